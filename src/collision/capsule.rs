@@ -1,0 +1,76 @@
+//! The character's shape, and the tolerances that scale with it.
+
+use rapier3d::prelude::{Aabb, Vector};
+
+use crate::config::CharacterConfig;
+use crate::math::sin_cos;
+
+/// A seam shallower than this share of the skin is slid over without being felt.
+const SLOP_SHARE: f32 = 0.1;
+/// Distances closer than this share of the radius count as equal. It is well above rounding, so a
+/// resting character is never nudged.
+const TOLERANCE_SHARE: f32 = 1.0e-4;
+/// Taken off the slope limit's cosine, so that a ramp at exactly the limit is walkable.
+const SLOPE_SLACK: f32 = 1.0e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Capsule {
+    pub up: Vector,
+    /// From the lower sphere's centre to the upper one's.
+    pub core: Vector,
+    pub radius: f32,
+    pub skin: f32,
+    /// The radius plus the skin: how far the core rests from a surface.
+    pub reach: f32,
+    /// How deep a surface may graze the skin without turning a move aside.
+    pub slop: f32,
+    pub tolerance: f32,
+    /// The least upward part of a walkable normal.
+    pub floor_cos: f32,
+    pub step_height: f32,
+    pub snap_distance: f32,
+    /// The unit axis along which the capsule may not move.
+    pub locked_axis: Option<Vector>,
+}
+
+impl Capsule {
+    /// The standing capsule, with +Y up.
+    pub fn new(config: &CharacterConfig) -> Self {
+        let slop = config.skin * SLOP_SHARE;
+        Self {
+            up: Vector::Y,
+            core: Vector::Y * (2.0 * config.capsule_half_height),
+            radius: config.capsule_radius,
+            skin: config.skin,
+            reach: config.capsule_radius + config.skin,
+            slop,
+            tolerance: (config.capsule_radius * TOLERANCE_SHARE).min(0.25 * slop),
+            floor_cos: sin_cos(config.slope_max_angle).1 - SLOPE_SLACK,
+            step_height: config.step_height,
+            snap_distance: config.snap_distance,
+            locked_axis: config.movement.locked_axis.and_then(Vector::try_normalize),
+        }
+    }
+
+    pub fn posed(&self, up: Vector, half_height: f32) -> Self {
+        Self { up, core: up * (2.0 * half_height), ..*self }
+    }
+
+    pub fn is_walkable(&self, normal: Vector) -> bool {
+        normal.dot(self.up) >= self.floor_cos
+    }
+
+    /// The space that the capsule and its skin take up between two positions.
+    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
+        let reach = Vector::splat(self.reach + self.slop);
+        Aabb::new(
+            from.min(to) + self.core.min(Vector::ZERO) - reach,
+            from.max(to) + self.core.max(Vector::ZERO) + reach,
+        )
+    }
+
+    /// `v` without its part along the locked axis.
+    pub fn in_plane(&self, v: Vector) -> Vector {
+        self.locked_axis.map_or(v, |axis| crate::math::across(v, axis))
+    }
+}

@@ -1,0 +1,117 @@
+//! The distance routines against a brute-force search in double precision.
+
+use glamx::{DVec2, DVec3, Mat3};
+use proptest::prelude::*;
+use rapier3d::prelude::{Cone, Cylinder, Rotation, SharedShape};
+
+use super::*;
+use crate::collision::testing::{direction, seeded, vector};
+
+/// The least value of a convex function on 0…1, by ternary search.
+fn least(function: impl Fn(f64) -> f64) -> f64 {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..45 {
+        let (a, b) = ((2.0 * low + high) / 3.0, (low + 2.0 * high) / 3.0);
+        if function(a) < function(b) { high = b } else { low = a }
+    }
+    function(low)
+}
+
+fn to_segment(point: DVec3, a: DVec3, b: DVec3) -> f64 {
+    let share = (point - a).dot(b - a) / (b - a).length_squared().max(1e-300);
+    point.distance(a.lerp(b, share.clamp(0.0, 1.0)))
+}
+
+fn to_box(point: DVec3, half: Vector) -> f64 {
+    (point.abs() - half.as_dvec3()).max(DVec3::ZERO).length()
+}
+
+/// Checks the distance, and that the normal really separates the shape from the core by as much.
+fn agrees(
+    form: &Form,
+    base: Vector,
+    core: Vector,
+    within: f32,
+    to_shape: impl Fn(DVec3) -> f64,
+) -> Result<(), TestCaseError> {
+    let exact = least(|share| to_shape(base.as_dvec3() + core.as_dvec3() * share)) as f32;
+    let gap = form.gap(base, core);
+    prop_assert!(gap.normal.is_normalized());
+    prop_assert!((gap.distance.max(0.0) - exact).abs() < within, "{gap:?} against {exact}");
+    if exact > 0.1 {
+        prop_assert!(to_shape(gap.point.as_dvec3()) < f64::from(10.0 * within), "{gap:?}");
+        let ahead = |p: Vector| to_shape((p + gap.normal * 0.1).as_dvec3());
+        let moved = least(|share| ahead(base + core * share as f32)) as f32;
+        prop_assert!((moved - exact - 0.1).abs() < 2.0 * within, "{gap:?}");
+    }
+    Ok(())
+}
+
+fn core() -> impl Strategy<Value = Vector> {
+    (direction(), prop_oneof![Just(0.0), Just(1.2)]).prop_map(|(up, length)| up * length)
+}
+
+fn axes() -> impl Strategy<Value = Mat3> {
+    prop_oneof![Just(Vector::ZERO), vector(3.0)]
+        .prop_map(|turn| Mat3::from_quat(Rotation::from_scaled_axis(turn)))
+}
+
+fn in_frame(axes: Mat3, eye: Vector, point: DVec3) -> DVec3 {
+    axes.as_dmat3().transpose() * point + eye.as_dvec3()
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn triangles_slivers_and_degenerate_ones(
+        (a, across, along) in (vector(1.5), vector(1.0), direction()),
+        length in prop::sample::select(vec![0.0, 1.0, 10.0, 100.0]),
+        width in prop::sample::select(vec![0.0, 0.1, 2.0]),
+        turn in 0..3_usize,
+        core in core(),
+    ) {
+        let mut corners = [a - along * (0.3 * length), a + along * (0.7 * length), a + along * (0.7 * length) + across * width];
+        corners.rotate_left(turn);
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        let to_triangle = |point| least(|share| to_segment(point, a.lerp(c, share), b.lerp(c, share)));
+        agrees(&Form::Triangle(Triangle::new(corners)), Vector::ZERO, core, 1e-4, to_triangle)?;
+    }
+
+    #[test]
+    fn segments(a in vector(2.0), span in direction(), length in 0.0_f32..30.0, core in core()) {
+        let (a, b) = (a - span * length, a + span * length.floor());
+        agrees(&Form::Segment(a, b), Vector::ZERO, core, 2e-5, |p| to_segment(p, a.as_dvec3(), b.as_dvec3()))?;
+    }
+
+    #[test]
+    fn boxes_of_any_size(
+        (axes, side, offset) in (axes(), direction(), vector(1.5)),
+        size in prop::sample::select(vec![0.1, 1.0, 50.0, 500.0]),
+        core in core(),
+    ) {
+        let half = Vector::new(size, 0.5, size);
+        let eye = half * side / side.abs().max_element() + offset;
+        let form = Form::Cuboid(Cuboid { axes, low: -half - eye, high: half - eye });
+        agrees(&form, Vector::ZERO, core, 2e-5, |point| to_box(in_frame(axes, eye, point), half))?;
+    }
+
+    #[test]
+    fn cylinders_cones_and_hulls(axes in axes(), eye in vector(3.0), core in core()) {
+        let form = |solid| Form::Convex(Convex { axes, eye, solid });
+        let profile = |point| {
+            let local = in_frame(axes, eye, point);
+            DVec2::new(local.x.hypot(local.z), local.y).extend(0.0)
+        };
+        let to_cylinder = |point| to_box(profile(point), Vector::new(1.5, 1.0, 0.0));
+        agrees(&form(Solid::Cylinder(Cylinder::new(1.0, 1.5))), Vector::ZERO, core, 5e-5, to_cylinder)?;
+
+        let slice = |share: f64| (DVec3::Y * (2.0 * share - 1.0), DVec3::X * 1.5 * (1.0 - share));
+        let to_cone = |point| least(|share| to_segment(profile(point), slice(share).0, slice(share).0 + slice(share).1));
+        agrees(&form(Solid::Cone(Cone::new(1.0, 1.5))), Vector::ZERO, core, 5e-5, to_cone)?;
+
+        let half = Vector::new(2.0, 0.5, 1.0);
+        let hull = SharedShape::convex_hull(&rapier3d::prelude::Cuboid::new(half).to_trimesh().0).unwrap();
+        agrees(&form(Solid::Mapped(hull)), Vector::ZERO, core, 5e-4, |point| to_box(in_frame(axes, eye, point), half))?;
+    }
+}

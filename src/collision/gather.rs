@@ -1,0 +1,107 @@
+//! Filling a scene from Rapier's broad phase.
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Vector};
+
+use super::piece::Piece;
+use super::scene::{Scene, Scratch};
+use super::source::{Kind, Source};
+use super::split::{Placement, split};
+
+impl Scene<'_> {
+    /// Replaces the scene's pieces with those within `bounds`.
+    pub(super) fn gather(&mut self, bounds: Aabb) {
+        self.covered = Some(bounds);
+        self.scratch.pieces.clear();
+        let world = self.viewer.world;
+        let near = bounds.merged(&self.capsule.swept_bounds(Vector::ZERO, Vector::ZERO));
+        let center = self.origin.as_vec3();
+        let rounding = center.abs() * (2.0 * f32::EPSILON);
+        let near = Aabb::new(center + near.mins - rounding, center + near.maxs + rounding);
+        let known = self.scratch.sources.len();
+
+        let misplaced = self.ridden.filter(|ridden| ridden.teleported).map(|ridden| ridden.body);
+        if let Some(body) = misplaced.and_then(|body| world.bodies.get(body)) {
+            for &handle in body.colliders() {
+                if let Some(collider) = world.colliders.get(handle) {
+                    self.add_collider(handle, collider, &bounds, known);
+                }
+            }
+        }
+        world.for_each_collider_near(&near, self.mover_travel(), |handle, collider| {
+            if misplaced.is_none() || collider.parent() != misplaced {
+                self.add_collider(handle, collider, &bounds, known);
+            }
+        });
+    }
+
+    /// Adds a collider's pieces. The first `known` sources come from an earlier gather in this
+    /// tick, and keep their indices.
+    fn add_collider(
+        &mut self,
+        handle: ColliderHandle,
+        collider: &Collider,
+        bounds: &Aabb,
+        known: usize,
+    ) {
+        if !self.viewer.admits(collider) {
+            return;
+        }
+        let earlier = self.scratch.sources[..known].iter().position(|s| s.collider == handle);
+        let index = earlier.unwrap_or(self.scratch.sources.len());
+        if earlier.is_none() {
+            let body = collider.parent().and_then(|body| self.viewer.world.bodies.get(body));
+            let Some(source) = self.describe(handle, collider, body) else { return };
+            self.scratch.sources.push(source);
+        }
+        let first = self.scratch.pieces.len();
+        self.add_pieces(index, collider, bounds);
+        if let Some(face) = self.source(index).solid_face {
+            self.keep_cleared_pieces(index, first, face);
+        }
+        if earlier.is_none() && self.scratch.pieces.len() == first {
+            self.scratch.sources.pop();
+        }
+    }
+
+    fn add_pieces(&mut self, index: usize, collider: &Collider, bounds: &Aabb) {
+        let Source { kind, start, ref motion, .. } = *self.source(index);
+        let mut bounds = bounds.merged(&self.capsule.swept_bounds(start, start));
+        let mut eye = self.origin;
+        if kind == Kind::Character {
+            // It is taken to drift as this character does, and may close half of the gap itself.
+            eye -= start.as_dvec3();
+            let own = self.capsule.swept_bounds(start, start);
+            bounds = Aabb::new(2.0 * bounds.mins - own.mins, 2.0 * bounds.maxs - own.maxs);
+        }
+        let mut placement = Placement::new(&motion.end, eye);
+        if let Some(within_body) = collider.position_wrt_parent() {
+            placement = placement.child(within_body);
+        }
+        let (pieces, up) = (&mut self.scratch.pieces, self.capsule.up);
+        split(collider.shared_shape(), &placement, &bounds, &mut |form, border| {
+            pieces.push(Piece::new(form, border, index, up));
+        });
+    }
+
+    /// Keeps only those pieces of a one-way deck, from `first` on, that the capsule starts clear of.
+    fn keep_cleared_pieces(&mut self, index: usize, first: usize, face: Vector) {
+        let probe = self.probe(self.capsule.reach - self.capsule.slop);
+        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Source { start, collider, .. } = sources[index];
+        let is_grounded = self.stood_on.is_some();
+        let mut is_inside = false;
+        let passed = pieces.extract_if(first.., |piece| {
+            let overlaps = piece.gap_within(start, probe.core, probe.reach).is_some();
+            is_inside |= overlaps;
+            // In the air the feet must be above the face itself, or its rim would pop them up.
+            let top = piece.barrier(piece.face(face).unwrap_or(face), probe);
+            overlaps || (!is_grounded && top.clearance(start) < 0.0)
+        });
+        passed.for_each(drop);
+        // Part way through a thick mesh, its underside is not a deck.
+        if is_inside && self.stood_on != Some(collider) {
+            pieces.truncate(first);
+        }
+    }
+}

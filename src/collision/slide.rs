@@ -1,0 +1,250 @@
+//! Collide and slide.
+//!
+//! Sweep straight to the target. Each piece that is hit becomes a plane, the solver picks a new
+//! target in front of all the planes, and the sweep is tried again from the start. A plane
+//! separates its whole convex piece from the path, so each piece is met once, and the path that
+//! is finally taken is known to be clear.
+
+use arrayvec::ArrayVec;
+use rapier3d::math::Vector;
+
+use super::distance::Gap;
+use super::piece::{Piece, Probe};
+use super::scene::{Scene, Scratch};
+use super::solver::Plane;
+use super::source::Kind;
+use super::squeeze::{Crush, Goal, Guide};
+
+/// The most planes in one slide. It bounds the work in a heap of clutter.
+pub(super) const MAX_BARRIERS: usize = 24;
+
+/// A move to make.
+#[derive(Clone, Copy)]
+pub(crate) struct Path {
+    /// `None` is the start of the tick, so the colliders make their own moves meanwhile. After
+    /// that one move, time is up and they stand still.
+    pub from: Option<Vector>,
+    pub to: Vector,
+    pub guide: Guide,
+}
+
+/// A piece that was in the way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Barrier {
+    /// The positions of the base that keep the skin clear of it.
+    pub(super) plane: Plane,
+    pub point: Vector,
+    pub source: usize,
+    /// Whether it can be stood on.
+    pub is_floor: bool,
+    /// Whether the core started inside it.
+    pub(super) is_deep: bool,
+    /// For a piece that the capsule starts in: the way out over its top.
+    pub(super) exit: Option<Plane>,
+}
+
+impl Barrier {
+    pub fn normal(&self) -> Vector {
+        self.plane.normal
+    }
+
+    /// How far the skin at `base` is from it.
+    pub fn clearance(&self, base: Vector) -> f32 {
+        self.plane.clearance(base)
+    }
+}
+
+/// Where a move ended.
+pub(crate) struct Slide {
+    pub position: Vector,
+    /// What the capsule touches there.
+    pub barriers: ArrayVec<Barrier, MAX_BARRIERS>,
+    /// How much of the skin was given up to fit.
+    pub(super) skin_given: f32,
+    /// Whether something had to give way for the capsule to fit.
+    pub is_squeezed: bool,
+    pub crush: Option<Crush>,
+    /// Whether a crusher that runs through the core was ignored.
+    pub is_pinned: bool,
+}
+
+impl Slide {
+    pub fn is_crushed(&self) -> bool {
+        self.is_pinned || self.crush.is_some()
+    }
+}
+
+/// The first piece on a path.
+struct Hit {
+    /// The share of the path before it. For a piece that the path starts in, its negative depth.
+    order: f32,
+    piece: usize,
+    barrier: Barrier,
+}
+
+/// What one sweep found.
+#[derive(Default)]
+struct Sweep {
+    hit: Option<Hit>,
+    /// The share of the path that is clear of fixed colliders, if not all of it is.
+    clear_of_fixed: Option<f32>,
+    /// Whether the path's end may be slightly inside the skin.
+    grazes: bool,
+}
+
+impl Scene<'_> {
+    /// Moves the capsule as near to `path.to` as it can go.
+    pub fn slide(&mut self, path: Path) -> Slide {
+        let start = path.from.unwrap_or(self.drift);
+        let mut slide = Slide {
+            position: path.to,
+            barriers: ArrayVec::new(),
+            skin_given: 0.0,
+            is_squeezed: false,
+            crush: None,
+            is_pinned: false,
+        };
+        let goal = Goal { path, start, leeway: path.to.distance(start) };
+        // Seams and grazes are ignored on the way, so that they take no speed from the move, and
+        // are then left by the shortest way.
+        if self.advance(&mut slide, &goal, self.capsule.slop) && slide.crush.is_none() {
+            let here = Path { from: Some(slide.position), to: slide.position, ..path };
+            self.advance(&mut slide, &Goal { path: here, ..goal }, self.capsule.tolerance);
+        }
+        if !slide.barriers.is_empty() {
+            self.scratch.pieces.iter_mut().for_each(|piece| piece.barred = false);
+            let slop = self.capsule.slop;
+            slide.barriers.retain(|barrier| barrier.clearance(slide.position) < slop);
+        }
+        slide
+    }
+
+    /// Adds barriers until nothing reaches more than `depth` into the skin. Says whether
+    /// something may still graze it.
+    fn advance(&mut self, slide: &mut Slide, goal: &Goal, depth: f32) -> bool {
+        let from = goal.path.from;
+        loop {
+            let capsule = self.capsule;
+            let reach = capsule.reach - slide.skin_given - depth;
+            let probe = self.probe(reach.max(capsule.radius - 2.0 * capsule.tolerance));
+            self.cover(capsule.swept_bounds(from.unwrap_or(self.drift), slide.position));
+            let sweep = self.sweep(from, slide, probe);
+            let Some(hit) = sweep.hit else { return sweep.grazes };
+            if slide.barriers.try_push(hit.barrier).is_err() {
+                let from = from.unwrap_or(Vector::ZERO);
+                slide.position = from.lerp(slide.position, sweep.clear_of_fixed.unwrap_or(1.0));
+                self.limit_reached = true;
+                return false;
+            }
+            self.scratch.pieces[hit.piece].barred = true;
+            self.resolve(slide, goal);
+        }
+    }
+
+    fn sweep(&mut self, from: Option<Vector>, slide: &Slide, probe: Probe) -> Sweep {
+        let mut sweep = Sweep::default();
+        let (to, resting) = (slide.position, self.capsule.reach - self.capsule.tolerance);
+        for index in 0..self.scratch.pieces.len() {
+            let Scratch { sources, pieces } = &mut *self.scratch;
+            let piece = &mut pieces[index];
+            let source = &sources[piece.source];
+            let from = from.unwrap_or(source.start);
+            let kind = source.kind;
+            let hit = if piece.barred {
+                None
+            } else if kind == Kind::Character {
+                self.meet_character(index, to)
+            } else {
+                // Measured at the path's end, the fence also serves the search for ground.
+                if piece.at_least(to, probe.core) < resting {
+                    sweep.grazes |= piece.measure(to, probe.core).distance < resting;
+                }
+                if piece.is_fenced_off(from, to, probe) {
+                    continue;
+                }
+                let is_crushing = kind != Kind::Fixed
+                    && slide.crush.is_some()
+                    && slide.barriers.iter().any(|barrier| barrier.source == piece.source);
+                piece
+                    .cast(from, to, probe)
+                    .filter(|(_, gap)| !is_crushing && source.resists(gap.normal))
+                    .map(|(share, gap)| self.hit(index, [from, to], share, &gap))
+            };
+            let Some(hit) = hit else { continue };
+            if kind == Kind::Fixed {
+                sweep.clear_of_fixed =
+                    Some(sweep.clear_of_fixed.unwrap_or(1.0).min(hit.order.max(0.0)));
+            }
+            if sweep.hit.as_ref().is_none_or(|first| hit.order < first.order) {
+                sweep.hit = Some(hit);
+            }
+        }
+        sweep
+    }
+
+    fn hit(&self, index: usize, [from, to]: [Vector; 2], share: f32, gap: &Gap) -> Hit {
+        let (piece, capsule) = (&self.scratch.pieces[index], &self.capsule);
+        let probe = self.probe(capsule.reach);
+        let at = from + (to - from) * share;
+        let exact = Plane::through(at + gap.normal * (capsule.reach - gap.distance), gap.normal);
+        let plane = if from == to { exact } else { self.smoothed(piece, exact, from) };
+        let starts_inside = share == 0.0 && gap.distance < capsule.radius;
+        let exit = starts_inside.then(|| piece.barrier(capsule.up, probe));
+        let barrier = Barrier {
+            plane,
+            point: gap.point,
+            source: piece.source,
+            is_floor: capsule.is_walkable(plane.normal),
+            is_deep: starts_inside && gap.distance <= 0.0,
+            exit: exit.filter(|plane| plane.offset.is_finite()),
+        };
+        let order = if share > 0.0 { share } else { (gap.distance - capsule.reach).min(0.0) };
+        Hit { order, piece: index, barrier }
+    }
+
+    /// The plane of a face, in place of its edge's, when the path starts level with that face.
+    /// An edge's tilted normal at each seam of a wall would take a little speed.
+    fn smoothed(&self, piece: &Piece, exact: Plane, from: Vector) -> Plane {
+        let slop = self.capsule.slop;
+        piece
+            .face(exact.normal)
+            .map(|face| piece.barrier(face, self.probe(self.capsule.reach)))
+            .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
+            .unwrap_or(exact)
+    }
+
+    /// Keeps this character to its half of the gap to another. Both move in the same tick, in no
+    /// set order, and this way they cannot both enter the same space.
+    fn meet_character(&mut self, index: usize, to: Vector) -> Option<Hit> {
+        let capsule = self.capsule;
+        let source = self.scratch.pieces[index].source;
+        let gap = self.scratch.pieces[index].measure(self.drift, capsule.core);
+        let mut normal = gap.normal;
+        // Two that share an axis need opposite ways out, and their handles break the tie.
+        if gap.distance < capsule.tolerance - self.scratch.pieces[index].border {
+            let sideways =
+                capsule.locked_axis.and_then(|axis| axis.cross(capsule.up).try_normalize());
+            let index_of =
+                |body: Option<_>| body.map(rapier3d::prelude::RigidBodyHandle::into_raw_parts);
+            let is_first = index_of(self.viewer.own_body) < index_of(self.source(source).body);
+            normal = sideways.unwrap_or(capsule.up.any_orthonormal_vector());
+            normal *= if is_first { 1.0 } else { -1.0 };
+        }
+        let share = if self.viewer.own_body.is_some() { 0.5 } else { 1.0 };
+        let room = share * (gap.distance - capsule.reach);
+        let plane = Plane::through(self.drift - normal * room, normal);
+        let barrier = Barrier {
+            plane,
+            point: gap.point,
+            source,
+            is_floor: false,
+            is_deep: false,
+            exit: None,
+        };
+        (plane.clearance(to) < -capsule.tolerance).then_some(Hit {
+            order: 0.0,
+            piece: index,
+            barrier,
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! The plane solver: the point closest to a target that is in front of every plane.
+//!
+//! It adds one plane at a time. If the best point so far is behind the new plane, the new best
+//! point lies on it, which leaves the same problem in one dimension fewer. So it is exact, with no
+//! iteration count to tune.
+
+use rapier3d::math::Vector;
+
+/// Planes whose normals' cross product has a squared length under this do not meet in a line.
+const PARALLEL: f32 = 1.0e-8;
+
+/// The half-space `normal · p ≥ offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub normal: Vector,
+    pub offset: f32,
+}
+
+impl Plane {
+    pub fn through(point: Vector, normal: Vector) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// How far `point` is in front of the plane.
+    pub fn clearance(&self, point: Vector) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// This plane and its opposite, which together hold a point on it.
+    pub fn both_sides(self) -> [Self; 2] {
+        [self, Self { normal: -self.normal, offset: -self.offset }]
+    }
+
+    fn project(&self, point: Vector) -> Vector {
+        point - self.normal * self.clearance(point)
+    }
+}
+
+/// The point closest to `target` that no plane excludes by more than `tolerance`, if there is one.
+pub(super) fn closest(target: Vector, planes: &[Plane], tolerance: f32) -> Option<Vector> {
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        if plane.clearance(best) < -tolerance {
+            best = closest_on_plane(target, plane, &planes[..index], tolerance)?;
+        }
+    }
+    Some(best)
+}
+
+fn closest_on_plane(
+    target: Vector,
+    on: &Plane,
+    planes: &[Plane],
+    tolerance: f32,
+) -> Option<Vector> {
+    let target = on.project(target);
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        if plane.clearance(best) >= -tolerance {
+            continue;
+        }
+        let crease = on.normal.cross(plane.normal);
+        let squared = crease.length_squared();
+        if squared >= PARALLEL {
+            let on_both = target - crease.cross(on.normal) * (plane.clearance(target) / squared);
+            best = closest_on_line(on_both, crease, &planes[..index], tolerance)?;
+        } else if on.normal.dot(plane.normal) > 0.0 {
+            best = plane.project(best);
+        } else {
+            return None;
+        }
+    }
+    Some(best)
+}
+
+fn closest_on_line(
+    target: Vector,
+    line: Vector,
+    planes: &[Plane],
+    tolerance: f32,
+) -> Option<Vector> {
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        let clearance = plane.clearance(best);
+        if clearance >= -tolerance {
+            continue;
+        }
+        let rate = plane.normal.dot(line);
+        if rate * rate < PARALLEL * line.length_squared() {
+            return None;
+        }
+        best -= line * (clearance / rate);
+        if planes[..index].iter().any(|earlier| earlier.clearance(best) < -tolerance) {
+            return None;
+        }
+    }
+    Some(best)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,150 @@
+//! The small groups of settings inside a [`CharacterConfig`](super::CharacterConfig).
+
+use std::f32::consts::FRAC_PI_4;
+
+use rapier3d::math::Vector;
+
+use crate::error::{any, direction, fraction, non_negative, optional, positive};
+use crate::settings::settings;
+
+settings! {
+    /// Acceleration, turning and locks.
+    MovementConfig {
+        /// How fast the character gains speed on the ground, in m/s². Low is sluggish; high is
+        /// twitchy.
+        acceleration, with_acceleration: f32 = 25.0 => positive;
+        /// How fast the facing turns, in rad/s. Low walks sideways for a while; high snaps.
+        turn_speed, with_turn_speed, "turnSpeed": f32 = 12.0 => non_negative;
+        /// How fast the up axis follows gravity, in rad/s. Too low leans on a small planet; too
+        /// high flips the camera.
+        up_turn_speed, with_up_turn_speed, "upTurnSpeed": f32 = 6.0 => positive;
+        /// Whether a press of `run` switches running on and off, instead of being held.
+        toggle_run, with_toggle_run, "toggleRun": bool = false => any;
+        /// Whether the character faces the forward direction and strafes, instead of facing the
+        /// way that it moves.
+        lock_facing, with_lock_facing, "lockFacing": bool = false => any;
+        /// For side-on games: the world axis along which the character never moves.
+        locked_axis, with_locked_axis, "lockedAxis": Option<Vector> = None => |axis| optional(axis, direction);
+    }
+}
+
+settings! {
+    /// The feel of a jump. Its speed is [`jump_vel`](super::CharacterConfig::jump_vel).
+    JumpConfig {
+        /// How long after walking off an edge a jump still works, in s. Too long looks like
+        /// jumping off air; too short feels like a lost press.
+        coyote_time, with_coyote_time, "coyoteTime": f32 = 0.1 => non_negative;
+        /// How long a press waits for the ground, in s. Too long jumps unasked; too short loses
+        /// early presses.
+        buffer_time, with_buffer_time, "bufferTime": f32 = 0.1 => non_negative;
+        /// The share of the rising speed kept when `jump` is released. At 1 a tap gives the full
+        /// jump; lower gives a variable height.
+        release_factor, with_release_factor, "releaseFactor": f32 = 1.0 => fraction;
+        /// Further jumps allowed before touching the ground again.
+        air_jumps, with_air_jumps, "airJumps": u8 = 0 => any;
+        /// Tilts a jump from straight up (0) to the slope's normal (1).
+        slope_factor, with_slope_factor, "slopeFactor": f32 = 0.0 => fraction;
+    }
+}
+
+settings! {
+    /// Steering and falling in the air, relative to the ground last stood on.
+    AirConfig {
+        /// Air control, in m/s². At 0 a jump cannot be steered; high turns on the spot.
+        acceleration, with_acceleration: f32 = 10.0 => non_negative;
+        /// How fast sideways speed decays with the stick released, per second. At 0 it is kept.
+        drag, with_drag: f32 = 0.0 => non_negative;
+        /// The speed past which gravity adds no more, in m/s. Low is a parachute.
+        max_fall_speed, with_max_fall_speed, "maxFallSpeed": f32 = 60.0 => positive;
+    }
+}
+
+settings! {
+    /// Crouching, while `crouch` is held.
+    CrouchConfig {
+        /// Multiplies the capsule's half height. At 0 it is a ball; at 1 it does not shrink.
+        height_factor, with_height_factor, "heightFactor": f32 = 0.4 => fraction;
+        /// The speed while crouched, in m/s.
+        speed, with_speed: f32 = 1.0 => non_negative;
+    }
+}
+
+settings! {
+    /// Moving platforms.
+    PlatformConfig {
+        /// Whether the facing turns with the ground.
+        turn_with_platform, with_turn_with_platform, "turnWithPlatform": bool = true => any;
+        /// Whether a rising lift that stops sharply throws its rider up, instead of keeping it.
+        launch, with_launch: bool = false => any;
+        /// The fastest body that is sure to be seen coming, in m/s. Too low lets fast walls pass
+        /// through; too high looks at more colliders each tick.
+        max_mover_speed, with_max_mover_speed, "maxMoverSpeed": f32 = 60.0 => non_negative;
+        /// A platform has teleported when it ends this far, in m, from where its velocity would
+        /// take it. Too low mistakes hard starts; too high turns teleports into speed.
+        teleport_distance, with_teleport_distance, "teleportDistance": f32 = 2.0 => positive;
+        /// The same for its rotation, in radians.
+        teleport_angle, with_teleport_angle, "teleportAngle": f32 = FRAC_PI_4 => positive;
+        /// Whether a teleporting platform takes its rider along, instead of leaving it.
+        follow_teleport, with_follow_teleport, "followTeleport": bool = true => any;
+    }
+}
+
+settings! {
+    /// Pushing dynamic bodies, and being pushed.
+    PushConfig {
+        /// Whether the character and the bodies that it touches exchange impulses. Without it
+        /// they only block or displace the character.
+        enabled, with_enabled: bool = true => any;
+        /// The hardest that the character can push, in N. The default slides about 140 kg over
+        /// Rapier's default friction.
+        max_force, with_max_force, "maxForce": f32 = 700.0 => non_negative;
+    }
+}
+
+settings! {
+    /// Wall slides and wall jumps.
+    WallConfig {
+        /// Whether steering into a wall while falling clings to it.
+        slide, with_slide: bool = false => any;
+        /// The fastest slide down a wall, in m/s. At 0 the character sticks.
+        slide_speed, with_slide_speed, "slideSpeed": f32 = 1.5 => non_negative;
+        /// Whether a wall within reach can be jumped from.
+        jump, with_jump: bool = false => any;
+        /// The speed away from a wall or ladder after a jump, in m/s. Too low lets one wall be
+        /// climbed by jumping.
+        jump_away_speed, with_jump_away_speed, "jumpAwaySpeed": f32 = 4.0 => non_negative;
+    }
+}
+
+settings! {
+    /// Ledges and ladders, held while `grab` is held.
+    ClimbConfig {
+        /// Whether ledges can be hung from. `jump` climbs up.
+        ledges, with_ledges: bool = false => any;
+        /// Whether surfaces marked [`climbable`](crate::Surface::climbable) can be climbed.
+        ladders, with_ladders: bool = false => any;
+        /// How far beyond the skin a wall can be grabbed or jumped from, in m. Too long grabs
+        /// thin air; too short needs a precise approach.
+        reach, with_reach: f32 = 0.15 => non_negative;
+        /// The speed on a ladder and over a ledge, in m/s.
+        speed, with_speed: f32 = 2.0 => positive;
+    }
+}
+
+settings! {
+    /// Flying and swimming, chosen with
+    /// [`set_locomotion`](crate::CharacterController::set_locomotion).
+    FlightConfig {
+        /// The flying speed, in m/s.
+        fly_speed, with_fly_speed, "flySpeed": f32 = 8.0 => non_negative;
+        /// The swimming speed, in m/s.
+        swim_speed, with_swim_speed, "swimSpeed": f32 = 2.0 => non_negative;
+        /// How fast a flyer gains and loses speed, in m/s². Low drifts; high stops dead.
+        acceleration, with_acceleration: f32 = 20.0 => positive;
+        /// How fast water brings a swimmer to its stroke's speed, per second. Low dives deep;
+        /// high is treacle.
+        water_drag, with_water_drag, "waterDrag": f32 = 4.0 => positive;
+        /// The water's lift over the swimmer's weight. Above 1 floats; below 1 sinks.
+        buoyancy, with_buoyancy: f32 = 1.0 => non_negative;
+    }
+}

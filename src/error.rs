@@ -1,0 +1,123 @@
+//! The one error type, and the checks that produce it.
+
+use std::fmt::{Debug, Display};
+
+use rapier3d::math::Vector;
+
+/// The largest size, speed or factor accepted. Products of a few of them still fit an `f32`.
+pub(crate) const LARGEST: f32 = 1.0e6;
+/// The largest coordinate accepted. An `f32` cannot tell neighbouring metres apart out there.
+pub(crate) const FARTHEST: f32 = 1.0e9;
+/// The longest tick accepted, in seconds. It catches milliseconds passed as seconds.
+const LONGEST_TICK: f32 = 10.0;
+/// A tick shorter than this, in seconds, counts as none, because dividing by it amplifies noise.
+pub(crate) const SHORTEST_TICK: f32 = 1.0e-6;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument, a setting or a part of a saved state is out of range.
+    #[error("`{field}` is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The argument's name, or the setting's path, such as `jump.coyote_time`.
+        field: String,
+        /// The value that was given.
+        value: String,
+        /// What would have been accepted.
+        allowed: String,
+    },
+}
+
+/// The outcome of a check. The caller names the field with [`Named::named`].
+pub(crate) type Check = Result<(), Error>;
+
+/// Passes when `holds`; otherwise says that `value` should have been `allowed`.
+pub(crate) fn require(holds: bool, value: impl Debug, allowed: impl Display) -> Check {
+    if holds {
+        return Ok(());
+    }
+    Err(Error::Invalid {
+        field: String::new(),
+        value: format!("{value:?}"),
+        allowed: allowed.to_string(),
+    })
+}
+
+/// Builds an error's path from the inside out.
+pub(crate) trait Named {
+    /// Puts `name` in front of the path of the field at fault.
+    fn named(self, name: impl Display) -> Self;
+}
+
+impl<T> Named for Result<T, Error> {
+    fn named(self, name: impl Display) -> Self {
+        self.map_err(|mut error| {
+            let Error::Invalid { field, .. } = &mut error;
+            let dot = if field.is_empty() { "" } else { "." };
+            *field = format!("{name}{dot}{field}");
+            error
+        })
+    }
+}
+
+pub(crate) fn between(value: f32, low: f32, high: f32) -> Check {
+    let holds = (low..=high).contains(&value);
+    require(holds, value, format_args!("from {low} to {high}"))
+}
+
+pub(crate) fn positive(value: &f32) -> Check {
+    between(*value, 1.0 / LARGEST, LARGEST)
+}
+
+pub(crate) fn non_negative(value: &f32) -> Check {
+    between(*value, 0.0, LARGEST)
+}
+
+pub(crate) fn signed(value: &f32) -> Check {
+    between(*value, -LARGEST, LARGEST)
+}
+
+pub(crate) fn fraction(value: &f32) -> Check {
+    between(*value, 0.0, 1.0)
+}
+
+pub(crate) fn any<T>(_: &T) -> Check {
+    Ok(())
+}
+
+pub(crate) fn optional<T>(value: &Option<T>, check: impl FnOnce(&T) -> Check) -> Check {
+    value.as_ref().map_or(Ok(()), check)
+}
+
+/// A velocity, an acceleration or an offset.
+pub(crate) fn vector(value: &Vector) -> Check {
+    bounded(*value, LARGEST)
+}
+
+/// A position in the world.
+pub(crate) fn point(value: &Vector) -> Check {
+    bounded(*value, FARTHEST)
+}
+
+pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
+    let holds = value.abs().cmple(Vector::splat(limit)).all();
+    let allowed = format_args!("finite and within ±{limit} on each axis");
+    require(holds, value.to_array(), allowed)
+}
+
+pub(crate) fn direction(value: &Vector) -> Check {
+    let holds = value.try_normalize().is_some();
+    require(holds, value.to_array(), "finite and not zero")
+}
+
+pub(crate) fn unit(value: &Vector) -> Check {
+    require(value.is_normalized(), value.to_array(), "a unit vector")
+}
+
+/// Checks a time step, and says whether any time passes in it.
+pub(crate) fn time_passes(dt: f32) -> Result<bool, Error> {
+    between(dt, 0.0, LONGEST_TICK).named("dt")?;
+    Ok(dt >= SHORTEST_TICK)
+}

@@ -1,0 +1,86 @@
+//! What happened during a step, and what was touched.
+
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
+
+use crate::snapshot::Mode;
+
+/// Something that happened in the last step. Match variants with fields using `{ .. }`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The character came down on walkable ground.
+    #[non_exhaustive]
+    Landed {
+        /// Its speed into the ground, relative to the ground.
+        impact_speed: f32,
+    },
+    /// It jumped, from the ground, a wall, a ladder or the air.
+    Jumped,
+    /// It stopped standing on the ground, for any reason.
+    LeftGround,
+    /// The platform that it stands on changed. `None` is fixed ground or the air.
+    #[non_exhaustive]
+    PlatformChanged {
+        /// The platform before the step.
+        from: Option<RigidBodyHandle>,
+        /// The platform after the step.
+        to: Option<RigidBodyHandle>,
+    },
+    /// It took hold of a wall, ledge or ladder, or changed or left its hold.
+    #[non_exhaustive]
+    HoldChanged {
+        /// The mode before the step.
+        from: Mode,
+        /// The mode after the step.
+        to: Mode,
+    },
+    /// A ceiling cut its rise short.
+    #[non_exhaustive]
+    HitCeiling {
+        /// The ceiling.
+        collider: ColliderHandle,
+    },
+    /// The bare capsule stopped fitting. Sent once; `is_crushed` stays true while it lasts.
+    #[non_exhaustive]
+    Crushed {
+        /// The collider that presses deepest: the moving one, if only one moves.
+        crusher: ColliderHandle,
+        /// The collider that the character is pressed against.
+        against: ColliderHandle,
+        /// How much room is missing.
+        depth: f32,
+    },
+    /// The platform jumped to a new pose instead of moving there.
+    #[non_exhaustive]
+    PlatformTeleported {
+        /// The platform.
+        body: RigidBodyHandle,
+    },
+    /// While riding, the step's `dt` differed from the world's. The ride stays exact, but jumps
+    /// drift, because the character and the platform live at different rates.
+    #[non_exhaustive]
+    TimestepMismatch {
+        /// The `dt` given to the step.
+        dt: f32,
+        /// The `dt` in the world's integration parameters.
+        world_dt: f32,
+    },
+    /// The move met more surfaces than one tick solves, so the character stopped short.
+    ContactLimitReached,
+}
+
+/// A surface that held or stopped the character in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The collider touched.
+    pub collider: ColliderHandle,
+    /// Its body, if it has one.
+    pub body: Option<RigidBodyHandle>,
+    /// The point on the collider, in the world.
+    pub point: Vector,
+    /// The unit normal, from the collider towards the character.
+    pub normal: Vector,
+    /// The collider's velocity at that point.
+    pub velocity: Vector,
+}

@@ -1,0 +1,130 @@
+//! What the player or the AI asks for.
+
+use glamx::Vec2;
+use rapier3d::math::Vector;
+use serde::{Deserialize, Serialize};
+
+use crate::error::vector;
+
+/// The controls, as they are held now. The controller works out presses and releases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MovementInput {
+    /// Move along the forward direction, or up a ladder.
+    pub forward: bool,
+    /// Move against the forward direction, or down a ladder.
+    pub backward: bool,
+    /// Move to the left of the forward direction.
+    pub leftward: bool,
+    /// Move to the right of the forward direction.
+    pub rightward: bool,
+    /// An analogue stick, with +x right and +y forward. It keeps its magnitude up to 1, and
+    /// overrides the keys unless it is zero. A non-finite stick counts as zero.
+    pub joystick: Vec2,
+    /// Run instead of walking.
+    pub run: bool,
+    /// Jump, climb up from a ledge, or rise while flying or swimming.
+    pub jump: bool,
+    /// Crouch, or sink while flying or swimming.
+    pub crouch: bool,
+    /// Drop through the one-way deck underfoot: one deck for each press.
+    #[serde(alias = "dropThrough")]
+    pub drop_through: bool,
+    /// Hold on to a ledge or a ladder.
+    pub grab: bool,
+    /// A velocity from AI or root motion, along the world's axes and relative to the ground. It
+    /// overrides the stick and acts at once. Its upward part counts only for flying, swimming
+    /// and ladders. A non-finite velocity counts as none.
+    pub velocity: Option<Vector>,
+}
+
+macro_rules! button_setters {
+    ($($setter:ident => $field:ident),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $setter(self, $field: bool) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+impl MovementInput {
+    button_setters!(
+        with_forward => forward,
+        with_backward => backward,
+        with_leftward => leftward,
+        with_rightward => rightward,
+        with_run => run,
+        with_jump => jump,
+        with_crouch => crouch,
+        with_drop_through => drop_through,
+        with_grab => grab
+    );
+
+    /// Sets [`joystick`](Self::joystick).
+    #[must_use]
+    pub fn with_joystick(self, x: f32, y: f32) -> Self {
+        Self { joystick: Vec2::new(x, y), ..self }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
+        Self { velocity: Some(velocity.into()), ..self }
+    }
+
+    /// The same input with its numbers brought into range.
+    pub(crate) fn sanitized(mut self) -> Self {
+        if !self.joystick.is_finite() {
+            self.joystick = Vec2::ZERO;
+        } else if self.joystick.length_squared() > 1.0 {
+            self.joystick = (self.joystick / self.joystick.abs().max_element()).normalize();
+        }
+        self.velocity = self.velocity.filter(|velocity| vector(velocity).is_ok());
+        self
+    }
+
+    /// The joystick, or else the keys as a stick.
+    pub(crate) fn stick(&self) -> Vec2 {
+        if self.joystick != Vec2::ZERO {
+            return self.joystick;
+        }
+        let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);
+        Vec2::new(axis(self.rightward, self.leftward), axis(self.forward, self.backward))
+            .normalize_or_zero()
+    }
+}
+
+/// The buttons that went down since the last step, even if they are up again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Presses {
+    pub jump: bool,
+    pub run: bool,
+    pub crouch: bool,
+    pub drop_through: bool,
+    pub grab: bool,
+}
+
+impl Presses {
+    pub fn note(&mut self, old: &MovementInput, new: &MovementInput) {
+        self.jump |= new.jump && !old.jump;
+        self.run |= new.run && !old.run;
+        self.crouch |= new.crouch && !old.crouch;
+        self.drop_through |= new.drop_through && !old.drop_through;
+        self.grab |= new.grab && !old.grab;
+    }
+}
+
+/// How the character gets about when nothing holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Locomotion {
+    /// It walks, jumps and falls.
+    #[default]
+    Walk,
+    /// It steers in three dimensions, free of gravity.
+    Fly,
+    /// It steers in three dimensions, with drag and buoyancy.
+    Swim,
+}

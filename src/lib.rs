@@ -1,0 +1,66 @@
+//! A kinematic character controller for [Rapier](https://rapier.rs). It walks real levels without
+//! snagging, rides any moving platform with no lag or drift, and pushes back by its mass.
+//!
+//! ```
+//! use sealegs::rapier3d::prelude::*;
+//! use sealegs::{CharacterConfig, CharacterController, MovementInput};
+//!
+//! let mut world = PhysicsWorld::new();
+//! let shuttle = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 3.0);
+//! world.insert(shuttle, ColliderBuilder::cuboid(4.0, 0.2, 4.0));
+//! let mut character = CharacterController::new(CharacterConfig::default(), [0.0, 1.2, 0.0])?;
+//!
+//! for _ in 0..60 {
+//!     character.set_movement(MovementInput::default().with_forward(true));
+//!     character.step(&mut world, 1.0 / 60.0)?;
+//!     world.step();
+//! }
+//! assert!(character.snapshot().is_on_platform);
+//! # Ok::<(), sealegs::Error>(())
+//! ```
+//!
+//! Start at [`CharacterController`]. Positions are the capsule's centre and angles are radians. An
+//! unrotated character faces -Z, with +Y up and +X to its right.
+//!
+//! | Feature | Effect |
+//! | --- | --- |
+//! | `parallel` | [`step_all`] uses rayon's threads. |
+//! | `enhanced-determinism` | Turns on Rapier's feature of that name, which makes this crate's maths portable too. |
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod collision;
+mod config;
+mod controller;
+mod crowd;
+mod curve;
+mod error;
+mod event;
+mod input;
+mod locomotion;
+mod math;
+pub mod perch;
+mod platform;
+mod reaction;
+mod settings;
+mod snapshot;
+mod surface;
+mod version;
+mod world;
+
+pub use rapier3d;
+
+pub use config::{
+    AirConfig, CharacterConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
+    MovementConfig, PlatformConfig, PushConfig, WallConfig,
+};
+pub use controller::{CharacterController, SyncState};
+pub use crowd::{step_all, step_all_with};
+pub use curve::{BakedCurve, CurveData, CurvePoint};
+pub use error::Error;
+pub use event::{Contact, Event};
+pub use input::{Locomotion, MovementInput};
+pub use snapshot::{Animation, Mode, Snapshot};
+pub use surface::{Surface, SurfaceMap, Surfaces};
+pub use world::{Filter, StepOrder, World, WorldSets};

@@ -1,0 +1,129 @@
+//! Turning held controls and a camera direction into what the character wants this tick.
+
+use rapier3d::math::Vector;
+use serde::{Deserialize, Serialize};
+
+use crate::config::CharacterConfig;
+use crate::input::{Locomotion, MovementInput, Presses};
+use crate::math::{across, heading};
+
+/// The input, and what is remembered of it between ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Controls {
+    pub input: MovementInput,
+    pub presses: Presses,
+    /// The camera's direction as given, which a flyer follows up and down.
+    pub look: Vector,
+    /// Whether `look` was given since the last tick. The up axis may turn before it is used.
+    pub look_is_new: bool,
+    /// The forward direction, across the up axis.
+    pub forward: Vector,
+    pub running: bool,
+}
+
+/// What the character wants in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Intent {
+    /// Across the up axis, relative to the ground.
+    pub planar: Vector,
+    /// Along the up axis, for a flyer or swimmer.
+    pub rise: f32,
+    /// Up a ladder.
+    pub climb: f32,
+    /// Whether the velocity was given outright, and acts at once.
+    pub is_direct: bool,
+    pub presses: Presses,
+    pub holds_jump: bool,
+    pub holds_grab: bool,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            input: MovementInput::default(),
+            presses: Presses::default(),
+            look: Vector::NEG_Z,
+            look_is_new: false,
+            forward: Vector::NEG_Z,
+            running: false,
+        }
+    }
+}
+
+impl Controls {
+    pub fn set_input(&mut self, input: MovementInput) {
+        self.presses.note(&self.input, &input);
+        self.input = input.sanitized();
+    }
+
+    pub fn set_look(&mut self, direction: Vector, up: Vector) {
+        let Some(look) = direction.try_normalize() else { return };
+        // Keeps a direction that the next call replaces with straight up or down.
+        self.aim(up);
+        (self.look, self.look_is_new) = (look, true);
+    }
+
+    fn aim(&mut self, up: Vector) {
+        if std::mem::take(&mut self.look_is_new) {
+            self.forward = heading(self.look, up).unwrap_or(self.forward);
+        }
+    }
+
+    pub fn wants_crouch(&self) -> bool {
+        self.input.crouch || self.presses.crouch
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.input.velocity.map_or(self.input.stick() != glamx::Vec2::ZERO, |v| v != Vector::ZERO)
+    }
+
+    /// Uses up the presses, and works out this tick's intent.
+    pub fn take_intent(
+        &mut self,
+        config: &CharacterConfig,
+        locomotion: Locomotion,
+        crouching: bool,
+        up: Vector,
+    ) -> Intent {
+        self.aim(up);
+        let (input, presses) = (self.input, std::mem::take(&mut self.presses));
+        self.running =
+            if config.movement.toggle_run { self.running != presses.run } else { input.run };
+        let stick = input.stick();
+        let sideways = self.forward.cross(up) * stick.x;
+        let soar = |speed: f32| {
+            let vertical =
+                f32::from(input.jump || presses.jump) - f32::from(input.crouch || presses.crouch);
+            (sideways + self.look * stick.y + up * vertical).clamp_length_max(1.0) * speed
+        };
+        let (planar, rise) = match (input.velocity, locomotion) {
+            (Some(velocity), _) => split(velocity, up),
+            (None, Locomotion::Fly) => split(soar(config.flight.fly_speed), up),
+            (None, Locomotion::Swim) => split(soar(config.flight.swim_speed), up),
+            (None, Locomotion::Walk) => {
+                ((sideways + self.forward * stick.y) * self.ground_speed(config, crouching), 0.0)
+            }
+        };
+        Intent {
+            planar,
+            rise,
+            climb: if input.velocity.is_some() { rise } else { stick.y * config.climb.speed },
+            is_direct: input.velocity.is_some(),
+            presses,
+            holds_jump: input.jump,
+            holds_grab: input.grab || presses.grab,
+        }
+    }
+
+    fn ground_speed(&self, config: &CharacterConfig, crouching: bool) -> f32 {
+        match (crouching, self.running) {
+            (true, _) => config.crouch.speed,
+            (false, true) => config.max_run_vel,
+            (false, false) => config.max_walk_vel,
+        }
+    }
+}
+
+fn split(velocity: Vector, up: Vector) -> (Vector, f32) {
+    (across(velocity, up), velocity.dot(up))
+}

@@ -1,0 +1,38 @@
+//! Landing a flyer on a moving support, staying locked to it, and leaving with its momentum.
+//!
+//! A [`PerchSpot`] watches the support and owns its slots. A [`Percher`] belongs to one flyer.
+//! From a successful [`request_landing`](Percher::request_landing) until the phase is
+//! [`FreeFlight`](Phase::FreeFlight) again, the percher moves the flyer; then the game's own flight
+//! code carries on from [`flight`](Percher::flight).
+//!
+//! ```
+//! use sealegs::perch::{Flight, PerchProfile, PerchSpot, Percher, Phase};
+//! use sealegs::rapier3d::prelude::*;
+//!
+//! let dt = 1.0 / 60.0;
+//! let mut branch = PerchSpot::fed([Pose::IDENTITY])?;
+//! let mut bird = Percher::new(PerchProfile::default())?;
+//! branch.feed(Pose::IDENTITY, dt)?;
+//! bird.request_landing(&mut branch, Flight::new([0.0, 4.0, 9.0]))?;
+//!
+//! for tick in 0..600 {
+//!     branch.feed(Pose::translation(0.2 * (tick as f32 * dt).sin().powi(2), 0.0, 0.0), dt)?;
+//!     bird.step(&mut branch, dt)?;
+//! }
+//! assert_eq!(bird.phase(), Phase::Perched);
+//! # Ok::<(), sealegs::perch::PerchError>(())
+//! ```
+
+mod error;
+mod percher;
+mod phases;
+mod plan;
+mod profile;
+mod spot;
+mod state;
+
+pub use error::{PerchError, Quantity};
+pub use percher::Percher;
+pub use profile::PerchProfile;
+pub use spot::{PerchSpot, SlotMotion};
+pub use state::{Flight, PercherState, Phase};

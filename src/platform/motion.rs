@@ -1,0 +1,167 @@
+//! A body's start pose, end pose and velocity for one tick.
+
+use std::f32::consts::FRAC_PI_4;
+
+use glamx::DVec3;
+use rapier3d::prelude::{IntegrationParameters, Pose, RigidBody, RigidBodyType, Rotation, Vector};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Check, FARTHEST, SHORTEST_TICK, require};
+use crate::math::{scaled_axis, widen};
+use crate::world::StepOrder;
+
+/// The most that Rapier lets a body turn in one step, in radians.
+const RAPIER_MAX_TURN: f32 = FRAC_PI_4;
+
+/// The velocity of a body's centre of mass, and its angular velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Twist {
+    pub linear: Vector,
+    pub angular: Vector,
+}
+
+impl Twist {
+    pub const ZERO: Self = Self { linear: Vector::ZERO, angular: Vector::ZERO };
+
+    /// The steady velocity that takes a body from `start` to `end` in `dt`. `center` is its centre
+    /// of mass, in its own frame.
+    pub fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
+        if start == end || dt < SHORTEST_TICK {
+            return Self::ZERO;
+        }
+        let mut shift = end.translation - start.translation;
+        if start.rotation == end.rotation {
+            return Self { linear: shift / dt, angular: Vector::ZERO };
+        }
+        if center != Vector::ZERO {
+            shift += end.rotation * center - start.rotation * center;
+        }
+        let turn = scaled_axis(end.rotation * start.rotation.inverse());
+        Self { linear: shift / dt, angular: turn / dt }
+    }
+
+    /// What Rapier will integrate for `body`: nothing while it sleeps, and no more than its caps.
+    fn integrated_for(body: &RigidBody, params: &IntegrationParameters) -> Self {
+        if body.is_sleeping() || params.dt < SHORTEST_TICK {
+            return Self::ZERO;
+        }
+        let mut angular = body.angvel();
+        if !body.is_fast_rotation_allowed() {
+            angular = angular.clamp_length_max(RAPIER_MAX_TURN / params.dt);
+        }
+        Self { linear: body.linvel().clamp_length_max(params.max_linear_velocity().abs()), angular }
+    }
+
+    /// Moves `pose` for `dt` in the same substeps as Rapier, so that the rounding matches too.
+    fn advance(&self, pose: &Pose, center: Vector, dt: f32, substeps: usize) -> Pose {
+        if *self == Self::ZERO {
+            return *pose;
+        }
+        let substep = dt / substeps as f32;
+        let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(1.0));
+        let (mut position, mut rotation) = (pose.transform_point(center), pose.rotation);
+        for _ in 0..substeps {
+            position += self.linear * substep;
+            rotation = turn * rotation;
+        }
+        let rotation = rotation.normalize();
+        Pose::from_parts(position - rotation * center, rotation)
+    }
+}
+
+/// How a body moves over the tick. The step order decides only how this is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Motion {
+    pub start: Pose,
+    pub end: Pose,
+    /// The centre of mass, in the body's frame.
+    pub center: Vector,
+    pub velocity: Twist,
+}
+
+impl Motion {
+    pub fn still(pose: Pose) -> Self {
+        Self { start: pose, end: pose, center: Vector::ZERO, velocity: Twist::ZERO }
+    }
+
+    /// Reads the motion of a body that nothing is remembered about.
+    pub fn read(body: &RigidBody, order: StepOrder, params: &IntegrationParameters) -> Self {
+        let (now, center) = (*body.position(), body.local_center_of_mass());
+        let follows_targets = body.body_type() == RigidBodyType::KinematicPositionBased;
+        if body.is_fixed() {
+            return Self::still(now);
+        }
+        if order == StepOrder::BeforeWorld && follows_targets {
+            let end = *body.next_position();
+            let velocity = Twist::between(&now, &end, center, params.dt);
+            return Self { start: now, end, center, velocity };
+        }
+        let mut velocity = Twist::integrated_for(body, params);
+        if order == StepOrder::BeforeWorld {
+            return Self::predict(body, velocity, params);
+        }
+        // A target whose quaternion changed sign reads as a turn the long way round, at the cap.
+        if follows_targets && velocity.angular.length() * params.dt > 0.99 * RAPIER_MAX_TURN {
+            velocity.angular = Vector::ZERO;
+        }
+        let start = velocity.advance(&now, center, -params.dt, substeps(body, params));
+        Self { start, end: now, center, velocity }
+    }
+
+    /// The coming world step of a body that keeps to `velocity`.
+    pub fn predict(body: &RigidBody, velocity: Twist, params: &IntegrationParameters) -> Self {
+        let (start, center) = (*body.position(), body.local_center_of_mass());
+        let end = velocity.advance(&start, center, params.dt, substeps(body, params));
+        Self { start, end, center, velocity }
+    }
+
+    /// Whether the numbers can be used. A body that has blown up is left out of the tick.
+    pub fn is_sound(&self) -> bool {
+        let size = self.velocity.linear.abs() + self.velocity.angular.abs() + self.center.abs();
+        is_sound(&self.start) && is_sound(&self.end) && size.element_sum() < FARTHEST
+    }
+
+    /// Where the body's point that starts at `point` ends, relative to `point`.
+    pub fn carry(&self, point: DVec3) -> Vector {
+        if self.start.rotation == self.end.rotation {
+            return self.end.translation - self.start.translation;
+        }
+        let local = widen(&self.start).inverse_transform_point(point);
+        (widen(&self.end).transform_point(local) - point).as_vec3()
+    }
+
+    /// `v + ω × r` at the end of the tick.
+    pub fn velocity_at(&self, point: DVec3) -> Vector {
+        if self.velocity.angular == Vector::ZERO {
+            return self.velocity.linear;
+        }
+        let from_origin = (point - self.end.translation.as_dvec3()).as_vec3();
+        let arm = from_origin - self.end.rotation * self.center;
+        self.velocity.linear + self.velocity.angular.cross(arm)
+    }
+
+    /// The body's turn over the tick.
+    pub fn turn(&self) -> Rotation {
+        if self.start.rotation == self.end.rotation {
+            return Rotation::IDENTITY;
+        }
+        self.end.rotation * self.start.rotation.inverse()
+    }
+}
+
+/// Whether `pose` is finite, within reach, and made of a real rotation.
+pub(crate) fn is_sound(pose: &Pose) -> bool {
+    /// How far a quaternion's squared length may be from 1.
+    const UNIT_SLACK: f32 = 0.1;
+    pose.translation.abs().element_sum() < 3.0 * FARTHEST
+        && (pose.rotation.length_squared() - 1.0).abs() < UNIT_SLACK
+}
+
+pub(crate) fn check_pose(pose: &Pose) -> Check {
+    let shown = (pose.translation.to_array(), pose.rotation.to_array());
+    require(is_sound(pose), shown, "a finite position with a unit quaternion")
+}
+
+fn substeps(body: &RigidBody, params: &IntegrationParameters) -> usize {
+    (params.num_solver_iterations + body.additional_solver_iterations()).max(1)
+}

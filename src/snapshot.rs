@@ -1,0 +1,153 @@
+//! What a game reads after a step.
+
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Rotation, Vector};
+use serde::{Deserialize, Serialize};
+
+use crate::input::Locomotion;
+
+/// What holds the character up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Nothing: it jumps, falls, flies, swims or slides down a steep slope.
+    #[default]
+    Air,
+    /// Walkable ground.
+    Ground,
+    /// A wall that it slides down.
+    WallSlide,
+    /// A ledge that it hangs from.
+    LedgeHang,
+    /// A ledge that it is climbing over.
+    LedgeClimb,
+    /// A climbable surface.
+    Ladder,
+}
+
+/// The character after its last step.
+///
+/// In the air, "the ground" is the last thing that held the character, moving on at the velocity
+/// that the character took from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The capsule's centre.
+    pub position: Vector,
+    /// The point under the capsule that is on a level floor.
+    pub foot_position: Vector,
+    /// Turns -Z to the facing and +Y to the up axis.
+    pub rotation: Rotation,
+    /// The capsule's axis, which follows the opposite of gravity.
+    pub up_axis: Vector,
+    /// The capsule's half height now, which is less while it crouches.
+    pub half_height: f32,
+    /// The velocity in the world.
+    pub linear_velocity: Vector,
+    /// The velocity relative to the ground.
+    pub relative_velocity: Vector,
+    /// The length of the part of `relative_velocity` across the up axis.
+    pub move_speed: f32,
+    /// The part of `relative_velocity` along the up axis.
+    pub vertical_speed: f32,
+    /// The ground's velocity at the character: `v + ω × r`, plus a conveyor's.
+    pub platform_velocity: Vector,
+    /// What holds the character up.
+    pub mode: Mode,
+    /// How it gets about when nothing does.
+    pub locomotion: Locomotion,
+    /// Whether it stands on walkable ground.
+    pub is_on_ground: bool,
+    /// Whether that ground is a kinematic or dynamic body that it follows, parked or not.
+    pub is_on_platform: bool,
+    /// Whether it is in the air and going down.
+    pub is_falling: bool,
+    /// Whether it is trying to move, by the stick or a given velocity.
+    pub is_moving: bool,
+    /// Whether the bare capsule has no room where it is.
+    pub is_crushed: bool,
+    /// Whether it is crouched, by choice or under a low roof.
+    pub is_crouching: bool,
+    /// Whether running is held or toggled on.
+    pub run_active: bool,
+    /// Whether it is rising from a jump.
+    pub jump_active: bool,
+    /// Whether it jumped in the last 0.1 s.
+    pub just_jumped: bool,
+    /// Whether it landed in the last 0.1 s.
+    pub just_landed: bool,
+    /// The body of the collider that it stands on or holds.
+    pub stand_body: Option<RigidBodyHandle>,
+    /// The collider that it stands on or holds.
+    pub stand_collider: Option<ColliderHandle>,
+    /// Where it touches that collider; in the air, `foot_position`.
+    pub stand_point: Vector,
+    /// The surface's normal there (on a stair's edge, the tread's); in the air, `up_axis`.
+    pub stand_normal: Vector,
+    /// The angle between `stand_normal` and `up_axis`, in radians.
+    pub slope_angle: f32,
+    /// The platform's turn about the up axis in this tick. Turn a camera by it.
+    pub turn_on_y_quat: Rotation,
+    /// The fall-off curve's output for this ground; 0 unless the ground is dynamic.
+    pub counter_scale: f32,
+    /// A decaying height that hides steps. Add `up_axis × step_offset` to a camera.
+    pub step_offset: f32,
+}
+
+/// The clip that suits a [`Snapshot`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Animation {
+    /// Standing still.
+    Idle,
+    /// Walking.
+    Walk,
+    /// Running.
+    Run,
+    /// The first moments of a jump.
+    JumpStart,
+    /// Going up.
+    Rise,
+    /// Going down.
+    Fall,
+    /// The first moments after landing.
+    Land,
+    /// Crouched and still.
+    Crouch,
+    /// Crouched and moving.
+    CrouchWalk,
+    /// Sliding down a wall.
+    WallSlide,
+    /// Hanging from a ledge.
+    Hang,
+    /// On a ladder, or climbing over a ledge.
+    Climb,
+    /// Flying.
+    Fly,
+    /// Swimming.
+    Swim,
+}
+
+impl Snapshot {
+    /// The clip to play. A rider on a moving deck is idle, as it is on the ground.
+    pub fn animation(&self) -> Animation {
+        match (self.mode, self.locomotion) {
+            (Mode::WallSlide, _) => Animation::WallSlide,
+            (Mode::LedgeHang, _) => Animation::Hang,
+            (Mode::LedgeClimb | Mode::Ladder, _) => Animation::Climb,
+            (Mode::Air, Locomotion::Fly) => Animation::Fly,
+            (Mode::Air, Locomotion::Swim) => Animation::Swim,
+            (Mode::Air, _) if self.just_jumped => Animation::JumpStart,
+            (Mode::Air, _) if self.vertical_speed > 0.0 => Animation::Rise,
+            (Mode::Air, _) => Animation::Fall,
+            (Mode::Ground, _) if self.just_landed => Animation::Land,
+            (Mode::Ground, _) => match (self.is_crouching, self.is_moving) {
+                (true, false) => Animation::Crouch,
+                (true, true) => Animation::CrouchWalk,
+                (false, false) => Animation::Idle,
+                (false, true) if self.run_active => Animation::Run,
+                (false, true) => Animation::Walk,
+            },
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Rules for single colliders: one-way decks, conveyors, ladders and the like.
+
+use std::collections::HashMap;
+
+use rapier3d::prelude::{Collider, ColliderHandle, Vector};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{LARGEST, non_negative, vector};
+
+/// How one collider treats a character. A value out of range counts as the default.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Makes the collider solid from one side only: this is the solid face's normal, in the
+    /// collider's frame. It does not change with gravity.
+    pub one_way: Option<Vector>,
+    /// A conveyor's velocity, in the collider's frame. It is turned to lie along the surface.
+    pub velocity: Vector,
+    /// The collider's present scale on its own axes. Rapier has no scale, so report it here in
+    /// the tick in which you resize the shape, and the rider keeps its place.
+    pub scale: Vector,
+    /// Whether it is a ladder, for a character with [`ladders`](crate::ClimbConfig::ladders) on.
+    pub climbable: bool,
+    /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
+    pub grip: f32,
+    /// Whether its motion carries the character. If not, it still supports and pushes.
+    pub followed: bool,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
+impl Surface {
+    pub(crate) const PLAIN: Self = Self {
+        one_way: None,
+        velocity: Vector::ZERO,
+        scale: Vector::ONE,
+        climbable: false,
+        grip: 1.0,
+        followed: true,
+    };
+
+    /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes `Vector::Y`.
+    #[must_use]
+    pub fn with_one_way(self, solid_face: impl Into<Vector>) -> Self {
+        Self { one_way: Some(solid_face.into()), ..self }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: impl Into<Vector>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Sets [`climbable`](Self::climbable).
+    #[must_use]
+    pub fn with_climbable(self, climbable: bool) -> Self {
+        Self { climbable, ..self }
+    }
+
+    /// Sets [`grip`](Self::grip).
+    #[must_use]
+    pub fn with_grip(self, grip: f32) -> Self {
+        Self { grip, ..self }
+    }
+
+    /// Sets [`followed`](Self::followed).
+    #[must_use]
+    pub fn with_followed(self, followed: bool) -> Self {
+        Self { followed, ..self }
+    }
+
+    pub(crate) fn sanitized(mut self) -> Self {
+        self.one_way = self.one_way.and_then(Vector::try_normalize);
+        if vector(&self.velocity).is_err() {
+            self.velocity = Vector::ZERO;
+        }
+        if vector(&self.scale).is_err() || self.scale.min_element() < 1.0 / LARGEST {
+            self.scale = Vector::ONE;
+        }
+        if non_negative(&self.grip).is_err() {
+            self.grip = 1.0;
+        }
+        self
+    }
+}
+
+/// Tells [`step_with`](crate::CharacterController::step_with) the rules of each collider near
+/// the character. Use [`SurfaceMap`], or implement it to read `user_data` or your own components.
+pub trait Surfaces {
+    /// The rules for one collider. It may be asked more than once in a step.
+    fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
+        let _ = (handle, collider);
+        Surface::default()
+    }
+}
+
+/// Rules by collider handle. A collider with no entry is plain.
+#[derive(Clone, Debug, Default)]
+pub struct SurfaceMap {
+    rules: HashMap<ColliderHandle, Surface>,
+}
+
+impl SurfaceMap {
+    /// An empty map.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a collider's rules, and returns the ones that it had.
+    pub fn insert(&mut self, collider: ColliderHandle, surface: Surface) -> Option<Surface> {
+        self.rules.insert(collider, surface)
+    }
+
+    /// Makes a collider plain again, and returns the rules that it had.
+    pub fn remove(&mut self, collider: ColliderHandle) -> Option<Surface> {
+        self.rules.remove(&collider)
+    }
+
+    /// A collider's rules.
+    pub fn get(&self, collider: ColliderHandle) -> Surface {
+        self.rules.get(&collider).copied().unwrap_or_default()
+    }
+}
+
+impl Surfaces for SurfaceMap {
+    fn surface(&self, handle: ColliderHandle, _: &Collider) -> Surface {
+        self.get(handle)
+    }
+}

@@ -1,0 +1,198 @@
+//! The two ways to hand over a Rapier world, and the choices about how it is read.
+
+use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// A Rapier world: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is sealed.
+pub trait World: sealed::Sealed {}
+
+impl World for PhysicsWorld {}
+impl World for WorldSets<'_> {}
+
+/// Borrows of Rapier's separate sets, for `bevy_rapier3d` and hand-built pipelines.
+pub struct WorldSets<'a> {
+    /// The world's gravity.
+    pub gravity: Vector,
+    /// The parameters that the world is stepped with.
+    pub integration_parameters: &'a IntegrationParameters,
+    /// The island manager.
+    pub islands: &'a mut IslandManager,
+    /// The broad phase.
+    pub broad_phase: &'a BroadPhaseBvh,
+    /// The narrow phase.
+    pub narrow_phase: &'a NarrowPhase,
+    /// The rigid bodies.
+    pub bodies: &'a mut RigidBodySet,
+    /// The colliders.
+    pub colliders: &'a mut ColliderSet,
+    /// The impulse joints.
+    pub impulse_joints: &'a mut ImpulseJointSet,
+    /// The multibody joints.
+    pub multibody_joints: &'a mut MultibodyJointSet,
+    /// The soft bodies.
+    pub soft_bodies: &'a mut SoftBodySet,
+}
+
+/// When a step runs, relative to the world's step of the same tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum StepOrder {
+    /// After the kinematic targets are set, and before the world steps.
+    #[default]
+    BeforeWorld,
+    /// After the world has stepped. This suits engines that write kinematic targets late, and is
+    /// exact on dynamic ground.
+    AfterWorld,
+}
+
+/// Which colliders a character meets. Sensors and disabled colliders are always left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Filter {
+    /// The character's groups, tested against each collider's collision groups.
+    pub groups: InteractionGroups,
+    /// A body to pass through, such as something that the character carries.
+    pub ignored_body: Option<RigidBodyHandle>,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        InteractionGroups::all().into()
+    }
+}
+
+impl From<InteractionGroups> for Filter {
+    fn from(groups: InteractionGroups) -> Self {
+        Self { groups, ignored_body: None }
+    }
+}
+
+impl Filter {
+    /// Sets [`groups`](Self::groups).
+    #[must_use]
+    pub fn with_groups(self, groups: InteractionGroups) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Sets [`ignored_body`](Self::ignored_body).
+    #[must_use]
+    pub fn with_ignored_body(self, body: RigidBodyHandle) -> Self {
+        Self { ignored_body: Some(body), ..self }
+    }
+
+    pub(crate) fn admits(&self, collider: &Collider) -> bool {
+        collider.is_enabled()
+            && !collider.is_sensor()
+            && self.groups.test(collider.collision_groups())
+            && (self.ignored_body.is_none() || collider.parent() != self.ignored_body)
+    }
+}
+
+/// The solver groups of a character's own body. With no memberships Rapier's solver leaves it
+/// alone, and the otherwise meaningless filter marks it for other characters.
+pub(crate) const CHARACTER_MARK: InteractionGroups = InteractionGroups::new(
+    Group::NONE,
+    Group::from_bits_retain(0x5EA1_E655),
+    InteractionTestMode::And,
+);
+
+/// The parts of a world that a tick reads. It is only `pub` because the sealed trait returns it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) gravity: Vector,
+    pub(crate) params: &'a IntegrationParameters,
+    pub(crate) tree: &'a Bvh,
+    pub(crate) bodies: &'a RigidBodySet,
+    pub(crate) colliders: &'a ColliderSet,
+    pub(crate) impulse_joints: &'a ImpulseJointSet,
+    pub(crate) multibody_joints: &'a MultibodyJointSet,
+}
+
+impl<'a> View<'a> {
+    /// Visits the fixed colliders that may touch `near`, and the others within `margin` of it.
+    pub(crate) fn for_each_collider_near(
+        &self,
+        near: &Aabb,
+        margin: f32,
+        mut visit: impl FnMut(ColliderHandle, &'a Collider),
+    ) {
+        // Until the world's first step, its broad phase knows nothing.
+        if self.tree.is_empty() {
+            return self.colliders.iter().for_each(|(handle, collider)| visit(handle, collider));
+        }
+        let wide = Aabb::new(near.mins - margin, near.maxs + margin);
+        let (near, wide) = (BvhNode::leaf(*near, 0), BvhNode::leaf(wide, 0));
+        self.tree.traverse(|node| {
+            if !node.intersects(&wide) {
+                return TraversalAction::Prune;
+            }
+            let leaf = node.leaf_data().and_then(|index| self.colliders.get_unknown_gen(index));
+            if let Some((collider, handle)) = leaf
+                && (node.intersects(&near) || self.can_move(collider))
+            {
+                visit(handle, collider);
+            }
+            TraversalAction::Continue
+        });
+    }
+
+    fn can_move(&self, collider: &Collider) -> bool {
+        collider
+            .parent()
+            .and_then(|body| self.bodies.get(body))
+            .is_some_and(|body| !body.is_fixed())
+    }
+}
+
+/// Implements the sealed trait for a type whose fields are named as Rapier's sets are.
+macro_rules! impl_sealed {
+    ($world:ty) => {
+        impl sealed::Sealed for $world {
+            fn view(&self) -> View<'_> {
+                let queries = self.broad_phase.as_query_pipeline(
+                    self.narrow_phase.query_dispatcher(),
+                    &self.bodies,
+                    &self.colliders,
+                    QueryFilter::default(),
+                );
+                View {
+                    gravity: self.gravity,
+                    params: &self.integration_parameters,
+                    tree: queries.bvh,
+                    bodies: &self.bodies,
+                    colliders: &self.colliders,
+                    impulse_joints: &self.impulse_joints,
+                    multibody_joints: &self.multibody_joints,
+                }
+            }
+
+            fn sets(&mut self) -> WorldSets<'_> {
+                WorldSets {
+                    gravity: self.gravity,
+                    integration_parameters: &self.integration_parameters,
+                    islands: &mut self.islands,
+                    broad_phase: &self.broad_phase,
+                    narrow_phase: &self.narrow_phase,
+                    bodies: &mut self.bodies,
+                    colliders: &mut self.colliders,
+                    impulse_joints: &mut self.impulse_joints,
+                    multibody_joints: &mut self.multibody_joints,
+                    soft_bodies: &mut self.soft_bodies,
+                }
+            }
+        }
+    };
+}
+
+impl_sealed!(PhysicsWorld);
+impl_sealed!(WorldSets<'_>);
+
+mod sealed {
+    pub trait Sealed {
+        #[doc(hidden)]
+        fn view(&self) -> super::View<'_>;
+        #[doc(hidden)]
+        fn sets(&mut self) -> super::WorldSets<'_>;
+    }
+}

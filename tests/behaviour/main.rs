@@ -1,0 +1,16 @@
+//! What a player must see, as numbers, against a real Rapier world.
+
+mod feel;
+mod gravity;
+mod holds;
+mod live_world;
+mod movers;
+mod one_way;
+mod perching;
+mod platform_rules;
+mod pushing_back;
+mod riding;
+mod rig;
+mod shapes;
+mod trust;
+mod walking;

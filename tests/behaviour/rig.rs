@@ -1,0 +1,370 @@
+//! One character in a real Rapier world, stepped as a game steps it.
+
+use std::ops::{Deref, DerefMut};
+
+pub use sealegs::rapier3d::prelude::*;
+pub use sealegs::*;
+
+pub const G: f32 = 9.81;
+/// The default capsule's centre, above a floor.
+pub const STANDING: f32 = 0.92;
+/// The default jump's height.
+pub const APEX: f32 = 25.0 / (2.0 * G);
+/// The default capsule's axis, from a wall.
+pub const REACH: f32 = 0.32;
+pub const RATES: [f32; 3] = [30.0, 60.0, 240.0];
+pub const ORDERS: [StepOrder; 2] = [StepOrder::BeforeWorld, StepOrder::AfterWorld];
+
+#[track_caller]
+pub fn near(actual: f32, expected: f32, within: f32) {
+    assert!((actual - expected).abs() <= within, "{actual} is not {expected} ± {within}");
+}
+
+#[track_caller]
+pub fn near_point(actual: Vector, expected: impl Into<Vector>, within: f32) {
+    let expected = expected.into();
+    assert!(actual.distance(expected) <= within, "{actual} is not {expected} ± {within}");
+}
+
+pub fn v(x: f32, y: f32, z: f32) -> Vector {
+    Vector::new(x, y, z)
+}
+
+pub fn flat(vector: Vector) -> Vector {
+    vector.with_y(0.0)
+}
+
+pub fn at(x: f32, y: f32, z: f32) -> Pose {
+    Pose::translation(x, y, z)
+}
+
+/// A box between two corners.
+pub fn slab(low: [f32; 3], high: [f32; 3]) -> ColliderBuilder {
+    let (low, high) = (Vector::from(low), Vector::from(high));
+    let half = (high - low) / 2.0;
+    ColliderBuilder::cuboid(half.x, half.y, half.z).translation((low + high) / 2.0)
+}
+
+/// A square deck whose top is at its body's origin.
+pub fn plate(half: f32) -> ColliderBuilder {
+    slab([-half, -0.4, -half], [half, 0.0, half])
+}
+
+/// The same box, made of triangles.
+pub fn meshed(cuboid: ColliderBuilder) -> ColliderBuilder {
+    let (points, triangles) = cuboid.shape.as_cuboid().unwrap().to_trimesh();
+    ColliderBuilder::trimesh(points, triangles).unwrap().position(cuboid.position)
+}
+
+/// A level mesh of `cells` squares of side `cell` each way from the origin.
+pub fn grid(cells: u32, cell: f32) -> ColliderBuilder {
+    let side = 2 * cells + 1;
+    let place = |index: u32| (index as f32 - cells as f32) * cell;
+    let points = (0..side * side).map(|i| v(place(i % side), 0.0, place(i / side))).collect();
+    let corners = (0..side * (side - 1)).filter(|i| i % side != side - 1);
+    let triangles = corners.flat_map(|i| [[i, i + side, i + 1], [i + 1, i + side, i + side + 1]]);
+    ColliderBuilder::trimesh(points, triangles.collect()).unwrap()
+}
+
+/// A slope whose surface passes through `foot` and rises along +X.
+pub fn ramp(foot: Vector, degrees: f32, length: f32) -> ColliderBuilder {
+    let turn = Rotation::from_rotation_z(degrees.to_radians());
+    ColliderBuilder::cuboid(length, 0.5, 20.0)
+        .position(Pose::from_parts(foot - turn * Vector::Y * 0.5, turn))
+}
+
+/// Stairs rising along +X from `start`, ending in a long landing.
+pub fn stairs(start: f32, count: u32, rise: f32, run: f32) -> Vec<ColliderBuilder> {
+    let end = start + count as f32 * run + 6.0;
+    let step = |i: f32| slab([start + i * run, i * rise, -3.0], [end, (i + 1.0) * rise, 3.0]);
+    (0..count).map(|i| step(i as f32)).collect()
+}
+
+pub fn shuttle(t: f32) -> Pose {
+    at(6.0 * t.sin(), 0.0, 0.0)
+}
+
+pub fn disc(rate: f32) -> impl Fn(f32) -> Pose + Clone {
+    move |t| Pose::rotation(Vector::Y * rate * t)
+}
+
+pub fn steady(velocity: Vector) -> impl Fn(f32) -> Pose + Clone {
+    move |t| Pose::from_translation(velocity * t)
+}
+
+/// A ship pitching and rolling by 15°.
+pub fn ship(t: f32) -> Pose {
+    let sway = |rate: f32| 15_f32.to_radians() * (rate * t).sin();
+    let turn = Rotation::from_rotation_z(sway(0.9)) * Rotation::from_rotation_x(sway(1.3));
+    Pose::from_parts(v(0.0, 0.5 * (0.7 * t).sin(), 0.0), turn)
+}
+
+/// How a deck is moved, and when the character steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Way {
+    pub by_velocity: bool,
+    pub order: StepOrder,
+}
+
+/// Runs `test` for both kinds of kinematic body, in both step orders.
+pub fn each_way(test: impl Fn(Way)) {
+    for order in ORDERS {
+        for by_velocity in [false, true] {
+            let way = Way { by_velocity, order };
+            println!("{way:?}");
+            test(way);
+        }
+    }
+}
+
+type Path = Box<dyn Fn(f32) -> Pose>;
+
+pub struct Rig {
+    pub world: PhysicsWorld,
+    pub character: CharacterController,
+    pub surfaces: Option<SurfaceMap>,
+    pub way: Way,
+    pub dt: f32,
+    /// The time since [`Rig::settle`]. Decks wait at their paths' starts until then.
+    pub time: f64,
+    /// Every event since then.
+    pub log: Vec<Event>,
+    pub input: MovementInput,
+    decks: Vec<(RigidBodyHandle, Path)>,
+}
+
+impl Deref for Rig {
+    type Target = CharacterController;
+    fn deref(&self) -> &CharacterController {
+        &self.character
+    }
+}
+
+impl DerefMut for Rig {
+    fn deref_mut(&mut self) -> &mut CharacterController {
+        &mut self.character
+    }
+}
+
+impl Rig {
+    /// An empty world, and a default character with its feet at `feet`.
+    pub fn new(feet: [f32; 3]) -> Self {
+        let center = Vector::from(feet) + Vector::Y * STANDING;
+        Self {
+            world: PhysicsWorld::new(),
+            character: CharacterController::new(CharacterConfig::default(), center).unwrap(),
+            surfaces: None,
+            way: Way::default(),
+            dt: 1.0 / 60.0,
+            time: 0.0,
+            log: Vec::new(),
+            input: MovementInput::default(),
+            decks: Vec::new(),
+        }
+    }
+
+    /// The same, at the origin of a wide floor.
+    pub fn on_floor() -> Self {
+        let mut rig = Self::new([0.0; 3]);
+        rig.fixed(plate(200.0));
+        rig
+    }
+
+    pub fn way(mut self, way: Way) -> Self {
+        self.way = way;
+        self.character.set_step_order(way.order);
+        self
+    }
+
+    pub fn order(self, order: StepOrder) -> Self {
+        self.way(Way { order, by_velocity: false })
+    }
+
+    pub fn rate(mut self, hertz: f32) -> Self {
+        self.dt = 1.0 / hertz;
+        self
+    }
+
+    pub fn tuned(mut self, change: impl FnOnce(&mut CharacterConfig)) -> Self {
+        let mut config = self.config().clone();
+        change(&mut config);
+        self.set_config(config).unwrap();
+        self
+    }
+
+    pub fn fixed(&mut self, collider: ColliderBuilder) -> ColliderHandle {
+        self.world.colliders.insert(collider)
+    }
+
+    pub fn body(
+        &mut self,
+        body: RigidBodyBuilder,
+        parts: impl IntoIterator<Item = ColliderBuilder>,
+    ) -> RigidBodyHandle {
+        let body = self.world.insert_body(body);
+        for part in parts {
+            self.world.insert_collider(part, Some(body));
+        }
+        body
+    }
+
+    /// A kinematic body that follows `path`.
+    pub fn deck(
+        &mut self,
+        parts: impl IntoIterator<Item = ColliderBuilder>,
+        path: impl Fn(f32) -> Pose + 'static,
+    ) -> RigidBodyHandle {
+        let kind = match self.way.by_velocity {
+            true => RigidBodyBuilder::kinematic_velocity_based(),
+            false => RigidBodyBuilder::kinematic_position_based(),
+        };
+        let body = self.body(kind.pose(path(0.0)), parts);
+        self.decks.push((body, Box::new(path)));
+        body
+    }
+
+    pub fn collider_of(&self, body: RigidBodyHandle) -> ColliderHandle {
+        self.world.bodies[body].colliders()[0]
+    }
+
+    pub fn rule(&mut self, collider: ColliderHandle, surface: Surface) {
+        self.surfaces.get_or_insert_default().insert(collider, surface);
+    }
+
+    /// Lets the character come to rest, then starts the clock and the decks.
+    pub fn settle(&mut self) {
+        for _ in 0..(0.5 / self.dt) as usize {
+            self.step_both();
+        }
+        self.log.clear();
+    }
+
+    pub fn press(&mut self, change: impl FnOnce(MovementInput) -> MovementInput) {
+        self.input = change(self.input);
+        self.character.set_movement(self.input);
+    }
+
+    /// Holds the stick towards `direction`, for `speed` up to the running speed.
+    pub fn go(&mut self, direction: Vector, speed: f32) {
+        let stick = speed / self.config().max_run_vel;
+        self.set_forward_direction(direction);
+        self.press(|input| input.with_joystick(0.0, stick).with_run(true));
+    }
+
+    pub fn stop(&mut self) {
+        self.press(|_| MovementInput::default());
+    }
+
+    /// Presses and releases `jump` before the next step.
+    pub fn jump(&mut self) {
+        self.press(|input| input.with_jump(true));
+        self.press(|input| input.with_jump(false));
+    }
+
+    pub fn tick(&mut self) -> Snapshot {
+        self.time += f64::from(self.dt);
+        for (handle, path) in &self.decks {
+            let Some(body) = self.world.bodies.get_mut(*handle) else { continue };
+            let target = path(self.time as f32);
+            if self.way.by_velocity {
+                let center = body.local_center_of_mass();
+                let turn = target.rotation * body.rotation().inverse();
+                let turn = if turn.w < 0.0 { -turn } else { turn };
+                body.set_linvel((target * center - *body.position() * center) / self.dt, true);
+                body.set_angvel(turn.to_scaled_axis() / self.dt, true);
+            } else {
+                body.set_next_kinematic_position(target);
+            }
+        }
+        self.step_both();
+        self.snapshot()
+    }
+
+    fn step_both(&mut self) {
+        self.world.integration_parameters.dt = self.dt;
+        if self.way.order == StepOrder::AfterWorld {
+            self.world.step();
+        }
+        match &self.surfaces {
+            Some(surfaces) => self.character.step_with(&mut self.world, surfaces, self.dt),
+            None => self.character.step(&mut self.world, self.dt),
+        }
+        .unwrap();
+        if self.way.order == StepOrder::BeforeWorld {
+            self.world.step();
+        }
+        self.log.extend(self.character.events());
+    }
+
+    /// Ticks for `seconds`, showing `check` the snapshots before and after each tick.
+    pub fn watch(
+        &mut self,
+        seconds: f32,
+        mut check: impl FnMut(&Self, &Snapshot, &Snapshot),
+    ) -> Snapshot {
+        for _ in 0..(seconds / self.dt).round() as usize {
+            let (before, after) = (self.snapshot(), self.tick());
+            check(self, &before, &after);
+        }
+        self.snapshot()
+    }
+
+    pub fn run(&mut self, seconds: f32) -> Snapshot {
+        self.watch(seconds, |_, _, _| {})
+    }
+
+    /// Ticks for `seconds`, and requires every tick to end on the ground.
+    #[track_caller]
+    pub fn run_grounded(&mut self, seconds: f32) -> Snapshot {
+        let mut first_in_air = None;
+        let end = self.watch(seconds, |_, _, now| {
+            first_in_air = first_in_air.or((!now.is_on_ground).then_some(now.foot_position));
+        });
+        assert_eq!(first_in_air, None, "left the ground");
+        end
+    }
+
+    /// Ticks until `done`, which must come within `seconds`.
+    #[track_caller]
+    pub fn until(
+        &mut self,
+        seconds: f32,
+        mut done: impl FnMut(&Self, &Snapshot) -> bool,
+    ) -> Snapshot {
+        for _ in 0..(seconds / self.dt) as usize {
+            let now = self.tick();
+            if done(self, &now) {
+                return now;
+            }
+        }
+        panic!("still waiting after {seconds} s: {:#?}", self.snapshot());
+    }
+
+    /// Jumps, and returns the greatest rise of `height` before the landing.
+    #[track_caller]
+    pub fn apex(&mut self, height: impl Fn(&Self) -> f32) -> f32 {
+        let start = height(self);
+        let mut highest = start;
+        self.jump();
+        self.until(10.0, |rig, now| {
+            highest = highest.max(height(rig));
+            now.is_on_ground
+        });
+        highest - start
+    }
+
+    pub fn feet(&self) -> Vector {
+        self.snapshot().foot_position
+    }
+
+    /// The lower sphere's centre, in `body`'s frame.
+    pub fn on(&self, body: RigidBodyHandle) -> Vector {
+        let now = self.snapshot();
+        let base = now.position - now.up_axis * now.half_height;
+        self.world.bodies[body].position().inverse_transform_point(base)
+    }
+
+    pub fn count(&self, is_wanted: impl Fn(&Event) -> bool) -> usize {
+        self.log.iter().filter(|event| is_wanted(event)).count()
+    }
+}
