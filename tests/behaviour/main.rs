@@ -1,5 +1,6 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
+mod crowd;
 mod feel;
 mod gravity;
 mod holds;
@@ -9,8 +10,10 @@ mod one_way;
 mod perching;
 mod platform_rules;
 mod pushing_back;
+mod replay;
 mod riding;
 mod rig;
 mod shapes;
+mod tight_spots;
 mod trust;
 mod walking;

@@ -324,41 +324,6 @@ fn never_passes_through_a_floor_from_any_direction() {
 }
 
 #[test]
-fn leaves_a_box_that_it_starts_in_by_the_nearest_side() {
-    for (x, mesh) in [(1.1, false), (1.1, true), (0.8, false)] {
-        let mut rig = Rig::new([x, 0.0, 0.2]);
-        rig.fixed(plate(9.0));
-        let block = slab([-1.0, -1.0, -2.0], [1.0, 4.0, 2.0]);
-        rig.fixed(if mesh { meshed(block) } else { block });
-        assert!(!rig.can_fit(&rig.world, rig.snapshot().position));
-        let end = rig.watch(10.0 / 60.0, |_, _, now| near(now.move_speed, 0.0, 1e-6));
-        near_point(end.foot_position, [1.0 + REACH, 0.0, 0.2], 1e-3);
-        near_point(end.linear_velocity, Vector::ZERO, 1e-6);
-        assert!(rig.can_fit(&rig.world, end.position));
-    }
-}
-
-#[test]
-fn surfaces_when_it_starts_buried_in_tiles() {
-    let mut rig = Rig::new([0.9, -0.8, 0.5]);
-    for x in [-2.0, -1.0, 0.0, 1.0, 2.0] {
-        rig.fixed(slab([x, -3.0, -3.0], [x + 1.0, 0.0, 3.0]));
-    }
-    near_point(rig.run(10.0 / 60.0).foot_position, [0.9, 0.0, 0.5], 1e-3);
-}
-
-#[test]
-fn stands_in_a_trench_between_two_steep_banks_and_can_jump_out() {
-    let mut rig = Rig::new([0.2, 1.5, 0.0]);
-    rig.fixed(ramp(Vector::ZERO, 60.0, 5.0));
-    rig.fixed(ramp(Vector::ZERO, -60.0, 5.0));
-    rig.until(2.0, |_, now| now.is_on_ground);
-    rig.go(Vector::Z, 2.0);
-    assert!(rig.run_grounded(2.0).position.z > 3.5);
-    near(rig.apex(|rig| rig.feet().y), APEX, 0.01 * APEX);
-}
-
-#[test]
 fn turns_to_face_the_movement_at_the_set_rate() {
     for hertz in RATES {
         let mut rig = Rig::on_floor().rate(hertz).tuned(|config| config.movement.turn_speed = 4.0);

@@ -1,0 +1,181 @@
+//! Saved states and configs: exact replay, and the files that every later release must open.
+
+use crate::rig::*;
+
+const STATE_JSON: &str = include_str!("../fixtures/state-v1.json");
+const STATE_BINARY: &[u8] = include_bytes!("../fixtures/state-v1.postcard");
+const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
+const PERCH_JSON: &str = include_str!("../fixtures/perch-v1.json");
+
+/// A disc, stairs, a crate, a hinged plank and a wall in a row, for a platformer with a body.
+fn playground(order: StepOrder) -> Rig {
+    let mut rig = Rig::new([0.0, 0.2, 0.0])
+        .order(order)
+        .tuned(|config| *config = CharacterConfig::platformer());
+    rig.fixed(grid(20, 1.0));
+    rig.body(
+        RigidBodyBuilder::kinematic_velocity_based()
+            .translation(Vector::Y * 0.2)
+            .angvel(Vector::Y * 0.5),
+        [plate(1.0)],
+    );
+    rig.body(
+        RigidBodyBuilder::dynamic().translation(v(3.0, 0.4, 0.0)),
+        [ColliderBuilder::cuboid(0.4, 0.4, 0.4).mass(20.0)],
+    );
+    let pivot = rig.body(RigidBodyBuilder::fixed().translation(v(7.0, 0.15, 0.0)), []);
+    let plank = rig.body(
+        RigidBodyBuilder::dynamic().translation(v(7.0, 0.15, 0.0)),
+        [ColliderBuilder::cuboid(2.0, 0.05, 9.0).mass(30.0)],
+    );
+    rig.world.insert_impulse_joint(pivot, plank, RevoluteJointBuilder::new(Vector::Z));
+    rig.fixed(slab([11.0, 0.0, -20.0], [12.0, 9.0, 20.0]));
+    rig.character.attach_body(&mut rig.world);
+    rig
+}
+
+fn play(rig: &mut Rig, tick: usize) -> Vec<u8> {
+    // Input changes only now and then, so what is held must come from the saved state.
+    if tick.is_multiple_of(20) {
+        let input = MovementInput::default()
+            .with_joystick(f32::from(tick >= 60), 0.2 * (tick as f32).sin());
+        rig.set_movement(input.with_jump(tick % 100 == 60 && tick > 100).with_crouch(tick == 20));
+    }
+    let snapshot = rig.tick();
+    postcard::to_allocvec(&(
+        snapshot,
+        rig.sync_state(),
+        format!("{:?}{:?}", rig.events(), rig.contacts()),
+    ))
+    .unwrap()
+}
+
+#[test]
+fn a_state_saved_at_any_tick_replays_bit_for_bit() {
+    for order in ORDERS {
+        let mut rig = playground(order);
+        let mut saves = Vec::new();
+        let mut record = |tick| {
+            saves.push((postcard::to_allocvec(&rig.world).unwrap(), rig.sync_state()));
+            play(&mut rig, tick)
+        };
+        let expected: Vec<_> = (0..360).map(&mut record).collect();
+        assert!(
+            rig.count(|event| matches!(event, Event::PlatformChanged { to: Some(_), .. })) >= 2
+        );
+        for (start, (world, state)) in saves.iter().enumerate() {
+            let state: SyncState = match start % 2 {
+                0 => serde_json::from_str(&serde_json::to_string(state).unwrap()).unwrap(),
+                _ => postcard::from_bytes(&postcard::to_allocvec(state).unwrap()).unwrap(),
+            };
+            let mut twin =
+                Rig::new([9.0; 3]).tuned(|config| *config = CharacterConfig::platformer());
+            (twin.world, twin.way.order) = (postcard::from_bytes(world).unwrap(), order);
+            twin.apply_sync_state(&state).unwrap();
+            for (tick, expected) in expected.iter().enumerate().skip(start).take(25) {
+                assert!(play(&mut twin, tick) == *expected, "saved at {start}, differs at {tick}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_config_and_an_input_survive_every_format() {
+    let mut config = CharacterConfig::third_person();
+    config.movement.locked_axis = Some(Vector::Z);
+    let input = MovementInput::default()
+        .with_joystick(0.3, -0.1)
+        .with_velocity([1.0, 2.0, 3.0])
+        .with_grab(true);
+    let both = (config.clone(), input);
+    assert_eq!(toml::from_str(&toml::to_string(&config).unwrap()), Ok(config));
+    assert_eq!(
+        serde_json::from_str(&serde_json::to_string(&both).unwrap()).ok(),
+        Some(both.clone())
+    );
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&both).unwrap()), Ok(both));
+}
+
+/// Requires that `whole` still has every value that `fixture` has.
+#[track_caller]
+fn keeps(fixture: &serde_json::Value, whole: &serde_json::Value) {
+    use serde_json::Value::{Array, Number, Object};
+    match (fixture, whole) {
+        (Object(fields), _) => fields.iter().for_each(|(name, value)| keeps(value, &whole[name])),
+        (Array(items), _) => {
+            items.iter().enumerate().for_each(|(index, item)| keeps(item, &whole[index]))
+        }
+        (Number(a), Number(b)) => {
+            assert_eq!(a.as_f64().map(|a| a as f32), b.as_f64().map(|b| b as f32))
+        }
+        _ => assert_eq!(fixture, whole),
+    }
+}
+
+#[test]
+fn the_version_1_fixtures_open_whole() {
+    let config: CharacterConfig = toml::from_str(CONFIG).unwrap();
+    keeps(&toml::from_str(CONFIG).unwrap(), &serde_json::to_value(&config).unwrap());
+
+    let state: SyncState = serde_json::from_str(STATE_JSON).unwrap();
+    keeps(&serde_json::from_str(STATE_JSON).unwrap(), &serde_json::to_value(&state).unwrap());
+    assert_eq!(postcard::from_bytes(STATE_BINARY), Ok(state.clone()));
+    let mut character = CharacterController::new(config, [0.0; 3]).unwrap();
+    character.apply_sync_state(&state).unwrap();
+    assert!(character.snapshot().is_on_platform);
+
+    let perch: (perch::PercherState, perch::PerchSpot) = serde_json::from_str(PERCH_JSON).unwrap();
+    keeps(&serde_json::from_str(PERCH_JSON).unwrap(), &serde_json::to_value(&perch).unwrap());
+}
+
+#[test]
+fn a_state_from_a_newer_release_is_refused_by_its_version() {
+    let newer = r#"{ "format_version": 99, "state": { "laid": "out differently" } }"#;
+    let error = serde_json::from_str::<SyncState>(newer).unwrap_err().to_string();
+    assert!(error.contains("format version 99") && error.contains("newer release"), "{error}");
+    let newer = [&[99], &STATE_BINARY[1..]].concat();
+    assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
+}
+
+#[test]
+fn write_fixtures() {
+    if std::env::var("FIXTURES").is_err() {
+        return;
+    }
+    let mut rig = playground(StepOrder::BeforeWorld);
+    for tick in 0..360 {
+        play(&mut rig, tick);
+        if rig.snapshot().counter_scale == 1.0
+            && !rig.snapshot().just_landed
+            && rig.events().is_empty()
+        {
+            break;
+        }
+    }
+    std::fs::write(
+        "tests/fixtures/state-v1.json",
+        serde_json::to_string(&rig.sync_state()).unwrap() + "\n",
+    )
+    .unwrap();
+    std::fs::write(
+        "tests/fixtures/state-v1.postcard",
+        postcard::to_allocvec(&rig.sync_state()).unwrap(),
+    )
+    .unwrap();
+    let mut c = rig.config().clone();
+    c.movement.locked_axis = Some(Vector::Z);
+    std::fs::write("tests/fixtures/config-v1.toml", toml::to_string_pretty(&c).unwrap()).unwrap();
+    let mut spot = perch::PerchSpot::fed([at(1.0, 0.0, 0.0)]).unwrap();
+    let mut f = perch::Percher::new(Default::default()).unwrap();
+    spot.feed(Pose::IDENTITY, 0.02).unwrap();
+    f.request_landing(&mut spot, perch::Flight::new([3.0, 4.0, 5.0])).unwrap();
+    for t in 1..20 {
+        spot.feed(at(0.0002 * (t * t) as f32, 0.0, 0.0), 0.02).unwrap();
+        f.step(&mut spot, 0.02).unwrap();
+    }
+    std::fs::write(
+        "tests/fixtures/perch-v1.json",
+        serde_json::to_string(&(f.sync_state(), spot)).unwrap() + "\n",
+    )
+    .unwrap();
+}
