@@ -28,6 +28,8 @@ pub(crate) struct Capsule {
     /// The least upward part of a walkable normal.
     pub floor_cos: f32,
     pub step_height: f32,
+    /// How wide a slope at the limit is, that is one step high.
+    pub step_run: f32,
     pub snap_distance: f32,
     /// The unit axis along which the capsule may not move.
     pub locked_axis: Option<Vector>,
@@ -37,6 +39,7 @@ impl Capsule {
     /// The standing capsule, with +Y up.
     pub fn new(config: &CharacterConfig) -> Self {
         let slop = config.skin * SLOP_SHARE;
+        let (sin, cos) = sin_cos(config.slope_max_angle);
         Self {
             up: Vector::Y,
             core: Vector::Y * (2.0 * config.capsule_half_height),
@@ -45,8 +48,9 @@ impl Capsule {
             reach: config.capsule_radius + config.skin,
             slop,
             tolerance: (config.capsule_radius * TOLERANCE_SHARE).min(0.25 * slop),
-            floor_cos: sin_cos(config.slope_max_angle).1 - SLOPE_SLACK,
+            floor_cos: cos - SLOPE_SLACK,
             step_height: config.step_height,
+            step_run: (config.step_height * cos / sin).min(4.0 * config.step_height),
             snap_distance: config.snap_distance,
             locked_axis: config.movement.locked_axis.and_then(Vector::try_normalize),
         }

@@ -1,20 +1,18 @@
 //! Finding what the capsule stands on.
 
-use rapier3d::prelude::{Aabb, Vector};
+use rapier3d::math::Vector;
 
 use super::distance::Gap;
 use super::piece::Probe;
 use super::scene::{Scene, Scratch};
 use super::slide::Path;
-use super::source::Kind;
-use super::squeeze::Guide;
-use crate::math::heading;
+use super::solver::{Plane, closest};
+use super::source::{Kind, Source};
+use super::squeeze::{Guide, Planes};
+use crate::math::{across, heading};
 
 /// A surface whose normal has a smaller upward part than this is a wall that a fall slides past.
 const SHEER: f32 = 1.0e-3;
-/// How far in from an edge to feel for its tread, as shares of the reach. The longer ones get
-/// past bevels and rounded noses.
-const TREAD_OFFSETS: [f32; 3] = [0.02, 0.2, 0.5];
 /// How far out from an edge to feel for a floor below it. The last one spans a gap too narrow to
 /// fall into.
 const FLOOR_OFFSETS: [f32; 3] = [0.02, 0.7, 1.8];
@@ -34,16 +32,16 @@ pub(crate) struct Footing {
 
 /// Where a probe that is lowered first touches a piece.
 #[derive(Clone, Copy)]
-struct Touch {
-    depth: f32,
+pub(super) struct Touch {
+    pub depth: f32,
     gap: Gap,
     piece: usize,
 }
 
 /// The highest walkable touch, and a steep one if that comes before it.
-struct Below {
-    floor: Option<Touch>,
-    steep: Option<Touch>,
+pub(super) struct Below {
+    pub floor: Option<Touch>,
+    pub steep: Option<Touch>,
 }
 
 impl Scene<'_> {
@@ -54,13 +52,13 @@ impl Scene<'_> {
         let below = self.lower(base, depth, self.probe(self.capsule.reach));
         let floor = below.floor.map(|touch| self.footing_on_floor(base, &touch));
         let Some(steep) = below.steep else { return floor };
-        self.footing_on_edge(base, &steep, stride).or_else(|| {
-            let depth = below.floor.map_or(depth, |floor| floor.depth);
-            self.footing_in_crease(base, depth + 2.0 * self.capsule.slop, stride)
-        })
+        self.footing_on_edge(base, &steep, stride)
+            .or_else(|| self.footing_below_bank(base, below.floor?.depth, stride))
+            .or_else(|| self.footing_in_crease(base - up * steep.depth))
+            .or_else(|| self.footing_below_bank(base, depth, stride))
     }
 
-    fn lower(&mut self, from: Vector, depth: f32, probe: Probe) -> Below {
+    pub(super) fn lower(&mut self, from: Vector, depth: f32, probe: Probe) -> Below {
         let capsule = self.capsule;
         let Scratch { sources, pieces } = &mut *self.scratch;
         let mut below = Below { floor: None, steep: None };
@@ -72,10 +70,9 @@ impl Scene<'_> {
             }
             let Some((share, gap)) = piece.cast(from, to, probe) else { continue };
             let source = &sources[piece.source];
-            let is_passing =
-                source.solid_face.is_some() && gap.distance < probe.reach - capsule.slop;
-            let holds = source.kind != Kind::Character && source.resists(gap.normal) && !is_passing;
-            if !holds || gap.distance <= 0.0 || gap.normal.dot(capsule.up) < SHEER {
+            if !holds(source, &gap, probe.reach - capsule.slop)
+                || gap.normal.dot(capsule.up) < SHEER
+            {
                 continue;
             }
             let depth = share * limit;
@@ -103,7 +100,7 @@ impl Scene<'_> {
         below
     }
 
-    fn footing_on_floor(&self, from: Vector, touch: &Touch) -> Footing {
+    pub(super) fn footing_on_floor(&self, from: Vector, touch: &Touch) -> Footing {
         let (piece, capsule, gap) = (&self.scratch.pieces[touch.piece], &self.capsule, &touch.gap);
         // On an edge the contact's normal tilts with the capsule. Walking along that would slow
         // down at every ledge, so take the face's.
@@ -131,67 +128,72 @@ impl Scene<'_> {
                 .find_tread(point, -outward, capsule.step_height, 0.5 * capsule.reach)
                 .map(|t| (t.point, t.normal))?,
         };
-        let drop = capsule.step_height.max(capsule.snap_distance);
+        let height = tread.dot(capsule.up).max(point.dot(capsule.up));
+        let drop =
+            capsule.step_height.max(capsule.snap_distance) - (height - point.dot(capsule.up));
         let holds = stride.dot(outward) < 0.0
             || FLOOR_OFFSETS.iter().any(|share| {
                 let beside = point + outward * (share * capsule.reach);
                 self.feel_for_floor(beside, 0.25 * capsule.reach, drop).is_some()
             });
         let position = from - capsule.up * touch.depth;
-        let height = tread.dot(capsule.up).max(point.dot(capsule.up));
         holds.then_some(Footing { position, source, point, normal, height })
     }
 
-    /// Slides down a steep surface to the floor at its foot, or into a crease that holds.
-    fn footing_in_crease(&mut self, from: Vector, depth: f32, stride: Vector) -> Option<Footing> {
+    /// Slides back down a steep surface that a stride has run a little way up.
+    fn footing_below_bank(&mut self, from: Vector, depth: f32, stride: Vector) -> Option<Footing> {
         let capsule = self.capsule;
-        let to = from - capsule.up * depth;
+        let to = from - capsule.up * (depth + capsule.slop);
         let slide = self.slide(Path { from: Some(from), to, guide: Guide::Free });
-        let aside = crate::math::across(slide.position - from, capsule.up);
+        let aside = across(slide.position - from, capsule.up);
         // It may take back some of the stride, but must not add to it.
         let allowed = if aside.dot(stride) < 0.0 { stride.length() } else { 0.0 };
-        if aside.length() > allowed + capsule.slop || slide.crush.is_some() {
-            return None;
-        }
-        let upward = |barrier: &&super::slide::Barrier| barrier.normal().dot(capsule.up);
-        let lowest = slide.barriers.iter().max_by(|a, b| upward(a).total_cmp(&upward(b)))?;
-        let normal = if lowest.is_floor { lowest.normal() } else { self.cradle(&slide)? };
-        let (source, point) = (lowest.source, lowest.point);
-        let is_level = slide.position.distance(from) < capsule.tolerance;
-        let position = if is_level { from } else { slide.position };
-        Some(Footing { position, source, point, normal, height: point.dot(capsule.up) })
+        let is_near = aside.length() <= allowed + capsule.slop && slide.crush.is_none();
+        is_near.then(|| self.footing_in_crease(slide.position))?
     }
 
-    /// Walkable ground a little way `inward` of `point`, from `above` it to `below` it.
-    pub(super) fn find_tread(
-        &mut self,
-        point: Vector,
-        inward: Vector,
-        above: f32,
-        below: f32,
-    ) -> Option<Footing> {
-        let reach = self.capsule.reach;
-        TREAD_OFFSETS
-            .iter()
-            .find_map(|share| self.feel_for_floor(point + inward * (share * reach), above, below))
+    /// Steep surfaces hold if the crease or pit that they make together is walkable. Without this a
+    /// character wedged between two banks would fall for ever.
+    fn footing_in_crease(&mut self, base: Vector) -> Option<Footing> {
+        self.cradle(base).filter(|cradle| self.capsule.is_walkable(cradle.normal))
     }
 
-    /// Lowers a thin probe from `above` the point to `below` it.
-    fn feel_for_floor(&mut self, point: Vector, above: f32, below: f32) -> Option<Footing> {
+    /// All that the capsule touches at `base`, taken as one surface: its normal is the direction in
+    /// which they resist a fall together, and its point is the lowest of theirs.
+    pub fn cradle(&mut self, base: Vector) -> Option<Footing> {
         let capsule = self.capsule;
-        let probe = Probe { core: Vector::ZERO, reach: capsule.slop, tolerance: capsule.tolerance };
-        let margin = 2.0 * capsule.slop;
-        let (from, depth) = (point + capsule.up * (above + margin), above + below + margin);
-        let to = from - capsule.up * depth;
-        self.cover(Aabb::new(from.min(to) - margin, from.max(to) + margin));
-        let Below { floor, steep } = self.lower(from, depth, probe);
-        let floor = floor.filter(|floor| steep.is_none() && floor.depth > 0.0)?;
-        let footing = self.footing_on_floor(from, &floor);
-        // A top that is buried in another collider is no floor.
-        let air = footing.point + capsule.up * margin;
-        let is_open = |piece: &mut super::piece::Piece| {
-            piece.gap_within(air, Vector::ZERO, f32::MIN_POSITIVE).is_none()
-        };
-        self.scratch.pieces.iter_mut().all(is_open).then_some(footing)
+        let Scratch { sources, pieces } = &mut *self.scratch;
+        // A slide that smooths over a seam can stop this far from the edge itself.
+        let touching = capsule.reach + 2.0 * capsule.slop;
+        let (mut planes, mut lowest) = (Planes::new(), None::<(Gap, usize)>);
+        planes.extend(
+            capsule
+                .locked_axis
+                .iter()
+                .flat_map(|&axis| Plane::through(Vector::ZERO, axis).both_sides()),
+        );
+        for piece in pieces {
+            let source = &sources[piece.source];
+            if let Some(gap) = piece.gap_within(base, capsule.core, touching)
+                && holds(source, &gap, capsule.reach - capsule.slop)
+                && planes.try_push(Plane::through(Vector::ZERO, gap.normal)).is_ok()
+                && lowest.is_none_or(|(low, _)| (gap.normal - low.normal).dot(capsule.up) > 0.0)
+            {
+                lowest = Some((gap, piece.source));
+            }
+        }
+        let resisted = closest(-capsule.up, &planes, SHEER * SHEER)? + capsule.up;
+        let normal = (resisted.length() > SHEER).then(|| resisted.normalize())?;
+        let (Gap { point, .. }, source) = lowest?;
+        Some(Footing { position: base, source, point, normal, height: point.dot(capsule.up) })
     }
+}
+
+/// Whether a contact can bear weight. A one-way deck does only while the core is `clear` of it.
+fn holds(source: &Source, gap: &Gap, clear: f32) -> bool {
+    let is_passing = source.solid_face.is_some() && gap.distance < clear;
+    source.kind != Kind::Character
+        && source.resists(gap.normal)
+        && !is_passing
+        && gap.distance > 0.0
 }

@@ -9,6 +9,7 @@
 
 mod capsule;
 mod distance;
+mod feel;
 mod gather;
 mod ground;
 mod piece;

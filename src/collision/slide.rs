@@ -206,8 +206,11 @@ impl Scene<'_> {
     /// An edge's tilted normal at each seam of a wall would take a little speed.
     fn smoothed(&self, piece: &Piece, exact: Plane, from: Vector) -> Plane {
         let slop = self.capsule.slop;
+        // An edge that juts out by the slop tilts its normal by this much at most.
+        let alike = 1.0 - 2.0 * slop / self.capsule.reach;
         piece
             .face(exact.normal)
+            .filter(|face| face.dot(exact.normal) > alike)
             .map(|face| piece.barrier(face, self.probe(self.capsule.reach)))
             .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
             .unwrap_or(exact)

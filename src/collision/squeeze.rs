@@ -15,7 +15,7 @@ const WEDGE_GAIN: f32 = 3.0;
 const CENTRING_ROUNDS: usize = 4;
 
 /// The barriers, plus two sides each of the guide and the locked axis.
-type Planes = ArrayVec<Plane, { MAX_BARRIERS + 4 }>;
+pub(super) type Planes = ArrayVec<Plane, { MAX_BARRIERS + 4 }>;
 
 /// What a move prefers when a wall or a steep slope turns it aside.
 #[derive(Clone, Copy)]
@@ -85,6 +85,10 @@ impl Scene<'_> {
     /// Sets the slide's position from its barriers.
     pub(super) fn resolve(&self, slide: &mut Slide, goal: &Goal) {
         let is_buried = slide.barriers.iter().any(|barrier| barrier.is_deep);
+        // A wedge that the character is carried into may take back the whole carry.
+        let carried = |barrier: &Barrier| self.source(barrier.source).start.distance(self.drift);
+        let leeway = goal.leeway + slide.barriers.iter().map(carried).fold(0.0, f32::max);
+        let goal = &Goal { leeway, ..*goal };
         for concession in CONCESSIONS {
             if concession == Concession::Surface && !is_buried {
                 break;
@@ -238,10 +242,12 @@ impl Scene<'_> {
         carried: Vector,
         guide: Guide,
     ) -> Vector {
-        let mut planes = Planes::new();
+        let (mut planes, mut fastest) = (Planes::new(), 0.0_f32);
         for barrier in slide.barriers.iter().filter(|barrier| !barrier.is_floor) {
             let normal = barrier.normal();
-            let closing = normal.dot(self.velocity_of(barrier.source, barrier.point) - frame);
+            let surface = self.velocity_of(barrier.source, barrier.point) - frame;
+            fastest = fastest.max(surface.distance(carried));
+            let closing = normal.dot(surface);
             let offset = match self.source(barrier.source).kind {
                 Kind::Fixed | Kind::Mover => closing,
                 // It is about to be kicked out of the way.
@@ -258,7 +264,7 @@ impl Scene<'_> {
             return velocity;
         }
         let push = planes.iter().fold(0.0, |most, plane| (-plane.clearance(carried)).max(most));
-        let farthest = velocity.distance(carried) + WEDGE_GAIN * push + self.capsule.slop;
+        let farthest = velocity.distance(carried) + fastest + WEDGE_GAIN * push + self.capsule.slop;
         self.lock(&mut planes, velocity);
         let unguided = planes.len();
         planes.extend(self.guide_planes(guide, velocity, carried));
@@ -266,16 +272,5 @@ impl Scene<'_> {
             self.solve(velocity, planes).filter(|found| found.distance(velocity) <= farthest)
         };
         solve(&planes).or_else(|| solve(&planes[..unguided])).unwrap_or(carried)
-    }
-
-    /// The normal of the crease or pit that the touched barriers make together, if it is walkable.
-    /// Without this a character wedged between two steep banks would fall for ever.
-    pub(super) fn cradle(&self, slide: &Slide) -> Option<Vector> {
-        let solid = slide.barriers.iter().filter(|b| self.source(b.source).kind != Kind::Character);
-        let mut planes: Planes = solid.map(|b| Plane::through(Vector::ZERO, b.normal())).collect();
-        self.lock(&mut planes, Vector::ZERO);
-        let up = self.capsule.up;
-        let support = closest(-up, &planes, 8.0 * f32::EPSILON)? + up;
-        support.try_normalize().filter(|&normal| self.capsule.is_walkable(normal))
     }
 }

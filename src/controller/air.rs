@@ -34,10 +34,11 @@ impl Tick<'_> {
         }
         self.state.jump.is_active &= self.state.velocity.dot(self.up) > 0.0;
 
-        let upward = |barrier: &&Barrier| barrier.normal().dot(capsule.up) > UPWARD;
-        self.state.bank =
-            slide.barriers.iter().filter(|b| !b.is_floor).find(upward).map(Barrier::normal);
         let landing = self.find_landing(&slide, frame + own);
+        let may_slide =
+            landing.is_none() && (self.state.bank.is_some() || self.is_borne_up(&slide));
+        self.state.bank =
+            may_slide.then(|| self.scene.cradle(slide.position)).flatten().map(|bank| bank.normal);
         Outcome { slide, hold: landing.map_or(Hold::Nothing, |at| Hold::New(Mode::Ground, at)) }
     }
 
@@ -75,11 +76,14 @@ impl Tick<'_> {
         }
     }
 
+    fn is_borne_up(&self, slide: &Slide) -> bool {
+        slide.barriers.iter().any(|barrier| barrier.normal().dot(self.up) > UPWARD)
+    }
+
     /// The ground that a slide ended on, unless the character at `velocity` is leaving it.
     pub(super) fn find_landing(&mut self, slide: &Slide, velocity: Vector) -> Option<Footing> {
         let (up, slop) = (self.up, self.scene.capsule.slop);
-        if self.gravity.dot(up) > 0.0 || !slide.barriers.iter().any(|b| b.normal().dot(up) > UPWARD)
-        {
+        if self.gravity.dot(up) > 0.0 || !self.is_borne_up(slide) {
             return None;
         }
         let footing = self.scene.find_ground(slide.position, 2.0 * slop, Vector::ZERO)?;
