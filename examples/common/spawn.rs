@@ -1,0 +1,59 @@
+//! Finding places to stand in a level that nobody has marked up.
+
+use anyhow::{Result, bail};
+use fastrand::Rng;
+use sealegs::CharacterController;
+use sealegs::rapier3d::prelude::*;
+
+/// Tries before a level is declared to have no room.
+const TRIES: usize = 5000;
+
+/// A level's walkable triangles, to be drawn from by area.
+pub struct Floors {
+    /// Each with the area of itself and all before it.
+    triangles: Vec<([Vector; 3], f32)>,
+}
+
+impl Floors {
+    pub fn new(triangles: &[[Vector; 3]], slope_max_angle: f32) -> Self {
+        let floors = |either_side: bool| {
+            let mut total = 0.0;
+            let walkable = triangles.iter().filter_map(move |&[a, b, c]| {
+                let area = (b - a).cross(c - a);
+                let upward = if either_side { area.y.abs() } else { area.y };
+                (upward > area.length() * slope_max_angle.cos()).then(|| {
+                    total += area.length();
+                    ([a, b, c], total)
+                })
+            });
+            walkable.collect::<Vec<_>>()
+        };
+        // The winding tells floors from the tops of ceilings, in a file that has it right.
+        let wound_up = floors(false);
+        Self { triangles: if wound_up.is_empty() { floors(true) } else { wound_up } }
+    }
+
+    /// Teleports `character` to just above a random floor where it fits.
+    pub fn place(
+        &self,
+        character: &mut CharacterController,
+        world: &PhysicsWorld,
+        rng: &mut Rng,
+    ) -> Result<()> {
+        let Some(&(_, total)) = self.triangles.last() else {
+            bail!("the level has no walkable floor; is +Y up?")
+        };
+        let config = character.config();
+        let lift = Vector::Y * (config.capsule_half_height + 1.6 * config.capsule_radius);
+        for _ in 0..TRIES {
+            let drawn = rng.f32() * total;
+            let ([a, b, c], _) =
+                self.triangles[self.triangles.partition_point(|(_, area)| *area < drawn)];
+            let position = a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt()) + lift;
+            if character.can_fit(world, position) {
+                return Ok(character.teleport(position)?);
+            }
+        }
+        bail!("the character fits nowhere on the level's floors; are its units metres?")
+    }
+}

@@ -1,0 +1,102 @@
+//! Throws seeded random input at the controller, and has an independent check judge every tick.
+
+mod arena;
+mod episode;
+#[path = "../common/files/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the soak reads levels but not configs")]
+mod files;
+#[path = "../common/judge.rs"]
+mod judge;
+mod player;
+#[path = "../common/spawn.rs"]
+mod spawn;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use episode::{EPISODE_TICKS, Stage, Tally};
+
+/// Failures printed in full. The rest are only counted.
+const MOST_PRINTED: u64 = 12;
+
+/// Soaks the controller in generated closed levels with movers, or in a level of your own.
+#[derive(Parser)]
+struct Options {
+    /// How many ticks to run in all.
+    #[arg(long, default_value_t = 10_000_000)]
+    ticks: u64,
+    /// The first episode's seed. Each episode is 2,000 ticks, and takes the next seed.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// An OBJ, glTF or GLB level to use instead of generated ones.
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// Moves the level this many metres from the origin, along both X and Z.
+    #[arg(long, default_value_t = 0.0, value_parser = offset)]
+    offset: f32,
+    /// Prints every tick, for studying a failure.
+    #[arg(long)]
+    trace: bool,
+}
+
+fn offset(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|metres| (0.0..=1e5).contains(metres))
+        .ok_or("must be from 0 to 100000".into())
+}
+
+fn main() -> ExitCode {
+    match soak(&Options::parse()) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Returns the number of episodes that failed.
+fn soak(options: &Options) -> Result<u64> {
+    let level = options.level.as_deref().map(files::Level::load).transpose()?;
+    let mut stage = Stage::new(level, options.offset)?;
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left")?;
+    let progress = ProgressBar::new(options.ticks).with_style(style);
+    let (mut tally, mut failures) = (Tally::default(), 0);
+    for index in 0..options.ticks.div_ceil(EPISODE_TICKS) {
+        let (seed, ticks) = (
+            options.seed.wrapping_add(index),
+            EPISODE_TICKS.min(options.ticks - index * EPISODE_TICKS),
+        );
+        if let Some(failure) = stage.run(seed, ticks, options.trace, &mut tally)? {
+            failures += 1;
+            if failures <= MOST_PRINTED {
+                let level = options
+                    .level
+                    .as_ref()
+                    .map(|path| format!(" --level {path:?}"))
+                    .unwrap_or_default();
+                let replay = format!(
+                    "--seed {seed} --ticks {} --offset {}{level} --trace",
+                    failure.tick, options.offset
+                );
+                progress.suspend(|| {
+                    println!(
+                        "seed {seed}, tick {}: {}\n  replay with {replay}",
+                        failure.tick, failure.what
+                    )
+                });
+            }
+        }
+        progress.inc(ticks);
+    }
+    progress.finish_and_clear();
+    println!("{tally}\n{failures} episodes failed");
+    Ok(failures)
+}
