@@ -34,15 +34,18 @@ pub enum Error {
 pub(crate) type Check = Result<(), Error>;
 
 /// Passes when `holds`; otherwise says that `value` should have been `allowed`.
+#[inline]
 pub(crate) fn require(holds: bool, value: impl Debug, allowed: impl Display) -> Check {
-    if holds {
-        return Ok(());
-    }
-    Err(Error::Invalid {
+    if holds { Ok(()) } else { Err(invalid(&value, &allowed)) }
+}
+
+#[cold]
+fn invalid(value: &dyn Debug, allowed: &dyn Display) -> Error {
+    Error::Invalid {
         field: String::new(),
         value: format!("{value:?}"),
         allowed: allowed.to_string(),
-    })
+    }
 }
 
 /// Builds an error's path from the inside out.
@@ -52,16 +55,23 @@ pub(crate) trait Named {
 }
 
 impl<T> Named for Result<T, Error> {
+    #[inline]
     fn named(self, name: impl Display) -> Self {
-        self.map_err(|mut error| {
-            let Error::Invalid { field, .. } = &mut error;
-            let dot = if field.is_empty() { "" } else { "." };
-            *field = format!("{name}{dot}{field}");
-            error
-        })
+        self.map_err(|error| error.within(&name))
     }
 }
 
+impl Error {
+    #[cold]
+    fn within(mut self, name: &dyn Display) -> Self {
+        let Self::Invalid { field, .. } = &mut self;
+        let dot = if field.is_empty() { "" } else { "." };
+        *field = format!("{name}{dot}{field}");
+        self
+    }
+}
+
+#[inline]
 pub(crate) fn between(value: f32, low: f32, high: f32) -> Check {
     let holds = (low..=high).contains(&value);
     require(holds, value, format_args!("from {low} to {high}"))
@@ -71,6 +81,7 @@ pub(crate) fn positive(value: &f32) -> Check {
     between(*value, 1.0 / LARGEST, LARGEST)
 }
 
+#[inline]
 pub(crate) fn non_negative(value: &f32) -> Check {
     between(*value, 0.0, LARGEST)
 }
@@ -92,6 +103,7 @@ pub(crate) fn optional<T>(value: &Option<T>, check: impl FnOnce(&T) -> Check) ->
 }
 
 /// A velocity, an acceleration or an offset.
+#[inline]
 pub(crate) fn vector(value: &Vector) -> Check {
     bounded(*value, LARGEST)
 }
@@ -101,6 +113,7 @@ pub(crate) fn point(value: &Vector) -> Check {
     bounded(*value, FARTHEST)
 }
 
+#[inline]
 pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
     let holds = value.abs().cmple(Vector::splat(limit)).all();
     let allowed = format_args!("finite and within ±{limit} on each axis");
@@ -117,6 +130,7 @@ pub(crate) fn unit(value: &Vector) -> Check {
 }
 
 /// Checks a time step, and says whether any time passes in it.
+#[inline]
 pub(crate) fn time_passes(dt: f32) -> Result<bool, Error> {
     between(dt, 0.0, LONGEST_TICK).named("dt")?;
     Ok(dt >= SHORTEST_TICK)

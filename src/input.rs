@@ -64,6 +64,7 @@ impl MovementInput {
 
     /// Sets [`joystick`](Self::joystick).
     #[must_use]
+    #[inline]
     pub fn with_joystick(self, x: f32, y: f32) -> Self {
         Self { joystick: Vec2::new(x, y), ..self }
     }
@@ -75,6 +76,7 @@ impl MovementInput {
     }
 
     /// The same input with its numbers brought into range.
+    #[inline]
     pub(crate) fn sanitized(mut self) -> Self {
         if !self.joystick.is_finite() {
             self.joystick = Vec2::ZERO;
@@ -86,6 +88,7 @@ impl MovementInput {
     }
 
     /// The joystick, or else the keys as a stick.
+    #[inline]
     pub(crate) fn stick(&self) -> Vec2 {
         if self.joystick != Vec2::ZERO {
             return self.joystick;
@@ -107,6 +110,7 @@ pub(crate) struct Presses {
 }
 
 impl Presses {
+    #[inline]
     pub fn note(&mut self, old: &MovementInput, new: &MovementInput) {
         self.jump |= new.jump && !old.jump;
         self.run |= new.run && !old.run;

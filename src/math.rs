@@ -29,11 +29,13 @@ pub(crate) fn angle_between(a: Vector, b: Vector) -> f32 {
 }
 
 /// The part of `v` that lies across the unit vector `axis`.
+#[inline]
 pub(crate) fn across(v: Vector, axis: Vector) -> Vector {
     v - axis * v.dot(axis)
 }
 
 /// The direction of the unit vector `v` seen from along `axis`, unless it points along it.
+#[inline]
 pub(crate) fn heading(v: Vector, axis: Vector) -> Option<Vector> {
     let flat = across(v, axis);
     let length = flat.length();
@@ -41,6 +43,7 @@ pub(crate) fn heading(v: Vector, axis: Vector) -> Option<Vector> {
 }
 
 /// `from`, moved towards `to` by at most `step`.
+#[inline]
 pub(crate) fn approach(from: Vector, to: Vector, step: f32) -> Vector {
     let gap = to - from;
     let squared = gap.length_squared();
@@ -62,6 +65,7 @@ pub(crate) fn turn_by(scaled_axis: Vector) -> Rotation {
 }
 
 /// The axis of `turn` times its angle, the short way round whatever the quaternion's sign.
+#[inline]
 pub(crate) fn scaled_axis(turn: Rotation) -> Vector {
     /// Below this squared half-sine, three terms of the arcsine's series are exact in `f32`.
     const SMALL: f32 = 0.01;
@@ -80,6 +84,7 @@ pub(crate) fn look(facing: Vector, up: Vector) -> Rotation {
 }
 
 /// `pose` in double precision. The rotation is made unit again, or it would scale long arms.
+#[inline]
 pub(crate) fn widen(pose: &Pose) -> DPose3 {
     let rotation = pose.rotation.as_dquat();
     let unit = rotation * (1.5 - 0.5 * rotation.length_squared());

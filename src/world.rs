@@ -1,6 +1,7 @@
 //! The two ways to hand over a Rapier world, and the choices about how it is read.
 
-use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use glamx::Vec3A;
+use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +82,7 @@ impl Filter {
         Self { ignored_body: Some(body), ..self }
     }
 
+    #[inline]
     pub(crate) fn admits(&self, collider: &Collider) -> bool {
         collider.is_enabled()
             && !collider.is_sensor()
@@ -110,33 +112,29 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// Visits the fixed colliders that may touch `near`, and the others within `margin` of it.
-    pub(crate) fn for_each_collider_near(
+    /// Whether `test` passes for every fixed collider that may touch `near`, and every other one
+    /// within `margin` of it. It stops at the first that fails.
+    #[inline(always)]
+    pub(crate) fn all_colliders_near(
         &self,
         near: &Aabb,
         margin: f32,
-        mut visit: impl FnMut(ColliderHandle, &'a Collider),
-    ) {
+        mut test: impl FnMut(ColliderHandle, &'a Collider) -> bool,
+    ) -> bool {
         // Until the world's first step, its broad phase knows nothing.
         if self.tree.is_empty() {
-            return self.colliders.iter().for_each(|(handle, collider)| visit(handle, collider));
+            return self.colliders.iter().all(|(handle, collider)| test(handle, collider));
         }
-        let wide = Aabb::new(near.mins - margin, near.maxs + margin);
-        let (near, wide) = (BvhNode::leaf(*near, 0), BvhNode::leaf(wide, 0));
-        self.tree.traverse(|node| {
-            if !node.intersects(&wide) {
-                return TraversalAction::Prune;
-            }
-            let leaf = node.leaf_data().and_then(|index| self.colliders.get_unknown_gen(index));
-            if let Some((collider, handle)) = leaf
-                && (node.intersects(&near) || self.can_move(collider))
-            {
-                visit(handle, collider);
-            }
-            TraversalAction::Continue
-        });
+        leaves_within(self.tree, &Aabb::new(near.mins - margin, near.maxs + margin)).all(|index| {
+            let Some((collider, handle)) = self.colliders.get_unknown_gen(index) else {
+                return true;
+            };
+            let is_near = self.tree.leaf_node(index).is_some_and(overlap_test(near));
+            !(is_near || self.can_move(collider)) || test(handle, collider)
+        })
     }
 
+    #[inline]
     fn can_move(&self, collider: &Collider) -> bool {
         collider
             .parent()
@@ -145,10 +143,26 @@ impl<'a> View<'a> {
     }
 }
 
+/// The leaves of `tree` that overlap `bounds`. Parry's own query makes a call for each node.
+#[inline]
+pub(crate) fn leaves_within<'a>(
+    tree: &'a Bvh,
+    bounds: &Aabb,
+) -> impl Iterator<Item = u32> + use<'a> {
+    tree.leaves(overlap_test(bounds))
+}
+
+#[inline]
+fn overlap_test(bounds: &Aabb) -> impl Fn(&BvhNode) -> bool + use<> {
+    let (low, high) = (Vec3A::from(bounds.mins), Vec3A::from(bounds.maxs));
+    move |node| (Vec3A::from(node.mins()).cmple(high) & Vec3A::from(node.maxs()).cmpge(low)).all()
+}
+
 /// Implements the sealed trait for a type whose fields are named as Rapier's sets are.
 macro_rules! impl_sealed {
     ($world:ty) => {
         impl sealed::Sealed for $world {
+            #[inline]
             fn view(&self) -> View<'_> {
                 let queries = self.broad_phase.as_query_pipeline(
                     self.narrow_phase.query_dispatcher(),
@@ -167,6 +181,7 @@ macro_rules! impl_sealed {
                 }
             }
 
+            #[inline]
             fn sets(&mut self) -> WorldSets<'_> {
                 WorldSets {
                     gravity: self.gravity,

@@ -1,9 +1,10 @@
 //! The character's shape, and the tolerances that scale with it.
 
+use glamx::Vec3A;
 use rapier3d::prelude::{Aabb, Vector};
 
 use crate::config::CharacterConfig;
-use crate::math::sin_cos;
+use crate::math::{across, sin_cos};
 
 /// A seam shallower than this share of the skin is slid over without being felt.
 const SLOP_SHARE: f32 = 0.1;
@@ -56,25 +57,28 @@ impl Capsule {
         }
     }
 
+    #[inline]
     pub fn posed(&self, up: Vector, half_height: f32) -> Self {
         Self { up, core: up * (2.0 * half_height), ..*self }
     }
 
+    #[inline]
     pub fn is_walkable(&self, normal: Vector) -> bool {
         normal.dot(self.up) >= self.floor_cos
     }
 
     /// The space that the capsule and its skin take up between two positions.
+    #[inline]
     pub fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
-        let reach = Vector::splat(self.reach + self.slop);
-        Aabb::new(
-            from.min(to) + self.core.min(Vector::ZERO) - reach,
-            from.max(to) + self.core.max(Vector::ZERO) + reach,
-        )
+        let (from, to, core) = (Vec3A::from(from), Vec3A::from(to), Vec3A::from(self.core));
+        let reach = self.reach + self.slop;
+        let low = from.min(to) + core.min(Vec3A::ZERO) - reach;
+        Aabb::new(low.into(), (from.max(to) + core.max(Vec3A::ZERO) + reach).into())
     }
 
     /// `v` without its part along the locked axis.
+    #[inline]
     pub fn in_plane(&self, v: Vector) -> Vector {
-        self.locked_axis.map_or(v, |axis| crate::math::across(v, axis))
+        self.locked_axis.map_or(v, |axis| across(v, axis))
     }
 }

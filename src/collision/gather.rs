@@ -3,10 +3,9 @@
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Vector};
 
-use super::piece::Piece;
 use super::scene::{Scene, Scratch};
 use super::source::{Kind, Source};
-use super::split::{Placement, split};
+use super::split::{Pieces, Placement, split};
 
 impl Scene<'_> {
     /// Replaces the scene's pieces with those within `bounds`.
@@ -15,9 +14,8 @@ impl Scene<'_> {
         self.scratch.pieces.clear();
         let world = self.viewer.world;
         let near = bounds.merged(&self.capsule.swept_bounds(Vector::ZERO, Vector::ZERO));
-        let center = self.origin.as_vec3();
-        let rounding = center.abs() * (2.0 * f32::EPSILON);
-        let near = Aabb::new(center + near.mins - rounding, center + near.maxs + rounding);
+        let near = self.in_world(&near);
+        self.explored.merge(&near);
         let known = self.scratch.sources.len();
 
         let misplaced = self.ridden.filter(|ridden| ridden.teleported).map(|ridden| ridden.body);
@@ -28,11 +26,20 @@ impl Scene<'_> {
                 }
             }
         }
-        world.for_each_collider_near(&near, self.mover_travel(), |handle, collider| {
+        world.all_colliders_near(&near, self.viewer.mover_travel(), |handle, collider| {
             if misplaced.is_none() || collider.parent() != misplaced {
                 self.add_collider(handle, collider, &bounds, known);
             }
+            true
         });
+    }
+
+    /// A box in the world that is sure to hold the scene's `bounds`.
+    #[inline]
+    pub(super) fn in_world(&self, bounds: &Aabb) -> Aabb {
+        let center = self.origin.as_vec3();
+        let rounding = center.abs() * (2.0 * f32::EPSILON);
+        Aabb::new(center + bounds.mins - rounding, center + bounds.maxs + rounding)
     }
 
     /// Adds a collider's pieces. The first `known` sources come from an earlier gather in this
@@ -74,20 +81,16 @@ impl Scene<'_> {
             let own = self.capsule.swept_bounds(start, start);
             bounds = Aabb::new(2.0 * bounds.mins - own.mins, 2.0 * bounds.maxs - own.maxs);
         }
-        let mut placement = Placement::new(&motion.end, eye);
-        if let Some(within_body) = collider.position_wrt_parent() {
-            placement = placement.child(within_body);
-        }
-        let (pieces, up) = (&mut self.scratch.pieces, self.capsule.up);
-        split(collider.shared_shape(), &placement, &bounds, &mut |form, border| {
-            pieces.push(Piece::new(form, border, index, up));
-        });
+        let placement = Placement::of(collider, &motion.end, eye);
+        let mut pieces =
+            Pieces { list: &mut self.scratch.pieces, source: index, up: self.capsule.up };
+        split(collider.shared_shape(), &placement, &bounds, &mut pieces);
     }
 
     /// Keeps only those pieces of a one-way deck, from `first` on, that the capsule starts clear of.
     fn keep_cleared_pieces(&mut self, index: usize, first: usize, face: Vector) {
         let probe = self.probe(self.capsule.reach - self.capsule.slop);
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         let Source { start, collider, .. } = sources[index];
         let is_grounded = self.stood_on.is_some();
         let mut is_inside = false;

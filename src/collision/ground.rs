@@ -2,6 +2,7 @@
 
 use rapier3d::math::Vector;
 
+use super::capsule::Capsule;
 use super::distance::Gap;
 use super::piece::Probe;
 use super::scene::{Scene, Scratch};
@@ -58,13 +59,55 @@ impl Scene<'_> {
             .or_else(|| self.footing_below_bank(base, depth, stride))
     }
 
+    /// The footing at `base`, if it still rests on the face with this `normal` that it set out on.
+    /// Most strides end so, and need no search.
+    #[inline]
+    pub(super) fn same_ground(&mut self, base: Vector, normal: Vector) -> Option<Footing> {
+        let Capsule { up, core, reach, tolerance, .. } = self.capsule;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
+        for piece in pieces {
+            let source = &sources[piece.source];
+            if !piece.is_fenced_along(normal)
+                || self.stood_on != Some(source.collider)
+                || !source.resists(normal)
+            {
+                continue;
+            }
+            if let Some(Gap { distance, normal, point }) =
+                piece.gap_within(base, core, reach + tolerance)
+                && distance > reach - tolerance
+                && piece.face(normal) == Some(normal)
+                && self.capsule.is_walkable(normal)
+            {
+                return Some(Footing {
+                    position: base,
+                    source: piece.source,
+                    point,
+                    normal,
+                    height: point.dot(up),
+                });
+            }
+        }
+        None
+    }
+
     pub(super) fn lower(&mut self, from: Vector, depth: f32, probe: Probe) -> Below {
         let capsule = self.capsule;
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         let mut below = Below { floor: None, steep: None };
         let (mut limit, mut best) = (depth + probe.tolerance, f32::INFINITY);
-        for (index, piece) in pieces.iter_mut().enumerate() {
-            let to = from - capsule.up * limit;
+        // The nearest piece is most likely the floor, and once that is found the rest cost little.
+        let mut nearest = (0, f32::INFINITY);
+        for (index, piece) in pieces.iter().enumerate() {
+            let bound = piece.at_least(from, probe.core);
+            nearest = if bound < nearest.1 && piece.is_below(capsule.up) {
+                (index, bound)
+            } else {
+                nearest
+            };
+        }
+        for index in (nearest.0..pieces.len()).chain(0..nearest.0) {
+            let (piece, to) = (&mut pieces[index], from - capsule.up * limit);
             if piece.is_fenced_off(from, to, probe) {
                 continue;
             }
@@ -88,6 +131,9 @@ impl Scene<'_> {
                 if rank < best {
                     (best, below.floor) = (rank, Some(touch));
                     limit = limit.min(touch.depth + 2.0 * probe.tolerance);
+                    if is_present && touch.depth == 0.0 {
+                        break;
+                    }
                 }
             } else if below.steep.is_none_or(|steep| touch.depth < steep.depth) {
                 below.steep = Some(touch);
@@ -120,12 +166,10 @@ impl Scene<'_> {
         let outward = heading(touch.gap.normal, capsule.up)?;
         let piece = &self.scratch.pieces[touch.piece];
         let source = piece.source;
-        let top =
-            piece.face_at(point, capsule.up, capsule.slop).filter(|&top| capsule.is_walkable(top));
-        let (tread, normal) = match top {
+        let (tread, normal) = match piece.top_at(point, &capsule) {
             Some(normal) => (point, normal),
             None => self
-                .find_tread(point, -outward, capsule.step_height, 0.5 * capsule.reach)
+                .find_tread(point, -outward, capsule.step_height, capsule.step_height)
                 .map(|t| (t.point, t.normal))?,
         };
         let height = tread.dot(capsule.up).max(point.dot(capsule.up));
@@ -162,7 +206,7 @@ impl Scene<'_> {
     /// which they resist a fall together, and its point is the lowest of theirs.
     pub fn cradle(&mut self, base: Vector) -> Option<Footing> {
         let capsule = self.capsule;
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         // A slide that smooths over a seam can stop this far from the edge itself.
         let touching = capsule.reach + 2.0 * capsule.slop;
         let (mut planes, mut lowest) = (Planes::new(), None::<(Gap, usize)>);

@@ -11,6 +11,7 @@ mod capsule;
 mod distance;
 mod feel;
 mod gather;
+mod glide;
 mod ground;
 mod piece;
 mod scene;

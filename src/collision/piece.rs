@@ -2,6 +2,7 @@
 
 use rapier3d::math::Vector;
 
+use super::capsule::Capsule;
 use super::distance::{Form, Gap};
 use super::solver::Plane;
 
@@ -30,6 +31,7 @@ pub(super) struct Piece {
 
 impl Piece {
     /// `towards` guesses which way the character is, for the first fence.
+    #[inline(always)]
     pub fn new(form: Form, border: f32, source: usize, towards: Vector) -> Self {
         let normal = form.face(towards).unwrap_or(Vector::Y);
         let fence = Plane { normal, offset: form.extent(normal) + border };
@@ -41,17 +43,31 @@ impl Piece {
         let mut gap = self.form.gap(base, core);
         gap.distance -= self.border;
         gap.point += gap.normal * self.border;
-        let nearest = gap.normal.dot(base) + gap.normal.dot(core).min(0.0);
+        let nearest = gap.normal.dot(base) + least(gap.normal.dot(core), 0.0);
         self.fence = Plane { normal: gap.normal, offset: nearest - gap.distance };
         gap
     }
 
     /// A distance that the core at `base` is sure to keep from the piece.
+    #[inline]
     pub fn at_least(&self, base: Vector, core: Vector) -> f32 {
-        self.fence.clearance(base) + self.fence.normal.dot(core).min(0.0)
+        self.fence.clearance(base) + least(self.fence.normal.dot(core), 0.0)
+    }
+
+    /// Whether the fence faces almost exactly along `normal`.
+    #[inline]
+    pub fn is_fenced_along(&self, normal: Vector) -> bool {
+        self.fence.normal.dot(normal) > 1.0 - 8.0 * f32::EPSILON
+    }
+
+    /// Whether the fence faces more up than down.
+    #[inline]
+    pub fn is_below(&self, up: Vector) -> bool {
+        self.fence.normal.dot(up) > 0.5
     }
 
     /// The gap to the core at `base`, if it is under `limit`.
+    #[inline]
     pub fn gap_within(&mut self, base: Vector, core: Vector, limit: f32) -> Option<Gap> {
         if self.at_least(base, core) >= limit {
             return None;
@@ -66,19 +82,28 @@ impl Piece {
     }
 
     /// The normal of the flat face that looks most nearly along `direction`.
+    #[inline]
     pub fn face(&self, direction: Vector) -> Option<Vector> {
         self.form.face(direction)
     }
 
     /// That face, if `point` lies on it.
+    #[inline]
     pub fn face_at(&self, point: Vector, direction: Vector, slop: f32) -> Option<Vector> {
         self.face(direction)
             .filter(|&face| self.form.extent(face) + self.border - face.dot(point) < slop)
     }
 
+    /// The normal of a walkable top that `point` is on the edge of.
+    pub fn top_at(&self, point: Vector, capsule: &Capsule) -> Option<Vector> {
+        self.face_at(point, capsule.up, capsule.slop).filter(|&top| capsule.is_walkable(top))
+    }
+
     /// Whether the fence alone shows the way from `from` to `to` to be clear.
+    #[inline]
     pub fn is_fenced_off(&self, from: Vector, to: Vector, probe: Probe) -> bool {
-        self.at_least(from, probe.core).min(self.at_least(to, probe.core)) >= probe.reach
+        self.at_least(to, probe.core) >= probe.reach
+            && self.at_least(from, probe.core) >= probe.reach
     }
 
     /// The share of the way from `from` to `to` at which the probe first touches, and the gap there.
@@ -107,4 +132,10 @@ impl Piece {
         }
         last
     }
+}
+
+/// `f32::min` without its care for NaN, which costs more than the comparison does.
+#[inline]
+fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }

@@ -8,6 +8,7 @@ use rapier3d::prelude::{Aabb, Collider, ColliderHandle, RigidBodyHandle, Vector}
 
 use super::capsule::Capsule;
 use super::piece::{Piece, Probe};
+use super::slide::Barrier;
 use super::source::{Kind, Source};
 use crate::config::CharacterConfig;
 use crate::platform::Motion;
@@ -19,6 +20,8 @@ use crate::world::{Filter, StepOrder, View};
 pub(crate) struct Scratch {
     pub(super) sources: Vec<Source>,
     pub(super) pieces: Vec<Piece>,
+    /// Those of every slide in the tick.
+    pub(super) barriers: Vec<Barrier>,
 }
 
 impl Scratch {
@@ -31,11 +34,12 @@ impl Scratch {
 
         let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(|| {
             let (sources, pieces) = (Vec::with_capacity(SOURCES), Vec::with_capacity(PIECES));
-            Box::new(Self { sources, pieces })
+            Box::new(Self { sources, pieces, barriers: Vec::with_capacity(PIECES) })
         });
         let result = work(&mut scratch);
         // A piece may share a shape, and Rapier copies a shared shape to change it.
         scratch.pieces.clear();
+        scratch.barriers.clear();
         SPARE.try_with(|spare| spare.set(Some(scratch))).ok();
         result
     }
@@ -52,11 +56,18 @@ pub(crate) struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
+    #[inline]
     pub fn admits(&self, collider: &Collider) -> bool {
         self.filter.admits(collider)
             && (self.own_body.is_none() || collider.parent() != self.own_body)
     }
 
+    /// How far the fastest expected body goes in one world step.
+    pub fn mover_travel(&self) -> f32 {
+        self.config.platform.max_mover_speed * self.world.params.dt
+    }
+
+    #[inline]
     pub fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
         self.surfaces.map_or(Surface::PLAIN, |rules| rules.surface(handle, collider).sanitized())
     }
@@ -86,11 +97,14 @@ pub(crate) struct Scene<'a> {
     pub(super) drift: Vector,
     /// The space whose pieces have been gathered.
     pub(super) covered: Option<Aabb>,
+    /// All the space that has been looked at, in the world.
+    pub explored: Aabb,
     /// Whether a slide ran out of planes.
     pub limit_reached: bool,
 }
 
 impl<'a> Scene<'a> {
+    #[inline]
     pub fn new(
         viewer: &'a Viewer<'a>,
         scratch: &'a mut Scratch,
@@ -106,11 +120,13 @@ impl<'a> Scene<'a> {
             stood_on: None,
             drift: Vector::ZERO,
             covered: None,
+            explored: Aabb::new(Vector::MAX, Vector::MIN),
             limit_reached: false,
         }
     }
 
     /// Gathers what a move from `drift` to `target` will need, with room to step and snap.
+    #[inline]
     pub fn prepare(&mut self, drift: Vector, target: Vector) {
         self.drift = drift;
         self.scratch.sources.clear();
@@ -122,6 +138,7 @@ impl<'a> Scene<'a> {
 
     /// Makes sure that the pieces within `bounds` are gathered. A push or a step can lead out of
     /// the space that was prepared.
+    #[inline]
     pub(super) fn cover(&mut self, bounds: Aabb) {
         if !self.covered.is_some_and(|covered| covered.contains(&bounds)) {
             self.gather_generously(bounds);
@@ -135,21 +152,25 @@ impl<'a> Scene<'a> {
         self.gather(Aabb::new(bounds.mins - margin, bounds.maxs + margin));
     }
 
+    #[inline]
     pub fn source(&self, index: usize) -> &Source {
         &self.scratch.sources[index]
     }
 
     /// The capsule's core, kept `reach` away.
+    #[inline]
     pub(super) fn probe(&self, reach: f32) -> Probe {
         Probe { core: self.capsule.core, reach, tolerance: self.capsule.tolerance }
     }
 
     /// The world position of a point of the scene.
+    #[inline]
     pub fn to_world(&self, point: Vector) -> DVec3 {
         self.origin + point.as_dvec3()
     }
 
     /// The velocity of a collider at a point of the scene.
+    #[inline]
     pub fn velocity_of(&self, source: usize, point: Vector) -> Vector {
         self.source(source).motion.velocity_at(self.to_world(point))
     }
@@ -158,7 +179,7 @@ impl<'a> Scene<'a> {
     pub fn fits(&mut self, base: Vector) -> bool {
         self.cover(self.capsule.swept_bounds(base, base));
         let Capsule { core, radius, tolerance, .. } = self.capsule;
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         pieces.iter_mut().all(|piece| {
             sources[piece.source].solid_face.is_some()
                 || piece.gap_within(base, core, radius - tolerance).is_none()
@@ -169,7 +190,7 @@ impl<'a> Scene<'a> {
     /// Their nearest side means nothing, and would shoot a crushed character out sideways.
     pub fn release_impaling_movers(&mut self) -> bool {
         let Capsule { core, tolerance, .. } = self.capsule;
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         let mut any = false;
         for piece in pieces {
             let source = &mut sources[piece.source];

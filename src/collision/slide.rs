@@ -5,7 +5,8 @@
 //! separates its whole convex piece from the path, so each piece is met once, and the path that
 //! is finally taken is known to be clear.
 
-use arrayvec::ArrayVec;
+use std::ops::Range;
+
 use rapier3d::math::Vector;
 
 use super::distance::Gap;
@@ -37,6 +38,8 @@ pub(crate) struct Barrier {
     pub source: usize,
     /// Whether it can be stood on.
     pub is_floor: bool,
+    /// Whether it was met on the edge of a walkable top.
+    pub(super) has_top: bool,
     /// Whether the core started inside it.
     pub(super) is_deep: bool,
     /// For a piece that the capsule starts in: the way out over its top.
@@ -57,8 +60,8 @@ impl Barrier {
 /// Where a move ended.
 pub(crate) struct Slide {
     pub position: Vector,
-    /// What the capsule touches there.
-    pub barriers: ArrayVec<Barrier, MAX_BARRIERS>,
+    /// Where in the scene's list its barriers are. In the end they are what it touches.
+    barriers: Range<usize>,
     /// How much of the skin was given up to fit.
     pub(super) skin_given: f32,
     /// Whether something had to give way for the capsule to fit.
@@ -95,15 +98,7 @@ struct Sweep {
 impl Scene<'_> {
     /// Moves the capsule as near to `path.to` as it can go.
     pub fn slide(&mut self, path: Path) -> Slide {
-        let start = path.from.unwrap_or(self.drift);
-        let mut slide = Slide {
-            position: path.to,
-            barriers: ArrayVec::new(),
-            skin_given: 0.0,
-            is_squeezed: false,
-            crush: None,
-            is_pinned: false,
-        };
+        let (start, mut slide) = (path.from.unwrap_or(self.drift), self.unhindered(path.to));
         let goal = Goal { path, start, leeway: path.to.distance(start) };
         // Seams and grazes are ignored on the way, so that they take no speed from the move, and
         // are then left by the shortest way.
@@ -113,10 +108,42 @@ impl Scene<'_> {
         }
         if !slide.barriers.is_empty() {
             self.scratch.pieces.iter_mut().for_each(|piece| piece.barred = false);
-            let slop = self.capsule.slop;
-            slide.barriers.retain(|barrier| barrier.clearance(slide.position) < slop);
+            let position = slide.position;
+            self.keep_touching(&mut slide, position);
         }
         slide
+    }
+
+    /// A slide that has met nothing on its way to `position`.
+    #[inline]
+    pub(super) fn unhindered(&self, position: Vector) -> Slide {
+        let first = self.scratch.barriers.len();
+        Slide {
+            position,
+            barriers: first..first,
+            skin_given: 0.0,
+            is_squeezed: false,
+            crush: None,
+            is_pinned: false,
+        }
+    }
+
+    /// What the capsule touches at the end of `slide`.
+    #[inline]
+    pub fn barriers(&self, slide: &Slide) -> &[Barrier] {
+        &self.scratch.barriers[slide.barriers.clone()]
+    }
+
+    /// Drops the slide's barriers that a capsule at `base` does not touch.
+    pub(super) fn keep_touching(&mut self, slide: &mut Slide, base: Vector) {
+        let (barriers, mut kept) = (&mut self.scratch.barriers, slide.barriers.start);
+        for index in slide.barriers.clone() {
+            if barriers[index].clearance(base) < self.capsule.slop {
+                barriers.swap(kept, index);
+                kept += 1;
+            }
+        }
+        slide.barriers.end = kept;
     }
 
     /// Adds barriers until nothing reaches more than `depth` into the skin. Says whether
@@ -130,56 +157,76 @@ impl Scene<'_> {
             self.cover(capsule.swept_bounds(from.unwrap_or(self.drift), slide.position));
             let sweep = self.sweep(from, slide, probe);
             let Some(hit) = sweep.hit else { return sweep.grazes };
-            if slide.barriers.try_push(hit.barrier).is_err() {
+            if slide.barriers.len() == MAX_BARRIERS {
                 let from = from.unwrap_or(Vector::ZERO);
                 slide.position = from.lerp(slide.position, sweep.clear_of_fixed.unwrap_or(1.0));
                 self.limit_reached = true;
                 return false;
             }
+            self.scratch.barriers.push(hit.barrier);
+            slide.barriers.end += 1;
             self.scratch.pieces[hit.piece].barred = true;
             self.resolve(slide, goal);
         }
     }
 
+    #[inline]
     fn sweep(&mut self, from: Option<Vector>, slide: &Slide, probe: Probe) -> Sweep {
         let mut sweep = Sweep::default();
         let (to, resting) = (slide.position, self.capsule.reach - self.capsule.tolerance);
         for index in 0..self.scratch.pieces.len() {
-            let Scratch { sources, pieces } = &mut *self.scratch;
+            let Scratch { sources, pieces, .. } = &mut *self.scratch;
             let piece = &mut pieces[index];
+            if piece.barred {
+                continue;
+            }
             let source = &sources[piece.source];
             let from = from.unwrap_or(source.start);
-            let kind = source.kind;
-            let hit = if piece.barred {
-                None
-            } else if kind == Kind::Character {
-                self.meet_character(index, to)
-            } else {
+            if source.kind != Kind::Character {
                 // Measured at the path's end, the fence also serves the search for ground.
-                if piece.at_least(to, probe.core) < resting {
-                    sweep.grazes |= piece.measure(to, probe.core).distance < resting;
-                }
+                sweep.grazes |= piece.gap_within(to, probe.core, resting).is_some();
                 if piece.is_fenced_off(from, to, probe) {
                     continue;
                 }
-                let is_crushing = kind != Kind::Fixed
-                    && slide.crush.is_some()
-                    && slide.barriers.iter().any(|barrier| barrier.source == piece.source);
-                piece
-                    .cast(from, to, probe)
-                    .filter(|(_, gap)| !is_crushing && source.resists(gap.normal))
-                    .map(|(share, gap)| self.hit(index, [from, to], share, &gap))
-            };
-            let Some(hit) = hit else { continue };
-            if kind == Kind::Fixed {
-                sweep.clear_of_fixed =
-                    Some(sweep.clear_of_fixed.unwrap_or(1.0).min(hit.order.max(0.0)));
             }
-            if sweep.hit.as_ref().is_none_or(|first| hit.order < first.order) {
-                sweep.hit = Some(hit);
-            }
+            self.sweep_piece(index, from, slide, probe, &mut sweep);
         }
         sweep
+    }
+
+    #[inline(never)]
+    fn sweep_piece(
+        &mut self,
+        index: usize,
+        from: Vector,
+        slide: &Slide,
+        probe: Probe,
+        sweep: &mut Sweep,
+    ) {
+        let (source, to) = (self.scratch.pieces[index].source, slide.position);
+        let kind = self.source(source).kind;
+        // A crusher overlaps the capsule anyway, so one plane from it is enough.
+        if kind != Kind::Fixed
+            && slide.crush.is_some()
+            && self.barriers(slide).iter().any(|barrier| barrier.source == source)
+        {
+            return;
+        }
+        let hit = match kind {
+            Kind::Character => self.meet_character(index, to),
+            _ => self.scratch.pieces[index]
+                .cast(from, to, probe)
+                .filter(|(_, gap)| self.source(source).resists(gap.normal))
+                .map(|(share, gap)| self.hit(index, [from, to], share, &gap)),
+        };
+        let Some(hit) = hit else { return };
+        if kind == Kind::Fixed {
+            sweep.clear_of_fixed =
+                Some(sweep.clear_of_fixed.unwrap_or(1.0).min(hit.order.max(0.0)));
+        }
+        if sweep.hit.as_ref().is_none_or(|first| hit.order < first.order) {
+            sweep.hit = Some(hit);
+        }
     }
 
     fn hit(&self, index: usize, [from, to]: [Vector; 2], share: f32, gap: &Gap) -> Hit {
@@ -195,6 +242,7 @@ impl Scene<'_> {
             point: gap.point,
             source: piece.source,
             is_floor: capsule.is_walkable(plane.normal),
+            has_top: piece.top_at(gap.point, capsule).is_some(),
             is_deep: starts_inside && gap.distance <= 0.0,
             exit: exit.filter(|plane| plane.offset.is_finite()),
         };
@@ -241,6 +289,7 @@ impl Scene<'_> {
             point: gap.point,
             source,
             is_floor: false,
+            has_top: false,
             is_deep: false,
             exit: None,
         };

@@ -22,6 +22,7 @@ impl Plane {
     }
 
     /// How far `point` is in front of the plane.
+    #[inline]
     pub fn clearance(&self, point: Vector) -> f32 {
         self.normal.dot(point) - self.offset
     }

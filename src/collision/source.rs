@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Collider, ColliderHandle, RigidBody, RigidBodyHandle, Vector};
 
 use super::scene::Scene;
-use crate::platform::Motion;
+use crate::platform::{Motion, is_sound};
 use crate::surface::Surface;
 use crate::world::CHARACTER_MARK;
 
@@ -41,6 +41,7 @@ pub(crate) struct Source {
 
 impl Source {
     /// Whether a contact with this normal holds, which on a one-way deck only its face does.
+    #[inline]
     pub(super) fn resists(&self, normal: Vector) -> bool {
         self.solid_face.is_none_or(|face| face.dot(normal) > SOLID_FACE_COS)
     }
@@ -48,6 +49,7 @@ impl Source {
 
 impl Scene<'_> {
     /// Describes a collider, unless its numbers have blown up.
+    #[inline(always)]
     pub(super) fn describe(
         &self,
         handle: ColliderHandle,
@@ -74,15 +76,10 @@ impl Scene<'_> {
             motion.end.rotation * within_body
         });
         let body = collider.parent();
-        motion.is_sound().then_some(Source {
-            collider: handle,
-            body,
-            kind,
-            motion,
-            surface,
-            start,
-            solid_face,
-        })
+        // The ridden body was checked when it was sampled.
+        let is_ridden = self.ridden.as_ref().is_some_and(|ridden| body == Some(ridden.body));
+        (is_ridden || if kind == Kind::Fixed { is_sound(&motion.end) } else { motion.is_sound() })
+            .then_some(Source { collider: handle, body, kind, motion, surface, start, solid_face })
     }
 
     fn describe_mover(&self, handle: RigidBodyHandle, body: &RigidBody) -> (Kind, Motion, Vector) {
@@ -96,7 +93,7 @@ impl Scene<'_> {
         let start = motion.carry(self.origin);
         let travel = start.length_squared().min(start.distance_squared(self.drift)).sqrt();
         // What outruns every mover has teleported, and did not sweep the space between.
-        if travel > self.mover_travel().max(viewer.config.platform.teleport_distance) {
+        if travel > viewer.mover_travel().max(viewer.config.platform.teleport_distance) {
             return (kind, Motion::still(motion.end), Vector::ZERO);
         }
         // Another rider's weight gives a light plank a huge velocity that its joint will cancel.
@@ -108,10 +105,5 @@ impl Scene<'_> {
 
     fn is_jointed(&self, body: RigidBodyHandle) -> bool {
         self.viewer.world.impulse_joints.attached_enabled_joints(body).next().is_some()
-    }
-
-    /// How far the fastest expected body goes in one world step.
-    pub(super) fn mover_travel(&self) -> f32 {
-        self.viewer.config.platform.max_mover_speed * self.viewer.world.params.dt.max(0.0)
     }
 }

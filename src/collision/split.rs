@@ -3,36 +3,59 @@
 use glamx::{DPose3, DVec3, Mat3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::shape::{self, Shape, TypedShape};
-use rapier3d::prelude::{Aabb, Pose, SharedShape, Vector};
+use rapier3d::prelude::{Aabb, Collider, Pose, SharedShape, Vector};
 
-use super::distance::{Convex, Cuboid, Form, Solid, Triangle};
+use super::distance::{Convex, Cuboid, Form, Lanes, Solid, Triangle};
+use super::piece::Piece;
 use crate::math::widen;
+use crate::world::leaves_within;
 
 /// A shape's frame, as the character sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
-    pub axes: Mat3,
+    axes: Mat3,
+    /// False when the axes are the world's, which spares most levels a rotation.
+    is_turned: bool,
     /// The character's place in the shape's frame. Subtracting it in double precision is what
     /// keeps a level exact kilometres from the origin.
     eye: DVec3,
 }
 
 impl Placement {
-    /// The frame at `pose`, seen from the world position `eye`.
-    pub fn new(pose: &Pose, eye: DVec3) -> Self {
-        Self { axes: Mat3::IDENTITY, eye }.child(pose)
+    /// A collider's frame, seen from the world position `eye`. `pose` is its body's, if it has one.
+    #[inline(always)]
+    pub fn of(collider: &Collider, pose: &Pose, eye: DVec3) -> Self {
+        let outer = Self { axes: Mat3::IDENTITY, is_turned: false, eye }.child(pose);
+        collider.position_wrt_parent().map_or(outer, |within_body| outer.child(within_body))
+    }
+
+    /// The eye's height over a face of a box with these half extents, and that face's normal,
+    /// unless it is beside an edge or inside.
+    #[inline]
+    pub fn over_face(&self, half: Vector) -> Option<(f32, Vector)> {
+        let outside = (self.eye.abs() - half.as_dvec3()).as_vec3();
+        let (height, side, axis) = match outside.cmpgt(Vector::ZERO).bitmask() {
+            0b001 => (outside.x, self.eye.x, self.axes.x_axis),
+            0b010 => (outside.y, self.eye.y, self.axes.y_axis),
+            0b100 => (outside.z, self.eye.z, self.axes.z_axis),
+            _ => return None,
+        };
+        Some((height, if side < 0.0 { -axis } else { axis }))
     }
 
     /// The frame at `pose` within this one.
-    pub fn child(&self, pose: &Pose) -> Self {
+    #[inline(always)]
+    fn child(&self, pose: &Pose) -> Self {
         if pose.rotation.xyz() == Vector::ZERO {
-            return Self { axes: self.axes, eye: self.eye - pose.translation.as_dvec3() };
+            return Self { eye: self.eye - pose.translation.as_dvec3(), ..*self };
         }
         let pose: DPose3 = widen(pose);
-        let axes = self.axes * Mat3::from_quat(pose.rotation.as_quat());
-        Self { axes, eye: pose.inverse_transform_point(self.eye) }
+        let own = Mat3::from_quat(pose.rotation.as_quat());
+        let axes = if self.is_turned { self.axes * own } else { own };
+        Self { axes, is_turned: true, eye: pose.inverse_transform_point(self.eye) }
     }
 
+    #[inline]
     fn offset_of(&self, local: Vector) -> Vector {
         (local.as_dvec3() - self.eye).as_vec3()
     }
@@ -42,20 +65,39 @@ impl Placement {
     }
 
     /// A box in the shape's frame that holds the character-relative `bounds`.
+    #[inline]
     fn local_bounds(&self, bounds: &Aabb) -> Aabb {
-        let center = self.eye.as_vec3() + self.axes.mul_transpose_vec3(bounds.center());
-        let half = self.axes.abs().mul_transpose_vec3(bounds.half_extents());
-        Aabb::from_half_extents(center, half + center.abs() * (2.0 * f32::EPSILON))
+        let (mut center, mut half) =
+            (0.5 * (bounds.maxs + bounds.mins), 0.5 * (bounds.maxs - bounds.mins));
+        if self.is_turned {
+            (center, half) =
+                (self.axes.mul_transpose_vec3(center), self.axes.abs().mul_transpose_vec3(half));
+        }
+        center += self.eye.as_vec3();
+        half += center.abs() * (2.0 * f32::EPSILON);
+        Aabb::new(center - half, center + half)
     }
 
+    #[inline(always)]
     fn triangle(&self, triangle: &shape::Triangle) -> Form {
-        Form::Triangle(Triangle::new([triangle.a, triangle.b, triangle.c].map(|p| self.point(p))))
+        // Taking the eye off in two parts loses nothing for the corners that are near it.
+        let coarse = self.eye.as_vec3();
+        let fine = (self.eye - coarse.as_dvec3()).as_vec3();
+        let corners = Lanes::new([triangle.a, triangle.b, triangle.c])
+            - Lanes::splat(coarse)
+            - Lanes::splat(fine);
+        Form::Triangle(Triangle::new(if self.is_turned {
+            corners.turned(&self.axes)
+        } else {
+            corners
+        }))
     }
 
     fn segment(&self, segment: &shape::Segment) -> Form {
         Form::Segment(self.point(segment.a), self.point(segment.b))
     }
 
+    #[inline]
     fn cuboid(&self, center: Vector, half: Vector) -> Form {
         let (low, high) = (self.offset_of(center - half), self.offset_of(center + half));
         Form::Cuboid(Cuboid { axes: self.axes, low, high })
@@ -66,57 +108,78 @@ impl Placement {
     }
 }
 
-/// Calls `emit` with each convex form of `shape` that may lie within `bounds`, and its border.
-pub(super) fn split(
-    shape: &SharedShape,
-    at: &Placement,
-    bounds: &Aabb,
-    emit: &mut impl FnMut(Form, f32),
-) {
+/// Where the pieces of one collider go.
+pub(super) struct Pieces<'a> {
+    pub list: &'a mut Vec<Piece>,
+    pub source: usize,
+    pub up: Vector,
+}
+
+impl Pieces<'_> {
+    #[inline(always)]
+    fn add(&mut self, form: Form, border: f32) {
+        self.list.push(Piece::new(form, border, self.source, self.up));
+    }
+}
+
+/// Adds each convex part of `shape` that may lie within `bounds`.
+pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &mut Pieces) {
     let local = at.local_bounds(bounds);
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => {
-            if cuboid.local_aabb().intersects(&local) {
-                emit(at.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
+            if Aabb::new(-cuboid.half_extents, cuboid.half_extents).intersects(&local) {
+                into.add(at.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
             }
         }
         TypedShape::TriMesh(mesh) => {
-            for index in mesh.bvh().intersect_aabb(&local) {
-                emit(at.triangle(&mesh.triangle(index)), 0.0);
+            let at = *at;
+            let (points, corners) = (mesh.vertices(), mesh.indices());
+            for index in leaves_within(mesh.bvh(), &local) {
+                let [a, b, c] = corners[index as usize];
+                into.add(
+                    at.triangle(&shape::Triangle::new(
+                        points[a as usize],
+                        points[b as usize],
+                        points[c as usize],
+                    )),
+                    0.0,
+                );
             }
         }
         TypedShape::HeightField(field) => {
-            field.map_elements_in_local_aabb(&local, &mut |_, part| emit(at.triangle(part), 0.0));
+            field.map_elements_in_local_aabb(&local, &mut |_, part| {
+                into.add(at.triangle(part), 0.0)
+            });
         }
         TypedShape::Polyline(line) => {
-            for index in line.bvh().intersect_aabb(&local) {
-                emit(at.segment(&line.segment(index)), 0.0);
+            for index in leaves_within(line.bvh(), &local) {
+                into.add(at.segment(&line.segment(index)), 0.0);
             }
         }
         TypedShape::Voxels(voxels) => {
             let filled = voxels.voxels_intersecting_local_aabb(&local);
             for voxel in filled.filter(|voxel| !voxel.state.is_empty()) {
-                emit(at.cuboid(voxel.center, 0.5 * voxels.voxel_size()), 0.0);
+                into.add(at.cuboid(voxel.center, 0.5 * voxels.voxel_size()), 0.0);
             }
         }
         TypedShape::Compound(compound) => {
-            for index in compound.bvh().intersect_aabb(&local) {
+            for index in leaves_within(compound.bvh(), &local) {
                 let (pose, part) = &compound.shapes()[index as usize];
-                split(part, &at.child(pose), bounds, emit);
+                split(part, &at.child(pose), bounds, into);
             }
         }
         TypedShape::HalfSpace(half) => {
             let extent = -at.eye.dot(half.normal.as_dvec3()) as f32;
-            emit(Form::HalfSpace { normal: at.axes * half.normal, extent }, 0.0);
+            into.add(Form::HalfSpace { normal: at.axes * half.normal, extent }, 0.0);
         }
         TypedShape::Custom(custom) if custom.as_support_map().is_none() => {
-            split_custom(custom, at, bounds, emit);
+            split_custom(custom, at, bounds, into);
         }
         _ => {
             let outline = shape.compute_local_aabb();
             if outline.extents().is_finite() && outline.intersects(&local) {
                 let (form, border) = whole(shape, at);
-                emit(form, border);
+                into.add(form, border);
             }
         }
     }
@@ -150,17 +213,12 @@ fn whole(shape: &SharedShape, at: &Placement) -> (Form, f32) {
 }
 
 /// A user's own composite shape. It only lends its parts, so each is copied, which allocates.
-fn split_custom(
-    shape: &dyn Shape,
-    at: &Placement,
-    bounds: &Aabb,
-    emit: &mut impl FnMut(Form, f32),
-) {
+fn split_custom(shape: &dyn Shape, at: &Placement, bounds: &Aabb, into: &mut Pieces) {
     let Some(composite) = shape.as_composite_shape() else { return };
-    for index in composite.bvh().intersect_aabb(&at.local_bounds(bounds)) {
+    for index in leaves_within(composite.bvh(), &at.local_bounds(bounds)) {
         composite.map_part_at(index, &mut |pose, part, _| {
             let at = pose.map_or(*at, |pose| at.child(pose));
-            split(&SharedShape(part.clone_dyn().into()), &at, bounds, emit);
+            split(&SharedShape(part.clone_dyn().into()), &at, bounds, into);
         });
     }
 }

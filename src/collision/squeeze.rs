@@ -84,17 +84,17 @@ impl Concession {
 impl Scene<'_> {
     /// Sets the slide's position from its barriers.
     pub(super) fn resolve(&self, slide: &mut Slide, goal: &Goal) {
-        let is_buried = slide.barriers.iter().any(|barrier| barrier.is_deep);
+        let is_buried = self.barriers(slide).iter().any(|barrier| barrier.is_deep);
         // A wedge that the character is carried into may take back the whole carry.
         let carried = |barrier: &Barrier| self.source(barrier.source).start.distance(self.drift);
-        let leeway = goal.leeway + slide.barriers.iter().map(carried).fold(0.0, f32::max);
+        let leeway = goal.leeway + self.barriers(slide).iter().map(carried).fold(0.0, f32::max);
         let goal = &Goal { leeway, ..*goal };
         for concession in CONCESSIONS {
             if concession == Concession::Surface && !is_buried {
                 break;
             }
             let (mut walls, mut floors) = (Planes::new(), Planes::new());
-            for barrier in &slide.barriers {
+            for barrier in self.barriers(slide) {
                 if let Some(plane) = self.conceded(barrier, concession, goal.start) {
                     let is_floor = barrier.is_floor || concession == Concession::Surface;
                     let lifts = is_floor && self.capsule.is_walkable(plane.normal);
@@ -189,7 +189,7 @@ impl Scene<'_> {
     fn crush(&self, slide: &mut Slide, goal: &Goal) {
         let (mut fixed, mut movers) = (Planes::new(), Planes::new());
         let mut pressing = ArrayVec::<(Plane, ColliderHandle), MAX_BARRIERS>::new();
-        for barrier in &slide.barriers {
+        for barrier in self.barriers(slide) {
             if let Some(plane) = self.conceded(barrier, Concession::LooseBodies, goal.start) {
                 let source = self.source(barrier.source);
                 if source.kind == Kind::Fixed { &mut fixed } else { &mut movers }.push(plane);
@@ -243,7 +243,7 @@ impl Scene<'_> {
         guide: Guide,
     ) -> Vector {
         let (mut planes, mut fastest) = (Planes::new(), 0.0_f32);
-        for barrier in slide.barriers.iter().filter(|barrier| !barrier.is_floor) {
+        for barrier in self.barriers(slide).iter().filter(|barrier| !barrier.is_floor) {
             let normal = barrier.normal();
             let surface = self.velocity_of(barrier.source, barrier.point) - frame;
             fastest = fastest.max(surface.distance(carried));

@@ -6,7 +6,7 @@ use super::ground::Footing;
 use super::scene::Scene;
 use super::slide::{Path, Slide};
 use super::squeeze::Guide;
-use crate::math::across;
+use crate::math::{across, heading};
 
 /// Where a stride begins.
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ pub(crate) struct Stance {
 
 impl Scene<'_> {
     /// Moves by `stride`, which lies along the ground, and finds the ground there.
+    #[inline]
     pub fn stride(&mut self, stance: Stance, stride: Vector) -> (Slide, Option<Footing>) {
         let (up, start) = (self.capsule.up, stance.from.unwrap_or(self.drift));
         let path =
@@ -34,17 +35,27 @@ impl Scene<'_> {
         }
         let risen = (slide.position - start).dot(up).max(0.0);
         let depth = self.capsule.snap_distance + risen.min(stride.length());
-        let footing = self.find_ground(slide.position, depth.max(self.capsule.slop), stride);
+        let footing = self
+            .same_ground(slide.position, stance.normal)
+            .or_else(|| self.find_ground(slide.position, depth.max(self.capsule.slop), stride));
         (slide, footing)
     }
 
-    fn may_be_stopped_by_step(&self, slide: &Slide, stance: Stance, stride: Vector) -> bool {
-        let highest = self.highest_step(stance);
+    /// Whether something low, with a tread that is low too, stands in the way.
+    #[inline]
+    fn may_be_stopped_by_step(&mut self, slide: &Slide, stance: Stance, stride: Vector) -> bool {
+        let (up, step_height, highest) =
+            (self.capsule.up, self.capsule.step_height, self.highest_step(stance));
         slide.crush.is_none()
-            && slide.barriers.iter().any(|barrier| {
+            && (0..self.barriers(slide).len()).any(|index| {
+                let barrier = self.barriers(slide)[index];
+                let spare = highest - barrier.point.dot(up);
+                let mut tread = |inward| self.find_tread(barrier.point, inward, spare, step_height);
                 !barrier.is_floor
                     && barrier.normal().dot(stride) < 0.0
-                    && barrier.point.dot(self.capsule.up) <= highest
+                    && spare >= 0.0
+                    && (barrier.has_top
+                        || heading(-barrier.normal(), up).and_then(&mut tread).is_some())
             })
     }
 
@@ -53,6 +64,7 @@ impl Scene<'_> {
     }
 
     /// Up by a step's height, forward, and down again.
+    #[inline(never)]
     fn step_up(&mut self, stance: Stance, forward: Vector) -> Option<(Slide, Footing)> {
         let capsule = self.capsule;
         let (up, start) = (capsule.up, stance.from.unwrap_or(self.drift));
@@ -70,7 +82,7 @@ impl Scene<'_> {
         }
         let depth = (over.position - start).dot(up).max(0.0) + capsule.snap_distance;
         let footing = self.find_ground(over.position, depth, forward)?;
-        over.barriers.retain(|barrier| barrier.clearance(footing.position) < capsule.slop);
+        self.keep_touching(&mut over, footing.position);
         (footing.height <= highest).then_some((over, footing))
     }
 }

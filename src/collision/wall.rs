@@ -21,7 +21,7 @@ impl Scene<'_> {
     ) -> Option<Footing> {
         let capsule = self.capsule;
         self.cover(capsule.swept_bounds(base - reach, base + reach));
-        let Scratch { sources, pieces } = &mut *self.scratch;
+        let Scratch { sources, pieces, .. } = &mut *self.scratch;
         let (mut limit, mut nearest) = (capsule.reach + reach + capsule.slop, None);
         for piece in pieces {
             let source = &sources[piece.source];

@@ -13,6 +13,7 @@ use crate::snapshot::Mode;
 const UPWARD: f32 = 0.01;
 
 impl Tick<'_> {
+    #[inline(never)]
     pub(super) fn move_through_air(&mut self) -> Outcome {
         let (steered, guide) = self.steer_in_air();
         let capsule = self.scene.capsule;
@@ -70,14 +71,14 @@ impl Tick<'_> {
             scene.capsule.is_walkable(-barrier.normal())
                 && scene.source(barrier.source).kind != Kind::Light
         };
-        if let Some(ceiling) = slide.barriers.iter().find(is_ceiling) {
+        if let Some(ceiling) = self.scene.barriers(slide).iter().find(is_ceiling) {
             self.state.velocity -= up * self.state.velocity.dot(up).max(0.0);
             self.report.tell(Event::HitCeiling { collider: scene.source(ceiling.source).collider });
         }
     }
 
     fn is_borne_up(&self, slide: &Slide) -> bool {
-        slide.barriers.iter().any(|barrier| barrier.normal().dot(self.up) > UPWARD)
+        self.scene.barriers(slide).iter().any(|barrier| barrier.normal().dot(self.up) > UPWARD)
     }
 
     /// The ground that a slide ended on, unless the character at `velocity` is leaving it.

@@ -76,7 +76,8 @@ impl CharacterController {
         state.posture.base = position.as_dvec3() - state.posture.to_center(&self.tuning.config);
         state.previous = state.posture;
         (state.velocity, state.frame_velocity) = (Vector::ZERO, Vector::ZERO);
-        (state.jump, state.bank, state.near_wall) = (JumpMemory::default(), None, None);
+        (state.jump, state.bank) = (JumpMemory::default(), None);
+        (state.near_wall, state.carried_facing) = (None, None);
         (state.is_crushed, state.is_knocked, state.step_offset) = (false, false, 0.0);
         Ok(())
     }
@@ -97,6 +98,7 @@ impl CharacterController {
         state.posture.facing = facing.unwrap_or(state.posture.facing);
         state.previous.facing =
             heading(state.posture.facing, state.previous.up).unwrap_or(state.previous.facing);
+        state.carried_facing = None;
         state.reanchor();
         Ok(())
     }

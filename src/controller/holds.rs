@@ -128,6 +128,7 @@ impl Tick<'_> {
         self.find_landing(slide, velocity).map(|ground| Hold::New(Mode::Ground, ground))
     }
 
+    #[inline(never)]
     pub(super) fn slide_down_wall(&mut self, ride: &Ride) -> Outcome {
         let (_, upward) = self.wall_axes();
         let rise = (self.state.velocity + self.gravity * self.dt).dot(upward);
@@ -139,6 +140,7 @@ impl Tick<'_> {
         Outcome { slide, hold: hold.unwrap_or(Hold::Nothing) }
     }
 
+    #[inline(never)]
     pub(super) fn hang(&mut self, ride: &Ride) -> Outcome {
         let slide = self.move_along(ride, Vector::ZERO);
         let capsule = self.scene.capsule;
@@ -150,6 +152,7 @@ impl Tick<'_> {
     }
 
     /// Straight up until the feet clear the ledge, and then forward onto it.
+    #[inline(never)]
     pub(super) fn climb_over_ledge(&mut self, ride: &Ride) -> Outcome {
         let (capsule, up) = (self.scene.capsule, self.up);
         let (normal, _) = self.wall_axes();
@@ -171,6 +174,7 @@ impl Tick<'_> {
         Outcome { slide, hold: ground.map_or(Hold::Nothing, |at| Hold::New(Mode::Ground, at)) }
     }
 
+    #[inline(never)]
     pub(super) fn climb_ladder(&mut self, ride: &Ride) -> Outcome {
         let (_, upward) = self.wall_axes();
         let slide = self.move_along(ride, upward * self.intent.climb);

@@ -8,6 +8,7 @@ mod leave;
 mod observe;
 mod react;
 mod report;
+mod rest;
 mod ride;
 mod state;
 mod sync;
@@ -19,6 +20,7 @@ use rapier3d::prelude::{Pose, Vector};
 pub use sync::SyncState;
 
 use self::report::Report;
+use self::rest::Rest;
 use self::state::State;
 use self::tick::Tuning;
 use crate::collision::{Capsule, Scene, Scratch, Viewer};
@@ -38,6 +40,7 @@ pub struct CharacterController {
     tuning: Tuning,
     state: State,
     report: Report,
+    rest: Option<Rest>,
 }
 
 impl Tuning {
@@ -57,7 +60,12 @@ impl CharacterController {
     pub fn new(config: CharacterConfig, position: impl Into<Vector>) -> Result<Self, Error> {
         let (tuning, position) = (Tuning::new(config)?, position.into());
         point(&position).named("position")?;
-        Ok(Self { state: State::new(&tuning.config, position), tuning, report: Report::default() })
+        Ok(Self {
+            state: State::new(&tuning.config, position),
+            tuning,
+            report: Report::default(),
+            rest: None,
+        })
     }
 
     /// Moves the character by one tick of `dt` seconds, and gives dynamic bodies their impulses.
@@ -99,9 +107,29 @@ impl CharacterController {
     /// The half of a step that only reads the world, which a crowd runs in parallel.
     pub(crate) fn read_world(&mut self, world: &View, surfaces: Option<&dyn Surfaces>, dt: f32) {
         let viewer = viewer(&self.tuning, &self.state, world, surfaces);
-        Scratch::with(|scratch| {
-            tick::run(&self.tuning, &mut self.state, &mut self.report, &viewer, scratch, dt)
-        });
+        if let Some(rest) = &mut self.rest {
+            if surfaces.is_none() && rest.continues(&mut self.state, &viewer, dt) {
+                return;
+            }
+            self.rest = None;
+        }
+        // A game's rules may change unseen, so a step with rules is never skipped.
+        let may_rest = surfaces.is_none() && self.state.may_rest();
+        let mut tick = |state: &mut State| {
+            Scratch::with(|scratch| {
+                tick::run(&self.tuning, state, &mut self.report, &viewer, scratch, dt)
+            })
+        };
+        if !may_rest {
+            tick(&mut self.state);
+            return;
+        }
+        let mut before = self.state;
+        let explored = tick(&mut self.state);
+        before.controls.aim(before.posture.up);
+        if before == self.state && self.report.events.is_empty() {
+            self.rest = Rest::begin(&self.state, &viewer, explored, dt);
+        }
     }
 
     /// The half that changes the world, which is always serial.
@@ -159,6 +187,7 @@ impl CharacterController {
     /// If a setting is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.tuning, Tuning::new(config)?);
+        self.rest = None;
         let growth = self.state.posture.up * (self.tuning.capsule.reach - old.capsule.reach);
         if growth != Vector::ZERO {
             self.state.posture.base += growth.as_dvec3();
@@ -180,6 +209,7 @@ impl CharacterController {
     }
 }
 
+#[inline]
 fn viewer<'a>(
     tuning: &'a Tuning,
     state: &State,
@@ -198,6 +228,7 @@ fn viewer<'a>(
 }
 
 /// Checks what a step is given, and says whether there is anything to do.
+#[inline]
 pub(crate) fn is_tick_due(world: &View, dt: f32) -> Result<bool, Error> {
     let is_due = time_passes(dt)?;
     vector(&world.gravity).named("world.gravity")?;

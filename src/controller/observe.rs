@@ -1,10 +1,11 @@
 //! Reading a controller: the snapshot, and the pose to draw.
 
-use rapier3d::prelude::{Pose, RigidBodySet};
+use rapier3d::prelude::{Pose, RigidBodySet, Rotation, Vector};
 
 use super::CharacterController;
 use super::state::{Posture, Support};
 use crate::event::{Contact, Event};
+use crate::locomotion::facing::turn_between;
 use crate::math::{across, angle_between, look, widen};
 use crate::platform::is_sound;
 use crate::snapshot::{Mode, Snapshot};
@@ -14,7 +15,7 @@ impl CharacterController {
     pub fn snapshot(&self) -> Snapshot {
         let (state, config) = (&self.state, &self.tuning.config);
         let Posture { base, up, facing, is_crouching } = state.posture;
-        let at = |offset: rapier3d::math::Vector| (base + offset.as_dvec3()).as_vec3();
+        let at = |offset: Vector| (base + offset.as_dvec3()).as_vec3();
         let (support, foot) = (state.support.as_ref(), -up * self.tuning.capsule.reach);
         let (stand_normal, vertical_speed) =
             (support.map_or(up, |s| s.normal), state.velocity.dot(up));
@@ -46,7 +47,9 @@ impl CharacterController {
             stand_point: at(support.map_or(foot, |support| support.offset)),
             stand_normal,
             slope_angle: if stand_normal == up { 0.0 } else { angle_between(stand_normal, up) },
-            turn_on_y_quat: state.platform_turn,
+            turn_on_y_quat: state.carried_facing.map_or(Rotation::IDENTITY, |carried| {
+                turn_between(state.previous.facing, carried, up)
+            }),
             counter_scale: state.counter_scale,
             step_offset: state.step_offset,
         }

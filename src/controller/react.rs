@@ -90,7 +90,7 @@ impl Tick<'_> {
         self.report.requests.relieved =
             before.filter(|old| old.weighing > 0.0 && now != Some(old.body)).map(|old| old.body);
         if self.config.push.enabled {
-            for barrier in &outcome.slide.barriers {
+            for barrier in self.scene.barriers(&outcome.slide) {
                 if let Some(shove) =
                     self.shove_for(barrier, outcome).filter(|shove| now != Some(shove.body))
                 {

@@ -5,6 +5,7 @@ use rapier3d::math::Vector;
 
 use super::react::Requests;
 use super::tick::{Hold, Outcome, Tick};
+use crate::collision::Scene;
 use crate::event::{Contact, Event};
 use crate::snapshot::Mode;
 
@@ -30,17 +31,31 @@ impl Report {
     pub fn tell(&mut self, event: Event) {
         self.events.try_push(event).ok();
     }
+
+    #[inline]
+    fn list_contact(&mut self, scene: &Scene, source: usize, point: Vector, normal: Vector) {
+        /// Normals closer than this cosine, on one collider, are one contact.
+        const ALIKE: f32 = 0.999;
+        let (collider, body) = (scene.source(source).collider, scene.source(source).body);
+        let contacts = &mut self.contacts;
+        if contacts.iter().all(|old| old.collider != collider || old.normal.dot(normal) < ALIKE) {
+            let velocity = scene.velocity_of(source, point);
+            let point = scene.to_world(point).as_vec3();
+            contacts.try_push(Contact { collider, body, point, normal, velocity }).ok();
+        }
+    }
 }
 
 impl Tick<'_> {
     pub(super) fn publish(&mut self, outcome: &Outcome) {
+        let (scene, report) = (&self.scene, &mut *self.report);
         if let Hold::New(_, footing) = &outcome.hold {
-            self.list_contact(footing.source, footing.point, footing.normal);
+            report.list_contact(scene, footing.source, footing.point, footing.normal);
         }
-        for barrier in &outcome.slide.barriers {
-            self.list_contact(barrier.source, barrier.point, barrier.normal());
+        for barrier in self.scene.barriers(&outcome.slide) {
+            report.list_contact(scene, barrier.source, barrier.point, barrier.normal());
         }
-        let (state, report) = (&mut *self.state, &mut *self.report);
+        let state = &mut *self.state;
         let (mode, platform) = (state.mode, state.platform());
         let (old_mode, old_platform) = std::mem::replace(&mut state.reported, (mode, platform));
         if old_mode == Mode::Ground && mode != Mode::Ground {
@@ -63,18 +78,6 @@ impl Tick<'_> {
         state.is_crushed = outcome.slide.is_crushed();
         if self.scene.limit_reached {
             report.tell(Event::ContactLimitReached);
-        }
-    }
-
-    fn list_contact(&mut self, source: usize, point: Vector, normal: Vector) {
-        /// Normals closer than this cosine, on one collider, are one contact.
-        const ALIKE: f32 = 0.999;
-        let (collider, body) = (self.scene.source(source).collider, self.scene.source(source).body);
-        let contacts = &mut self.report.contacts;
-        if contacts.iter().all(|old| old.collider != collider || old.normal.dot(normal) < ALIKE) {
-            let velocity = self.scene.velocity_of(source, point);
-            let point = self.scene.to_world(point).as_vec3();
-            contacts.try_push(Contact { collider, body, point, normal, velocity }).ok();
         }
     }
 }

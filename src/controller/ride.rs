@@ -8,7 +8,7 @@ use super::state::{Attachment, Posture, State, Support};
 use crate::collision::{Capsule, Ridden, Viewer};
 use crate::config::CharacterConfig;
 use crate::event::Event;
-use crate::locomotion::{Grip, facing};
+use crate::locomotion::Grip;
 use crate::math::{heading, widen};
 use crate::platform::{Anchor, Motion, TeleportLimits, Track, is_sound};
 use crate::snapshot::Mode;
@@ -40,6 +40,7 @@ pub(super) struct Ride {
 }
 
 /// Reads the support's motion, and turns the character with it. Lets go of one that has gone.
+#[inline(always)]
 pub(super) fn sample_support(
     state: &mut State,
     viewer: &Viewer,
@@ -72,6 +73,7 @@ pub(super) fn sample_support(
     Some(ride)
 }
 
+#[inline(always)]
 fn read_ride(
     state: &mut State,
     viewer: &Viewer,
@@ -118,6 +120,7 @@ fn read_ride(
 }
 
 /// Maps the anchor through the body's end pose.
+#[inline(always)]
 fn follow_body(
     state: &mut State,
     ride: &mut Ride,
@@ -160,9 +163,10 @@ fn follow_body(
     }
 
     if turn.xyz() != Vector::ZERO {
-        support.normal = (turn * support.normal).normalize();
-        if state.mode != Mode::Ground {
-            support.offset = turn * support.offset;
+        support.normal = turn * support.normal;
+        // The ground is found afresh each tick, but a hold lives on these two.
+        if state.mode != Mode::Ground || state.is_crushed {
+            (support.normal, support.offset) = (support.normal.normalize(), turn * support.offset);
         }
     }
     let (up, velocity) = (posture.up, motion.velocity_at(destination));
@@ -179,8 +183,7 @@ fn follow_body(
     } else if platform.turn_with_platform {
         let carried = anchor.facing(&ride.frame);
         let facing = heading(carried, up).unwrap_or(posture.facing);
-        state.platform_turn = facing::turn_between(posture.facing, facing, up);
-        posture.facing = facing;
+        (posture.facing, state.carried_facing) = (facing, Some(facing));
         ride.anchored_facing = (carried.dot(up).abs() < TIPPED).then_some(facing);
     }
     Some(())

@@ -1,7 +1,7 @@
 //! Everything that survives a tick.
 
 use glamx::DVec3;
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Rotation, Vector};
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::config::CharacterConfig;
@@ -106,7 +106,8 @@ pub(super) struct State {
     pub has_started: bool,
     /// The mode and platform that the events last told of.
     pub reported: (Mode, Option<RigidBodyHandle>),
-    pub platform_turn: Rotation,
+    /// Where the platform alone took the previous facing, if it turned it.
+    pub carried_facing: Option<Vector>,
     pub counter_scale: f32,
     pub step_offset: f32,
 }
@@ -137,7 +138,7 @@ impl State {
             is_knocked: false,
             has_started: false,
             reported: (Mode::Air, None),
-            platform_turn: Rotation::IDENTITY,
+            carried_facing: None,
             counter_scale: 0.0,
             step_offset: 0.0,
         }

@@ -37,6 +37,7 @@ impl CharacterController {
         check_state(&saved.state).named("state")?;
         self.state = saved.state;
         self.report.clear();
+        self.rest = None;
         Ok(())
     }
 }
@@ -72,8 +73,7 @@ fn check_state(state: &State) -> Check {
         point(&rider.velocity).and(point(&Vector::new(rider.weighing, rider.rebound, 0.0)))
     })
     .named("rider")?;
-    let turn = state.platform_turn;
-    require(turn.is_normalized(), turn, "a unit quaternion").named("platform_turn")?;
+    optional(&state.carried_facing, unit).named("carried_facing")?;
     signed(&state.counter_scale).named("counter_scale")?;
     signed(&state.step_offset).named("step_offset")
 }

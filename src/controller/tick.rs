@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use rapier3d::math::{Rotation, Vector};
+use rapier3d::prelude::{Aabb, Vector};
 
 use super::report::Report;
 use super::ride::{Ride, sample_support};
@@ -60,7 +60,8 @@ pub(super) struct Tick<'a> {
     pub dt: f32,
 }
 
-/// Runs one tick of `dt` seconds, and leaves in `report` what it asks of the world.
+/// Runs one tick of `dt` seconds, and leaves in `report` what it asks of the world. Returns the space
+/// that it looked at.
 pub(super) fn run(
     tuning: &Tuning,
     state: &mut State,
@@ -68,11 +69,11 @@ pub(super) fn run(
     viewer: &Viewer,
     scratch: &mut Scratch,
     dt: f32,
-) {
+) -> Aabb {
     let config = &tuning.config;
     let gravity = state.setup.gravity.unwrap_or(viewer.world.gravity);
     report.clear();
-    (state.previous, state.platform_turn) = (state.posture, Rotation::IDENTITY);
+    (state.previous, state.carried_facing) = (state.posture, None);
 
     follow_gravity(state, gravity, config, dt);
     let ride = sample_support(state, viewer, &tuning.capsule, gravity, report, dt);
@@ -99,6 +100,7 @@ pub(super) fn run(
     tick.arrive(&outcome, ride.as_ref());
     tick.ask_for_reactions(&outcome, arrival);
     tick.publish(&outcome);
+    tick.scene.explored
 }
 
 impl Tick<'_> {
@@ -143,6 +145,9 @@ impl Tick<'_> {
 fn follow_gravity(state: &mut State, gravity: Vector, config: &CharacterConfig, dt: f32) {
     let is_first = !std::mem::replace(&mut state.has_started, true);
     let posture = &mut state.posture;
+    if gravity.cross(posture.up) == Vector::ZERO && gravity.dot(posture.up) <= 0.0 {
+        return;
+    }
     let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != posture.up) else {
         return;
     };

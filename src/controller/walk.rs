@@ -31,7 +31,12 @@ impl Tick<'_> {
         let strides =
             if is_short { 1.0 } else { (travel.length() / longest).ceil().min(MOST_STRIDES) };
         let stride = travel / strides;
-        self.scene.prepare(ride.carry, ride.carry + incline(stride, normal, up));
+        let first = incline(stride, normal, up);
+        if is_short && let Some((slide, footing)) = self.scene.glide(ride.carry, first, normal) {
+            self.state.velocity = incline(velocity, footing.normal, up);
+            return Outcome { slide, hold: Hold::New(Mode::Ground, footing) };
+        }
+        self.scene.prepare(ride.carry, ride.carry + first);
         let mut left = strides;
         loop {
             let (start, along) =

@@ -51,6 +51,7 @@ impl Default for Controls {
 }
 
 impl Controls {
+    #[inline]
     pub fn set_input(&mut self, input: MovementInput) {
         self.presses.note(&self.input, &input);
         self.input = input.sanitized();
@@ -63,7 +64,8 @@ impl Controls {
         (self.look, self.look_is_new) = (look, true);
     }
 
-    fn aim(&mut self, up: Vector) {
+    /// Takes the forward direction from a `look` that is new.
+    pub fn aim(&mut self, up: Vector) {
         if std::mem::take(&mut self.look_is_new) {
             self.forward = heading(self.look, up).unwrap_or(self.forward);
         }
@@ -78,6 +80,7 @@ impl Controls {
     }
 
     /// Uses up the presses, and works out this tick's intent.
+    #[inline]
     pub fn take_intent(
         &mut self,
         config: &CharacterConfig,

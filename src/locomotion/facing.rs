@@ -7,6 +7,7 @@ use rapier3d::math::{Rotation, Vector};
 use crate::math::{angle_between, sin_cos, turn_about};
 
 /// `facing`, turned about `up` towards the unit vector `wanted` by at most `most` radians.
+#[inline]
 pub(crate) fn turn_towards(facing: Vector, wanted: Vector, up: Vector, most: f32) -> Vector {
     let (ahead, left) = (facing.dot(wanted), up.cross(facing));
     let aside = left.dot(wanted);
@@ -19,6 +20,7 @@ pub(crate) fn turn_towards(facing: Vector, wanted: Vector, up: Vector, most: f32
 }
 
 /// The turn about `up` from one facing to another.
+#[inline]
 pub(crate) fn turn_between(from: Vector, to: Vector, up: Vector) -> Rotation {
     let unscaled = (up * up.dot(from.cross(to))).extend(1.0 + from.dot(to));
     Rotation::from_vec4(unscaled.normalize_or(up.extend(0.0)))

@@ -28,6 +28,7 @@ pub(crate) struct Braking {
 
 impl Grip {
     /// The share of a change in the ground's velocity that is left as slip after `dt`.
+    #[inline]
     pub fn slip(&self, config: &CharacterConfig, dt: f32) -> f32 {
         let grip = config.platform_grip_factor * self.factor;
         if grip >= 1.0 { 0.0 } else { powf(1.0 - grip, REFERENCE_RATE * dt) }

@@ -26,6 +26,7 @@ pub(crate) struct JumpMemory {
 
 impl JumpMemory {
     /// Lets `dt` pass, and says whether a jump is wanted now.
+    #[inline]
     pub fn advance(&mut self, is_pressed: bool, config: &JumpConfig, dt: f32) -> bool {
         for timer in [&mut self.coyote, &mut self.buffer, &mut self.jumped, &mut self.landed] {
             *timer = (*timer - dt).max(0.0);

@@ -26,6 +26,7 @@ impl Steered {
 }
 
 /// Ground steering, in the plane across the up axis. The length is the speed along the surface.
+#[inline]
 pub(crate) fn on_ground(
     velocity: Vector,
     intent: &Intent,
@@ -129,12 +130,16 @@ pub(crate) fn swimming(
 }
 
 /// `flat` tipped up or down onto the plane with this `normal`, keeping its heading and length.
+#[inline]
 pub(crate) fn incline(flat: Vector, normal: Vector, up: Vector) -> Vector {
-    let rise = -normal.dot(flat) / normal.dot(up);
-    if rise == 0.0 { flat } else { with_length_of(flat + up * rise, flat) }
+    if normal == up {
+        return flat;
+    }
+    with_length_of(flat - up * (normal.dot(flat) / normal.dot(up)), flat)
 }
 
 /// The reverse of [`incline`].
+#[inline]
 pub(crate) fn level(sloped: Vector, up: Vector) -> Vector {
     if sloped.dot(up) == 0.0 { sloped } else { with_length_of(across(sloped, up), sloped) }
 }

@@ -25,6 +25,7 @@ impl Twist {
 
     /// The steady velocity that takes a body from `start` to `end` in `dt`. `center` is its centre
     /// of mass, in its own frame.
+    #[inline]
     pub fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
         if start == end || dt < SHORTEST_TICK {
             return Self::ZERO;
@@ -33,15 +34,14 @@ impl Twist {
         if start.rotation == end.rotation {
             return Self { linear: shift / dt, angular: Vector::ZERO };
         }
-        if center != Vector::ZERO {
-            shift += end.rotation * center - start.rotation * center;
-        }
+        shift += arm_to(center, end.rotation) - arm_to(center, start.rotation);
         let turn = scaled_axis(end.rotation * start.rotation.inverse());
         Self { linear: shift / dt, angular: turn / dt }
     }
 
     /// What Rapier will integrate for `body`: nothing while it sleeps, and no more than its caps.
-    fn integrated_for(body: &RigidBody, params: &IntegrationParameters) -> Self {
+    #[inline]
+    pub fn integrated_for(body: &RigidBody, params: &IntegrationParameters) -> Self {
         if body.is_sleeping() || params.dt < SHORTEST_TICK {
             return Self::ZERO;
         }
@@ -53,19 +53,21 @@ impl Twist {
     }
 
     /// Moves `pose` for `dt` in the same substeps as Rapier, so that the rounding matches too.
+    #[inline]
     fn advance(&self, pose: &Pose, center: Vector, dt: f32, substeps: usize) -> Pose {
         if *self == Self::ZERO {
             return *pose;
         }
         let substep = dt / substeps as f32;
         let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(1.0));
-        let (mut position, mut rotation) = (pose.transform_point(center), pose.rotation);
+        let (mut position, mut rotation) =
+            (pose.translation + arm_to(center, pose.rotation), pose.rotation);
         for _ in 0..substeps {
             position += self.linear * substep;
             rotation = turn * rotation;
         }
         let rotation = rotation.normalize();
-        Pose::from_parts(position - rotation * center, rotation)
+        Pose::from_parts(position - arm_to(center, rotation), rotation)
     }
 }
 
@@ -80,6 +82,7 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    #[inline]
     pub fn still(pose: Pose) -> Self {
         Self { start: pose, end: pose, center: Vector::ZERO, velocity: Twist::ZERO }
     }
@@ -109,6 +112,7 @@ impl Motion {
     }
 
     /// The coming world step of a body that keeps to `velocity`.
+    #[inline]
     pub fn predict(body: &RigidBody, velocity: Twist, params: &IntegrationParameters) -> Self {
         let (start, center) = (*body.position(), body.local_center_of_mass());
         let end = velocity.advance(&start, center, params.dt, substeps(body, params));
@@ -116,6 +120,7 @@ impl Motion {
     }
 
     /// Whether the numbers can be used. A body that has blown up is left out of the tick.
+    #[inline]
     pub fn is_sound(&self) -> bool {
         let size = self.velocity.linear.abs() + self.velocity.angular.abs() + self.center.abs();
         is_sound(&self.start) && is_sound(&self.end) && size.element_sum() < FARTHEST
@@ -131,16 +136,18 @@ impl Motion {
     }
 
     /// `v + ω × r` at the end of the tick.
+    #[inline]
     pub fn velocity_at(&self, point: DVec3) -> Vector {
         if self.velocity.angular == Vector::ZERO {
             return self.velocity.linear;
         }
-        let from_origin = (point - self.end.translation.as_dvec3()).as_vec3();
-        let arm = from_origin - self.end.rotation * self.center;
+        let arm = (point - self.end.translation.as_dvec3()).as_vec3()
+            - arm_to(self.center, self.end.rotation);
         self.velocity.linear + self.velocity.angular.cross(arm)
     }
 
     /// The body's turn over the tick.
+    #[inline]
     pub fn turn(&self) -> Rotation {
         if self.start.rotation == self.end.rotation {
             return Rotation::IDENTITY;
@@ -150,6 +157,7 @@ impl Motion {
 }
 
 /// Whether `pose` is finite, within reach, and made of a real rotation.
+#[inline]
 pub(crate) fn is_sound(pose: &Pose) -> bool {
     /// How far a quaternion's squared length may be from 1.
     const UNIT_SLACK: f32 = 0.1;
@@ -160,6 +168,12 @@ pub(crate) fn is_sound(pose: &Pose) -> bool {
 pub(crate) fn check_pose(pose: &Pose) -> Check {
     let shown = (pose.translation.to_array(), pose.rotation.to_array());
     require(is_sound(pose), shown, "a finite position with a unit quaternion")
+}
+
+/// From a body's origin to its centre of mass, which for most bodies is nothing.
+#[inline(always)]
+fn arm_to(center: Vector, rotation: Rotation) -> Vector {
+    if center == Vector::ZERO { center } else { rotation * center }
 }
 
 fn substeps(body: &RigidBody, params: &IntegrationParameters) -> usize {

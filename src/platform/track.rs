@@ -65,6 +65,7 @@ impl Track {
     }
 
     /// Takes in the pose that comes `dt` after the last one, and says whether it is a teleport.
+    #[inline(always)]
     pub fn observe(&mut self, pose: Pose, center: Vector, dt: f32, limits: TeleportLimits) -> bool {
         let mut measured = Twist::between(&self.pose, &pose, center, dt);
         self.pose = pose;
@@ -84,6 +85,7 @@ impl Track {
     }
 
     /// Reads `body`'s motion for this tick, and says whether it teleported.
+    #[inline]
     pub fn follow(
         &mut self,
         body: &RigidBody,
@@ -107,7 +109,9 @@ impl Track {
             (StepOrder::BeforeWorld, RigidBodyType::KinematicPositionBased) => {
                 *body.next_position()
             }
-            (StepOrder::BeforeWorld, _) => Motion::read(body, order, params).end,
+            (StepOrder::BeforeWorld, _) => {
+                Motion::predict(body, Twist::integrated_for(body, params), params).end
+            }
             (StepOrder::AfterWorld, _) => *body.position(),
         };
         let teleported = self.observe(end, center, params.dt, limits);

@@ -113,3 +113,37 @@ fn a_resting_character_notices_a_collider_that_appears_moves_changes_or_goes() {
         near(rig.run(1.0).foot_position.y, height, 1e-3);
     }
 }
+
+#[test]
+fn a_resting_character_acts_as_one_that_is_stepped_in_full() {
+    // A step with rules is never skipped, so it is the reference.
+    let [mut resting, mut full] = [None, Some(SurfaceMap::new())].map(|surfaces| {
+        let mut rig = Rig::on_floor();
+        rig.surfaces = surfaces;
+        rig.deck([slab([-1.0, 0.0, -9.0], [0.0, 3.0, 9.0])], |t| {
+            at(if t < 9.0 { -20.0 } else { 50.0 * (t - 9.4) }, 0.0, 0.0)
+        });
+        rig
+    });
+    for tick in 0..570 {
+        for rig in [&mut resting, &mut full] {
+            rig.set_forward_direction(v((0.1 * tick as f32).sin(), 0.3, 1.0));
+            match tick {
+                60 => rig.jump(),
+                180 | 185 => rig.press(|input| input.with_forward(tick == 180)),
+                300 => rig.set_facing(Vector::X).unwrap(),
+                330 => rig.press(|input| input.with_crouch(true)),
+                360 => rig.world.gravity.x = 1.0,
+                480 => rig.character.set_config(CharacterConfig::first_person()).unwrap(),
+                _ => {}
+            }
+            rig.tick();
+        }
+        assert_eq!(
+            (resting.sync_state(), resting.contacts()),
+            (full.sync_state(), full.contacts()),
+            "tick {tick}"
+        );
+    }
+    assert!(resting.feet().x > 3.0, "the wall must have reached it");
+}

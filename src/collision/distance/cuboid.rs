@@ -15,22 +15,28 @@ pub(in crate::collision) struct Cuboid {
 }
 
 impl Cuboid {
+    #[inline]
     fn to_local(self, v: Vector) -> Vector {
         self.axes.mul_transpose_vec3(v)
     }
 
+    #[inline]
     fn local_extent(&self, direction: Vector) -> f32 {
         (direction * self.low).max(direction * self.high).element_sum()
     }
 
+    #[inline]
     pub fn extent(&self, direction: Vector) -> f32 {
         self.local_extent(self.to_local(direction))
     }
 
+    #[inline]
     pub fn face(&self, direction: Vector) -> Vector {
         let local = self.to_local(direction);
-        let axis = local.abs().max_position();
-        self.axes.col(axis) * local[axis].signum()
+        let larger = |a: (f32, Vector), b: (f32, Vector)| if b.0.abs() > a.0.abs() { b } else { a };
+        let across = larger((local.x, self.axes.x_axis), (local.z, self.axes.z_axis));
+        let (along, axis) = larger((local.y, self.axes.y_axis), across);
+        axis * 1.0_f32.copysign(along)
     }
 
     pub fn gap(&self, base: Vector, core: Vector) -> Gap {
@@ -46,6 +52,7 @@ impl Cuboid {
         Gap { distance: gap.distance, normal: self.axes * gap.normal, point: self.axes * gap.point }
     }
 
+    #[inline]
     fn nearest(&self, point: Vector) -> Vector {
         point.max(self.low).min(self.high)
     }

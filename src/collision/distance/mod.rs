@@ -5,6 +5,7 @@
 
 mod convex;
 mod cuboid;
+mod lanes;
 mod segment;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use rapier3d::math::Vector;
 
 pub(super) use convex::{Convex, Solid};
 pub(super) use cuboid::Cuboid;
+pub(super) use lanes::Lanes;
 pub(super) use triangle::Triangle;
 
 /// Points closer than this, in the world's units, give no normal worth trusting.
@@ -33,6 +35,7 @@ pub(super) struct Gap {
 }
 
 impl Gap {
+    #[inline]
     fn between(on_core: Vector, on_shape: Vector) -> Option<Self> {
         let offset = on_core - on_shape;
         let distance = offset.length();
@@ -40,6 +43,7 @@ impl Gap {
     }
 
     /// Whether the distance stays or grows as the core's point moves along `direction`.
+    #[inline]
     fn grows_along(&self, direction: Vector) -> bool {
         self.normal.dot(direction) >= -SQUARE * direction.abs().element_sum()
     }
@@ -84,6 +88,7 @@ pub(super) enum Form {
 
 impl Form {
     /// The gap to the segment from `base` to `base + core`.
+    #[inline]
     pub fn gap(&self, base: Vector, core: Vector) -> Gap {
         match self {
             Self::Triangle(triangle) => triangle.gap(base, core),
@@ -95,6 +100,7 @@ impl Form {
     }
 
     /// The most that `direction · p` reaches over the shape.
+    #[inline(always)]
     pub fn extent(&self, direction: Vector) -> f32 {
         match self {
             Self::Triangle(triangle) => triangle.extent(direction),
@@ -107,6 +113,7 @@ impl Form {
     }
 
     /// The normal of the flat face that looks most nearly along `direction`, if there is one.
+    #[inline(always)]
     pub fn face(&self, direction: Vector) -> Option<Vector> {
         match self {
             Self::Triangle(triangle) => triangle.face(direction),

@@ -1,38 +1,36 @@
-//! Segment against segment.
+//! Segment against segment, three at a time.
 
 use rapier3d::math::Vector;
 
 use super::Gap;
+use super::lanes::{Lanes, least_lane, share};
 
-/// The closest point to `point` on the segment from `start` to `start + span`.
-pub(super) fn nearest_on(start: Vector, span: Vector, point: Vector) -> Vector {
-    start + span * share(span.dot(point - start), span.length_squared())
+/// The closest point to `point` on each segment from `start` to `start + span`.
+#[inline]
+pub(super) fn nearest_on(start: Lanes, span: Lanes, point: Lanes) -> Lanes {
+    start + span * share(span.dot(point - start), span.dot(span))
 }
 
-/// `part / whole`, held between 0 and 1, and 0 for a whole of no size.
-fn share(part: f32, whole: f32) -> f32 {
-    if part <= 0.0 {
-        0.0
-    } else if part >= whole {
-        1.0
-    } else {
-        part / whole
-    }
-}
-
-/// The closest points of the core and of the segment from `a` to `b`, in that order.
-pub(super) fn closest_pair(a: Vector, b: Vector, base: Vector, core: Vector) -> (Vector, Vector) {
-    let span = b - a;
+/// The closest points of the core and of the nearest of three segments, in that order.
+pub(super) fn closest_pair(
+    start: Lanes,
+    span: Lanes,
+    base: Vector,
+    core: Vector,
+) -> (Vector, Vector) {
+    let (base, core) = (Lanes::splat(base), Lanes::splat(core));
     // Measuring from the nearest part of a long edge keeps its far ends' rounding out.
-    let near = nearest_on(a, span, base);
+    let near = nearest_on(start, span, base);
     let square = core.cross(span);
-    let along = share((near - base).cross(span).dot(square), square.length_squared());
-    let on_edge = nearest_on(a, span, base + core * along);
-    (nearest_on(base, core, on_edge), on_edge)
+    let along = share((near - base).cross(span).dot(square), square.dot(square));
+    let on_edge = nearest_on(start, span, base + core * along);
+    let on_core = nearest_on(base, core, on_edge);
+    let nearest = least_lane((on_core - on_edge).dot(on_core - on_edge));
+    (on_core.lane(nearest), on_edge.lane(nearest))
 }
 
 pub(super) fn gap(a: Vector, b: Vector, base: Vector, core: Vector) -> Gap {
-    let (on_core, on_edge) = closest_pair(a, b, base, core);
+    let (on_core, on_edge) = closest_pair(Lanes::splat(a), Lanes::splat(b - a), base, core);
     Gap::between(on_core, on_edge).unwrap_or_else(|| {
         let beside = core.try_normalize().or((b - a).try_normalize()).unwrap_or(Vector::X);
         let normal = core.cross(b - a).try_normalize().unwrap_or(beside.any_orthonormal_vector());

@@ -75,7 +75,7 @@ proptest! {
         corners.rotate_left(turn);
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let to_triangle = |point| least(|share| to_segment(point, a.lerp(c, share), b.lerp(c, share)));
-        agrees(&Form::Triangle(Triangle::new(corners)), Vector::ZERO, core, 1e-4, to_triangle)?;
+        agrees(&Form::Triangle(Triangle::new(Lanes::new(corners))), Vector::ZERO, core, 1e-4, to_triangle)?;
     }
 
     #[test]
