@@ -1,0 +1,108 @@
+//! How the cost grows with threads, characters and the size of the level.
+
+use sealegs::rapier3d::prelude::Vector;
+use sealegs::{CharacterController, step_all};
+
+use crate::race::{Contestant, race};
+use crate::rust_contestants::Sealegs;
+use crate::scenes::{DT, Part, Scene, floor, grid, terrain};
+
+const TICKS: usize = 200;
+
+/// A crowd stepped by `step_all`, on a pool of its own where there are threads.
+struct Crowd {
+    inner: Sealegs,
+    #[cfg(feature = "parallel")]
+    pool: rayon::ThreadPool,
+}
+
+impl Crowd {
+    fn enter(scene: &Scene, threads: usize, has_bodies: bool) -> Box<dyn Contestant> {
+        let mut inner = Sealegs::new(scene);
+        for character in inner.characters.iter_mut().filter(|_| has_bodies) {
+            character.attach_body(&mut inner.world);
+        }
+        assert!(threads == 1 || cfg!(feature = "parallel"));
+        Box::new(Self {
+            inner,
+            #[cfg(feature = "parallel")]
+            pool: rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads"),
+        })
+    }
+}
+
+impl Contestant for Crowd {
+    fn step_characters(&mut self, wishes: &[Vector]) {
+        let Sealegs { world, characters } = &mut self.inner;
+        characters
+            .iter_mut()
+            .zip(wishes)
+            .for_each(|(character, wish)| Sealegs::steer(character, *wish));
+        let step = |characters: &mut [CharacterController]| {
+            step_all(characters, world, DT).expect("a valid step")
+        };
+        #[cfg(feature = "parallel")]
+        let step = |characters| self.pool.install(|| { step }(characters));
+        {
+            step
+        }
+        (characters);
+    }
+
+    fn step_world(&mut self) {
+        self.inner.step_world();
+    }
+
+    fn character(&mut self, index: usize) -> (Vector, bool) {
+        self.inner.character(index)
+    }
+}
+
+fn scene(parts: Vec<Part>, count: usize, height: f32) -> Scene {
+    Scene { name: String::new(), parts, starts: grid(count, 2.0, height), is_idle: false }
+}
+
+/// Prints one row: the second case's cost over the first's.
+fn row(name: &str, cases: [(&Scene, usize, bool); 2]) {
+    let mut field =
+        cases.map(|(scene, threads, has_bodies)| (scene, Crowd::enter(scene, threads, has_bodies)));
+    let [first, second] = [0, 1].map({
+        let scores = race(&mut field, TICKS);
+        move |index| scores[index].nanoseconds
+    });
+    println!("| {name} | {first:.0} | {second:.0} | {:.2} |", second / first);
+}
+
+/// A floor with `count` spinning boxes high above it.
+fn movers(count: usize) -> Vec<Part> {
+    let spinner = |center| Part::Deck {
+        center,
+        half: Vector::splat(0.5),
+        linear: Vector::ZERO,
+        angular: Vector::Y,
+    };
+    grid(count, 100.0 / (count as f32).sqrt(), 8.0)
+        .into_iter()
+        .map(spinner)
+        .chain([floor(50.0)])
+        .collect()
+}
+
+pub fn run() {
+    println!(
+        "\n| From, to | First, ns | Second, ns | Second over first |\n| --- | --: | --: | --: |"
+    );
+    let hills = |cells, count| scene(vec![terrain(cells)], count, 1.6);
+    if cfg!(feature = "parallel") {
+        let hills = hills(256, 2000);
+        row("2 threads, 1 thread (2,000 on the mesh)", [(&hills, 2, false), (&hills, 1, false)]);
+    }
+    let [few, many] = [1000, 10_000].map(|count| scene(vec![floor(120.0)], count, 0.93));
+    row("1,000 characters, 10,000", [(&few, 1, false), (&many, 1, false)]);
+    row("the same, with bodies", [(&few, 1, true), (&many, 1, true)]);
+    let [few, many] = [1000, 10_000].map(|count| hills(480, count));
+    row("the same on the mesh, without bodies", [(&few, 1, false), (&many, 1, false)]);
+    row("32,768 triangles, 329,672", [(&hills(128, 256), 1, false), (&hills(406, 256), 1, false)]);
+    let [few, many] = [100, 1000].map(|count| scene(movers(count), 256, 0.93));
+    row("100 movers out of reach, 1,000", [(&few, 1, false), (&many, 1, false)]);
+}
