@@ -1,0 +1,118 @@
+//! The built-in course, which the tour measures and the playground lets you play.
+
+mod plans;
+mod site;
+
+use sealegs::perch::PerchSpot;
+use sealegs::rapier3d::prelude::*;
+use sealegs::{CharacterController, Error, Locomotion, Surface, SurfaceMap};
+
+pub use plans::{PLANS, Plan};
+pub use site::Paint;
+use site::Site;
+
+/// The side of one station's square plot, in metres.
+pub const PLOT: f32 = 16.0;
+/// The stiffness of the raft's four floats together, in N/m.
+pub const RAFT_STIFFNESS: f32 = 4000.0;
+/// A planet's gravity acts within this many metres of its centre.
+const PLANET_PULL: f32 = 5.5;
+const COLUMNS: usize = 7;
+
+/// A station, once it is built.
+pub struct Station {
+    pub name: &'static str,
+    pub origin: Vector,
+    /// Where a character's feet start.
+    pub start: Vector,
+    /// The body that the station is about, if there is one.
+    pub body: Option<RigidBodyHandle>,
+}
+
+/// A kinematic body, and its pose at each time.
+type Mover = (RigidBodyHandle, Box<dyn Fn(f32) -> Pose>);
+
+#[derive(Default)]
+pub struct Course {
+    pub world: PhysicsWorld,
+    pub surfaces: SurfaceMap,
+    pub time: f32,
+    pub stations: Vec<Station>,
+    /// Every collider, and how to draw it.
+    pub paints: Vec<(ColliderHandle, Paint)>,
+    pub perches: Vec<PerchSpot>,
+    movers: Vec<Mover>,
+    /// Each with the height at which it floats unloaded.
+    rafts: Vec<(RigidBodyHandle, f32)>,
+    /// Boxes that grow and shrink, with their half extents at scale 1.
+    growers: Vec<(ColliderHandle, Vector)>,
+    pools: Vec<Aabb>,
+    planets: Vec<Vector>,
+}
+
+impl Course {
+    /// Lays out `plans` in a grid, with `unit` world units to the metre.
+    pub fn new<'a>(plans: impl IntoIterator<Item = &'a Plan>, unit: f32) -> Self {
+        let mut course = Self::default();
+        course.world.gravity *= unit;
+        course.world.integration_parameters.length_unit = unit;
+        for (index, plan) in plans.into_iter().enumerate() {
+            let origin =
+                Vector::new((index % COLUMNS) as f32, 0.0, -((index / COLUMNS) as f32)) * PLOT;
+            let start = (origin + Vector::from(plan.start)) * unit;
+            course.stations.push(Station {
+                name: plan.name,
+                origin: origin * unit,
+                start,
+                body: None,
+            });
+            (plan.build)(&mut Site { course: &mut course, origin, unit });
+        }
+        course
+    }
+
+    /// Sets every mover's target for the coming tick, and floats the rafts.
+    pub fn drive(&mut self) {
+        let dt = self.world.integration_parameters.dt;
+        self.time += dt;
+        for (body, path) in &self.movers {
+            self.world.bodies[*body].set_next_kinematic_position(path(self.time));
+        }
+        for &(collider, half) in &self.growers {
+            let scale = Vector::ONE + Vector::new(1.0, 0.0, 0.5) * (0.5 - 0.5 * self.time.cos());
+            let half = half * scale;
+            self.world.colliders[collider].set_shape(SharedShape::cuboid(half.x, half.y, half.z));
+            self.surfaces.insert(collider, Surface::default().with_scale(scale));
+        }
+        for &(raft, level) in &self.rafts {
+            let body = &mut self.world.bodies[raft];
+            body.reset_forces(false);
+            body.reset_torques(false);
+            for corner in [[1.5, 0.0, 1.5], [-1.5, 0.0, 1.5], [1.5, 0.0, -1.5], [-1.5, 0.0, -1.5]] {
+                let point = *body.position() * Vector::from(corner);
+                body.add_force_at_point(
+                    Vector::Y * (level - point.y) * RAFT_STIFFNESS / 4.0,
+                    point,
+                    false,
+                );
+            }
+        }
+    }
+
+    /// Gives the character the gravity and the medium of the place that it is in.
+    pub fn surround(&self, character: &mut CharacterController) -> Result<(), Error> {
+        let now = character.snapshot();
+        match self.planets.iter().find(|center| center.distance(now.position) < PLANET_PULL) {
+            Some(center) => {
+                character.set_gravity((*center - now.position).normalize_or_zero() * 9.81)?
+            }
+            None => character.use_world_gravity(),
+        }
+        if self.pools.iter().any(|pool| pool.contains_local_point(now.position)) {
+            character.set_locomotion(Locomotion::Swim);
+        } else if now.locomotion == Locomotion::Swim {
+            character.set_locomotion(Locomotion::Walk);
+        }
+        Ok(())
+    }
+}

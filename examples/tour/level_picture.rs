@@ -1,0 +1,69 @@
+//! The picture of a user's level: a map, shaded by height, with each character's path.
+
+use std::path::Path;
+
+use anyhow::Result;
+use plotters::prelude::*;
+use sealegs::rapier3d::prelude::Vector;
+
+use crate::draw::{self, AIRBORNE, Canvas, FAILED, GROUNDED, INK, PASSED};
+use crate::level::{Ending, Visit};
+
+const SIZE: (u32, u32) = (1400, 1400);
+const FELL: RGBColor = RGBColor(240, 140, 0);
+/// A triangle whose normal has less upward part than this is drawn as a wall.
+const WALL: f32 = 0.3;
+
+pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
+    let root = draw::open(path, SIZE)?;
+    let (header, body) = root.split_vertically(130);
+    for (line, words) in visit.to_string().lines().take(3).enumerate() {
+        draw::text(&header, words, (12, 8 + 28 * line as i32), 24, INK)?;
+    }
+    let key = [
+        ("start", PASSED),
+        ("on the ground", GROUNDED),
+        ("in the air", AIRBORNE),
+        ("went off an edge", FELL),
+        ("fault", FAILED),
+        ("low floor", shade(0.0)),
+        ("high floor", shade(1.0)),
+    ];
+    draw::key(&header, &key, (12, 100))?;
+
+    let canvas =
+        Canvas::fit(body, [Vector::X, Vector::NEG_Z], [visit.bounds.mins, visit.bounds.maxs]);
+    let height = |corners: &[Vector; 3]| corners.iter().map(|corner| corner.y).sum::<f32>() / 3.0;
+    let mut triangles = visit.level.triangles.clone();
+    triangles.sort_by(|a, b| height(a).total_cmp(&height(b)));
+    let is_wall = |[a, b, c]: &[Vector; 3]| (b - a).cross(c - a).normalize_or_zero().y.abs() < WALL;
+    for floor in triangles.iter().filter(|corners| !is_wall(corners)) {
+        canvas.fill(
+            floor,
+            shade((height(floor) - visit.bounds.mins.y) / visit.bounds.extents().y.max(0.1)),
+        )?;
+    }
+    for &[a, b, c] in triangles.iter().filter(|corners| is_wall(corners)) {
+        canvas.line(&[a, b, c, a], RGBColor(96, 100, 112), 1)?;
+    }
+    for wanderer in &visit.wanderers {
+        let (Some(first), Some(last)) = (wanderer.trail.first(), wanderer.trail.last()) else {
+            continue;
+        };
+        canvas.trail(&wanderer.trail, f32::INFINITY, 2)?;
+        canvas.dot(first.position, PASSED, 5)?;
+        match wanderer.ending {
+            Ending::Wandering => {}
+            Ending::FellOff => canvas.dot(last.position, FELL, 7)?,
+            Ending::Faulted(_) => canvas.dot(last.position, FAILED, 9)?,
+        }
+    }
+    canvas.scale_bar(1.0)?;
+    Ok(root.present()?)
+}
+
+fn shade(height: f32) -> RGBColor {
+    let [red, green, blue] =
+        Vector::new(176.0, 192.0, 180.0).lerp(Vector::new(250.0, 238.0, 206.0), height).to_array();
+    RGBColor(red as u8, green as u8, blue as u8)
+}

@@ -1,0 +1,88 @@
+//! Drives a character over a built-in course, or through a level of yours, with no display. It
+//! prints what it measured, draws a picture, and exits non-zero if anything failed.
+
+#[path = "../common/course/mod.rs"]
+mod course;
+mod draw;
+#[path = "../common/files/mod.rs"]
+mod files;
+#[path = "../common/judge.rs"]
+mod judge;
+mod level;
+mod level_picture;
+mod run;
+#[path = "../common/spawn.rs"]
+mod spawn;
+mod station_picture;
+mod trials;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use sealegs::CharacterConfig;
+
+/// Drives a character over the built-in course, or drops characters into your level.
+#[derive(Parser)]
+struct Options {
+    /// An OBJ, glTF or GLB level, in metres with +Y up.
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// A JSON or TOML config. Settings that it leaves out keep their defaults.
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Writes the whole config in use to this JSON or TOML file, as a start for your own.
+    #[arg(long, value_name = "FILE")]
+    save_config: Option<PathBuf>,
+    /// Where to write the picture.
+    #[arg(long, value_name = "FILE", default_value = "tour.png")]
+    picture: PathBuf,
+}
+
+fn main() -> ExitCode {
+    match tour(&Options::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Returns whether everything passed.
+fn tour(options: &Options) -> Result<bool> {
+    let config = options.config.as_deref().map(files::load_config).transpose()?.unwrap_or_default();
+    if let Some(path) = &options.save_config {
+        files::save_config(&config, path)?;
+    }
+    let (has_passed, drawn) = match &options.level {
+        Some(path) => {
+            let visit = level::visit(files::Level::load(path)?, config)?;
+            println!("{visit}");
+            (visit.has_passed(), level_picture::draw(&visit, &options.picture))
+        }
+        None => run_course(&config, &options.picture)?,
+    };
+    drawn.with_context(|| format!("cannot write the picture {}", options.picture.display()))?;
+    println!("The picture is in {}", options.picture.display());
+    Ok(has_passed)
+}
+
+/// Returns whether every station passed, and how the drawing went.
+fn run_course(config: &CharacterConfig, picture: &Path) -> Result<(bool, Result<()>)> {
+    let mut runs = Vec::new();
+    for plan in &course::PLANS {
+        let run =
+            trials::run(plan, config).with_context(|| format!("at the {} station", plan.name))?;
+        for (index, measure) in run.measures.iter().enumerate() {
+            let verdict = if measure.has_passed { "ok  " } else { "FAIL" };
+            println!("{verdict}  {:<13} {measure}", if index == 0 { plan.name } else { "" });
+        }
+        runs.push(run);
+    }
+    let passed = runs.iter().filter(|run| run.has_passed()).count();
+    println!("\n{passed} of {} stations passed", runs.len());
+    Ok((passed == runs.len(), station_picture::draw(&runs, picture)))
+}

@@ -1,0 +1,54 @@
+//! What the character does at each station, and what physics says that it should measure.
+
+mod live_world;
+mod platforms;
+mod riding;
+
+use anyhow::{Result, bail};
+use sealegs::CharacterConfig;
+
+use crate::course::Plan;
+use crate::run::Run;
+
+const GRAVITY: f32 = 9.81;
+/// Pixels to the metre, at the station that is measured in them.
+const PIXELS: f32 = 16.0;
+
+pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
+    let trial = match plan.name {
+        "stairs" => riding::stairs,
+        "ramp" => riding::ramp,
+        "shuttle" | "lift" | "ship" => riding::ride,
+        "disc" => riding::disc,
+        "see-saw" => riding::see_saw,
+        "raft" => riding::raft,
+        "pusher" => platforms::pusher,
+        "crusher" => platforms::crusher,
+        "one-way" => platforms::one_way,
+        "walls" => platforms::walls,
+        "ledge" => platforms::ledge,
+        "ladder" => platforms::ladder,
+        "growing deck" => platforms::growing_deck,
+        "conveyor" => platforms::conveyor,
+        "teleporter" => platforms::teleporter,
+        "launcher" => platforms::launcher,
+        "side-on" => platforms::side_on,
+        "pixels" => platforms::pixels,
+        "perch" => live_world::perch,
+        "crates" => live_world::crates,
+        "characters" => live_world::characters,
+        "tunnel" => live_world::tunnel,
+        "jumps" => live_world::jumps,
+        "planet" => live_world::planet,
+        "pool" => live_world::pool,
+        "flight" => live_world::flight,
+        other => bail!("there is no trial for {other}"),
+    };
+    let mut run = Run::new(plan, config.clone(), if plan.name == "pixels" { PIXELS } else { 1.0 })?;
+    // The launcher is the one station that is about this setting.
+    run.tune(|config| config.platform.launch = plan.name == "launcher")?;
+    run.until(|now| now.is_on_ground)?;
+    run.events.clear();
+    trial(&mut run)?;
+    Ok(run)
+}
