@@ -64,3 +64,28 @@ pub use input::{Locomotion, MovementInput};
 pub use snapshot::{Animation, Mode, Snapshot};
 pub use surface::{Surface, SurfaceMap, Surfaces};
 pub use world::{Filter, StepOrder, World, WorldSets};
+
+/// Compiles and runs the Rust in the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal),* $(,)?) => {$(
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "README.md",
+        getting_started: "docs/getting-started.md",
+        platforms: "docs/platforms.md",
+        platform_recipes: "docs/platform-recipes.md",
+        dynamic_ground: "docs/dynamic-ground.md",
+        live_world: "docs/live-world.md",
+        game_feel: "docs/game-feel.md",
+        perching: "docs/perching.md",
+        rollback: "docs/rollback.md",
+        migrating: "docs/migrating.md",
+        speed: "docs/speed.md",
+    }
+}

@@ -34,12 +34,12 @@ pub(crate) fn across(v: Vector, axis: Vector) -> Vector {
     v - axis * v.dot(axis)
 }
 
-/// The direction of the unit vector `v` seen from along `axis`, unless it points along it.
+/// The direction of `v` seen from along the unit vector `axis`, unless too little of it is left.
 #[inline]
 pub(crate) fn heading(v: Vector, axis: Vector) -> Option<Vector> {
     let flat = across(v, axis);
     let length = flat.length();
-    (length > NO_DIRECTION).then(|| flat / length)
+    (length > NO_DIRECTION * v.dot(axis).abs().max(1.0)).then(|| flat / length)
 }
 
 /// `from`, moved towards `to` by at most `step`.

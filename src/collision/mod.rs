@@ -13,6 +13,7 @@ mod feel;
 mod gather;
 mod glide;
 mod ground;
+mod others;
 mod piece;
 mod scene;
 mod slide;

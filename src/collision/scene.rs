@@ -99,6 +99,8 @@ pub(crate) struct Scene<'a> {
     pub(super) covered: Option<Aabb>,
     /// All the space that has been looked at, in the world.
     pub explored: Aabb,
+    /// How it is stepping out of other characters.
+    pub(super) sidestep: Vector,
     /// Whether a slide ran out of planes.
     pub limit_reached: bool,
 }
@@ -121,6 +123,7 @@ impl<'a> Scene<'a> {
             drift: Vector::ZERO,
             covered: None,
             explored: Aabb::new(Vector::MAX, Vector::MIN),
+            sidestep: Vector::ZERO,
             limit_reached: false,
         }
     }

@@ -42,11 +42,26 @@ pub(crate) struct Barrier {
     pub(super) has_top: bool,
     /// Whether the core started inside it.
     pub(super) is_deep: bool,
+    /// Whether it started inside the skin and still closes in, as a body that is pushed does.
+    pub(super) is_driven: bool,
     /// For a piece that the capsule starts in: the way out over its top.
     pub(super) exit: Option<Plane>,
 }
 
 impl Barrier {
+    pub(super) fn wall(plane: Plane, point: Vector, source: usize) -> Self {
+        Self {
+            plane,
+            point,
+            source,
+            is_floor: false,
+            has_top: false,
+            is_deep: false,
+            is_driven: false,
+            exit: None,
+        }
+    }
+
     pub fn normal(&self) -> Vector {
         self.plane.normal
     }
@@ -97,7 +112,12 @@ struct Sweep {
 
 impl Scene<'_> {
     /// Moves the capsule as near to `path.to` as it can go.
-    pub fn slide(&mut self, path: Path) -> Slide {
+    pub fn slide(&mut self, mut path: Path) -> Slide {
+        if path.from.is_none()
+            && self.scratch.sources.iter().any(|source| source.kind == Kind::Character)
+        {
+            path.to += self.make_room();
+        }
         let (start, mut slide) = (path.from.unwrap_or(self.drift), self.unhindered(path.to));
         let goal = Goal { path, start, leeway: path.to.distance(start) };
         // Seams and grazes are ignored on the way, so that they take no speed from the move, and
@@ -213,7 +233,11 @@ impl Scene<'_> {
             return;
         }
         let hit = match kind {
-            Kind::Character => self.meet_character(index, to),
+            Kind::Character => self.meet_character(index, to).map(|barrier| Hit {
+                order: 0.0,
+                piece: index,
+                barrier,
+            }),
             _ => self.scratch.pieces[index]
                 .cast(from, to, probe)
                 .filter(|(_, gap)| self.source(source).resists(gap.normal))
@@ -244,6 +268,9 @@ impl Scene<'_> {
             is_floor: capsule.is_walkable(plane.normal),
             has_top: piece.top_at(gap.point, capsule).is_some(),
             is_deep: starts_inside && gap.distance <= 0.0,
+            is_driven: share == 0.0
+                && gap.distance < capsule.reach - capsule.slop
+                && (from - self.drift).dot(gap.normal) > capsule.slop,
             exit: exit.filter(|plane| plane.offset.is_finite()),
         };
         let order = if share > 0.0 { share } else { (gap.distance - capsule.reach).min(0.0) };
@@ -262,41 +289,5 @@ impl Scene<'_> {
             .map(|face| piece.barrier(face, self.probe(self.capsule.reach)))
             .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
             .unwrap_or(exact)
-    }
-
-    /// Keeps this character to its half of the gap to another. Both move in the same tick, in no
-    /// set order, and this way they cannot both enter the same space.
-    fn meet_character(&mut self, index: usize, to: Vector) -> Option<Hit> {
-        let capsule = self.capsule;
-        let source = self.scratch.pieces[index].source;
-        let gap = self.scratch.pieces[index].measure(self.drift, capsule.core);
-        let mut normal = gap.normal;
-        // Two that share an axis need opposite ways out, and their handles break the tie.
-        if gap.distance < capsule.tolerance - self.scratch.pieces[index].border {
-            let sideways =
-                capsule.locked_axis.and_then(|axis| axis.cross(capsule.up).try_normalize());
-            let index_of =
-                |body: Option<_>| body.map(rapier3d::prelude::RigidBodyHandle::into_raw_parts);
-            let is_first = index_of(self.viewer.own_body) < index_of(self.source(source).body);
-            normal = sideways.unwrap_or(capsule.up.any_orthonormal_vector());
-            normal *= if is_first { 1.0 } else { -1.0 };
-        }
-        let share = if self.viewer.own_body.is_some() { 0.5 } else { 1.0 };
-        let room = share * (gap.distance - capsule.reach);
-        let plane = Plane::through(self.drift - normal * room, normal);
-        let barrier = Barrier {
-            plane,
-            point: gap.point,
-            source,
-            is_floor: false,
-            has_top: false,
-            is_deep: false,
-            exit: None,
-        };
-        (plane.clearance(to) < -capsule.tolerance).then_some(Hit {
-            order: 0.0,
-            piece: index,
-            barrier,
-        })
     }
 }

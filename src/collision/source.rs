@@ -19,7 +19,8 @@ pub(crate) enum Kind {
     Mover,
     /// A dynamic body that outweighs the character. It pushes while there is room.
     Heavy,
-    /// A lighter dynamic body. It blocks the way, but never displaces the character.
+    /// A lighter dynamic body. It blocks the way, and is stopped by an impulse. It only displaces
+    /// the character if that does not stop it.
     Light,
     /// Another character's body. Each of the two keeps to its half of the gap.
     Character,
@@ -101,6 +102,12 @@ impl Scene<'_> {
             return (kind, Motion::still(*body.position()), Vector::ZERO);
         }
         (kind, motion, start)
+    }
+
+    /// How far a light body may come into the skin before it pushes: the lighter, the farther.
+    pub(super) fn sinks_in_by(&self, source: &Source) -> f32 {
+        let body = source.body.and_then(|body| self.viewer.world.bodies.get(body));
+        0.5 * self.capsule.radius * self.viewer.config.mass / body.map_or(0.0, RigidBody::mass)
     }
 
     fn is_jointed(&self, body: RigidBodyHandle) -> bool {

@@ -131,21 +131,7 @@ pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &m
                 into.add(at.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
             }
         }
-        TypedShape::TriMesh(mesh) => {
-            let at = *at;
-            let (points, corners) = (mesh.vertices(), mesh.indices());
-            for index in leaves_within(mesh.bvh(), &local) {
-                let [a, b, c] = corners[index as usize];
-                into.add(
-                    at.triangle(&shape::Triangle::new(
-                        points[a as usize],
-                        points[b as usize],
-                        points[c as usize],
-                    )),
-                    0.0,
-                );
-            }
-        }
+        TypedShape::TriMesh(mesh) => split_mesh(mesh, *at, &local, into),
         TypedShape::HeightField(field) => {
             field.map_elements_in_local_aabb(&local, &mut |_, part| {
                 into.add(at.triangle(part), 0.0)
@@ -182,6 +168,16 @@ pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &m
                 into.add(form, border);
             }
         }
+    }
+}
+
+fn split_mesh(mesh: &shape::TriMesh, at: Placement, local: &Aabb, into: &mut Pieces) {
+    let (points, corners) = (mesh.vertices(), mesh.indices());
+    for index in leaves_within(mesh.bvh(), local) {
+        let [a, b, c] = corners[index as usize];
+        let triangle =
+            shape::Triangle::new(points[a as usize], points[b as usize], points[c as usize]);
+        into.add(at.triangle(&triangle), 0.0);
     }
 }
 

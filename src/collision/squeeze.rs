@@ -124,8 +124,11 @@ impl Scene<'_> {
         }
         let mut plane =
             barrier.exit.filter(|_| concession == Concession::Surface).unwrap_or(barrier.plane);
-        if source.kind == Kind::Light || (is_loose && is_pressed) {
-            plane.offset = plane.offset.min(plane.normal.dot(start));
+        let unpushed = plane.offset.min(plane.normal.dot(start));
+        if is_loose && is_pressed {
+            plane.offset = unpushed;
+        } else if source.kind == Kind::Light && !barrier.is_driven {
+            plane.offset = unpushed.max(plane.offset - self.sinks_in_by(source));
         }
         plane.offset -= concession.skin_share() * self.capsule.skin;
         Some(plane)

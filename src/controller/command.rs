@@ -82,7 +82,8 @@ impl CharacterController {
         Ok(())
     }
 
-    /// Turns the character at once to face along `direction`, projected off the up axis.
+    /// Turns the character at once to face along `direction`, projected off the up axis. Until
+    /// the first step reads gravity, that axis is +Y.
     ///
     /// # Errors
     /// If it is not finite, is zero, or lies along the up axis.

@@ -66,10 +66,12 @@ impl Tick<'_> {
             (Mode::Air, _) if self.state.jump.coyote > 0.0 => self.jump(up * config.jump_vel),
             (Mode::Air, Some(wall)) => self.jump_off(wall),
             // A buffered press waits for the ground instead of spending an air jump.
-            (Mode::Air, None) if self.intent.presses.jump => {
-                if self.state.jump.take_air_jump(&config.jump) {
-                    self.jump(up * config.jump_vel);
-                }
+            (Mode::Air, None)
+                if self.intent.presses.jump
+                    && self.state.jump.air_jumps_used < config.jump.air_jumps =>
+            {
+                self.state.jump.air_jumps_used += 1;
+                self.jump(up * config.jump_vel);
             }
             _ => {}
         }

@@ -23,7 +23,7 @@ use self::report::Report;
 use self::rest::Rest;
 use self::state::State;
 use self::tick::Tuning;
-use crate::collision::{Capsule, Scene, Scratch, Viewer};
+use crate::collision::{Capsule, Scratch, Viewer};
 use crate::config::CharacterConfig;
 use crate::curve::{BakedCurve, CurveData};
 use crate::error::{Error, Named, non_negative, point, time_passes, vector};
@@ -153,27 +153,6 @@ impl CharacterController {
             radius: config.capsule_radius,
             groups: self.state.setup.filter.groups,
         }
-    }
-
-    /// Whether the bare capsule, as it is now, has room with its centre at `position`. A collider
-    /// that was added since the world last stepped is not seen.
-    pub fn can_fit(&self, world: &impl World, position: impl Into<Vector>) -> bool {
-        let (position, posture, config) =
-            (position.into(), self.state.posture, &self.tuning.config);
-        // With no time to pass, everything is judged where it is now.
-        let view = world.view();
-        let params = rapier3d::dynamics::IntegrationParameters { dt: 0.0, ..*view.params };
-        let view = View { params: &params, ..view };
-        let order = crate::world::StepOrder::AfterWorld;
-        let viewer = Viewer { order, ..viewer(&self.tuning, &self.state, &view, None) };
-        let capsule = self.tuning.capsule.posed(posture.up, posture.half_height(config));
-        let base = position.as_dvec3() - posture.to_center(config);
-        point(&position).is_ok()
-            && Scratch::with(|scratch| {
-                let mut scene = Scene::new(&viewer, scratch, capsule, base);
-                scene.prepare(Vector::ZERO, Vector::ZERO);
-                scene.fits(Vector::ZERO)
-            })
     }
 
     /// The settings in use.

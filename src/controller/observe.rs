@@ -1,14 +1,17 @@
-//! Reading a controller: the snapshot, and the pose to draw.
+//! Reading a controller: the snapshot, the pose to draw, and where it would fit.
 
-use rapier3d::prelude::{Pose, RigidBodySet, Rotation, Vector};
+use rapier3d::prelude::{IntegrationParameters, Pose, RigidBodySet, Rotation, Vector};
 
-use super::CharacterController;
 use super::state::{Posture, Support};
+use super::{CharacterController, viewer};
+use crate::collision::{Scene, Scratch, Viewer};
+use crate::error::point;
 use crate::event::{Contact, Event};
 use crate::locomotion::facing::turn_between;
 use crate::math::{across, angle_between, look, widen};
 use crate::platform::is_sound;
 use crate::snapshot::{Mode, Snapshot};
+use crate::world::{StepOrder, View, World};
 
 impl CharacterController {
     /// The character as it is now.
@@ -64,6 +67,28 @@ impl CharacterController {
     /// others.
     pub fn contacts(&self) -> &[Contact] {
         &self.report.contacts
+    }
+
+    /// Whether the bare capsule, as it is now, has room with its centre at `position`. A collider
+    /// that was added since the world last stepped is not seen.
+    pub fn can_fit(&self, world: &impl World, position: impl Into<Vector>) -> bool {
+        let (position, state, view) = (position.into(), &self.state, world.view());
+        let mut posture = state.posture;
+        if !state.has_started {
+            posture.up = -state.setup.gravity.unwrap_or(view.gravity).normalize_or(-posture.up);
+        }
+        // With no time to pass, everything is judged where it is now.
+        let view = View { params: &IntegrationParameters { dt: 0.0, ..*view.params }, ..view };
+        let viewer =
+            Viewer { order: StepOrder::AfterWorld, ..viewer(&self.tuning, state, &view, None) };
+        let capsule = self.tuning.capsule.posed(posture.up, posture.half_height(viewer.config));
+        let base = position.as_dvec3() - posture.to_center(viewer.config);
+        point(&position).is_ok()
+            && Scratch::with(|scratch| {
+                let mut scene = Scene::new(&viewer, scratch, capsule, base);
+                scene.prepare(Vector::ZERO, Vector::ZERO);
+                scene.fits(Vector::ZERO)
+            })
     }
 
     /// The pose of the capsule's centre, `alpha` of the way (0 to 1) from the tick before last to

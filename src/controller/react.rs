@@ -57,7 +57,11 @@ impl Requests {
         let mut knock = Vector::ZERO;
         for mut shove in self.shoves.drain(..) {
             shove.velocity += knock;
-            knock += shove.apply(world, &mut self.work);
+            let Some(recoil) = shove.apply(world, &mut self.work) else { continue };
+            knock += recoil.knock;
+            if let Some(rider) = state.rider.as_mut().filter(|_| recoil.whole.is_finite()) {
+                rider.velocity += recoil.whole;
+            }
         }
         if state.mode == Mode::Ground {
             knock = across(knock, state.posture.up);
@@ -155,6 +159,7 @@ impl Tick<'_> {
         let overlap = -barrier.clearance(outcome.position()) - self.scene.capsule.slop;
         let point =
             widen(&source.motion.end).inverse_transform_point(self.scene.to_world(barrier.point));
+        let restitution = self.viewer.world.colliders.get(source.collider)?.restitution();
         Some(Shove {
             body: source.body?,
             point: point.as_vec3(),
@@ -163,14 +168,7 @@ impl Tick<'_> {
                 - normal * state.velocity.dot(normal).min(0.0),
             mass: self.config.mass,
             give,
-            restitution: self
-                .viewer
-                .world
-                .colliders
-                .get(source.collider)?
-                .restitution()
-                .max(0.0)
-                .min(1.0),
+            restitution: if restitution > 0.0 { restitution.min(1.0) } else { 0.0 },
             eviction: (EVICTION_SHARE * overlap / self.dt)
                 .clamp(0.0, FASTEST_EVICTION * self.config.capsule_radius),
             push_direction,

@@ -10,7 +10,7 @@ use crate::config::CharacterConfig;
 use crate::event::Event;
 use crate::locomotion::Grip;
 use crate::math::{heading, widen};
-use crate::platform::{Anchor, Motion, TeleportLimits, Track, is_sound};
+use crate::platform::{Anchor, Motion, Track, is_sound};
 use crate::snapshot::Mode;
 use crate::surface::Surface;
 use crate::world::StepOrder;
@@ -133,9 +133,8 @@ fn follow_body(
     let (posture, support) = (&mut state.posture, state.support.as_mut()?);
     let attachment =
         support.attachment.get_or_insert_with(|| attach_in_place(body, posture, viewer));
-    let limits =
-        TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
-    let (mut motion, teleported) = attachment.track.follow(body, viewer.order, params, limits);
+    let (mut motion, teleported) =
+        attachment.track.follow(body, viewer.order, params, platform.into());
     if !motion.is_sound() {
         return None;
     }
@@ -148,8 +147,8 @@ fn follow_body(
         state.mode != Mode::Ground || (viewer.config.follow_platform && ride.surface.followed);
     let is_brought = teleported && platform.follow_teleport && support.is_followed;
     if is_brought {
-        (posture.base, state.previous.base, attachment.previous_pose) =
-            (destination, destination, motion.end);
+        (posture.base, state.previous.base) = (destination, destination);
+        attachment.previous_pose = motion.end;
     }
     let mut carry = (destination - posture.base).as_vec3();
     if teleported {
@@ -162,6 +161,8 @@ fn follow_body(
         return Some(());
     }
 
+    let velocity = motion.velocity_at(destination);
+    (ride.carry, ride.velocity, ride.grip.is_platform) = (carry, velocity, support.is_followed);
     if turn.xyz() != Vector::ZERO {
         support.normal = turn * support.normal;
         // The ground is found afresh each tick, but a hold lives on these two.
@@ -169,24 +170,27 @@ fn follow_body(
             (support.normal, support.offset) = (support.normal.normalize(), turn * support.offset);
         }
     }
-    let (up, velocity) = (posture.up, motion.velocity_at(destination));
     if !support.is_followed {
-        (ride.carry, ride.velocity) =
-            (lift_of(carry, support.normal, up), lift_of(velocity, support.normal, up));
-        return Some(());
-    }
-    (ride.carry, ride.velocity, ride.grip.is_platform) = (carry, velocity, true);
-    if is_pebble(body, viewer.config) {
+        [ride.carry, ride.velocity] =
+            [carry, velocity].map(|v| lift_of(v, support.normal, posture.up));
+    } else if is_pebble(body, viewer.config) {
         (ride.carry, ride.velocity) = (motion.velocity.linear * params.dt, motion.velocity.linear);
     } else if turn.xyz() == Vector::ZERO {
         ride.anchored_facing = Some(posture.facing);
     } else if platform.turn_with_platform {
-        let carried = anchor.facing(&ride.frame);
-        let facing = heading(carried, up).unwrap_or(posture.facing);
-        (posture.facing, state.carried_facing) = (facing, Some(facing));
-        ride.anchored_facing = (carried.dot(up).abs() < TIPPED).then_some(facing);
+        ride.anchored_facing = turn_facing(state, anchor.facing(&ride.frame));
     }
     Some(())
+}
+
+/// Faces the way that the anchor was `carried`, upright. Returns that facing if the anchor is
+/// still good for it.
+#[inline(always)]
+fn turn_facing(state: &mut State, carried: Vector) -> Option<Vector> {
+    let Posture { up, facing, .. } = state.posture;
+    let facing = heading(carried, up).unwrap_or(facing);
+    (state.posture.facing, state.carried_facing) = (facing, Some(facing));
+    (carried.dot(up).abs() < TIPPED).then_some(facing)
 }
 
 /// A dynamic body smaller than the capsule carries it along, but not round. The anchor lies far

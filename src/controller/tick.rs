@@ -131,8 +131,7 @@ impl Tick<'_> {
         let wanted = match wall {
             _ if movement.lock_facing => Some(self.state.controls.forward),
             Some(normal) => heading(-normal, up),
-            None if self.intent.planar == Vector::ZERO => None,
-            None => self.intent.planar.try_normalize(),
+            None => heading(self.intent.planar, up),
         };
         if let Some(wanted) = wanted {
             let facing = &mut self.state.posture.facing;

@@ -37,13 +37,6 @@ impl JumpMemory {
         is_pressed || self.buffer > 0.0
     }
 
-    /// Takes one of the air jumps, if any is left.
-    pub fn take_air_jump(&mut self, config: &JumpConfig) -> bool {
-        let is_left = self.air_jumps_used < config.air_jumps;
-        self.air_jumps_used += u8::from(is_left);
-        is_left
-    }
-
     pub fn take_off(&mut self) {
         let air_jumps_used = self.air_jumps_used;
         *self = Self { is_active: true, jumped: MOMENT, air_jumps_used, ..Self::default() };

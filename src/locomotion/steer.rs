@@ -5,6 +5,7 @@ use rapier3d::math::Vector;
 use super::controls::Intent;
 use super::grip::{Braking, Grip};
 use crate::config::CharacterConfig;
+use crate::error::LARGEST;
 use crate::math::{across, approach, heading};
 
 /// A slide slower than this, in capsule radii a second, has stopped. Decay alone never would.
@@ -81,6 +82,7 @@ pub(crate) fn in_air(
         start + gravity * (dt * if is_falling { config.falling_gravity_scale } else { 1.0 });
     let fastest = config.air.max_fall_speed.max(-start.dot(up));
     end += up * (-end.dot(up) - fastest).max(0.0);
+    end = end.clamp_length_max(LARGEST);
     // The mean of the two is exact under steady gravity, so a jump is as high at any tick rate.
     Steered { velocity: end, travel: (start + end) * (0.5 * dt) }
 }

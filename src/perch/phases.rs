@@ -18,6 +18,10 @@ const VEER_SPEED: f32 = 0.25;
 /// For this long before arriving, in seconds, the flyer turns to sit instead of facing its way.
 const FLARE_TIME: f32 = 0.4;
 
+/// A flyer within this distance and relative speed has arrived, whatever its plan says. Far from the
+/// origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for ever.
+const ARRIVED: (f32, f32) = (5.0e-4, 0.02);
+
 /// A slot, as one flyer sees it in one tick.
 pub(super) struct Target {
     pub motion: SlotMotion,
@@ -101,7 +105,9 @@ impl PercherState {
         self.clear = (slot.pose.rotation * Vector::Y).normalize_or(Vector::Y);
         let has_turned =
             self.turn_to(self.attitude(&plan, slot, profile), profile.max_turn_speed * dt);
-        if self.time_left <= 0.0 && velocity == wanted && has_turned {
+        let is_on_time = self.time_left <= 0.0 && velocity == wanted;
+        let is_there = offset.length() < ARRIVED.0 && plan.velocity.length() < ARRIVED.1;
+        if (is_on_time || is_there) && has_turned {
             (self.phase, self.time_left) = (Phase::Touchdown, profile.touchdown_time);
         }
     }

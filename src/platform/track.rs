@@ -4,6 +4,7 @@ use rapier3d::prelude::{IntegrationParameters, Pose, RigidBody, RigidBodyType, V
 use serde::{Deserialize, Serialize};
 
 use super::motion::{Motion, Twist, check_pose};
+use crate::config::PlatformConfig;
 use crate::error::{Check, Named, non_negative, optional, point};
 use crate::world::StepOrder;
 
@@ -16,6 +17,12 @@ const NOISE_BLEND: f32 = 0.1;
 pub(crate) struct TeleportLimits {
     pub distance: f32,
     pub angle: f32,
+}
+
+impl From<&PlatformConfig> for TeleportLimits {
+    fn from(config: &PlatformConfig) -> Self {
+        Self { distance: config.teleport_distance, angle: config.teleport_angle }
+    }
 }
 
 impl TeleportLimits {

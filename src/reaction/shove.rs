@@ -29,12 +29,18 @@ pub(crate) struct Shove {
     pub strength: f32,
 }
 
+/// The other half of a shove, as changes in velocity.
+pub(crate) struct Recoil {
+    /// What moves the character. Its feet hold against the rest.
+    pub knock: Vector,
+    /// All of it, which dynamic ground must feel for momentum to be conserved.
+    pub whole: Vector,
+}
+
 impl Shove {
-    /// Gives the body its impulse, and returns the change in the character's velocity.
-    pub fn apply(&self, world: &mut WorldSets, work: &mut Vec<f32>) -> Vector {
-        let Some(lever) = Lever::new(world, self.body, self.point, work) else {
-            return Vector::ZERO;
-        };
+    /// Gives the body its impulse.
+    pub fn apply(&self, world: &mut WorldSets, work: &mut Vec<f32>) -> Option<Recoil> {
+        let lever = Lever::new(world, self.body, self.point, work)?;
         let closing = (lever.velocity - self.velocity).dot(self.normal);
         let bounce = (closing * self.restitution).max(self.eviction);
         let inverse_mass = lever.inverse_mass(self.normal) + self.give / self.mass;
@@ -51,6 +57,7 @@ impl Shove {
         }
         // Eviction corrects a position, and gives the character no speed.
         let felt = hit.min((closing * (1.0 + self.restitution)).max(0.0) * self.mass);
-        if self.give > 0.0 { self.normal * (felt / self.mass) } else { Vector::ZERO }
+        let knock = if self.give > 0.0 { self.normal * (felt / self.mass) } else { Vector::ZERO };
+        Some(Recoil { knock, whole: -impulse / self.mass })
     }
 }

@@ -84,3 +84,22 @@ fn drifts_in_a_straight_line_with_no_gravity() {
     near_point(end.foot_position, [10.0, 20.0, -5.0], 1e-3);
     assert_eq!((end.up_axis, end.rotation), (Vector::Y, Rotation::IDENTITY));
 }
+
+#[test]
+fn can_fit_stands_the_capsule_up_by_gravity_before_the_first_step() {
+    let mut rig = Rig::on_floor();
+    assert!(!rig.can_fit(&rig.world, [0.0, 0.4, 0.0]));
+    rig.world.gravity = Vector::NEG_Z * G;
+    assert!(rig.can_fit(&rig.world, [0.0, 0.4, 0.0]));
+}
+
+#[test]
+fn the_facing_stays_level_when_flying_straight_up_under_slanted_gravity() {
+    let mut rig = Rig::new([0.0; 3]);
+    rig.world.gravity = v(3.0, -9.0, 1.0);
+    rig.set_locomotion(Locomotion::Fly);
+    rig.press(|input| input.with_jump(true));
+    let end = rig.run(1.0);
+    near_point(end.rotation * Vector::Y, v(-3.0, 9.0, -1.0).normalize(), 1e-5);
+    assert_eq!(rig.character.clone().apply_sync_state(&rig.sync_state()), Ok(()));
+}

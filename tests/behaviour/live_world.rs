@@ -219,3 +219,100 @@ fn characters_block_each_other_in_any_order_and_part_when_spawned_together() {
         near_point(one[119], one[10], 1e-3);
     }
 }
+
+#[test]
+fn a_heap_of_characters_spawned_at_one_point_all_part() {
+    for count in [4, 12] {
+        let mut rig = Rig::on_floor();
+        // The last one is dropped on the others' heads.
+        let spawn = |n| {
+            CharacterController::new(
+                CharacterConfig::default(),
+                [0.0, if n == count { 3.0 } else { STANDING }, 0.0],
+            )
+            .unwrap()
+        };
+        let mut heap: Vec<_> = (1..=count).map(spawn).collect();
+        heap.iter_mut().for_each(|one| _ = one.attach_body(&mut rig.world));
+        for _ in 0..240 {
+            step_all(&mut heap, &mut rig.world, rig.dt).unwrap();
+            rig.world.step();
+        }
+        let ends: Vec<_> = heap.iter().map(CharacterController::snapshot).collect();
+        for (index, end) in ends.iter().enumerate() {
+            assert!(end.is_on_ground && end.move_speed == 0.0, "{end:#?}");
+            assert!(ends[..index].iter().all(|other| other.position.distance(end.position) > 0.6));
+        }
+    }
+}
+
+#[test]
+fn a_character_balanced_on_another_s_head_slips_off() {
+    let mut rig = Rig::on_floor();
+    rig.character.attach_body(&mut rig.world);
+    let mut above = CharacterController::new(CharacterConfig::default(), [0.0, 3.0, 0.0]).unwrap();
+    for _ in 0..180 {
+        above.step(&mut rig.world, rig.dt).unwrap();
+        rig.tick();
+    }
+    assert!(above.snapshot().is_on_ground);
+}
+
+#[test]
+fn a_light_crate_that_is_driven_into_it_pushes_it() {
+    for (order, mass, hertz) in
+        (0..12).map(|n| (ORDERS[n % 2], [5.0, 50.0][n / 2 % 2], RATES[n / 4]))
+    {
+        let mut rig = Rig::on_floor().order(order).rate(hertz);
+        rig.deck([slab([-1.0, 0.0, -3.0], [0.0, 3.0, 3.0])], |t| at(3.0 * t - 2.0, 0.0, 0.0));
+        let upright = RigidBodyBuilder::dynamic().translation(v(-1.5, 0.5, 0.0)).lock_rotations();
+        let load = rig.body(upright, [ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass)]);
+        rig.watch(2.0, |rig, _, _| {
+            assert!(
+                rig.on(load).x > 0.8 - 2.0 * 3.0 * rig.dt,
+                "{mass} kg at {hertz} Hz: {}",
+                rig.on(load)
+            )
+        });
+        assert!(rig.feet().x > 5.0);
+    }
+}
+
+#[test]
+fn a_fast_slab_of_nearly_its_own_mass_does_not_pass_through() {
+    for (order, phase) in (0..16).map(|n| (ORDERS[n % 2], 0.1 * (n / 2) as f32)) {
+        let mut rig = Rig::on_floor().order(order);
+        rig.settle();
+        let thrown = RigidBodyBuilder::dynamic()
+            .translation(v(-4.0 - phase, 1.1, 0.0))
+            .linvel(Vector::X * 45.0);
+        let slab = rig.body(
+            thrown.lock_rotations().gravity_scale(0.0),
+            [ColliderBuilder::cuboid(0.1, 1.0, 1.0).mass(60.0)],
+        );
+        rig.watch(1.0, |rig, _, _| assert!(rig.on(slab).x > 0.1, "{}", rig.on(slab)));
+    }
+}
+
+#[test]
+fn pushing_a_crate_against_a_raft_s_own_wall_does_not_propel_the_raft() {
+    for order in ORDERS {
+        let mut rig = Rig::new([0.0; 3]).order(order);
+        let afloat =
+            RigidBodyBuilder::dynamic().lock_rotations().enabled_translations(true, false, true);
+        let raft = rig.body(
+            afloat,
+            [plate(4.0).mass(290.0), slab([2.0, 0.0, -4.0], [2.2, 2.0, 4.0]).mass(10.0)],
+        );
+        rig.body(
+            RigidBodyBuilder::dynamic().translation(v(1.5, 0.5, 0.0)),
+            [ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(70.0)],
+        );
+        rig.settle();
+        rig.go(Vector::X, 2.0);
+        rig.run(6.0);
+        rig.stop();
+        rig.run(0.5);
+        near(rig.world.bodies[raft].linvel().x, 0.0, 0.01);
+    }
+}

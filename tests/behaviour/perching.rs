@@ -156,7 +156,8 @@ fn lands_softly_on_a_rocking_deck_near_or_far_from_the_origin() {
 
 #[test]
 fn a_support_over_a_limit_is_refused_or_aborts_the_approach() {
-    let cases: [(Quantity, f32, fn(f32) -> Pose); 3] = [
+    type Path = fn(f32) -> Pose;
+    let cases: [(Quantity, f32, Path); 3] = [
         (Quantity::LinearSpeed, 2.0, |t| at(1.4 * t * t.min(1.0), 0.0, 0.0)),
         (Quantity::AngularSpeed, 30_f32.to_radians(), |t| disc(0.35 * t)(t)),
         (Quantity::Acceleration, 3.0, |t| at(0.0, 0.05 * (1.0 - (10.0 * t).cos()), 0.0)),
@@ -293,4 +294,12 @@ fn a_restored_flyer_and_a_fed_spot_replay_exactly() {
         assert_eq!((twin.sync_state(), &twin_spot), (flyer.sync_state(), &spot));
     }
     assert_eq!(flyer.phase(), Phase::Perched);
+}
+
+#[test]
+fn a_gentle_flyer_arrives_despite_rounding_far_from_the_origin() {
+    let mut aviary = Aviary::new(240.0, |t| at(1000.0, 0.0, 1000.0) * gentle(t));
+    aviary.flyer = Percher::new(PerchProfile::default().with_max_acceleration(4.0)).unwrap();
+    aviary.approach();
+    near_point(aviary.until(Phase::Touchdown).position, aviary.slot_pose().translation, 1e-3);
 }

@@ -197,7 +197,7 @@ fn a_warm_tick_allocates_nothing() {
     rig.body(RigidBodyBuilder::fixed(), stairs(1.0, 3, 0.2, 0.3).into_iter().map(meshed));
     let hull =
         ColliderBuilder::convex_hull(&Cuboid::new(Vector::splat(0.4)).to_trimesh().0).unwrap();
-    rig.body(RigidBodyBuilder::dynamic().translation(v(4.0, 1.0, 0.0)), [hull.mass(20.0)]);
+    rig.body(RigidBodyBuilder::dynamic().translation(v(4.0, 1.0, 0.55)), [hull.mass(20.0)]);
     let pivot = rig.body(RigidBodyBuilder::fixed().translation(v(9.0, 0.4, 0.0)), []);
     let plank = rig.body(
         RigidBodyBuilder::dynamic().translation(v(9.0, 0.4, 0.0)),

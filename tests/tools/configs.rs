@@ -1,0 +1,93 @@
+//! Config files as people write them.
+
+use sealegs::{CharacterConfig, CurveData, CurvePoint, JumpConfig};
+
+use crate::files::{load_config, save_config};
+use crate::{as_saved, fails_with, file};
+
+const JSON: &str = r#"// Tuned for the castle.
+{
+  "maxRunVel": 7, /* whole numbers are fine */
+  "jump": { "airJumps": 2, "coyote_time": 0.25, },
+  "massRatioFallOffCurveData": { "points": [{ "x": 0, "y": 0, "r_out": 1 }, { "x": 1, "y": 1 }] }
+}
+"#;
+
+const TOML: &str = "# Tuned for the castle.
+max_run_vel = 7
+massRatioFallOffCurveData.points = [{ x = 0, y = 0, rOut = 1 }, { x = 1, y = 1 }]
+
+[jump]
+air_jumps = 2 # a triple jump
+coyoteTime = 0.25
+";
+
+#[test]
+fn a_partial_config_reads_the_same_however_it_is_saved() {
+    let curve = CurveData::new([
+        CurvePoint::new(0.0, 0.0).with_tangents(0.0, 1.0),
+        CurvePoint::new(1.0, 1.0),
+    ]);
+    let expected = CharacterConfig::default()
+        .with_max_run_vel(7.0)
+        .with_jump(JumpConfig::default().with_air_jumps(2).with_coyote_time(0.25))
+        .with_mass_ratio_fall_off_curve_data(curve);
+    for (name, text) in [("a.json", JSON), ("b.JSON", JSON), ("a.toml", TOML), ("b.Toml", TOML)] {
+        for bytes in as_saved(text) {
+            assert_eq!(load_config(&file(name, bytes)).unwrap(), expected);
+        }
+    }
+}
+
+#[test]
+fn every_setting_has_its_camel_case_name() {
+    use serde_json::Value;
+    fn camel(value: Value) -> Value {
+        let rename = |name: &str| {
+            let mut words = name.split('_');
+            let first = words.next().unwrap().to_owned();
+            words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
+        };
+        match value {
+            Value::Object(fields) => {
+                fields.into_iter().map(|(name, value)| (rename(&name), camel(value))).collect()
+            }
+            Value::Array(items) => items.into_iter().map(camel).collect(),
+            other => other,
+        }
+    }
+    let (config, profile) =
+        (CharacterConfig::platformer(), sealegs::perch::PerchProfile::default());
+    let renamed = camel(serde_json::to_value((&config, &profile)).unwrap());
+    assert_eq!(serde_json::from_value(renamed).ok(), Some((config, profile)));
+}
+
+#[test]
+fn a_saved_config_loads_unchanged() {
+    for name in ["saved.json", "saved.toml"] {
+        let path = file(name, "");
+        save_config(&CharacterConfig::platformer(), &path).unwrap();
+        assert_eq!(load_config(&path).unwrap(), CharacterConfig::platformer());
+    }
+}
+
+#[test]
+fn a_broken_config_is_refused_with_its_cause() {
+    let cases: [(&str, &str, &[&str]); 7] = [
+        (
+            "typo.json",
+            r#"{ "jump": { "coyoteTim": 1 } }"#,
+            &["typo.json", "jump.coyoteTim", "unknown field"],
+        ),
+        ("typo.toml", "max_walk_vell = 1", &["max_walk_vell", "unknown field"]),
+        ("type.json", r#"{ "mass": "heavy" }"#, &["mass", "heavy"]),
+        ("range.toml", "slope_max_angle = 45", &["slope_max_angle", "45", "radians"]),
+        ("list.json", "[1, 2]", &["object"]),
+        ("two.json", "{} {}", &["trailing"]),
+        ("other.yaml", "mass: 1", &[".json or .toml"]),
+    ];
+    for (name, text, words) in cases {
+        fails_with(load_config(&file(name, text)), words);
+    }
+    fails_with(load_config("nowhere.toml".as_ref()), &["nowhere.toml", "os error 2"]);
+}
