@@ -47,7 +47,7 @@ pub fn draw(runs: &[Run], path: &Path) -> Result<()> {
     Ok(root.present()?)
 }
 
-fn draw_station(panel: &Area, run: &Run) -> Result<()> {
+fn draw_caption(panel: &Area, run: &Run) -> Result<()> {
     panel.fill(&RGBColor(244, 246, 250))?;
     let verdict = |has_passed| if has_passed { PASSED } else { FAILED };
     let view = if run.is_seen_from_above { ", from above" } else { "" };
@@ -67,6 +67,11 @@ fn draw_station(panel: &Area, run: &Run) -> Result<()> {
         )?;
     }
 
+    Ok(())
+}
+
+fn draw_station(panel: &Area, run: &Run) -> Result<()> {
+    draw_caption(panel, run)?;
     let axes = [Vector::X, if run.is_seen_from_above { Vector::NEG_Z } else { Vector::Y }];
     let parts = run.course.paints.iter().zip(&run.first_poses).map(|(&(handle, paint), first)| {
         let part = &run.course.world.colliders[handle];
@@ -80,13 +85,17 @@ fn draw_station(panel: &Area, run: &Run) -> Result<()> {
             axes,
         )
     };
+    let ends: Vec<_> = run.other.iter().map(|other| other.snapshot()).chain([run.now()]).collect();
     let things = parts
         .iter()
         .filter(|(paint, ..)| *paint != Paint::Floor)
         .flat_map(|(_, first, last)| [&first[..], last].concat());
     let points = things.chain(run.trail.iter().flat_map(capsule)).chain(run.flight.iter().copied());
-    let canvas =
-        Canvas::fit(panel.margin(64, 0, 0, 0), axes, points.chain([Vector::Y * -0.3 * run.unit]));
+    let canvas = Canvas::fit(
+        panel.margin(64, 0, 0, 0),
+        axes,
+        points.chain(ends.iter().flat_map(capsule)).chain([Vector::Y * -0.3 * run.unit]),
+    );
 
     for (paint, first, last) in &parts {
         canvas.fill(last, color(*paint))?;
@@ -94,8 +103,8 @@ fn draw_station(panel: &Area, run: &Run) -> Result<()> {
             canvas.line(first, color(*paint), 1)?;
         }
     }
-    for now in run.other.iter().map(|other| other.snapshot()).chain([run.now()]) {
-        canvas.fill(&capsule(&now), INK.mix(0.75))?;
+    for now in &ends {
+        canvas.fill(&capsule(now), INK.mix(0.75))?;
     }
     run.trail.first().map_or(Ok(()), |first| canvas.line(&capsule(first), INK, 1))?;
     canvas.trail(&run.trail, 2.0 * run.unit, 3)?;

@@ -22,7 +22,7 @@ const COLUMNS: usize = 7;
 /// A station, once it is built.
 pub struct Station {
     pub name: &'static str,
-    pub origin: Vector,
+
     /// Where a character's feet start.
     pub start: Vector,
     /// The body that the station is about, if there is one.
@@ -60,12 +60,7 @@ impl Course {
             let origin =
                 Vector::new((index % COLUMNS) as f32, 0.0, -((index / COLUMNS) as f32)) * PLOT;
             let start = (origin + Vector::from(plan.start)) * unit;
-            course.stations.push(Station {
-                name: plan.name,
-                origin: origin * unit,
-                start,
-                body: None,
-            });
+            course.stations.push(Station { name: plan.name, start, body: None });
             (plan.build)(&mut Site { course: &mut course, origin, unit });
         }
         course

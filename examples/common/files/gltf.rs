@@ -25,8 +25,11 @@ pub fn triangles(bytes: &[u8], folder: Option<&Path>) -> Result<Vec<[Vector; 3]>
         json.extensions_required
     );
     let document = gltf::Document::from_json(json)?;
-    let buffers = gltf::import_buffers(&document, folder, file.blob)
-        .context("cannot read a buffer that it refers to")?;
+    let buffers = gltf::import_buffers(&document, folder, file.blob).with_context(|| {
+        let uris = document.as_json().buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+        let files: Vec<_> = uris.filter(|uri| !uri.starts_with("data:")).collect();
+        format!("cannot read its buffers {files:?}")
+    })?;
     let scene = document.default_scene().or(document.scenes().next()).context("it has no scene")?;
 
     let mut triangles = Vec::new();
