@@ -44,29 +44,32 @@ fn step_crowd(
     if !is_tick_due(&view, dt)? {
         return Ok(());
     }
-    for_each(controllers, |controller| {
+    let writers = count(controllers, |controller| {
         controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
+        controller.must_write()
     });
-    let mut sets = world.sets();
-    controllers.iter_mut().for_each(|controller| controller.write_world(&mut sets));
+    // Even an idle pass would pull every controller across from another core's cache.
+    if writers > 0 {
+        let mut sets = world.sets();
+        controllers.iter_mut().for_each(|controller| controller.write_world(&mut sets));
+    }
     Ok(())
 }
 
-#[cfg(feature = "parallel")]
-fn for_each(
+/// Does `work` on every controller, and counts those for which it returns true.
+fn count(
     controllers: &mut [CharacterController],
-    work: impl Fn(&mut CharacterController) + Sync,
-) {
+    work: impl Fn(&mut CharacterController) -> bool + Sync,
+) -> usize {
+    #[cfg(feature = "parallel")]
     use rayon::prelude::*;
-    /// Fewer characters than this are stepped faster than they are handed to another thread.
-    const SMALLEST_BATCH: usize = 16;
-    controllers.par_iter_mut().with_min_len(SMALLEST_BATCH).for_each(&work);
-}
-
-#[cfg(not(feature = "parallel"))]
-fn for_each(
-    controllers: &mut [CharacterController],
-    work: impl Fn(&mut CharacterController) + Sync,
-) {
-    controllers.iter_mut().for_each(work);
+    #[cfg(feature = "parallel")]
+    let controllers = {
+        /// Smaller batches are not worth handing over, and larger ones leave a thread idle.
+        const BATCH: (usize, usize) = (8, 32);
+        controllers.par_iter_mut().with_min_len(BATCH.0).with_max_len(BATCH.1)
+    };
+    #[cfg(not(feature = "parallel"))]
+    let controllers = controllers.iter_mut();
+    controllers.map(|controller| usize::from(work(controller))).sum()
 }

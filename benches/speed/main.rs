@@ -15,8 +15,10 @@ use clap::Parser;
 
 fn main() -> anyhow::Result<()> {
     let options = race::Options::parse();
-    race::compare(&[rust_contestants::SEALEGS, rust_contestants::RAPIER], &options)?;
-    if "scaling".contains(&options.scene) {
+    if options.scene != "scaling" {
+        race::compare(&[rust_contestants::SEALEGS, rust_contestants::RAPIER], &options)?;
+    }
+    if matches!(options.scene.as_str(), "" | "scaling") {
         scaling::run();
     }
     Ok(())

@@ -16,6 +16,8 @@ const WARM_UP: usize = 60;
 const TURN: usize = 20;
 
 pub trait Contestant {
+    /// Work before a tick that is not timed.
+    fn prepare(&mut self, _wishes: &[Vector]) {}
     /// Moves every character by one tick. Only this is timed.
     fn step_characters(&mut self, wishes: &[Vector]);
     fn step_world(&mut self);
@@ -37,7 +39,8 @@ pub struct Score {
 /// Times sealegs beside its peers.
 #[derive(Parser)]
 pub struct Options {
-    /// Runs only the scenes whose names contain this.
+    /// Runs only the scenes whose names contain this. For `cargo bench`, `scaling` is the
+    /// second table.
     #[arg(default_value = "")]
     pub scene: String,
     /// An OBJ, glTF or GLB level to add as a scene.
@@ -61,6 +64,7 @@ pub fn race(field: &mut [(&Scene, Box<dyn Contestant>)], ticks: usize) -> Vec<Sc
                     (0..count).map(|index| scene.wish(index, tick as f32 * DT)).collect();
                 let before: Vec<_> =
                     (0..count).map(|index| contestant.character(index).0).collect();
+                contestant.prepare(&wishes);
                 let started = Instant::now();
                 contestant.step_characters(&wishes);
                 let elapsed: Duration = started.elapsed();

@@ -1,7 +1,7 @@
 //! How the cost grows with threads, characters and the size of the level.
 
 use sealegs::rapier3d::prelude::Vector;
-use sealegs::{CharacterController, step_all};
+use sealegs::step_all;
 
 use crate::race::{Contestant, race};
 use crate::rust_contestants::Sealegs;
@@ -32,21 +32,22 @@ impl Crowd {
 }
 
 impl Contestant for Crowd {
-    fn step_characters(&mut self, wishes: &[Vector]) {
-        let Sealegs { world, characters } = &mut self.inner;
-        characters
+    /// The subject here is `step_all`, so setting the input is left out.
+    fn prepare(&mut self, wishes: &[Vector]) {
+        self.inner
+            .characters
             .iter_mut()
             .zip(wishes)
             .for_each(|(character, wish)| Sealegs::steer(character, *wish));
-        let step = |characters: &mut [CharacterController]| {
-            step_all(characters, world, DT).expect("a valid step")
-        };
+    }
+
+    fn step_characters(&mut self, _: &[Vector]) {
+        let Sealegs { world, characters } = &mut self.inner;
         #[cfg(feature = "parallel")]
-        let step = |characters| self.pool.install(|| { step }(characters));
-        {
-            step
-        }
-        (characters);
+        let stepped = self.pool.install(|| step_all(characters, world, DT));
+        #[cfg(not(feature = "parallel"))]
+        let stepped = step_all(characters, world, DT);
+        stepped.expect("a valid step");
     }
 
     fn step_world(&mut self) {
@@ -89,6 +90,10 @@ fn movers(count: usize) -> Vec<Part> {
 }
 
 pub fn run() {
+    println!(
+        "\nA controller is {} bytes, plus its curve.",
+        size_of::<sealegs::CharacterController>()
+    );
     println!(
         "\n| From, to | First, ns | Second, ns | Second over first |\n| --- | --: | --: | --: |"
     );

@@ -41,6 +41,8 @@ pub struct CharacterController {
     state: State,
     report: Report,
     rest: Option<Rest>,
+    /// What its own body is known to be like, which spares a crowd three cache misses each.
+    known_outline: Option<Outline>,
 }
 
 impl Tuning {
@@ -65,6 +67,7 @@ impl CharacterController {
             tuning,
             report: Report::default(),
             rest: None,
+            known_outline: None,
         })
     }
 
@@ -132,27 +135,31 @@ impl CharacterController {
         }
     }
 
+    /// Whether the other half has anything to do.
+    pub(crate) fn must_write(&self) -> bool {
+        !self.report.requests.is_empty() || self.state.setup.body.is_some()
+    }
+
     /// The half that changes the world, which is always serial.
     pub(crate) fn write_world(&mut self, world: &mut WorldSets) {
         if !self.report.requests.is_empty() {
             self.report.requests.carry_out(&mut self.state, world);
         }
-        if let Some(body) = self.state.setup.body
-            && !own_body::update(world, body, &self.outline())
-        {
+        let Some(body) = self.state.setup.body else { return };
+        let (pose, outline) = self.outline();
+        if !own_body::place(world, body, pose) {
             self.state.setup.body = None;
+        } else if self.known_outline.replace(outline) != Some(outline) {
+            own_body::reshape(world, body, &outline);
         }
     }
 
-    fn outline(&self) -> Outline {
+    fn outline(&self) -> (Pose, Outline) {
         let (posture, config) = (self.state.posture, &self.tuning.config);
         let center = (posture.base + posture.to_center(config)).as_vec3();
-        Outline {
-            pose: Pose::from_parts(center, look(posture.facing, posture.up)),
-            half_height: posture.half_height(config),
-            radius: config.capsule_radius,
-            groups: self.state.setup.filter.groups,
-        }
+        let (half_height, groups) = (posture.half_height(config), self.state.setup.filter.groups);
+        let outline = Outline { half_height, radius: config.capsule_radius, groups };
+        (Pose::from_parts(center, look(posture.facing, posture.up)), outline)
     }
 
     /// The settings in use.

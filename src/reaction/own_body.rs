@@ -8,16 +8,16 @@ use rapier3d::prelude::*;
 
 use crate::world::{CHARACTER_MARK, WorldSets};
 
-/// What the body should be like.
+/// What the body's collider should be like.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Outline {
-    pub pose: Pose,
     pub half_height: f32,
     pub radius: f32,
     pub groups: InteractionGroups,
 }
 
-pub(crate) fn insert(world: &mut WorldSets, outline: &Outline) -> RigidBodyHandle {
-    let body = world.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(outline.pose));
+pub(crate) fn insert(world: &mut WorldSets, pose: Pose, outline: &Outline) -> RigidBodyHandle {
+    let body = world.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(pose));
     let collider = ColliderBuilder::capsule_y(outline.half_height, outline.radius)
         .collision_groups(outline.groups)
         .solver_groups(CHARACTER_MARK)
@@ -26,13 +26,17 @@ pub(crate) fn insert(world: &mut WorldSets, outline: &Outline) -> RigidBodyHandl
     body
 }
 
-/// Brings the body up to date. Returns false if the game has removed it.
-pub(crate) fn update(world: &mut WorldSets, handle: RigidBodyHandle, outline: &Outline) -> bool {
+/// Sends the body to `pose`. Returns false if the game has removed it.
+pub(crate) fn place(world: &mut WorldSets, handle: RigidBodyHandle, pose: Pose) -> bool {
     let Some(body) = world.bodies.get(handle) else { return false };
-    let first = body.colliders().first().copied();
-    if *body.next_position() != outline.pose {
-        world.bodies[handle].set_next_kinematic_position(outline.pose);
+    if *body.next_position() != pose {
+        world.bodies[handle].set_next_kinematic_position(pose);
     }
+    true
+}
+
+pub(crate) fn reshape(world: &mut WorldSets, handle: RigidBodyHandle, outline: &Outline) {
+    let first = world.bodies.get(handle).and_then(|body| body.colliders().first().copied());
     let wanted = Capsule::new_y(outline.half_height, outline.radius);
     let is_stale = |collider: &Collider| {
         let capsule = collider.shape().as_capsule();
@@ -47,7 +51,6 @@ pub(crate) fn update(world: &mut WorldSets, handle: RigidBodyHandle, outline: &O
             *capsule = wanted;
         }
     }
-    true
 }
 
 pub(crate) fn remove(world: &mut WorldSets, handle: RigidBodyHandle) {

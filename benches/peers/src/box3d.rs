@@ -44,10 +44,25 @@ fn from_box3d(v: b3Vec3) -> Vector {
     Vector::new(v.x, v.y, v.z)
 }
 
-unsafe extern "C" fn collect(_: b3ShapeId, results: *const b3PlaneResult, count: c_int, planes: *mut c_void) -> bool {
+unsafe extern "C" fn collect(
+    _: b3ShapeId,
+    results: *const b3PlaneResult,
+    count: c_int,
+    planes: *mut c_void,
+) -> bool {
     // SAFETY: Box3D passes `count` results, and the list that it was given.
-    let (results, planes) = unsafe { (std::slice::from_raw_parts(results, count as usize), &mut *planes.cast::<Vec<b3CollisionPlane>>()) };
-    let rigid = |result: &b3PlaneResult| b3CollisionPlane { plane: result.plane, pushLimit: f32::MAX, push: 0.0, clipVelocity: true };
+    let (results, planes) = unsafe {
+        (
+            std::slice::from_raw_parts(results, count as usize),
+            &mut *planes.cast::<Vec<b3CollisionPlane>>(),
+        )
+    };
+    let rigid = |result: &b3PlaneResult| b3CollisionPlane {
+        plane: result.plane,
+        pushLimit: f32::MAX,
+        push: 0.0,
+        clipVelocity: true,
+    };
     planes.extend(results.iter().map(rigid));
     true
 }
@@ -59,13 +74,25 @@ impl Mover {
         let length = rest + RADIUS;
         // SAFETY: the world is alive, and a hit's shape is in it.
         let (hit, ground) = unsafe {
-            let hit = b3World_CastRayClosest(world, to_box3d(from), to_box3d(Vector::Y * -length), filter);
-            (hit, hit.hit.then(|| b3Body_GetWorldPointVelocity(b3Shape_GetBody(hit.shapeId), hit.point)))
+            let hit = b3World_CastRayClosest(
+                world,
+                to_box3d(from),
+                to_box3d(Vector::Y * -length),
+                filter,
+            );
+            (
+                hit,
+                hit.hit
+                    .then(|| b3Body_GetWorldPointVelocity(b3Shape_GetBody(hit.shapeId), hit.point)),
+            )
         };
         let (omega, damping) = POGO;
         self.is_grounded = hit.hit;
         self.rising = match hit.hit {
-            true => (self.rising - omega * omega * DT * (hit.fraction * length - rest)) / (1.0 + 2.0 * damping * omega * DT + (omega * DT).powi(2)),
+            true => {
+                (self.rising - omega * omega * DT * (hit.fraction * length - rest))
+                    / (1.0 + 2.0 * damping * omega * DT + (omega * DT).powi(2))
+            }
             false => self.rising - GRAVITY * DT,
         };
         ground.map_or(Vector::ZERO, from_box3d) + Vector::Y * self.rising
@@ -81,7 +108,11 @@ impl Box3d {
             b3World_RebuildStaticTree(world);
             world
         };
-        let movers = scene.starts.iter().map(|&position| Mover { position, rising: 0.0, is_grounded: false }).collect();
+        let movers = scene
+            .starts
+            .iter()
+            .map(|&position| Mover { position, rising: 0.0, is_grounded: false })
+            .collect();
         let mut box3d = Self { world, movers, planes: Vec::new() };
         box3d.step_world();
         box3d
@@ -98,18 +129,31 @@ unsafe fn add_part(world: b3WorldId, part: &Part) {
         };
         let cuboid = |body: b3BodyDef, half: &Vector| {
             let hull = b3MakeBoxHull(half.x, half.y, half.z);
-            b3CreateHullShape(b3CreateBody(world, &body), &b3DefaultShapeDef(), (&raw const hull).cast());
+            b3CreateHullShape(
+                b3CreateBody(world, &body),
+                &b3DefaultShapeDef(),
+                (&raw const hull).cast(),
+            );
         };
         match part {
             Part::Cuboid { pose, half } => cuboid(placed(*pose), half),
             Part::Deck { center, half, linear, angular } => {
                 let (linear, angular) = (to_box3d(*linear), to_box3d(*angular));
                 let body = placed(Pose::from_translation(*center));
-                cuboid(b3BodyDef { type_: b3BodyType_b3_kinematicBody, linearVelocity: linear, angularVelocity: angular, ..body }, half);
+                cuboid(
+                    b3BodyDef {
+                        type_: b3BodyType_b3_kinematicBody,
+                        linearVelocity: linear,
+                        angularVelocity: angular,
+                        ..body
+                    },
+                    half,
+                );
             }
             Part::Mesh { points, triangles } => {
                 let mut vertices: Vec<_> = points.iter().copied().map(to_box3d).collect();
-                let mut indices: Vec<_> = triangles.as_flattened().iter().map(|&index| index as i32).collect();
+                let mut indices: Vec<_> =
+                    triangles.as_flattened().iter().map(|&index| index as i32).collect();
                 let mesh = b3MeshDef {
                     vertices: vertices.as_mut_ptr(),
                     indices: indices.as_mut_ptr(),
@@ -117,7 +161,10 @@ unsafe fn add_part(world: b3WorldId, part: &Part) {
                     triangleCount: triangles.len() as c_int,
                     ..zeroed()
                 };
-                let (body, mesh) = (b3CreateBody(world, &placed(Pose::IDENTITY)), b3CreateMesh(&mesh, null_mut(), 0));
+                let (body, mesh) = (
+                    b3CreateBody(world, &placed(Pose::IDENTITY)),
+                    b3CreateMesh(&mesh, null_mut(), 0),
+                );
                 b3CreateMeshShape(body, &b3DefaultShapeDef(), mesh, to_box3d(Vector::ONE));
             }
         }
@@ -126,7 +173,8 @@ unsafe fn add_part(world: b3WorldId, part: &Part) {
 
 impl Contestant for Box3d {
     fn step_characters(&mut self, wishes: &[Vector]) {
-        let [center1, center2] = [HOVER - HALF_HEIGHT, HALF_HEIGHT].map(|end| to_box3d(Vector::Y * end));
+        let [center1, center2] =
+            [HOVER - HALF_HEIGHT, HALF_HEIGHT].map(|end| to_box3d(Vector::Y * end));
         let (capsule, planes) = (b3Capsule { center1, center2, radius: RADIUS }, &mut self.planes);
         // SAFETY: see `new`; `planes` outlives each call that is given it.
         unsafe {
@@ -137,9 +185,30 @@ impl Contestant for Box3d {
                 for _ in 0..ITERATIONS {
                     let at = to_box3d(mover.position);
                     planes.clear();
-                    b3World_CollideMover(self.world, at, &capsule, filter, Some(collect), (&raw mut *planes).cast());
-                    let delta = b3SolvePlanes(to_box3d(target - mover.position), planes.as_mut_ptr(), planes.len() as c_int).delta;
-                    let moved = from_box3d(delta) * b3World_CastMover(self.world, at, &capsule, delta, filter, None, null_mut());
+                    b3World_CollideMover(
+                        self.world,
+                        at,
+                        &capsule,
+                        filter,
+                        Some(collect),
+                        (&raw mut *planes).cast(),
+                    );
+                    let delta = b3SolvePlanes(
+                        to_box3d(target - mover.position),
+                        planes.as_mut_ptr(),
+                        planes.len() as c_int,
+                    )
+                    .delta;
+                    let moved = from_box3d(delta)
+                        * b3World_CastMover(
+                            self.world,
+                            at,
+                            &capsule,
+                            delta,
+                            filter,
+                            None,
+                            null_mut(),
+                        );
                     mover.position += moved;
                     if moved.length_squared() < SETTLED * SETTLED {
                         break;

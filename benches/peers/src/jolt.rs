@@ -40,19 +40,27 @@ impl Jolt {
             let layers = JPH_BroadPhaseLayerInterfaceTable_Create(2, 2);
             let pairs = JPH_ObjectLayerPairFilterTable_Create(2);
             for layer in [FIXED, MOVING] {
-                JPH_BroadPhaseLayerInterfaceTable_MapObjectToBroadPhaseLayer(layers, layer, layer as _);
+                JPH_BroadPhaseLayerInterfaceTable_MapObjectToBroadPhaseLayer(
+                    layers, layer, layer as _,
+                );
                 JPH_ObjectLayerPairFilterTable_EnableCollision(pairs, layer, MOVING);
             }
             let system = JPH_PhysicsSystem_Create(&JPH_PhysicsSystemSettings {
                 broadPhaseLayerInterface: layers,
                 objectLayerPairFilter: pairs,
-                objectVsBroadPhaseLayerFilter: JPH_ObjectVsBroadPhaseLayerFilterTable_Create(layers, 2, pairs, 2),
+                objectVsBroadPhaseLayerFilter: JPH_ObjectVsBroadPhaseLayerFilterTable_Create(
+                    layers, 2, pairs, 2,
+                ),
                 ..zeroed()
             });
             scene.parts.iter().for_each(|part| add_part(system, part));
             JPH_PhysicsSystem_OptimizeBroadPhase(system);
-            let characters = scene.starts.iter().map(|start| add_character(system, *start)).collect();
-            let jobs = JPH_JobSystemThreadPool_Create(&JobSystemThreadPoolConfig { numThreads: 1, ..zeroed() });
+            let characters =
+                scene.starts.iter().map(|start| add_character(system, *start)).collect();
+            let jobs = JPH_JobSystemThreadPool_Create(&JobSystemThreadPoolConfig {
+                numThreads: 1,
+                ..zeroed()
+            });
             let mut jolt = Self { system, jobs, characters };
             jolt.step_world();
             jolt
@@ -64,39 +72,69 @@ unsafe fn add_part(system: *mut JPH_PhysicsSystem, part: &Part) {
     // SAFETY: Jolt copies the vertices and settings before these calls return.
     unsafe {
         let bodies = JPH_PhysicsSystem_GetBodyInterface(system);
-        let cuboid = |half: &Vector| JPH_BoxShape_Create(&to_jolt(*half), half.min_element().min(0.05)).cast::<JPH_Shape>();
+        let cuboid = |half: &Vector| {
+            JPH_BoxShape_Create(&to_jolt(*half), half.min_element().min(0.05)).cast::<JPH_Shape>()
+        };
         let add = |shape, pose: Pose, motion, layer| {
             let [x, y, z, w] = pose.rotation.to_array();
-            let settings = JPH_BodyCreationSettings_Create3(shape, &to_jolt(pose.translation), &JPH_Quat { x, y, z, w }, motion, layer);
+            let settings = JPH_BodyCreationSettings_Create3(
+                shape,
+                &to_jolt(pose.translation),
+                &JPH_Quat { x, y, z, w },
+                motion,
+                layer,
+            );
             JPH_BodyInterface_CreateAndAddBody(bodies, settings, JPH_Activation_Activate)
         };
         match part {
-            Part::Cuboid { pose, half } => _ = add(cuboid(half), *pose, JPH_MotionType_Static, FIXED),
+            Part::Cuboid { pose, half } => {
+                _ = add(cuboid(half), *pose, JPH_MotionType_Static, FIXED)
+            }
             Part::Mesh { points, triangles } => {
                 let triangle = |corners: &[u32; 3]| {
                     let [v1, v2, v3] = corners.map(|index| to_jolt(points[index as usize]));
                     JPH_Triangle { v1, v2, v3, materialIndex: 0 }
                 };
                 let triangles: Vec<_> = triangles.iter().map(triangle).collect();
-                let settings = JPH_MeshShapeSettings_Create(triangles.as_ptr(), triangles.len() as u32);
-                add(JPH_MeshShapeSettings_CreateShape(settings).cast(), Pose::IDENTITY, JPH_MotionType_Static, FIXED);
+                let settings =
+                    JPH_MeshShapeSettings_Create(triangles.as_ptr(), triangles.len() as u32);
+                add(
+                    JPH_MeshShapeSettings_CreateShape(settings).cast(),
+                    Pose::IDENTITY,
+                    JPH_MotionType_Static,
+                    FIXED,
+                );
             }
             Part::Deck { center, half, linear, angular } => {
-                let body = add(cuboid(half), Pose::from_translation(*center), JPH_MotionType_Kinematic, MOVING);
-                JPH_BodyInterface_SetLinearAndAngularVelocity(bodies, body, &mut to_jolt(*linear), &mut to_jolt(*angular));
+                let body = add(
+                    cuboid(half),
+                    Pose::from_translation(*center),
+                    JPH_MotionType_Kinematic,
+                    MOVING,
+                );
+                JPH_BodyInterface_SetLinearAndAngularVelocity(
+                    bodies,
+                    body,
+                    &mut to_jolt(*linear),
+                    &mut to_jolt(*angular),
+                );
             }
         }
     }
 }
 
-unsafe fn add_character(system: *mut JPH_PhysicsSystem, start: Vector) -> *mut JPH_CharacterVirtual {
+unsafe fn add_character(
+    system: *mut JPH_PhysicsSystem,
+    start: Vector,
+) -> *mut JPH_CharacterVirtual {
     // SAFETY: the settings are plain data, which Jolt initialises and then copies.
     unsafe {
         let mut settings: JPH_CharacterVirtualSettings = zeroed();
         JPH_CharacterVirtualSettings_Init(&mut settings);
         settings.base.shape = JPH_CapsuleShape_Create(HALF_HEIGHT, RADIUS).cast();
         settings.base.maxSlopeAngle = 45_f32.to_radians();
-        settings.base.supportingVolume = JPH_Plane { normal: to_jolt(Vector::Y), distance: HALF_HEIGHT };
+        settings.base.supportingVolume =
+            JPH_Plane { normal: to_jolt(Vector::Y), distance: HALF_HEIGHT };
         JPH_CharacterVirtual_Create(&settings, &to_jolt(start), null(), 0, system)
     }
 }
@@ -115,12 +153,28 @@ impl Contestant for Jolt {
             // SAFETY: see `new`.
             unsafe {
                 JPH_CharacterVirtual_UpdateGroundVelocity(character);
-                let carried = match JPH_CharacterBase_GetGroundState(character.cast()) == JPH_GroundState_OnGround {
+                let carried = match JPH_CharacterBase_GetGroundState(character.cast())
+                    == JPH_GroundState_OnGround
+                {
                     true => read(|out| JPH_CharacterBase_GetGroundVelocity(character.cast(), out)),
-                    false => Vector::Y * read(|out| JPH_CharacterVirtual_GetLinearVelocity(character, out)),
+                    false => {
+                        Vector::Y
+                            * read(|out| JPH_CharacterVirtual_GetLinearVelocity(character, out))
+                    }
                 };
-                JPH_CharacterVirtual_SetLinearVelocity(character, &to_jolt(carried + *wish - Vector::Y * GRAVITY * DT));
-                JPH_CharacterVirtual_ExtendedUpdate(character, DT, &settings, MOVING, self.system, null(), null());
+                JPH_CharacterVirtual_SetLinearVelocity(
+                    character,
+                    &to_jolt(carried + *wish - Vector::Y * GRAVITY * DT),
+                );
+                JPH_CharacterVirtual_ExtendedUpdate(
+                    character,
+                    DT,
+                    &settings,
+                    MOVING,
+                    self.system,
+                    null(),
+                    null(),
+                );
             }
         }
     }
@@ -134,7 +188,8 @@ impl Contestant for Jolt {
         let character = self.characters[index];
         // SAFETY: see `new`.
         unsafe {
-            let is_grounded = JPH_CharacterBase_GetGroundState(character.cast()) == JPH_GroundState_OnGround;
+            let is_grounded =
+                JPH_CharacterBase_GetGroundState(character.cast()) == JPH_GroundState_OnGround;
             (read(|out| JPH_CharacterVirtual_GetPosition(character, out)), is_grounded)
         }
     }
