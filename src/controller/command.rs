@@ -143,10 +143,11 @@ impl CharacterController {
     /// Gives the character a body in `world`, so that rays hit it, sensors fire and other
     /// characters are blocked. Each step moves the body. Returns the one that it has already, if any.
     pub fn attach_body(&mut self, world: &mut impl World) -> RigidBodyHandle {
-        let ((pose, outline), mut sets) = (self.outline(), world.sets());
+        let mut sets = world.sets();
         let present = self.state.setup.body.filter(|&body| sets.bodies.contains(body));
-        let body = present.unwrap_or_else(|| own_body::insert(&mut sets, pose, &outline));
-        (self.state.setup.body, self.known_outline) = (Some(body), None);
+        let body = present
+            .unwrap_or_else(|| own_body::insert(&mut sets, self.body_pose(), &self.outline()));
+        self.state.setup.body = Some(body);
         body
     }
 

@@ -40,9 +40,7 @@ pub struct CharacterController {
     tuning: Tuning,
     state: State,
     report: Report,
-    rest: Option<Rest>,
-    /// What its own body is known to be like, which spares a crowd three cache misses each.
-    known_outline: Option<Outline>,
+    rest: Rest,
 }
 
 impl Tuning {
@@ -66,8 +64,7 @@ impl CharacterController {
             state: State::new(&tuning.config, position),
             tuning,
             report: Report::default(),
-            rest: None,
-            known_outline: None,
+            rest: Rest::default(),
         })
     }
 
@@ -109,15 +106,20 @@ impl CharacterController {
 
     /// The half of a step that only reads the world, which a crowd runs in parallel.
     pub(crate) fn read_world(&mut self, world: &View, surfaces: Option<&dyn Surfaces>, dt: f32) {
-        let viewer = viewer(&self.tuning, &self.state, world, surfaces);
-        if let Some(rest) = &mut self.rest {
-            if surfaces.is_none() && rest.continues(&mut self.state, &viewer, dt) {
-                return;
-            }
-            self.rest = None;
+        self.tick_or_rest(world, surfaces, dt);
+        // The tick has just had this collider in cache, which a crowd's serial half would not.
+        if let Some(body) = self.state.setup.body {
+            self.report.requests.reshaped = self.outline().stale_collider(world, body);
         }
-        // A game's rules may change unseen, so a step with rules is never skipped.
-        let may_rest = surfaces.is_none() && self.state.may_rest();
+    }
+
+    #[inline(always)]
+    fn tick_or_rest(&mut self, world: &View, surfaces: Option<&dyn Surfaces>, dt: f32) {
+        let viewer = viewer(&self.tuning, &self.state, world, surfaces);
+        if self.rest.continues(&mut self.state, &viewer, dt) {
+            return;
+        }
+        let may_rest = Rest::may_begin(&self.state, &viewer);
         let mut tick = |state: &mut State| {
             Scratch::with(|scratch| {
                 tick::run(&self.tuning, state, &mut self.report, &viewer, scratch, dt)
@@ -131,7 +133,7 @@ impl CharacterController {
         let explored = tick(&mut self.state);
         before.controls.aim(before.posture.up);
         if before == self.state && self.report.events.is_empty() {
-            self.rest = Rest::begin(&self.state, &viewer, explored, dt);
+            self.rest.begin(&self.state, &viewer, explored, dt);
         }
     }
 
@@ -146,20 +148,27 @@ impl CharacterController {
             self.report.requests.carry_out(&mut self.state, world);
         }
         let Some(body) = self.state.setup.body else { return };
-        let (pose, outline) = self.outline();
-        if !own_body::place(world, body, pose) {
+        if !own_body::place(world, body, self.body_pose()) {
             self.state.setup.body = None;
-        } else if self.known_outline.replace(outline) != Some(outline) {
-            own_body::reshape(world, body, &outline);
+        }
+        if let Some(collider) = self.report.requests.reshaped.take() {
+            self.outline().reshape(world, collider);
         }
     }
 
-    fn outline(&self) -> (Pose, Outline) {
-        let (posture, config) = (self.state.posture, &self.tuning.config);
-        let center = (posture.base + posture.to_center(config)).as_vec3();
-        let (half_height, groups) = (posture.half_height(config), self.state.setup.filter.groups);
-        let outline = Outline { half_height, radius: config.capsule_radius, groups };
-        (Pose::from_parts(center, look(posture.facing, posture.up)), outline)
+    fn body_pose(&self) -> Pose {
+        let posture = self.state.posture;
+        let center = posture.base + posture.to_center(&self.tuning.config);
+        Pose::from_parts(center.as_vec3(), look(posture.facing, posture.up))
+    }
+
+    fn outline(&self) -> Outline {
+        let config = &self.tuning.config;
+        Outline {
+            half_height: self.state.posture.half_height(config),
+            radius: config.capsule_radius,
+            groups: self.state.setup.filter.groups,
+        }
     }
 
     /// The settings in use.
@@ -173,7 +182,7 @@ impl CharacterController {
     /// If a setting is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.tuning, Tuning::new(config)?);
-        self.rest = None;
+        self.rest.end();
         let growth = self.state.posture.up * (self.tuning.capsule.reach - old.capsule.reach);
         if growth != Vector::ZERO {
             self.state.posture.base += growth.as_dvec3();

@@ -1,7 +1,7 @@
 //! Working out what the character does to dynamic bodies, and then doing it.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{RigidBodyHandle, Vector};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 
 use super::state::State;
 use super::tick::{Outcome, Tick};
@@ -32,6 +32,8 @@ pub(super) struct Requests {
     kick: Option<Kick>,
     load: Option<Load>,
     shoves: ArrayVec<Shove, MOST_SHOVES>,
+    /// The character's own collider, if it is out of date.
+    pub reshaped: Option<ColliderHandle>,
     /// A buffer for multibodies.
     work: Vec<f32>,
 }

@@ -28,7 +28,7 @@ struct Watched {
 
 /// A tick that changed nothing, and all that it depended on.
 #[derive(Clone, Debug)]
-pub(super) struct Rest {
+struct QuietTick {
     state: State,
     clock: (f32, f32, Vector),
     /// The space that the tick looked at, in the world.
@@ -36,31 +36,64 @@ pub(super) struct Rest {
     watched: ArrayVec<Watched, MOST_WATCHED>,
 }
 
-impl State {
-    /// Whether the coming tick may well change nothing, which is worth a copy to find out.
-    pub(super) fn may_rest(&self) -> bool {
-        self.velocity == Vector::ZERO
-            && self.mode == Mode::Ground
-            && !self.controls.is_moving()
-            && self.support.as_ref().is_some_and(|ground| ground.attachment.is_none())
-    }
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rest {
+    /// Says whether there is a quiet tick, without the cache miss of looking.
+    is_resting: bool,
+    /// Boxed, so that a crowd on the move lies close together in memory.
+    quiet: Box<Option<QuietTick>>,
 }
 
 impl Rest {
+    /// Whether the coming tick may well change nothing, which is worth a copy to find out.
+    pub fn may_begin(state: &State, viewer: &Viewer) -> bool {
+        // A game's rules may change unseen, so a step with rules is never skipped.
+        viewer.surfaces.is_none()
+            && state.velocity == Vector::ZERO
+            && state.mode == Mode::Ground
+            && !state.controls.is_moving()
+            && state.support.as_ref().is_some_and(|ground| ground.attachment.is_none())
+    }
+
     /// Remembers a tick that left `state` unchanged, if only fixed colliders are near.
-    pub fn begin(state: &State, viewer: &Viewer, explored: Aabb, dt: f32) -> Option<Self> {
+    pub fn begin(&mut self, state: &State, viewer: &Viewer, explored: Aabb, dt: f32) {
         let mut watched = ArrayVec::new();
-        let is_quiet = all_near(viewer, &explored, |handle, collider, pose| {
+        self.is_resting = all_near(viewer, &explored, |handle, collider, pose| {
             watched
                 .try_push(Watched { handle, pose, shape: collider.shared_shape().clone() })
                 .is_ok()
         });
-        is_quiet.then(|| Self { state: *state, clock: clock(viewer, dt), explored, watched })
+        if self.is_resting {
+            let clock = clock(viewer, dt);
+            *self.quiet = Some(QuietTick { state: *state, clock, explored, watched });
+        }
     }
 
+    /// Whether this tick can be skipped. If not, the rest is over.
+    #[inline]
+    pub fn continues(&mut self, state: &mut State, viewer: &Viewer, dt: f32) -> bool {
+        if self.is_resting
+            && viewer.surfaces.is_none()
+            && let Some(quiet) = &mut *self.quiet
+            && quiet.repeats(state, viewer, dt)
+        {
+            return true;
+        }
+        self.end();
+        false
+    }
+
+    pub fn end(&mut self) {
+        if std::mem::take(&mut self.is_resting) {
+            *self.quiet = None;
+        }
+    }
+}
+
+impl QuietTick {
     /// Whether a tick would still change nothing. If so, this takes in the camera's direction,
     /// which is all that the tick would have done.
-    pub fn continues(&mut self, state: &mut State, viewer: &Viewer, dt: f32) -> bool {
+    fn repeats(&mut self, state: &mut State, viewer: &Viewer, dt: f32) -> bool {
         let mut controls = state.controls;
         controls.aim(state.posture.up);
         if !viewer.config.movement.lock_facing {

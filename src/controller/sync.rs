@@ -37,7 +37,7 @@ impl CharacterController {
         check_state(&saved.state).named("state")?;
         self.state = saved.state;
         self.report.clear();
-        (self.rest, self.known_outline) = (None, None);
+        self.rest.end();
         Ok(())
     }
 }

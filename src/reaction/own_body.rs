@@ -6,14 +6,37 @@
 
 use rapier3d::prelude::*;
 
-use crate::world::{CHARACTER_MARK, WorldSets};
+use crate::world::{CHARACTER_MARK, View, WorldSets};
 
 /// What the body's collider should be like.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Outline {
     pub half_height: f32,
     pub radius: f32,
     pub groups: InteractionGroups,
+}
+
+impl Outline {
+    /// The collider of `body`, if it differs. Rapier looks again at any that is borrowed mutably,
+    /// so this is asked first.
+    pub fn stale_collider(&self, world: &View, body: RigidBodyHandle) -> Option<ColliderHandle> {
+        let handle = *world.bodies.get(body)?.colliders().first()?;
+        let (collider, wanted) = (world.colliders.get(handle)?, self.capsule());
+        let differs = |now: &Capsule| (now.segment, now.radius) != (wanted.segment, wanted.radius);
+        let is_resized = collider.shape().as_capsule().is_some_and(differs);
+        (is_resized || collider.collision_groups() != self.groups).then_some(handle)
+    }
+
+    pub fn reshape(&self, world: &mut WorldSets, handle: ColliderHandle) {
+        let Some(collider) = world.colliders.get_mut(handle) else { return };
+        collider.set_collision_groups(self.groups);
+        if let Some(capsule) = collider.shape_mut().as_capsule_mut() {
+            *capsule = self.capsule();
+        }
+    }
+
+    fn capsule(&self) -> Capsule {
+        Capsule::new_y(self.half_height, self.radius)
+    }
 }
 
 pub(crate) fn insert(world: &mut WorldSets, pose: Pose, outline: &Outline) -> RigidBodyHandle {
@@ -33,24 +56,6 @@ pub(crate) fn place(world: &mut WorldSets, handle: RigidBodyHandle, pose: Pose) 
         world.bodies[handle].set_next_kinematic_position(pose);
     }
     true
-}
-
-pub(crate) fn reshape(world: &mut WorldSets, handle: RigidBodyHandle, outline: &Outline) {
-    let first = world.bodies.get(handle).and_then(|body| body.colliders().first().copied());
-    let wanted = Capsule::new_y(outline.half_height, outline.radius);
-    let is_stale = |collider: &Collider| {
-        let capsule = collider.shape().as_capsule();
-        capsule.is_some_and(|now| (now.segment, now.radius) != (wanted.segment, wanted.radius))
-            || collider.collision_groups() != outline.groups
-    };
-    // Borrowing a collider mutably makes Rapier look at it again, so check first.
-    if let Some(handle) = first.filter(|&first| world.colliders.get(first).is_some_and(is_stale)) {
-        let collider = &mut world.colliders[handle];
-        collider.set_collision_groups(outline.groups);
-        if let Some(capsule) = collider.shape_mut().as_capsule_mut() {
-            *capsule = wanted;
-        }
-    }
 }
 
 pub(crate) fn remove(world: &mut WorldSets, handle: RigidBodyHandle) {
