@@ -63,11 +63,14 @@ pub(super) fn sample_support(
     if ride.ridden.is_some() && (dt - world_dt).abs() > SAME_TIMESTEP * dt {
         report.tell(Event::TimestepMismatch { dt, world_dt });
     }
-    let rising = state.frame_velocity.dot(up);
-    let lost = rising - ride.velocity.dot(up) + gravity.dot(up) * dt;
-    let is_launched =
-        config.platform.launch && rising > 0.0 && lost > LAUNCH_SHARE * config.jump_vel;
+    let (rose, rises) = (state.frame_velocity.dot(up), ride.velocity.dot(up));
+    let lost = rose - rises + gravity.dot(up) * dt;
+    let is_launched = config.platform.launch && rose > 0.0 && lost > LAUNCH_SHARE * config.jump_vel;
     if state.mode == Mode::Ground && (is_launched || gravity.dot(up) > 0.0) {
+        if is_launched {
+            // The throw is the character's own speed, or it would count as falling from the start.
+            state.change_frame(state.frame_velocity - up * (rose - rises.max(0.0)));
+        }
         state.let_go();
     }
     Some(ride)

@@ -139,6 +139,23 @@ fn a_lift_that_stops_dead_keeps_or_launches_its_rider() {
 }
 
 #[test]
+fn a_launched_rider_rises_as_from_a_jump() {
+    each_way(|way| {
+        let mut rig = Rig::new([0.0; 3]).way(way).tuned(|config| {
+            (config.platform.launch, config.falling_gravity_scale) = (true, 3.0);
+        });
+        rig.deck([plate(2.0)], |t| at(0.0, 6.0 * t.min(1.0), 0.0));
+        rig.settle();
+        let mut highest = 0.0_f32;
+        rig.watch(3.0, |_, _, now| {
+            assert_eq!(now.is_falling, !now.is_on_ground && now.linear_velocity.y < 0.0);
+            highest = highest.max(now.foot_position.y);
+        });
+        near(highest - 6.0, 36.0 / (2.0 * G), 0.01);
+    });
+}
+
+#[test]
 fn a_locked_character_stays_in_its_plane() {
     each_way(|way| {
         let mut rig =
