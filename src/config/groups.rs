@@ -41,6 +41,7 @@ settings! {
         /// jump; lower gives a variable height.
         release_factor, with_release_factor, "releaseFactor": f32 = 1.0 => fraction;
         /// Further jumps allowed before touching the ground again.
+        #[serde(deserialize_with = "crate::settings::count")]
         air_jumps, with_air_jumps, "airJumps": u8 = 0 => any;
         /// Tilts a jump from straight up (0) to the slope's normal (1).
         slope_factor, with_slope_factor, "slopeFactor": f32 = 0.0 => fraction;

@@ -8,7 +8,7 @@ use crate::{as_saved, fails_with, file};
 const JSON: &str = r#"// Tuned for the castle.
 {
   "maxRunVel": 7, /* whole numbers are fine */
-  "jump": { "airJumps": 2, "coyote_time": 0.25, },
+  "jump": { "airJumps": 2.0, "coyote_time": 0.25, },
   "massRatioFallOffCurveData": { "points": [{ "x": 0, "y": 0, "r_out": 1 }, { "x": 1, "y": 1 }] }
 }
 "#;
@@ -73,7 +73,9 @@ fn a_saved_config_loads_unchanged() {
 
 #[test]
 fn a_broken_config_is_refused_with_its_cause() {
-    let cases: [(&str, &str, &[&str]); 7] = [
+    let cases: [(&str, &str, &[&str]); 9] = [
+        ("half.json", r#"{ "jump": { "airJumps": 1.5 } }"#, &["jump.airJumps", "1.5", "whole"]),
+        ("many.toml", "jump.air_jumps = 256", &["jump.air_jumps", "256", "whole"]),
         (
             "typo.json",
             r#"{ "jump": { "coyoteTim": 1 } }"#,
