@@ -15,6 +15,10 @@ use site::Site;
 pub const PLOT: f32 = 16.0;
 /// The stiffness of the raft's four floats together, in N/m.
 pub const RAFT_STIFFNESS: f32 = 4000.0;
+/// Of the two walls to jump between, in metres.
+pub const WALL_HEIGHT: f32 = 7.0;
+/// The room under the low roof, in metres.
+pub const TUNNEL_HEIGHT: f32 = 1.35;
 /// A planet's gravity acts within this many metres of its centre.
 const PLANET_PULL: f32 = 5.5;
 const COLUMNS: usize = 7;
@@ -22,7 +26,6 @@ const COLUMNS: usize = 7;
 /// A station, once it is built.
 pub struct Station {
     pub name: &'static str,
-
     /// Where a character's feet start.
     pub start: Vector,
     /// The body that the station is about, if there is one.

@@ -6,6 +6,7 @@ use sealegs::Surface;
 use sealegs::rapier3d::prelude::*;
 
 use super::site::{Site, cuboid, deck};
+use super::{TUNNEL_HEIGHT, WALL_HEIGHT};
 
 pub struct Plan {
     pub name: &'static str,
@@ -43,8 +44,8 @@ pub const PLANS: [Plan; 28] = [
     plan("walls", [-0.5, 0.0, 0.0], |site| {
         _ = site
             .floor()
-            .block(cuboid([-2.0, 0.0, -2.0], [-1.5, 7.0, 2.0]))
-            .block(cuboid([1.5, 0.0, -2.0], [2.0, 7.0, 2.0]))
+            .block(cuboid([-2.0, 0.0, -2.0], [-1.5, WALL_HEIGHT, 2.0]))
+            .block(cuboid([1.5, 0.0, -2.0], [2.0, WALL_HEIGHT, 2.0]))
     }),
     plan("ledge", [-2.0, 0.0, 0.0], |site| {
         _ = site
@@ -77,7 +78,7 @@ pub const PLANS: [Plan; 28] = [
     plan("crates", [-5.0, 0.0, 0.0], crates),
     plan("characters", [-3.0, 0.0, 0.0], |site| _ = site.floor()),
     plan("tunnel", [-3.0, 0.0, 0.0], |site| {
-        _ = site.floor().block(cuboid([-1.5, 1.35, -2.0], [1.5, 2.5, 2.0]))
+        _ = site.floor().block(cuboid([-1.5, TUNNEL_HEIGHT, -2.0], [1.5, 2.5, 2.0]))
     }),
     plan("jumps", [-5.0, 1.0, 0.0], |site| {
         _ = site

@@ -7,6 +7,7 @@ use sealegs::perch::{Flight, PerchProfile, Percher, Phase};
 use sealegs::rapier3d::prelude::*;
 use sealegs::{Animation, CharacterController, Event, Locomotion};
 
+use crate::course::TUNNEL_HEIGHT;
 use crate::run::{DT, Run};
 
 pub fn perch(run: &mut Run) -> Result<()> {
@@ -77,13 +78,11 @@ pub fn tunnel(run: &mut Run) -> Result<()> {
     run.until(|now| now.position.x > 0.0)?;
     run.press(|input| input.with_crouch(false));
     let stood = run.until(|now| !now.is_crouching)?;
-    run.expect(
-        "stood up past the roof by",
-        stood.position.x - 1.5,
-        run.config().capsule_radius,
-        0.08,
-        "m",
-    );
+    // The head's sphere clears the roof's edge, unless the whole capsule fits under it.
+    let (radius, head) = (run.config().capsule_radius, stood.position.y + stood.half_height);
+    let clear = (radius.powi(2) - (TUNNEL_HEIGHT - head).max(0.0).powi(2)).sqrt();
+    let wanted = if head + radius > TUNNEL_HEIGHT { clear } else { -1.5 };
+    run.expect("stood up past the roof by", stood.position.x - 1.5, wanted, 0.08, "m");
     run.wait(0.5)?;
     run.expect_grounded();
     Ok(())
@@ -99,6 +98,8 @@ pub fn jumps(run: &mut Run) -> Result<()> {
     run.until(|now| now.animation() == Animation::Fall)?;
     run.wait(0.15)?;
     run.jump();
+    run.until(|now| now.is_on_ground || now.position.x > 5.0)?;
+    run.press(|input| input.with_velocity(Vector::ZERO));
     let end = run.until(|now| now.animation() == Animation::Land)?;
     run.expect(
         "a late jump and an air jump",

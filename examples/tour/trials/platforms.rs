@@ -5,6 +5,7 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{Event, Mode};
 
 use super::GRAVITY;
+use crate::course::WALL_HEIGHT;
 use crate::run::{DT, Run};
 
 pub fn pusher(run: &mut Run) -> Result<()> {
@@ -55,19 +56,28 @@ pub fn one_way(run: &mut Run) -> Result<()> {
 pub fn walls(run: &mut Run) -> Result<()> {
     run.tune(|config| (config.wall.slide, config.wall.jump) = (true, true))?;
     run.press(|input| input.with_run(true));
+    let (apex, mut presses) = (run.config().jump_vel.powi(2) / (2.0 * GRAVITY), 0.0);
     for side in [-1.0, 1.0, -1.0, 1.0] {
+        if run.now().position.y + apex > WALL_HEIGHT {
+            break;
+        }
+        presses += 1.0;
         run.walk(Vector::X * side);
         run.jump();
         run.until(|now| now.mode != Mode::Air)?;
     }
     let (end, limit) = (run.wait(0.5)?, run.config().wall.slide_speed);
-    run.expect("jumps, wall to wall", run.count(|event| *event == Event::Jumped), 4.0, 0.0, "");
+    run.expect("jumps, wall to wall", run.count(|event| *event == Event::Jumped), presses, 0.0, "");
     run.expect("slide speed", -end.vertical_speed, limit.min(0.5 * GRAVITY), 0.05, "m/s");
     Ok(())
 }
 
 pub fn ledge(run: &mut Run) -> Result<()> {
-    run.tune(|config| config.climb.ledges = true)?;
+    // A higher jump would land on top, and never hang.
+    let fastest = (2.0 * GRAVITY * 2.0).sqrt();
+    run.tune(|config| {
+        (config.climb.ledges, config.jump_vel) = (true, config.jump_vel.min(fastest))
+    })?;
     run.walk(Vector::X);
     run.wait(2.0)?;
     run.press(|input| input.with_grab(true));
