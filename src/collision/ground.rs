@@ -54,8 +54,8 @@ impl Scene<'_> {
         let floor = below.floor.map(|touch| self.footing_on_floor(base, &touch));
         let Some(steep) = below.steep else { return floor };
         self.footing_on_edge(base, &steep, stride)
-            .or_else(|| self.footing_below_bank(base, below.floor?.depth, stride))
             .or_else(|| self.footing_in_crease(base - up * steep.depth))
+            .or_else(|| self.footing_below_bank(base, below.floor?.depth, stride))
             .or_else(|| self.footing_below_bank(base, depth, stride))
     }
 
@@ -193,18 +193,27 @@ impl Scene<'_> {
         // It may take back some of the stride, but must not add to it.
         let allowed = if aside.dot(stride) < 0.0 { stride.length() } else { 0.0 };
         let is_near = aside.length() <= allowed + capsule.slop && slide.crush.is_none();
-        is_near.then(|| self.footing_in_crease(slide.position))?
+        let cradle = is_near.then(|| self.cradle(slide.position))??;
+        capsule.is_walkable(cradle.normal).then_some(cradle)
     }
 
     /// Steep surfaces hold if the crease or pit that they make together is walkable. Without this a
     /// character wedged between two banks would fall for ever.
     fn footing_in_crease(&mut self, base: Vector) -> Option<Footing> {
-        self.cradle(base).filter(|cradle| self.capsule.is_walkable(cradle.normal))
+        // A floor just below must not count, or it would hold the capsule a little way up any bank.
+        let capsule = self.capsule;
+        self.cradle_of(base, |normal| !capsule.is_walkable(normal))
+            .filter(|crease| capsule.is_walkable(crease.normal))
     }
 
     /// All that the capsule touches at `base`, taken as one surface: its normal is the direction in
     /// which they resist a fall together, and its point is the lowest of theirs.
     pub fn cradle(&mut self, base: Vector) -> Option<Footing> {
+        self.cradle_of(base, |_| true)
+    }
+
+    /// The cradle of those contacts whose normals pass `counts`.
+    fn cradle_of(&mut self, base: Vector, counts: impl Fn(Vector) -> bool) -> Option<Footing> {
         let capsule = self.capsule;
         let Scratch { sources, pieces, .. } = &mut *self.scratch;
         // A slide that smooths over a seam can stop this far from the edge itself.
@@ -220,6 +229,7 @@ impl Scene<'_> {
             let source = &sources[piece.source];
             if let Some(gap) = piece.gap_within(base, capsule.core, touching)
                 && holds(source, &gap, capsule.reach - capsule.slop)
+                && counts(gap.normal)
                 && planes.try_push(Plane::through(Vector::ZERO, gap.normal)).is_ok()
                 && lowest.is_none_or(|(low, _)| (gap.normal - low.normal).dot(capsule.up) > 0.0)
             {

@@ -41,7 +41,8 @@ impl Scene<'_> {
         (slide, footing)
     }
 
-    /// Whether something low, with a tread that is low too, stands in the way.
+    /// Whether something low stands in the way, with a tread that is low too, or with a second
+    /// wall that may make a walkable crease with it.
     #[inline]
     fn may_be_stopped_by_step(&mut self, slide: &Slide, stance: Stance, stride: Vector) -> bool {
         let (up, step_height, highest) =
@@ -50,12 +51,14 @@ impl Scene<'_> {
             && (0..self.barriers(slide).len()).any(|index| {
                 let barrier = self.barriers(slide)[index];
                 let spare = highest - barrier.point.dot(up);
+                if barrier.is_floor || barrier.normal().dot(stride) >= 0.0 || spare < 0.0 {
+                    return false;
+                }
+                let walls = self.barriers(slide).iter().filter(|other| !other.is_floor).count();
                 let mut tread = |inward| self.find_tread(barrier.point, inward, spare, step_height);
-                !barrier.is_floor
-                    && barrier.normal().dot(stride) < 0.0
-                    && spare >= 0.0
-                    && (barrier.has_top
-                        || heading(-barrier.normal(), up).and_then(&mut tread).is_some())
+                barrier.has_top
+                    || walls > 1
+                    || heading(-barrier.normal(), up).and_then(&mut tread).is_some()
             })
     }
 

@@ -62,6 +62,25 @@ fn a_sloping_crease_is_ground_up_to_the_slope_limit() {
 }
 
 #[test]
+fn walks_from_a_floor_up_a_corner_between_steep_banks_if_its_crease_is_walkable() {
+    // Banks of slope s at right angles meet in a crease of slope s / √2: 42° and 50.8° here.
+    for (degrees, is_walkable) in [(52.0_f32, true), (60.0, false)] {
+        for (speed, hertz) in [0.5, 5.0].into_iter().flat_map(|s| RATES.map(|hertz| (s, hertz))) {
+            let mut rig = Rig::on_floor().rate(hertz);
+            for turn in [0.0, -90_f32.to_radians()] {
+                let turned = RigidBodyBuilder::fixed().rotation(Vector::Y * turn);
+                rig.body(turned, [ramp(Vector::X, degrees, 9.0)]);
+            }
+            rig.settle();
+            rig.go(v(1.0, 0.0, 0.8), speed);
+            let height = rig.run_grounded(6.0 / speed).foot_position.y;
+            let is_right = if is_walkable { height > 2.0 } else { height < 1e-3 };
+            assert!(is_right, "{height} m up {degrees}° at {speed} m/s and {hertz} Hz");
+        }
+    }
+}
+
+#[test]
 fn an_inherited_speed_into_a_narrow_wedge_stops_and_does_not_crush() {
     let mut rig = Rig::new([-12.0, 0.0, 0.0]);
     rig.deck([plate(90.0)], steady(Vector::X * 15.0));
