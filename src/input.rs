@@ -78,9 +78,11 @@ impl MovementInput {
     /// The same input with its numbers brought into range.
     #[inline]
     pub(crate) fn sanitized(mut self) -> Self {
+        /// The squared length of a stick that is over 1 by rounding alone.
+        const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
         if !self.joystick.is_finite() {
             self.joystick = Vec2::ZERO;
-        } else if self.joystick.length_squared() > 1.0 {
+        } else if self.joystick.length_squared() > FULL_TILT {
             self.joystick = (self.joystick / self.joystick.abs().max_element()).normalize();
         }
         self.velocity = self.velocity.filter(|velocity| vector(velocity).is_ok());

@@ -35,7 +35,7 @@ pub(crate) fn across(v: Vector, axis: Vector) -> Vector {
 }
 
 /// The direction of `v` seen from along the unit vector `axis`, unless too little of it is left.
-#[inline]
+#[inline(always)]
 pub(crate) fn heading(v: Vector, axis: Vector) -> Option<Vector> {
     let flat = across(v, axis);
     let length = flat.length();

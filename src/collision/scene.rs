@@ -90,7 +90,7 @@ pub(crate) struct Scene<'a> {
     pub capsule: Capsule,
     /// The world position that everything here is relative to: the base, as the tick starts.
     pub origin: DVec3,
-    pub ridden: Option<Ridden>,
+    pub ridden: Option<&'a Ridden>,
     /// The collider underfoot as the tick starts.
     pub stood_on: Option<ColliderHandle>,
     /// Where the character would end the tick with no effort of its own.

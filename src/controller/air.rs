@@ -12,7 +12,7 @@ use crate::snapshot::Mode;
 /// A surface whose normal has more upward part than this may be, or lead to, ground.
 const UPWARD: f32 = 0.01;
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     #[inline(never)]
     pub(super) fn move_through_air(&mut self) -> Outcome {
         let (steered, guide) = self.steer_in_air();

@@ -13,7 +13,7 @@ use crate::math::{across, widen};
 use crate::platform::{Anchor, Track};
 use crate::snapshot::Mode;
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     pub(super) fn arrive(&mut self, outcome: &Outcome, ride: Option<&Ride>) {
         let position = outcome.position();
         self.state.posture.base = self.scene.to_world(position);
@@ -168,6 +168,7 @@ impl Tick<'_> {
 
     /// Renews only the parts of the anchor that the character changed, so that an idle rider's
     /// anchor is never rounded again.
+    #[inline(always)]
     fn move_anchor(&mut self, ride: &Ride, position: Vector) {
         let posture = self.state.posture;
         let attachment =

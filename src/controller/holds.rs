@@ -26,7 +26,7 @@ fn is_ladder(source: &Source) -> bool {
     source.surface.climbable
 }
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     /// Takes hold of a ladder, a ledge or a wall that the move ended beside.
     pub(super) fn reach_for_hold(&mut self, outcome: &mut Outcome) {
         self.state.near_wall = None;

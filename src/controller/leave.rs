@@ -13,7 +13,7 @@ use crate::snapshot::Mode;
 /// Steering this directly away from a wall (the cosine of 70°) lets go of it.
 const AWAY: f32 = 0.34;
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     pub(super) fn leave_support_if_asked(&mut self, ride: Option<&Ride>) {
         let (config, intent) = (self.config, self.intent);
         let walks = self.state.setup.locomotion == Locomotion::Walk;

@@ -75,7 +75,7 @@ impl Requests {
     }
 }
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     /// Asks for the counter-jump impulse, while the support is still known.
     pub(super) fn ask_for_kick(&mut self, launch: Vector) {
         let (Some(rider), Some(support)) = (&self.state.rider, &self.state.support) else { return };

@@ -46,7 +46,7 @@ impl Report {
     }
 }
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     pub(super) fn publish(&mut self, outcome: &Outcome) {
         let (scene, report) = (&self.scene, &mut *self.report);
         if let Hold::New(_, footing) = &outcome.hold {

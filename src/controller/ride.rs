@@ -166,12 +166,12 @@ fn follow_body(
 
     let velocity = motion.velocity_at(destination);
     (ride.carry, ride.velocity, ride.grip.is_platform) = (carry, velocity, support.is_followed);
-    if turn.xyz() != Vector::ZERO {
+    // The ground is found afresh each tick, but a hold lives on its normal and offset.
+    if (state.mode != Mode::Ground || state.is_crushed) && turn.xyz() != Vector::ZERO {
+        support.normal = (turn * support.normal).normalize();
+        support.offset = turn * support.offset;
+    } else if turn.xyz().cross(support.normal) != Vector::ZERO {
         support.normal = turn * support.normal;
-        // The ground is found afresh each tick, but a hold lives on these two.
-        if state.mode != Mode::Ground || state.is_crushed {
-            (support.normal, support.offset) = (support.normal.normalize(), turn * support.offset);
-        }
     }
     if !support.is_followed {
         [ride.carry, ride.velocity] =

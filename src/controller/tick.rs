@@ -47,13 +47,13 @@ impl Outcome {
     }
 }
 
-pub(super) struct Tick<'a> {
+pub(super) struct Tick<'a, 'scene> {
     pub viewer: &'a Viewer<'a>,
     pub config: &'a CharacterConfig,
     pub fall_off: &'a BakedCurve,
     pub state: &'a mut State,
     pub report: &'a mut Report,
-    pub scene: Scene<'a>,
+    pub scene: &'a mut Scene<'scene>,
     pub intent: Intent,
     pub gravity: Vector,
     pub up: Vector,
@@ -80,12 +80,12 @@ pub(super) fn run(
 
     let (up, locomotion) = (state.posture.up, state.setup.locomotion);
     let capsule = tuning.capsule.posed(up, state.posture.half_height(config));
-    let mut scene = Scene::new(viewer, scratch, capsule, state.posture.base);
-    scene.ridden = ride.as_ref().and_then(|ride| ride.ridden);
+    let scene = &mut Scene::new(viewer, scratch, capsule, state.posture.base);
+    scene.ridden = ride.as_ref().and_then(|ride| ride.ridden.as_ref());
     scene.stood_on =
         state.support.as_ref().filter(|_| state.mode == Mode::Ground).map(|s| s.collider);
     let drift = ride.as_ref().map_or(state.frame_velocity * dt, |ride| ride.carry);
-    crouch_or_stand(state, &mut scene, drift, config);
+    crouch_or_stand(state, scene, drift, config);
 
     let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
     intent.planar = capsule.in_plane(intent.planar);
@@ -103,7 +103,7 @@ pub(super) fn run(
     tick.scene.explored
 }
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     /// Moves, by the one function that the mode has.
     fn travel(&mut self, ride: Option<&Ride>) -> Outcome {
         let ride = ride.filter(|_| self.state.mode != Mode::Air);

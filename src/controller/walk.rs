@@ -17,7 +17,7 @@ const MOST_STRIDES: f32 = 32.0;
 /// How fast the camera's step offset decays, per second.
 const STEP_SMOOTHING: f32 = 12.0;
 
-impl Tick<'_> {
+impl Tick<'_, '_> {
     pub(super) fn walk(&mut self, ride: &Ride) -> Outcome {
         let (up, capsule) = (self.up, self.scene.capsule);
         let Steered { velocity, travel } = self.steer_on_ground(ride);

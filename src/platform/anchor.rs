@@ -29,24 +29,24 @@ impl Anchor {
         unit(&self.facing).named("facing")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_point(&mut self, frame: &DPose3, point: DVec3) {
         self.point = frame.inverse_transform_point(point);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_facing(&mut self, frame: &DPose3, facing: Vector) {
         self.facing = frame.rotation.as_quat().inverse() * facing;
     }
 
     /// Where the point is when the body is at `frame`.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, frame: &DPose3) -> DVec3 {
         frame.transform_point(self.point)
     }
 
     /// Where the facing points when the body is at `frame`.
-    #[inline]
+    #[inline(always)]
     pub fn facing(&self, frame: &DPose3) -> Vector {
         frame.rotation.as_quat() * self.facing
     }

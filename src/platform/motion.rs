@@ -25,7 +25,7 @@ impl Twist {
 
     /// The steady velocity that takes a body from `start` to `end` in `dt`. `center` is its centre
     /// of mass, in its own frame.
-    #[inline]
+    #[inline(always)]
     pub fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
         if start == end || dt < SHORTEST_TICK {
             return Self::ZERO;
@@ -53,7 +53,7 @@ impl Twist {
     }
 
     /// Moves `pose` for `dt` in the same substeps as Rapier, so that the rounding matches too.
-    #[inline]
+    #[inline(always)]
     fn advance(&self, pose: &Pose, center: Vector, dt: f32, substeps: usize) -> Pose {
         if *self == Self::ZERO {
             return *pose;
@@ -112,7 +112,7 @@ impl Motion {
     }
 
     /// The coming world step of a body that keeps to `velocity`.
-    #[inline]
+    #[inline(always)]
     pub fn predict(body: &RigidBody, velocity: Twist, params: &IntegrationParameters) -> Self {
         let (start, center) = (*body.position(), body.local_center_of_mass());
         let end = velocity.advance(&start, center, params.dt, substeps(body, params));
@@ -136,7 +136,7 @@ impl Motion {
     }
 
     /// `v + ω × r` at the end of the tick.
-    #[inline]
+    #[inline(always)]
     pub fn velocity_at(&self, point: DVec3) -> Vector {
         if self.velocity.angular == Vector::ZERO {
             return self.velocity.linear;

@@ -92,7 +92,7 @@ impl Track {
     }
 
     /// Reads `body`'s motion for this tick, and says whether it teleported.
-    #[inline]
+    #[inline(always)]
     pub fn follow(
         &mut self,
         body: &RigidBody,
