@@ -45,6 +45,7 @@ fn step_crowd(
         return Ok(());
     }
     let writers = count(controllers, |controller| {
+        controller.prefetch_next();
         controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
         controller.must_write()
     });

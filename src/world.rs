@@ -1,7 +1,7 @@
 //! The two ways to hand over a Rapier world, and the choices about how it is read.
 
 use glamx::Vec3A;
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
+use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -111,27 +111,44 @@ pub struct View<'a> {
     pub(crate) multibody_joints: &'a MultibodyJointSet,
 }
 
+/// How far outside a box a collider may lie, and still matter to what is in it.
+#[derive(Clone, Copy)]
+pub(crate) struct Margins {
+    pub movers: f32,
+    /// It counts for no more than that of movers.
+    pub characters: f32,
+}
+
 impl<'a> View<'a> {
     /// Whether `test` passes for every fixed collider that may touch `near`, and every other one
-    /// within `margin` of it. It stops at the first that fails.
+    /// within its margin of it. It stops at the first that fails.
     #[inline(always)]
     pub(crate) fn all_colliders_near(
         &self,
         near: &Aabb,
-        margin: f32,
+        margins: Margins,
         mut test: impl FnMut(ColliderHandle, &'a Collider) -> bool,
     ) -> bool {
         // Until the world's first step, its broad phase knows nothing.
         if self.tree.is_empty() {
             return self.colliders.iter().all(|(handle, collider)| test(handle, collider));
         }
-        leaves_within(self.tree, &Aabb::new(near.mins - margin, near.maxs + margin)).all(|index| {
-            let Some((collider, handle)) = self.colliders.get_unknown_gen(index) else {
-                return true;
+        let within = |margin: f32| overlap_test(&Aabb::new(near.mins - margin, near.maxs + margin));
+        let (is_in_range, mut has_passed) = (within(margins.movers), true);
+        self.tree.traverse(|node| {
+            if !is_in_range(node) {
+                return TraversalAction::Prune;
+            }
+            let leaf = node.leaf_data().and_then(|index| self.colliders.get_unknown_gen(index));
+            let Some((collider, handle)) = leaf else { return TraversalAction::Continue };
+            let matters = match collider.solver_groups() == CHARACTER_MARK {
+                true => within(margins.characters)(node),
+                false => overlap_test(near)(node) || self.can_move(collider),
             };
-            let is_near = self.tree.leaf_node(index).is_some_and(overlap_test(near));
-            !(is_near || self.can_move(collider)) || test(handle, collider)
-        })
+            has_passed = !matters || test(handle, collider);
+            if has_passed { TraversalAction::Prune } else { TraversalAction::EarlyExit }
+        });
+        has_passed
     }
 
     #[inline]

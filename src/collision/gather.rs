@@ -26,12 +26,18 @@ impl Scene<'_> {
                 }
             }
         }
-        world.all_colliders_near(&near, self.viewer.mover_travel(), |handle, collider| {
-            if misplaced.is_none() || collider.parent() != misplaced {
-                self.add_collider(handle, collider, &bounds, known);
-            }
-            true
-        });
+        let own = self.capsule.swept_bounds(self.drift, self.drift);
+        let stride = (bounds.maxs - own.maxs).max(own.mins - bounds.mins).max(Vector::ZERO);
+        world.all_colliders_near(
+            &near,
+            self.viewer.margins(self.drift, stride),
+            |handle, collider| {
+                if misplaced.is_none() || collider.parent() != misplaced {
+                    self.add_collider(handle, collider, &bounds, known);
+                }
+                true
+            },
+        );
     }
 
     /// A box in the world that is sure to hold the scene's `bounds`.

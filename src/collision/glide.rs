@@ -26,10 +26,11 @@ impl Scene<'_> {
         let near = self.in_world(
             &capsule.swept_bounds(to.min(drift).min(Vector::ZERO), to.max(drift).max(Vector::ZERO)),
         );
-        let is_alone =
-            viewer.world.all_colliders_near(&near, viewer.mover_travel(), |other, collider| {
-                other == handle || !viewer.admits(collider)
-            });
+        let is_alone = viewer.world.all_colliders_near(
+            &near,
+            viewer.margins(drift, stride),
+            |other, collider| other == handle || !viewer.admits(collider),
+        );
         let body = ground.parent().and_then(|body| viewer.world.bodies.get(body));
         let source = is_alone.then(|| self.describe(handle, ground, body))??;
 

@@ -13,7 +13,7 @@ use super::source::{Kind, Source};
 use crate::config::CharacterConfig;
 use crate::platform::Motion;
 use crate::surface::{Surface, Surfaces};
-use crate::world::{Filter, StepOrder, View};
+use crate::world::{Filter, Margins, StepOrder, View};
 
 /// The buffers that a scene fills. They carry nothing from one scene to the next.
 #[derive(Default)]
@@ -65,6 +65,14 @@ impl Viewer<'_> {
     /// How far the fastest expected body goes in one world step.
     pub fn mover_travel(&self) -> f32 {
         self.config.platform.max_mover_speed * self.world.params.dt
+    }
+
+    /// What to search for a move of `stride` on top of `drift`. Another character is taken to
+    /// drift along, and to come as far again to meet it.
+    #[inline]
+    pub fn margins(&self, drift: Vector, stride: Vector) -> Margins {
+        let characters = (drift.abs() + stride.abs()).max_element();
+        Margins { movers: self.mover_travel(), characters }
     }
 
     #[inline]

@@ -137,6 +137,21 @@ impl CharacterController {
         }
     }
 
+    /// Starts to fetch what a tick reads of the next controller in a slice, since a large crowd
+    /// does not fit in the cache. It is only a hint, so past the slice's end it does no harm.
+    pub(crate) fn prefetch_next(&self) {
+        const CACHE_LINE_BYTES: usize = 64;
+        const INTO_L2: i32 = 1;
+        fn prefetch<T>(own: &T) {
+            let next = std::ptr::from_ref(own).wrapping_byte_add(size_of::<CharacterController>());
+            for offset in (0..size_of::<T>()).step_by(CACHE_LINE_BYTES) {
+                branches::prefetch_read_data::<T, INTO_L2>(next.wrapping_byte_add(offset));
+            }
+        }
+        prefetch(&self.tuning);
+        prefetch(&self.state);
+    }
+
     /// Whether the other half has anything to do.
     pub(crate) fn must_write(&self) -> bool {
         !self.report.requests.is_empty() || self.state.setup.body.is_some()

@@ -13,6 +13,7 @@ use super::ride::collider_pose;
 use super::state::State;
 use crate::collision::Viewer;
 use crate::snapshot::Mode;
+use crate::world::Margins;
 
 /// The most colliders that are watched. Among more, a character just runs its ticks.
 const MOST_WATCHED: usize = 6;
@@ -129,7 +130,8 @@ fn all_near(
     space: &Aabb,
     mut test: impl FnMut(ColliderHandle, &Collider, Pose) -> bool,
 ) -> bool {
-    viewer.world.all_colliders_near(space, viewer.mover_travel(), |handle, collider| {
+    let margins = Margins { movers: viewer.mover_travel(), characters: viewer.mover_travel() };
+    viewer.world.all_colliders_near(space, margins, |handle, collider| {
         let body = collider.parent().and_then(|body| viewer.world.bodies.get(body));
         let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
         let pose = || collider_pose(collider, body.map(|body| *body.position()));
