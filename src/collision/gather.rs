@@ -88,8 +88,9 @@ impl Scene<'_> {
             bounds = Aabb::new(2.0 * bounds.mins - own.mins, 2.0 * bounds.maxs - own.maxs);
         }
         let placement = Placement::of(collider, &motion.end, eye);
-        let mut pieces =
-            Pieces { list: &mut self.scratch.pieces, source: index, up: self.capsule.up };
+        let Scratch { pieces: list, triangles, .. } = &mut *self.scratch;
+        let (up, target) = (self.capsule.up, self.target);
+        let mut pieces = Pieces { list, triangles, source: index, up, target };
         split(collider.shared_shape(), &placement, &bounds, &mut pieces);
     }
 

@@ -3,7 +3,7 @@
 use rapier3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::distance::{Form, Gap};
+use super::distance::{Fence, Form, Gap};
 use super::solver::Plane;
 
 /// The most steps in one cast. Only a tangent graze needs more than five; it then counts as a hit.
@@ -25,8 +25,8 @@ pub(super) struct Piece {
     pub source: usize,
     /// Whether the slide under way already has a plane for it.
     pub barred: bool,
-    /// A plane that the piece is known to lie behind. Most questions are answered by it alone.
-    fence: Plane,
+    /// Most questions are answered by this alone.
+    fence: Fence,
 }
 
 impl Piece {
@@ -34,7 +34,13 @@ impl Piece {
     #[inline(always)]
     pub fn new(form: Form, border: f32, source: usize, towards: Vector) -> Self {
         let normal = form.face(towards).unwrap_or(Vector::Y);
-        let fence = Plane { normal, offset: form.extent(normal) + border };
+        let fence = Fence::new(normal, form.extent(normal) + border);
+        Self::fenced(form, border, source, fence)
+    }
+
+    /// A piece that is known to lie behind `fence`.
+    #[inline(always)]
+    pub fn fenced(form: Form, border: f32, source: usize, fence: Fence) -> Self {
         Self { form, border, source, barred: false, fence }
     }
 
@@ -43,27 +49,27 @@ impl Piece {
         let mut gap = self.form.gap(base, core);
         gap.distance -= self.border;
         gap.point += gap.normal * self.border;
-        let nearest = gap.normal.dot(base) + least(gap.normal.dot(core), 0.0);
-        self.fence = Plane { normal: gap.normal, offset: nearest - gap.distance };
+        let nearest = if gap.normal.dot(core) < 0.0 { base + core } else { base };
+        self.fence = Fence::new(gap.normal, gap.normal.dot(nearest) - gap.distance);
         gap
     }
 
     /// A distance that the core at `base` is sure to keep from the piece.
     #[inline]
     pub fn at_least(&self, base: Vector, core: Vector) -> f32 {
-        self.fence.clearance(base) + least(self.fence.normal.dot(core), 0.0)
+        self.fence.clearance(base, core)
     }
 
     /// Whether the fence faces almost exactly along `normal`.
     #[inline]
     pub fn is_fenced_along(&self, normal: Vector) -> bool {
-        self.fence.normal.dot(normal) > 1.0 - 8.0 * f32::EPSILON
+        self.fence.facing(normal) > 1.0 - 8.0 * f32::EPSILON
     }
 
     /// Whether the fence faces more up than down.
     #[inline]
     pub fn is_below(&self, up: Vector) -> bool {
-        self.fence.normal.dot(up) > 0.5
+        self.fence.facing(up) > 0.5
     }
 
     /// The gap to the core at `base`, if it is under `limit`.
@@ -132,10 +138,4 @@ impl Piece {
         }
         last
     }
-}
-
-/// `f32::min` without its care for NaN, which costs more than the comparison does.
-#[inline]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }

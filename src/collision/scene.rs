@@ -10,6 +10,7 @@ use super::capsule::Capsule;
 use super::piece::{Piece, Probe};
 use super::slide::Barrier;
 use super::source::{Kind, Source};
+use super::split::Corners;
 use crate::config::CharacterConfig;
 use crate::platform::Motion;
 use crate::surface::{Surface, Surfaces};
@@ -22,6 +23,7 @@ pub(crate) struct Scratch {
     pub(super) pieces: Vec<Piece>,
     /// Those of every slide in the tick.
     pub(super) barriers: Vec<Barrier>,
+    pub(super) triangles: Vec<Corners>,
 }
 
 impl Scratch {
@@ -33,8 +35,12 @@ impl Scratch {
         thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
 
         let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(|| {
-            let (sources, pieces) = (Vec::with_capacity(SOURCES), Vec::with_capacity(PIECES));
-            Box::new(Self { sources, pieces, barriers: Vec::with_capacity(PIECES) })
+            Box::new(Self {
+                sources: Vec::with_capacity(SOURCES),
+                pieces: Vec::with_capacity(PIECES),
+                barriers: Vec::with_capacity(PIECES),
+                triangles: Vec::with_capacity(PIECES),
+            })
         });
         let result = work(&mut scratch);
         // A piece may share a shape, and Rapier copies a shared shape to change it.
@@ -103,6 +109,8 @@ pub(crate) struct Scene<'a> {
     pub stood_on: Option<ColliderHandle>,
     /// Where the character would end the tick with no effort of its own.
     pub(super) drift: Vector,
+    /// Where it is heading.
+    pub(super) target: Vector,
     /// The space whose pieces have been gathered.
     pub(super) covered: Option<Aabb>,
     /// All the space that has been looked at, in the world.
@@ -129,6 +137,7 @@ impl<'a> Scene<'a> {
             ridden: None,
             stood_on: None,
             drift: Vector::ZERO,
+            target: Vector::ZERO,
             covered: None,
             explored: Aabb::new(Vector::MAX, Vector::MIN),
             sidestep: Vector::ZERO,
@@ -139,7 +148,7 @@ impl<'a> Scene<'a> {
     /// Gathers what a move from `drift` to `target` will need, with room to step and snap.
     #[inline]
     pub fn prepare(&mut self, drift: Vector, target: Vector) {
-        self.drift = drift;
+        (self.drift, self.target) = (drift, target);
         self.scratch.sources.clear();
         let Capsule { up, snap_distance, slop, .. } = self.capsule;
         let below = target - up * (snap_distance + (target - drift).dot(up).max(0.0) + slop);

@@ -201,11 +201,10 @@ impl Scene<'_> {
                 continue;
             }
             let source = &sources[piece.source];
-            let from = from.unwrap_or(source.start);
             if source.kind != Kind::Character {
                 // Measured at the path's end, the fence also serves the search for ground.
                 sweep.grazes |= piece.gap_within(to, probe.core, resting).is_some();
-                if piece.is_fenced_off(from, to, probe) {
+                if piece.is_fenced_off(*from.as_ref().unwrap_or(&source.start), to, probe) {
                     continue;
                 }
             }
@@ -218,13 +217,13 @@ impl Scene<'_> {
     fn sweep_piece(
         &mut self,
         index: usize,
-        from: Vector,
+        from: Option<Vector>,
         slide: &Slide,
         probe: Probe,
         sweep: &mut Sweep,
     ) {
         let (source, to) = (self.scratch.pieces[index].source, slide.position);
-        let kind = self.source(source).kind;
+        let (kind, from) = (self.source(source).kind, from.unwrap_or(self.source(source).start));
         // A crusher overlaps the capsule anyway, so one plane from it is enough.
         if kind != Kind::Fixed
             && slide.crush.is_some()

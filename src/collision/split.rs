@@ -1,14 +1,22 @@
 //! Turning any Rapier shape into the convex forms that lie within a box.
 
-use glamx::{DPose3, DVec3, Mat3};
+use glamx::{DPose3, DVec3, Mat3, Vec3A};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::shape::{self, Shape, TypedShape};
 use rapier3d::prelude::{Aabb, Collider, Pose, SharedShape, Vector};
 
-use super::distance::{Convex, Cuboid, Form, Lanes, Solid, Triangle};
+use super::distance::{Convex, Cuboid, Form, Lanes, Quartet, Solid};
 use super::piece::Piece;
 use crate::math::widen;
 use crate::world::leaves_within;
+
+/// A triangle in its shape's frame, laid out for SIMD.
+pub(super) type Corners = [Vec3A; 3];
+
+#[inline]
+fn corners_of(triangle: &shape::Triangle) -> Corners {
+    [triangle.a.into(), triangle.b.into(), triangle.c.into()]
+}
 
 /// A shape's frame, as the character sees it.
 #[derive(Clone, Copy)]
@@ -79,18 +87,21 @@ impl Placement {
     }
 
     #[inline(always)]
-    fn triangle(&self, triangle: &shape::Triangle) -> Form {
+    fn quartet(&self, [p, q, r, s]: [&Corners; 4]) -> Quartet {
         // Taking the eye off in two parts loses nothing for the corners that are near it.
         let coarse = self.eye.as_vec3();
         let fine = (self.eye - coarse.as_dvec3()).as_vec3();
-        let corners = Lanes::new([triangle.a, triangle.b, triangle.c])
-            - Lanes::splat(coarse)
-            - Lanes::splat(fine);
-        Form::Triangle(Triangle::new(if self.is_turned {
-            corners.turned(&self.axes)
-        } else {
-            corners
-        }))
+        let (coarse, fine) = (Lanes::splat(coarse), Lanes::splat(fine));
+        let place = |i: usize| Lanes::new([p[i], q[i], r[i], s[i]]) - coarse - fine;
+        let mut corners = [place(0), place(1), place(2)];
+        if self.is_turned {
+            corners.iter_mut().for_each(|corner| *corner = corner.turned(&self.axes));
+        }
+        Quartet::new(corners)
+    }
+
+    fn triangle(&self, triangle: &shape::Triangle) -> Form {
+        Form::Triangle(self.quartet([&corners_of(triangle); 4]).triangles()[0])
     }
 
     fn segment(&self, segment: &shape::Segment) -> Form {
@@ -111,14 +122,33 @@ impl Placement {
 /// Where the pieces of one collider go.
 pub(super) struct Pieces<'a> {
     pub list: &'a mut Vec<Piece>,
+    /// The triangles that are yet to become pieces.
+    pub triangles: &'a mut Vec<Corners>,
     pub source: usize,
     pub up: Vector,
+    /// Where the base is heading.
+    pub target: Vector,
 }
 
 impl Pieces<'_> {
     #[inline(always)]
     fn add(&mut self, form: Form, border: f32) {
         self.list.push(Piece::new(form, border, self.source, self.up));
+    }
+
+    /// Adds the waiting triangles, four at a time. Each fence faces the target, so only those
+    /// that the capsule comes to touch need measuring.
+    fn add_triangles(&mut self, at: &Placement) {
+        for group in self.triangles.chunks(4) {
+            let member = |lane: usize| &group[lane.min(group.len() - 1)];
+            let quartet = at.quartet([member(0), member(1), member(2), member(3)]);
+            let (triangles, fences) = (quartet.triangles(), quartet.fences_towards(self.target));
+            let fenced = triangles[..group.len()].iter().zip(&fences);
+            self.list.extend(fenced.map(|(triangle, fence)| {
+                Piece::fenced(Form::Triangle(*triangle), 0.0, self.source, *fence)
+            }));
+        }
+        self.triangles.clear();
     }
 }
 
@@ -131,11 +161,20 @@ pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &m
                 into.add(at.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
             }
         }
-        TypedShape::TriMesh(mesh) => split_mesh(mesh, *at, &local, into),
+        TypedShape::TriMesh(mesh) => {
+            let (points, corners) = (mesh.vertices(), mesh.indices());
+            for index in leaves_within(mesh.bvh(), &local) {
+                let [a, b, c] = corners[index as usize];
+                let point = |index: u32| Vec3A::from(points[index as usize]);
+                into.triangles.push([point(a), point(b), point(c)]);
+            }
+            into.add_triangles(at);
+        }
         TypedShape::HeightField(field) => {
             field.map_elements_in_local_aabb(&local, &mut |_, part| {
-                into.add(at.triangle(part), 0.0)
+                into.triangles.push(corners_of(part))
             });
+            into.add_triangles(at);
         }
         TypedShape::Polyline(line) => {
             for index in leaves_within(line.bvh(), &local) {
@@ -168,16 +207,6 @@ pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &m
                 into.add(form, border);
             }
         }
-    }
-}
-
-fn split_mesh(mesh: &shape::TriMesh, at: Placement, local: &Aabb, into: &mut Pieces) {
-    let (points, corners) = (mesh.vertices(), mesh.indices());
-    for index in leaves_within(mesh.bvh(), local) {
-        let [a, b, c] = corners[index as usize];
-        let triangle =
-            shape::Triangle::new(points[a as usize], points[b as usize], points[c as usize]);
-        into.add(at.triangle(&triangle), 0.0);
     }
 }
 

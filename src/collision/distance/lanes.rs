@@ -1,11 +1,11 @@
-//! A triangle's three corners or edges side by side, so that one SIMD instruction serves them all.
+//! Vectors side by side, so that one SIMD instruction serves them all.
 
 use std::ops::{Add, Mul, Sub};
 
-use glamx::{Mat3, Vec4, Vec4Swizzles};
+use glamx::{BVec4A, Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
 use rapier3d::math::Vector;
 
-/// Three vectors, one to a lane. The fourth lane repeats the first, so it changes no least or most.
+/// Four vectors, one to a lane.
 #[derive(Clone, Copy)]
 pub(in crate::collision) struct Lanes {
     x: Vec4,
@@ -14,13 +14,18 @@ pub(in crate::collision) struct Lanes {
 }
 
 impl Lanes {
-    #[inline]
-    pub fn new([a, b, c]: [Vector; 3]) -> Self {
-        Self {
-            x: Vec4::new(a.x, b.x, c.x, a.x),
-            y: Vec4::new(a.y, b.y, c.y, a.y),
-            z: Vec4::new(a.z, b.z, c.z, a.z),
-        }
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [Vec3A; 4]) -> Self {
+        let rows =
+            Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)).transpose();
+        Self { x: rows.x_axis, y: rows.y_axis, z: rows.z_axis }
+    }
+
+    /// Each lane's vector, with that lane of `w` as its fourth part.
+    #[inline(always)]
+    pub fn extend(self, w: Vec4) -> [Vec4; 4] {
+        let rows = Mat4::from_cols(self.x, self.y, self.z, w).transpose();
+        [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis]
     }
 
     #[inline]
@@ -33,7 +38,33 @@ impl Lanes {
         Vector::new(self.x.to_array()[index], self.y.to_array()[index], self.z.to_array()[index])
     }
 
-    /// Each lane takes the next one's vector.
+    /// Lane `i` of the `j`th becomes lane `j` of the `i`th.
+    #[inline(always)]
+    pub fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let x = Mat4::from_cols(a.x, b.x, c.x, d.x).transpose();
+        let y = Mat4::from_cols(a.y, b.y, c.y, d.y).transpose();
+        let z = Mat4::from_cols(a.z, b.z, c.z, d.z).transpose();
+        let row = |index| Self { x: x.col(index), y: y.col(index), z: z.col(index) };
+        [row(0), row(1), row(2), row(3)]
+    }
+
+    #[inline(always)]
+    pub fn select(mask: BVec4A, if_set: Self, otherwise: Self) -> Self {
+        Self {
+            x: Vec4::select(mask, if_set.x, otherwise.x),
+            y: Vec4::select(mask, if_set.y, otherwise.y),
+            z: Vec4::select(mask, if_set.z, otherwise.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn normalize_or_zero(self) -> Self {
+        let squared = self.dot(self);
+        let has_length = squared.cmpge(Vec4::splat(f32::MIN_POSITIVE)) & squared.is_finite_mask();
+        Self::select(has_length, self * squared.sqrt().recip(), Self::splat(Vector::ZERO))
+    }
+
+    /// Each of a triangle's corners or edges takes the next one's place.
     #[inline]
     pub fn next(self) -> Self {
         Self { x: self.x.yzxy(), y: self.y.yzxy(), z: self.z.yzxy() }

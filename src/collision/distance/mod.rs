@@ -5,7 +5,9 @@
 
 mod convex;
 mod cuboid;
+mod fence;
 mod lanes;
+mod quartet;
 mod segment;
 #[cfg(test)]
 mod tests;
@@ -15,8 +17,10 @@ use rapier3d::math::Vector;
 
 pub(super) use convex::{Convex, Solid};
 pub(super) use cuboid::Cuboid;
+pub(super) use fence::Fence;
 pub(super) use lanes::Lanes;
-pub(super) use triangle::Triangle;
+pub(super) use quartet::Quartet;
+use triangle::Triangle;
 
 /// Points closer than this, in the world's units, give no normal worth trusting.
 const TOUCHING: f32 = 1.0e-5;

@@ -75,7 +75,8 @@ proptest! {
         corners.rotate_left(turn);
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let to_triangle = |point| least(|share| to_segment(point, a.lerp(c, share), b.lerp(c, share)));
-        agrees(&Form::Triangle(Triangle::new(Lanes::new(corners))), Vector::ZERO, core, 1e-4, to_triangle)?;
+        let [triangle, ..] = Quartet::new(corners.map(Lanes::splat)).triangles();
+        agrees(&Form::Triangle(triangle), Vector::ZERO, core, 1e-4, to_triangle)?;
     }
 
     #[test]

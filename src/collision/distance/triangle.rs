@@ -1,6 +1,6 @@
 //! Segment against triangle, by edge-side tests. Barycentric routines err by metres on slivers.
 
-use glamx::Vec4;
+use glamx::{Vec3A, Vec4};
 use rapier3d::math::Vector;
 
 use super::Gap;
@@ -10,18 +10,16 @@ use super::segment::{self, closest_pair, nearest_on};
 /// A two-sided triangle.
 #[derive(Clone, Copy)]
 pub(in crate::collision) struct Triangle {
-    corners: Lanes,
+    /// The fourth lane repeats the first, so it changes no least or most.
+    pub(super) corners: Lanes,
     /// Zero when the triangle has no area: then it is only its edges.
-    normal: Vector,
+    pub(super) normal: Vec3A,
 }
 
 impl Triangle {
     #[inline]
-    pub fn new(corners: Lanes) -> Self {
-        let edges = corners.next() - corners;
-        // Crossing a sliver's two long edges would cancel away most of the digits.
-        let area = edges.cross(edges.next()).lane(least_lane(edges.dot(edges)));
-        Self { corners, normal: area.normalize_or_zero() }
+    fn normal(&self) -> Vector {
+        self.normal.into()
     }
 
     #[inline]
@@ -36,8 +34,8 @@ impl Triangle {
 
     #[inline]
     pub fn face(&self, direction: Vector) -> Option<Vector> {
-        (self.normal != Vector::ZERO)
-            .then(|| self.normal * 1.0_f32.copysign(self.normal.dot(direction)))
+        (self.normal() != Vector::ZERO)
+            .then(|| self.normal() * 1.0_f32.copysign(self.normal().dot(direction)))
     }
 
     #[inline]
@@ -64,9 +62,9 @@ impl Triangle {
     #[inline(always)]
     fn gap_to_point(&self, point: Vector) -> Option<Gap> {
         if self.is_over_face(point) {
-            let height = self.normal.dot(point - self.corners.lane(0));
+            let height = self.normal().dot(point - self.corners.lane(0));
             let (normal, point) =
-                (self.normal * 1.0_f32.copysign(height), point - self.normal * height);
+                (self.normal() * 1.0_f32.copysign(height), point - self.normal() * height);
             return (height != 0.0).then_some(Gap { distance: height.abs(), normal, point });
         }
         let on_edges = nearest_on(self.corners, self.edges(), Lanes::splat(point));
@@ -77,20 +75,20 @@ impl Triangle {
     #[inline(always)]
     fn is_over_face(&self, point: Vector) -> bool {
         let sides = self.edges().cross(Lanes::splat(point) - self.corners);
-        sides.dot(Lanes::splat(self.normal)).cmpgt(Vec4::ZERO).all()
+        sides.dot(Lanes::splat(self.normal())).cmpgt(Vec4::ZERO).all()
     }
 
     fn is_pierced_by(&self, base: Vector, core: Vector) -> bool {
-        let low = self.normal.dot(base - self.corners.lane(0));
-        let high = low + self.normal.dot(core);
+        let low = self.normal().dot(base - self.corners.lane(0));
+        let high = low + self.normal().dot(core);
         low * high <= 0.0 && low != high && self.is_over_face(base + core * (low / (low - high)))
     }
 
     /// Out through the face: an edge would only lead into the neighbouring triangle.
     #[cold]
     fn way_out(&self, base: Vector, core: Vector) -> Gap {
-        if self.normal != Vector::ZERO {
-            return Gap::way_out(base, core, [self.normal], |normal| self.extent(normal));
+        if self.normal() != Vector::ZERO {
+            return Gap::way_out(base, core, [self.normal()], |normal| self.extent(normal));
         }
         let longest = least_lane(-self.edges().dot(self.edges()));
         segment::gap(self.corners.lane(longest), self.corners.next().lane(longest), base, core)
