@@ -3,9 +3,10 @@
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Vector};
 
+use super::placement::Placement;
 use super::scene::{Scene, Scratch};
 use super::source::{Kind, Source};
-use super::split::{Pieces, Placement, split};
+use super::split::{Pieces, split};
 
 impl Scene<'_> {
     /// Replaces the scene's pieces with those within `bounds`.

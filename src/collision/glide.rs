@@ -4,9 +4,9 @@
 use rapier3d::prelude::Vector;
 
 use super::ground::Footing;
+use super::placement::Placement;
 use super::scene::Scene;
 use super::slide::Slide;
-use super::split::Placement;
 
 impl Scene<'_> {
     /// Moves from `drift` by `stride` along the face with this `normal`, if that is all there is

@@ -15,6 +15,7 @@ mod glide;
 mod ground;
 mod others;
 mod piece;
+mod placement;
 mod scene;
 mod slide;
 mod solver;

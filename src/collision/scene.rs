@@ -8,9 +8,9 @@ use rapier3d::prelude::{Aabb, Collider, ColliderHandle, RigidBodyHandle, Vector}
 
 use super::capsule::Capsule;
 use super::piece::{Piece, Probe};
+use super::placement::Corners;
 use super::slide::Barrier;
 use super::source::{Kind, Source};
-use super::split::Corners;
 use crate::config::CharacterConfig;
 use crate::platform::Motion;
 use crate::surface::{Surface, Surfaces};

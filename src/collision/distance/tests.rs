@@ -22,6 +22,11 @@ fn to_segment(point: DVec3, a: DVec3, b: DVec3) -> f64 {
     point.distance(a.lerp(b, share.clamp(0.0, 1.0)))
 }
 
+fn to_triangle(point: DVec3, corners: [Vector; 3]) -> f64 {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    least(|share| to_segment(point, a.lerp(c, share), b.lerp(c, share)))
+}
+
 fn to_box(point: DVec3, half: Vector) -> f64 {
     (point.abs() - half.as_dvec3()).max(DVec3::ZERO).length()
 }
@@ -51,6 +56,20 @@ fn core() -> impl Strategy<Value = Vector> {
     (direction(), prop_oneof![Just(0.0), Just(1.2)]).prop_map(|(up, length)| up * length)
 }
 
+/// Triangles near the origin, with slivers and ones of no area among them.
+fn corners() -> impl Strategy<Value = [Vector; 3]> {
+    let length = prop::sample::select(vec![0.0, 1.0, 10.0, 100.0]);
+    let width = prop::sample::select(vec![0.0, 0.1, 2.0]);
+    (vector(1.5), vector(1.0), direction(), length, width, 0..3_usize).prop_map(
+        |(a, across, along, length, width, turn)| {
+            let end = a + along * (0.7 * length);
+            let mut corners = [a - along * (0.3 * length), end, end + across * width];
+            corners.rotate_left(turn);
+            corners
+        },
+    )
+}
+
 fn axes() -> impl Strategy<Value = Mat3> {
     prop_oneof![Just(Vector::ZERO), vector(3.0)]
         .prop_map(|turn| Mat3::from_quat(Rotation::from_scaled_axis(turn)))
@@ -64,19 +83,26 @@ proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn triangles_slivers_and_degenerate_ones(
-        (a, across, along) in (vector(1.5), vector(1.0), direction()),
-        length in prop::sample::select(vec![0.0, 1.0, 10.0, 100.0]),
-        width in prop::sample::select(vec![0.0, 0.1, 2.0]),
-        turn in 0..3_usize,
-        core in core(),
-    ) {
-        let mut corners = [a - along * (0.3 * length), a + along * (0.7 * length), a + along * (0.7 * length) + across * width];
-        corners.rotate_left(turn);
-        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-        let to_triangle = |point| least(|share| to_segment(point, a.lerp(c, share), b.lerp(c, share)));
+    fn triangles_slivers_and_degenerate_ones(corners in corners(), core in core()) {
         let [triangle, ..] = Quartet::new(corners.map(Lanes::splat)).triangles();
-        agrees(&Form::Triangle(triangle), Vector::ZERO, core, 1e-4, to_triangle)?;
+        agrees(&Form::Triangle(triangle), Vector::ZERO, core, 1e-4, |point| to_triangle(point, corners))?;
+    }
+
+    #[test]
+    fn each_of_four_triangles_is_behind_a_fence_that_is_tight_at_the_target(
+        four in [corners(), corners(), corners(), corners()],
+        (target, base, core) in (vector(1.0), vector(2.0), core()),
+    ) {
+        let quartet = Quartet::new([0, 1, 2].map(|i| Lanes::new(four.map(|corners| corners[i].into()))));
+        for (lane, fence) in quartet.fences_towards(target).into_iter().enumerate() {
+            let exact = Form::Triangle(quartet.triangles()[lane]).gap(base, core).distance;
+            prop_assert!(fence.clearance(base, core) < exact.max(0.0) + 1e-4);
+            for corner in four[lane] {
+                prop_assert!(fence.clearance(corner, Vector::ZERO) < 1e-4);
+            }
+            let distance = to_triangle(target.as_dvec3(), four[lane]) as f32;
+            prop_assert!(distance < 0.1 || fence.clearance(target, Vector::ZERO) > 0.9 * distance);
+        }
     }
 
     #[test]
