@@ -73,8 +73,12 @@ impl Error {
 
 #[inline]
 pub(crate) fn between(value: f32, low: f32, high: f32) -> Check {
-    let holds = (low..=high).contains(&value);
-    require(holds, value, format_args!("from {low} to {high}"))
+    if (low..=high).contains(&value) { Ok(()) } else { Err(not_between(value, low, high)) }
+}
+
+#[cold]
+fn not_between(value: f32, low: f32, high: f32) -> Error {
+    invalid(&value, &format_args!("from {low} to {high}"))
 }
 
 pub(crate) fn positive(value: &f32) -> Check {
@@ -116,8 +120,12 @@ pub(crate) fn point(value: &Vector) -> Check {
 #[inline]
 pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
     let holds = value.abs().cmple(Vector::splat(limit)).all();
-    let allowed = format_args!("finite and within ±{limit} on each axis");
-    require(holds, value.to_array(), allowed)
+    if holds { Ok(()) } else { Err(not_bounded(value, limit)) }
+}
+
+#[cold]
+fn not_bounded(value: Vector, limit: f32) -> Error {
+    invalid(&value.to_array(), &format_args!("finite and within ±{limit} on each axis"))
 }
 
 pub(crate) fn direction(value: &Vector) -> Check {

@@ -65,7 +65,7 @@ pub(crate) fn turn_by(scaled_axis: Vector) -> Rotation {
 }
 
 /// The axis of `turn` times its angle, the short way round whatever the quaternion's sign.
-#[inline]
+#[inline(always)]
 pub(crate) fn scaled_axis(turn: Rotation) -> Vector {
     /// Below this squared half-sine, three terms of the arcsine's series are exact in `f32`.
     const SMALL: f32 = 0.01;

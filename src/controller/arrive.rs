@@ -44,7 +44,8 @@ impl Tick<'_, '_> {
         if let Some(ride) = ride.filter(|ride| ride.grip.is_platform && state.mode != Mode::Air)
             && let Some(ridden) = &ride.ridden
         {
-            state.frame_velocity += ridden.motion.velocity.angular.cross(position - ride.carry);
+            state.frame_velocity +=
+                Vector::from(ridden.motion.velocity.angular).cross(position - ride.carry);
         }
         state.let_go();
     }
@@ -136,7 +137,7 @@ impl Tick<'_, '_> {
             if !is_followed {
                 velocity = lift_of(velocity, footing.normal, self.up);
             } else if body.is_some_and(|body| is_pebble(body, self.config)) {
-                velocity = source.motion.velocity.linear;
+                velocity = source.motion.velocity.linear.into();
             }
         }
         if source.surface.velocity != Vector::ZERO

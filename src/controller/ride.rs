@@ -52,8 +52,8 @@ pub(super) fn sample_support(
     let support = state.support.as_ref()?;
     let collider = viewer.world.colliders.get(support.collider);
     let collider = collider.filter(|now| viewer.admits(now) && now.parent() == support.body);
-    let ride = collider.and_then(|collider| read_ride(state, viewer, collider, report));
-    let Some(mut ride) = ride else {
+    let mut sampled = collider.and_then(|collider| read_ride(state, viewer, collider, report));
+    let Some(ride) = &mut sampled else {
         state.let_go();
         return None;
     };
@@ -73,7 +73,7 @@ pub(super) fn sample_support(
         }
         state.let_go();
     }
-    Some(ride)
+    sampled
 }
 
 #[inline(always)]
@@ -142,7 +142,7 @@ fn follow_body(
         return None;
     }
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, motion.end);
-    let turn = Motion { start: attachment.previous_pose, ..motion }.turn();
+    let turn = motion.turn_since(attachment.previous_pose.rotation);
     ride.frame = widen(&motion.end);
     let anchor = attachment.anchor;
     let destination = anchor.point(&ride.frame);
@@ -177,7 +177,8 @@ fn follow_body(
         [ride.carry, ride.velocity] =
             [carry, velocity].map(|v| lift_of(v, support.normal, posture.up));
     } else if is_pebble(body, viewer.config) {
-        (ride.carry, ride.velocity) = (motion.velocity.linear * params.dt, motion.velocity.linear);
+        ride.velocity = motion.velocity.linear.into();
+        ride.carry = ride.velocity * params.dt;
     } else if turn.xyz() == Vector::ZERO {
         ride.anchored_facing = Some(posture.facing);
     } else if platform.turn_with_platform {

@@ -178,7 +178,7 @@ impl PerchSpot {
                 support.rotation * slot.contact.rotation,
             ),
             linear_velocity: slot.mean_velocity + acceleration * (0.5 * sample.dt),
-            angular_velocity: sample.track.velocity.angular,
+            angular_velocity: sample.track.velocity.angular.into(),
             linear_acceleration: acceleration,
         })
     }
@@ -213,10 +213,10 @@ impl PerchSpot {
             return;
         }
         // What the track's smoothing took off the origin's velocity is rounding, for slots too.
-        let rounding = (pose.translation - previous.translation) / dt - track.velocity.linear;
+        let rounding =
+            (pose.translation - previous.translation) / dt - Vector::from(track.velocity.linear);
         let blend = 1.0 - exp(-dt / FILTER_TIME);
-        let motion =
-            Motion { start: previous, end: pose, center: Vector::ZERO, velocity: track.velocity };
+        let motion = Motion::new(previous, pose, Vector::ZERO, track.velocity);
         for index in 0..self.slots.len() {
             let velocity = motion.carry(self.place(&self.slots[index], &previous)) / dt - rounding;
             let slot = &mut self.slots[index];

@@ -1,5 +1,6 @@
 //! Following one body from tick to tick: its true velocity, and its teleports.
 
+use glamx::Vec3A;
 use rapier3d::prelude::{IntegrationParameters, Pose, RigidBody, RigidBodyType, Vector};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,7 @@ impl From<&PlatformConfig> for TeleportLimits {
 }
 
 impl TeleportLimits {
+    #[inline(always)]
     fn allow(&self, expected: &Twist, measured: &Twist, dt: f32) -> bool {
         ((measured.linear - expected.linear) * dt).length_squared() <= self.distance.powi(2)
             && ((measured.angular - expected.angular) * dt).length_squared() <= self.angle.powi(2)
@@ -64,7 +66,7 @@ impl Track {
     }
 
     pub fn check(&self) -> Check {
-        let twist = |twist: &Twist| point(&twist.linear).and(point(&twist.angular));
+        let twist = |twist: &Twist| point(&twist.linear.into()).and(point(&twist.angular.into()));
         check_pose(&self.pose).named("pose")?;
         twist(&self.velocity).named("velocity")?;
         optional(&self.suspect, twist).named("suspect")?;
@@ -83,8 +85,8 @@ impl Track {
             return true;
         }
         let change = measured.linear - self.velocity.linear;
-        let rounding = 2.0 * f32::EPSILON * pose.translation.abs();
-        if measured.linear != Vector::ZERO && (change * dt).abs().cmple(rounding).all() {
+        let rounding = 2.0 * f32::EPSILON * Vec3A::from(pose.translation).abs();
+        if measured.linear != Vec3A::ZERO && (change * dt).abs().cmple(rounding).all() {
             measured.linear = self.velocity.linear + change * NOISE_BLEND;
         }
         self.velocity = measured;
@@ -122,7 +124,7 @@ impl Track {
             (StepOrder::AfterWorld, _) => *body.position(),
         };
         let teleported = self.observe(end, center, params.dt, limits);
-        (Motion { start, end, center, velocity: self.velocity }, teleported)
+        (Motion::new(start, end, center, self.velocity), teleported)
     }
 }
 
