@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glamx::{BVec4A, Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
+use glamx::{Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
 use rapier3d::math::Vector;
 
 /// Four vectors, one to a lane.
@@ -48,20 +48,22 @@ impl Lanes {
         [row(0), row(1), row(2), row(3)]
     }
 
+    /// `then` in the lanes where `a < b`. It takes no mask, as glam's features change that type.
     #[inline(always)]
-    pub fn select(mask: BVec4A, if_set: Self, otherwise: Self) -> Self {
+    pub fn if_less(a: Vec4, b: Vec4, then: Self, otherwise: Self) -> Self {
+        let mask = a.cmplt(b);
         Self {
-            x: Vec4::select(mask, if_set.x, otherwise.x),
-            y: Vec4::select(mask, if_set.y, otherwise.y),
-            z: Vec4::select(mask, if_set.z, otherwise.z),
+            x: Vec4::select(mask, then.x, otherwise.x),
+            y: Vec4::select(mask, then.y, otherwise.y),
+            z: Vec4::select(mask, then.z, otherwise.z),
         }
     }
 
     #[inline(always)]
     pub fn normalize_or_zero(self) -> Self {
-        let squared = self.dot(self);
-        let has_length = squared.cmpge(Vec4::splat(f32::MIN_POSITIVE)) & squared.is_finite_mask();
-        Self::select(has_length, self * squared.sqrt().recip(), Self::splat(Vector::ZERO))
+        let (squared, zero) = (self.dot(self), Self::splat(Vector::ZERO));
+        let unit = Self::if_less(squared, Vec4::INFINITY, self * squared.sqrt().recip(), zero);
+        Self::if_less(squared, Vec4::splat(f32::MIN_POSITIVE), zero, unit)
     }
 
     /// Each of a triangle's corners or edges takes the next one's place.
