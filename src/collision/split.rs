@@ -27,6 +27,18 @@ impl Pieces<'_> {
         self.list.push(Piece::new(form, border, self.source, self.up));
     }
 
+    /// Adds the triangles of `mesh` that may lie within `local`, a box in its own frame.
+    #[inline]
+    fn add_mesh(&mut self, mesh: &shape::TriMesh, at: &Placement, local: &Aabb) {
+        let (points, corners) = (mesh.vertices(), mesh.indices());
+        let point = |index: u32| Vec3A::from(points[index as usize]);
+        for index in leaves_within(mesh.bvh(), local) {
+            let [a, b, c] = corners[index as usize];
+            self.triangles.push([point(a), point(b), point(c)]);
+        }
+        self.add_triangles(at);
+    }
+
     /// Adds the waiting triangles, four at a time. Each fence faces the target, so only those
     /// that the capsule comes to touch need measuring.
     fn add_triangles(&mut self, at: &Placement) {
@@ -52,15 +64,7 @@ pub(super) fn split(shape: &SharedShape, at: &Placement, bounds: &Aabb, into: &m
                 into.add(at.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
             }
         }
-        TypedShape::TriMesh(mesh) => {
-            let (points, corners) = (mesh.vertices(), mesh.indices());
-            for index in leaves_within(mesh.bvh(), &local) {
-                let [a, b, c] = corners[index as usize];
-                let point = |index: u32| Vec3A::from(points[index as usize]);
-                into.triangles.push([point(a), point(b), point(c)]);
-            }
-            into.add_triangles(at);
-        }
+        TypedShape::TriMesh(mesh) => into.add_mesh(mesh, at, &local),
         TypedShape::HeightField(field) => {
             field.map_elements_in_local_aabb(&local, &mut |_, part| {
                 into.triangles.push(corners_of(part))
