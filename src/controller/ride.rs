@@ -1,7 +1,7 @@
 //! The first phase: how the support moves in this tick, and where that takes the character.
 
 use glamx::DPose3;
-use rapier3d::prelude::{Collider, Pose, RigidBody, RigidBodyHandle, Vector};
+use rapier3d::prelude::{Collider, Pose, RigidBody, RigidBodyHandle, Rotation, Vector};
 
 use super::report::Report;
 use super::state::{Attachment, Posture, State, Support};
@@ -166,13 +166,7 @@ fn follow_body(
 
     let velocity = motion.velocity_at(destination);
     (ride.carry, ride.velocity, ride.grip.is_platform) = (carry, velocity, support.is_followed);
-    // The ground is found afresh each tick, but a hold lives on its normal and offset.
-    if (state.mode != Mode::Ground || state.is_crushed) && turn.xyz() != Vector::ZERO {
-        support.normal = (turn * support.normal).normalize();
-        support.offset = turn * support.offset;
-    } else if turn.xyz().cross(support.normal) != Vector::ZERO {
-        support.normal = turn * support.normal;
-    }
+    support.turn(turn, state.mode != Mode::Ground || state.is_crushed);
     if !support.is_followed {
         [ride.carry, ride.velocity] =
             [carry, velocity].map(|v| lift_of(v, support.normal, posture.up));
@@ -239,6 +233,18 @@ pub(super) fn belt_velocity(surface: &Surface, pose: &Pose, normal: Vector) -> V
 }
 
 impl Support {
+    /// Turns with the body. The ground is found afresh each tick, but a support that `is_held`
+    /// lives on its normal and offset.
+    #[inline(always)]
+    fn turn(&mut self, turn: Rotation, is_held: bool) {
+        if is_held && turn.xyz() != Vector::ZERO {
+            self.normal = (turn * self.normal).normalize();
+            self.offset = turn * self.offset;
+        } else if turn.xyz().cross(self.normal) != Vector::ZERO {
+            self.normal = turn * self.normal;
+        }
+    }
+
     /// The point touched, in the frame of the body that the character is attached to.
     pub(super) fn local_point(&self) -> Option<Vector> {
         let attachment = self.attachment.as_ref()?;
