@@ -261,6 +261,20 @@ fn swims_with_the_current_and_floats_by_its_buoyancy() {
 }
 
 #[test]
+fn a_swimmer_that_sinks_onto_a_deck_rides_it() {
+    each_way(|way| {
+        let mut rig =
+            Rig::new([0.0, 1.0, 0.0]).way(way).tuned(|config| config.flight.buoyancy = 0.5);
+        let deck = rig.deck([plate(20.0)], shuttle);
+        rig.set_locomotion(Locomotion::Swim);
+        rig.until(3.0, |_, now| now.is_on_platform);
+        rig.run_grounded(1.0);
+        let start = rig.on(deck);
+        rig.watch(10.0, |rig, _, _| near_point(rig.on(deck), start, 1e-4));
+    });
+}
+
+#[test]
 fn each_event_comes_once_and_the_animation_follows() {
     on_any_deck(
         |_| {},

@@ -100,6 +100,37 @@ fn a_teleporting_deck_brings_or_leaves_its_rider_and_gives_it_no_speed() {
 }
 
 #[test]
+fn a_teleport_begins_at_the_set_distance_or_angle() {
+    let default = PlatformConfig::default;
+    let strict = default().with_teleport_distance(0.5).with_teleport_angle(0.2);
+    each_way(|way| {
+        for (limits, distance, angle) in
+            [(default(), 2.0, 45_f32.to_radians()), (strict.clone(), 0.5, 0.2)]
+        {
+            for (share, expected) in [(0.98, 0), (1.02, 1)] {
+                let mut jumps = vec![at(share * distance, 0.0, 0.0)];
+                // Rapier caps a velocity's turn at 45° a step.
+                if !way.by_velocity || angle < 0.5 {
+                    jumps.push(disc(share * angle)(1.0));
+                }
+                for jump in jumps {
+                    let rig = empty(way).tuned(|config| config.platform = limits.clone());
+                    let (mut rig, deck) =
+                        aboard(
+                            rig,
+                            plate(4.0),
+                            move |t| if t > 0.0 { jump } else { Pose::IDENTITY },
+                        );
+                    rig.tick();
+                    assert_eq!(teleports(&rig), expected, "{share} of {distance} or {angle}");
+                    near_point(rig.on(deck), [3.0, REACH, 0.0], 1e-4);
+                }
+            }
+        }
+    });
+}
+
+#[test]
 fn the_same_jump_twice_running_is_real_speed() {
     each_way(|way| {
         let mut rig = Rig::new([0.0; 3]).way(way);

@@ -54,6 +54,8 @@ pub struct Rig {
     pub surfaces: Option<SurfaceMap>,
     pub way: Way,
     pub dt: f32,
+    /// The character's time step, when it is not the world's.
+    pub character_dt: Option<f32>,
     /// The time since [`Rig::settle`]. Decks wait at their paths' starts until then.
     pub time: f64,
     /// Every event since then.
@@ -85,6 +87,7 @@ impl Rig {
             surfaces: None,
             way: Way::default(),
             dt: 1.0 / 60.0,
+            character_dt: None,
             time: 0.0,
             log: Vec::new(),
             input: MovementInput::default(),
@@ -214,9 +217,10 @@ impl Rig {
         if self.way.order == StepOrder::AfterWorld {
             self.world.step();
         }
+        let dt = self.character_dt.unwrap_or(self.dt);
         match &self.surfaces {
-            Some(surfaces) => self.character.step_with(&mut self.world, surfaces, self.dt),
-            None => self.character.step(&mut self.world, self.dt),
+            Some(surfaces) => self.character.step_with(&mut self.world, surfaces, dt),
+            None => self.character.step(&mut self.world, dt),
         }
         .unwrap();
         if self.way.order == StepOrder::BeforeWorld {

@@ -63,17 +63,16 @@ fn stays_supported_when_the_ground_changes_body_type() {
 
 #[test]
 fn a_mismatched_time_step_is_reported_and_does_not_cause_drift() {
-    let mut rig = Rig::new([3.0, 0.0, 0.0]);
-    let moving = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X).angvel(Vector::Y);
-    let deck = rig.body(moving, [plate(4.0)]);
-    rig.settle();
-    let start = rig.on(deck);
-    for _ in 0..600 {
-        rig.character.step(&mut rig.world, 0.01).unwrap();
-        rig.world.step();
-        near_point(rig.on(deck), start, 1e-4);
-        assert!(matches!(rig.events(), [Event::TimestepMismatch { dt: 0.01, .. }]));
-    }
+    each_way(|way| {
+        let path = |t| steady(Vector::X)(t) * disc(1.0)(t);
+        let (mut rig, deck) = aboard(empty(way), plate(4.0), path);
+        let start = rig.on(deck);
+        rig.character_dt = Some(0.01);
+        rig.watch(10.0, |rig, _, _| {
+            near_point(rig.on(deck), start, 1e-4);
+            assert!(matches!(rig.events(), [Event::TimestepMismatch { dt: 0.01, .. }]));
+        });
+    });
 }
 
 #[test]

@@ -229,6 +229,23 @@ fn a_warm_tick_allocates_nothing() {
 }
 
 #[test]
+fn a_plain_step_allocates_nothing_at_rest_or_over_open_ground() {
+    for velocity in [Vector::ZERO, Vector::X] {
+        let mut rig = Rig::new([0.0; 3]);
+        rig.body(RigidBodyBuilder::kinematic_velocity_based().linvel(velocity), [plate(50.0)]);
+        rig.settle();
+        for tick in 0..180 {
+            rig.press(|input| input.with_forward((30..90).contains(&tick)));
+            let counted =
+                allocation_counter::measure(|| rig.character.step(&mut rig.world, rig.dt).unwrap());
+            rig.world.step();
+            assert_eq!(counted.count_total, 0, "tick {tick} allocated");
+        }
+        assert!(rig.snapshot().is_on_platform && rig.feet().z < -1.0);
+    }
+}
+
+#[test]
 fn a_controller_is_small_and_can_cross_threads() {
     fn shareable<T: Clone + Send + Sync>(value: T) -> T {
         value

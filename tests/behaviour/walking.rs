@@ -223,6 +223,13 @@ fn slides_along_a_wall_of_boxes_without_snagging() {
     }
 }
 
+fn stays_still(rig: &mut Rig) {
+    rig.watch(1.0, |_, before, now| {
+        near_point(now.position, before.position, 1e-4);
+        assert!(now.is_on_ground);
+    });
+}
+
 fn comes_to_rest(rig: &mut Rig, speed: f32) {
     rig.settle();
     rig.go(v(1.0, 0.0, 0.05), speed);
@@ -244,6 +251,7 @@ fn rests_in_a_narrow_corner_and_jumps_to_full_height_there() {
             rig.fixed(ColliderBuilder::cuboid(8.0, 8.0, 0.5).position(pose));
         }
         comes_to_rest(&mut rig, speed);
+        stays_still(&mut rig);
         near_point(rig.feet(), [4.0 - REACH / 15_f32.to_radians().sin(), 0.0, 0.0], 1e-3);
         near(rig.apex(|rig| rig.feet().y), APEX, 0.01 * APEX);
     }
@@ -256,6 +264,10 @@ fn rests_under_a_roof_that_slopes_down() {
         rig.fixed(ramp(v(3.0, 1.84, 0.0), 180.0 - degrees, 20.0));
         comes_to_rest(&mut rig, speed);
         near(rig.feet().x, 3.0 - REACH * (0.5 * degrees.to_radians()).tan(), 2e-3);
+        // At a slant it rightly slides along the roof, so only a square push is still.
+        rig.go(Vector::X, speed);
+        rig.run_grounded(1.0);
+        stays_still(&mut rig);
     }
 }
 

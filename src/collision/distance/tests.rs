@@ -95,8 +95,8 @@ proptest! {
     ) {
         let quartet = Quartet::new([0, 1, 2].map(|i| Lanes::new(four.map(|corners| corners[i].into()))));
         for (lane, fence) in quartet.fences_towards(target).into_iter().enumerate() {
-            let exact = Form::Triangle(quartet.triangles()[lane]).gap(base, core).distance;
-            prop_assert!(fence.clearance(base, core) < exact.max(0.0) + 1e-4);
+            let exact = least(|share| to_triangle((base + core * share as f32).as_dvec3(), four[lane])) as f32;
+            prop_assert!(fence.clearance(base, core) < exact + 1e-4);
             for corner in four[lane] {
                 prop_assert!(fence.clearance(corner, Vector::ZERO) < 1e-4);
             }
