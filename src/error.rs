@@ -76,6 +76,7 @@ pub(crate) fn between(value: f32, low: f32, high: f32) -> Check {
     if (low..=high).contains(&value) { Ok(()) } else { Err(not_between(value, low, high)) }
 }
 
+/// Apart from [`require`], whose arguments would be built on every step.
 #[cold]
 fn not_between(value: f32, low: f32, high: f32) -> Error {
     invalid(&value, &format_args!("from {low} to {high}"))

@@ -3,7 +3,7 @@
 use rapier3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::distance::{Fence, Form, Gap};
+use super::distance::{Fence, Form, Gap, nearer_end};
 use super::solver::Plane;
 
 /// The most steps in one cast. Only a tangent graze needs more than five; it then counts as a hit.
@@ -49,7 +49,7 @@ impl Piece {
         let mut gap = self.form.gap(base, core);
         gap.distance -= self.border;
         gap.point += gap.normal * self.border;
-        let nearest = if gap.normal.dot(core) < 0.0 { base + core } else { base };
+        let nearest = nearer_end(base, core, gap.normal);
         self.fence = Fence::new(gap.normal, gap.normal.dot(nearest) - gap.distance);
         gap
     }

@@ -123,7 +123,7 @@ impl Mul<Vec4> for Lanes {
     }
 }
 
-/// The first lane with the least value, found without a branch.
+/// The first of a triangle's three lanes with the least value, found without a branch.
 #[inline]
 pub(super) fn least_lane(values: Vec4) -> usize {
     (values.cmple(Vec4::splat(values.min_element())).bitmask() | 0b100).trailing_zeros() as usize

@@ -54,7 +54,7 @@ impl Gap {
 
     /// The gap to the plane with this `normal` that a shape reaches up to `extent`.
     fn to_plane(base: Vector, core: Vector, normal: Vector, extent: f32) -> Self {
-        let nearest = if normal.dot(core) < 0.0 { base + core } else { base };
+        let nearest = nearer_end(base, core, normal);
         let distance = normal.dot(nearest) - extent;
         Self { distance, normal, point: nearest - normal * distance }
     }
@@ -73,6 +73,12 @@ impl Gap {
             .reduce(|best, gap| if gap.distance > best.distance { gap } else { best })
             .unwrap_or_else(|| along(Vector::Y))
     }
+}
+
+/// The end of the core that is nearer to a plane with this `normal` behind it.
+#[inline]
+pub(super) fn nearer_end(base: Vector, core: Vector, normal: Vector) -> Vector {
+    if normal.dot(core) < 0.0 { base + core } else { base }
 }
 
 /// A convex shape, relative to the character.

@@ -1,4 +1,4 @@
-//! Segment against segment, three at a time.
+//! Segment against segment, one to a SIMD lane.
 
 use rapier3d::math::Vector;
 
