@@ -13,6 +13,7 @@ mod pushing_back;
 mod replay;
 mod riding;
 mod rig;
+mod saved_games;
 mod scenery;
 mod shapes;
 mod stepping;

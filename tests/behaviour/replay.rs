@@ -1,11 +1,6 @@
-//! Saved states and configs: exact replay, and the files that every later release must open.
+//! Saved states and configs: exact replay, and round trips through each format.
 
 use crate::rig::*;
-
-const STATE_JSON: &str = include_str!("../fixtures/state-v1.json");
-const STATE_BINARY: &[u8] = include_bytes!("../fixtures/state-v1.postcard");
-const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
-const PERCH_JSON: &str = include_str!("../fixtures/perch-v1.json");
 
 /// A disc, stairs, a crate, a hinged plank and a wall in a row, for a platformer with a body.
 fn playground(order: StepOrder) -> Rig {
@@ -94,45 +89,4 @@ fn a_config_and_an_input_survive_every_format() {
         Some(both.clone())
     );
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&both).unwrap()), Ok(both));
-}
-
-/// Requires that `whole` still has every value that `fixture` has.
-#[track_caller]
-fn keeps(fixture: &serde_json::Value, whole: &serde_json::Value) {
-    use serde_json::Value::{Array, Number, Object};
-    match (fixture, whole) {
-        (Object(fields), _) => fields.iter().for_each(|(name, value)| keeps(value, &whole[name])),
-        (Array(items), _) => {
-            items.iter().enumerate().for_each(|(index, item)| keeps(item, &whole[index]))
-        }
-        (Number(a), Number(b)) => {
-            assert_eq!(a.as_f64().map(|a| a as f32), b.as_f64().map(|b| b as f32))
-        }
-        _ => assert_eq!(fixture, whole),
-    }
-}
-
-#[test]
-fn the_version_1_fixtures_open_whole() {
-    let config: CharacterConfig = toml::from_str(CONFIG).unwrap();
-    keeps(&toml::from_str(CONFIG).unwrap(), &serde_json::to_value(&config).unwrap());
-
-    let state: SyncState = serde_json::from_str(STATE_JSON).unwrap();
-    keeps(&serde_json::from_str(STATE_JSON).unwrap(), &serde_json::to_value(&state).unwrap());
-    assert_eq!(postcard::from_bytes(STATE_BINARY), Ok(state.clone()));
-    let mut character = CharacterController::new(config, [0.0; 3]).unwrap();
-    character.apply_sync_state(&state).unwrap();
-    assert!(character.snapshot().is_on_platform);
-
-    let perch: (perch::PercherState, perch::PerchSpot) = serde_json::from_str(PERCH_JSON).unwrap();
-    keeps(&serde_json::from_str(PERCH_JSON).unwrap(), &serde_json::to_value(&perch).unwrap());
-}
-
-#[test]
-fn a_state_from_a_newer_release_is_refused_by_its_version() {
-    let newer = r#"{ "format_version": 99, "state": { "laid": "out differently" } }"#;
-    let error = serde_json::from_str::<SyncState>(newer).unwrap_err().to_string();
-    assert!(error.contains("format version 99") && error.contains("newer release"), "{error}");
-    let newer = [&[99], &STATE_BINARY[1..]].concat();
-    assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
 }
