@@ -1,9 +1,16 @@
 //! Stepping many characters at once.
 
+use crate::backend::World;
 use crate::controller::{CharacterController, is_tick_due};
 use crate::error::Error;
 use crate::surface::Surfaces;
-use crate::world::World;
+
+/// The fewest controllers that a thread takes at once. Handing over fewer costs more than it saves.
+#[cfg(feature = "parallel")]
+const MIN_BATCH: usize = 8;
+/// The most controllers that a thread takes at once. More would leave other threads idle at the end.
+#[cfg(feature = "parallel")]
+const MAX_BATCH: usize = 32;
 
 /// Steps every controller by `dt`. With the `parallel` feature they share rayon's threads.
 ///
@@ -49,7 +56,7 @@ fn step_crowd(
         controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
         controller.must_write()
     });
-    // Even an idle pass would pull every controller across from another core's cache.
+    // A write pass with nothing to do would still pull every controller across from another core's cache.
     if writers > 0 {
         let mut sets = world.sets();
         controllers.iter_mut().for_each(|controller| controller.write_world(&mut sets));
@@ -65,11 +72,7 @@ fn count(
     #[cfg(feature = "parallel")]
     use rayon::prelude::*;
     #[cfg(feature = "parallel")]
-    let controllers = {
-        /// Smaller batches are not worth handing over, and larger ones leave a thread idle.
-        const BATCH: (usize, usize) = (8, 32);
-        controllers.par_iter_mut().with_min_len(BATCH.0).with_max_len(BATCH.1)
-    };
+    let controllers = controllers.par_iter_mut().with_min_len(MIN_BATCH).with_max_len(MAX_BATCH);
     #[cfg(not(feature = "parallel"))]
     let controllers = controllers.iter_mut();
     controllers.map(|controller| usize::from(work(controller))).sum()

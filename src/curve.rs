@@ -7,10 +7,10 @@ use crate::error::{Check, Error, Named, between, require, signed};
 use crate::math::sin_cos;
 
 const DEFAULT_SAMPLES: u32 = 50;
-/// Keeps a mistyped sample count from taking all memory.
-const MOST_SAMPLES: u32 = 65_536;
-/// The steepest tangent, in radians: just short of vertical, where a slope has no value.
-const STEEPEST: f32 = 1.57;
+/// The most samples in a table. The cap keeps a mistyped count from taking all the memory.
+const MAX_SAMPLES: u32 = 65_536;
+/// The steepest tangent, in radians. It is just short of vertical, where the slope is infinite.
+const MAX_TANGENT_ANGLE: f32 = 1.57;
 
 /// A point that a curve passes through, and the curve's direction on either side of it.
 ///
@@ -63,13 +63,13 @@ impl CurvePoint {
     fn check(&self) -> Check {
         signed(&self.x).named("x")?;
         signed(&self.y).named("y")?;
-        between(self.r_in, -STEEPEST, STEEPEST).named("r_in")?;
-        between(self.r_out, -STEEPEST, STEEPEST).named("r_out")?;
+        between(self.r_in, -MAX_TANGENT_ANGLE, MAX_TANGENT_ANGLE).named("r_in")?;
+        between(self.r_out, -MAX_TANGENT_ANGLE, MAX_TANGENT_ANGLE).named("r_out")?;
         signed(&self.w_in).named("w_in")?;
         signed(&self.w_out).named("w_out")
     }
 
-    /// The Bézier control value that gives this point's slope on the side of `neighbour`.
+    /// Returns the Bézier control value that gives this point's slope on the side of `neighbour`.
     fn handle(&self, neighbour: Option<&Self>, angle: f32, weight: f32) -> f32 {
         let Some(neighbour) = neighbour else { return self.y };
         let (sin, cos) = sin_cos(angle);
@@ -131,8 +131,8 @@ impl CurveData {
     }
 
     fn sorted_points(&self) -> Result<Vec<CurvePoint>, Error> {
-        let holds = (2..=MOST_SAMPLES).contains(&self.samples);
-        require(holds, self.samples, format_args!("from 2 to {MOST_SAMPLES}")).named("samples")?;
+        let holds = (2..=MAX_SAMPLES).contains(&self.samples);
+        require(holds, self.samples, format_args!("from 2 to {MAX_SAMPLES}")).named("samples")?;
         require(!self.points.is_empty(), &self.points, "one point or more").named("points")?;
         for (index, point) in self.points.iter().enumerate() {
             point.check().named(format_args!("points[{index}]"))?;

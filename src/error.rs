@@ -2,16 +2,21 @@
 
 use std::fmt::{Debug, Display};
 
-use rapier3d::math::Vector;
+use glamx::Vec3A;
+use parry3d::math::{Pose, Vector};
 
-/// The largest size, speed or factor accepted. Products of a few of them still fit an `f32`.
+/// The largest size, speed or factor that is accepted, in its own unit. A product of a few larger
+/// ones would overflow an `f32`.
 pub(crate) const LARGEST: f32 = 1.0e6;
-/// The largest coordinate accepted. An `f32` cannot tell neighbouring metres apart out there.
+/// The largest coordinate that is accepted, in the world's length unit. An `f32` cannot tell
+/// neighbouring metres apart that far out.
 pub(crate) const FARTHEST: f32 = 1.0e9;
 /// The longest tick accepted, in seconds. It catches milliseconds passed as seconds.
 const LONGEST_TICK: f32 = 10.0;
 /// A tick shorter than this, in seconds, counts as none, because dividing by it amplifies noise.
 pub(crate) const SHORTEST_TICK: f32 = 1.0e-6;
+/// How far a quaternion's squared length may be from 1. Any farther, and it would scale what it turns.
+const UNIT_QUATERNION_SLACK: f32 = 0.1;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +81,7 @@ pub(crate) fn between(value: f32, low: f32, high: f32) -> Check {
     if (low..=high).contains(&value) { Ok(()) } else { Err(not_between(value, low, high)) }
 }
 
-/// Apart from [`require`], whose arguments would be built on every step.
+/// Builds the error for [`between`]. Calling [`require`] there would build the text on every step.
 #[cold]
 fn not_between(value: f32, low: f32, high: f32) -> Error {
     invalid(&value, &format_args!("from {low} to {high}"))
@@ -107,13 +112,13 @@ pub(crate) fn optional<T>(value: &Option<T>, check: impl FnOnce(&T) -> Check) ->
     value.as_ref().map_or(Ok(()), check)
 }
 
-/// A velocity, an acceleration or an offset.
+/// Checks a velocity, an acceleration or an offset.
 #[inline]
 pub(crate) fn vector(value: &Vector) -> Check {
     bounded(*value, LARGEST)
 }
 
-/// A position in the world.
+/// Checks a position in the world.
 pub(crate) fn point(value: &Vector) -> Check {
     bounded(*value, FARTHEST)
 }
@@ -136,6 +141,19 @@ pub(crate) fn direction(value: &Vector) -> Check {
 
 pub(crate) fn unit(value: &Vector) -> Check {
     require(value.is_normalized(), value.to_array(), "a unit vector")
+}
+
+/// Says whether `pose` has a position that is finite and in range, and a true rotation.
+#[inline]
+pub(crate) fn is_valid_pose(pose: &Pose) -> bool {
+    // The sum over the three axes is cheaper to test than each of them, and keeps a NaN.
+    Vec3A::from(pose.translation).abs().element_sum() < 3.0 * FARTHEST
+        && (pose.rotation.length_squared() - 1.0).abs() < UNIT_QUATERNION_SLACK
+}
+
+pub(crate) fn valid_pose(pose: &Pose) -> Check {
+    let shown = (pose.translation.to_array(), pose.rotation.to_array());
+    require(is_valid_pose(pose), shown, "a finite position with a unit quaternion")
 }
 
 /// Checks a time step, and says whether any time passes in it.

@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::vector;
 
+/// The squared length up to which a stick is over 1 by rounding alone. Normalising such a stick would
+/// change its last bits each time that it is read and set again.
+const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
+
 /// The controls, as they are held now. The controller works out presses and releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -75,11 +79,9 @@ impl MovementInput {
         Self { velocity: Some(velocity.into()), ..self }
     }
 
-    /// The same input with its numbers brought into range.
+    /// Returns the same input with its numbers brought into range.
     #[inline]
     pub(crate) fn sanitized(mut self) -> Self {
-        /// The squared length of a stick that is over 1 by rounding alone.
-        const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
         if !self.joystick.is_finite() {
             self.joystick = Vec2::ZERO;
         } else if self.joystick.length_squared() > FULL_TILT {
@@ -89,7 +91,7 @@ impl MovementInput {
         self
     }
 
-    /// The joystick, or else the keys as a stick.
+    /// Returns the joystick, or the keys as a stick if the joystick is centred.
     #[inline]
     pub(crate) fn stick(&self) -> Vec2 {
         if self.joystick != Vec2::ZERO {
@@ -102,7 +104,7 @@ impl MovementInput {
 }
 
 /// The buttons that went down since the last step, even if they are up again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Presses {
     pub jump: bool,
     pub run: bool,
@@ -112,8 +114,9 @@ pub(crate) struct Presses {
 }
 
 impl Presses {
+    /// Adds the buttons that are down in `new` and were up in `old`.
     #[inline]
-    pub fn note(&mut self, old: &MovementInput, new: &MovementInput) {
+    pub fn record(&mut self, old: &MovementInput, new: &MovementInput) {
         self.jump |= new.jump && !old.jump;
         self.run |= new.run && !old.run;
         self.crouch |= new.crouch && !old.crouch;

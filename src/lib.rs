@@ -30,27 +30,29 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod collision;
+mod backend;
 mod config;
 mod controller;
 mod crowd;
 mod curve;
 mod error;
 mod event;
+mod geometry;
 mod input;
 mod locomotion;
 mod math;
+mod motor;
 pub mod perch;
-mod platform;
 mod reaction;
+mod saved;
 mod settings;
 mod snapshot;
+mod support;
 mod surface;
-mod version;
-mod world;
 
 pub use rapier3d;
 
+pub use backend::{Filter, StepOrder, World, WorldSets};
 pub use config::{
     AirConfig, CharacterConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
     MovementConfig, PlatformConfig, PushConfig, WallConfig,
@@ -63,7 +65,6 @@ pub use event::{Contact, Event};
 pub use input::{Locomotion, MovementInput};
 pub use snapshot::{Animation, Mode, Snapshot};
 pub use surface::{Surface, SurfaceMap, Surfaces};
-pub use world::{Filter, StepOrder, World, WorldSets};
 
 /// Compiles and runs the Rust in the README and the manual.
 #[cfg(doctest)]

@@ -2,10 +2,17 @@
 
 use glamx::{DPose3, Mat3};
 use nalgebra::{ComplexField, RealField};
-use rapier3d::math::{Pose, Rotation, Vector};
+use parry3d::math::{Pose, Rotation, Vector};
 
-/// A unit vector's remainder shorter than this has no direction worth trusting.
-const NO_DIRECTION: f32 = 1.0e-3;
+/// The most by which storing a coordinate in an `f32` and doing one sum with it can change it, as a
+/// fraction of the coordinate. Boxes are widened by it so that they miss nothing far from the origin.
+pub(crate) const COORDINATE_ROUNDING: f32 = 2.0 * f32::EPSILON;
+/// The shortest part of a unit vector that still gives a direction, in units of that vector.
+/// Normalising a shorter part would turn rounding into a heading.
+const SHORTEST_DIRECTION: f32 = 1.0e-3;
+/// The squared sine of half an angle below which three terms of the arcsine's series are exact in
+/// `f32`. The series spares small turns the trigonometry and a division by almost zero.
+const SMALL_HALF_SINE_SQUARED: f32 = 0.01;
 
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     ComplexField::sin_cos(angle)
@@ -23,69 +30,69 @@ pub(crate) fn powf(base: f32, power: f32) -> f32 {
     ComplexField::powf(base, power)
 }
 
-/// The angle between two vectors, accurate near zero too.
+/// Returns the angle between two vectors. Unlike an arccosine, it is accurate near zero.
 pub(crate) fn angle_between(a: Vector, b: Vector) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
-/// The part of `v` that lies across the unit vector `axis`.
+/// Returns the part of `v` that is perpendicular to the unit vector `axis`.
 #[inline]
-pub(crate) fn across(v: Vector, axis: Vector) -> Vector {
+pub(crate) fn reject(v: Vector, axis: Vector) -> Vector {
     v - axis * v.dot(axis)
 }
 
-/// The direction of `v` seen from along the unit vector `axis`, unless too little of it is left.
+/// Returns the direction of `v` in the plane perpendicular to the unit vector `axis`, unless `v`
+/// lies almost along that axis.
 #[inline(always)]
-pub(crate) fn heading(v: Vector, axis: Vector) -> Option<Vector> {
-    let flat = across(v, axis);
-    let length = flat.length();
-    (length > NO_DIRECTION * v.dot(axis).abs().max(1.0)).then(|| flat / length)
+pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
+    let planar = reject(v, axis);
+    let length = planar.length();
+    (length > SHORTEST_DIRECTION * v.dot(axis).abs().max(1.0)).then(|| planar / length)
 }
 
-/// `from`, moved towards `to` by at most `step`.
+/// Moves `from` towards `to` by at most `max_step`.
 #[inline]
-pub(crate) fn approach(from: Vector, to: Vector, step: f32) -> Vector {
-    let gap = to - from;
-    let squared = gap.length_squared();
-    if squared <= step * step { to } else { from + gap * (step / squared.sqrt()) }
+pub(crate) fn move_towards(from: Vector, to: Vector, max_step: f32) -> Vector {
+    let offset = to - from;
+    let squared = offset.length_squared();
+    if squared <= max_step * max_step { to } else { from + offset * (max_step / squared.sqrt()) }
 }
 
-/// A turn of `angle` about the unit vector `axis`.
-pub(crate) fn turn_about(axis: Vector, angle: f32) -> Rotation {
+/// Returns the rotation by `angle` about the unit vector `axis`.
+pub(crate) fn rotation_about(axis: Vector, angle: f32) -> Rotation {
     let (sin, cos) = sin_cos(0.5 * angle);
     Rotation::from_vec4((axis * sin).extend(cos))
 }
 
-/// The turn whose axis and angle are the direction and length of `scaled_axis`.
-pub(crate) fn turn_by(scaled_axis: Vector) -> Rotation {
+/// Returns the rotation whose axis and angle are the direction and length of `scaled_axis`.
+pub(crate) fn from_scaled_axis(scaled_axis: Vector) -> Rotation {
     match scaled_axis.try_normalize() {
-        Some(axis) => turn_about(axis, scaled_axis.length()),
+        Some(axis) => rotation_about(axis, scaled_axis.length()),
         None => Rotation::IDENTITY,
     }
 }
 
-/// The axis of `turn` times its angle, the short way round whatever the quaternion's sign.
+/// Returns a rotation's axis times its angle, the short way round whatever the quaternion's sign.
 #[inline(always)]
-pub(crate) fn scaled_axis(turn: Rotation) -> Vector {
-    /// Below this squared half-sine, three terms of the arcsine's series are exact in `f32`.
-    const SMALL: f32 = 0.01;
-    let axis = turn.xyz() * turn.w.signum();
+pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vector {
+    let axis = rotation.xyz() * rotation.w.signum();
     let squared = axis.length_squared();
-    if squared < SMALL {
+    if squared < SMALL_HALF_SINE_SQUARED {
         return axis * (2.0 + squared * (1.0 / 3.0 + squared * 0.15));
     }
     let sin = squared.sqrt();
-    axis * (2.0 * atan2(sin, turn.w.abs()) / sin)
+    axis * (2.0 * atan2(sin, rotation.w.abs()) / sin)
 }
 
-/// The rotation of something that looks along `facing` (its -Z) with `up` as its +Y.
-pub(crate) fn look(facing: Vector, up: Vector) -> Rotation {
+/// Returns the rotation that turns -Z to `facing` and +Y to `up`.
+pub(crate) fn look_rotation(facing: Vector, up: Vector) -> Rotation {
     Rotation::from_mat3(&Mat3::from_cols(facing.cross(up), up, -facing)).normalize()
 }
 
-/// `pose` in double precision. The rotation is made unit again, or it would scale long arms.
+/// Converts `pose` to double precision. The quaternion is normalised again, because its `f32`
+/// rounding would otherwise scale points that are far from the pose's origin.
 #[inline]
-pub(crate) fn widen(pose: &Pose) -> DPose3 {
+pub(crate) fn to_f64(pose: &Pose) -> DPose3 {
     let rotation = pose.rotation.as_dquat();
     let unit = rotation * (1.5 - 0.5 * rotation.length_squared());
     DPose3::from_parts(pose.translation.as_dvec3(), unit)

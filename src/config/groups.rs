@@ -1,4 +1,4 @@
-//! The small groups of settings inside a [`CharacterConfig`](super::CharacterConfig).
+//! The small groups of settings inside a [`CharacterConfig`](crate::CharacterConfig).
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -29,7 +29,7 @@ settings! {
 }
 
 settings! {
-    /// The feel of a jump. Its speed is [`jump_vel`](super::CharacterConfig::jump_vel).
+    /// The feel of a jump. Its speed is [`jump_vel`](crate::CharacterConfig::jump_vel).
     JumpConfig {
         /// How long after walking off an edge a jump still works, in s. Too long looks like
         /// jumping off air; too short feels like a lost press.

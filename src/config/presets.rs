@@ -1,6 +1,6 @@
 //! Starting points for three kinds of game.
 
-use super::CharacterConfig;
+use super::character::CharacterConfig;
 
 impl CharacterConfig {
     /// Quick and forgiving: a high jump of variable height, a double jump, strong air control,

@@ -1,22 +1,22 @@
-//! Everything that survives a tick.
+//! Everything about a character that survives a tick.
 
 use glamx::DVec3;
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
-use serde::{Deserialize, Serialize};
+use rapier3d::prelude::{RigidBodyHandle, Vector};
 
+use super::mode::MovementMode;
+use crate::backend::{Filter, StepOrder};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
-use crate::locomotion::{Controls, JumpMemory};
-use crate::math::widen;
-use crate::platform::{Anchor, Track};
-use crate::reaction::Rider;
+use crate::locomotion::{Controls, JumpState};
+use crate::math::to_f64;
+use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
-use crate::world::{Filter, StepOrder};
+use crate::support::{Anchor, Support};
 
-/// Where the capsule is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Where the capsule is, and how it is turned.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Posture {
-    /// The lower sphere's centre. Double precision keeps a stride exact far from the origin.
+    /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
     pub base: DVec3,
     pub up: Vector,
     pub facing: Vector,
@@ -29,143 +29,137 @@ impl Posture {
             * if self.is_crouching { config.crouch.height_factor } else { 1.0 }
     }
 
-    /// From the base to the capsule's centre.
-    pub fn to_center(self, config: &CharacterConfig) -> DVec3 {
+    /// Returns the vector from the base to the capsule's centre.
+    pub fn center_offset(&self, config: &CharacterConfig) -> DVec3 {
         (self.up * self.half_height(config)).as_dvec3()
+    }
+
+    pub fn center(&self, config: &CharacterConfig) -> DVec3 {
+        self.base + self.center_offset(config)
+    }
+
+    pub fn set_center(&mut self, center: DVec3, config: &CharacterConfig) {
+        self.base = center - self.center_offset(config);
+    }
+}
+
+/// The character's velocity, split into its own part and the part that it has from its support.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Velocity {
+    /// The character's own velocity, relative to `frame`.
+    pub own: Vector,
+    /// The support's velocity. In the air, it is the velocity inherited from the last support.
+    pub frame: Vector,
+    /// Whether the own velocity comes from a blow, and has yet to be braked.
+    pub is_knocked: bool,
+}
+
+impl Velocity {
+    #[inline]
+    pub fn in_world(&self) -> Vector {
+        self.frame + self.own
+    }
+
+    /// Takes `frame` as the new reference, and keeps the velocity in the world.
+    pub fn change_frame(&mut self, frame: Vector) {
+        self.own += self.frame - frame;
+        self.frame = frame;
     }
 }
 
 /// The choices that a game makes outside the config.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Setup {
     pub order: StepOrder,
     pub filter: Filter,
+    /// The character's own gravity, if it does not use the world's.
     pub gravity: Option<Vector>,
     pub locomotion: Locomotion,
     pub water_velocity: Vector,
+    /// The character's own body, if it has one.
     pub body: Option<RigidBodyHandle>,
 }
 
-/// The collider that the character stands on or holds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Support {
-    pub collider: ColliderHandle,
-    pub body: Option<RigidBodyHandle>,
-    /// From the base to the point touched.
-    pub offset: Vector,
-    pub normal: Vector,
-    /// The scale that the collider's rule last reported.
-    pub scale: Vector,
-    /// Whether its body can move, and carries the character when it does.
-    pub is_followed: bool,
-    /// Present while the body can move, followed or not.
-    pub attachment: Option<Attachment>,
-}
-
-/// The character's place on a body that can move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Attachment {
-    pub anchor: Anchor,
-    pub track: Track,
-    /// The body's pose that goes with the present posture.
-    pub pose: Pose,
-    /// The body's pose that goes with the previous posture.
-    pub previous_pose: Pose,
-}
-
-/// A wall that could be jumped from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A wall that the character could jump from.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct NearWall {
     pub normal: Vector,
     pub velocity: Vector,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The mode and the platform that the game was last told of. Events report changes from them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Reported {
+    pub mode: Mode,
+    pub platform: Option<RigidBodyHandle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct State {
     pub setup: Setup,
     pub controls: Controls,
     pub posture: Posture,
-    /// The posture one tick earlier, for drawing.
-    pub previous: Posture,
-    /// The character's own velocity, relative to `frame_velocity`.
-    pub velocity: Vector,
-    /// The support's velocity, or in the air the one that was inherited from it.
-    pub frame_velocity: Vector,
-    pub mode: Mode,
-    /// Present in every mode but the air.
-    pub support: Option<Support>,
-    pub jump: JumpMemory,
-    /// The normal of a steep slope being slid down.
-    pub bank: Option<Vector>,
+    /// The posture one tick earlier, for drawing between ticks.
+    pub previous_posture: Posture,
+    pub velocity: Velocity,
+    pub mode: MovementMode,
+    pub jump: JumpState,
+    /// The normal of the steep slope that the character slides down, if it does.
+    pub steep_slope: Option<Vector>,
     pub near_wall: Option<NearWall>,
-    pub rider: Option<Rider>,
+    /// The load that the character puts on its support, if that is dynamic.
+    pub ground_load: Option<GroundLoad>,
     pub is_crushed: bool,
-    /// Whether the velocity comes from a blow, and is yet to be braked.
-    pub is_knocked: bool,
     /// Whether a tick has run. The first one takes its up axis from gravity at once.
     pub has_started: bool,
-    /// The mode and platform that the events last told of.
-    pub reported: (Mode, Option<RigidBodyHandle>),
-    /// Where the platform alone took the previous facing, if it turned it.
+    pub reported: Reported,
+    /// Where the platform alone turned the previous facing to, if it turned it in the last tick.
     pub carried_facing: Option<Vector>,
+    /// The fall-off curve's output for the present support.
     pub counter_scale: f32,
+    /// The height that a camera adds in order to hide steps.
     pub step_offset: f32,
 }
 
 impl State {
     pub fn new(config: &CharacterConfig, center: Vector) -> Self {
         let mut posture = Posture {
-            base: center.as_dvec3(),
+            base: DVec3::ZERO,
             up: Vector::Y,
             facing: Vector::NEG_Z,
             is_crouching: false,
         };
-        posture.base -= posture.to_center(config);
+        posture.set_center(center.as_dvec3(), config);
         Self {
             setup: Setup::default(),
             controls: Controls::default(),
             posture,
-            previous: posture,
-            velocity: Vector::ZERO,
-            frame_velocity: Vector::ZERO,
-            mode: Mode::Air,
-            support: None,
-            jump: JumpMemory::default(),
-            bank: None,
+            previous_posture: posture,
+            velocity: Velocity::default(),
+            mode: MovementMode::Air,
+            jump: JumpState::default(),
+            steep_slope: None,
             near_wall: None,
-            rider: None,
+            ground_load: None,
             is_crushed: false,
-            is_knocked: false,
             has_started: false,
-            reported: (Mode::Air, None),
+            reported: Reported::default(),
             carried_facing: None,
             counter_scale: 0.0,
             step_offset: 0.0,
         }
     }
 
-    /// The body stood on, if it is followed.
+    /// Returns the body that the character stands on, if it follows that body.
     pub fn platform(&self) -> Option<RigidBodyHandle> {
-        let support = self.support.as_ref().filter(|support| support.is_followed)?;
-        support.body.filter(|_| self.mode == Mode::Ground)
+        self.mode.ground().filter(|ground| ground.is_followed)?.body
     }
 
-    /// Goes into the air with the velocity that it has.
-    pub fn let_go(&mut self) {
-        (self.mode, self.support) = (Mode::Air, None);
-    }
-
-    /// Takes `frame_velocity` as the new reference, keeping the velocity in the world.
-    pub fn change_frame(&mut self, frame_velocity: Vector) {
-        self.velocity += self.frame_velocity - frame_velocity;
-        self.frame_velocity = frame_velocity;
-    }
-
-    /// Brings the anchor into line with a posture that was changed by hand.
+    /// Moves the anchor to a posture that was changed outside a move.
     pub fn reanchor(&mut self) {
-        if let Some(Support { attachment: Some(attachment), .. }) = &mut self.support {
+        if let Some(Support { attachment: Some(attachment), .. }) = self.mode.support_mut() {
             let Posture { base, facing, .. } = self.posture;
-            attachment.anchor = Anchor::new(&widen(&attachment.pose), base, facing);
+            attachment.anchor = Anchor::new(&to_f64(&attachment.pose), base, facing);
         }
     }
 }

@@ -1,14 +1,13 @@
 //! Turning held controls and a camera direction into what the character wants this tick.
 
 use rapier3d::math::Vector;
-use serde::{Deserialize, Serialize};
 
 use crate::config::CharacterConfig;
 use crate::input::{Locomotion, MovementInput, Presses};
-use crate::math::{across, heading};
+use crate::math::{planar_direction, reject};
 
 /// The input, and what is remembered of it between ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Controls {
     pub input: MovementInput,
     pub presses: Presses,
@@ -16,19 +15,20 @@ pub(crate) struct Controls {
     pub look: Vector,
     /// Whether `look` was given since the last tick. The up axis may turn before it is used.
     pub look_is_new: bool,
-    /// The forward direction, across the up axis.
+    /// The forward direction, which is perpendicular to the up axis.
     pub forward: Vector,
-    pub running: bool,
+    /// Whether running is held, or is toggled on.
+    pub is_running: bool,
 }
 
 /// What the character wants in one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Intent {
-    /// Across the up axis, relative to the ground.
+    /// The wanted velocity perpendicular to the up axis, relative to the ground.
     pub planar: Vector,
-    /// Along the up axis, for a flyer or swimmer.
+    /// The wanted speed along the up axis, for a flyer or a swimmer.
     pub rise: f32,
-    /// Up a ladder.
+    /// The wanted speed up a ladder.
     pub climb: f32,
     /// Whether the velocity was given outright, and acts at once.
     pub is_direct: bool,
@@ -45,7 +45,7 @@ impl Default for Controls {
             look: Vector::NEG_Z,
             look_is_new: false,
             forward: Vector::NEG_Z,
-            running: false,
+            is_running: false,
         }
     }
 }
@@ -53,21 +53,21 @@ impl Default for Controls {
 impl Controls {
     #[inline]
     pub fn set_input(&mut self, input: MovementInput) {
-        self.presses.note(&self.input, &input);
+        self.presses.record(&self.input, &input);
         self.input = input.sanitized();
     }
 
     pub fn set_look(&mut self, direction: Vector, up: Vector) {
         let Some(look) = direction.try_normalize() else { return };
-        // Keeps a direction that the next call replaces with straight up or down.
-        self.aim(up);
+        // The last direction is used first, in case this one is straight up or down and gives no other.
+        self.update_forward(up);
         (self.look, self.look_is_new) = (look, true);
     }
 
     /// Takes the forward direction from a `look` that is new.
-    pub fn aim(&mut self, up: Vector) {
+    pub fn update_forward(&mut self, up: Vector) {
         if std::mem::take(&mut self.look_is_new) {
-            self.forward = heading(self.look, up).unwrap_or(self.forward);
+            self.forward = planar_direction(self.look, up).unwrap_or(self.forward);
         }
     }
 
@@ -85,26 +85,26 @@ impl Controls {
         &mut self,
         config: &CharacterConfig,
         locomotion: Locomotion,
-        crouching: bool,
+        is_crouching: bool,
         up: Vector,
     ) -> Intent {
-        self.aim(up);
+        self.update_forward(up);
         let (input, presses) = (self.input, std::mem::take(&mut self.presses));
-        self.running =
-            if config.movement.toggle_run { self.running != presses.run } else { input.run };
+        self.is_running =
+            if config.movement.toggle_run { self.is_running != presses.run } else { input.run };
         let stick = input.stick();
         let sideways = self.forward.cross(up) * stick.x;
-        let soar = |speed: f32| {
+        let free_velocity = |speed: f32| {
             let vertical =
                 f32::from(input.jump || presses.jump) - f32::from(input.crouch || presses.crouch);
             (sideways + self.look * stick.y + up * vertical).clamp_length_max(1.0) * speed
         };
         let (planar, rise) = match (input.velocity, locomotion) {
             (Some(velocity), _) => split(velocity, up),
-            (None, Locomotion::Fly) => split(soar(config.flight.fly_speed), up),
-            (None, Locomotion::Swim) => split(soar(config.flight.swim_speed), up),
+            (None, Locomotion::Fly) => split(free_velocity(config.flight.fly_speed), up),
+            (None, Locomotion::Swim) => split(free_velocity(config.flight.swim_speed), up),
             (None, Locomotion::Walk) => {
-                ((sideways + self.forward * stick.y) * self.ground_speed(config, crouching), 0.0)
+                ((sideways + self.forward * stick.y) * self.ground_speed(config, is_crouching), 0.0)
             }
         };
         Intent {
@@ -118,8 +118,8 @@ impl Controls {
         }
     }
 
-    fn ground_speed(&self, config: &CharacterConfig, crouching: bool) -> f32 {
-        match (crouching, self.running) {
+    fn ground_speed(&self, config: &CharacterConfig, is_crouching: bool) -> f32 {
+        match (is_crouching, self.is_running) {
             (true, _) => config.crouch.speed,
             (false, true) => config.max_run_vel,
             (false, false) => config.max_walk_vel,
@@ -128,5 +128,5 @@ impl Controls {
 }
 
 fn split(velocity: Vector, up: Vector) -> (Vector, f32) {
-    (across(velocity, up), velocity.dot(up))
+    (reject(velocity, up), velocity.dot(up))
 }

@@ -3,15 +3,19 @@
 use crate::config::CharacterConfig;
 use crate::math::{exp, powf};
 
-/// The grip factors are stated for ticks of this rate, and converted to any other.
+/// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
+/// a slide is as long at any other rate.
 const REFERENCE_RATE: f32 = 60.0;
+/// The exponent of decay below which the mean is taken from its series. The exact quotient is mostly
+/// rounding there, and is undefined at zero.
+const SLIGHT_DECAY: f32 = 1.0e-3;
 
-/// The hold of one piece of ground.
+/// The grip of one piece of ground.
 #[derive(Clone, Copy)]
 pub(crate) struct Grip {
     /// The collider's friction.
     pub friction: f32,
-    /// The surface rule's multiplier.
+    /// The multiplier from the collider's surface rule.
     pub factor: f32,
     /// Whether the ground is a body that the character follows.
     pub is_platform: bool,
@@ -19,25 +23,26 @@ pub(crate) struct Grip {
 
 /// What braking leaves of a velocity over one tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Braking {
-    /// The share left at the end.
+pub(super) struct Braking {
+    /// The fraction that is left at the end of the tick.
     pub kept: f32,
-    /// The share left on average, which gives the distance.
+    /// The fraction that is left on average over the tick, which gives the distance.
     pub mean: f32,
 }
 
-impl Grip {
-    /// The share of a change in the ground's velocity that is left as slip after `dt`.
-    #[inline]
-    pub fn slip(&self, config: &CharacterConfig, dt: f32) -> f32 {
-        let grip = config.platform_grip_factor * self.factor;
-        if grip >= 1.0 { 0.0 } else { powf(1.0 - grip, REFERENCE_RATE * dt) }
-    }
+/// Returns the fraction of a change in the ground's velocity that is left as slip after `dt`.
+/// `grip_factor` is the multiplier from the ground's surface rule.
+#[inline]
+pub(crate) fn slip_fraction(grip_factor: f32, config: &CharacterConfig, dt: f32) -> f32 {
+    let grip = config.platform_grip_factor * grip_factor;
+    if grip >= 1.0 { 0.0 } else { powf(1.0 - grip, REFERENCE_RATE * dt) }
+}
 
-    /// Braking for `dt`. A knock slides as far on a deck as on the floor, however well the deck
-    /// otherwise holds its rider.
-    pub fn braking(&self, config: &CharacterConfig, is_knocked: bool, dt: f32) -> Braking {
-        let slip = self.slip(config, dt);
+impl Grip {
+    /// Returns the braking over `dt`. A knock-back slides as far on a deck as on the floor, however
+    /// well the deck otherwise holds its rider.
+    pub(super) fn braking(&self, config: &CharacterConfig, is_knocked: bool, dt: f32) -> Braking {
+        let slip = slip_fraction(self.factor, config, dt);
         let on_platform = Braking { kept: slip, mean: slip };
         if self.is_platform && !is_knocked {
             return on_platform;
@@ -49,14 +54,12 @@ impl Grip {
 }
 
 impl Braking {
-    /// Decay by `e^-amount`, integrated exactly so that the distance is the same at any tick rate.
-    pub fn exponential(amount: f32) -> Self {
-        /// Below this the quotient for the mean is mostly rounding.
-        const SLIGHT: f32 = 1.0e-3;
-        let kept = exp(-amount);
-        Self {
-            kept,
-            mean: if amount > SLIGHT { (1.0 - kept) / amount } else { 1.0 - 0.5 * amount },
-        }
+    /// Returns a decay by `e^-exponent`. It is integrated exactly, so that the distance covered is the
+    /// same at any tick rate.
+    pub fn exponential(exponent: f32) -> Self {
+        let kept = exp(-exponent);
+        let mean =
+            if exponent > SLIGHT_DECAY { (1.0 - kept) / exponent } else { 1.0 - 0.5 * exponent };
+        Self { kept, mean }
     }
 }

@@ -1,57 +1,70 @@
-//! The timers and counts behind a forgiving jump.
-
-use serde::{Deserialize, Serialize};
+//! The timers and counts behind coyote time, jump buffering, air jumps and variable jump height.
 
 use crate::config::JumpConfig;
 
-/// How long a take-off or a landing shows in the snapshot, in seconds.
-const MOMENT: f32 = 0.1;
+/// How long `just_jumped` and `just_landed` stay true in the snapshot, in seconds. With one tick, a
+/// game that draws less often than it steps would miss the animation.
+const FLAG_DURATION: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct JumpMemory {
-    /// The time left for which the ground still counts, after walking off it.
-    pub coyote: f32,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct JumpState {
+    /// The time left in which a jump still works after walking off the ground.
+    pub coyote_timer: f32,
     /// The time left for which a press waits for something to jump from.
-    pub buffer: f32,
+    pub buffer_timer: f32,
     pub air_jumps_used: u8,
     /// Whether the character is rising from a jump.
     pub is_active: bool,
     /// Whether releasing the button has already cut this jump short.
     pub is_cut: bool,
-    /// The time left for which a take-off shows.
-    pub jumped: f32,
-    /// The time left for which a landing shows.
-    pub landed: f32,
+    /// The time left for which the snapshot shows a take-off.
+    pub jumped_timer: f32,
+    /// The time left for which the snapshot shows a landing.
+    pub landed_timer: f32,
 }
 
-impl JumpMemory {
+impl JumpState {
     /// Lets `dt` pass, and says whether a jump is wanted now.
     #[inline]
     pub fn advance(&mut self, is_pressed: bool, config: &JumpConfig, dt: f32) -> bool {
-        for timer in [&mut self.coyote, &mut self.buffer, &mut self.jumped, &mut self.landed] {
+        let Self { coyote_timer, buffer_timer, jumped_timer, landed_timer, .. } = self;
+        for timer in [coyote_timer, buffer_timer, jumped_timer, landed_timer] {
             *timer = (*timer - dt).max(0.0);
         }
         if is_pressed {
-            self.buffer = config.buffer_time;
+            self.buffer_timer = config.buffer_time;
         }
-        is_pressed || self.buffer > 0.0
+        is_pressed || self.buffer_timer > 0.0
+    }
+
+    /// Starts the coyote time of a character that has left the ground without jumping.
+    pub fn start_coyote_time(&mut self, config: &JumpConfig, dt: f32) {
+        // The timer runs down before the next press is read, so half a tick is added to round it up.
+        let time = config.coyote_time;
+        self.coyote_timer = if time > 0.0 { time + 0.5 * dt } else { 0.0 };
     }
 
     pub fn take_off(&mut self) {
         let air_jumps_used = self.air_jumps_used;
-        *self = Self { is_active: true, jumped: MOMENT, air_jumps_used, ..Self::default() };
+        *self = Self {
+            is_active: true,
+            jumped_timer: FLAG_DURATION,
+            air_jumps_used,
+            ..Self::default()
+        };
     }
 
-    /// The share of the rising speed to keep in this tick.
-    pub fn cut(&mut self, is_held: bool, config: &JumpConfig) -> f32 {
+    /// Returns the fraction of the rising speed to keep in this tick. The first tick of a jump in
+    /// which the button is not held cuts the jump short.
+    pub fn cut_on_release(&mut self, is_held: bool, config: &JumpConfig) -> f32 {
         let cuts_now = self.is_active && !self.is_cut && !is_held;
         self.is_cut |= cuts_now;
         if cuts_now { config.release_factor } else { 1.0 }
     }
 
-    /// The character stands on or holds something again.
-    pub fn come_to_rest(&mut self, has_landed: bool) {
-        let landed = if has_landed { MOMENT } else { 0.0 };
-        *self = Self { buffer: self.buffer, landed, ..Self::default() };
+    /// Ends the jump of a character that stands on or holds something again. A buffered press is kept.
+    pub fn end(&mut self, has_landed: bool) {
+        let landed_timer = if has_landed { FLAG_DURATION } else { 0.0 };
+        *self = Self { buffer_timer: self.buffer_timer, landed_timer, ..Self::default() };
     }
 }

@@ -2,6 +2,7 @@
 
 use rapier3d::math::Vector;
 
+use super::state::Phase;
 use crate::error::Error;
 
 /// A part of a support's motion that a [`PerchProfile`](super::PerchProfile) limits.
@@ -58,7 +59,7 @@ pub enum PerchError {
     #[non_exhaustive]
     WrongPhase {
         /// The present phase.
-        phase: super::Phase,
+        phase: Phase,
     },
     /// An argument is out of range. Nothing changed.
     #[error(transparent)]

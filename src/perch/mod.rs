@@ -30,6 +30,7 @@ mod plan;
 mod profile;
 mod spot;
 mod state;
+mod target;
 
 pub use error::{PerchError, Quantity};
 pub use percher::Percher;

@@ -3,10 +3,10 @@
 use rapier3d::math::Vector;
 
 use super::error::PerchError;
-use super::phases::Target;
 use super::profile::PerchProfile;
 use super::spot::PerchSpot;
 use super::state::{Flight, PercherState, Phase};
+use super::target::Target;
 use crate::error::{Error, Named, require, time_passes, vector};
 
 /// Takes a flyer through a landing, from the request to the take-off. It avoids no obstacles, so

@@ -2,87 +2,40 @@
 
 use rapier3d::math::{Rotation, Vector};
 
-use super::error::{PerchError, Quantity};
 use super::plan::Approach;
 use super::profile::PerchProfile;
-use super::spot::{PerchSpot, SlotMotion};
+use super::spot::SlotMotion;
 use super::state::{PercherState, Phase};
-use crate::math::{approach, heading, look, scaled_axis, turn_by};
+use super::target::Target;
+use crate::math::{
+    from_scaled_axis, look_rotation, move_towards, planar_direction, to_scaled_axis,
+};
 
-/// The least share of its speed and acceleration that a flyer plans with, however the slot moves.
-const LEAST_SPARE: f32 = 0.1;
-/// The share of its acceleration with which a flyer veers off.
+/// The least fraction of its top speed and acceleration that a flyer plans with. A slot that uses up
+/// all of either would otherwise leave no plan that ever arrives.
+const MIN_SPARE_EFFORT: f32 = 0.1;
+/// The fraction of its greatest acceleration with which a flyer veers off. All of it would look like a
+/// bounce.
 const VEER_EFFORT: f32 = 0.5;
-/// The share of its top speed at which it climbs away.
+/// The fraction of its top speed at which a flyer climbs away, so that it clears the support.
 const VEER_SPEED: f32 = 0.25;
-/// For this long before arriving, in seconds, the flyer turns to sit instead of facing its way.
+/// For this long before arriving, in seconds, a flyer has already turned to the slot's attitude.
+/// Turning any later would delay the touchdown.
 const FLARE_TIME: f32 = 0.4;
-
-/// A flyer within this distance and relative speed has arrived, whatever its plan says. Far from the
-/// origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for ever.
-const ARRIVED: (f32, f32) = (5.0e-4, 0.02);
-
-/// A slot, as one flyer sees it in one tick.
-pub(super) struct Target {
-    pub motion: SlotMotion,
-    pub place: glamx::DVec3,
-    /// How far it moved in the last tick.
-    pub moved: Vector,
-    /// How far it turned then, in radians.
-    turned: f32,
-}
-
-impl Target {
-    pub fn read(spot: &PerchSpot, slot: usize) -> Result<Self, PerchError> {
-        let (Some(motion), Some(sample)) = (spot.motion(slot), &spot.sample) else {
-            return Err(PerchError::TargetLost);
-        };
-        spot.check_scale()?;
-        let (slot, now) = (&spot.slots[slot], &sample.track.pose);
-        let place = spot.place(slot, now);
-        let moved = (place - spot.place(slot, &sample.previous)).as_vec3();
-        let turned = sample.track.velocity.angular.length() * sample.dt;
-        let is_sound = (motion.linear_velocity + motion.linear_acceleration + moved).is_finite()
-            && motion.pose.rotation.is_finite();
-        is_sound.then_some(Self { motion, place, moved, turned }).ok_or(PerchError::TargetLost)
-    }
-
-    /// Whether the slot moves gently enough to land on.
-    pub fn check(&self, profile: &PerchProfile) -> Result<(), PerchError> {
-        let (distance, angle) = (self.moved.length(), self.turned);
-        if distance > profile.teleport_distance || angle > profile.teleport_angle {
-            return Err(PerchError::TargetTeleported { distance, angle });
-        }
-        let limits = [
-            (Quantity::LinearSpeed, self.motion.linear_velocity, profile.max_platform_linear_speed),
-            (
-                Quantity::AngularSpeed,
-                self.motion.angular_velocity,
-                profile.max_platform_angular_speed,
-            ),
-            (
-                Quantity::Acceleration,
-                self.motion.linear_acceleration,
-                profile.max_platform_acceleration,
-            ),
-        ];
-        match limits.into_iter().find(|(_, value, limit)| value.length() > *limit) {
-            Some((quantity, value, limit)) => {
-                Err(PerchError::TargetMotionExceeded { quantity, value: value.length(), limit })
-            }
-            None => Ok(()),
-        }
-    }
-}
+/// A flyer that is within this many metres of the slot has arrived, whatever its plan says. Far from
+/// the origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for ever.
+const ARRIVAL_DISTANCE: f32 = 5.0e-4;
+/// The speed relative to the slot, in m/s, under which it must also be. Any faster would be a jolt.
+const ARRIVAL_SPEED: f32 = 0.02;
 
 impl PercherState {
     /// Plans afresh from where the flyer is to where the slot will be, and flies one tick of that.
     pub(super) fn approach(&mut self, target: &Target, profile: &PerchProfile, dt: f32) {
         let slot = &target.motion;
         let slot_was = target.moved / dt - slot.linear_acceleration * (0.5 * dt);
-        let offset = (self.position - target.place).as_vec3() + target.moved;
+        let offset = (self.position - target.position).as_vec3() + target.moved;
         let plan = Approach { offset, velocity: self.velocity - slot_was };
-        let spare = |most: f32, used: Vector| (most - used.length()).max(LEAST_SPARE * most);
+        let spare = |most: f32, used: Vector| (most - used.length()).max(MIN_SPARE_EFFORT * most);
         let speed = spare(profile.max_speed, slot.linear_velocity);
         let acceleration = spare(profile.max_acceleration, slot.linear_acceleration);
         // Keeping the time of arrival, while it can be met, is what makes the flyer arrive.
@@ -90,65 +43,68 @@ impl PercherState {
         if !plan.is_within(duration, speed, acceleration) {
             duration = plan.duration(duration, speed, acceleration);
         }
-        let share = dt / duration;
-        let wanted = slot_was + slot.linear_acceleration * dt + plan.velocity_at(duration, share);
+        let fraction = dt / duration;
+        let wanted =
+            slot_was + slot.linear_acceleration * dt + plan.velocity_at(duration, fraction);
         let top_speed = profile.max_speed.max(self.velocity.length());
-        let velocity = approach(
+        let velocity = move_towards(
             self.velocity,
             wanted.clamp_length_max(top_speed),
             profile.max_acceleration * dt,
         );
         let shortfall = (velocity - wanted) * (0.5 * dt);
-        self.position = target.place + (plan.offset_at(duration, share) + shortfall).as_dvec3();
+        self.position =
+            target.position + (plan.offset_at(duration, fraction) + shortfall).as_dvec3();
         (self.velocity, self.time_left) = (velocity, duration - dt);
 
-        self.clear = (slot.pose.rotation * Vector::Y).normalize_or(Vector::Y);
+        self.slot_up = (slot.pose.rotation * Vector::Y).normalize_or(Vector::Y);
         let has_turned =
             self.turn_to(self.attitude(&plan, slot, profile), profile.max_turn_speed * dt);
         let is_on_time = self.time_left <= 0.0 && velocity == wanted;
-        let is_there = offset.length() < ARRIVED.0 && plan.velocity.length() < ARRIVED.1;
+        let is_there = offset.length() < ARRIVAL_DISTANCE && plan.velocity.length() < ARRIVAL_SPEED;
         if (is_on_time || is_there) && has_turned {
             (self.phase, self.time_left) = (Phase::Touchdown, profile.touchdown_time);
         }
     }
 
-    /// Along its way while there is time, and then as the slot asks.
+    /// Returns the rotation to turn towards. The flyer faces the way that it flies while there is time,
+    /// and then takes the slot's rotation.
     fn attitude(&self, plan: &Approach, slot: &SlotMotion, profile: &PerchProfile) -> Rotation {
         let turning_time = std::f32::consts::PI / profile.max_turn_speed;
-        let way = plan.velocity.try_normalize().and_then(|way| heading(way, self.clear));
+        let way = plan.velocity.try_normalize().and_then(|way| planar_direction(way, self.slot_up));
         match way {
             _ if self.time_left < turning_time + FLARE_TIME => slot.pose.rotation,
-            Some(way) => look(way, self.clear),
+            Some(way) => look_rotation(way, self.slot_up),
             None => self.rotation,
         }
     }
 
-    /// Turns by at most `most` radians, and says whether that was enough.
-    fn turn_to(&mut self, wanted: Rotation, most: f32) -> bool {
-        let left = scaled_axis(wanted * self.rotation.inverse());
-        let is_enough = left.length() <= most;
+    /// Turns by at most `max_angle` radians, and says whether that was enough.
+    fn turn_to(&mut self, wanted: Rotation, max_angle: f32) -> bool {
+        let left = to_scaled_axis(wanted * self.rotation.inverse());
+        let is_enough = left.length() <= max_angle;
         self.rotation = if is_enough {
             wanted
         } else {
-            (turn_by(left.clamp_length_max(most)) * self.rotation).normalize()
+            (from_scaled_axis(left.clamp_length_max(max_angle)) * self.rotation).normalize()
         };
         is_enough
     }
 
-    /// The slot is an anchor in the support's frame, so nothing is integrated.
+    /// Puts the flyer on the slot. The slot is fixed in the support's frame, so nothing is integrated.
     pub(super) fn sit(&mut self, target: &Target) {
-        (self.position, self.rotation) = (target.place, target.motion.pose.rotation);
+        (self.position, self.rotation) = (target.position, target.motion.pose.rotation);
         self.velocity = target.motion.linear_velocity;
-        self.clear = (self.rotation * Vector::Y).normalize_or(Vector::Y);
+        self.slot_up = (self.rotation * Vector::Y).normalize_or(Vector::Y);
     }
 
     /// Climbs away from the slot, without a jump in position or velocity.
     pub(super) fn veer_off(&mut self, profile: &PerchProfile, dt: f32) {
-        let climb = self.velocity.dot(self.clear).max(VEER_SPEED * profile.max_speed);
-        let wanted = self.velocity + self.clear * (climb - self.velocity.dot(self.clear));
+        let climb = self.velocity.dot(self.slot_up).max(VEER_SPEED * profile.max_speed);
+        let wanted = self.velocity + self.slot_up * (climb - self.velocity.dot(self.slot_up));
         let wanted = wanted.clamp_length_max(profile.max_speed.max(self.velocity.length()));
         self.coast(
-            approach(self.velocity, wanted, VEER_EFFORT * profile.max_acceleration * dt),
+            move_towards(self.velocity, wanted, VEER_EFFORT * profile.max_acceleration * dt),
             dt,
         );
     }

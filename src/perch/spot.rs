@@ -5,16 +5,17 @@ use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::error::PerchError;
-use crate::error::{Error, Named, require, time_passes};
-use crate::math::{exp, widen};
-use crate::platform::{Anchor, Motion, TeleportLimits, Track, check_pose, is_sound};
-use crate::version::FormatVersion;
-use crate::world::World;
+use crate::backend::World;
+use crate::error::{Error, Named, is_valid_pose, require, time_passes, valid_pose, vector};
+use crate::math::{exp, to_f64};
+use crate::saved::{FormatVersion, convert_struct, v1};
+use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 
-/// The time over which acceleration is filtered, in seconds. Longer lags a rocking deck; shorter
-/// lets rounding through.
+/// The time over which acceleration is filtered, in seconds. A longer time lags a rocking deck, and a
+/// shorter one lets rounding through.
 const FILTER_TIME: f32 = 0.04;
-/// Scales that differ by less than this share are the same.
+/// Two axes whose scales differ by less than this fraction are scaled alike. An exact comparison would
+/// refuse a uniform scale that was read back from a matrix.
 const SAME_SCALE: f32 = 1.0e-4;
 /// A spot sees every move as motion. What counts as a teleport is each flyer's own setting.
 const NO_TELEPORTS: TeleportLimits =
@@ -34,25 +35,25 @@ pub struct SlotMotion {
     pub linear_acceleration: Vector,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Slot {
-    /// In the support's frame, before its scale.
+    /// The pose of a perched flyer, in the support's frame and before the support's scale.
     pub contact: Pose,
     pub is_taken: bool,
-    /// Its velocity over the last tick, which belongs to the middle of that tick.
+    /// The slot's mean velocity over the last tick, which belongs to the middle of that tick.
     pub mean_velocity: Vector,
     /// The two stages of the acceleration filter.
     filter: [Vector; 2],
 }
 
 /// What has been seen of the support.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sample {
-    pub track: Track,
+    pub tracker: MotionTracker,
     /// The pose one sample earlier.
     pub previous: Pose,
     pub dt: f32,
-    /// Whether the track holds a velocity yet, which takes two poses.
+    /// Whether the tracker holds a velocity yet, which takes two poses.
     has_velocity: bool,
 }
 
@@ -61,13 +62,17 @@ pub(super) struct Sample {
 ///
 /// It serialises with a format version, so it can be saved beside its flyers' states.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "v1::PerchSpot", into = "v1::PerchSpot")]
 pub struct PerchSpot {
-    format_version: FormatVersion<1>,
     body: Option<RigidBodyHandle>,
     pub(super) slots: Vec<Slot>,
     pub(super) sample: Option<Sample>,
-    /// The scale last reported, and the ones that the last two samples had.
-    scales: [Vector; 3],
+    /// The scale that the game last reported, which the next sample takes.
+    reported_scale: Vector,
+    /// The scale at the last sample.
+    scale: Vector,
+    /// The scale at the sample before that.
+    previous_scale: Vector,
 }
 
 impl PerchSpot {
@@ -88,7 +93,7 @@ impl PerchSpot {
     /// If there is no slot, or one is not a finite pose.
     pub fn fed(slots: impl IntoIterator<Item = Pose>) -> Result<Self, Error> {
         let slot = |(index, contact)| {
-            check_pose(&contact).named(format_args!("slots[{index}]"))?;
+            valid_pose(&contact).named(format_args!("slots[{index}]"))?;
             Ok(Slot {
                 contact,
                 is_taken: false,
@@ -100,11 +105,12 @@ impl PerchSpot {
             slots.into_iter().enumerate().map(slot).collect::<Result<_, Error>>()?;
         require(!slots.is_empty(), &slots, "one pose or more").named("slots")?;
         Ok(Self {
-            format_version: FormatVersion,
             body: None,
             slots,
             sample: None,
-            scales: [Vector::ONE; 3],
+            reported_scale: Vector::ONE,
+            scale: Vector::ONE,
+            previous_scale: Vector::ONE,
         })
     }
 
@@ -117,9 +123,9 @@ impl PerchSpot {
         require(self.body.is_some(), "a fed spot", "on a body; give it poses with `feed`")
             .named("spot")?;
         let is_due = time_passes(dt)?;
-        let body = self.body.and_then(|body| world.view().bodies.get(body));
-        match body.filter(|body| body.is_enabled() && is_sound(body.position())) {
-            Some(body) if is_due => self.observe(*body.position(), dt),
+        let body = self.body.and_then(|body| world.view().body(body));
+        match body.filter(|body| body.is_enabled() && is_valid_pose(body.pose())) {
+            Some(body) if is_due => self.observe(*body.pose(), dt),
             Some(_) => {}
             None => self.lose(),
         }
@@ -131,7 +137,7 @@ impl PerchSpot {
     /// # Errors
     /// If `dt` is out of range, or `pose` is not finite.
     pub fn feed(&mut self, pose: Pose, dt: f32) -> Result<(), Error> {
-        check_pose(&pose).named("pose")?;
+        valid_pose(&pose).named("pose")?;
         if time_passes(dt)? {
             self.observe(pose, dt);
         }
@@ -142,7 +148,7 @@ impl PerchSpot {
     /// Only one that is uniform, positive and steady can be landed on.
     pub fn set_scale(&mut self, scale: impl Into<Vector>) {
         let scale = scale.into();
-        self.scales[0] = if crate::error::vector(&scale).is_ok() { scale } else { Vector::ZERO };
+        self.reported_scale = if vector(&scale).is_ok() { scale } else { Vector::ZERO };
     }
 
     /// Says that the support is gone. Its flyers abort on their next step.
@@ -171,60 +177,86 @@ impl PerchSpot {
     /// gives exact zeros.
     pub fn motion(&self, slot: usize) -> Option<SlotMotion> {
         let (slot, sample) = (self.slots.get(slot)?, self.sample.as_ref()?);
-        let (support, acceleration) = (&sample.track.pose, slot.filter[1]);
+        let (support, acceleration) = (&sample.tracker.pose, slot.filter[1]);
         Some(SlotMotion {
             pose: Pose::from_parts(
-                self.place(slot, support).as_vec3(),
+                self.slot_position(slot, support).as_vec3(),
                 support.rotation * slot.contact.rotation,
             ),
             linear_velocity: slot.mean_velocity + acceleration * (0.5 * sample.dt),
-            angular_velocity: sample.track.velocity.angular.into(),
+            angular_velocity: sample.tracker.velocity.angular.into(),
             linear_acceleration: acceleration,
         })
     }
 
-    /// Where a slot is when the support is at `pose`.
-    pub(super) fn place(&self, slot: &Slot, pose: &Pose) -> DVec3 {
-        let point = (slot.contact.translation * self.scales[1]).as_dvec3();
-        Anchor { point, facing: Vector::NEG_Z }.point(&widen(pose))
+    /// Returns where a slot is when the support is at `pose`.
+    pub(super) fn slot_position(&self, slot: &Slot, pose: &Pose) -> DVec3 {
+        let point = (slot.contact.translation * self.scale).as_dvec3();
+        to_f64(pose).transform_point(point)
     }
 
     pub(super) fn check_scale(&self) -> Result<(), PerchError> {
-        let [_, scale, before] = self.scales;
+        let scale = self.scale;
         let is_like_x =
             |other: Vector| (other - scale.x).abs().max_element() <= SAME_SCALE * scale.x;
-        let is_supported = scale.x > 0.0 && is_like_x(scale) && scale == before;
+        let is_supported = scale.x > 0.0 && is_like_x(scale) && scale == self.previous_scale;
         is_supported.then_some(()).ok_or(PerchError::UnsupportedScale { scale })
     }
 
     fn observe(&mut self, pose: Pose, dt: f32) {
-        let [reported, last, _] = self.scales;
-        self.scales = [reported, reported, if self.sample.is_some() { last } else { reported }];
+        self.previous_scale = if self.sample.is_some() { self.scale } else { self.reported_scale };
+        self.scale = self.reported_scale;
         let seen = self.sample;
-        let mut track = seen.map_or(Track::at(pose), |seen| seen.track);
-        let previous = track.pose;
-        let was_still = track.velocity == Default::default();
-        track.observe(pose, Vector::ZERO, dt, NO_TELEPORTS);
-        self.sample = Some(Sample { track, previous, dt, has_velocity: seen.is_some() });
+        let mut tracker = seen.map_or(MotionTracker::at_rest(pose), |seen| seen.tracker);
+        let previous = tracker.pose;
+        let was_still = tracker.velocity == Twist::ZERO;
+        tracker.observe(pose, Vector::ZERO, dt, NO_TELEPORTS);
+        self.sample = Some(Sample { tracker, previous, dt, has_velocity: seen.is_some() });
         if previous == pose && was_still {
             self.slots
                 .iter_mut()
                 .for_each(|slot| (slot.mean_velocity, slot.filter) = Default::default());
             return;
         }
-        // What the track's smoothing took off the origin's velocity is rounding, for slots too.
+        // The tracker has filtered rounding out of the origin's velocity, and each slot has the same.
         let rounding =
-            (pose.translation - previous.translation) / dt - Vector::from(track.velocity.linear);
+            (pose.translation - previous.translation) / dt - Vector::from(tracker.velocity.linear);
         let blend = 1.0 - exp(-dt / FILTER_TIME);
-        let motion = Motion::new(previous, pose, Vector::ZERO, track.velocity);
+        let motion = Motion::new(previous, pose, Vector::ZERO, tracker.velocity);
         for index in 0..self.slots.len() {
-            let velocity = motion.carry(self.place(&self.slots[index], &previous)) / dt - rounding;
+            let velocity =
+                motion.displacement_at(self.slot_position(&self.slots[index], &previous)) / dt
+                    - rounding;
             let slot = &mut self.slots[index];
             let change = velocity - std::mem::replace(&mut slot.mean_velocity, velocity);
             if let Some(seen) = seen.filter(|seen| seen.has_velocity) {
                 slot.filter[0] = slot.filter[0].lerp(change * 2.0 / (dt + seen.dt), blend);
                 slot.filter[1] = slot.filter[1].lerp(slot.filter[0], blend);
             }
+        }
+    }
+}
+
+convert_struct!(v1::Slot, Slot { contact, is_taken, mean_velocity, filter });
+convert_struct!(v1::Sample, Sample { previous, dt, has_velocity }, { track => tracker });
+
+impl From<v1::PerchSpot> for PerchSpot {
+    fn from(saved: v1::PerchSpot) -> Self {
+        let [reported_scale, scale, previous_scale] = saved.scales;
+        let slots = saved.slots.into_iter().map(Into::into).collect();
+        let sample = saved.sample.map(Into::into);
+        Self { body: saved.body, slots, sample, reported_scale, scale, previous_scale }
+    }
+}
+
+impl From<PerchSpot> for v1::PerchSpot {
+    fn from(live: PerchSpot) -> Self {
+        Self {
+            format_version: FormatVersion,
+            body: live.body,
+            slots: live.slots.into_iter().map(Into::into).collect(),
+            sample: live.sample.map(Into::into),
+            scales: [live.reported_scale, live.scale, live.previous_scale],
         }
     }
 }

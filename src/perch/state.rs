@@ -4,9 +4,8 @@ use glamx::DVec3;
 use rapier3d::math::{Pose, Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Check, Named, non_negative, point, require, unit};
-use crate::platform::check_pose;
-use crate::version::FormatVersion;
+use crate::error::{Check, Named, non_negative, point, require, unit, valid_pose};
+use crate::saved::{FormatVersion, convert_enum, v1};
 
 /// Where a flyer is in a landing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ impl Flight {
     }
 
     pub(super) fn check(&self) -> Check {
-        check_pose(&Pose::from_parts(self.position, self.rotation)).named("pose")?;
+        valid_pose(&Pose::from_parts(self.position, self.rotation)).named("pose")?;
         point(&self.velocity).named("velocity")
     }
 }
@@ -66,16 +65,16 @@ impl Flight {
 /// Everything about a [`Percher`](super::Percher) that survives a tick, apart from its profile.
 /// It is opaque, and serialises with a format version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "v1::PercherState", into = "v1::PercherState")]
 pub struct PercherState {
-    format_version: FormatVersion<1>,
     pub(super) phase: Phase,
-    /// Held from the request until the flyer leaves.
+    /// The slot that is reserved, from the request until the flyer leaves.
     pub(super) slot: Option<usize>,
     pub(super) position: DVec3,
     pub(super) rotation: Rotation,
     pub(super) velocity: Vector,
-    /// The slot's up axis when it was last seen: the way to veer off.
-    pub(super) clear: Vector,
+    /// The slot's up axis when it was last seen, which is the direction to veer off in.
+    pub(super) slot_up: Vector,
     /// The time left in this phase.
     pub(super) time_left: f32,
 }
@@ -83,13 +82,12 @@ pub struct PercherState {
 impl Default for PercherState {
     fn default() -> Self {
         Self {
-            format_version: FormatVersion,
             phase: Phase::FreeFlight,
             slot: None,
             position: DVec3::ZERO,
             rotation: Rotation::IDENTITY,
             velocity: Vector::ZERO,
-            clear: Vector::Y,
+            slot_up: Vector::Y,
             time_left: 0.0,
         }
     }
@@ -104,6 +102,7 @@ impl PercherState {
         }
     }
 
+    /// Checks that a percher could have saved this state. An error names a field as the file does.
     pub(super) fn check(&self) -> Check {
         let needs_slot = matches!(self.phase, Phase::Approach | Phase::Touchdown | Phase::Perched);
         require(
@@ -112,8 +111,39 @@ impl PercherState {
             "set exactly while landing or perched",
         )
         .named("slot")?;
-        unit(&self.clear).named("clear")?;
+        unit(&self.slot_up).named("clear")?;
         non_negative(&self.time_left).named("time_left")?;
         self.flight().check()
+    }
+}
+
+convert_enum!(
+    v1::Phase,
+    Phase { FreeFlight, Approach, Touchdown, Perched, TakingOff, AbortRecovery }
+);
+
+impl From<v1::PercherState> for PercherState {
+    fn from(saved: v1::PercherState) -> Self {
+        let v1::PercherState {
+            phase, slot, position, rotation, velocity, clear, time_left, ..
+        } = saved;
+        Self { phase: phase.into(), slot, position, rotation, velocity, slot_up: clear, time_left }
+    }
+}
+
+impl From<PercherState> for v1::PercherState {
+    fn from(live: PercherState) -> Self {
+        let PercherState { phase, slot, position, rotation, velocity, slot_up, time_left } = live;
+        let (format_version, phase) = (FormatVersion, phase.into());
+        Self {
+            format_version,
+            phase,
+            slot,
+            position,
+            rotation,
+            velocity,
+            clear: slot_up,
+            time_left,
+        }
     }
 }

@@ -1,13 +1,12 @@
-//! What the character does to the world. A tick only asks for these; they are carried out
-//! afterwards, one character at a time, against each body's velocity as it is by then.
+//! The impulses that a character gives to dynamic bodies. A tick only requests them. They are applied
+//! afterwards, one character at a time, and each is solved against the body's velocity at that moment.
 
-mod lever;
-mod load;
-mod mass;
-mod mobility;
-pub(crate) mod own_body;
-mod shove;
+mod contact_impulse;
+mod ground_load;
+mod jump_impulse;
+mod requests;
 
-pub(crate) use load::{Kick, Load, Rider};
-pub(crate) use mass::mass_ratio;
-pub(crate) use shove::Shove;
+pub(crate) use contact_impulse::{ContactImpulse, Push};
+pub(crate) use ground_load::{GroundLoad, LoadImpulse};
+pub(crate) use jump_impulse::JumpImpulse;
+pub(crate) use requests::Requests;

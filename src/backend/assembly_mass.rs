@@ -1,0 +1,38 @@
+//! Reading a body's joints, and the mass of all that they connect.
+
+use arrayvec::ArrayVec;
+use rapier3d::prelude::RigidBodyHandle;
+
+use super::world::WorldView;
+
+/// The most bodies that are weighed together. A larger assembly counts as heavy, so that a long
+/// chain does not cost a search of every link on every tick.
+const MAX_ASSEMBLY_BODIES: usize = 32;
+
+/// Returns the mass of `ground` and of all that is jointed to it, divided by `mass` and capped at 1.
+/// A joint to a fixed or kinematic body gives 1.
+pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32) -> f32 {
+    let mut parts = ArrayVec::<_, MAX_ASSEMBLY_BODIES>::from_iter([ground]);
+    let (mut total, mut next) = (0.0, 0);
+    while let Some(&part) = parts.get(next) {
+        next += 1;
+        let Some(body) = world.bodies.get(part) else { continue };
+        total += body.mass();
+        if !body.is_dynamic() || total >= mass {
+            return 1.0;
+        }
+        let by_impulse =
+            world.impulse_joints.attached_enabled_joints(part).flat_map(|(a, b, ..)| [a, b]);
+        for other in by_impulse.chain(world.multibody_joints.attached_bodies(part)) {
+            if !parts.contains(&other) && parts.try_push(other).is_err() {
+                return 1.0;
+            }
+        }
+    }
+    total / mass
+}
+
+/// Says whether an enabled impulse joint holds `body`.
+pub(crate) fn has_impulse_joint(world: &WorldView, body: RigidBodyHandle) -> bool {
+    world.impulse_joints.attached_enabled_joints(body).next().is_some()
+}

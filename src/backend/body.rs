@@ -1,0 +1,97 @@
+//! Reading a rigid body.
+
+use std::f32::consts::FRAC_PI_4;
+
+use glamx::Vec3A;
+use rapier3d::prelude::{
+    ColliderHandle, IntegrationParameters, Pose, RigidBody, RigidBodyHandle, RigidBodySet,
+    RigidBodyType, Vector,
+};
+
+use crate::error::SHORTEST_TICK;
+
+/// The most that Rapier lets a body turn in one step, in radians. A prediction that ignored the cap
+/// would run ahead of a fast-spinning body.
+pub(crate) const MAX_TURN_PER_STEP: f32 = FRAC_PI_4;
+
+/// A rigid body, borrowed from its set.
+#[derive(Clone, Copy)]
+pub(crate) struct BodyRef<'a>(&'a RigidBody);
+
+impl<'a> BodyRef<'a> {
+    /// Looks up a body. It finds none if the handle is stale.
+    #[inline]
+    pub fn find(bodies: &'a RigidBodySet, handle: RigidBodyHandle) -> Option<Self> {
+        bodies.get(handle).map(Self)
+    }
+
+    #[inline]
+    pub fn is_enabled(self) -> bool {
+        self.0.is_enabled()
+    }
+
+    #[inline]
+    pub fn is_fixed(self) -> bool {
+        self.0.is_fixed()
+    }
+
+    #[inline]
+    pub fn is_dynamic(self) -> bool {
+        self.0.is_dynamic()
+    }
+
+    #[inline]
+    pub fn pose(self) -> &'a Pose {
+        self.0.position()
+    }
+
+    /// Returns the pose that the game has set for the coming step, if the body is a position-based
+    /// kinematic one. Rapier's `next_position` predicts nothing for any other type.
+    #[inline]
+    pub fn target_pose(self) -> Option<&'a Pose> {
+        (self.0.body_type() == RigidBodyType::KinematicPositionBased)
+            .then(|| self.0.next_position())
+    }
+
+    #[inline]
+    pub fn local_center_of_mass(self) -> Vector {
+        self.0.local_center_of_mass()
+    }
+
+    #[inline]
+    pub fn mass(self) -> f32 {
+        self.0.mass()
+    }
+
+    /// Returns how far the body's colliders reach from its centre of mass.
+    #[inline]
+    pub fn max_extent(self) -> f32 {
+        self.0.mass_properties().max_extent()
+    }
+
+    #[inline]
+    pub fn collider_handles(self) -> &'a [ColliderHandle] {
+        self.0.colliders()
+    }
+
+    /// Returns the linear and angular velocity that Rapier will integrate. A sleeping body has none,
+    /// whatever it reports, and both are capped as Rapier caps them.
+    #[inline(always)]
+    pub fn integrated_velocity(self, params: &IntegrationParameters) -> (Vec3A, Vec3A) {
+        let body = self.0;
+        if body.is_sleeping() || params.dt < SHORTEST_TICK {
+            return (Vec3A::ZERO, Vec3A::ZERO);
+        }
+        let (linear, mut angular) = (Vec3A::from(body.linvel()), Vec3A::from(body.angvel()));
+        if !body.is_fast_rotation_allowed() {
+            angular = angular.clamp_length_max(MAX_TURN_PER_STEP / params.dt);
+        }
+        (linear.clamp_length_max(params.max_linear_velocity().abs()), angular)
+    }
+
+    /// Returns the number of substeps in which Rapier integrates the body.
+    #[inline]
+    pub fn substeps(self, params: &IntegrationParameters) -> usize {
+        (params.num_solver_iterations + self.0.additional_solver_iterations()).max(1)
+    }
+}

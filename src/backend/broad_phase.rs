@@ -1,0 +1,50 @@
+//! Finding the colliders near a box in Rapier's broad phase.
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::TraversalAction;
+
+use super::bvh::overlap_test;
+use super::collider::ColliderRef;
+use super::world::WorldView;
+
+/// How far outside a box a collider may be, and still enter the box during the tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Margins {
+    /// The margin for kinematic and dynamic bodies.
+    pub movers: f32,
+    /// The margin for other characters. It has no effect beyond the margin for movers.
+    pub characters: f32,
+}
+
+/// Says whether `test` passes for every fixed collider that may touch `bounds`, and for every other
+/// collider within its margin of them. The search stops at the first collider that fails.
+#[inline(always)]
+pub(crate) fn all_colliders_near<'a>(
+    world: &WorldView<'a>,
+    bounds: &Aabb,
+    margins: Margins,
+    mut test: impl FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    // The broad phase is empty until the world's first step.
+    if world.bvh.is_empty() {
+        return world.colliders.iter().all(|(handle, inner)| test(ColliderRef::new(handle, inner)));
+    }
+    let within = |margin: f32| overlap_test(&Aabb::new(bounds.mins - margin, bounds.maxs + margin));
+    let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
+    let (is_in_range, mut has_passed) = (within(margins.movers), true);
+    world.bvh.traverse(|node| {
+        if !is_in_range(node) {
+            return TraversalAction::Prune;
+        }
+        let leaf = node.leaf_data().and_then(|index| world.colliders.get_unknown_gen(index));
+        let Some((inner, handle)) = leaf else { return TraversalAction::Continue };
+        let collider = ColliderRef::new(handle, inner);
+        let is_near = match collider.is_character() {
+            true => within(margins.characters)(node),
+            false => overlap_test(bounds)(node) || can_move(collider),
+        };
+        has_passed = !is_near || test(collider);
+        if has_passed { TraversalAction::Prune } else { TraversalAction::EarlyExit }
+    });
+    has_passed
+}

@@ -1,0 +1,98 @@
+//! Reading a collider.
+
+use std::sync::Arc;
+
+use glamx::DVec3;
+use parry3d::shape::SharedShape;
+use rapier3d::prelude::{
+    Collider, ColliderHandle, Group, InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle,
+    Vector,
+};
+
+use crate::geometry::ShapeFrame;
+
+/// The solver groups of a character's own collider. It has no memberships, so Rapier's solver leaves
+/// it alone. That makes the filter meaningless to Rapier, and free to identify a character by.
+pub(super) const CHARACTER_SOLVER_GROUPS: InteractionGroups = InteractionGroups::new(
+    Group::NONE,
+    Group::from_bits_retain(0x5EA1_E655),
+    InteractionTestMode::And,
+);
+
+/// A collider, borrowed from its set.
+#[derive(Clone, Copy)]
+pub(crate) struct ColliderRef<'a> {
+    pub handle: ColliderHandle,
+    pub(super) inner: &'a Collider,
+}
+
+impl<'a> ColliderRef<'a> {
+    #[inline]
+    pub(super) fn new(handle: ColliderHandle, inner: &'a Collider) -> Self {
+        Self { handle, inner }
+    }
+
+    #[inline]
+    pub fn parent(self) -> Option<RigidBodyHandle> {
+        self.inner.parent()
+    }
+
+    /// Says whether this is the collider of some character's own body.
+    #[inline]
+    pub fn is_character(self) -> bool {
+        self.inner.solver_groups() == CHARACTER_SOLVER_GROUPS
+    }
+
+    #[inline]
+    pub fn friction(self) -> f32 {
+        self.inner.friction()
+    }
+
+    pub fn restitution(self) -> f32 {
+        self.inner.restitution()
+    }
+
+    /// Returns the collider's pose when its body, if it has one, is at `body_pose`. Rapier's own
+    /// copy of an attached collider's pose is stale after the body teleports.
+    #[inline]
+    pub fn pose(self, body_pose: Option<&Pose>) -> Pose {
+        match (body_pose, self.inner.position_wrt_parent()) {
+            (Some(body), Some(within_body)) => *body * *within_body,
+            _ => *self.inner.position(),
+        }
+    }
+
+    /// Turns a direction from the collider's frame to its body's.
+    pub fn direction_in_body(self, direction: Vector) -> Vector {
+        self.inner.position_wrt_parent().map_or(direction, |pose| pose.rotation * direction)
+    }
+
+    /// Returns the frame of the collider's shape for a query at `query_origin`. `pose` is that of
+    /// the collider's body, or the collider's own if it has no body.
+    #[inline(always)]
+    pub fn shape_frame(self, pose: &Pose, query_origin: DVec3) -> ShapeFrame {
+        let outer = ShapeFrame::world(query_origin).child(pose);
+        self.inner.position_wrt_parent().map_or(outer, |within_body| outer.child(within_body))
+    }
+
+    /// Returns the half extents of the collider's shape, if that is a plain box.
+    #[inline]
+    pub fn box_half_extents(self) -> Option<Vector> {
+        self.inner.shape().as_cuboid().map(|cuboid| cuboid.half_extents)
+    }
+
+    pub fn shape_identity(self) -> ShapeIdentity {
+        ShapeIdentity(self.inner.shared_shape().clone())
+    }
+
+    /// Says whether the shape is unchanged since `identity` was taken.
+    #[inline]
+    pub fn has_shape(self, identity: &ShapeIdentity) -> bool {
+        Arc::ptr_eq(&identity.0.0, &self.inner.shared_shape().0)
+    }
+}
+
+/// A reference to a shape. While it is held, Rapier can change the shape only by copying it, so an
+/// unchanged address proves an unchanged shape.
+#[derive(Clone, Debug)]
+pub(crate) struct ShapeIdentity(SharedShape);

@@ -1,0 +1,27 @@
+//! The only code that reads or writes Rapier's sets and shapes. The folders above it hold handles,
+//! and get plain numbers and convex pieces from here.
+
+mod assembly_mass;
+mod body;
+mod broad_phase;
+mod bvh;
+pub(crate) mod character_body;
+mod collider;
+mod effective_mass;
+mod filter;
+mod inverse_mass;
+mod multibody;
+mod query;
+mod shapes;
+mod world;
+
+pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
+pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
+pub(crate) use broad_phase::{Margins, all_colliders_near};
+pub(crate) use collider::{ColliderRef, ShapeIdentity};
+pub(crate) use effective_mass::{ImpulsePoint, wake_up};
+pub use filter::Filter;
+pub(crate) use query::QueryContext;
+pub(crate) use shapes::{PieceSink, decompose};
+pub(crate) use world::WorldView;
+pub use world::{StepOrder, World, WorldSets};

@@ -1,0 +1,56 @@
+//! How one character reads the world.
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::broad_phase::Margins;
+use super::collider::ColliderRef;
+use super::filter::Filter;
+use super::world::{StepOrder, WorldView};
+use crate::surface::{Surface, Surfaces};
+
+/// The world, and the choices that decide what one character sees of it.
+pub(crate) struct QueryContext<'a> {
+    pub world: &'a WorldView<'a>,
+    /// The game's rules for single colliders, if it gave any.
+    pub surfaces: Option<&'a dyn Surfaces>,
+    pub order: StepOrder,
+    pub filter: Filter,
+    pub own_body: Option<RigidBodyHandle>,
+    /// The character's mass, which divides dynamic bodies into light and heavy ones.
+    pub own_mass: f32,
+    /// The speed of the fastest body that must be seen coming.
+    pub max_mover_speed: f32,
+    /// A body that moves less than this in one tick has never teleported, however low that speed is.
+    pub teleport_distance: f32,
+}
+
+impl QueryContext<'_> {
+    /// Says whether the character collides with `collider`.
+    #[inline]
+    pub fn admits(&self, collider: ColliderRef) -> bool {
+        self.filter.admits(collider.inner)
+            && (self.own_body.is_none() || collider.parent() != self.own_body)
+    }
+
+    /// Returns how far the fastest expected body goes in one step of the world.
+    #[inline]
+    pub fn max_mover_travel(&self) -> f32 {
+        self.max_mover_speed * self.world.params.dt
+    }
+
+    /// Returns the margins to search with, for a character that is carried by `carry` and moves by
+    /// `own_move` as well. Another character is assumed to be carried alike, and to move as far.
+    #[inline]
+    pub fn margins(&self, carry: Vector, own_move: Vector) -> Margins {
+        let characters = (carry.abs() + own_move.abs()).max_element();
+        Margins { movers: self.max_mover_travel(), characters }
+    }
+
+    /// Returns the game's rules for `collider`, with every value in range.
+    #[inline]
+    pub fn surface(&self, collider: ColliderRef) -> Surface {
+        self.surfaces.map_or(Surface::PLAIN, |rules| {
+            rules.surface(collider.handle, collider.inner).sanitized()
+        })
+    }
+}

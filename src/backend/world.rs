@@ -1,0 +1,139 @@
+//! The two ways to hand over a Rapier world, and the read-only view that a tick gets of either.
+
+use parry3d::partitioning::Bvh;
+use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::body::BodyRef;
+use super::collider::ColliderRef;
+
+/// A Rapier world: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is sealed.
+pub trait World: sealed::Sealed {}
+
+impl World for PhysicsWorld {}
+impl World for WorldSets<'_> {}
+
+/// Borrows of Rapier's separate sets, for `bevy_rapier3d` and hand-built pipelines.
+pub struct WorldSets<'a> {
+    /// The world's gravity.
+    pub gravity: Vector,
+    /// The parameters that the world is stepped with.
+    pub integration_parameters: &'a IntegrationParameters,
+    /// The island manager.
+    pub islands: &'a mut IslandManager,
+    /// The broad phase.
+    pub broad_phase: &'a BroadPhaseBvh,
+    /// The narrow phase.
+    pub narrow_phase: &'a NarrowPhase,
+    /// The rigid bodies.
+    pub bodies: &'a mut RigidBodySet,
+    /// The colliders.
+    pub colliders: &'a mut ColliderSet,
+    /// The impulse joints.
+    pub impulse_joints: &'a mut ImpulseJointSet,
+    /// The multibody joints.
+    pub multibody_joints: &'a mut MultibodyJointSet,
+    /// The soft bodies.
+    pub soft_bodies: &'a mut SoftBodySet,
+}
+
+/// When a step runs, relative to the world's step of the same tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum StepOrder {
+    /// After the kinematic targets are set, and before the world steps.
+    #[default]
+    BeforeWorld,
+    /// After the world has stepped. This suits engines that write kinematic targets late, and is
+    /// exact on dynamic ground.
+    AfterWorld,
+}
+
+/// The parts of a world that a tick reads. It is `pub` only because the sealed trait returns it.
+#[derive(Clone, Copy)]
+pub struct WorldView<'a> {
+    pub(crate) gravity: Vector,
+    pub(crate) params: &'a IntegrationParameters,
+    pub(super) bvh: &'a Bvh,
+    pub(super) bodies: &'a RigidBodySet,
+    pub(super) colliders: &'a ColliderSet,
+    pub(super) impulse_joints: &'a ImpulseJointSet,
+    pub(super) multibody_joints: &'a MultibodyJointSet,
+}
+
+impl<'a> WorldView<'a> {
+    /// Returns the same world as if it were stepped with `params`.
+    pub(crate) fn with_params(self, params: &'a IntegrationParameters) -> Self {
+        Self { params, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        BodyRef::find(self.bodies, handle)
+    }
+
+    #[inline]
+    pub(crate) fn collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
+        self.colliders.get(handle).map(|collider| ColliderRef::new(handle, collider))
+    }
+
+    /// Returns the body that `collider` is attached to, if it has one.
+    #[inline]
+    pub(crate) fn parent_of(&self, collider: ColliderRef) -> Option<BodyRef<'a>> {
+        self.body(collider.parent()?)
+    }
+}
+
+/// Implements the sealed trait for a type whose fields are named as Rapier's sets are.
+macro_rules! impl_sealed {
+    ($world:ty) => {
+        impl sealed::Sealed for $world {
+            #[inline]
+            fn view(&self) -> WorldView<'_> {
+                let queries = self.broad_phase.as_query_pipeline(
+                    self.narrow_phase.query_dispatcher(),
+                    &self.bodies,
+                    &self.colliders,
+                    QueryFilter::default(),
+                );
+                WorldView {
+                    gravity: self.gravity,
+                    params: &self.integration_parameters,
+                    bvh: queries.bvh,
+                    bodies: &self.bodies,
+                    colliders: &self.colliders,
+                    impulse_joints: &self.impulse_joints,
+                    multibody_joints: &self.multibody_joints,
+                }
+            }
+
+            #[inline]
+            fn sets(&mut self) -> WorldSets<'_> {
+                WorldSets {
+                    gravity: self.gravity,
+                    integration_parameters: &self.integration_parameters,
+                    islands: &mut self.islands,
+                    broad_phase: &self.broad_phase,
+                    narrow_phase: &self.narrow_phase,
+                    bodies: &mut self.bodies,
+                    colliders: &mut self.colliders,
+                    impulse_joints: &mut self.impulse_joints,
+                    multibody_joints: &mut self.multibody_joints,
+                    soft_bodies: &mut self.soft_bodies,
+                }
+            }
+        }
+    };
+}
+
+impl_sealed!(PhysicsWorld);
+impl_sealed!(WorldSets<'_>);
+
+mod sealed {
+    pub trait Sealed {
+        #[doc(hidden)]
+        fn view(&self) -> super::WorldView<'_>;
+        #[doc(hidden)]
+        fn sets(&mut self) -> super::WorldSets<'_>;
+    }
+}

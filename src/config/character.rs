@@ -1,0 +1,160 @@
+//! The top level of a character's settings.
+
+use std::f32::consts::FRAC_PI_4;
+
+use super::groups::{
+    AirConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig,
+    PushConfig, WallConfig,
+};
+use crate::curve::CurveData;
+use crate::error::{Check, Error, Named, any, between, fraction, non_negative, positive, require};
+use crate::settings::settings;
+
+/// The steepest slope limit, in radians (85°). Past it, walls would count as floors.
+const STEEPEST_SLOPE: f32 = 1.4836;
+/// The thinnest skin, as a fraction of the radius. A thinner one would be lost in rounding.
+const THINNEST_SKIN: f32 = 1.0e-3;
+
+settings! {
+    /// Everything that tunes a character. Lengths are in metres, and angles in radians.
+    ///
+    /// In a file every key is optional and may be written in camelCase, and an unknown key is an
+    /// error.
+    ///
+    /// ```
+    /// use sealegs::{CharacterConfig, JumpConfig};
+    ///
+    /// let config = CharacterConfig::default()
+    ///     .with_max_run_vel(7.0)
+    ///     .with_jump(JumpConfig::default().with_air_jumps(1));
+    /// assert!(config.validate().is_ok());
+    /// ```
+    CharacterConfig {
+        /// The capsule's radius, in m. Too wide sticks in doors; too narrow drops into gaps.
+        capsule_radius, with_capsule_radius, "capsuleRadius": f32 = 0.3 => positive;
+        /// Half the distance between the centres of the capsule's two spheres, in m.
+        capsule_half_height, with_capsule_half_height, "capsuleHalfHeight": f32
+            = 0.6 => non_negative;
+        /// The gap kept between the capsule and any surface, in m. Seams up to a tenth of it are
+        /// not felt, so too thin catches on them; too thick floats visibly.
+        skin, with_skin: f32 = 0.02 => positive;
+        /// The mass that dynamic bodies feel, in kg.
+        mass, with_mass: f32 = 70.0 => positive;
+        /// The walking speed along the ground, in m/s.
+        max_walk_vel, with_max_walk_vel, "maxWalkVel": f32 = 2.0 => non_negative;
+        /// The running speed along the ground, in m/s.
+        max_run_vel, with_max_run_vel, "maxRunVel": f32 = 5.0 => non_negative;
+        /// The take-off speed, in m/s. A jump is `jump_vel² / 2g` high.
+        jump_vel, with_jump_vel, "jumpVel": f32 = 5.0 => non_negative;
+        /// Multiplies gravity on the way down. Higher feels snappier; lower floats.
+        falling_gravity_scale, with_falling_gravity_scale, "fallingGravityScale": f32
+            = 1.0 => non_negative;
+        /// The steepest ground that can be stood on, in radians. Too high climbs cliffs; too low
+        /// slides off ramps.
+        slope_max_angle, with_slope_max_angle, "slopeMaxAngle": f32 = FRAC_PI_4 => slope;
+        /// The tallest step climbed without a jump, in m. Too high mounts furniture; too low
+        /// stops at stairs.
+        step_height, with_step_height, "stepHeight": f32 = 0.3 => non_negative;
+        /// The deepest drop followed without leaving the ground, in m. Too high snaps down
+        /// ledges; too low skips down stairs.
+        snap_distance, with_snap_distance, "snapDistance": f32 = 0.3 => non_negative;
+        /// Whether moving ground carries the character. Without it a lift still supports it.
+        follow_platform, with_follow_platform, "followPlatform": bool = true => any;
+        /// How hard fixed ground brakes an idle character: speed decays at
+        /// `60 × this × the collider's friction` per second. Low is ice; high stops dead.
+        slide_grip_factor, with_slide_grip_factor, "slideGripFactor": f32 = 0.5 => non_negative;
+        /// The share of the slip on moving ground that is removed in each 1/60 s. At 1 the
+        /// character sticks; at 0 the deck slides from under it.
+        platform_grip_factor, with_platform_grip_factor, "platformGripFactor": f32
+            = 1.0 => fraction;
+        /// Whether the character's weight and landings press on dynamic ground.
+        apply_counter_mass, with_apply_counter_mass, "applyCounterMass": bool = true => any;
+        /// Whether a jump kicks dynamic ground away.
+        apply_counter_jump_imp, with_apply_counter_jump_imp, "applyCounterJumpImp": bool
+            = true => any;
+        /// Multiplies that kick. 1 conserves momentum.
+        counter_jump_imp_factor, with_counter_jump_imp_factor, "counterJumpImpFactor": f32
+            = 1.0 => non_negative;
+        /// Whether walking pushes dynamic ground backwards.
+        apply_counter_move_imp, with_apply_counter_move_imp, "applyCounterMoveImp": bool
+            = true => any;
+        /// Multiplies the mass behind that push. 1 conserves momentum.
+        counter_move_imp_factor, with_counter_move_imp_factor, "counterMoveImpFactor": f32
+            = 1.0 => non_negative;
+        /// Scales all three reactions by the ground's mass over the character's, from 0 to 1.
+        /// Raising its left end makes light debris react, and creep.
+        mass_ratio_fall_off_curve_data, with_mass_ratio_fall_off_curve_data,
+            "massRatioFallOffCurveData": CurveData = CurveData::default() => CurveData::check;
+        /// Acceleration, turning and locks.
+        movement, with_movement: MovementConfig
+            = MovementConfig::default() => MovementConfig::check;
+        /// The feel of a jump.
+        jump, with_jump: JumpConfig = JumpConfig::default() => JumpConfig::check;
+        /// Steering and falling in the air.
+        air, with_air: AirConfig = AirConfig::default() => AirConfig::check;
+        /// Crouching.
+        crouch, with_crouch: CrouchConfig = CrouchConfig::default() => CrouchConfig::check;
+        /// Moving platforms.
+        platform, with_platform: PlatformConfig
+            = PlatformConfig::default() => PlatformConfig::check;
+        /// Pushing dynamic bodies, and being pushed.
+        push, with_push: PushConfig = PushConfig::default() => PushConfig::check;
+        /// Wall slides and wall jumps.
+        wall, with_wall: WallConfig = WallConfig::default() => WallConfig::check;
+        /// Ledges and ladders.
+        climb, with_climb: ClimbConfig = ClimbConfig::default() => ClimbConfig::check;
+        /// Flying and swimming.
+        flight, with_flight: FlightConfig = FlightConfig::default() => FlightConfig::check;
+    }
+}
+
+fn slope(angle: &f32) -> Check {
+    let holds = (0.0..=STEEPEST_SLOPE).contains(angle);
+    require(holds, angle, format_args!("from 0 to {STEEPEST_SLOPE} radians (85°)"))
+}
+
+impl CharacterConfig {
+    /// Checks every setting, as a controller does when it is given the config.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check()?;
+        let radius = self.capsule_radius;
+        between(self.skin, radius * THINNEST_SKIN, radius).named("skin")
+    }
+
+    /// The same character in a world with `length_unit` units to the metre, such as pixels.
+    /// Every length, speed, acceleration and force is multiplied; scale gravity to match.
+    #[must_use]
+    pub fn scaled(mut self, length_unit: f32) -> Self {
+        let lengths = [
+            &mut self.capsule_radius,
+            &mut self.capsule_half_height,
+            &mut self.skin,
+            &mut self.max_walk_vel,
+            &mut self.max_run_vel,
+            &mut self.jump_vel,
+            &mut self.step_height,
+            &mut self.snap_distance,
+            &mut self.movement.acceleration,
+            &mut self.air.acceleration,
+            &mut self.air.max_fall_speed,
+            &mut self.crouch.speed,
+            &mut self.platform.max_mover_speed,
+            &mut self.platform.teleport_distance,
+            &mut self.push.max_force,
+            &mut self.wall.slide_speed,
+            &mut self.wall.jump_away_speed,
+            &mut self.climb.reach,
+            &mut self.climb.speed,
+            &mut self.flight.fly_speed,
+            &mut self.flight.swim_speed,
+            &mut self.flight.acceleration,
+        ];
+        for length in lengths {
+            *length *= length_unit;
+        }
+        self
+    }
+}

@@ -1,0 +1,174 @@
+//! Telling a controller what to do between steps.
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::character::CharacterController;
+use super::mode::MovementMode;
+use super::state::Velocity;
+use crate::backend::{Filter, StepOrder, World, character_body};
+use crate::error::{Error, Named, point, require, vector};
+use crate::input::{Locomotion, MovementInput};
+use crate::locomotion::JumpState;
+use crate::math::{planar_direction, reject};
+
+/// A velocity that rises by less than this fraction of its length is level. Rounding would otherwise
+/// lift a character off the ground when its velocity is read and set again.
+const LEVEL_SLACK: f32 = 1.0e-4;
+
+impl CharacterController {
+    /// Sets the controls, which hold until they are replaced. A press that is released before the
+    /// next step still counts.
+    pub fn set_movement(&mut self, input: MovementInput) {
+        self.state.controls.set_input(input);
+    }
+
+    /// Sets the direction that `forward` means, usually the camera's. It is projected off the up
+    /// axis; straight up or down, zero or non-finite keeps the last one.
+    pub fn set_forward_direction(&mut self, direction: impl Into<Vector>) {
+        self.state.controls.set_look(direction.into(), self.state.posture.up);
+    }
+
+    /// Says whether [`step`](Self::step) runs before or after the world's step.
+    pub fn set_step_order(&mut self, order: StepOrder) {
+        self.state.setup.order = order;
+    }
+
+    /// Chooses the colliders that the character meets: a [`Filter`], or just interaction groups.
+    pub fn set_filter(&mut self, filter: impl Into<Filter>) {
+        self.state.setup.filter = filter.into();
+    }
+
+    /// Switches between walking, flying and swimming.
+    pub fn set_locomotion(&mut self, locomotion: Locomotion) {
+        self.state.setup.locomotion = locomotion;
+    }
+
+    /// Gives this character a gravity of its own. Call it each tick for a field, such as a
+    /// planet's. With zero gravity the up axis stays as it is.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<(), Error> {
+        self.state.setup.gravity = Some(checked(gravity.into(), "gravity")?);
+        Ok(())
+    }
+
+    /// Goes back to the world's gravity.
+    pub fn use_world_gravity(&mut self) {
+        self.state.setup.gravity = None;
+    }
+
+    /// Sets the velocity of the water that it swims in: a river's, or that of a pool on a ship.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_water_velocity(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
+        self.state.setup.water_velocity = checked(velocity.into(), "water_velocity")?;
+        Ok(())
+    }
+
+    /// Puts the capsule's centre at `position`, at rest, without sweeping the way there.
+    /// [`can_fit`](Self::can_fit) says whether there is room.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn teleport(&mut self, position: impl Into<Vector>) -> Result<(), Error> {
+        let position = position.into();
+        point(&position).named("position")?;
+        let state = &mut self.state;
+        state.mode = MovementMode::Air;
+        state.posture.set_center(position.as_dvec3(), &self.tuning.config);
+        state.previous_posture = state.posture;
+        state.velocity = Velocity::default();
+        (state.jump, state.steep_slope) = (JumpState::default(), None);
+        (state.near_wall, state.carried_facing) = (None, None);
+        (state.is_crushed, state.step_offset) = (false, 0.0);
+        Ok(())
+    }
+
+    /// Turns the character at once to face along `direction`, projected off the up axis. Until
+    /// the first step reads gravity, that axis is +Y.
+    ///
+    /// # Errors
+    /// If it is not finite, is zero, or lies along the up axis.
+    pub fn set_facing(&mut self, direction: impl Into<Vector>) -> Result<(), Error> {
+        let (direction, state) = (direction.into(), &mut self.state);
+        let facing =
+            direction.try_normalize().and_then(|unit| planar_direction(unit, state.posture.up));
+        require(
+            facing.is_some(),
+            direction.to_array(),
+            "finite, and not zero or along the up axis",
+        )
+        .named("facing")?;
+        state.posture.facing = facing.unwrap_or(state.posture.facing);
+        state.previous_posture.facing =
+            planar_direction(state.posture.facing, state.previous_posture.up)
+                .unwrap_or(state.previous_posture.facing);
+        state.carried_facing = None;
+        state.reanchor();
+        Ok(())
+    }
+
+    /// Sets the velocity in the world. One that leads up and away from the ground leaves it, and
+    /// any lets go of a wall.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
+        let velocity = checked(velocity.into(), "velocity")?;
+        let (up, state) = (self.state.posture.up, &mut self.state);
+        let own = velocity - state.velocity.frame;
+        let ground = state.mode.ground().map(|ground| ground.normal);
+        let slack = LEVEL_SLACK * (own.length() + state.velocity.frame.length());
+        match ground {
+            Some(normal) if own.dot(up).min(own.dot(normal)) <= slack => {
+                state.velocity.own =
+                    if own.dot(normal).abs() <= slack { own } else { reject(own, up) };
+            }
+            _ => {
+                state.velocity.own = own;
+                state.mode = MovementMode::Air;
+            }
+        }
+        state.velocity.is_knocked = true;
+        (state.jump.coyote_timer, state.jump.is_active) = (0.0, false);
+        Ok(())
+    }
+
+    /// Changes the velocity by `impulse` over the character's mass.
+    ///
+    /// # Errors
+    /// If it, or the velocity that results, is out of range.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<(), Error> {
+        let change = checked(impulse.into(), "impulse")? / self.tuning.config.mass;
+        self.set_velocity(self.state.velocity.in_world() + change)
+    }
+
+    /// Gives the character a body in `world`, so that rays hit it, sensors fire and other
+    /// characters are blocked. Each step moves the body. Returns the one that it has already, if any.
+    pub fn attach_body(&mut self, world: &mut impl World) -> RigidBodyHandle {
+        let present = self.state.setup.body.filter(|&body| world.view().body(body).is_some());
+        let body = present.unwrap_or_else(|| {
+            character_body::insert(&mut world.sets(), self.body_pose(), &self.collider_spec())
+        });
+        self.state.setup.body = Some(body);
+        body
+    }
+
+    /// Removes that body and its collider from `world`, if there is one.
+    pub fn detach_body(&mut self, world: &mut impl World) {
+        if let Some(body) = self.state.setup.body.take() {
+            character_body::remove(&mut world.sets(), body);
+        }
+    }
+
+    /// The character's own body, if it has one.
+    pub fn body(&self) -> Option<RigidBodyHandle> {
+        self.state.setup.body
+    }
+}
+
+fn checked(value: Vector, name: &str) -> Result<Vector, Error> {
+    vector(&value).named(name).map(|()| value)
+}

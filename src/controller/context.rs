@@ -1,0 +1,89 @@
+//! The values that the phases of one tick hand to one another.
+
+use glamx::DPose3;
+use rapier3d::math::Vector;
+
+use super::mode::MovementMode;
+use crate::config::CharacterConfig;
+use crate::input::Locomotion;
+use crate::locomotion::{Grip, Intent};
+use crate::motor::{SlideResult, SurfaceContact};
+use crate::support::RiddenBody;
+use crate::surface::Surface;
+
+/// What stays the same from the moment that the input is read to the end of the tick.
+pub(super) struct TickContext<'a> {
+    pub config: &'a CharacterConfig,
+    pub intent: Intent,
+    pub locomotion: Locomotion,
+    pub gravity: Vector,
+    pub up: Vector,
+    pub dt: f32,
+}
+
+/// How the support moves the character in this tick.
+pub(super) struct SupportMotion {
+    /// How far the support carries the base.
+    pub carry: Vector,
+    /// The velocity that the support gives the character there.
+    pub velocity: Vector,
+    pub grip: Grip,
+    pub surface: Surface,
+    /// The support's body, if that can move.
+    pub body: Option<SupportBody>,
+}
+
+/// A support's body that can move, and what is needed to update the anchor on it.
+pub(super) struct SupportBody {
+    pub ridden: RiddenBody,
+    /// The body's end pose, in double precision.
+    pub frame: DPose3,
+    /// Where the anchor's facing points at that pose, unless the anchor's facing must be renewed.
+    pub anchored_facing: Option<Vector>,
+}
+
+/// The mode that a move ends in.
+#[derive(Clone, Copy)]
+pub(super) enum NextMode {
+    /// The character keeps its mode, and keeps touching the same point of the same support.
+    Same,
+    /// The support, if there is one, has been found afresh.
+    New(MovementMode<SurfaceContact>),
+}
+
+impl NextMode {
+    /// Stands on `ground` if any was found, and otherwise falls.
+    #[inline]
+    pub fn ground_or_air(ground: Option<SurfaceContact>) -> Self {
+        Self::New(ground.map_or(MovementMode::Air, MovementMode::Ground))
+    }
+}
+
+/// The result of the tick's move.
+pub(super) struct Outcome {
+    pub slide: SlideResult,
+    pub next: NextMode,
+    /// Whether a crusher runs through the capsule's core, and was ignored by the slide.
+    pub is_pinned: bool,
+}
+
+impl Outcome {
+    #[inline]
+    pub fn new(slide: SlideResult, next: NextMode) -> Self {
+        Self { slide, next, is_pinned: false }
+    }
+
+    /// Returns where the base ends the tick, which on the ground is after the snap down.
+    #[inline]
+    pub fn position(&self) -> Vector {
+        match &self.next {
+            NextMode::New(MovementMode::Ground(ground)) => ground.position,
+            _ => self.slide.position,
+        }
+    }
+
+    #[inline]
+    pub fn is_crushed(&self) -> bool {
+        self.is_pinned || self.slide.crush.is_some()
+    }
+}

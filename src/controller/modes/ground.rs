@@ -1,0 +1,124 @@
+//! The ground mode: walking, running and standing.
+
+use rapier3d::math::Vector;
+
+use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
+use crate::controller::state::Velocity;
+use crate::controller::step_smoothing::absorb_step;
+use crate::locomotion::slip_fraction;
+use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
+use crate::math::reject;
+use crate::motor::{
+    Capsule, GroundStart, Motor, Path, SlideConstraint, SlideResult, Start, SurfaceContact,
+    clip_velocity, move_on_flat_ground, slide, step_slide,
+};
+use crate::support::Support;
+
+/// The longest substep, in padded radii. A longer move is split, so that it can neither skip a stair
+/// nor outrun the ground snap on a slope.
+const MAX_SUBSTEP_LENGTH: f32 = 0.6;
+/// The most substeps in one tick. Past it the substeps get longer, so that a huge speed or time step
+/// takes bounded time.
+const MAX_SUBSTEPS: f32 = 32.0;
+
+#[inline]
+pub(super) fn walk(
+    tick: &TickContext,
+    motor: &mut Motor,
+    ground: &Support,
+    motion: &SupportMotion,
+    velocity: &mut Velocity,
+    step_offset: &mut f32,
+) -> Outcome {
+    let (up, capsule) = (tick.up, motor.near.capsule());
+    let steered = steer(tick, capsule, motion, velocity);
+    let normal = if capsule.is_walkable(ground.normal) { ground.normal } else { up };
+    let longest = MAX_SUBSTEP_LENGTH * capsule.padded_radius;
+    let is_short = steered.travel.length_squared() <= longest * longest;
+    let substeps =
+        if is_short { 1.0 } else { (steered.travel.length() / longest).ceil().min(MAX_SUBSTEPS) };
+    let substep = steered.travel / substeps;
+    let first = tilt_onto_plane(substep, normal, up);
+    if is_short
+        && let Some((slid, ground)) = move_on_flat_ground(motor, motion.carry, first, normal)
+    {
+        velocity.own = tilt_onto_plane(steered.velocity, ground.normal, up);
+        return Outcome::new(slid, NextMode::ground_or_air(Some(ground)));
+    }
+
+    motor.near.gather_for_move(motion.carry, motion.carry + first);
+    let height = (motion.carry + ground.offset).dot(up);
+    let mut start = GroundStart { from: Start::TickStart, normal, height };
+    let (slid, ground) =
+        run_substeps(motor, &mut start, motion.carry, substep, substeps, step_offset);
+    let (wanted, constraint) = (
+        tilt_onto_plane(steered.velocity, start.normal, up),
+        SlideConstraint::OnPlane(start.normal),
+    );
+    velocity.own = clip_velocity(motor, &slid, wanted, motion.velocity, Vector::ZERO, constraint);
+    Outcome::new(slid, NextMode::ground_or_air(ground))
+}
+
+/// Makes `count` moves of `substep`, each tilted onto the ground that the one before it found, and
+/// leaves `start` on the last such ground. Returns the last slide, and the ground under it.
+#[inline(always)]
+fn run_substeps(
+    motor: &mut Motor,
+    start: &mut GroundStart,
+    carry: Vector,
+    substep: Vector,
+    count: f32,
+    step_offset: &mut f32,
+) -> (SlideResult, Option<SurfaceContact>) {
+    let (up, mut remaining) = (motor.near.capsule().up, count);
+    loop {
+        let along = tilt_onto_plane(substep, start.normal, up);
+        let (slid, found) = step_slide(motor, *start, along);
+        remaining -= 1.0;
+        let goes_on = remaining > 0.0 && slid.crush.is_none();
+        if let Some(ground) = found {
+            let moved = ground.position - start.from.position(carry);
+            absorb_step(step_offset, motor.near.capsule(), moved, [start.normal, ground.normal]);
+            let (from, height) = (Start::At(ground.position), ground.point.dot(up));
+            *start = GroundStart { from, normal: ground.normal, height };
+        } else if goes_on {
+            // The character has walked off an edge, and makes the remaining substeps in the air.
+            let (from, to) = (Start::At(slid.position), slid.position + along * remaining);
+            return (
+                slide(motor, Path { from, to, constraint: SlideConstraint::NoClimbing }),
+                None,
+            );
+        }
+        if !goes_on {
+            return (slid, found);
+        }
+    }
+}
+
+/// Returns the character's own steering, plus the slip that a change in the ground's velocity leaves.
+/// The ground's new velocity becomes the reference.
+#[inline]
+fn steer(
+    tick: &TickContext,
+    capsule: &Capsule,
+    motion: &SupportMotion,
+    velocity: &mut Velocity,
+) -> Steered {
+    let &TickContext { config, ref intent, up, dt, .. } = tick;
+    let planar = flatten(velocity.own, up);
+    let mut steered =
+        steering::on_ground(planar, intent, &motion.grip, velocity.is_knocked, config, dt);
+    velocity.is_knocked &= steered.velocity != intent.planar;
+    let slip = slip_fraction(motion.grip.factor, config, dt);
+    if slip > 0.0 {
+        let left_behind = reject(velocity.frame - motion.velocity, up) * slip;
+        // The carry follows the ground's arc, but the part that slips goes straight on.
+        steered.travel += left_behind * dt + reject(motion.velocity * dt - motion.carry, up) * slip;
+        steered.velocity += left_behind;
+    }
+    velocity.frame = motion.velocity;
+    Steered {
+        velocity: capsule.apply_axis_lock(steered.velocity),
+        travel: capsule.apply_axis_lock(steered.travel),
+    }
+}

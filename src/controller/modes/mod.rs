@@ -1,0 +1,48 @@
+//! One function for each movement mode. Each one steers the velocity, moves the capsule through the
+//! motor, and says what the move has ended on.
+
+mod air;
+mod ground;
+pub(super) mod holding;
+mod ladder;
+mod landing;
+mod ledge;
+mod pinned;
+pub(super) mod wall_slide;
+
+use super::context::{Outcome, SupportMotion, TickContext};
+use super::mode::{Hold, MovementMode};
+use super::report::Events;
+use super::state::State;
+use crate::motor::Motor;
+
+/// Makes the tick's move with the function for the present mode. `motion` is that of the support.
+#[inline]
+pub(super) fn advance(
+    tick: &TickContext,
+    motor: &mut Motor,
+    state: &mut State,
+    motion: Option<&SupportMotion>,
+    events: &mut Events,
+) -> Outcome {
+    let State { mode, velocity, jump, steep_slope, step_offset, setup, .. } = state;
+    if state.is_crushed
+        && let Some(outcome) = pinned::stay_pinned(motor, velocity, motion)
+    {
+        return outcome;
+    }
+    match (&*mode, motion) {
+        (MovementMode::Ground(ground), Some(motion)) => {
+            ground::walk(tick, motor, ground, motion, velocity, step_offset)
+        }
+        (MovementMode::Holding(hold, wall), Some(motion)) => match hold {
+            Hold::WallSlide => wall_slide::slide_down(tick, motor, wall, motion, velocity),
+            Hold::LedgeHang => ledge::hang(tick, motor, wall, motion, velocity),
+            Hold::LedgeClimb => ledge::climb_over(tick, motor, wall, motion, velocity),
+            Hold::Ladder => ladder::climb(tick, motor, wall, motion, velocity),
+        },
+        (MovementMode::Air, _) | (_, None) => {
+            air::move_freely(tick, motor, velocity, jump, steep_slope, setup.water_velocity, events)
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Ending the move: the new position, the new mode and its support, and the anchor on that support.
+
+use rapier3d::math::Vector;
+
+use super::velocity_transfer::{transfer_to_ground, transfer_to_wall, velocity_under};
+use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
+use crate::controller::mode::MovementMode;
+use crate::controller::report::Events;
+use crate::controller::state::{Posture, State};
+use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
+use crate::snapshot::Mode;
+use crate::support::{Attachment, Support};
+
+/// Writes the `outcome` of the move into the state. `old_motion` is the motion of the support that the
+/// character made the move on, if it had one.
+#[inline]
+pub fn apply_outcome(
+    tick: &TickContext,
+    near: &Surroundings,
+    state: &mut State,
+    outcome: &Outcome,
+    old_motion: Option<&SupportMotion>,
+    events: &mut Events,
+) {
+    let position = outcome.position();
+    state.posture.base = near.viewpoint.to_world(position);
+    if outcome.slide.crush.is_some() {
+        state.velocity.own = Vector::ZERO;
+    }
+    match &outcome.next {
+        NextMode::Same => {
+            if let (Some(support), Some(motion)) = (state.mode.support_mut(), old_motion) {
+                support.offset -= position - motion.carry;
+                move_anchor(support, motion, position, &state.posture);
+            }
+        }
+        NextMode::New(MovementMode::Air) => detach(tick, state, old_motion, position),
+        NextMode::New(
+            next @ (MovementMode::Ground(contact) | MovementMode::Holding(_, contact)),
+        ) => {
+            // A hold keeps the position of its slide, and does not snap to its contact.
+            let contact = SurfaceContact { position, ..*contact };
+            let collider = near.collider(contact.collider);
+            let is_followed = collider.kind != ColliderKind::Fixed
+                && (next.is_holding()
+                    || (tick.config.follow_platform && collider.surface.followed));
+            let (old_kind, new_kind) = (state.mode.kind(), next.kind());
+            let under = velocity_under(near, &contact, is_followed);
+            match next {
+                MovementMode::Holding(hold, _) => {
+                    transfer_to_wall(
+                        tick,
+                        &mut state.velocity,
+                        &under,
+                        *hold,
+                        old_kind != new_kind,
+                    );
+                }
+                _ => transfer_to_ground(tick, &mut state.velocity, &under, &state.mode, events),
+            }
+            if old_kind != new_kind {
+                state.jump.end(next.is_ground() && state.mode.is_air());
+                state.steep_slope = None;
+            }
+            take_support(near, state, new_kind, &contact, is_followed, old_motion);
+        }
+    }
+}
+
+fn detach(
+    tick: &TickContext,
+    state: &mut State,
+    old_motion: Option<&SupportMotion>,
+    position: Vector,
+) {
+    if state.mode.is_ground() {
+        state.jump.start_coyote_time(&tick.config.jump, tick.dt);
+    }
+    // The move has taken the character to a point where a turning body has another velocity.
+    if let Some(motion @ SupportMotion { body: Some(body), .. }) = old_motion
+        && motion.grip.is_platform
+    {
+        let spin = Vector::from(body.ridden.motion.velocity.angular);
+        state.velocity.frame += spin.cross(position - motion.carry);
+    }
+    state.mode = MovementMode::Air;
+}
+
+/// Makes `contact` the support in the mode `kind`. On the same body as before, the attachment is kept.
+#[inline(always)]
+fn take_support(
+    near: &Surroundings,
+    state: &mut State,
+    kind: Mode,
+    contact: &SurfaceContact,
+    is_followed: bool,
+    old_motion: Option<&SupportMotion>,
+) {
+    let nearby = near.collider(contact.collider);
+    let (collider, body, scale) = (nearby.handle, nearby.body, nearby.surface.scale);
+    let (offset, normal) = (contact.point - contact.position, contact.normal);
+    let (can_move, is_same_mode) = (nearby.kind != ColliderKind::Fixed, state.mode.kind() == kind);
+    let is_on_same_body = |old: &Support| old.body == body && old.attachment.is_some() == can_move;
+    match (state.mode.support_mut(), old_motion) {
+        (Some(support), Some(motion)) if is_on_same_body(support) => {
+            (support.collider, support.offset, support.normal) = (collider, offset, normal);
+            (support.scale, support.is_followed) = (scale, is_followed);
+            move_anchor(support, motion, contact.position, &state.posture);
+            if !is_same_mode {
+                state.mode = MovementMode::from_kind(kind, *support);
+            }
+        }
+        _ => {
+            let (query, Posture { base, facing, .. }) = (near.viewpoint.query, state.posture);
+            let moving_body = body.filter(|_| can_move).and_then(|body| query.world.body(body));
+            let attachment = moving_body
+                .map(|body| Attachment::after_move(query, body, &nearby.motion, base, facing));
+            let support =
+                Support { collider, body, offset, normal, scale, is_followed, attachment };
+            state.mode = MovementMode::from_kind(kind, support);
+        }
+    }
+}
+
+/// Renews only those parts of the anchor that the character has changed by its own effort. An idle
+/// rider's anchor is therefore never rounded again, and cannot drift.
+#[inline(always)]
+fn move_anchor(support: &mut Support, motion: &SupportMotion, position: Vector, posture: &Posture) {
+    let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
+    if position != body.ridden.displacement {
+        attachment.anchor.set_point(&body.frame, posture.base);
+    }
+    if body.anchored_facing != Some(posture.facing) {
+        attachment.anchor.set_facing(&body.frame, posture.facing);
+    }
+}

@@ -1,0 +1,12 @@
+//! The phases of a tick that come before and after the move. `tick.rs` gives their order.
+
+pub(super) mod attach;
+pub(super) mod crouch;
+pub(super) mod grab;
+pub(super) mod publish;
+pub(super) mod reactions;
+pub(super) mod support_motion;
+pub(super) mod transitions;
+pub(super) mod turn;
+pub(super) mod up_axis;
+mod velocity_transfer;

@@ -1,0 +1,179 @@
+//! Sampling how the support moves in this tick, and where that carries the character.
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use crate::backend::{BodyRef, ColliderRef, QueryContext};
+use crate::config::CharacterConfig;
+use crate::controller::context::{SupportBody, SupportMotion};
+use crate::controller::mode::MovementMode;
+use crate::controller::report::Events;
+use crate::controller::state::{Posture, State};
+use crate::controller::tuning::Tuning;
+use crate::event::Event;
+use crate::locomotion::Grip;
+use crate::math::{planar_direction, to_f64};
+use crate::support::{
+    Attachment, CarryRule, RiddenBody, Support, TeleportLimits, conveyor_velocity,
+};
+
+/// Two time steps that differ by less than this fraction are the same one, rounded differently. An
+/// exact comparison would report a mismatch between `1.0 / 60.0` and a `Duration` of that length.
+const SAME_TIMESTEP: f32 = 1.0e-4;
+/// A lift launches its rider when it slows by more than gravity would, plus this fraction of the jump
+/// speed. Without the margin, noise in the lift's velocity would make the rider hop.
+const LAUNCH_MARGIN: f32 = 0.05;
+/// The anchor's facing is renewed once its cosine with the up axis reaches this, at a tip of about
+/// 45°. A rolling log would otherwise tip the facing over and turn the character round.
+const MAX_FACING_TIP: f32 = 0.7;
+
+/// Reads the support's motion, and turns the character with it. The character falls if its support
+/// has gone, has teleported away or throws it off.
+#[inline(always)]
+pub fn sample(
+    state: &mut State,
+    tuning: &Tuning,
+    query: &QueryContext,
+    events: &mut Events,
+    gravity: Vector,
+    dt: f32,
+) -> Option<SupportMotion> {
+    let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
+    let collider = query.world.collider(support.collider);
+    let collider = collider.filter(|&now| query.admits(now) && now.parent() == support.body);
+    let mut sampled = collider.and_then(|collider| read(state, config, query, collider, events));
+    let Some(motion) = &mut sampled else {
+        state.mode = MovementMode::Air;
+        return None;
+    };
+    motion.carry = capsule.apply_axis_lock(motion.carry);
+    motion.velocity = capsule.apply_axis_lock(motion.velocity);
+
+    let (up, world_dt) = (state.posture.up, query.world.params.dt);
+    if motion.body.is_some() && (dt - world_dt).abs() > SAME_TIMESTEP * dt {
+        events.send(Event::TimestepMismatch { dt, world_dt });
+    }
+    let (old_rise, new_rise) = (state.velocity.frame.dot(up), motion.velocity.dot(up));
+    let slowed_by = old_rise - new_rise + gravity.dot(up) * dt;
+    let is_launched =
+        config.platform.launch && old_rise > 0.0 && slowed_by > LAUNCH_MARGIN * config.jump_vel;
+    if state.mode.is_ground() && (is_launched || gravity.dot(up) > 0.0) {
+        if is_launched {
+            // The launch becomes the character's own speed, or it would count as falling at once.
+            state.velocity.change_frame(state.velocity.frame - up * (old_rise - new_rise.max(0.0)));
+        }
+        state.mode = MovementMode::Air;
+    }
+    sampled
+}
+
+/// Reads the motion of the support's `collider`, unless its body is disabled or not finite.
+#[inline(always)]
+fn read(
+    state: &mut State,
+    config: &CharacterConfig,
+    query: &QueryContext,
+    collider: ColliderRef,
+    events: &mut Events,
+) -> Option<SupportMotion> {
+    let support = state.mode.support_mut()?;
+    let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
+    let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
+    let mut motion =
+        SupportMotion { carry: Vector::ZERO, velocity: Vector::ZERO, grip, surface, body: None };
+    match support.body.zip(body) {
+        Some((_, body)) if !body.is_enabled() => return None,
+        Some(moving) if !moving.1.is_fixed() => {
+            follow_body(state, config, query, moving, &mut motion, events)?;
+        }
+        _ => (support.attachment, support.is_followed) = (None, false),
+    }
+    if query.surfaces.is_some()
+        && let Some(support) = state.mode.support_mut()
+    {
+        let end_pose = motion.body.as_ref().map(|body| &body.ridden.motion.end);
+        let pose = collider.pose(end_pose.or(body.map(BodyRef::pose)));
+        if support.scale != surface.scale {
+            // The point touched keeps its place in the collider's scaled frame.
+            let point = state.posture.base + (motion.carry + support.offset).as_dvec3();
+            let local_point = to_f64(&pose).inverse_transform_point(point).as_vec3();
+            motion.carry += pose.rotation * (local_point * (surface.scale / support.scale - 1.0));
+            support.scale = surface.scale;
+        }
+        let conveyor = conveyor_velocity(&surface, &pose, support.normal);
+        motion.carry += conveyor * query.world.params.dt;
+        motion.velocity += conveyor;
+    }
+    Some(motion)
+}
+
+/// Maps the anchor through the end pose of a body that can move, and fills in `motion` from that.
+/// It fails if the body's motion is not finite.
+#[inline(always)]
+fn follow_body(
+    state: &mut State,
+    config: &CharacterConfig,
+    query: &QueryContext,
+    (handle, body): (RigidBodyHandle, BodyRef),
+    motion: &mut SupportMotion,
+    events: &mut Events,
+) -> Option<()> {
+    let (platform, params) = (&config.platform, query.world.params);
+    let (is_holding, posture) = (state.mode.is_holding(), &mut state.posture);
+    let support = state.mode.support_mut()?;
+    support.is_followed = is_holding || (config.follow_platform && motion.surface.followed);
+    let attachment = support
+        .attachment
+        .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
+    let limits =
+        TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
+    let (body_motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
+    if !body_motion.is_valid() {
+        return None;
+    }
+    attachment.previous_pose = std::mem::replace(&mut attachment.pose, body_motion.end);
+    let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
+    let (frame, anchor) = (to_f64(&body_motion.end), attachment.anchor);
+    let destination = anchor.world_point(&frame);
+    let displacement = (destination - posture.base).as_vec3();
+    let ridden = RiddenBody { handle, motion: body_motion, displacement, teleported };
+    let on = motion.body.insert(SupportBody { ridden, frame, anchored_facing: None });
+    if teleported {
+        events.send(Event::PlatformTeleported { body: handle });
+        (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
+        if !(platform.follow_teleport && support.is_followed) {
+            state.mode = MovementMode::Air;
+            return Some(());
+        }
+        (posture.base, state.previous_posture.base) = (destination, destination);
+        attachment.previous_pose = body_motion.end;
+    }
+
+    // A hold and a pinned character keep their contact, and do not find it afresh in this tick.
+    match is_holding || state.is_crushed {
+        true => support.rotate_contact(rotation),
+        false => support.rotate_normal(rotation),
+    }
+    let Support { normal, is_followed, .. } = *support;
+    let rule = CarryRule::of(body, is_followed, config.capsule_radius);
+    motion.carry = rule.displacement(&on.ridden, normal, posture.up, params.dt);
+    motion.velocity = rule.velocity(&on.ridden.motion, destination, normal, posture.up);
+    motion.grip.is_platform = is_followed;
+    on.anchored_facing = match rule {
+        CarryRule::Rigid if rotation.xyz() == Vector::ZERO => Some(posture.facing),
+        CarryRule::Rigid if platform.turn_with_platform => {
+            turn_with_platform(state, anchor.world_facing(&frame))
+        }
+        _ => None,
+    };
+    Some(())
+}
+
+/// Turns the character, which stays upright, to the facing that the anchor was `carried` to. Returns
+/// the new facing if the anchor is still good for it.
+#[inline(always)]
+fn turn_with_platform(state: &mut State, carried: Vector) -> Option<Vector> {
+    let Posture { up, facing, .. } = state.posture;
+    let facing = planar_direction(carried, up).unwrap_or(facing);
+    (state.posture.facing, state.carried_facing) = (facing, Some(facing));
+    (carried.dot(up).abs() < MAX_FACING_TIP).then_some(facing)
+}

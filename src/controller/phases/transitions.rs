@@ -1,0 +1,102 @@
+//! The changes of mode that the input asks for: jumping, dropping through a deck, letting go of a
+//! wall, climbing up from a ledge and taking flight.
+
+use rapier3d::math::Vector;
+
+use super::reactions::jump_impulse;
+use crate::controller::context::{SupportMotion, TickContext};
+use crate::controller::mode::{Hold, MovementMode};
+use crate::controller::modes::wall_slide;
+use crate::controller::report::Report;
+use crate::controller::state::{NearWall, State, Velocity};
+use crate::event::Event;
+use crate::input::Locomotion;
+use crate::math::{planar_direction, reject};
+use crate::motor::Viewpoint;
+
+/// How far a drop through a one-way deck sinks into the skin, in slops. The deck lets go of a capsule
+/// that is over one slop deep, so a shallower sink could be caught again.
+const DROP_THROUGH_DEPTH: f32 = 3.0;
+
+/// Advances the jump's timers, and jumps if a press is new or buffered and the mode allows it.
+#[inline]
+pub fn jump_if_wanted(tick: &TickContext, state: &mut State, report: &mut Report) {
+    let walks = tick.locomotion == Locomotion::Walk;
+    let is_wanted =
+        state.jump.advance(walks && tick.intent.presses.jump, &tick.config.jump, tick.dt);
+    if !(is_wanted && walks) {
+        return;
+    }
+    if let MovementMode::Holding(hold @ Hold::LedgeHang, _) = &mut state.mode {
+        (*hold, state.jump.buffer_timer) = (Hold::LedgeClimb, 0.0);
+    } else if let Some(launch) = launch_velocity(tick, state) {
+        report.requests.jump = jump_impulse(tick.config, state, launch);
+        // The launch replaces the character's own vertical speed, and the support's velocity is kept.
+        state.velocity.own = reject(state.velocity.own, tick.up) + launch;
+        state.jump.take_off();
+        (state.mode, state.steep_slope) = (MovementMode::Air, None);
+        report.events.send(Event::Jumped);
+    }
+}
+
+/// Returns the velocity that a jump would add, if there is something to jump from. A jump from a wall
+/// takes on the wall's frame, and one from the air uses up an air jump.
+fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vector> {
+    let (config, up) = (tick.config, tick.up);
+    match (&state.mode, state.near_wall) {
+        (MovementMode::Ground(ground), _) => Some(
+            up.lerp(ground.normal, config.jump.slope_factor).normalize_or(up) * config.jump_vel,
+        ),
+        (MovementMode::Holding(hold, wall), _) => {
+            let can_jump = *hold == Hold::Ladder || (*hold == Hold::WallSlide && config.wall.jump);
+            let wall = NearWall { normal: wall.normal, velocity: state.velocity.frame };
+            can_jump.then(|| push_off_wall(tick, &mut state.velocity, wall))
+        }
+        (MovementMode::Air, _) if state.jump.coyote_timer > 0.0 => Some(up * config.jump_vel),
+        (MovementMode::Air, Some(wall)) => Some(push_off_wall(tick, &mut state.velocity, wall)),
+        (MovementMode::Air, None) => {
+            // A buffered press waits for the ground, and does not spend an air jump.
+            let can_jump =
+                tick.intent.presses.jump && state.jump.air_jumps_used < config.jump.air_jumps;
+            state.jump.air_jumps_used += u8::from(can_jump);
+            can_jump.then_some(up * config.jump_vel)
+        }
+    }
+}
+
+/// Removes the velocity towards or away from `wall`, and returns the launch from it.
+fn push_off_wall(tick: &TickContext, velocity: &mut Velocity, wall: NearWall) -> Vector {
+    let away = planar_direction(wall.normal, tick.up).unwrap_or(Vector::ZERO);
+    velocity.change_frame(wall.velocity);
+    velocity.own = reject(velocity.own, away);
+    tick.up * tick.config.jump_vel + away * tick.config.wall.jump_away_speed
+}
+
+/// Leaves the support if the input asks for that in any way other than a jump.
+#[inline]
+pub fn let_go_if_wanted(
+    tick: &TickContext,
+    mode: &mut MovementMode,
+    support: Option<&SupportMotion>,
+    viewpoint: &mut Viewpoint,
+) {
+    let (intent, walks) = (&tick.intent, tick.locomotion == Locomotion::Walk);
+    let is_one_way = support.is_some_and(|support| support.surface.one_way.is_some());
+    let lets_go = match mode {
+        MovementMode::Ground(_) if intent.presses.drop_through && is_one_way => {
+            // Sinking into this deck's skin leaves every other deck as solid as it was.
+            let sink = tick.up * (DROP_THROUGH_DEPTH * viewpoint.capsule.slop);
+            viewpoint.origin -= sink.as_dvec3();
+            true
+        }
+        MovementMode::Ground(_) => !walks && intent.rise > 0.0,
+        MovementMode::Holding(Hold::WallSlide, wall) => {
+            !walks || wall_slide::steers_towards(intent, wall.normal)
+        }
+        MovementMode::Holding(Hold::LedgeHang | Hold::Ladder, _) => !walks || !intent.holds_grab,
+        MovementMode::Holding(Hold::LedgeClimb, _) | MovementMode::Air => false,
+    };
+    if lets_go {
+        *mode = MovementMode::Air;
+    }
+}

@@ -1,0 +1,98 @@
+//! Taking the velocity of the support that a move has ended on as the character's new reference.
+
+use rapier3d::math::Vector;
+
+use crate::controller::context::TickContext;
+use crate::controller::mode::{Hold, MovementMode};
+use crate::controller::report::Events;
+use crate::controller::state::Velocity;
+use crate::event::Event;
+use crate::locomotion::slip_fraction;
+use crate::locomotion::steering::{flatten, tilt_onto_plane};
+use crate::math::reject;
+use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
+use crate::support::{CarryRule, conveyor_velocity};
+
+/// The velocity that a support gives a character, and how firmly it gives it.
+pub(super) struct SurfaceVelocity {
+    velocity: Vector,
+    normal: Vector,
+    grip_factor: f32,
+    is_followed: bool,
+}
+
+/// Reads the velocity that the collider at `contact` gives a character that rests on it.
+#[inline]
+pub(super) fn velocity_under(
+    near: &Surroundings,
+    contact: &SurfaceContact,
+    is_followed: bool,
+) -> SurfaceVelocity {
+    let (nearby, capsule) = (near.collider(contact.collider), near.capsule());
+    let (world, normal) = (near.viewpoint.query.world, contact.normal);
+    let mut velocity = Vector::ZERO;
+    if nearby.kind != ColliderKind::Fixed
+        && let Some(body) = nearby.body.and_then(|body| world.body(body))
+    {
+        let (rule, base) = (
+            CarryRule::of(body, is_followed, capsule.radius),
+            near.viewpoint.to_world(contact.position),
+        );
+        velocity = rule.velocity(&nearby.motion, base, normal, capsule.up);
+    }
+    if nearby.surface.velocity != Vector::ZERO
+        && let Some(collider) = world.collider(nearby.handle)
+    {
+        let pose = collider.pose(Some(&nearby.motion.end));
+        velocity += conveyor_velocity(&nearby.surface, &pose, normal);
+    }
+    let velocity = capsule.apply_axis_lock(velocity);
+    SurfaceVelocity { velocity, normal, grip_factor: nearby.surface.grip, is_followed }
+}
+
+/// Takes on the velocity of the `ground`, and reports a landing. Only what the grip lets slip is kept
+/// of the old support's velocity, so that velocity is never counted twice.
+#[inline]
+pub(super) fn transfer_to_ground(
+    tick: &TickContext,
+    velocity: &mut Velocity,
+    ground: &SurfaceVelocity,
+    old_mode: &MovementMode,
+    events: &mut Events,
+) {
+    let (up, was_grounded) = (tick.up, old_mode.is_ground());
+    let left_over = std::mem::replace(&mut velocity.frame, ground.velocity) - ground.velocity;
+    if was_grounded && left_over == Vector::ZERO {
+        return;
+    }
+    if !was_grounded {
+        let impact_speed = (-(velocity.own + left_over).dot(ground.normal)).max(0.0);
+        events.send(Event::Landed { impact_speed });
+    }
+    // A character that lands on still ground keeps its momentum, and brakes as it would on foot.
+    let keeps_momentum =
+        old_mode.is_air() && !ground.is_followed && reject(ground.velocity, up) == Vector::ZERO;
+    let slip =
+        if keeps_momentum { 1.0 } else { slip_fraction(ground.grip_factor, tick.config, tick.dt) };
+    if !was_grounded || slip > 0.0 {
+        let own = if was_grounded { flatten(velocity.own, up) } else { reject(velocity.own, up) };
+        velocity.own = tilt_onto_plane(own + reject(left_over, up) * slip, ground.normal, up);
+    }
+}
+
+/// Takes on the velocity of a `wall`. A hold that has just begun stops the character on the wall,
+/// except that a wall slide keeps as much of the fall as it allows.
+pub(super) fn transfer_to_wall(
+    tick: &TickContext,
+    velocity: &mut Velocity,
+    wall: &SurfaceVelocity,
+    hold: Hold,
+    has_just_begun: bool,
+) {
+    let left_over = std::mem::replace(&mut velocity.frame, wall.velocity) - wall.velocity;
+    if has_just_begun {
+        let rise =
+            (velocity.own + left_over).dot(tick.up).clamp(-tick.config.wall.slide_speed, 0.0);
+        velocity.own = if hold == Hold::WallSlide { tick.up * rise } else { Vector::ZERO };
+    }
+}

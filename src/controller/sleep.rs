@@ -1,0 +1,161 @@
+//! Skipping the ticks of a character at rest.
+//!
+//! A tick is a function of the state, the time steps, gravity and the colliders nearby. If one tick
+//! has left the state as it was, so will the next, until one of those changes. Sleeping therefore
+//! never changes a result, and none of it needs to be saved.
+
+use arrayvec::ArrayVec;
+use parry3d::bounding_volume::Aabb;
+use rapier3d::prelude::{ColliderHandle, Pose, Vector};
+
+use super::state::State;
+use crate::backend::{
+    BodyRef, ColliderRef, Margins, QueryContext, ShapeIdentity, all_colliders_near,
+};
+
+/// The most colliders that a sleeping character watches. Among more it stays awake, so that the list
+/// never allocates.
+const MAX_WATCHED: usize = 6;
+
+/// A fixed collider, as it was when the character fell asleep.
+#[derive(Clone, Debug)]
+struct WatchedCollider {
+    handle: ColliderHandle,
+    pose: Pose,
+    shape: ShapeIdentity,
+}
+
+/// The inputs of a tick that come from neither the state nor the colliders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Conditions {
+    dt: f32,
+    world_dt: f32,
+    gravity: Vector,
+}
+
+impl Conditions {
+    fn new(query: &QueryContext, dt: f32) -> Self {
+        Self { dt, world_dt: query.world.params.dt, gravity: query.world.gravity }
+    }
+}
+
+/// A tick that changed nothing, and all that it depended on.
+#[derive(Clone, Debug)]
+struct IdleTick {
+    state: State,
+    conditions: Conditions,
+    /// The box in the world that the tick searched.
+    searched: Aabb,
+    watched: ArrayVec<WatchedCollider, MAX_WATCHED>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sleep {
+    /// Whether the box holds a tick. Looking in the box itself would miss the cache.
+    is_asleep: bool,
+    /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
+    idle_tick: Box<Option<IdleTick>>,
+}
+
+impl Sleep {
+    /// Says whether the coming tick is likely to change nothing. Only then is it worth copying the
+    /// state in order to find out.
+    pub fn may_begin(state: &State, query: &QueryContext) -> bool {
+        // A game's surface rules may change unseen, so a step that has rules is never skipped.
+        query.surfaces.is_none()
+            && state.velocity.own == Vector::ZERO
+            && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
+            && !state.controls.is_moving()
+    }
+
+    /// Falls asleep after a tick that left `state` unchanged, if only fixed colliders are near.
+    pub fn begin(&mut self, state: &State, query: &QueryContext, searched: Aabb, dt: f32) {
+        let mut watched = ArrayVec::new();
+        self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
+            let (handle, shape) = (collider.handle, collider.shape_identity());
+            watched.try_push(WatchedCollider { handle, pose, shape }).is_ok()
+        });
+        if self.is_asleep {
+            let conditions = Conditions::new(query, dt);
+            *self.idle_tick = Some(IdleTick { state: *state, conditions, searched, watched });
+        }
+    }
+
+    /// Says whether this tick can be skipped. If it cannot, the character wakes up.
+    #[inline]
+    pub fn continues(
+        &mut self,
+        state: &mut State,
+        query: &QueryContext,
+        locks_facing: bool,
+        dt: f32,
+    ) -> bool {
+        if self.is_asleep
+            && query.surfaces.is_none()
+            && let Some(idle_tick) = &mut *self.idle_tick
+            && idle_tick.repeats(state, query, locks_facing, dt)
+        {
+            return true;
+        }
+        self.wake_up();
+        false
+    }
+
+    pub fn wake_up(&mut self) {
+        if std::mem::take(&mut self.is_asleep) {
+            *self.idle_tick = None;
+        }
+    }
+}
+
+impl IdleTick {
+    /// Says whether a tick would still change nothing. If so, it takes in the camera's new direction,
+    /// which is all that the tick would have done unless the facing is locked to the camera.
+    fn repeats(
+        &mut self,
+        state: &mut State,
+        query: &QueryContext,
+        locks_facing: bool,
+        dt: f32,
+    ) -> bool {
+        let mut controls = state.controls;
+        controls.update_forward(state.posture.up);
+        if !locks_facing {
+            (self.state.controls.look, self.state.controls.forward) =
+                (controls.look, controls.forward);
+        }
+        let given = std::mem::replace(&mut state.controls, controls);
+        let mut watched = self.watched.iter();
+        let is_unchanged = self.conditions == Conditions::new(query, dt)
+            && self.state == *state
+            && all_fixed_near(query, &self.searched, |collider, pose| {
+                watched.next().is_some_and(|old| {
+                    old.handle == collider.handle
+                        && old.pose == pose
+                        && collider.has_shape(&old.shape)
+                })
+            })
+            && watched.next().is_none();
+        if !is_unchanged {
+            state.controls = given;
+        }
+        is_unchanged
+    }
+}
+
+/// Says whether every collider that a tick would find in `bounds` is fixed, and passes `test` with its
+/// pose.
+fn all_fixed_near(
+    query: &QueryContext,
+    bounds: &Aabb,
+    mut test: impl FnMut(ColliderRef, Pose) -> bool,
+) -> bool {
+    let travel = query.max_mover_travel();
+    let margins = Margins { movers: travel, characters: travel };
+    all_colliders_near(query.world, bounds, margins, |collider| {
+        let body = query.world.parent_of(collider);
+        let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
+        !query.admits(collider)
+            || (is_fixed && test(collider, collider.pose(body.map(BodyRef::pose))))
+    })
+}

@@ -1,0 +1,111 @@
+//! The distance from a segment to a triangle. It uses edge-side tests, because barycentric
+//! coordinates err by metres on long slivers.
+
+use glamx::{Vec3A, Vec4};
+use parry3d::math::Vector;
+
+use super::segment::{self, closest_on_segment, closest_pair};
+use crate::geometry::separation::Separation;
+use crate::geometry::vector_x4::{VectorX4, min_lane};
+
+/// A two-sided triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle {
+    /// The three vertices. The fourth lane repeats the first, so it changes no minimum or maximum.
+    pub vertices: VectorX4,
+    /// The unit normal. It is zero if the triangle has no area, and then only the edges count.
+    pub normal: Vec3A,
+}
+
+impl Triangle {
+    #[inline]
+    fn normal(&self) -> Vector {
+        self.normal.into()
+    }
+
+    #[inline]
+    fn edges(&self) -> VectorX4 {
+        self.vertices.next() - self.vertices
+    }
+
+    #[inline]
+    pub fn extent(&self, direction: Vector) -> f32 {
+        self.vertices.dot(VectorX4::splat(direction)).max_element()
+    }
+
+    #[inline]
+    pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
+        (self.normal() != Vector::ZERO)
+            .then(|| self.normal() * 1.0_f32.copysign(self.normal().dot(direction)))
+    }
+
+    #[inline]
+    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+        match self.separation_from_point(base) {
+            Some(found) if found.grows_along(core) => found,
+            lower => self.separation_beyond_base(base, core, lower.is_some()),
+        }
+    }
+
+    fn separation_beyond_base(
+        &self,
+        base: Vector,
+        core: Vector,
+        is_base_clear: bool,
+    ) -> Separation {
+        if let Some(found) =
+            self.separation_from_point(base + core).filter(|found| found.grows_along(-core))
+        {
+            return found;
+        }
+        if is_base_clear && !self.is_pierced_by(base, core) {
+            let (on_core, on_edge) = closest_pair(self.vertices, self.edges(), base, core);
+            if let Some(found) = Separation::between(on_core, on_edge) {
+                return found;
+            }
+        }
+        self.least_penetration(base, core)
+    }
+
+    #[inline(always)]
+    fn separation_from_point(&self, point: Vector) -> Option<Separation> {
+        if self.is_over_face(point) {
+            let height = self.normal().dot(point - self.vertices.lane(0));
+            let (normal, point) =
+                (self.normal() * 1.0_f32.copysign(height), point - self.normal() * height);
+            return (height != 0.0).then_some(Separation { distance: height.abs(), normal, point });
+        }
+        let on_edges = closest_on_segment(self.vertices, self.edges(), VectorX4::splat(point));
+        let offsets = on_edges - VectorX4::splat(point);
+        Separation::between(point, on_edges.lane(min_lane(offsets.dot(offsets))))
+    }
+
+    #[inline(always)]
+    fn is_over_face(&self, point: Vector) -> bool {
+        let sides = self.edges().cross(VectorX4::splat(point) - self.vertices);
+        sides.dot(VectorX4::splat(self.normal())).cmpgt(Vec4::ZERO).all()
+    }
+
+    fn is_pierced_by(&self, base: Vector, core: Vector) -> bool {
+        let low = self.normal().dot(base - self.vertices.lane(0));
+        let high = low + self.normal().dot(core);
+        low * high <= 0.0 && low != high && self.is_over_face(base + core * (low / (low - high)))
+    }
+
+    /// Leaves through the face, because the way past an edge would lead into the next triangle.
+    #[cold]
+    fn least_penetration(&self, base: Vector, core: Vector) -> Separation {
+        if self.normal() != Vector::ZERO {
+            return Separation::least_penetration(base, core, [self.normal()], |normal| {
+                self.extent(normal)
+            });
+        }
+        let longest = min_lane(-self.edges().dot(self.edges()));
+        segment::separation(
+            self.vertices.lane(longest),
+            self.vertices.next().lane(longest),
+            base,
+            core,
+        )
+    }
+}

@@ -1,0 +1,25 @@
+//! Distances, casts and the plane solver. Nothing here knows about a world, a body or a collider.
+//!
+//! Every query is between a convex shape and a line segment, which is given as its start, `base`,
+//! and the vector to its other end, `core`. A capsule is such a segment plus a radius.
+
+mod distance;
+mod piece;
+mod plane_solver;
+mod primitive;
+mod separating_plane;
+mod separation;
+mod shape_frame;
+#[cfg(test)]
+mod testing;
+mod time_of_impact;
+mod triangle_x4;
+mod vector_x4;
+
+pub(crate) use distance::convex::ConvexSolid;
+pub(crate) use piece::{CastShape, Piece};
+pub(crate) use plane_solver::{Plane, solve_planes};
+pub(crate) use primitive::Primitive;
+pub(crate) use separation::Separation;
+pub(crate) use shape_frame::{ShapeFrame, Vertices, vertices_of};
+pub(crate) use time_of_impact::{Impact, time_of_impact};

@@ -1,0 +1,121 @@
+//! One convex piece of a shape, which caches the last separating plane that was found for it.
+
+use parry3d::math::Vector;
+
+use super::plane_solver::Plane;
+use super::primitive::Primitive;
+use super::separating_plane::SeparatingPlane;
+use super::separation::{Separation, nearer_end};
+
+/// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
+/// fail to recognise the floor that the capsule already stands on.
+const SAME_NORMAL_COS: f32 = 1.0 - 8.0 * f32::EPSILON;
+/// A separating plane whose cosine with the up axis is above this, that of 60°, probably belongs to
+/// a floor. It only orders a search, so that time is not spent on walls first.
+const LIKELY_FLOOR_COS: f32 = 0.5;
+
+/// A capsule to cast. With a zero `core` it is a sphere.
+#[derive(Clone, Copy)]
+pub(crate) struct CastShape {
+    pub core: Vector,
+    pub radius: f32,
+    /// How far short of touching a cast may stop.
+    pub tolerance: f32,
+}
+
+/// A primitive with a rounded border.
+pub(crate) struct Piece {
+    primitive: Primitive,
+    /// How far the piece extends beyond its primitive: a ball's radius, or a rounded box's border.
+    pub border: f32,
+    /// The caller's index for the shape that the piece is part of.
+    pub owner: usize,
+    /// Whether the slide under way has already replaced the piece with a plane.
+    pub has_contact_plane: bool,
+    /// Most queries are answered by this plane, without measuring the primitive.
+    cached_plane: SeparatingPlane,
+}
+
+impl Piece {
+    /// Makes a piece whose first separating plane is the face that points most nearly `towards`.
+    #[inline(always)]
+    pub fn new(primitive: Primitive, border: f32, owner: usize, towards: Vector) -> Self {
+        let normal = primitive.face_normal(towards).unwrap_or(Vector::Y);
+        let plane = SeparatingPlane::new(normal, primitive.extent(normal) + border);
+        Self::behind(plane, primitive, border, owner)
+    }
+
+    /// Makes a piece that is already known to lie behind `plane`.
+    #[inline(always)]
+    pub fn behind(plane: SeparatingPlane, primitive: Primitive, border: f32, owner: usize) -> Self {
+        Self { primitive, border, owner, has_contact_plane: false, cached_plane: plane }
+    }
+
+    /// Measures the exact separation from the core at `base`, and caches its plane.
+    pub fn separation(&mut self, base: Vector, core: Vector) -> Separation {
+        let mut found = self.primitive.separation(base, core);
+        found.distance -= self.border;
+        found.point += found.normal * self.border;
+        let offset = found.normal.dot(nearer_end(base, core, found.normal)) - found.distance;
+        self.cached_plane = SeparatingPlane::new(found.normal, offset);
+        found
+    }
+
+    /// Returns the separation from the core at `base`, if the distance is under `limit`.
+    #[inline]
+    pub fn separation_within(
+        &mut self,
+        base: Vector,
+        core: Vector,
+        limit: f32,
+    ) -> Option<Separation> {
+        if self.distance_bound(base, core) >= limit {
+            return None;
+        }
+        Some(self.separation(base, core)).filter(|found| found.distance < limit)
+    }
+
+    /// Returns a lower bound on the distance to the core at `base`, from the cached plane.
+    #[inline]
+    pub fn distance_bound(&self, base: Vector, core: Vector) -> f32 {
+        self.cached_plane.clearance(base, core)
+    }
+
+    /// Says whether the cached plane alone proves that `shape` can move from `from` to `to`.
+    #[inline]
+    pub fn is_culled(&self, from: Vector, to: Vector, shape: CastShape) -> bool {
+        self.distance_bound(to, shape.core) >= shape.radius
+            && self.distance_bound(from, shape.core) >= shape.radius
+    }
+
+    /// Says whether the cached plane has this `normal`.
+    #[inline]
+    pub fn has_cached_normal(&self, normal: Vector) -> bool {
+        self.cached_plane.normal_dot(normal) > SAME_NORMAL_COS
+    }
+
+    /// Says whether the cached plane suggests that the piece is underfoot.
+    #[inline]
+    pub fn is_likely_floor(&self, up: Vector) -> bool {
+        self.cached_plane.normal_dot(up) > LIKELY_FLOOR_COS
+    }
+
+    /// Returns the positions of the base at which `shape` is wholly beyond the piece along `normal`.
+    pub fn bounding_plane(&self, normal: Vector, shape: CastShape) -> Plane {
+        let extent = self.primitive.extent(normal) + self.border;
+        Plane { normal, offset: extent + shape.radius - normal.dot(shape.core).min(0.0) }
+    }
+
+    /// Returns the normal of the flat face that points most nearly along `direction`, if any.
+    #[inline]
+    pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
+        self.primitive.face_normal(direction)
+    }
+
+    /// Returns that same normal, but only if `point` is within `slop` of the face's plane.
+    #[inline]
+    pub fn face_normal_at(&self, point: Vector, direction: Vector, slop: f32) -> Option<Vector> {
+        self.face_normal(direction)
+            .filter(|&face| self.primitive.extent(face) + self.border - face.dot(point) < slop)
+    }
+}

@@ -1,0 +1,103 @@
+//! The plane solver: the point closest to a target that is in front of every plane.
+//!
+//! The solver adds one plane at a time. If the best point so far is behind the new plane, the new best
+//! point lies on it, which leaves the same problem in one dimension fewer. So the result is exact,
+//! with no iteration count to tune.
+
+use parry3d::math::Vector;
+
+/// Two directions are parallel when the squared sine of the angle between them is under this.
+/// Intersecting planes that are any nearer to parallel would give a point far away, from rounding.
+const PARALLEL_SINE_SQUARED: f32 = 1.0e-8;
+
+/// The half-space `normal · p ≥ offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub normal: Vector,
+    pub offset: f32,
+}
+
+impl Plane {
+    pub fn through(point: Vector, normal: Vector) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// Returns how far `point` is in front of the plane.
+    #[inline]
+    pub fn clearance(&self, point: Vector) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// Returns this half-space and its opposite, which together hold a point on the plane.
+    pub fn both_sides(self) -> [Self; 2] {
+        [self, Self { normal: -self.normal, offset: -self.offset }]
+    }
+
+    fn project(&self, point: Vector) -> Vector {
+        point - self.normal * self.clearance(point)
+    }
+}
+
+/// Finds the point closest to `target` that no plane excludes by more than `tolerance`, if any.
+pub(crate) fn solve_planes(target: Vector, planes: &[Plane], tolerance: f32) -> Option<Vector> {
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        if plane.clearance(best) < -tolerance {
+            best = closest_on_plane(target, plane, &planes[..index], tolerance)?;
+        }
+    }
+    Some(best)
+}
+
+fn closest_on_plane(
+    target: Vector,
+    on: &Plane,
+    planes: &[Plane],
+    tolerance: f32,
+) -> Option<Vector> {
+    let target = on.project(target);
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        if plane.clearance(best) >= -tolerance {
+            continue;
+        }
+        let crease = on.normal.cross(plane.normal);
+        let squared = crease.length_squared();
+        if squared >= PARALLEL_SINE_SQUARED {
+            let on_both = target - crease.cross(on.normal) * (plane.clearance(target) / squared);
+            best = closest_on_line(on_both, crease, &planes[..index], tolerance)?;
+        } else if on.normal.dot(plane.normal) > 0.0 {
+            best = plane.project(best);
+        } else {
+            return None;
+        }
+    }
+    Some(best)
+}
+
+fn closest_on_line(
+    target: Vector,
+    line: Vector,
+    planes: &[Plane],
+    tolerance: f32,
+) -> Option<Vector> {
+    let mut best = target;
+    for (index, plane) in planes.iter().enumerate() {
+        let clearance = plane.clearance(best);
+        if clearance >= -tolerance {
+            continue;
+        }
+        let rate = plane.normal.dot(line);
+        if rate * rate < PARALLEL_SINE_SQUARED * line.length_squared() {
+            return None;
+        }
+        best -= line * (clearance / rate);
+        if planes[..index].iter().any(|earlier| earlier.clearance(best) < -tolerance) {
+            return None;
+        }
+    }
+    Some(best)
+}
+
+#[cfg(test)]
+mod tests;

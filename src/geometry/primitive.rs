@@ -1,0 +1,65 @@
+//! The convex shapes that distances are measured to.
+
+use parry3d::math::Vector;
+
+use super::distance::convex::Convex;
+use super::distance::cuboid::Cuboid;
+use super::distance::segment;
+use super::distance::triangle::Triangle;
+use super::separation::Separation;
+
+/// A convex shape, in coordinates relative to the character.
+#[derive(Clone)]
+pub(crate) enum Primitive {
+    Triangle(Triangle),
+    Cuboid(Cuboid),
+    /// A segment from one end to the other. It also serves as a capsule's core or a ball's centre.
+    Segment(Vector, Vector),
+    /// All the points with `normal · p ≤ extent`.
+    HalfSpace {
+        normal: Vector,
+        extent: f32,
+    },
+    Convex(Convex),
+}
+
+impl Primitive {
+    /// Measures the separation from the segment between `base` and `base + core`.
+    #[inline]
+    pub(super) fn separation(&self, base: Vector, core: Vector) -> Separation {
+        match self {
+            Self::Triangle(triangle) => triangle.separation(base, core),
+            Self::Cuboid(cuboid) => cuboid.separation(base, core),
+            Self::Segment(a, b) => segment::separation(*a, *b, base, core),
+            Self::HalfSpace { normal, extent } => {
+                Separation::from_plane(base, core, *normal, *extent)
+            }
+            Self::Convex(convex) => convex.separation(base, core),
+        }
+    }
+
+    /// Returns the greatest `direction · p` over the shape, which is its support function.
+    #[inline(always)]
+    pub(super) fn extent(&self, direction: Vector) -> f32 {
+        match self {
+            Self::Triangle(triangle) => triangle.extent(direction),
+            Self::Cuboid(cuboid) => cuboid.extent(direction),
+            Self::Segment(a, b) => direction.dot(*a).max(direction.dot(*b)),
+            Self::HalfSpace { normal, extent } if *normal == direction => *extent,
+            Self::HalfSpace { .. } => f32::INFINITY,
+            Self::Convex(convex) => convex.extent(direction),
+        }
+    }
+
+    /// Returns the normal of the flat face that points most nearly along `direction`, if any.
+    #[inline(always)]
+    pub(super) fn face_normal(&self, direction: Vector) -> Option<Vector> {
+        match self {
+            Self::Triangle(triangle) => triangle.face_normal(direction),
+            Self::Cuboid(cuboid) => Some(cuboid.face_normal(direction)),
+            Self::Segment(..) => None,
+            Self::HalfSpace { normal, .. } => Some(*normal),
+            Self::Convex(convex) => convex.face_normal(direction),
+        }
+    }
+}

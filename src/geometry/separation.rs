@@ -1,0 +1,70 @@
+//! The result of a distance query: a signed distance, a normal and a closest point.
+
+use parry3d::math::Vector;
+
+/// Two points closer than this, in the world's length unit, count as touching. The direction between
+/// them would be mostly rounding, so it is not used as a normal.
+const TOUCHING_DISTANCE: f32 = 1.0e-5;
+/// A normal whose cosine with the core is under this counts as perpendicular to it. Without the
+/// allowance, rounding would send every plumb wall down the slow search along the core.
+const PERPENDICULAR_COS: f32 = 1.0e-6;
+
+/// The shortest way between a shape and the core.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation {
+    /// The distance. When the core is inside the shape, it is the negated penetration depth.
+    pub distance: f32,
+    /// The unit direction from the shape to the core. The whole shape lies behind it.
+    pub normal: Vector,
+    /// The shape's closest point.
+    pub point: Vector,
+}
+
+impl Separation {
+    /// Returns the separation of two closest points, unless they touch.
+    #[inline]
+    pub(super) fn between(on_core: Vector, on_shape: Vector) -> Option<Self> {
+        let offset = on_core - on_shape;
+        let distance = offset.length();
+        (distance > TOUCHING_DISTANCE).then(|| Self {
+            distance,
+            normal: offset / distance,
+            point: on_shape,
+        })
+    }
+
+    /// Returns the separation from the half-space of points with `normal · p ≤ extent`.
+    pub(super) fn from_plane(base: Vector, core: Vector, normal: Vector, extent: f32) -> Self {
+        let nearest = nearer_end(base, core, normal);
+        let distance = normal.dot(nearest) - extent;
+        Self { distance, normal, point: nearest - normal * distance }
+    }
+
+    /// Returns the shortest way out for a core that is inside a shape, trying both senses of each of
+    /// `axes`. `extent` says how far the shape reaches along a direction.
+    pub(super) fn least_penetration(
+        base: Vector,
+        core: Vector,
+        axes: impl IntoIterator<Item = Vector>,
+        extent: impl Fn(Vector) -> f32,
+    ) -> Self {
+        let along = |normal| Self::from_plane(base, core, normal, extent(normal));
+        axes.into_iter()
+            .filter_map(Vector::try_normalize)
+            .flat_map(|axis| [along(axis), along(-axis)])
+            .reduce(|best, next| if next.distance > best.distance { next } else { best })
+            .unwrap_or_else(|| along(Vector::Y))
+    }
+
+    /// Says whether the distance stays or grows as the core's point moves along `direction`.
+    #[inline]
+    pub(super) fn grows_along(&self, direction: Vector) -> bool {
+        self.normal.dot(direction) >= -PERPENDICULAR_COS * direction.abs().element_sum()
+    }
+}
+
+/// Returns the end of the core that is nearer to a plane behind it with this `normal`.
+#[inline]
+pub(super) fn nearer_end(base: Vector, core: Vector, normal: Vector) -> Vector {
+    if normal.dot(core) < 0.0 { base + core } else { base }
+}

@@ -1,0 +1,133 @@
+//! Transforming shapes from their own frames to coordinates relative to the character.
+
+use glamx::{DPose3, DVec3, Mat3, Vec3A};
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::{Pose, Vector};
+use parry3d::shape;
+
+use super::distance::convex::{Convex, ConvexSolid};
+use super::distance::cuboid::Cuboid;
+use super::primitive::Primitive;
+use super::triangle_x4::TriangleX4;
+use super::vector_x4::VectorX4;
+use crate::math::{COORDINATE_ROUNDING, to_f64};
+
+/// A triangle's vertices in its shape's frame, aligned for SIMD.
+pub(crate) type Vertices = [Vec3A; 3];
+
+#[inline]
+pub(crate) fn vertices_of(triangle: &shape::Triangle) -> Vertices {
+    [triangle.a.into(), triangle.b.into(), triangle.c.into()]
+}
+
+/// The transform from a shape's frame to the query's, which has the world's axes and has its origin
+/// at the character.
+#[derive(Clone, Copy)]
+pub(crate) struct ShapeFrame {
+    axes: Mat3,
+    /// This is false when the shape has the world's axes, which spares most levels a rotation.
+    is_rotated: bool,
+    /// The query's origin in the shape's frame. It is subtracted in double precision, which keeps a
+    /// level exact kilometres from the world's origin.
+    query_origin: DVec3,
+}
+
+impl ShapeFrame {
+    /// Returns the world's own frame, for a query whose origin is at `query_origin`.
+    #[inline(always)]
+    pub fn world(query_origin: DVec3) -> Self {
+        Self { axes: Mat3::IDENTITY, is_rotated: false, query_origin }
+    }
+
+    /// Returns the frame that is at `pose` within this one.
+    #[inline(always)]
+    pub fn child(&self, pose: &Pose) -> Self {
+        if pose.rotation.xyz() == Vector::ZERO {
+            return Self { query_origin: self.query_origin - pose.translation.as_dvec3(), ..*self };
+        }
+        let pose: DPose3 = to_f64(pose);
+        let own = Mat3::from_quat(pose.rotation.as_quat());
+        Self {
+            axes: if self.is_rotated { self.axes * own } else { own },
+            is_rotated: true,
+            query_origin: pose.inverse_transform_point(self.query_origin),
+        }
+    }
+
+    /// Returns the height of the query's origin over a face of a box with these half extents, and
+    /// that face's normal. There is no such face if the origin is beyond an edge or inside the box.
+    #[inline]
+    pub fn height_over_box_face(&self, half_extents: Vector) -> Option<(f32, Vector)> {
+        let origin = self.query_origin;
+        let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3();
+        let (height, side, axis) = match outside.cmpgt(Vector::ZERO).bitmask() {
+            0b001 => (outside.x, origin.x, self.axes.x_axis),
+            0b010 => (outside.y, origin.y, self.axes.y_axis),
+            0b100 => (outside.z, origin.z, self.axes.z_axis),
+            _ => return None,
+        };
+        Some((height, if side < 0.0 { -axis } else { axis }))
+    }
+
+    /// Returns a box in the shape's frame that contains `bounds`, which is in the query's.
+    #[inline]
+    pub fn local_bounds(&self, bounds: &Aabb) -> Aabb {
+        let (mut center, mut half) =
+            (0.5 * (bounds.maxs + bounds.mins), 0.5 * (bounds.maxs - bounds.mins));
+        if self.is_rotated {
+            (center, half) =
+                (self.axes.mul_transpose_vec3(center), self.axes.abs().mul_transpose_vec3(half));
+        }
+        center += self.query_origin.as_vec3();
+        half += center.abs() * COORDINATE_ROUNDING;
+        Aabb::new(center - half, center + half)
+    }
+
+    #[inline(always)]
+    pub fn triangle_x4(&self, [p, q, r, s]: [&Vertices; 4]) -> TriangleX4 {
+        // The origin is subtracted in two `f32` parts, which is exact for the vertices near it.
+        let coarse = self.query_origin.as_vec3();
+        let fine = (self.query_origin - coarse.as_dvec3()).as_vec3();
+        let (coarse, fine) = (VectorX4::splat(coarse), VectorX4::splat(fine));
+        let vertex = |i: usize| VectorX4::new([p[i], q[i], r[i], s[i]]) - coarse - fine;
+        let mut vertices = [vertex(0), vertex(1), vertex(2)];
+        if self.is_rotated {
+            vertices.iter_mut().for_each(|vertex| *vertex = vertex.rotated(&self.axes));
+        }
+        TriangleX4::new(vertices)
+    }
+
+    pub fn triangle(&self, triangle: &shape::Triangle) -> Primitive {
+        Primitive::Triangle(self.triangle_x4([&vertices_of(triangle); 4]).triangles()[0])
+    }
+
+    pub fn segment(&self, segment: &shape::Segment) -> Primitive {
+        let [a, b] = [segment.a, segment.b].map(|end| self.axes * self.offset_to(end));
+        Primitive::Segment(a, b)
+    }
+
+    #[inline]
+    pub fn cuboid(&self, center: Vector, half_extents: Vector) -> Primitive {
+        let (low, high) =
+            (self.offset_to(center - half_extents), self.offset_to(center + half_extents));
+        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
+    }
+
+    pub fn convex(&self, solid: ConvexSolid) -> Primitive {
+        let query_origin = self.query_origin.as_vec3();
+        Primitive::Convex(Convex { axes: self.axes, query_origin, solid })
+    }
+
+    pub fn half_space(&self, normal: Vector) -> Primitive {
+        Primitive::HalfSpace {
+            normal: self.axes * normal,
+            extent: -self.query_origin.dot(normal.as_dvec3()) as f32,
+        }
+    }
+
+    /// Returns the vector from the query's origin to a point of the shape, along the shape's axes.
+    #[inline]
+    fn offset_to(&self, local: Vector) -> Vector {
+        (local.as_dvec3() - self.query_origin).as_vec3()
+    }
+}

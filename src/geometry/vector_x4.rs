@@ -1,0 +1,139 @@
+//! Four vectors stored axis by axis, so that one SIMD instruction serves them all.
+
+use std::ops::{Add, Mul, Sub};
+
+use glamx::{Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
+use parry3d::math::Vector;
+
+/// Four vectors, one in each SIMD lane.
+#[derive(Clone, Copy)]
+pub(crate) struct VectorX4 {
+    x: Vec4,
+    y: Vec4,
+    z: Vec4,
+}
+
+impl VectorX4 {
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [Vec3A; 4]) -> Self {
+        let rows =
+            Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)).transpose();
+        Self { x: rows.x_axis, y: rows.y_axis, z: rows.z_axis }
+    }
+
+    /// Returns each lane's vector, with that lane of `w` as its fourth component.
+    #[inline(always)]
+    pub fn extend(self, w: Vec4) -> [Vec4; 4] {
+        let rows = Mat4::from_cols(self.x, self.y, self.z, w).transpose();
+        [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis]
+    }
+
+    #[inline]
+    pub fn splat(v: Vector) -> Self {
+        Self { x: Vec4::splat(v.x), y: Vec4::splat(v.y), z: Vec4::splat(v.z) }
+    }
+
+    #[inline]
+    pub fn lane(&self, index: usize) -> Vector {
+        Vector::new(self.x.to_array()[index], self.y.to_array()[index], self.z.to_array()[index])
+    }
+
+    /// Swaps lanes with array indices: lane `i` of element `j` becomes lane `j` of element `i`.
+    #[inline(always)]
+    pub fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let x = Mat4::from_cols(a.x, b.x, c.x, d.x).transpose();
+        let y = Mat4::from_cols(a.y, b.y, c.y, d.y).transpose();
+        let z = Mat4::from_cols(a.z, b.z, c.z, d.z).transpose();
+        let row = |index| Self { x: x.col(index), y: y.col(index), z: z.col(index) };
+        [row(0), row(1), row(2), row(3)]
+    }
+
+    /// Selects `then` in the lanes where `a < b`. The function makes its own mask, because glam's
+    /// features change the mask's type.
+    #[inline(always)]
+    pub fn if_less(a: Vec4, b: Vec4, then: Self, otherwise: Self) -> Self {
+        let mask = a.cmplt(b);
+        Self {
+            x: Vec4::select(mask, then.x, otherwise.x),
+            y: Vec4::select(mask, then.y, otherwise.y),
+            z: Vec4::select(mask, then.z, otherwise.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn normalize_or_zero(self) -> Self {
+        let (squared, zero) = (self.dot(self), Self::splat(Vector::ZERO));
+        let unit = Self::if_less(squared, Vec4::INFINITY, self * squared.sqrt().recip(), zero);
+        Self::if_less(squared, Vec4::splat(f32::MIN_POSITIVE), zero, unit)
+    }
+
+    /// Cycles the first three lanes, so that each of a triangle's vertices or edges is replaced by
+    /// the next one.
+    #[inline]
+    pub fn next(self) -> Self {
+        Self { x: self.x.yzxy(), y: self.y.yzxy(), z: self.z.yzxy() }
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> Vec4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    #[inline]
+    pub fn rotated(self, axes: &Mat3) -> Self {
+        Self::splat(axes.x_axis) * self.x
+            + Self::splat(axes.y_axis) * self.y
+            + Self::splat(axes.z_axis) * self.z
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($trait:ident, $method:ident) => {
+        impl $trait for VectorX4 {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self {
+                    x: self.x.$method(other.x),
+                    y: self.y.$method(other.y),
+                    z: self.z.$method(other.z),
+                }
+            }
+        }
+    };
+}
+
+lane_by_lane!(Add, add);
+lane_by_lane!(Sub, sub);
+
+impl Mul<Vec4> for VectorX4 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, scale: Vec4) -> Self {
+        Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
+    }
+}
+
+/// Returns the first of a triangle's three lanes that has the least value, without a branch.
+#[inline]
+pub(super) fn min_lane(values: Vec4) -> usize {
+    (values.cmple(Vec4::splat(values.min_element())).bitmask() | 0b100).trailing_zeros() as usize
+}
+
+/// Divides `part` by `whole` in each lane, and clamps the result to the range from 0 to 1. Zero
+/// over zero gives 0.
+#[inline]
+pub(super) fn clamped_ratio(part: Vec4, whole: Vec4) -> Vec4 {
+    (part / whole.max(Vec4::splat(f32::MIN_POSITIVE))).max(Vec4::ZERO).min(Vec4::ONE)
+}

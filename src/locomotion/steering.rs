@@ -1,0 +1,158 @@
+//! Steering the character's own velocity on the ground, in the air and in water.
+
+use rapier3d::math::Vector;
+
+use super::controls::Intent;
+use super::grip::{Braking, Grip};
+use crate::config::CharacterConfig;
+use crate::error::LARGEST;
+use crate::math::{move_towards, planar_direction, reject};
+
+/// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never reaches
+/// zero, so the character would creep for ever and never sleep.
+const STOP_SPEED: f32 = 1.0e-3;
+/// A squared speed of more than this many times the top one came from a knock or a landing. Without
+/// the margin, rounding would brake a character that runs at its top speed.
+const OVERSPEED_SQUARED: f32 = 1.001;
+
+/// A velocity at the end of a tick, and the distance covered on the way.
+#[derive(Clone, Copy)]
+pub(crate) struct Steered {
+    pub velocity: Vector,
+    pub travel: Vector,
+}
+
+impl Steered {
+    fn steady(velocity: Vector, dt: f32) -> Self {
+        Self { velocity, travel: velocity * dt }
+    }
+}
+
+/// Steers on the ground. The velocities are perpendicular to the up axis, and their lengths are
+/// speeds along the surface.
+#[inline]
+pub(crate) fn on_ground(
+    velocity: Vector,
+    intent: &Intent,
+    grip: &Grip,
+    is_knocked: bool,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Steered {
+    let wish = intent.planar;
+    if intent.is_direct && !is_knocked {
+        return Steered::steady(wish, dt);
+    }
+    if wish == Vector::ZERO {
+        if velocity.length_squared() < (STOP_SPEED * config.capsule_radius).powi(2) {
+            return Steered::steady(Vector::ZERO, dt);
+        }
+        let braking = grip.braking(config, is_knocked, dt);
+        return Steered {
+            velocity: velocity * braking.kept,
+            travel: velocity * (braking.mean * dt),
+        };
+    }
+    let mut velocity = velocity;
+    // Speed from a knock or a landing is lost as it would be with the stick released.
+    let top = config.max_run_vel.max(config.max_walk_vel);
+    if velocity.length_squared() > OVERSPEED_SQUARED * wish.length_squared().max(top * top) {
+        let own = velocity.clamp_length_max(wish.length());
+        velocity = own.lerp(velocity, grip.braking(config, is_knocked, dt).kept);
+    }
+    Steered::steady(
+        move_towards(velocity, wish, config.movement.acceleration * grip.factor * dt),
+        dt,
+    )
+}
+
+/// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down.
+pub(crate) fn in_air(
+    velocity: Vector,
+    intent: &Intent,
+    steep_slope: Option<Vector>,
+    gravity: Vector,
+    up: Vector,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Steered {
+    let planar = reject(velocity, up);
+    let mut change = air_control(planar, intent, config, dt) - planar;
+    // Steering into the slope would hold the character up on it.
+    if let Some(downhill) = steep_slope.and_then(|normal| planar_direction(normal, up)) {
+        change -= downhill * change.dot(downhill).min(0.0);
+    }
+    let start = velocity + change;
+    let is_falling = start.dot(gravity) > 0.0;
+    let mut end =
+        start + gravity * (dt * if is_falling { config.falling_gravity_scale } else { 1.0 });
+    let fastest = config.air.max_fall_speed.max(-start.dot(up));
+    end += up * (-end.dot(up) - fastest).max(0.0);
+    end = end.clamp_length_max(LARGEST);
+    // The mean velocity is exact under steady gravity, so a jump is as high at any tick rate.
+    Steered { velocity: end, travel: (start + end) * (0.5 * dt) }
+}
+
+fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f32) -> Vector {
+    if intent.is_direct {
+        return intent.planar;
+    }
+    let Some(direction) = intent.planar.try_normalize() else {
+        return planar * Braking::exponential(config.air.drag * dt).kept;
+    };
+    // Holding the stick the way that a launch goes must not brake it.
+    let speed = intent.planar.length().max(planar.dot(direction));
+    move_towards(planar, direction * speed, config.air.acceleration * dt)
+}
+
+pub(crate) fn flying(
+    velocity: Vector,
+    intent: &Intent,
+    up: Vector,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Steered {
+    let wish = intent.planar + up * intent.rise;
+    let step = if intent.is_direct { f32::INFINITY } else { config.flight.acceleration * dt };
+    Steered::steady(move_towards(velocity, wish, step), dt)
+}
+
+pub(crate) fn swimming(
+    velocity: Vector,
+    intent: &Intent,
+    gravity: Vector,
+    up: Vector,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Steered {
+    let (wish, water) = (intent.planar + up * intent.rise, &config.flight);
+    if intent.is_direct {
+        return Steered::steady(wish, dt);
+    }
+    let terminal = wish + gravity * ((1.0 - water.buoyancy) / water.water_drag);
+    let drag = Braking::exponential(water.water_drag * dt);
+    Steered {
+        velocity: terminal.lerp(velocity, drag.kept),
+        travel: terminal.lerp(velocity, drag.mean) * dt,
+    }
+}
+
+/// Tips `flat` up or down onto the plane with this `normal`, keeping its heading and its length.
+#[inline]
+pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vector {
+    if normal == up {
+        return flat;
+    }
+    with_length_of(flat - up * (normal.dot(flat) / normal.dot(up)), flat)
+}
+
+/// Undoes [`tilt_onto_plane`].
+#[inline]
+pub(crate) fn flatten(sloped: Vector, up: Vector) -> Vector {
+    if sloped.dot(up) == 0.0 { sloped } else { with_length_of(reject(sloped, up), sloped) }
+}
+
+fn with_length_of(direction: Vector, other: Vector) -> Vector {
+    let scale = (other.length_squared() / direction.length_squared()).sqrt();
+    if scale.is_finite() { direction * scale } else { Vector::ZERO }
+}

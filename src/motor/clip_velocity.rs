@@ -1,0 +1,57 @@
+//! Clipping a velocity against the surfaces that a slide ended on.
+
+use parry3d::math::Vector;
+
+use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, solve};
+use super::context::{Motor, SlideResult};
+use super::nearby_collider::ColliderKind;
+use super::path::SlideConstraint;
+use crate::geometry::Plane;
+
+/// Returns the velocity nearest to `velocity` that does not run into what `slide` touches. Walkable
+/// surfaces are left to the search for ground.
+///
+/// All the velocities are relative to `frame`. `carried` is the one that the capsule would have with
+/// no effort of the character's own.
+pub(crate) fn clip_velocity(
+    motor: &Motor,
+    slide: &SlideResult,
+    velocity: Vector,
+    frame: Vector,
+    carried: Vector,
+    constraint: SlideConstraint,
+) -> Vector {
+    let (near, capsule) = (&motor.near, motor.near.capsule());
+    let (mut planes, mut fastest_surface) = (Planes::new(), 0.0_f32);
+    for contact in motor.contacts.planes(slide).iter().filter(|contact| !contact.is_walkable) {
+        let normal = contact.normal();
+        let surface = near.velocity_at(contact.collider, contact.point) - frame;
+        fastest_surface = fastest_surface.max(surface.distance(carried));
+        let closing_speed = normal.dot(surface);
+        let is_newly_hit = contact.clearance(near.viewpoint.carry) > capsule.slop;
+        let offset = match near.collider(contact.collider).kind {
+            ColliderKind::Fixed | ColliderKind::Mover => closing_speed,
+            // An impulse is about to knock the light body out of the way.
+            ColliderKind::Light { .. } if is_newly_hit => continue,
+            // A dynamic body may stop the capsule, but gives it speed only through an impulse.
+            ColliderKind::Heavy | ColliderKind::Light { .. } => {
+                closing_speed.min(normal.dot(velocity).max(normal.dot(carried)))
+            }
+            ColliderKind::Character => normal.dot(carried),
+        };
+        planes.push(Plane { normal, offset });
+    }
+    if planes.is_empty() {
+        return velocity;
+    }
+    let push = planes.iter().fold(0.0, |most, plane| (-plane.clearance(carried)).max(most));
+    let farthest =
+        velocity.distance(carried) + fastest_surface + MAX_WEDGE_GAIN * push + capsule.slop;
+    add_axis_lock(&mut planes, capsule, velocity);
+    let hard_planes = planes.len();
+    add_slide_constraint(&mut planes, constraint, [carried, velocity], capsule.up);
+    let solve_near = |planes| {
+        solve(capsule, velocity, planes).filter(|found| found.distance(velocity) <= farthest)
+    };
+    solve_near(&planes).or_else(|| solve_near(&planes[..hard_planes])).unwrap_or(carried)
+}

@@ -1,0 +1,80 @@
+//! The planes that limit a position or a velocity, and the motor's way into the plane solver.
+
+use arrayvec::ArrayVec;
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
+use super::nearby_collider::NearbyCollider;
+use super::path::SlideConstraint;
+use super::surroundings::Surroundings;
+use super::viewpoint::Viewpoint;
+use crate::geometry::{Plane, solve_planes};
+
+/// The most that a wedge may multiply a push by. With more, a descending slab that is almost level
+/// would shoot the capsule out sideways, where it should crush.
+pub(super) const MAX_WEDGE_GAIN: f32 = 3.0;
+/// How far the solver may leave a point behind a plane, in tolerances. It is under 1 so that the next
+/// sweep does not find the solution to be inside the skin.
+const SOLVER_TOLERANCE: f32 = 0.25;
+/// What is added to that, as a fraction of the size of the target. Without it, rounding would make
+/// the planes of a fast move seem to have no solution.
+const SOLVER_ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// Room for the contact planes, and for two more each for the slide constraint and the axis lock.
+pub(super) type Planes = ArrayVec<Plane, { MAX_CONTACT_PLANES + 4 }>;
+
+/// A slide's contact planes, with what is needed to interpret them.
+pub(super) struct Constraints<'a> {
+    pub capsule: &'a Capsule,
+    pub planes: &'a [ContactPlane],
+    pub colliders: &'a [NearbyCollider],
+    /// Where the base would end the tick with no effort of the character's own.
+    pub carry: Vector,
+    pub own_mass: f32,
+}
+
+impl<'a> Constraints<'a> {
+    pub fn new(near: &'a Surroundings, planes: &'a [ContactPlane]) -> Self {
+        let Viewpoint { capsule, carry, query, .. } = &near.viewpoint;
+        Self {
+            capsule,
+            planes,
+            colliders: near.colliders(),
+            carry: *carry,
+            own_mass: query.own_mass,
+        }
+    }
+}
+
+/// Finds the point closest to `target` that is in front of all the `planes`, if there is one.
+pub(super) fn solve(capsule: &Capsule, target: Vector, planes: &[Plane]) -> Option<Vector> {
+    let rounding = SOLVER_ROUNDING * target.abs().element_sum();
+    solve_planes(target, planes, SOLVER_TOLERANCE * capsule.tolerance + rounding)
+}
+
+/// Adds the planes that keep a solution level with `point` along the locked axis, if there is one.
+pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vector) {
+    if let Some(axis) = capsule.locked_axis {
+        planes.extend(Plane::through(point, axis).both_sides());
+    }
+}
+
+/// Adds the planes of a slide constraint, for a move from `start` to `target`.
+pub(super) fn add_slide_constraint(
+    planes: &mut Planes,
+    constraint: SlideConstraint,
+    [start, target]: [Vector; 2],
+    up: Vector,
+) {
+    match constraint {
+        SlideConstraint::Free => {}
+        SlideConstraint::OnPlane(normal) => {
+            planes.extend(Plane::through(target, normal).both_sides());
+        }
+        SlideConstraint::NoClimbing => {
+            let highest = target.dot(up).max(start.dot(up));
+            planes.push(Plane { normal: -up, offset: -highest });
+        }
+    }
+}

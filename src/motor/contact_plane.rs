@@ -1,0 +1,55 @@
+//! The plane that replaces a piece once a slide has hit it.
+
+use parry3d::math::Vector;
+
+use crate::geometry::Plane;
+
+/// The most contact planes in one slide. Without a cap, a heap of clutter would take unbounded time
+/// and the solver's lists would have to allocate.
+pub(super) const MAX_CONTACT_PLANES: usize = 24;
+
+/// A piece that was in the way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContactPlane {
+    /// The positions of the base that keep the skin clear of the piece.
+    pub(super) plane: Plane,
+    pub point: Vector,
+    /// The index of the piece's collider in the surroundings.
+    pub collider: usize,
+    pub is_walkable: bool,
+    /// Whether the point is on the edge of a walkable top face.
+    pub(super) has_walkable_top: bool,
+    /// Whether the core itself started inside the piece.
+    pub(super) contains_core: bool,
+    /// Whether the piece started inside the skin and still closes in, as a body does that is pushed.
+    pub(super) is_driven: bool,
+    /// If the capsule started inside the piece, the positions of the base that are above it.
+    pub(super) top_exit: Option<Plane>,
+}
+
+impl ContactPlane {
+    /// Makes a plane that only blocks: the capsule can neither stand on it nor step onto it.
+    pub(super) fn wall(plane: Plane, point: Vector, collider: usize) -> Self {
+        Self {
+            plane,
+            point,
+            collider,
+            is_walkable: false,
+            has_walkable_top: false,
+            contains_core: false,
+            is_driven: false,
+            top_exit: None,
+        }
+    }
+
+    #[inline]
+    pub fn normal(&self) -> Vector {
+        self.plane.normal
+    }
+
+    /// Returns how far the skin is from the plane when the base is at `base`.
+    #[inline]
+    pub fn clearance(&self, base: Vector) -> f32 {
+        self.plane.clearance(base)
+    }
+}

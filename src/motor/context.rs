@@ -1,0 +1,126 @@
+//! The motor's working memory for one tick, and the result of a slide, which points into it.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use parry3d::math::Vector;
+
+use super::contact_plane::ContactPlane;
+use super::crush::Crush;
+use super::gather::GatherBuffers;
+use super::surroundings::Surroundings;
+use super::viewpoint::Viewpoint;
+
+/// How many pieces, triangles and contact planes the buffers start with room for. It suits a
+/// cluttered level, so that the first busy corner does not allocate in the middle of a game.
+const INITIAL_PIECES: usize = 512;
+/// How many colliders the buffers start with room for, for the same reason.
+const INITIAL_COLLIDERS: usize = 64;
+
+/// The buffers that a motor fills. They carry nothing from one motor to the next.
+pub(crate) struct Scratch {
+    gather: GatherBuffers,
+    planes: Vec<ContactPlane>,
+}
+
+impl Scratch {
+    /// Lends this thread's buffers. Sharing them keeps a character small, and a crowd in the cache.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+
+        let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::allocate);
+        let result = work(&mut scratch);
+        // A piece may share a shape, and Rapier has to copy a shared shape in order to change it.
+        scratch.gather.pieces.clear();
+        scratch.planes.clear();
+        SPARE.try_with(|spare| spare.set(Some(scratch))).ok();
+        result
+    }
+
+    fn allocate() -> Box<Self> {
+        let gather = GatherBuffers {
+            colliders: Vec::with_capacity(INITIAL_COLLIDERS),
+            pieces: Vec::with_capacity(INITIAL_PIECES),
+            triangles: Vec::with_capacity(INITIAL_PIECES),
+        };
+        Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
+    }
+}
+
+/// What a function needs in order to move the capsule. One that only looks takes the surroundings.
+pub(crate) struct Motor<'a> {
+    pub near: Surroundings<'a>,
+    pub contacts: ContactLog<'a>,
+}
+
+impl<'a> Motor<'a> {
+    #[inline]
+    pub fn new(viewpoint: Viewpoint<'a>, scratch: &'a mut Scratch) -> Self {
+        let Scratch { gather, planes } = scratch;
+        Self {
+            near: Surroundings::new(viewpoint, gather),
+            contacts: ContactLog { planes, depenetration: Vector::ZERO, has_overflowed: false },
+        }
+    }
+}
+
+/// What the slides of one tick have met.
+pub(crate) struct ContactLog<'a> {
+    planes: &'a mut Vec<ContactPlane>,
+    /// The move that takes the capsule out of the other characters that it overlaps.
+    pub(super) depenetration: Vector,
+    /// Whether a slide met more pieces than it has planes for, and stopped short.
+    pub has_overflowed: bool,
+}
+
+impl ContactLog<'_> {
+    /// Starts a slide that has met nothing so far on its way to `position`.
+    #[inline]
+    pub(super) fn begin_slide(&self, position: Vector) -> SlideResult {
+        let first = self.planes.len();
+        SlideResult {
+            position,
+            planes: first..first,
+            skin_given_up: 0.0,
+            is_squeezed: false,
+            crush: None,
+        }
+    }
+
+    /// Returns the contact planes of `slide`. Once it has ended, they are what the capsule touches.
+    #[inline]
+    pub fn planes(&self, slide: &SlideResult) -> &[ContactPlane] {
+        &self.planes[slide.planes.clone()]
+    }
+
+    /// Adds a plane to `slide`, which must be the one that was begun last.
+    pub(super) fn add(&mut self, slide: &mut SlideResult, plane: ContactPlane) {
+        self.planes.push(plane);
+        slide.planes.end += 1;
+    }
+
+    /// Keeps only those planes of `slide` that the skin comes within `slop` of at `base`.
+    pub(super) fn retain_touching(&mut self, slide: &mut SlideResult, base: Vector, slop: f32) {
+        let mut kept = slide.planes.start;
+        for index in slide.planes.clone() {
+            if self.planes[index].clearance(base) < slop {
+                self.planes.swap(kept, index);
+                kept += 1;
+            }
+        }
+        slide.planes.end = kept;
+    }
+}
+
+/// Where a slide ended, and what it cost to fit there.
+pub(crate) struct SlideResult {
+    pub position: Vector,
+    /// Where the slide's contact planes are in the log.
+    planes: Range<usize>,
+    /// The depth of skin that was given up to fit.
+    pub(super) skin_given_up: f32,
+    /// Whether anything had to give way for the capsule to fit.
+    pub is_squeezed: bool,
+    /// What crushes the capsule, if even its bare shape has no room.
+    pub crush: Option<Crush>,
+}

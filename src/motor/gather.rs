@@ -1,0 +1,117 @@
+//! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Vector;
+
+use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
+use super::viewpoint::Viewpoint;
+use crate::backend::{ColliderRef, PieceSink, all_colliders_near, decompose};
+use crate::geometry::{Piece, Vertices};
+
+/// The lists that a gather fills. Each piece's owner is an index into `colliders`.
+pub(super) struct GatherBuffers {
+    pub colliders: Vec<NearbyCollider>,
+    pub pieces: Vec<Piece>,
+    pub triangles: Vec<Vertices>,
+}
+
+/// Replaces the pieces with those within `bounds`, and returns the box in the world that it searched.
+/// Colliders that are already listed keep their indices.
+pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds: Aabb) -> Aabb {
+    let Viewpoint { query, capsule, carry, .. } = viewpoint;
+    buffers.pieces.clear();
+    let searched = viewpoint.bounds_in_world(&bounds.merged(&capsule.bounds_at(Vector::ZERO)));
+    let known = buffers.colliders.len();
+
+    // The broad phase still has a body that has just teleported at its old place.
+    let teleported = viewpoint.ridden.filter(|body| body.teleported).map(|body| body.handle);
+    if let Some(body) = teleported.and_then(|body| query.world.body(body)) {
+        for collider in body.collider_handles().iter().filter_map(|&h| query.world.collider(h)) {
+            add_collider(viewpoint, buffers, collider, &bounds, known);
+        }
+    }
+    let carried = capsule.bounds_at(*carry);
+    let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins).max(Vector::ZERO);
+    all_colliders_near(query.world, &searched, query.margins(*carry, own_move), |collider| {
+        if teleported.is_none() || collider.parent() != teleported {
+            add_collider(viewpoint, buffers, collider, &bounds, known);
+        }
+        true
+    });
+    searched
+}
+
+/// Adds one collider's pieces. The first `known` colliders come from an earlier gather in this tick.
+fn add_collider(
+    viewpoint: &Viewpoint,
+    buffers: &mut GatherBuffers,
+    collider: ColliderRef,
+    bounds: &Aabb,
+    known: usize,
+) {
+    if !viewpoint.query.admits(collider) {
+        return;
+    }
+    let earlier = buffers.colliders[..known].iter().position(|old| old.handle == collider.handle);
+    let index = earlier.unwrap_or(buffers.colliders.len());
+    if earlier.is_none() {
+        let Some(nearby) = NearbyCollider::read(viewpoint, collider) else { return };
+        buffers.colliders.push(nearby);
+    }
+    let first_piece = buffers.pieces.len();
+    add_pieces(viewpoint, buffers, index, collider, bounds);
+    let nearby = &buffers.colliders[index];
+    if let Solidity::OneWay(face) = nearby.solidity {
+        remove_passed_pieces(viewpoint, nearby, face, &mut buffers.pieces, first_piece);
+    }
+    if earlier.is_none() && buffers.pieces.len() == first_piece {
+        buffers.colliders.pop();
+    }
+}
+
+fn add_pieces(
+    viewpoint: &Viewpoint,
+    buffers: &mut GatherBuffers,
+    owner: usize,
+    collider: ColliderRef,
+    bounds: &Aabb,
+) {
+    let GatherBuffers { colliders, pieces, triangles } = buffers;
+    let NearbyCollider { kind, start, motion, .. } = &colliders[owner];
+    let at_start = viewpoint.capsule.bounds_at(*start);
+    let (mut bounds, mut origin) = (bounds.merged(&at_start), viewpoint.origin);
+    if *kind == ColliderKind::Character {
+        // The other character is assumed to be carried alike, and may close half of the gap itself.
+        origin -= start.as_dvec3();
+        bounds = Aabb::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
+    }
+    let (up, target) = (viewpoint.capsule.up, viewpoint.target);
+    let mut sink = PieceSink { pieces, triangles, owner, up, target };
+    decompose(collider, &collider.shape_frame(&motion.end, origin), &bounds, &mut sink);
+}
+
+/// Removes those pieces of a one-way `deck`, from index `first` on, that the capsule is passing
+/// through. Only the pieces that it starts clear of can catch it.
+fn remove_passed_pieces(
+    viewpoint: &Viewpoint,
+    deck: &NearbyCollider,
+    solid_face: Vector,
+    pieces: &mut Vec<Piece>,
+    first: usize,
+) {
+    let capsule = &viewpoint.capsule;
+    let shape = capsule.cast_shape(capsule.padded_radius - capsule.slop);
+    let mut is_inside = false;
+    let passed = pieces.extract_if(first.., |piece| {
+        let overlaps = piece.separation_within(deck.start, shape.core, shape.radius).is_some();
+        is_inside |= overlaps;
+        // In the air the feet must be above the face itself, or the deck's rim would pop them up.
+        let top = piece.bounding_plane(piece.face_normal(solid_face).unwrap_or(solid_face), shape);
+        overlaps || (viewpoint.ground.is_none() && top.clearance(deck.start) < 0.0)
+    });
+    passed.for_each(drop);
+    // A capsule that is part way through a thick mesh must not land on the mesh's bottom triangles.
+    if is_inside && viewpoint.ground != Some(deck.handle) {
+        pieces.truncate(first);
+    }
+}

@@ -1,0 +1,55 @@
+//! Moves a capsule among the colliders near it: collide and slide, step up, find the ground, detect
+//! a crush. Nothing here knows a config, an input or a movement mode.
+//!
+//! The [`Surroundings`] hold the convex pieces near the capsule. Every piece is at its pose for the
+//! *end* of the tick, in coordinates relative to where the capsule starts. Each collider's motion is
+//! reduced to one vector: where the capsule starts, as seen from that end pose. A sweep is therefore
+//! a straight line against still geometry, whether the room is parked or travels at 100 m/s.
+//!
+//! A position is always that of the capsule's *base*, which is the centre of its lower sphere. Its
+//! *core* is the segment from there to the centre of its upper sphere.
+
+mod capsule;
+mod character_contacts;
+mod clip_velocity;
+mod constraints;
+mod contact_plane;
+mod context;
+mod crush;
+mod down_cast;
+mod flat_ground;
+mod gather;
+mod ground;
+mod nearby_collider;
+mod net_contact;
+mod overlap;
+mod path;
+mod relaxation;
+mod resolve;
+mod slide;
+mod step_slide;
+mod step_up;
+mod surface_contact;
+mod surroundings;
+mod sweep;
+mod tread_probe;
+mod viewpoint;
+mod wall_probe;
+
+pub(crate) use capsule::{Capsule, CapsuleSpec};
+pub(crate) use clip_velocity::clip_velocity;
+pub(crate) use contact_plane::ContactPlane;
+pub(crate) use context::{Motor, Scratch, SlideResult};
+pub(crate) use flat_ground::move_on_flat_ground;
+pub(crate) use ground::find_ground;
+pub(crate) use nearby_collider::{ColliderKind, NearbyCollider};
+pub(crate) use net_contact::net_contact;
+pub(crate) use overlap::{fits, ignore_impaling_movers};
+pub(crate) use path::{Path, SlideConstraint, Start};
+pub(crate) use slide::slide;
+pub(crate) use step_slide::step_slide;
+pub(crate) use step_up::GroundStart;
+pub(crate) use surface_contact::SurfaceContact;
+pub(crate) use surroundings::Surroundings;
+pub(crate) use viewpoint::Viewpoint;
+pub(crate) use wall_probe::{find_ledge, find_wall};

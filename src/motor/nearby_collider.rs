@@ -1,0 +1,153 @@
+//! A collider near the capsule: how it moves in this tick, and whether it or the capsule gives way.
+
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
+
+use super::viewpoint::Viewpoint;
+use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
+use crate::error::is_valid_pose;
+use crate::geometry::Separation;
+use crate::support::Motion;
+use crate::surface::Surface;
+
+/// A normal whose cosine with a one-way deck's solid face is above this, that of about 45°, belongs
+/// to that face. Any wider, and the deck's rim would catch a character that jumps up past it.
+const SOLID_FACE_COS: f32 = 0.7;
+/// The farthest that a light, jointed body is believed to move in one tick, in capsule radii. Another
+/// rider's weight gives a light plank a huge velocity that its joint is about to cancel, and the
+/// plank would otherwise sweep its neighbours aside.
+const MAX_JOINTED_TRAVEL: f32 = 0.5;
+
+/// Decides who gives way when a collider and the capsule meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ColliderKind {
+    /// The collider never moves, and is never passed through.
+    Fixed,
+    /// The collider is on a kinematic body or on the ridden body. It pushes, and can crush.
+    Mover,
+    /// The collider is on a dynamic body that outweighs the character. It pushes while there is room.
+    Heavy,
+    /// The collider is on a lighter dynamic body. It blocks the way and is stopped by an impulse. It
+    /// displaces the character only if that impulse does not stop it.
+    Light { mass: f32 },
+    /// The collider is another character's. Each of the two keeps to its half of the gap.
+    Character,
+}
+
+impl ColliderKind {
+    #[inline]
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::Light { .. })
+    }
+}
+
+/// The sides from which a collider blocks the capsule.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Solidity {
+    Solid,
+    /// Only the face with this normal, along the world's axes, is solid.
+    OneWay(Vector),
+    /// No side is solid, because the collider is a crusher that already runs through the core.
+    Ignored,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NearbyCollider {
+    pub handle: ColliderHandle,
+    pub body: Option<RigidBodyHandle>,
+    pub kind: ColliderKind,
+    /// The motion of the collider's body, or its own pose if it has no body.
+    pub motion: Motion,
+    pub surface: Surface,
+    /// Where the base starts the tick, as seen from the collider's end pose.
+    pub(super) start: Vector,
+    pub(super) solidity: Solidity,
+}
+
+impl NearbyCollider {
+    /// Reads a collider. It is left out if its body is disabled or its numbers are not finite.
+    #[inline(always)]
+    pub(super) fn read(viewpoint: &Viewpoint, collider: ColliderRef) -> Option<Self> {
+        let parent = collider.parent();
+        let ridden = viewpoint.ridden.filter(|ridden| parent == Some(ridden.handle));
+        let (kind, motion, start) = match (viewpoint.query.world.parent_of(collider), ridden) {
+            (Some(body), _) if !body.is_enabled() => return None,
+            (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.displacement),
+            (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vector::ZERO),
+            (Some(body), _) if body.is_fixed() => {
+                (ColliderKind::Fixed, Motion::at_rest(*body.pose()), Vector::ZERO)
+            }
+            (Some(body), _) if collider.is_character() => {
+                (ColliderKind::Character, Motion::at_rest(*body.pose()), viewpoint.carry)
+            }
+            (Some(body), _) => read_moving_body(viewpoint, parent?, body),
+        };
+        let surface = viewpoint.query.surface(collider);
+        let solidity = surface.one_way.map_or(Solidity::Solid, |face| {
+            Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face))
+        });
+        let is_valid = match kind {
+            // The ridden body was checked when its motion was sampled.
+            _ if ridden.is_some() => true,
+            ColliderKind::Fixed => is_valid_pose(&motion.end),
+            _ => motion.is_valid(),
+        };
+        let handle = collider.handle;
+        is_valid.then_some(Self { handle, body: parent, kind, motion, surface, start, solidity })
+    }
+
+    /// Says whether the collider blocks from every side.
+    #[inline]
+    pub(super) fn is_solid(&self) -> bool {
+        matches!(self.solidity, Solidity::Solid)
+    }
+
+    /// Says whether the collider blocks at a contact with this `normal`.
+    #[inline]
+    pub(super) fn blocks(&self, normal: Vector) -> bool {
+        match self.solidity {
+            Solidity::Solid => true,
+            Solidity::OneWay(face) => face.dot(normal) > SOLID_FACE_COS,
+            Solidity::Ignored => false,
+        }
+    }
+
+    /// Says whether a `contact` with the collider can bear weight. A one-way deck can only while the
+    /// core is at least `clear_distance` from it, since a nearer capsule is passing through.
+    #[inline]
+    pub(super) fn bears_weight(&self, contact: &Separation, clear_distance: f32) -> bool {
+        let is_passing = !self.is_solid() && contact.distance < clear_distance;
+        self.kind != ColliderKind::Character
+            && self.blocks(contact.normal)
+            && !is_passing
+            && contact.distance > 0.0
+    }
+}
+
+/// Returns the kind and the motion of a kinematic or dynamic body, and where the base starts as seen
+/// from the body's end pose.
+fn read_moving_body(
+    viewpoint: &Viewpoint,
+    handle: RigidBodyHandle,
+    body: BodyRef,
+) -> (ColliderKind, Motion, Vector) {
+    let query = viewpoint.query;
+    let kind = match (body.is_dynamic(), body.mass()) {
+        (false, _) => ColliderKind::Mover,
+        (true, mass) if mass >= query.own_mass => ColliderKind::Heavy,
+        (true, mass) => ColliderKind::Light { mass },
+    };
+    let motion = Motion::read(body, query.order, query.world.params);
+    let start = motion.displacement_at(viewpoint.origin);
+    let travel = start.length_squared().min(start.distance_squared(viewpoint.carry)).sqrt();
+    // A body that outruns every expected mover has teleported, and did not sweep the space between.
+    if travel > query.max_mover_travel().max(query.teleport_distance) {
+        return (kind, Motion::at_rest(motion.end), Vector::ZERO);
+    }
+    if kind.is_light()
+        && travel > MAX_JOINTED_TRAVEL * viewpoint.capsule.radius
+        && has_impulse_joint(query.world, handle)
+    {
+        return (kind, Motion::at_rest(*body.pose()), Vector::ZERO);
+    }
+    (kind, motion, start)
+}

@@ -1,0 +1,41 @@
+//! Combining all that the capsule touches into the one surface that resists its fall.
+
+use parry3d::math::Vector;
+
+use super::constraints::{Planes, add_axis_lock};
+use super::down_cast::SHEER_COS;
+use super::surface_contact::SurfaceContact;
+use super::surroundings::{Gathered, Surroundings};
+use crate::geometry::{Plane, Separation, solve_planes};
+
+/// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
+/// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
+const TOUCH_MARGIN: f32 = 2.0;
+
+/// Takes the contacts at `base` whose normals pass `is_included` as one surface. Its normal is the
+/// direction in which they resist a fall together, and its point is that of the most level of them.
+pub(crate) fn net_contact(
+    near: &mut Surroundings,
+    base: Vector,
+    is_included: impl Fn(Vector) -> bool,
+) -> Option<SurfaceContact> {
+    let Gathered { viewpoint, colliders, pieces } = near.gathered();
+    let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
+    let touching = capsule.padded_radius + TOUCH_MARGIN * capsule.slop;
+    let (mut planes, mut most_level) = (Planes::new(), None::<(Separation, usize)>);
+    add_axis_lock(&mut planes, capsule, Vector::ZERO);
+    for piece in pieces {
+        if let Some(contact) = piece.separation_within(base, capsule.core, touching)
+            && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
+            && is_included(contact.normal)
+            && planes.try_push(Plane::through(Vector::ZERO, contact.normal)).is_ok()
+            && most_level.is_none_or(|(best, _)| (contact.normal - best.normal).dot(up) > 0.0)
+        {
+            most_level = Some((contact, piece.owner));
+        }
+    }
+    let resistance = solve_planes(-up, &planes, SHEER_COS * SHEER_COS)? + up;
+    let normal = (resistance.length() > SHEER_COS).then(|| resistance.normalize())?;
+    let (Separation { point, .. }, collider) = most_level?;
+    Some(SurfaceContact { position: base, collider, point, normal, height: point.dot(up) })
+}

@@ -1,0 +1,83 @@
+//! What gives way, and in what order, when the contact planes leave the capsule no room.
+
+use parry3d::math::Vector;
+
+use super::constraints::Constraints;
+use super::contact_plane::ContactPlane;
+use super::nearby_collider::ColliderKind;
+use crate::geometry::Plane;
+
+/// How far a light body may enter the skin before it pushes the capsule, in capsule radii for a body
+/// as heavy as the character. A lighter body may enter farther in proportion. Without the allowance,
+/// a thrown pebble would displace the character before an impulse could stop the pebble.
+const LIGHT_BODY_ALLOWANCE: f32 = 0.5;
+
+/// One degree of giving way. Each variant includes those before it, apart from their loss of skin.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Relaxation {
+    /// Every plane holds.
+    None,
+    /// One-way decks let go, dynamic bodies and characters stop pushing, and this fraction of the
+    /// skin is given up.
+    Skin(f32),
+    /// Dynamic bodies and characters stop blocking too, and all the skin is given up.
+    LooseBodies,
+    /// A buried capsule leaves upwards with its whole skin, because the nearest side of what it is
+    /// buried in leads into something else.
+    ExitUpwards,
+}
+
+/// The relaxations, in the order in which they are tried. If all of them fail, the capsule is crushed.
+pub(super) const RELAXATIONS: [Relaxation; 8] = [
+    Relaxation::None,
+    Relaxation::Skin(0.0),
+    Relaxation::Skin(0.25),
+    Relaxation::Skin(0.5),
+    Relaxation::Skin(0.75),
+    Relaxation::Skin(1.0),
+    Relaxation::LooseBodies,
+    Relaxation::ExitUpwards,
+];
+
+impl Relaxation {
+    pub fn gives_way(self) -> bool {
+        self != Self::None
+    }
+
+    /// Returns the fraction of the skin that is given up.
+    pub fn skin_fraction(self) -> f32 {
+        match self {
+            Self::None | Self::ExitUpwards => 0.0,
+            Self::Skin(fraction) => fraction,
+            Self::LooseBodies => 1.0,
+        }
+    }
+
+    /// Returns what is left of a `contact` plane. A body that stops pushing lets the base stay at
+    /// `unmoved`.
+    pub fn apply(
+        self,
+        constraints: &Constraints,
+        contact: &ContactPlane,
+        unmoved: Vector,
+    ) -> Option<Plane> {
+        let (capsule, collider) = (constraints.capsule, &constraints.colliders[contact.collider]);
+        let is_loose = !matches!(collider.kind, ColliderKind::Fixed | ColliderKind::Mover);
+        if (self.gives_way() && !collider.is_solid()) || (is_loose && self >= Self::LooseBodies) {
+            return None;
+        }
+        let mut plane =
+            contact.top_exit.filter(|_| self == Self::ExitUpwards).unwrap_or(contact.plane);
+        let without_push = plane.offset.min(plane.normal.dot(unmoved));
+        if is_loose && self.gives_way() {
+            plane.offset = without_push;
+        } else if let ColliderKind::Light { mass } = collider.kind
+            && !contact.is_driven
+        {
+            let allowance = LIGHT_BODY_ALLOWANCE * capsule.radius * constraints.own_mass / mass;
+            plane.offset = without_push.max(plane.offset - allowance);
+        }
+        plane.offset -= self.skin_fraction() * capsule.skin;
+        Some(plane)
+    }
+}

@@ -1,0 +1,75 @@
+//! Choosing the capsule's position among the contact planes.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::constraints::{
+    Constraints, MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, solve,
+};
+use super::contact_plane::ContactPlane;
+use super::path::Goal;
+use super::relaxation::{RELAXATIONS, Relaxation};
+use crate::geometry::Plane;
+
+/// Finds the best position for `goal`, and the least relaxation that makes room for it. If there is
+/// none, the capsule is crushed.
+pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector, Relaxation)> {
+    let Constraints { capsule, planes, colliders, carry, .. } = *constraints;
+    let is_buried = planes.iter().any(|contact| contact.contains_core);
+    // A wedge that the capsule is carried into may take back the whole of the carry.
+    let carried = |contact: &ContactPlane| colliders[contact.collider].start.distance(carry);
+    let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::max);
+    let goal = &Goal { max_deviation, ..*goal };
+    for relaxation in RELAXATIONS {
+        let exits_upwards = relaxation == Relaxation::ExitUpwards;
+        if exits_upwards && !is_buried {
+            break;
+        }
+        let (mut walls, mut floors) = (Planes::new(), Planes::new());
+        for contact in planes {
+            if let Some(plane) = relaxation.apply(constraints, contact, goal.unmoved) {
+                let lifts =
+                    (contact.is_walkable || exits_upwards) && capsule.is_walkable(plane.normal);
+                if lifts { &mut floors } else { &mut walls }.push(plane);
+            }
+        }
+        if let Some(position) = solve_walls_then_floors(capsule, walls, &floors, goal) {
+            return Some((position, relaxation));
+        }
+    }
+    None
+}
+
+/// Lets the walls turn the move aside, and then lets the floors lift it straight up. In that order,
+/// walking onto a ramp loses no speed and landing on one does not slide.
+fn solve_walls_then_floors(
+    capsule: &Capsule,
+    mut walls: Planes,
+    floors: &Planes,
+    goal: &Goal,
+) -> Option<Vector> {
+    let (target, up) = (goal.path.to, capsule.up);
+    let from = goal.path.from.position(goal.unmoved);
+    let push =
+        walls.iter().chain(floors).fold(0.0, |most, plane| (-plane.clearance(from)).max(most));
+    let farthest = goal.max_deviation + MAX_WEDGE_GAIN * push + capsule.slop;
+    let solve_near = |wanted: Vector, planes: &[Plane]| {
+        solve(capsule, wanted, planes)
+            .filter(|found| found.distance_squared(wanted) <= farthest * farthest)
+    };
+
+    add_axis_lock(&mut walls, capsule, Vector::ZERO);
+    let hard_planes = walls.len();
+    add_slide_constraint(&mut walls, goal.path.constraint, [goal.unmoved, target], up);
+    let turned_aside = solve_near(target, &walls);
+    walls.truncate(hard_planes);
+
+    let position = turned_aside.unwrap_or(target);
+    let lift = |floor: &Plane| -floor.clearance(position) / floor.normal.dot(up);
+    let rise = floors.iter().map(lift).fold(0.0, f32::max);
+    if turned_aside.is_some() && rise == 0.0 {
+        return turned_aside;
+    }
+    walls.extend(floors.iter().copied());
+    solve_near(position + up * rise, &walls)
+}

@@ -1,0 +1,94 @@
+//! Collide and slide.
+//!
+//! The capsule is swept straight to its target. The first piece that it hits becomes a contact
+//! plane, the solver picks a new target in front of all the planes, and the sweep is tried again
+//! from the start. A plane separates its whole convex piece from the path. So each piece is hit only
+//! once, and the path that is finally taken is known to be clear.
+
+use parry3d::math::Vector;
+
+use super::character_contacts::depenetrate_characters;
+use super::constraints::Constraints;
+use super::contact_plane::MAX_CONTACT_PLANES;
+use super::context::{Motor, SlideResult};
+use super::crush::settle_crush;
+use super::nearby_collider::ColliderKind;
+use super::path::{Goal, Path, Start};
+use super::resolve::resolve;
+use super::sweep::{SweepRequest, sweep};
+
+/// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that has
+/// given up all its skin would otherwise hit the walls that it already rests between.
+const BARE_OVERLAP: f32 = 2.0;
+
+/// Moves the capsule as near to the end of `path` as it can go.
+pub(crate) fn slide(motor: &mut Motor, mut path: Path) -> SlideResult {
+    let Motor { near, contacts } = &mut *motor;
+    if matches!(path.from, Start::TickStart)
+        && near.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
+    {
+        contacts.depenetration = depenetrate_characters(near.gathered());
+        path.to += contacts.depenetration;
+    }
+    let (slop, tolerance) = (near.capsule().slop, near.capsule().tolerance);
+    let (unmoved, mut result) =
+        (path.from.position(near.viewpoint.carry), contacts.begin_slide(path.to));
+    let goal = Goal { path, unmoved, max_deviation: path.to.distance(unmoved) };
+    // The first pass ignores seams and grazes, so that they take no speed from the move. The second
+    // pass then leaves them by the shortest way.
+    let may_graze = sweep_until_clear(motor, &mut result, &goal, slop);
+    if may_graze && result.crush.is_none() {
+        let in_place = Path { from: Start::At(result.position), to: result.position, ..path };
+        sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance);
+    }
+    if !motor.contacts.planes(&result).is_empty() {
+        motor.near.gathered().pieces.iter_mut().for_each(|piece| piece.has_contact_plane = false);
+        let position = result.position;
+        motor.contacts.retain_touching(&mut result, position, slop);
+    }
+    result
+}
+
+/// Adds contact planes until no piece on the path enters the skin by more than `depth`. Returns
+/// whether a piece may still graze the skin at the end of the path.
+fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, depth: f32) -> bool {
+    let (Motor { near, contacts }, from) = (motor, goal.path.from);
+    loop {
+        let capsule = near.capsule();
+        let radius = (capsule.padded_radius - result.skin_given_up - depth)
+            .max(capsule.radius - BARE_OVERLAP * capsule.tolerance);
+        let request = SweepRequest {
+            from,
+            to: result.position,
+            shape: capsule.cast_shape(radius),
+            planes: contacts.planes(result),
+            is_crushed: result.crush.is_some(),
+            depenetration: contacts.depenetration,
+        };
+        let bounds = capsule.swept_bounds(from.position(near.viewpoint.carry), result.position);
+        let swept = sweep(near.gathered_within(bounds), &request);
+        let Some(hit) = swept.first_hit else { return swept.may_graze };
+        if request.planes.len() == MAX_CONTACT_PLANES {
+            result.position =
+                from.position(Vector::ZERO).lerp(result.position, swept.safe_fraction);
+            contacts.has_overflowed = true;
+            return false;
+        }
+        contacts.add(result, hit.plane);
+        near.gathered().pieces[hit.piece].has_contact_plane = true;
+        place_among_planes(&Constraints::new(near, contacts.planes(result)), goal, result);
+    }
+}
+
+/// Sets the slide's position from its contact planes.
+fn place_among_planes(constraints: &Constraints, goal: &Goal, result: &mut SlideResult) {
+    let skin = constraints.capsule.skin;
+    if let Some((position, relaxation)) = resolve(constraints, goal) {
+        (result.position, result.crush) = (position, None);
+        result.skin_given_up = relaxation.skin_fraction() * skin;
+        result.is_squeezed |= relaxation.gives_way();
+    } else {
+        (result.position, result.crush) = settle_crush(constraints, goal);
+        (result.skin_given_up, result.is_squeezed) = (skin, true);
+    }
+}

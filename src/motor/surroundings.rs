@@ -1,0 +1,129 @@
+//! The colliders and convex pieces around the capsule, gathered once and again only on demand.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::gather::{GatherBuffers, gather};
+use super::nearby_collider::{NearbyCollider, Solidity};
+use super::viewpoint::Viewpoint;
+use crate::geometry::Piece;
+
+/// How much more than was asked for a second gather takes in, in padded radii. Without the margin,
+/// each probe of a step-up would gather again.
+const REGATHER_MARGIN: f32 = 0.6;
+
+/// What is near the capsule in one tick.
+pub(crate) struct Surroundings<'a> {
+    pub viewpoint: Viewpoint<'a>,
+    buffers: &'a mut GatherBuffers,
+    /// The space whose pieces are in the buffers, once there has been a gather.
+    gathered_bounds: Option<Aabb>,
+    /// All the space that has been searched in this tick, in the world.
+    searched_bounds: Aabb,
+}
+
+/// The pieces that have been gathered so far. A function that is given this cannot gather more.
+pub(super) struct Gathered<'a> {
+    pub viewpoint: &'a Viewpoint<'a>,
+    pub colliders: &'a [NearbyCollider],
+    pub pieces: &'a mut [Piece],
+}
+
+impl<'a> Surroundings<'a> {
+    #[inline]
+    pub(super) fn new(viewpoint: Viewpoint<'a>, buffers: &'a mut GatherBuffers) -> Self {
+        Self { viewpoint, buffers, gathered_bounds: None, searched_bounds: Aabb::new_invalid() }
+    }
+
+    #[inline]
+    pub fn capsule(&self) -> &Capsule {
+        &self.viewpoint.capsule
+    }
+
+    /// Returns the collider that a contact or a piece names by its `index`.
+    #[inline]
+    pub fn collider(&self, index: usize) -> &NearbyCollider {
+        &self.buffers.colliders[index]
+    }
+
+    #[inline]
+    pub(super) fn colliders(&self) -> &[NearbyCollider] {
+        &self.buffers.colliders
+    }
+
+    /// Returns the velocity of the collider with this `index` at `point`.
+    #[inline]
+    pub fn velocity_at(&self, index: usize, point: Vector) -> Vector {
+        self.collider(index).motion.velocity_at(self.viewpoint.to_world(point))
+    }
+
+    /// Returns a box in the world outside which no fixed collider has affected this tick.
+    pub fn searched_bounds(&self) -> Aabb {
+        self.searched_bounds
+    }
+
+    /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case. It
+    /// includes the space below the target that a snap to the ground needs.
+    #[inline]
+    pub fn gather_for_move(&mut self, carry: Vector, target: Vector) {
+        (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
+        self.buffers.colliders.clear();
+        let capsule = self.capsule();
+        let rise = (target - carry).dot(capsule.up).max(0.0);
+        let below = target - capsule.up * (capsule.snap_distance + rise + capsule.slop);
+        let bounds =
+            capsule.swept_bounds(carry, target).merged(&capsule.swept_bounds(target, below));
+        self.gather(bounds);
+    }
+
+    /// Records that a search of `searched`, a box in the world, found only `collider`. That collider
+    /// gets the index 0, and its pieces are not gathered.
+    #[inline]
+    pub(super) fn set_only_collider(
+        &mut self,
+        collider: NearbyCollider,
+        carry: Vector,
+        searched: Aabb,
+    ) {
+        (self.viewpoint.carry, self.searched_bounds, self.gathered_bounds) =
+            (carry, searched, None);
+        self.buffers.colliders.clear();
+        self.buffers.colliders.push(collider);
+    }
+
+    /// Lets the capsule pass through the collider with this `index` for the rest of the move.
+    pub(super) fn ignore(&mut self, index: usize) {
+        self.buffers.colliders[index].solidity = Solidity::Ignored;
+    }
+
+    #[inline]
+    pub(super) fn gathered(&mut self) -> Gathered<'_> {
+        let GatherBuffers { colliders, pieces, .. } = &mut *self.buffers;
+        Gathered { viewpoint: &self.viewpoint, colliders, pieces }
+    }
+
+    /// Returns the pieces, after making sure that they include all those within `bounds`. A push or
+    /// a step can lead out of the space that was gathered for the move.
+    #[inline]
+    pub(super) fn gathered_within(&mut self, bounds: Aabb) -> Gathered<'_> {
+        if !self.gathered_bounds.is_some_and(|gathered| gathered.contains(&bounds)) {
+            self.regather(bounds);
+        }
+        self.gathered()
+    }
+
+    #[cold]
+    fn regather(&mut self, bounds: Aabb) {
+        let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
+        let margin = Vector::splat(REGATHER_MARGIN * padded_radius)
+            + up.abs() * step_height.max(snap_distance);
+        self.gather(Aabb::new(bounds.mins - margin, bounds.maxs + margin));
+    }
+
+    #[inline]
+    fn gather(&mut self, bounds: Aabb) {
+        self.gathered_bounds = Some(bounds);
+        self.searched_bounds.merge(&gather(&self.viewpoint, self.buffers, bounds));
+    }
+}

@@ -1,0 +1,158 @@
+//! Sweeping the capsule against every gathered piece, and making a contact plane of the first hit.
+
+use parry3d::math::Vector;
+
+use super::character_contacts::character_plane;
+use super::contact_plane::ContactPlane;
+use super::nearby_collider::{ColliderKind, NearbyCollider};
+use super::path::Start;
+use super::surroundings::Gathered;
+use super::viewpoint::Viewpoint;
+use crate::geometry::{CastShape, Impact, Piece, Plane, time_of_impact};
+
+/// How far the cosine between an edge's normal and its face's may be from 1, in slops per padded
+/// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
+/// this. A larger value would flatten real corners, and a smaller one would catch on seams.
+const MAX_SEAM_TILT: f32 = 2.0;
+
+/// One sweep of a slide.
+pub(super) struct SweepRequest<'a> {
+    pub from: Start,
+    pub to: Vector,
+    pub shape: CastShape,
+    /// The contact planes that the slide has so far.
+    pub planes: &'a [ContactPlane],
+    /// Whether those planes leave the capsule no room.
+    pub is_crushed: bool,
+    /// The move that takes the capsule out of other characters in this tick.
+    pub depenetration: Vector,
+}
+
+/// What a sweep found.
+pub(super) struct SweepResult {
+    pub first_hit: Option<Hit>,
+    /// The fraction of the path that is clear of fixed colliders.
+    pub safe_fraction: f32,
+    /// Whether a piece may be slightly inside the skin at the end of the path.
+    pub may_graze: bool,
+}
+
+/// A piece on the path.
+pub(super) struct Hit {
+    /// The fraction of the path that comes before the piece.
+    fraction: f32,
+    /// How deep the piece is in the skin as the path starts.
+    penetration: f32,
+    /// The piece's index.
+    pub piece: usize,
+    pub plane: ContactPlane,
+}
+
+impl Hit {
+    /// Orders hits along the path. Of the pieces that the path starts in, the deepest is first.
+    fn comes_before(&self, other: &Self) -> bool {
+        (self.fraction, -self.penetration) < (other.fraction, -other.penetration)
+    }
+}
+
+/// Finds the first piece on the path that has no contact plane yet.
+#[inline]
+pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
+    let Gathered { viewpoint, colliders, pieces } = gathered;
+    let SweepRequest { from, to, shape, .. } = *request;
+    let resting_distance = viewpoint.capsule.padded_radius - viewpoint.capsule.tolerance;
+    let mut result = SweepResult { first_hit: None, safe_fraction: 1.0, may_graze: false };
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        if piece.has_contact_plane {
+            continue;
+        }
+        let collider = &colliders[piece.owner];
+        if collider.kind != ColliderKind::Character {
+            // Measuring at the path's end leaves a separating plane that the ground search can use.
+            result.may_graze |= piece.separation_within(to, shape.core, resting_distance).is_some();
+            if piece.is_culled(from.position(collider.start), to, shape) {
+                continue;
+            }
+        }
+        sweep_piece(viewpoint, collider, (index, piece), request, &mut result);
+    }
+    result
+}
+
+/// Casts at one piece that could not be culled, and adds what it finds to `result`.
+#[inline(never)]
+fn sweep_piece(
+    viewpoint: &Viewpoint,
+    collider: &NearbyCollider,
+    (index, piece): (usize, &mut Piece),
+    request: &SweepRequest,
+    result: &mut SweepResult,
+) {
+    // A crusher overlaps the capsule in any case, so one plane from it is enough.
+    if collider.kind != ColliderKind::Fixed
+        && request.is_crushed
+        && request.planes.iter().any(|plane| plane.collider == piece.owner)
+    {
+        return;
+    }
+    let (from, to) = (request.from.position(collider.start), request.to);
+    let hit = match collider.kind {
+        ColliderKind::Character => {
+            character_plane(viewpoint, collider, piece, to, request.depenetration)
+                .map(|plane| Hit { fraction: 0.0, penetration: 0.0, piece: index, plane })
+        }
+        _ => time_of_impact(piece, from, to, request.shape)
+            .filter(|impact| collider.blocks(impact.separation.normal))
+            .map(|impact| describe_hit(viewpoint, (index, piece), [from, to], &impact)),
+    };
+    let Some(hit) = hit else { return };
+    if collider.kind == ColliderKind::Fixed {
+        result.safe_fraction = result.safe_fraction.min(hit.fraction);
+    }
+    if result.first_hit.as_ref().is_none_or(|first| hit.comes_before(first)) {
+        result.first_hit = Some(hit);
+    }
+}
+
+fn describe_hit(
+    viewpoint: &Viewpoint,
+    (index, piece): (usize, &Piece),
+    [from, to]: [Vector; 2],
+    &Impact { fraction, separation }: &Impact,
+) -> Hit {
+    let capsule = &viewpoint.capsule;
+    let shape = capsule.cast_shape(capsule.padded_radius);
+    let depth = capsule.padded_radius - separation.distance;
+    let touching = from + (to - from) * fraction + separation.normal * depth;
+    let exact = Plane::through(touching, separation.normal);
+    let plane =
+        if from == to { exact } else { smooth_seam(piece, exact, from, shape, capsule.slop) };
+    let starts_inside = fraction == 0.0 && separation.distance < capsule.radius;
+    let top_exit = starts_inside.then(|| piece.bounding_plane(capsule.up, shape));
+    let plane = ContactPlane {
+        plane,
+        point: separation.point,
+        collider: piece.owner,
+        is_walkable: capsule.is_walkable(plane.normal),
+        has_walkable_top: capsule.walkable_top(piece, separation.point).is_some(),
+        contains_core: starts_inside && separation.distance <= 0.0,
+        is_driven: fraction == 0.0
+            && separation.distance < capsule.padded_radius - capsule.slop
+            && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,
+        top_exit: top_exit.filter(|plane| plane.offset.is_finite()),
+    };
+    let penetration = if fraction > 0.0 { 0.0 } else { depth.max(0.0) };
+    Hit { fraction, penetration, piece: index, plane }
+}
+
+/// Replaces the `exact` plane of an edge with that of its face, if the path starts level with the
+/// face. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
+fn smooth_seam(piece: &Piece, exact: Plane, from: Vector, shape: CastShape, slop: f32) -> Plane {
+    let min_cos = 1.0 - MAX_SEAM_TILT * slop / shape.radius;
+    piece
+        .face_normal(exact.normal)
+        .filter(|face| face.dot(exact.normal) > min_cos)
+        .map(|face| piece.bounding_plane(face, shape))
+        .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
+        .unwrap_or(exact)
+}

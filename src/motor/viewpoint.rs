@@ -1,0 +1,48 @@
+//! The capsule's situation in one tick, from which everything near it is seen.
+
+use glamx::DVec3;
+use parry3d::bounding_volume::Aabb;
+use rapier3d::prelude::{ColliderHandle, Vector};
+
+use super::capsule::Capsule;
+use crate::backend::QueryContext;
+use crate::math::COORDINATE_ROUNDING;
+use crate::support::RiddenBody;
+
+/// The capsule, where it starts the tick, and what it starts on.
+pub(crate) struct Viewpoint<'a> {
+    pub query: &'a QueryContext<'a>,
+    pub capsule: Capsule,
+    /// The base's position in the world as the tick starts. The motor's positions are relative to it.
+    pub origin: DVec3,
+    pub ridden: Option<&'a RiddenBody>,
+    /// The collider underfoot as the tick starts.
+    pub ground: Option<ColliderHandle>,
+    /// Where the base would end the tick with no effort of the character's own.
+    pub(super) carry: Vector,
+    /// Where the base is heading.
+    pub(super) target: Vector,
+}
+
+impl<'a> Viewpoint<'a> {
+    /// Makes the viewpoint of a capsule that nothing supports.
+    #[inline]
+    pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
+        let (carry, target) = (Vector::ZERO, Vector::ZERO);
+        Self { query, capsule, origin, ridden: None, ground: None, carry, target }
+    }
+
+    /// Converts one of the motor's positions to a position in the world.
+    #[inline]
+    pub fn to_world(&self, point: Vector) -> DVec3 {
+        self.origin + point.as_dvec3()
+    }
+
+    /// Returns a box in the world that is sure to contain the motor's `bounds`.
+    #[inline]
+    pub(super) fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
+        let center = self.origin.as_vec3();
+        let rounding = center.abs() * COORDINATE_ROUNDING;
+        Aabb::new(center + bounds.mins - rounding, center + bounds.maxs + rounding)
+    }
+}

@@ -1,0 +1,71 @@
+//! Pushing a dynamic body, and being hit by one.
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use crate::backend::{ImpulsePoint, WorldSets};
+
+/// The request for one tick of touching a dynamic body that is not the ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContactImpulse {
+    pub body: RigidBodyHandle,
+    /// The point touched, in the body's frame.
+    pub local_point: Vector,
+    /// The normal, from the body to the character.
+    pub normal: Vector,
+    /// The character's velocity in the world.
+    pub velocity: Vector,
+    pub mass: f32,
+    /// How freely the character gives way along the normal, from 1 in the air to 0 when it is braced.
+    pub compliance: f32,
+    pub restitution: f32,
+    /// The speed at which a body that overlaps the character should leave it.
+    pub depenetration_speed: f32,
+    /// The character's own effort, if it steers into the body.
+    pub push: Option<Push>,
+}
+
+/// A character's effort to move a body that is in its way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Push {
+    /// The direction of the push. It is level, so that nothing is driven into the floor.
+    pub direction: Vector,
+    /// The speed along that direction that the push aims for.
+    pub speed: f32,
+    /// The greatest impulse that the push can give in this tick.
+    pub max_impulse: f32,
+}
+
+/// The reaction to a contact impulse, as changes in the character's velocity.
+pub(super) struct Recoil {
+    /// The part that moves the character. Its feet hold against the remainder.
+    pub knock_back: Vector,
+    /// The whole reaction, which dynamic ground must feel for momentum to be conserved.
+    pub total: Vector,
+}
+
+impl ContactImpulse {
+    /// Gives the body its impulse, unless the body is gone.
+    pub(super) fn apply(&self, world: &mut WorldSets, buffer: &mut Vec<f32>) -> Option<Recoil> {
+        let body = ImpulsePoint::new(world, self.body, self.local_point, buffer)?;
+        let closing = (body.velocity - self.velocity).dot(self.normal);
+        let bounce = (closing * self.restitution).max(self.depenetration_speed);
+        let inverse_mass = body.inverse_mass(self.normal) + self.compliance / self.mass;
+        let hit =
+            if inverse_mass > 0.0 { ((closing + bounce) / inverse_mass).max(0.0) } else { 0.0 };
+
+        let push = self.push.map_or(Vector::ZERO, |Push { direction, speed, max_impulse }| {
+            let after_hit = (body.velocity - body.response * self.normal * hit).dot(direction);
+            let inverse_mass = body.inverse_mass(direction) + 1.0 / self.mass;
+            direction * ((speed - after_hit) / inverse_mass).clamp(0.0, max_impulse)
+        });
+        let impulse = push - self.normal * hit;
+        if impulse != Vector::ZERO {
+            body.apply(world, impulse, true, buffer);
+        }
+        // Depenetration only corrects a position, so it gives the character no speed.
+        let felt = hit.min((closing * (1.0 + self.restitution)).max(0.0) * self.mass);
+        let knock_back =
+            if self.compliance > 0.0 { self.normal * (felt / self.mass) } else { Vector::ZERO };
+        Some(Recoil { knock_back, total: -impulse / self.mass })
+    }
+}

@@ -1,0 +1,28 @@
+//! Counter-jump: what dynamic ground feels when a character jumps off it.
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use crate::backend::{ImpulsePoint, WorldSets};
+
+/// The request to push the ground away from a jump.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JumpImpulse {
+    pub body: RigidBodyHandle,
+    /// The point jumped from, in the body's frame.
+    pub local_point: Vector,
+    /// The jump's velocity, multiplied by the counter-jump factor.
+    pub velocity: Vector,
+    pub mass: f32,
+}
+
+impl JumpImpulse {
+    pub(super) fn apply(&self, world: &mut WorldSets, buffer: &mut Vec<f32>) {
+        let Some(direction) = self.velocity.try_normalize() else { return };
+        let Some(ground) = ImpulsePoint::new(world, self.body, self.local_point, buffer) else {
+            return;
+        };
+        // Light ground is never pushed away faster than the character leaves it.
+        let mass = self.mass.min(1.0 / (ground.response * direction).length());
+        ground.apply(world, -self.velocity * mass, true, buffer);
+    }
+}

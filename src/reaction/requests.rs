@@ -1,0 +1,64 @@
+//! All that one tick asks of dynamic bodies, and the serial step that applies it.
+
+use arrayvec::ArrayVec;
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::contact_impulse::ContactImpulse;
+use super::ground_load::{GroundLoad, LoadImpulse};
+use super::jump_impulse::JumpImpulse;
+use crate::backend::{WorldSets, wake_up};
+
+/// The most bodies that get a contact impulse in one tick. Any more only block, so that a heap of
+/// debris neither allocates nor takes unbounded time.
+const MAX_CONTACT_IMPULSES: usize = 6;
+
+/// The impulses that a tick has asked for, and that are yet to be applied.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Requests {
+    /// Ground that has just lost its load. It is woken, or it would sleep on with the sag still in it.
+    pub unloaded: Option<RigidBodyHandle>,
+    pub jump: Option<JumpImpulse>,
+    pub load: Option<LoadImpulse>,
+    contacts: ArrayVec<ContactImpulse, MAX_CONTACT_IMPULSES>,
+    /// Working space for multibodies.
+    buffer: Vec<f32>,
+}
+
+impl Requests {
+    pub fn is_empty(&self) -> bool {
+        self.unloaded.is_none()
+            && self.jump.is_none()
+            && self.load.is_none()
+            && self.contacts.is_empty()
+    }
+
+    /// Adds a contact impulse, unless its body already has one.
+    pub fn add_contact(&mut self, impulse: ContactImpulse) {
+        if self.contacts.iter().all(|other| other.body != impulse.body) {
+            self.contacts.try_push(impulse).ok();
+        }
+    }
+
+    /// Applies and removes every request. Returns the change in the character's own velocity.
+    pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldSets) -> Vector {
+        if let Some(body) = self.unloaded.take() {
+            wake_up(world, body);
+        }
+        if let Some(jump) = self.jump.take() {
+            jump.apply(world, &mut self.buffer);
+        }
+        if let (Some(impulse), Some(load)) = (self.load.take(), ground_load.as_mut()) {
+            impulse.apply(load, world, &mut self.buffer);
+        }
+        let mut knock_back = Vector::ZERO;
+        for mut contact in self.contacts.drain(..) {
+            contact.velocity += knock_back;
+            let Some(recoil) = contact.apply(world, &mut self.buffer) else { continue };
+            knock_back += recoil.knock_back;
+            if let Some(load) = ground_load.as_mut().filter(|_| recoil.total.is_finite()) {
+                load.velocity += recoil.total;
+            }
+        }
+        knock_back
+    }
+}

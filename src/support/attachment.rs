@@ -1,0 +1,105 @@
+//! The collider that a character stands on or holds, and the character's place on its body.
+
+use glamx::DVec3;
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Rotation, Vector};
+
+use super::anchor::Anchor;
+use super::motion::Motion;
+use super::tracker::{MotionTracker, TrackedPose};
+use crate::backend::{BodyRef, QueryContext, StepOrder};
+use crate::error::is_valid_pose;
+use crate::math::to_f64;
+
+/// The collider that the character stands on or holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Support {
+    pub collider: ColliderHandle,
+    pub body: Option<RigidBodyHandle>,
+    /// The vector from the capsule's base to the point that it touches.
+    pub offset: Vector,
+    pub normal: Vector,
+    /// The scale that the collider's surface rule last reported.
+    pub scale: Vector,
+    /// Whether the body can move, and carries the character when it does.
+    pub is_followed: bool,
+    /// The character's place on the body. It exists while the body can move, followed or not.
+    pub attachment: Option<Attachment>,
+}
+
+impl Support {
+    /// Turns the normal with the body. That is enough for ground, which is found afresh in each tick.
+    #[inline(always)]
+    pub fn rotate_normal(&mut self, rotation: Rotation) {
+        if rotation.xyz().cross(self.normal) != Vector::ZERO {
+            self.normal = rotation * self.normal;
+        }
+    }
+
+    /// Turns both the normal and the touched point with the body. A support that is kept from tick
+    /// to tick, such as a ledge, needs this.
+    #[inline(always)]
+    pub fn rotate_contact(&mut self, rotation: Rotation) {
+        if rotation.xyz() != Vector::ZERO {
+            self.normal = (rotation * self.normal).normalize();
+            self.offset = rotation * self.offset;
+        }
+    }
+
+    /// Returns the touched point in the body's frame, if the body can move.
+    pub fn local_point(&self) -> Option<Vector> {
+        let attachment = self.attachment.as_ref()?;
+        Some(attachment.anchor.point.as_vec3() + attachment.pose.rotation.inverse() * self.offset)
+    }
+}
+
+/// The character's place on a body that can move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Attachment {
+    pub anchor: Anchor,
+    pub tracker: MotionTracker,
+    /// The body's pose at the end of the last tick.
+    pub pose: Pose,
+    /// The body's pose one tick before that.
+    pub previous_pose: Pose,
+}
+
+impl Attachment {
+    /// Attaches a character that ends this tick at `base` to `body`, which makes `motion` in it.
+    pub fn after_move(
+        query: &QueryContext,
+        body: BodyRef,
+        motion: &Motion,
+        base: DVec3,
+        facing: Vector,
+    ) -> Self {
+        Self {
+            anchor: Anchor::new(&to_f64(&motion.end), base, facing),
+            tracker: MotionTracker::begin(body, motion, query.order, query.world.params.dt),
+            pose: motion.end,
+            previous_pose: motion.start,
+        }
+    }
+
+    /// Attaches a character that starts this tick at `base` to a `body` that was fixed until now.
+    pub fn before_move(query: &QueryContext, body: BodyRef, base: DVec3, facing: Vector) -> Self {
+        let pose = match query.order {
+            StepOrder::BeforeWorld => *body.pose(),
+            StepOrder::AfterWorld => Motion::read(body, query.order, query.world.params).start,
+        };
+        let pose = if is_valid_pose(&pose) { pose } else { Pose::IDENTITY };
+        let anchor = Anchor::new(&to_f64(&pose), base, facing);
+        Self { anchor, tracker: MotionTracker::at_rest(pose), pose, previous_pose: pose }
+    }
+
+    /// Returns where to draw the base, `alpha` of the way through the last tick. The character
+    /// started that tick at `previous_base`, and the body has really ended it at `pose`.
+    pub fn interpolate(&self, previous_base: DVec3, pose: &Pose, alpha: f64) -> DVec3 {
+        let real_start = match self.tracker.timing {
+            TrackedPose::AtStart { .. } => &self.tracker.pose,
+            TrackedPose::AtEnd => &self.previous_pose,
+        };
+        let previous_anchor = to_f64(&self.previous_pose).inverse_transform_point(previous_base);
+        let frame = to_f64(real_start).lerp(&to_f64(pose), alpha);
+        frame.transform_point(previous_anchor.lerp(self.anchor.point, alpha))
+    }
+}

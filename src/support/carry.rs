@@ -1,0 +1,86 @@
+//! The rule for the velocity under a character: how much of its support's motion it takes on.
+
+use glamx::DVec3;
+use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
+
+use super::motion::Motion;
+use crate::backend::BodyRef;
+use crate::math::planar_direction;
+use crate::surface::Surface;
+
+/// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground that
+/// has tipped to the vertical would otherwise lift the character without limit.
+const MIN_LIFT_COS: f32 = 0.05;
+
+/// The body that the character is attached to. Its motion has been tracked from tick to tick, so it
+/// is known better than that of the other bodies nearby.
+#[derive(Clone, Copy)]
+pub(crate) struct RiddenBody {
+    pub handle: RigidBodyHandle,
+    pub motion: Motion,
+    /// How far the body moves the point at which the capsule's base is anchored.
+    pub displacement: Vector,
+    /// Whether the body has just teleported, so that the broad phase may have it somewhere else.
+    pub teleported: bool,
+}
+
+/// The part of a moving body's motion that carries a character.
+#[derive(Clone, Copy)]
+pub(crate) enum CarryRule {
+    /// The character moves as a point of the body does.
+    Rigid,
+    /// The character moves with the body's centre. This is for a dynamic body that is smaller than the
+    /// capsule: the anchor lies far outside it, so its spin would fling the character.
+    Translation,
+    /// The body slides from under the character, and only raises or lowers it.
+    Lift,
+}
+
+impl CarryRule {
+    #[inline]
+    pub fn of(body: BodyRef, is_followed: bool, capsule_radius: f32) -> Self {
+        if !is_followed {
+            Self::Lift
+        } else if body.is_dynamic() && body.max_extent() < capsule_radius {
+            Self::Translation
+        } else {
+            Self::Rigid
+        }
+    }
+
+    /// Returns the velocity that `motion` gives a character whose base is at `base`, on a surface
+    /// with this `normal`.
+    #[inline(always)]
+    pub fn velocity(self, motion: &Motion, base: DVec3, normal: Vector, up: Vector) -> Vector {
+        match self {
+            Self::Rigid => motion.velocity_at(base),
+            Self::Translation => motion.velocity.linear.into(),
+            Self::Lift => lift(motion.velocity_at(base), normal, up),
+        }
+    }
+
+    /// Returns how far `body` carries the character in one world step of length `dt`.
+    #[inline(always)]
+    pub fn displacement(self, body: &RiddenBody, normal: Vector, up: Vector, dt: f32) -> Vector {
+        match self {
+            Self::Rigid => body.displacement,
+            Self::Translation => Vector::from(body.motion.velocity.linear) * dt,
+            Self::Lift => lift(body.displacement, normal, up),
+        }
+    }
+}
+
+/// Returns the part of a surface's movement that raises or lowers something standing still on it.
+fn lift(movement: Vector, normal: Vector, up: Vector) -> Vector {
+    up * (movement.dot(normal) / normal.dot(up).max(MIN_LIFT_COS))
+}
+
+/// Returns the velocity that a conveyor at `pose` adds. It is turned to lie along the surface with
+/// this `normal`, and keeps its full speed.
+pub(crate) fn conveyor_velocity(surface: &Surface, pose: &Pose, normal: Vector) -> Vector {
+    let speed = surface.velocity.length();
+    let direction = (pose.rotation * surface.velocity).try_normalize();
+    direction
+        .and_then(|direction| planar_direction(direction, normal))
+        .map_or(Vector::ZERO, |along| along * speed)
+}

@@ -1,0 +1,15 @@
+//! How bodies move over one tick, and how a character or a perch stays attached to one.
+
+mod anchor;
+mod attachment;
+mod carry;
+mod motion;
+mod tracker;
+mod twist;
+
+pub(crate) use anchor::Anchor;
+pub(crate) use attachment::{Attachment, Support};
+pub(crate) use carry::{CarryRule, RiddenBody, conveyor_velocity};
+pub(crate) use motion::Motion;
+pub(crate) use tracker::{MotionTracker, TeleportLimits, TrackedPose};
+pub(crate) use twist::Twist;

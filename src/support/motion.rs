@@ -1,0 +1,101 @@
+//! A body's start pose, end pose and velocity for one tick.
+
+use glamx::{DVec3, Vec3A};
+use rapier3d::prelude::{IntegrationParameters, Pose, Rotation, Vector};
+
+use super::twist::{Twist, arm_to};
+use crate::backend::{BodyRef, MAX_TURN_PER_STEP, StepOrder};
+use crate::error::{FARTHEST, is_valid_pose};
+use crate::math::to_f64;
+
+/// A turn in one step of more than this, in radians, is at Rapier's cap. A kinematic target whose
+/// quaternion has changed sign reads so, and believing it would spin the rider the long way round.
+const CAPPED_TURN: f32 = 0.99 * MAX_TURN_PER_STEP;
+
+/// How a body moves over the tick. The step order decides only how this is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Motion {
+    pub start: Pose,
+    pub end: Pose,
+    /// The vector from the body's origin to its centre of mass, at the end pose.
+    arm: Vec3A,
+    pub velocity: Twist,
+}
+
+impl Motion {
+    /// Makes the motion of a body whose centre of mass is at `center` in its own frame.
+    #[inline(always)]
+    pub fn new(start: Pose, end: Pose, center: Vector, velocity: Twist) -> Self {
+        Self { start, end, arm: arm_to(center, end.rotation), velocity }
+    }
+
+    #[inline]
+    pub fn at_rest(pose: Pose) -> Self {
+        Self::new(pose, pose, Vector::ZERO, Twist::ZERO)
+    }
+
+    /// Reads the motion of a body about which nothing is remembered from earlier ticks.
+    pub fn read(body: BodyRef, order: StepOrder, params: &IntegrationParameters) -> Self {
+        let (now, center) = (*body.pose(), body.local_center_of_mass());
+        if body.is_fixed() {
+            return Self::at_rest(now);
+        }
+        match (order, body.target_pose()) {
+            (StepOrder::BeforeWorld, Some(end)) => {
+                Self::new(now, *end, center, Twist::between(&now, end, center, params.dt))
+            }
+            (StepOrder::BeforeWorld, None) => Self::predict(body, Twist::of(body, params), params),
+            (StepOrder::AfterWorld, target) => {
+                let mut velocity = Twist::of(body, params);
+                if target.is_some() && velocity.angular.length() * params.dt > CAPPED_TURN {
+                    velocity.angular = Vec3A::ZERO;
+                }
+                let start = velocity.integrate(&now, center, -params.dt, body.substeps(params));
+                Self::new(start, now, center, velocity)
+            }
+        }
+    }
+
+    /// Predicts the coming world step of a body that keeps to `velocity`.
+    #[inline(always)]
+    pub(super) fn predict(body: BodyRef, velocity: Twist, params: &IntegrationParameters) -> Self {
+        let (start, center) = (*body.pose(), body.local_center_of_mass());
+        let end = velocity.integrate(&start, center, params.dt, body.substeps(params));
+        Self::new(start, end, center, velocity)
+    }
+
+    /// Says whether the numbers are finite and in range. A body that fails is left out of the tick.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        let size = self.velocity.linear.abs() + self.velocity.angular.abs() + self.arm.abs();
+        is_valid_pose(&self.start) && is_valid_pose(&self.end) && size.element_sum() < FARTHEST
+    }
+
+    /// Returns how far the body moves the point of it that starts the tick at `point`.
+    pub fn displacement_at(&self, point: DVec3) -> Vector {
+        if self.start.rotation == self.end.rotation {
+            return self.end.translation - self.start.translation;
+        }
+        let local = to_f64(&self.start).inverse_transform_point(point);
+        (to_f64(&self.end).transform_point(local) - point).as_vec3()
+    }
+
+    /// Returns the body's velocity, `v + ω × r`, at `point` at the end of the tick.
+    #[inline(always)]
+    pub fn velocity_at(&self, point: DVec3) -> Vector {
+        if self.velocity.angular == Vec3A::ZERO {
+            return self.velocity.linear.into();
+        }
+        let arm = (point - self.end.translation.as_dvec3()).as_vec3a() - self.arm;
+        (self.velocity.linear + self.velocity.angular.cross(arm)).into()
+    }
+
+    /// Returns the rotation that takes `rotation` to that of the end pose.
+    #[inline(always)]
+    pub fn rotation_since(&self, rotation: Rotation) -> Rotation {
+        if rotation == self.end.rotation {
+            return Rotation::IDENTITY;
+        }
+        self.end.rotation * rotation.inverse()
+    }
+}

@@ -1,0 +1,136 @@
+//! Tracking one body from tick to tick, to measure its true velocity and to detect its teleports.
+
+use glamx::Vec3A;
+use rapier3d::prelude::{IntegrationParameters, Pose, Vector};
+
+use super::motion::Motion;
+use super::twist::Twist;
+use crate::backend::{BodyRef, StepOrder};
+use crate::math::COORDINATE_ROUNDING;
+
+/// The fraction of each new velocity reading that is believed, while the readings differ by rounding
+/// alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of noise.
+const NOISE_BLEND: f32 = 0.1;
+
+/// How far a body may end from where its velocity would take it, without having teleported.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TeleportLimits {
+    pub distance: f32,
+    pub angle: f32,
+}
+
+impl TeleportLimits {
+    #[inline(always)]
+    fn allow(&self, expected: &Twist, measured: &Twist, dt: f32) -> bool {
+        ((measured.linear - expected.linear) * dt).length_squared() <= self.distance.powi(2)
+            && ((measured.angular - expected.angular) * dt).length_squared() <= self.angle.powi(2)
+    }
+}
+
+/// Which moment of the last tick a tracker's pose belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TrackedPose {
+    /// The pose is the one at the end of the tick.
+    AtEnd,
+    /// The pose is the one at the start of a tick of length `dt`, whose end pose was only predicted.
+    AtStart { dt: f32 },
+}
+
+/// What is remembered about a body's motion. Velocities are measured from poses, because Rapier's
+/// own can be stale or capped, or can hold impulses that it has yet to solve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MotionTracker {
+    /// The last pose that was observed.
+    pub pose: Pose,
+    pub timing: TrackedPose,
+    /// The last true velocity, which a teleport leaves unchanged.
+    pub velocity: Twist,
+    /// If the body teleported in the last tick, the velocity that would explain the jump. A body that
+    /// makes the same jump again is really that fast, and this becomes its velocity.
+    pub teleport_velocity: Option<Twist>,
+}
+
+impl MotionTracker {
+    /// Starts to track a body that is at rest at `pose`.
+    pub fn at_rest(pose: Pose) -> Self {
+        Self { pose, timing: TrackedPose::AtEnd, velocity: Twist::ZERO, teleport_velocity: None }
+    }
+
+    /// Starts to track `body`, which makes `motion` in this tick.
+    pub fn begin(body: BodyRef, motion: &Motion, order: StepOrder, dt: f32) -> Self {
+        let (pose, timing) = match must_predict(body, order) {
+            true => (motion.start, TrackedPose::AtStart { dt }),
+            false => (motion.end, TrackedPose::AtEnd),
+        };
+        Self { pose, timing, velocity: motion.velocity, teleport_velocity: None }
+    }
+
+    /// Takes in the pose that comes `dt` after the last one, and says whether it is a teleport.
+    #[inline(always)]
+    pub fn observe(&mut self, pose: Pose, center: Vector, dt: f32, limits: TeleportLimits) -> bool {
+        let mut measured = Twist::between(&self.pose, &pose, center, dt);
+        self.pose = pose;
+        let explains = |expected: &Twist| limits.allow(expected, &measured, dt);
+        let last_teleport = self.teleport_velocity.take();
+        if !explains(&self.velocity) && !last_teleport.as_ref().is_some_and(explains) {
+            self.teleport_velocity = Some(measured);
+            return true;
+        }
+        let change = measured.linear - self.velocity.linear;
+        let rounding = COORDINATE_ROUNDING * Vec3A::from(pose.translation).abs();
+        if measured.linear != Vec3A::ZERO && (change * dt).abs().cmple(rounding).all() {
+            measured.linear = self.velocity.linear + change * NOISE_BLEND;
+        }
+        self.velocity = measured;
+        false
+    }
+
+    /// Reads the motion of `body` for this tick, and says whether it teleported.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        body: BodyRef,
+        order: StepOrder,
+        params: &IntegrationParameters,
+        limits: TeleportLimits,
+    ) -> (Motion, bool) {
+        let center = body.local_center_of_mass();
+        match (self.timing, must_predict(body, order)) {
+            (TrackedPose::AtStart { dt }, true) => {
+                let teleported = self.observe(*body.pose(), center, dt, limits);
+                self.timing = TrackedPose::AtStart { dt: params.dt };
+                (Motion::predict(body, self.velocity, params), teleported)
+            }
+            (TrackedPose::AtEnd, false) => {
+                let (start, end) = (self.pose, end_pose(body, order, params));
+                let teleported = self.observe(end, center, params.dt, limits);
+                (Motion::new(start, end, center, self.velocity), teleported)
+            }
+            // The body's type or the step order has changed, so the last pose is from another moment.
+            _ => {
+                let motion = Motion::read(body, order, params);
+                *self = Self::begin(body, &motion, order, params.dt);
+                (motion, false)
+            }
+        }
+    }
+}
+
+/// Says whether the end pose is unknown. Only Rapier's solver knows where a dynamic body will be
+/// after the coming step.
+#[inline]
+fn must_predict(body: BodyRef, order: StepOrder) -> bool {
+    order == StepOrder::BeforeWorld && body.is_dynamic()
+}
+
+/// Returns the end pose of a body for which it is known.
+#[inline(always)]
+fn end_pose(body: BodyRef, order: StepOrder, params: &IntegrationParameters) -> Pose {
+    match (order, body.target_pose()) {
+        (StepOrder::BeforeWorld, Some(target)) => *target,
+        (StepOrder::BeforeWorld, None) => {
+            Motion::predict(body, Twist::of(body, params), params).end
+        }
+        (StepOrder::AfterWorld, _) => *body.pose(),
+    }
+}

@@ -1,0 +1,68 @@
+//! A rigid body's linear and angular velocity, and how they relate two poses.
+
+use glamx::Vec3A;
+use rapier3d::prelude::{IntegrationParameters, Pose, Rotation, Vector};
+
+use crate::backend::BodyRef;
+use crate::error::SHORTEST_TICK;
+use crate::math::to_scaled_axis;
+
+/// The velocity of a body's centre of mass, and its angular velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Twist {
+    pub linear: Vec3A,
+    pub angular: Vec3A,
+}
+
+impl Twist {
+    pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Vec3A::ZERO };
+
+    /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the
+    /// body's centre of mass, in its own frame.
+    #[inline(always)]
+    pub(super) fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
+        if start == end || dt < SHORTEST_TICK {
+            return Self::ZERO;
+        }
+        let mut shift = Vec3A::from(end.translation) - Vec3A::from(start.translation);
+        if start.rotation == end.rotation {
+            return Self { linear: shift / dt, angular: Vec3A::ZERO };
+        }
+        shift += arm_to(center, end.rotation) - arm_to(center, start.rotation);
+        let turn = Vec3A::from(to_scaled_axis(end.rotation * start.rotation.inverse()));
+        Self { linear: shift / dt, angular: turn / dt }
+    }
+
+    /// Returns the velocity that Rapier integrates for `body`.
+    #[inline(always)]
+    pub(super) fn of(body: BodyRef, params: &IntegrationParameters) -> Self {
+        let (linear, angular) = body.integrated_velocity(params);
+        Self { linear, angular }
+    }
+
+    /// Moves `pose` for `dt` in the same substeps as Rapier does, so that the rounding matches too.
+    #[inline(always)]
+    pub(super) fn integrate(&self, pose: &Pose, center: Vector, dt: f32, substeps: usize) -> Pose {
+        if *self == Self::ZERO {
+            return *pose;
+        }
+        let substep = dt / substeps as f32;
+        let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(1.0));
+        let (mut position, mut rotation) =
+            (Vec3A::from(pose.translation) + arm_to(center, pose.rotation), pose.rotation);
+        for _ in 0..substeps {
+            position += self.linear * substep;
+            rotation = turn * rotation;
+        }
+        let rotation = rotation.normalize();
+        Pose::from_parts((position - arm_to(center, rotation)).into(), rotation)
+    }
+}
+
+/// Returns the vector from a body's origin to its centre of mass. Most bodies have their centre at
+/// their origin, and are spared the rotation.
+#[inline(always)]
+pub(super) fn arm_to(center: Vector, rotation: Rotation) -> Vec3A {
+    let center = Vec3A::from(center);
+    if center == Vec3A::ZERO { center } else { rotation * center }
+}
