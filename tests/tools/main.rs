@@ -1,4 +1,5 @@
-//! The code that the examples share: the file readers, and the soak's judge.
+//! The code that the examples share, which is the file readers and the soak's judge, and the rules
+//! for the layout of the source.
 
 mod configs;
 #[path = "../../examples/common/files/mod.rs"]
@@ -6,6 +7,7 @@ mod files;
 #[path = "../../examples/common/judge.rs"]
 mod judge;
 mod judging;
+mod layers;
 mod levels;
 
 use std::path::{Path, PathBuf};

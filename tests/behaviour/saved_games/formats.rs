@@ -50,3 +50,42 @@ fn a_state_opens_with_its_keys_in_any_order_but_not_with_one_missing() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+/// Lists the JSON pointers of all the flags and numbers in `value`.
+fn leaves(value: &Value, pointer: &str) -> Vec<String> {
+    let within = |(key, part): (String, &Value)| leaves(part, &format!("{pointer}/{key}"));
+    match value {
+        Value::Object(fields) => {
+            fields.iter().map(|(k, v)| (k.clone(), v)).flat_map(within).collect()
+        }
+        Value::Array(items) => {
+            (0..).map(|i: u32| i.to_string()).zip(items).flat_map(within).collect()
+        }
+        Value::Bool(_) | Value::Number(_) => vec![pointer.to_owned()],
+        Value::Null | Value::String(_) => Vec::new(),
+    }
+}
+
+/// Most fields are zero or false in most saves, so the fixtures alone would not show one that is lost.
+#[test]
+fn every_field_of_a_state_survives_being_restored_and_saved() {
+    let mut character = CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap();
+    for name in
+        ["raft", "teleported", "beside-wall", "steep-slope", "flying", "unstarted", "running"]
+    {
+        let file: Value = serde_json::from_slice(&fixture(&format!("v1/{name}.json"))).unwrap();
+        for pointer in leaves(&file["state"]["state"], "/state") {
+            let mut changed = file["state"].clone();
+            let leaf = changed.pointer_mut(&pointer).unwrap();
+            *leaf = match (leaf.as_bool(), leaf.as_u64(), leaf.as_f64()) {
+                (Some(flag), ..) => (!flag).into(),
+                (_, Some(count), _) => (count + 1).into(),
+                // The change is small, and is towards 0.5, so that every value stays in range.
+                (.., number) => number.map(|number| number + (0.5 - number) * 1e-5).into(),
+            };
+            let state: SyncState = serde_json::from_value(changed).unwrap();
+            character.apply_sync_state(&state).unwrap();
+            assert_eq!(character.sync_state(), state, "{name}: {pointer}");
+        }
+    }
+}
