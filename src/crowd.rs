@@ -8,7 +8,8 @@ use crate::surface::Surfaces;
 /// The fewest controllers that a thread takes at once. Handing over fewer costs more than it saves.
 #[cfg(feature = "parallel")]
 const MIN_BATCH: usize = 8;
-/// The most controllers that a thread takes at once. More would leave other threads idle at the end.
+/// The most controllers that a thread takes at once. More would leave other threads idle at the
+/// end.
 #[cfg(feature = "parallel")]
 const MAX_BATCH: usize = 32;
 
@@ -56,7 +57,8 @@ fn step_crowd(
         controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
         controller.must_write()
     });
-    // A write pass with nothing to do would still pull every controller across from another core's cache.
+    // A write pass with nothing to do would still pull every controller across from another core's
+    // cache.
     if writers > 0 {
         let mut sets = world.sets();
         controllers.iter_mut().for_each(|controller| controller.write_world(&mut sets));

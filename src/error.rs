@@ -15,7 +15,8 @@ pub(crate) const FARTHEST: f32 = 1.0e9;
 const LONGEST_TICK: f32 = 10.0;
 /// A tick shorter than this, in seconds, counts as none, because dividing by it amplifies noise.
 pub(crate) const SHORTEST_TICK: f32 = 1.0e-6;
-/// How far a quaternion's squared length may be from 1. Any farther, and it would scale what it turns.
+/// How far a quaternion's squared length may be from 1. Any farther, and it would scale what it
+/// turns.
 const UNIT_QUATERNION_SLACK: f32 = 0.1;
 
 /// Why a call was refused. A refused call changes nothing.

@@ -11,14 +11,14 @@ pub enum Event {
     /// The character came down on walkable ground.
     #[non_exhaustive]
     Landed {
-        /// Its speed into the ground, relative to the ground.
+        /// The character's speed into the ground, relative to the ground.
         impact_speed: f32,
     },
-    /// It jumped, from the ground, a wall, a ladder or the air.
+    /// The character jumped, from the ground, a wall, a ladder or the air.
     Jumped,
-    /// It stopped standing on the ground, for any reason.
+    /// The character stopped standing on the ground, for any reason.
     LeftGround,
-    /// The platform that it stands on changed. `None` is fixed ground or the air.
+    /// The platform that the character stands on changed. `None` is fixed ground or the air.
     #[non_exhaustive]
     PlatformChanged {
         /// The platform before the step.
@@ -26,7 +26,7 @@ pub enum Event {
         /// The platform after the step.
         to: Option<RigidBodyHandle>,
     },
-    /// It took hold of a wall, ledge or ladder, or changed or left its hold.
+    /// The character took hold of a wall, ledge or ladder, or changed or left its hold.
     #[non_exhaustive]
     HoldChanged {
         /// The mode before the step.
@@ -34,7 +34,7 @@ pub enum Event {
         /// The mode after the step.
         to: Mode,
     },
-    /// A ceiling cut its rise short.
+    /// A ceiling cut the character's rise short.
     #[non_exhaustive]
     HitCeiling {
         /// The ceiling.
@@ -75,7 +75,7 @@ pub enum Event {
 pub struct Contact {
     /// The collider touched.
     pub collider: ColliderHandle,
-    /// Its body, if it has one.
+    /// The collider's body, if it has one.
     pub body: Option<RigidBodyHandle>,
     /// The point on the collider, in the world.
     pub point: Vector,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::vector;
 
-/// The squared length up to which a stick is over 1 by rounding alone. Normalising such a stick would
-/// change its last bits each time that it is read and set again.
+/// The squared length up to which a stick is over 1 by rounding alone. Normalising such a stick
+/// would change its last bits each time that it is read and set again.
 const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 /// The controls, as they are held now. The controller works out presses and releases.
@@ -129,11 +129,11 @@ impl Presses {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Locomotion {
-    /// It walks, jumps and falls.
+    /// The character walks, jumps and falls.
     #[default]
     Walk,
-    /// It steers in three dimensions, free of gravity.
+    /// The character steers in three dimensions, free of gravity.
     Fly,
-    /// It steers in three dimensions, with drag and buoyancy.
+    /// The character steers in three dimensions, with drag and buoyancy.
     Swim,
 }

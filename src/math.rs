@@ -5,7 +5,8 @@ use nalgebra::{ComplexField, RealField};
 use parry3d::math::{Pose, Rotation, Vector};
 
 /// The most by which storing a coordinate in an `f32` and doing one sum with it can change it, as a
-/// fraction of the coordinate. Boxes are widened by it so that they miss nothing far from the origin.
+/// fraction of the coordinate. Boxes are widened by it so that they miss nothing far from the
+/// origin.
 pub(crate) const COORDINATE_ROUNDING: f32 = 2.0 * f32::EPSILON;
 /// The shortest part of a unit vector that still gives a direction, in units of that vector.
 /// Normalising a shorter part would turn rounding into a heading.

@@ -9,16 +9,16 @@ use crate::input::Locomotion;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mode {
-    /// Nothing: it jumps, falls, flies, swims or slides down a steep slope.
+    /// Nothing: the character jumps, falls, flies, swims or slides down a steep slope.
     #[default]
     Air,
     /// Walkable ground.
     Ground,
-    /// A wall that it slides down.
+    /// A wall that the character slides down.
     WallSlide,
-    /// A ledge that it hangs from.
+    /// A ledge that the character hangs from.
     LedgeHang,
-    /// A ledge that it is climbing over.
+    /// A ledge that the character is climbing over.
     LedgeClimb,
     /// A climbable surface.
     Ladder,
@@ -54,35 +54,37 @@ pub struct Snapshot {
     pub platform_velocity: Vector,
     /// What holds the character up.
     pub mode: Mode,
-    /// How it gets about when nothing does.
+    /// How the character gets about when nothing holds it up.
     pub locomotion: Locomotion,
-    /// Whether it stands on walkable ground.
+    /// Whether the character stands on walkable ground.
     pub is_on_ground: bool,
-    /// Whether that ground is a kinematic or dynamic body that it follows, parked or not.
+    /// Whether that ground is a kinematic or dynamic body that the character follows, parked or
+    /// not.
     pub is_on_platform: bool,
-    /// Whether it is in the air and going down.
+    /// Whether the character is in the air and going down.
     pub is_falling: bool,
-    /// Whether it is trying to move, by the stick or a given velocity.
+    /// Whether the character is trying to move, by the stick or a given velocity.
     pub is_moving: bool,
     /// Whether the bare capsule has no room where it is.
     pub is_crushed: bool,
-    /// Whether it is crouched, by choice or under a low roof.
+    /// Whether the character is crouched, by choice or under a low roof.
     pub is_crouching: bool,
     /// Whether running is held or toggled on.
     pub run_active: bool,
-    /// Whether it is rising from a jump.
+    /// Whether the character is rising from a jump.
     pub jump_active: bool,
-    /// Whether it jumped in the last 0.1 s.
+    /// Whether the character jumped in the last 0.1 s.
     pub just_jumped: bool,
-    /// Whether it landed in the last 0.1 s.
+    /// Whether the character landed in the last 0.1 s.
     pub just_landed: bool,
-    /// The body of the collider that it stands on or holds.
+    /// The body of the collider that the character stands on or holds.
     pub stand_body: Option<RigidBodyHandle>,
-    /// The collider that it stands on or holds.
+    /// The collider that the character stands on or holds.
     pub stand_collider: Option<ColliderHandle>,
-    /// Where it touches that collider; in the air, `foot_position`.
+    /// The point touched on that collider. In the air it is `foot_position`.
     pub stand_point: Vector,
-    /// The surface's normal there (on a stair's edge, the tread's); in the air, `up_axis`.
+    /// The surface's normal there. On a stair's edge it is the tread's, and in the air it is
+    /// `up_axis`.
     pub stand_normal: Vector,
     /// The angle between `stand_normal` and `up_axis`, in radians.
     pub slope_angle: f32,

@@ -20,11 +20,12 @@ pub struct Surface {
     /// The collider's present scale on its own axes. Rapier has no scale, so report it here in
     /// the tick in which you resize the shape, and the rider keeps its place.
     pub scale: Vector,
-    /// Whether it is a ladder, for a character with [`ladders`](crate::ClimbConfig::ladders) on.
+    /// Whether the collider is a ladder, for a character with
+    /// [`ladders`](crate::ClimbConfig::ladders) on.
     pub climbable: bool,
     /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
     pub grip: f32,
-    /// Whether its motion carries the character. If not, it still supports and pushes.
+    /// Whether the collider's motion carries the character. If not, it still supports and pushes.
     pub followed: bool,
 }
 

@@ -34,7 +34,7 @@ impl fmt::Display for Fault {
 struct Mover {
     collider: ColliderHandle,
     facets: Vec<Facet>,
-    /// Its pose at the last check.
+    /// The collider's pose at the last check.
     pose: DPose3,
     size: f64,
 }

@@ -5,12 +5,12 @@ use fastrand::Rng;
 use sealegs::CharacterController;
 use sealegs::rapier3d::prelude::*;
 
-/// Tries before a level is declared to have no room.
+/// How many places are tried before a level is declared to have no room.
 const TRIES: usize = 5000;
 
 /// A level's walkable triangles, to be drawn from by area.
 pub struct Floors {
-    /// Each with the area of itself and all before it.
+    /// Each triangle comes with the total area of itself and of all those before it.
     triangles: Vec<([Vector; 3], f32)>,
 }
 

@@ -10,20 +10,20 @@ use sealegs::{CharacterController, Mode, MovementInput, Snapshot};
 
 /// A character that stays within this many metres has not moved.
 const STILL: f32 = 0.02;
-/// How long it must not move, in seconds, before it is tested for being stuck.
+/// How long a character must stay still, in seconds, before it is tested for being stuck.
 const PATIENCE: f32 = 0.4;
-/// The spacing of the trail that it leaves, in metres.
+/// The spacing of the trail that a character leaves, in metres.
 const CRUMB: f32 = 0.05;
-/// How far back along the trail it must be able to walk, in crumbs.
+/// How far back along the trail a character must be able to walk, in crumbs.
 const RETREAT: usize = 4;
-/// Movers within this many metres excuse it from the test, which holds the world still.
+/// Movers within this many metres excuse a character from the test, which holds the world still.
 const MOVER_RANGE: f32 = 1.5;
 
 /// How a character that has stopped can go back.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WayBack {
     Walking,
-    /// It came down over a face that is too steep to walk up.
+    /// The character came down over a face that is too steep to walk up.
     Jumping,
     None,
 }
@@ -31,11 +31,11 @@ pub enum WayBack {
 pub struct Player {
     /// The time left before the input changes.
     hold: f32,
-    /// Where it has walked without leaving fixed ground, newest first.
+    /// Where the character has walked without leaving fixed ground, newest first.
     trail: VecDeque<Vector>,
     rest: Vector,
     rested: f32,
-    /// The mode that it has rested in.
+    /// The mode that the character has rested in.
     mode: Mode,
 }
 
@@ -97,7 +97,7 @@ impl Player {
             return Ok(None);
         }
         if now.mode == Mode::Air {
-            // Hanging still in the air, it can neither walk nor jump.
+            // Hanging still in the air, the character can neither walk nor jump.
             return Ok(Some(WayBack::None));
         }
         if self.trail.len() < RETREAT {

@@ -22,7 +22,7 @@ const LOOK_AROUND: usize = 20;
 
 pub enum Ending {
     Wandering,
-    /// It left the level by an open edge or a hole, which is the level's doing.
+    /// The character left the level by an open edge or a hole, which is the level's doing.
     FellOff,
     Faulted(Fault),
 }

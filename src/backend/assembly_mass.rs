@@ -9,8 +9,8 @@ use super::world::WorldView;
 /// chain does not cost a search of every link on every tick.
 const MAX_ASSEMBLY_BODIES: usize = 32;
 
-/// Returns the mass of `ground` and of all that is jointed to it, divided by `mass` and capped at 1.
-/// A joint to a fixed or kinematic body gives 1.
+/// Returns the mass of `ground` and of all that is jointed to it, divided by `mass` and capped at
+/// 1. A joint to a fixed or kinematic body gives 1.
 pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32) -> f32 {
     let mut parts = ArrayVec::<_, MAX_ASSEMBLY_BODIES>::from_iter([ground]);
     let (mut total, mut next) = (0.0, 0);

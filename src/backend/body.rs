@@ -74,8 +74,8 @@ impl<'a> BodyRef<'a> {
         self.0.colliders()
     }
 
-    /// Returns the linear and angular velocity that Rapier will integrate. A sleeping body has none,
-    /// whatever it reports, and both are capped as Rapier caps them.
+    /// Returns the linear and angular velocity that Rapier will integrate. A sleeping body has
+    /// none, whatever it reports, and both are capped as Rapier caps them.
     #[inline(always)]
     pub fn integrated_velocity(self, params: &IntegrationParameters) -> (Vec3A, Vec3A) {
         let body = self.0;

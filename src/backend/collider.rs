@@ -11,8 +11,9 @@ use rapier3d::prelude::{
 
 use crate::geometry::ShapeFrame;
 
-/// The solver groups of a character's own collider. It has no memberships, so Rapier's solver leaves
-/// it alone. That makes the filter meaningless to Rapier, and free to identify a character by.
+/// The solver groups of a character's own collider. It has no memberships, so Rapier's solver
+/// leaves it alone. That makes the filter meaningless to Rapier, and free to identify a character
+/// by.
 pub(super) const CHARACTER_SOLVER_GROUPS: InteractionGroups = InteractionGroups::new(
     Group::NONE,
     Group::from_bits_retain(0x5EA1_E655),

@@ -1,5 +1,5 @@
-//! The only code that reads or writes Rapier's sets and shapes. The folders above it hold handles,
-//! and get plain numbers and convex pieces from here.
+//! The only code that reads or writes Rapier's sets, and that takes its shapes apart. The folders
+//! above it hold handles, and get plain numbers and convex pieces from here.
 
 mod assembly_mass;
 mod body;

@@ -20,7 +20,8 @@ pub(crate) struct QueryContext<'a> {
     pub own_mass: f32,
     /// The speed of the fastest body that must be seen coming.
     pub max_mover_speed: f32,
-    /// A body that moves less than this in one tick has never teleported, however low that speed is.
+    /// A body counts as teleported if it moves farther in one tick than both this distance and what
+    /// `max_mover_speed` allows.
     pub teleport_distance: f32,
 }
 

@@ -18,7 +18,8 @@ pub(crate) struct PieceSink<'a> {
     pub owner: usize,
     /// The direction that the first separating plane of any piece but a triangle should face.
     pub up: Vector,
-    /// The point that a triangle's first separating plane should face: where the capsule is heading.
+    /// The point that a triangle's first separating plane should face: where the capsule is
+    /// heading.
     pub target: Vector,
 }
 
@@ -28,7 +29,8 @@ impl PieceSink<'_> {
         self.pieces.push(Piece::new(primitive, border, self.owner, self.up));
     }
 
-    /// Adds the triangles of `mesh` that may lie within `local`, which is a box in the mesh's frame.
+    /// Adds the triangles of `mesh` that may lie within `local`, which is a box in the mesh's
+    /// frame.
     #[inline]
     fn add_mesh(&mut self, mesh: &TriMesh, frame: &ShapeFrame, local: &Aabb) {
         let (vertices, indices) = (mesh.vertices(), mesh.indices());

@@ -124,8 +124,8 @@ impl CharacterConfig {
         between(self.skin, radius * THINNEST_SKIN, radius).named("skin")
     }
 
-    /// The same character in a world with `length_unit` units to the metre, such as pixels.
-    /// Every length, speed, acceleration and force is multiplied; scale gravity to match.
+    /// Returns the same character for a world with `length_unit` units to the metre, such as
+    /// pixels. Every length, speed, acceleration and force is multiplied; scale gravity to match.
     #[must_use]
     pub fn scaled(mut self, length_unit: f32) -> Self {
         let lengths = [

@@ -83,7 +83,8 @@ settings! {
         /// A platform has teleported when it ends this far, in m, from where its velocity would
         /// take it. Too low mistakes hard starts; too high turns teleports into speed.
         teleport_distance, with_teleport_distance, "teleportDistance": f32 = 2.0 => positive;
-        /// The same for its rotation, in radians.
+        /// A platform has also teleported when its rotation is this far off, in radians. Too low
+        /// mistakes a sudden spin; too high turns a snap into speed.
         teleport_angle, with_teleport_angle, "teleportAngle": f32 = FRAC_PI_4 => positive;
         /// Whether a teleporting platform takes its rider along, instead of leaving it.
         follow_teleport, with_follow_teleport, "followTeleport": bool = true => any;

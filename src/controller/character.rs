@@ -117,7 +117,8 @@ impl CharacterController {
     }
 
     /// Starts to fetch what a tick reads of the next controller in a slice, since a large crowd
-    /// does not fit in the cache. A prefetch is only a hint, so it is harmless past the slice's end.
+    /// does not fit in the cache. A prefetch is only a hint, so it is harmless past the slice's
+    /// end.
     pub(crate) fn prefetch_next(&self) {
         const CACHE_LINE_BYTES: usize = 64;
         const INTO_L2: i32 = 1;

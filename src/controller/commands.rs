@@ -11,8 +11,8 @@ use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::JumpState;
 use crate::math::{planar_direction, reject};
 
-/// A velocity that rises by less than this fraction of its length is level. Rounding would otherwise
-/// lift a character off the ground when its velocity is read and set again.
+/// A velocity that rises by less than this fraction of its length is level. Rounding would
+/// otherwise lift a character off the ground when its velocity is read and set again.
 const LEVEL_SLACK: f32 = 1.0e-4;
 
 impl CharacterController {
@@ -146,7 +146,8 @@ impl CharacterController {
     }
 
     /// Gives the character a body in `world`, so that rays hit it, sensors fire and other
-    /// characters are blocked. Each step moves the body. Returns the one that it has already, if any.
+    /// characters are blocked. Each step moves the body. Returns the one that it has already, if
+    /// any.
     pub fn attach_body(&mut self, world: &mut impl World) -> RigidBodyHandle {
         let present = self.state.setup.body.filter(|&body| world.view().body(body).is_some());
         let body = present.unwrap_or_else(|| {

@@ -33,11 +33,18 @@ pub(super) struct SupportMotion {
     pub body: Option<SupportBody>,
 }
 
+impl SupportMotion {
+    #[inline]
+    pub fn ridden(&self) -> Option<&RiddenBody> {
+        self.body.as_ref().map(|body| &body.ridden)
+    }
+}
+
 /// A support's body that can move, and what is needed to update the anchor on it.
 pub(super) struct SupportBody {
     pub ridden: RiddenBody,
     /// The body's end pose, in double precision.
-    pub frame: DPose3,
+    pub end_pose: DPose3,
     /// Where the anchor's facing points at that pose, unless the anchor's facing must be renewed.
     pub anchored_facing: Option<Vector>,
 }

@@ -1,7 +1,7 @@
 //! The character controller: its public calls, its state, and its tick.
 //!
-//! `tick.rs` lists the tick's phases in order. They are in `phases`, apart from the move itself, which
-//! is made by the function in `modes` for the present movement mode.
+//! `tick.rs` lists the tick's phases in order. They are in `phases`, apart from the move itself,
+//! which is made by the function in `modes` for the present movement mode.
 
 mod character;
 mod commands;

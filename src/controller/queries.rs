@@ -63,8 +63,8 @@ impl CharacterController {
         self.report.events.as_slice()
     }
 
-    /// What held or stopped the character in the last step: the support first, then up to seven
-    /// others.
+    /// What held or stopped the character in the last step, up to eight contacts. The ground, wall
+    /// or ladder that the step ended on comes first. A ledge is listed only as it is grabbed.
     pub fn contacts(&self) -> &[Contact] {
         &self.report.contacts
     }

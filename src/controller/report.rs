@@ -1,4 +1,5 @@
-//! What a tick leaves behind besides the state. None of it affects a later tick.
+//! What a tick leaves behind besides the state: its events, its contacts and its requests of the
+//! world.
 
 use arrayvec::ArrayVec;
 use rapier3d::prelude::ColliderHandle;
@@ -9,8 +10,8 @@ use crate::reaction::Requests;
 /// The most events in one tick. A tick sends each kind at most once, so this must be at least the
 /// number of kinds, or an event could be lost.
 const MAX_EVENTS: usize = 10;
-/// The most contacts that are listed, so that the list never allocates. The support comes first, and
-/// is never left out.
+/// The most contacts that are listed, so that the list never allocates. A support that the move has
+/// found comes first, so it is never left out.
 const MAX_CONTACTS: usize = 8;
 
 pub(super) type Contacts = ArrayVec<Contact, MAX_CONTACTS>;

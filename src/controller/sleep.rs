@@ -13,8 +13,8 @@ use crate::backend::{
     BodyRef, ColliderRef, Margins, QueryContext, ShapeIdentity, all_colliders_near,
 };
 
-/// The most colliders that a sleeping character watches. Among more it stays awake, so that the list
-/// never allocates.
+/// The most colliders that a sleeping character watches. Among more it stays awake, so that the
+/// list never allocates.
 const MAX_WATCHED: usize = 6;
 
 /// A fixed collider, as it was when the character fell asleep.
@@ -51,7 +51,7 @@ struct IdleTick {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sleep {
-    /// Whether the box holds a tick. Looking in the box itself would miss the cache.
+    /// Whether `idle_tick` holds a tick. Following its pointer to find out would miss the cache.
     is_asleep: bool,
     /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
     idle_tick: Box<Option<IdleTick>>,
@@ -109,8 +109,9 @@ impl Sleep {
 }
 
 impl IdleTick {
-    /// Says whether a tick would still change nothing. If so, it takes in the camera's new direction,
-    /// which is all that the tick would have done unless the facing is locked to the camera.
+    /// Says whether a tick would still change nothing. If so, it takes in the camera's new
+    /// direction, which is all that the tick would have done unless the facing is locked to the
+    /// camera.
     fn repeats(
         &mut self,
         state: &mut State,
@@ -143,8 +144,8 @@ impl IdleTick {
     }
 }
 
-/// Says whether every collider that a tick would find in `bounds` is fixed, and passes `test` with its
-/// pose.
+/// Says whether every collider that a tick would find in `bounds` is fixed, and passes `test` with
+/// its pose.
 fn all_fixed_near(
     query: &QueryContext,
     bounds: &Aabb,

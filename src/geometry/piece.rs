@@ -7,13 +7,6 @@ use super::primitive::Primitive;
 use super::separating_plane::SeparatingPlane;
 use super::separation::{Separation, nearer_end};
 
-/// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
-/// fail to recognise the floor that the capsule already stands on.
-const SAME_NORMAL_COS: f32 = 1.0 - 8.0 * f32::EPSILON;
-/// A separating plane whose cosine with the up axis is above this, that of 60°, probably belongs to
-/// a floor. It only orders a search, so that time is not spent on walls first.
-const LIKELY_FLOOR_COS: f32 = 0.5;
-
 /// A capsule to cast. With a zero `core` it is a sphere.
 #[derive(Clone, Copy)]
 pub(crate) struct CastShape {
@@ -30,8 +23,8 @@ pub(crate) struct Piece {
     pub border: f32,
     /// The caller's index for the shape that the piece is part of.
     pub owner: usize,
-    /// Whether the slide under way has already replaced the piece with a plane.
-    pub has_contact_plane: bool,
+    /// A flag for the caller, which marks a piece that its present search should pass over.
+    pub is_skipped: bool,
     /// Most queries are answered by this plane, without measuring the primitive.
     cached_plane: SeparatingPlane,
 }
@@ -48,7 +41,7 @@ impl Piece {
     /// Makes a piece that is already known to lie behind `plane`.
     #[inline(always)]
     pub fn behind(plane: SeparatingPlane, primitive: Primitive, border: f32, owner: usize) -> Self {
-        Self { primitive, border, owner, has_contact_plane: false, cached_plane: plane }
+        Self { primitive, border, owner, is_skipped: false, cached_plane: plane }
     }
 
     /// Measures the exact separation from the core at `base`, and caches its plane.
@@ -88,19 +81,14 @@ impl Piece {
             && self.distance_bound(from, shape.core) >= shape.radius
     }
 
-    /// Says whether the cached plane has this `normal`.
+    /// Returns the cosine between the cached plane's normal and the unit vector `direction`.
     #[inline]
-    pub fn has_cached_normal(&self, normal: Vector) -> bool {
-        self.cached_plane.normal_dot(normal) > SAME_NORMAL_COS
+    pub fn cached_normal_cos(&self, direction: Vector) -> f32 {
+        self.cached_plane.normal_dot(direction)
     }
 
-    /// Says whether the cached plane suggests that the piece is underfoot.
-    #[inline]
-    pub fn is_likely_floor(&self, up: Vector) -> bool {
-        self.cached_plane.normal_dot(up) > LIKELY_FLOOR_COS
-    }
-
-    /// Returns the positions of the base at which `shape` is wholly beyond the piece along `normal`.
+    /// Returns the positions of the base at which `shape` is wholly beyond the piece along
+    /// `normal`.
     pub fn bounding_plane(&self, normal: Vector, shape: CastShape) -> Plane {
         let extent = self.primitive.extent(normal) + self.border;
         Plane { normal, offset: extent + shape.radius - normal.dot(shape.core).min(0.0) }

@@ -1,8 +1,8 @@
 //! The plane solver: the point closest to a target that is in front of every plane.
 //!
-//! The solver adds one plane at a time. If the best point so far is behind the new plane, the new best
-//! point lies on it, which leaves the same problem in one dimension fewer. So the result is exact,
-//! with no iteration count to tune.
+//! The solver adds one plane at a time. If the best point so far is behind the new plane, the new
+//! best point lies on it, which leaves the same problem in one dimension fewer. So the result is
+//! exact, with no iteration count to tune.
 
 use parry3d::math::Vector;
 

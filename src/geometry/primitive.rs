@@ -8,7 +8,7 @@ use super::distance::segment;
 use super::distance::triangle::Triangle;
 use super::separation::Separation;
 
-/// A convex shape, in coordinates relative to the character.
+/// A convex shape, in the query's frame.
 #[derive(Clone)]
 pub(crate) enum Primitive {
     Triangle(Triangle),

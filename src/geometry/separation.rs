@@ -2,8 +2,8 @@
 
 use parry3d::math::Vector;
 
-/// Two points closer than this, in the world's length unit, count as touching. The direction between
-/// them would be mostly rounding, so it is not used as a normal.
+/// Two points closer than this, in the world's length unit, count as touching. The direction
+/// between them would be mostly rounding, so it is not used as a normal.
 const TOUCHING_DISTANCE: f32 = 1.0e-5;
 /// A normal whose cosine with the core is under this counts as perpendicular to it. Without the
 /// allowance, rounding would send every plumb wall down the slow search along the core.
@@ -40,8 +40,8 @@ impl Separation {
         Self { distance, normal, point: nearest - normal * distance }
     }
 
-    /// Returns the shortest way out for a core that is inside a shape, trying both senses of each of
-    /// `axes`. `extent` says how far the shape reaches along a direction.
+    /// Returns the shortest way out for a core that is inside a shape, trying both senses of each
+    /// of `axes`. `extent` says how far the shape reaches along a direction.
     pub(super) fn least_penetration(
         base: Vector,
         core: Vector,

@@ -1,4 +1,4 @@
-//! Transforming shapes from their own frames to coordinates relative to the character.
+//! Transforming shapes from their own frames to the frame of a query.
 
 use glamx::{DPose3, DVec3, Mat3, Vec3A};
 use parry3d::bounding_volume::Aabb;
@@ -21,7 +21,7 @@ pub(crate) fn vertices_of(triangle: &shape::Triangle) -> Vertices {
 }
 
 /// The transform from a shape's frame to the query's, which has the world's axes and has its origin
-/// at the character.
+/// close to the segment that is measured from.
 #[derive(Clone, Copy)]
 pub(crate) struct ShapeFrame {
     axes: Mat3,

@@ -59,7 +59,7 @@ impl Controls {
 
     pub fn set_look(&mut self, direction: Vector, up: Vector) {
         let Some(look) = direction.try_normalize() else { return };
-        // The last direction is used first, in case this one is straight up or down and gives no other.
+        // A pending look is applied first, because a vertical one keeps the old forward direction.
         self.update_forward(up);
         (self.look, self.look_is_new) = (look, true);
     }

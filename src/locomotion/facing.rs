@@ -30,8 +30,8 @@ pub(crate) fn turn_between(from: Vector, to: Vector, up: Vector) -> Rotation {
     Rotation::from_vec4(unscaled.normalize_or(up.extend(0.0)))
 }
 
-/// Returns the rotation that takes `up` towards `wanted` by at most `max_angle` radians, and the new
-/// up axis. A half turn rolls about `facing`, so that the character keeps looking the same way.
+/// Returns the rotation that takes `up` towards `wanted` by at most `max_angle` radians, and the
+/// new up axis. A half turn rolls about `facing`, so that the character keeps looking the same way.
 pub(crate) fn tilt_towards(
     up: Vector,
     wanted: Vector,

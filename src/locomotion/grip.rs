@@ -6,8 +6,8 @@ use crate::math::{exp, powf};
 /// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
 /// a slide is as long at any other rate.
 const REFERENCE_RATE: f32 = 60.0;
-/// The exponent of decay below which the mean is taken from its series. The exact quotient is mostly
-/// rounding there, and is undefined at zero.
+/// The exponent of decay below which the mean is taken from its series. The exact quotient is
+/// mostly rounding there, and is undefined at zero.
 const SLIGHT_DECAY: f32 = 1.0e-3;
 
 /// The grip of one piece of ground.
@@ -54,8 +54,8 @@ impl Grip {
 }
 
 impl Braking {
-    /// Returns a decay by `e^-exponent`. It is integrated exactly, so that the distance covered is the
-    /// same at any tick rate.
+    /// Returns a decay by `e^-exponent`. It is integrated exactly, so that the distance covered is
+    /// the same at any tick rate.
     pub fn exponential(exponent: f32) -> Self {
         let kept = exp(-exponent);
         let mean =

@@ -39,7 +39,8 @@ impl JumpState {
 
     /// Starts the coyote time of a character that has left the ground without jumping.
     pub fn start_coyote_time(&mut self, config: &JumpConfig, dt: f32) {
-        // The timer runs down before the next press is read, so half a tick is added to round it up.
+        // The timer runs down before the next press is read, so half a tick is added to round it
+        // up.
         let time = config.coyote_time;
         self.coyote_timer = if time > 0.0 { time + 0.5 * dt } else { 0.0 };
     }
@@ -62,7 +63,8 @@ impl JumpState {
         if cuts_now { config.release_factor } else { 1.0 }
     }
 
-    /// Ends the jump of a character that stands on or holds something again. A buffered press is kept.
+    /// Ends the jump of a character that stands on or holds something again. A buffered press is
+    /// kept.
     pub fn end(&mut self, has_landed: bool) {
         let landed_timer = if has_landed { FLAG_DURATION } else { 0.0 };
         *self = Self { buffer_timer: self.buffer_timer, landed_timer, ..Self::default() };

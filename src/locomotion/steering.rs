@@ -8,8 +8,8 @@ use crate::config::CharacterConfig;
 use crate::error::LARGEST;
 use crate::math::{move_towards, planar_direction, reject};
 
-/// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never reaches
-/// zero, so the character would creep for ever and never sleep.
+/// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never
+/// reaches zero, so the character would creep for ever and never sleep.
 const STOP_SPEED: f32 = 1.0e-3;
 /// A squared speed of more than this many times the top one came from a knock or a landing. Without
 /// the margin, rounding would brake a character that runs at its top speed.

@@ -19,8 +19,8 @@ const MAX_TOLERANCE_PER_SLOP: f32 = 0.25;
 /// How much is taken off the cosine of the slope limit. Without it, rounding would decide whether a
 /// ramp at exactly the limit is walkable.
 const SLOPE_COS_SLACK: f32 = 1.0e-4;
-/// The longest step run, in step heights. With a slope limit near zero, the search for a tread would
-/// otherwise have no bound.
+/// The longest step run, in step heights. With a slope limit near zero, the search for a tread
+/// would otherwise have no bound.
 const MAX_STEP_RUN: f32 = 4.0;
 
 /// What a [`Capsule`] is made from.

@@ -1,4 +1,7 @@
 //! Clipping a velocity against the surfaces that a slide ended on.
+//!
+//! The slop and the solver's tolerance are lengths. Here they serve as speeds of that length a
+//! second, which is well under anything that can be seen.
 
 use parry3d::math::Vector;
 
@@ -11,8 +14,8 @@ use crate::geometry::Plane;
 /// Returns the velocity nearest to `velocity` that does not run into what `slide` touches. Walkable
 /// surfaces are left to the search for ground.
 ///
-/// All the velocities are relative to `frame`. `carried` is the one that the capsule would have with
-/// no effort of the character's own.
+/// All the velocities are relative to `frame`. `carried` is the one that the capsule would have
+/// with no effort of the character's own.
 pub(crate) fn clip_velocity(
     motor: &Motor,
     slide: &SlideResult,

@@ -14,11 +14,11 @@ use crate::geometry::{Plane, solve_planes};
 /// The most that a wedge may multiply a push by. With more, a descending slab that is almost level
 /// would shoot the capsule out sideways, where it should crush.
 pub(super) const MAX_WEDGE_GAIN: f32 = 3.0;
-/// How far the solver may leave a point behind a plane, in tolerances. It is under 1 so that the next
-/// sweep does not find the solution to be inside the skin.
+/// How far the solver may leave a point behind a plane, in tolerances. It is under 1 so that the
+/// next sweep does not find the solution to be inside the skin.
 const SOLVER_TOLERANCE: f32 = 0.25;
-/// What is added to that, as a fraction of the size of the target. Without it, rounding would make
-/// the planes of a fast move seem to have no solution.
+/// The solver's extra tolerance for rounding, as a fraction of the size of the target. Without it,
+/// the planes of a fast move could seem to have no solution.
 const SOLVER_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// Room for the contact planes, and for two more each for the slide constraint and the axis lock.

@@ -21,7 +21,7 @@ pub(crate) struct ContactPlane {
     pub(super) has_walkable_top: bool,
     /// Whether the core itself started inside the piece.
     pub(super) contains_core: bool,
-    /// Whether the piece started inside the skin and still closes in, as a body does that is pushed.
+    /// Whether the piece started inside the skin and still closes in, as a pushed body does.
     pub(super) is_driven: bool,
     /// If the capsule started inside the piece, the positions of the base that are above it.
     pub(super) top_exit: Option<Plane>,

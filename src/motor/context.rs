@@ -47,7 +47,8 @@ impl Scratch {
     }
 }
 
-/// What a function needs in order to move the capsule. One that only looks takes the surroundings.
+/// The surroundings and the contact log of one tick. A function that needs no contact planes takes
+/// only the surroundings.
 pub(crate) struct Motor<'a> {
     pub near: Surroundings<'a>,
     pub contacts: ContactLog<'a>,

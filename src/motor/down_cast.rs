@@ -10,8 +10,11 @@ use crate::geometry::{CastShape, Piece, Separation, time_of_impact};
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.
 pub(super) const SHEER_COS: f32 = 1.0e-3;
-/// How far below the highest floor so far the cast still looks, in tolerances. Any less, and it could
-/// miss the present ground where that is flush with another floor.
+/// A piece whose separating plane has a greater cosine than this with the up axis, that of 60°, is
+/// probably a floor. This only orders the search, so that time is not spent on walls first.
+const LIKELY_FLOOR_COS: f32 = 0.5;
+/// How far below the highest floor so far the cast still looks, in tolerances. Any less, and it
+/// could miss the present ground where that is flush with another floor.
 const TIE_DEPTH: f32 = 2.0;
 
 /// Where a shape that is cast down first touches one piece.
@@ -90,8 +93,8 @@ fn likeliest_floor(pieces: &[Piece], base: Vector, core: Vector, up: Vector) -> 
     let mut nearest = (0, f32::INFINITY);
     for (index, piece) in pieces.iter().enumerate() {
         let bound = piece.distance_bound(base, core);
-        nearest =
-            if bound < nearest.1 && piece.is_likely_floor(up) { (index, bound) } else { nearest };
+        let is_nearer_floor = bound < nearest.1 && piece.cached_normal_cos(up) > LIKELY_FLOOR_COS;
+        nearest = if is_nearer_floor { (index, bound) } else { nearest };
     }
     nearest.0
 }
@@ -100,8 +103,8 @@ fn likeliest_floor(pieces: &[Piece], base: Vector, core: Vector, up: Vector) -> 
 pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) -> SurfaceContact {
     let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
     let (Capsule { up, slop, .. }, Separation { point, normal, .. }) = (*capsule, hit.separation);
-    // On an edge, the contact's normal tilts as the capsule rolls over it. Walking along that normal
-    // would slow the character at every ledge, so the face's normal is used.
+    // On an edge, the contact's normal tilts as the capsule rolls over it. Walking along that
+    // normal would slow the character at every ledge, so the face's normal is used.
     let normal = match piece.face_normal_at(point, normal + up, slop) {
         Some(face) if capsule.is_walkable(face) => face,
         Some(_) => up,

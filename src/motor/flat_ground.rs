@@ -8,17 +8,17 @@ use super::nearby_collider::NearbyCollider;
 use super::surface_contact::SurfaceContact;
 use crate::backend::all_colliders_near;
 
-/// Moves from `carry` by `motion`, along the ground with this `normal`. Returns nothing, and changes
-/// nothing, if the fast path does not apply.
+/// Moves from `carry` by `displacement`, along the ground with this `normal`. Returns nothing, and
+/// changes nothing, if the fast path does not apply.
 #[inline]
 pub(crate) fn move_on_flat_ground(
     motor: &mut Motor,
     carry: Vector,
-    motion: Vector,
+    displacement: Vector,
     normal: Vector,
 ) -> Option<(SlideResult, SurfaceContact)> {
     let viewpoint = &motor.near.viewpoint;
-    let (query, capsule, to) = (viewpoint.query, &viewpoint.capsule, carry + motion);
+    let (query, capsule, to) = (viewpoint.query, &viewpoint.capsule, carry + displacement);
     let handle = viewpoint.ground.filter(|_| query.surfaces.is_none())?;
     let ground = query.world.collider(handle)?;
     let half_extents = ground.box_half_extents()?;
@@ -26,7 +26,7 @@ pub(crate) fn move_on_flat_ground(
     let (low, high) = (to.min(carry).min(Vector::ZERO), to.max(carry).max(Vector::ZERO));
     let searched = viewpoint.bounds_in_world(&capsule.swept_bounds(low, high));
     let is_alone =
-        all_colliders_near(query.world, &searched, query.margins(carry, motion), |other| {
+        all_colliders_near(query.world, &searched, query.margins(carry, displacement), |other| {
             other.handle == handle || !query.admits(other)
         });
     let nearby = is_alone.then(|| NearbyCollider::read(viewpoint, ground))??;
@@ -34,14 +34,14 @@ pub(crate) fn move_on_flat_ground(
     let frame = ground.shape_frame(&nearby.motion.end, viewpoint.to_world(to));
     let (distance, face) = frame.height_over_box_face(half_extents)?;
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
-        && (face - normal).dot(motion).abs() < capsule.tolerance
+        && (face - normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(face);
     if !is_resting {
         return None;
     }
     let point = to - face * distance;
     let height = point.dot(capsule.up);
-    motor.near.set_only_collider(nearby, carry, searched);
-    let contact = SurfaceContact { position: to, collider: 0, point, normal: face, height };
+    let collider = motor.near.set_only_collider(nearby, carry, searched);
+    let contact = SurfaceContact { position: to, collider, point, normal: face, height };
     Some((motor.contacts.begin_slide(to), contact))
 }

@@ -15,8 +15,8 @@ pub(super) struct GatherBuffers {
     pub triangles: Vec<Vertices>,
 }
 
-/// Replaces the pieces with those within `bounds`, and returns the box in the world that it searched.
-/// Colliders that are already listed keep their indices.
+/// Replaces the pieces with those within `bounds`, and returns the box in the world that it
+/// searched. Colliders that are already listed keep their indices.
 pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds: Aabb) -> Aabb {
     let Viewpoint { query, capsule, carry, .. } = viewpoint;
     buffers.pieces.clear();
@@ -41,7 +41,8 @@ pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds:
     searched
 }
 
-/// Adds one collider's pieces. The first `known` colliders come from an earlier gather in this tick.
+/// Adds one collider's pieces. The first `known` colliders come from an earlier gather in this
+/// tick.
 fn add_collider(
     viewpoint: &Viewpoint,
     buffers: &mut GatherBuffers,

@@ -1,4 +1,5 @@
 //! Ground detection: finding what the capsule stands on, and the position to snap down to.
+//! Jolt calls the snap `StickToFloor`, and Quake calls the search `PM_GroundTrace`.
 
 use parry3d::math::Vector;
 
@@ -14,11 +15,14 @@ use super::tread_probe::{find_tread, probe_floor};
 use crate::geometry::Separation;
 use crate::math::{planar_direction, reject};
 
-/// How far out from an edge to probe for a floor below it, in padded radii. Without the last offset,
-/// the capsule would lose its footing over a gap that is too narrow to fall into.
+/// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
+/// fail to recognise the face that the capsule already stands on.
+const SAME_NORMAL_COS: f32 = 1.0 - 8.0 * f32::EPSILON;
+/// How far out from an edge to probe for a floor below it, in padded radii. Without the last
+/// offset, the capsule would lose its footing over a gap that is too narrow to fall into.
 const FLOOR_OFFSETS: [f32; 3] = [0.02, 0.7, 1.8];
-/// How far above an edge those probes start, in padded radii. Starting level with the edge would miss
-/// a floor that is a little higher on the far side of a gap.
+/// How far above an edge those probes start, in padded radii. Starting level with the edge would
+/// miss a floor that is a little higher on the far side of a gap.
 const FLOOR_PROBE_HEIGHT: f32 = 0.25;
 
 /// Finds the ground within `depth` below `base`. `last_move` is the walk that has just led there.
@@ -40,8 +44,8 @@ pub(crate) fn find_ground(
         .or_else(|| ground_below_steep_slope(motor, base, depth, last_move))
 }
 
-/// Returns the ground at `base` if the capsule still rests on the face that it set out on, which has
-/// this `normal`. Most moves end like that, and need no cast.
+/// Returns the ground at `base` if the capsule still rests on the face that it set out on, which
+/// has this `normal`. Most moves end like that, and need no cast.
 #[inline]
 pub(super) fn unchanged_ground(
     gathered: Gathered,
@@ -52,9 +56,8 @@ pub(super) fn unchanged_ground(
     let Capsule { up, core, padded_radius, tolerance, .. } = viewpoint.capsule;
     for piece in pieces {
         let collider = &colliders[piece.owner];
-        if !piece.has_cached_normal(normal)
-            || viewpoint.ground != Some(collider.handle)
-            || !collider.blocks(normal)
+        let has_same_normal = piece.cached_normal_cos(normal) > SAME_NORMAL_COS;
+        if !has_same_normal || viewpoint.ground != Some(collider.handle) || !collider.blocks(normal)
         {
             continue;
         }
@@ -71,8 +74,9 @@ pub(super) fn unchanged_ground(
     None
 }
 
-/// Accepts a steep `hit` as ground if it is the edge of a step. The edge must have a tread, and must
-/// either be being climbed or have a floor not far below it. The edge of a cliff is not ground.
+/// Accepts a steep `hit` as ground if it is the edge of a step. The edge must have a tread, and
+/// must either be being climbed or have a floor not far below it. The edge of a cliff is not
+/// ground.
 fn ground_on_edge(
     near: &mut Surroundings,
     from: Vector,
@@ -109,7 +113,8 @@ fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<SurfaceCont
         .filter(|crease| capsule.is_walkable(crease.normal))
 }
 
-/// Slides back down a steep slope that `last_move` has run a little way up, to the ground at its foot.
+/// Slides back down a steep slope that `last_move` has run a little way up, to the ground at its
+/// foot.
 fn ground_below_steep_slope(
     motor: &mut Motor,
     from: Vector,

@@ -2,9 +2,10 @@
 //! a crush. Nothing here knows a config, an input or a movement mode.
 //!
 //! The [`Surroundings`] hold the convex pieces near the capsule. Every piece is at its pose for the
-//! *end* of the tick, in coordinates relative to where the capsule starts. Each collider's motion is
-//! reduced to one vector: where the capsule starts, as seen from that end pose. A sweep is therefore
-//! a straight line against still geometry, whether the room is parked or travels at 100 m/s.
+//! *end* of the tick, in coordinates relative to where the capsule starts. Each collider's motion
+//! is reduced to one vector: where the capsule starts, as seen from that end pose. A sweep is
+//! therefore a straight line against still geometry, whether the room is parked or travels at 100
+//! m/s.
 //!
 //! A position is always that of the capsule's *base*, which is the centre of its lower sphere. Its
 //! *core* is the segment from there to the centre of its upper sphere.

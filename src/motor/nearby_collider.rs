@@ -12,9 +12,9 @@ use crate::surface::Surface;
 /// A normal whose cosine with a one-way deck's solid face is above this, that of about 45°, belongs
 /// to that face. Any wider, and the deck's rim would catch a character that jumps up past it.
 const SOLID_FACE_COS: f32 = 0.7;
-/// The farthest that a light, jointed body is believed to move in one tick, in capsule radii. Another
-/// rider's weight gives a light plank a huge velocity that its joint is about to cancel, and the
-/// plank would otherwise sweep its neighbours aside.
+/// The farthest that a light, jointed body is believed to move in one tick, in capsule radii.
+/// Another rider's weight gives a light plank a huge velocity that its joint is about to cancel,
+/// and the plank would otherwise sweep its neighbours aside.
 const MAX_JOINTED_TRAVEL: f32 = 0.5;
 
 /// Decides who gives way when a collider and the capsule meet.
@@ -24,10 +24,11 @@ pub(crate) enum ColliderKind {
     Fixed,
     /// The collider is on a kinematic body or on the ridden body. It pushes, and can crush.
     Mover,
-    /// The collider is on a dynamic body that outweighs the character. It pushes while there is room.
+    /// The collider is on a dynamic body that outweighs the character. It pushes while there is
+    /// room.
     Heavy,
-    /// The collider is on a lighter dynamic body. It blocks the way and is stopped by an impulse. It
-    /// displaces the character only if that impulse does not stop it.
+    /// The collider is on a lighter dynamic body. It blocks the way and is stopped by an impulse.
+    /// It displaces the character only if that impulse does not stop it.
     Light { mass: f32 },
     /// The collider is another character's. Each of the two keeps to its half of the gap.
     Character,
@@ -111,8 +112,8 @@ impl NearbyCollider {
         }
     }
 
-    /// Says whether a `contact` with the collider can bear weight. A one-way deck can only while the
-    /// core is at least `clear_distance` from it, since a nearer capsule is passing through.
+    /// Says whether a `contact` with the collider can bear weight. A one-way deck can only while
+    /// the core is at least `clear_distance` from it, since a nearer capsule is passing through.
     #[inline]
     pub(super) fn bears_weight(&self, contact: &Separation, clear_distance: f32) -> bool {
         let is_passing = !self.is_solid() && contact.distance < clear_distance;
@@ -123,8 +124,8 @@ impl NearbyCollider {
     }
 }
 
-/// Returns the kind and the motion of a kinematic or dynamic body, and where the base starts as seen
-/// from the body's end pose.
+/// Returns the kind and the motion of a kinematic or dynamic body, and where the base starts as
+/// seen from the body's end pose.
 fn read_moving_body(
     viewpoint: &Viewpoint,
     handle: RigidBodyHandle,

@@ -11,6 +11,12 @@ use crate::geometry::{Plane, Separation, solve_planes};
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
 const TOUCH_MARGIN: f32 = 2.0;
+/// The least fraction of a fall that the contacts must resist in order to give a normal. A single
+/// surface resists by its cosine, so any less comes from a sheer wall and rounding.
+const MIN_RESISTANCE: f32 = SHEER_COS;
+/// How far the solver may leave a unit fall behind a plane. A tolerance as large as the least
+/// resistance would hide the surfaces that give it.
+const FALL_TOLERANCE: f32 = MIN_RESISTANCE * MIN_RESISTANCE;
 
 /// Takes the contacts at `base` whose normals pass `is_included` as one surface. Its normal is the
 /// direction in which they resist a fall together, and its point is that of the most level of them.
@@ -34,8 +40,8 @@ pub(crate) fn net_contact(
             most_level = Some((contact, piece.owner));
         }
     }
-    let resistance = solve_planes(-up, &planes, SHEER_COS * SHEER_COS)? + up;
-    let normal = (resistance.length() > SHEER_COS).then(|| resistance.normalize())?;
+    let resistance = solve_planes(-up, &planes, FALL_TOLERANCE)? + up;
+    let normal = (resistance.length() > MIN_RESISTANCE).then(|| resistance.normalize())?;
     let (Separation { point, .. }, collider) = most_level?;
     Some(SurfaceContact { position: base, collider, point, normal, height: point.dot(up) })
 }

@@ -6,7 +6,8 @@ use super::capsule::Capsule;
 use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 
-/// Says whether the capsule, without its skin, has room at `base`. One-way decks are never in its way.
+/// Says whether the capsule, without its skin, has room at `base`. One-way decks are never in its
+/// way.
 pub(crate) fn fits(near: &mut Surroundings, base: Vector) -> bool {
     let Capsule { core, radius, tolerance, .. } = *near.capsule();
     let Gathered { colliders, pieces, .. } = near.gathered_within(near.capsule().bounds_at(base));

@@ -13,8 +13,8 @@ pub(crate) enum Start {
 }
 
 impl Start {
-    /// Returns the starting position. Where the capsule is as the tick starts depends on whose frame
-    /// it is seen from, so the caller gives that as `at_tick_start`.
+    /// Returns the starting position. Where the capsule is as the tick starts depends on whose
+    /// frame it is seen from, so the caller gives that as `at_tick_start`.
     #[inline]
     pub fn position(self, at_tick_start: Vector) -> Vector {
         match self {

@@ -7,12 +7,13 @@ use super::contact_plane::ContactPlane;
 use super::nearby_collider::ColliderKind;
 use crate::geometry::Plane;
 
-/// How far a light body may enter the skin before it pushes the capsule, in capsule radii for a body
-/// as heavy as the character. A lighter body may enter farther in proportion. Without the allowance,
-/// a thrown pebble would displace the character before an impulse could stop the pebble.
+/// How far a light body may enter the skin before it pushes the capsule, in capsule radii for a
+/// body as heavy as the character. A lighter body may enter farther in proportion. Without the
+/// allowance, a thrown pebble would displace the character before an impulse could stop the pebble.
 const LIGHT_BODY_ALLOWANCE: f32 = 0.5;
 
-/// One degree of giving way. Each variant includes those before it, apart from their loss of skin.
+/// One degree of giving way. Each variant also gives up what those before it do, except that
+/// `ExitUpwards` restores the skin.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Relaxation {
     /// Every plane holds.
@@ -27,7 +28,8 @@ pub(super) enum Relaxation {
     ExitUpwards,
 }
 
-/// The relaxations, in the order in which they are tried. If all of them fail, the capsule is crushed.
+/// The relaxations, in the order in which they are tried. If all of them fail, the capsule is
+/// crushed.
 pub(super) const RELAXATIONS: [Relaxation; 8] = [
     Relaxation::None,
     Relaxation::Skin(0.0),

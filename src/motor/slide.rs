@@ -1,9 +1,9 @@
-//! Collide and slide.
+//! Collide and slide, which Quake calls `PM_SlideMove`.
 //!
 //! The capsule is swept straight to its target. The first piece that it hits becomes a contact
 //! plane, the solver picks a new target in front of all the planes, and the sweep is tried again
-//! from the start. A plane separates its whole convex piece from the path. So each piece is hit only
-//! once, and the path that is finally taken is known to be clear.
+//! from the start. A plane separates its whole convex piece from the path. So each piece is hit
+//! only once, and the path that is finally taken is known to be clear.
 
 use parry3d::math::Vector;
 
@@ -17,8 +17,8 @@ use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
 use super::sweep::{SweepRequest, sweep};
 
-/// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that has
-/// given up all its skin would otherwise hit the walls that it already rests between.
+/// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that
+/// has given up all its skin would otherwise hit the walls that it already rests between.
 const BARE_OVERLAP: f32 = 2.0;
 
 /// Moves the capsule as near to the end of `path` as it can go.
@@ -42,7 +42,7 @@ pub(crate) fn slide(motor: &mut Motor, mut path: Path) -> SlideResult {
         sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance);
     }
     if !motor.contacts.planes(&result).is_empty() {
-        motor.near.gathered().pieces.iter_mut().for_each(|piece| piece.has_contact_plane = false);
+        motor.near.gathered().pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
         let position = result.position;
         motor.contacts.retain_touching(&mut result, position, slop);
     }
@@ -75,7 +75,7 @@ fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, d
             return false;
         }
         contacts.add(result, hit.plane);
-        near.gathered().pieces[hit.piece].has_contact_plane = true;
+        near.gathered().pieces[hit.piece].is_skipped = true;
         place_among_planes(&Constraints::new(near, contacts.planes(result)), goal, result);
     }
 }

@@ -1,4 +1,5 @@
 //! Stepping up: the capsule is lifted by a step's height, moved forward, and dropped again.
+//! Jolt calls this `WalkStairs`.
 
 use parry3d::math::Vector;
 
@@ -32,14 +33,15 @@ impl GroundStart {
     }
 }
 
-/// Says whether a step-up is worth trying after `slid`. It is if a low contact opposes `motion` and
-/// has a low tread, or if a second wall may make a walkable crease with that contact.
+/// Says whether a step-up is worth trying after `slid`. It is if a low contact opposes
+/// `displacement` and has a low tread, or if a second wall may make a walkable crease with that
+/// contact.
 #[inline]
 pub(super) fn may_be_blocked_by_step(
     motor: &mut Motor,
     slid: &SlideResult,
     start: GroundStart,
-    motion: Vector,
+    displacement: Vector,
 ) -> bool {
     let Motor { near, contacts } = motor;
     let Capsule { up, step_height, .. } = *near.capsule();
@@ -47,7 +49,10 @@ pub(super) fn may_be_blocked_by_step(
     slid.crush.is_none()
         && planes.iter().any(|contact| {
             let height_to_spare = highest - contact.point.dot(up);
-            if contact.is_walkable || contact.normal().dot(motion) >= 0.0 || height_to_spare < 0.0 {
+            if contact.is_walkable
+                || contact.normal().dot(displacement) >= 0.0
+                || height_to_spare < 0.0
+            {
                 return false;
             }
             let tread =

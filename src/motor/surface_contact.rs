@@ -5,12 +5,14 @@ use parry3d::math::Vector;
 /// A place where the capsule can stand or hold on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SurfaceContact {
-    /// Where the base is when the capsule rests against the surface.
+    /// Where the shape that found the surface rests against it. That is the capsule's base, except
+    /// for a tread or a ledge, which are found with a small probe.
     pub position: Vector,
     /// The index of the surface's collider in the surroundings.
     pub collider: usize,
     pub point: Vector,
-    /// The normal to walk along. On the edge of a step it is the tread's, not the contact's.
+    /// The surface's normal. On the edge of a step it is the tread's, and on a ledge it is the
+    /// wall's.
     pub normal: Vector,
     /// The height, along the up axis, of the tread that the point belongs to.
     pub height: f32,

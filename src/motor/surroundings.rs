@@ -1,5 +1,6 @@
 //! The colliders and convex pieces around the capsule, gathered once and again only on demand.
 
+use glamx::DVec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 
@@ -7,15 +8,16 @@ use super::capsule::Capsule;
 use super::gather::{GatherBuffers, gather};
 use super::nearby_collider::{NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
+use crate::backend::QueryContext;
 use crate::geometry::Piece;
 
-/// How much more than was asked for a second gather takes in, in padded radii. Without the margin,
-/// each probe of a step-up would gather again.
+/// The margin that a second gather adds around the space that was asked for, in padded radii.
+/// Without it, each probe of a step-up would gather again.
 const REGATHER_MARGIN: f32 = 0.6;
 
 /// What is near the capsule in one tick.
 pub(crate) struct Surroundings<'a> {
-    pub viewpoint: Viewpoint<'a>,
+    pub(super) viewpoint: Viewpoint<'a>,
     buffers: &'a mut GatherBuffers,
     /// The space whose pieces are in the buffers, once there has been a gather.
     gathered_bounds: Option<Aabb>,
@@ -41,6 +43,29 @@ impl<'a> Surroundings<'a> {
         &self.viewpoint.capsule
     }
 
+    /// Changes the capsule. Call it before gathering for a move.
+    #[inline]
+    pub fn set_capsule(&mut self, capsule: Capsule) {
+        self.viewpoint.capsule = capsule;
+    }
+
+    /// Moves the capsule's starting place by `offset`, without a sweep. Call it before gathering
+    /// for a move.
+    pub fn shift_start(&mut self, offset: Vector) {
+        self.viewpoint.origin += offset.as_dvec3();
+    }
+
+    #[inline]
+    pub fn query(&self) -> &QueryContext<'a> {
+        self.viewpoint.query
+    }
+
+    /// Converts one of the motor's positions to a position in the world.
+    #[inline]
+    pub fn to_world(&self, point: Vector) -> DVec3 {
+        self.viewpoint.to_world(point)
+    }
+
     /// Returns the collider that a contact or a piece names by its `index`.
     #[inline]
     pub fn collider(&self, index: usize) -> &NearbyCollider {
@@ -55,7 +80,7 @@ impl<'a> Surroundings<'a> {
     /// Returns the velocity of the collider with this `index` at `point`.
     #[inline]
     pub fn velocity_at(&self, index: usize, point: Vector) -> Vector {
-        self.collider(index).motion.velocity_at(self.viewpoint.to_world(point))
+        self.collider(index).motion.velocity_at(self.to_world(point))
     }
 
     /// Returns a box in the world outside which no fixed collider has affected this tick.
@@ -63,8 +88,8 @@ impl<'a> Surroundings<'a> {
         self.searched_bounds
     }
 
-    /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case. It
-    /// includes the space below the target that a snap to the ground needs.
+    /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case.
+    /// It includes the space below the target that a snap to the ground needs.
     #[inline]
     pub fn gather_for_move(&mut self, carry: Vector, target: Vector) {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
@@ -77,19 +102,20 @@ impl<'a> Surroundings<'a> {
         self.gather(bounds);
     }
 
-    /// Records that a search of `searched`, a box in the world, found only `collider`. That collider
-    /// gets the index 0, and its pieces are not gathered.
+    /// Records that a search of `searched`, a box in the world, found only `collider`. Returns the
+    /// collider's index. Its pieces are not gathered.
     #[inline]
     pub(super) fn set_only_collider(
         &mut self,
         collider: NearbyCollider,
         carry: Vector,
         searched: Aabb,
-    ) {
+    ) -> usize {
         (self.viewpoint.carry, self.searched_bounds, self.gathered_bounds) =
             (carry, searched, None);
         self.buffers.colliders.clear();
         self.buffers.colliders.push(collider);
+        self.buffers.colliders.len() - 1
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.

@@ -63,7 +63,7 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
     let resting_distance = viewpoint.capsule.padded_radius - viewpoint.capsule.tolerance;
     let mut result = SweepResult { first_hit: None, safe_fraction: 1.0, may_graze: false };
     for (index, piece) in pieces.iter_mut().enumerate() {
-        if piece.has_contact_plane {
+        if piece.is_skipped {
             continue;
         }
         let collider = &colliders[piece.owner];

@@ -14,7 +14,7 @@ use crate::geometry::{CastShape, time_of_impact};
 /// would not count as steps.
 const TREAD_OFFSETS: [f32; 4] = [0.02, 0.2, 0.5, 1.0];
 /// How far above the highest wanted floor a probe starts, in slops. The probe's radius is one slop,
-/// so from any lower it would start in contact with that floor.
+/// and a probe that starts in contact with a floor does not find it.
 const PROBE_MARGIN: f32 = 2.0;
 
 /// Finds walkable ground a little way `inward` of `point`, from `above` the point to `below` it.
@@ -40,7 +40,8 @@ pub(super) fn find_tread(
     None
 }
 
-/// Finds walkable ground on the vertical line through `point`, from `above` the point to `below` it.
+/// Finds walkable ground on the vertical line through `point`, from `above` the point to `below`
+/// it.
 pub(super) fn probe_floor(
     near: &mut Surroundings,
     point: Vector,

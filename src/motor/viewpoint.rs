@@ -11,13 +11,14 @@ use crate::support::RiddenBody;
 
 /// The capsule, where it starts the tick, and what it starts on.
 pub(crate) struct Viewpoint<'a> {
-    pub query: &'a QueryContext<'a>,
-    pub capsule: Capsule,
-    /// The base's position in the world as the tick starts. The motor's positions are relative to it.
-    pub origin: DVec3,
-    pub ridden: Option<&'a RiddenBody>,
+    pub(super) query: &'a QueryContext<'a>,
+    pub(super) capsule: Capsule,
+    /// The base's position in the world as the tick starts. The motor's positions are relative to
+    /// it.
+    pub(super) origin: DVec3,
+    pub(super) ridden: Option<&'a RiddenBody>,
     /// The collider underfoot as the tick starts.
-    pub ground: Option<ColliderHandle>,
+    pub(super) ground: Option<ColliderHandle>,
     /// Where the base would end the tick with no effort of the character's own.
     pub(super) carry: Vector,
     /// Where the base is heading.
@@ -32,9 +33,19 @@ impl<'a> Viewpoint<'a> {
         Self { query, capsule, origin, ridden: None, ground: None, carry, target }
     }
 
+    /// Sets the body that the capsule is attached to, and the collider that it stands on.
+    #[inline]
+    pub fn supported_by(
+        self,
+        ridden: Option<&'a RiddenBody>,
+        ground: Option<ColliderHandle>,
+    ) -> Self {
+        Self { ridden, ground, ..self }
+    }
+
     /// Converts one of the motor's positions to a position in the world.
     #[inline]
-    pub fn to_world(&self, point: Vector) -> DVec3 {
+    pub(super) fn to_world(&self, point: Vector) -> DVec3 {
         self.origin + point.as_dvec3()
     }
 

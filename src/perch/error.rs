@@ -27,9 +27,9 @@ pub enum PerchError {
     TargetMotionExceeded {
         /// What is too high.
         quantity: Quantity,
-        /// Its value.
+        /// The quantity's value.
         value: f32,
-        /// The profile's limit for it.
+        /// The profile's limit for that quantity.
         limit: f32,
     },
     /// The support jumped in one tick.
@@ -38,7 +38,7 @@ pub enum PerchError {
     TargetTeleported {
         /// How far the slot moved.
         distance: f32,
-        /// How far it turned, in radians.
+        /// How far the slot turned, in radians.
         angle: f32,
     },
     /// The support's scale is not uniform, positive and steady.

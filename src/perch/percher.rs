@@ -37,7 +37,7 @@ impl Percher {
         self.state.phase
     }
 
-    /// The slot that it is on, or on its way to.
+    /// The slot that the flyer is on, or is on its way to.
     pub fn slot(&self) -> Option<usize> {
         self.state.slot
     }
@@ -165,7 +165,8 @@ impl Percher {
         Ok(())
     }
 
-    /// Calls off a landing, or drops off the perch, and frees the slot. Without one it does nothing.
+    /// Calls off a landing, or drops off the perch, and frees the slot. Without one it does
+    /// nothing.
     pub fn abort(&mut self, spot: &mut PerchSpot) {
         self.leave(spot, Phase::AbortRecovery, self.profile.recovery_time);
     }

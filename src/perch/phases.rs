@@ -11,21 +11,23 @@ use crate::math::{
     from_scaled_axis, look_rotation, move_towards, planar_direction, to_scaled_axis,
 };
 
-/// The least fraction of its top speed and acceleration that a flyer plans with. A slot that uses up
-/// all of either would otherwise leave no plan that ever arrives.
+/// The least fraction of its top speed and acceleration that a flyer plans with. A slot that uses
+/// up all of either would otherwise leave no plan that ever arrives.
 const MIN_SPARE_EFFORT: f32 = 0.1;
-/// The fraction of its greatest acceleration with which a flyer veers off. All of it would look like a
-/// bounce.
+/// The fraction of its greatest acceleration with which a flyer veers off. All of it would look
+/// like a bounce.
 const VEER_EFFORT: f32 = 0.5;
 /// The fraction of its top speed at which a flyer climbs away, so that it clears the support.
 const VEER_SPEED: f32 = 0.25;
 /// For this long before arriving, in seconds, a flyer has already turned to the slot's attitude.
 /// Turning any later would delay the touchdown.
 const FLARE_TIME: f32 = 0.4;
-/// A flyer that is within this many metres of the slot has arrived, whatever its plan says. Far from
-/// the origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for ever.
+/// A flyer that is within this many metres of the slot has arrived, whatever its plan says. Far
+/// from the origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for
+/// ever.
 const ARRIVAL_DISTANCE: f32 = 5.0e-4;
-/// The speed relative to the slot, in m/s, under which it must also be. Any faster would be a jolt.
+/// Such a flyer must also be slower than this relative to the slot, in m/s, or it would stop with a
+/// jolt.
 const ARRIVAL_SPEED: f32 = 0.02;
 
 impl PercherState {
@@ -67,8 +69,8 @@ impl PercherState {
         }
     }
 
-    /// Returns the rotation to turn towards. The flyer faces the way that it flies while there is time,
-    /// and then takes the slot's rotation.
+    /// Returns the rotation to turn towards. The flyer faces the way that it flies while there is
+    /// time, and then takes the slot's rotation.
     fn attitude(&self, plan: &Approach, slot: &SlotMotion, profile: &PerchProfile) -> Rotation {
         let turning_time = std::f32::consts::PI / profile.max_turn_speed;
         let way = plan.velocity.try_normalize().and_then(|way| planar_direction(way, self.slot_up));
@@ -91,7 +93,8 @@ impl PercherState {
         is_enough
     }
 
-    /// Puts the flyer on the slot. The slot is fixed in the support's frame, so nothing is integrated.
+    /// Puts the flyer on the slot. The slot is fixed in the support's frame, so nothing is
+    /// integrated.
     pub(super) fn sit(&mut self, target: &Target) {
         (self.position, self.rotation) = (target.position, target.motion.pose.rotation);
         self.velocity = target.motion.linear_velocity;

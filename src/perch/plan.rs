@@ -6,11 +6,11 @@ use splines::Interpolate;
 /// The fraction of the flyer's spare speed and acceleration that a plan uses. The rest is for
 /// correcting, when the slot does not go where it was expected to.
 const EFFORT: f32 = 0.6;
-/// Each plan that is tried lasts this many times the one before. A larger factor would make approaches
-/// needlessly slow.
+/// Each plan that is tried lasts this many times the one before. A larger factor would make
+/// approaches needlessly slow.
 const STRETCH: f32 = 1.1;
-/// The most plans that are tried, so that a slot that cannot be reached takes bounded time. Starting
-/// from one tick, this many reach several minutes.
+/// The most plans that are tried, so that a slot that cannot be reached takes bounded time.
+/// Starting from one tick, this many reach several minutes.
 const MAX_TRIES: usize = 120;
 /// The fractions of a plan at which its speed is checked. A cubic is fastest between its ends, so
 /// checking only those would exceed the flyer's top speed.
@@ -50,8 +50,8 @@ impl Approach {
         (a - 2.0 * b).length().max(b.length()) * 6.0 / (duration * duration)
     }
 
-    /// Says whether arriving after `duration` keeps within a speed and an acceleration. A flyer that is
-    /// too fast already only has to get no faster.
+    /// Says whether arriving after `duration` keeps within a speed and an acceleration. A flyer
+    /// that is too fast already only has to get no faster.
     pub fn is_within(&self, duration: f32, speed: f32, acceleration: f32) -> bool {
         let speed = speed.max(self.velocity.length());
         self.peak_acceleration(duration) <= acceleration

@@ -11,11 +11,11 @@ use crate::math::{exp, to_f64};
 use crate::saved::{FormatVersion, convert_struct, v1};
 use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 
-/// The time over which acceleration is filtered, in seconds. A longer time lags a rocking deck, and a
-/// shorter one lets rounding through.
+/// The time over which acceleration is filtered, in seconds. A longer time lags a rocking deck, and
+/// a shorter one lets rounding through.
 const FILTER_TIME: f32 = 0.04;
-/// Two axes whose scales differ by less than this fraction are scaled alike. An exact comparison would
-/// refuse a uniform scale that was read back from a matrix.
+/// Two axes whose scales differ by less than this fraction are scaled alike. An exact comparison
+/// would refuse a uniform scale that was read back from a matrix.
 const SAME_SCALE: f32 = 1.0e-4;
 /// A spot sees every move as motion. What counts as a teleport is each flyer's own setting.
 const NO_TELEPORTS: TeleportLimits =
@@ -27,11 +27,11 @@ const NO_TELEPORTS: TeleportLimits =
 pub struct SlotMotion {
     /// The slot's pose in the world.
     pub pose: Pose,
-    /// Its velocity: the support's `v + ω × r`.
+    /// The slot's velocity, which is the support's `v + ω × r`.
     pub linear_velocity: Vector,
     /// The support's angular velocity, in rad/s.
     pub angular_velocity: Vector,
-    /// Its acceleration, filtered over a fixed time.
+    /// The slot's acceleration, filtered over a fixed time.
     pub linear_acceleration: Vector,
 }
 
@@ -148,6 +148,8 @@ impl PerchSpot {
     /// Only one that is uniform, positive and steady can be landed on.
     pub fn set_scale(&mut self, scale: impl Into<Vector>) {
         let scale = scale.into();
+        // A scale that is not finite could not be saved, and zero is refused for landing just as
+        // well.
         self.reported_scale = if vector(&scale).is_ok() { scale } else { Vector::ZERO };
     }
 
@@ -218,7 +220,8 @@ impl PerchSpot {
                 .for_each(|slot| (slot.mean_velocity, slot.filter) = Default::default());
             return;
         }
-        // The tracker has filtered rounding out of the origin's velocity, and each slot has the same.
+        // The tracker has filtered rounding out of the origin's velocity, so the same rounding is
+        // taken off each slot's velocity.
         let rounding =
             (pose.translation - previous.translation) / dt - Vector::from(tracker.velocity.linear);
         let blend = 1.0 - exp(-dt / FILTER_TIME);

@@ -11,18 +11,18 @@ use crate::saved::{FormatVersion, convert_enum, v1};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Phase {
-    /// The game flies it.
+    /// The game moves the flyer.
     #[default]
     FreeFlight,
-    /// It follows the arrival spline.
+    /// The flyer follows the arrival spline.
     Approach,
-    /// It has just arrived, and is locked to the slot.
+    /// The flyer has just arrived, and is locked to the slot.
     Touchdown,
-    /// It sits, locked to the slot.
+    /// The flyer sits, locked to the slot.
     Perched,
-    /// It leaves at its exit velocity.
+    /// The flyer leaves at its exit velocity.
     TakingOff,
-    /// It veers away from a landing that was called off.
+    /// The flyer veers away from a landing that was called off.
     AbortRecovery,
 }
 
@@ -30,11 +30,11 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Flight {
-    /// Its position.
+    /// The flyer's position.
     pub position: Vector,
-    /// Its rotation. An unrotated flyer faces -Z, with +Y up.
+    /// The flyer's rotation. An unrotated flyer faces -Z, with +Y up.
     pub rotation: Rotation,
-    /// Its velocity.
+    /// The flyer's velocity.
     pub velocity: Vector,
 }
 

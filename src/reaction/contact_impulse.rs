@@ -15,7 +15,8 @@ pub(crate) struct ContactImpulse {
     /// The character's velocity in the world.
     pub velocity: Vector,
     pub mass: f32,
-    /// How freely the character gives way along the normal, from 1 in the air to 0 when it is braced.
+    /// How freely the character gives way along the normal, from 1 in the air to 0 when it is
+    /// braced.
     pub compliance: f32,
     pub restitution: f32,
     /// The speed at which a body that overlaps the character should leave it.

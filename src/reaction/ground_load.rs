@@ -1,9 +1,10 @@
-//! Counter-mass and counter-move: what dynamic ground feels of a character that stands or walks on it.
+//! Counter-mass and counter-move: what dynamic ground feels of a character that stands or walks on
+//! it.
 //!
-//! The ground carries a point mass, the *load*, which has a velocity of its own. In each tick gravity
-//! acts on the load, and one impulse then brings it to the ground's velocity plus the walk. That
-//! single rule gives the weight, the landing and the backward push, and it conserves momentum. A bare
-//! weight impulse would throw a light plank several times too fast.
+//! The ground carries a point mass, the *load*, which has a velocity of its own. In each tick
+//! gravity acts on the load, and one impulse then brings it to the ground's velocity plus the walk.
+//! That single rule gives the weight, the landing and the backward push, and it conserves momentum.
+//! A bare weight impulse would throw a light plank several times too fast.
 
 use glamx::Mat3;
 use nalgebra::{Matrix3, Vector3};
@@ -12,20 +13,21 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 use crate::backend::{ImpulsePoint, WorldSets};
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
-/// one. A jointed body cannot be flung, but Rapier's contacts chatter at velocities much above this.
+/// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.
 const JOINTED_ALLOWANCE: f32 = 2.0;
 
 /// The point mass that a character puts on dynamic ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GroundLoad {
     pub body: RigidBodyHandle,
-    /// The load's own velocity. It trails the ground's while the load builds up, so it is kept out of
-    /// jumps and out of the snapshot.
+    /// The load's own velocity. It trails the ground's while the load builds up, so it is kept out
+    /// of jumps and out of the snapshot.
     pub velocity: Vector,
     /// The mass that presses along the up axis.
     pub vertical_mass: f32,
-    /// The speed that the ground is expected to gain along the up axis after this load's impulse, from
-    /// what holds it up and from later riders. Without it, the last rider would outweigh the others.
+    /// The speed that the ground is expected to gain along the up axis after this load's impulse,
+    /// from what holds it up and from later riders. Without it, the last rider would outweigh the
+    /// others.
     pub rebound: f32,
 }
 
@@ -45,7 +47,8 @@ pub(crate) struct LoadImpulse {
     pub planar_mass: f32,
     /// The most that one tick may change a loose body's velocity by.
     pub max_velocity_change: f32,
-    /// Whether the load has changed. A steady load lets the ground fall asleep.
+    /// Whether the load has changed, walks or is still settling. Otherwise the ground may fall
+    /// asleep.
     pub wake: bool,
 }
 
@@ -91,8 +94,8 @@ impl LoadImpulse {
         }
     }
 
-    /// Returns the impulse `p` on the load that removes its `lag` in velocity behind the ground. With
-    /// `M` as the load's mass along each axis and `K` as the ground's response, it solves
+    /// Returns the impulse `p` on the load that removes its `lag` in velocity behind the ground.
+    /// With `M` as the load's mass along each axis and `K` as the ground's response, it solves
     /// `(M K + I) p = M lag`. That form also holds when a mass is zero.
     fn solve(&self, ground: &ImpulsePoint, lag: Vector, vertical_mass: f32) -> Vector {
         let along_up =

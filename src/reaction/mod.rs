@@ -1,5 +1,6 @@
-//! The impulses that a character gives to dynamic bodies. A tick only requests them. They are applied
-//! afterwards, one character at a time, and each is solved against the body's velocity at that moment.
+//! The impulses that a character gives to dynamic bodies. A tick only requests them. They are
+//! applied afterwards, one character at a time, and each is solved against the body's velocity at
+//! that moment.
 
 mod contact_impulse;
 mod ground_load;

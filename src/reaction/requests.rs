@@ -15,7 +15,8 @@ const MAX_CONTACT_IMPULSES: usize = 6;
 /// The impulses that a tick has asked for, and that are yet to be applied.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Requests {
-    /// Ground that has just lost its load. It is woken, or it would sleep on with the sag still in it.
+    /// Ground that has just lost its load. It is woken, or it would sleep on with the sag still in
+    /// it.
     pub unloaded: Option<RigidBodyHandle>,
     pub jump: Option<JumpImpulse>,
     pub load: Option<LoadImpulse>,

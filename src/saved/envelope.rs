@@ -1,8 +1,8 @@
 //! Reading a character's saved state in whichever layout its version names.
 //!
 //! A saved state is a struct of two fields: the version, and then the layout. A binary format gives
-//! them in that order, so the version selects the layout. A format with named fields may give them in
-//! either order, so there each layout has a key of its own, and the version must agree with it.
+//! them in that order, so the version selects the layout. A format with named fields may give them
+//! in either order, so there each layout has a key of its own, and the version must agree with it.
 
 use std::fmt;
 
@@ -93,11 +93,12 @@ impl<'de> Visitor<'de> for EnvelopeVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let saved =
-            match fields.next_element()?.ok_or_else(|| A::Error::invalid_length(0, &self))? {
-                Version::V1 => fields.next_element()?.map(SavedCharacter::V1),
-            };
-        saved.ok_or_else(|| A::Error::invalid_length(1, &self))
+        let too_short =
+            |length| A::Error::invalid_length(length, &"struct SyncState with 2 elements");
+        let saved = match fields.next_element()?.ok_or_else(|| too_short(0))? {
+            Version::V1 => fields.next_element()?.map(SavedCharacter::V1),
+        };
+        saved.ok_or_else(|| too_short(1))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
@@ -123,8 +124,9 @@ fn read_once<'de, A: MapAccess<'de>, T: Deserialize<'de>>(
     slot: &mut Option<T>,
     key: &'static str,
 ) -> Result<(), A::Error> {
-    match slot.replace(fields.next_value()?) {
-        Some(_) => Err(A::Error::duplicate_field(key)),
-        None => Ok(()),
+    if slot.is_some() {
+        return Err(A::Error::duplicate_field(key));
     }
+    *slot = Some(fields.next_value()?);
+    Ok(())
 }

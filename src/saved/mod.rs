@@ -1,8 +1,8 @@
 //! The layouts of saved states, with one frozen module for each format version.
 //!
 //! A frozen layout refers to none of this crate's live types, so those can be renamed and can grow
-//! without changing a saved byte. Only the newest layout converts to and from the live state, and an
-//! older one migrates to its successor. `docs/architecture.md` lists the steps to add a version.
+//! without changing a saved byte. Only the newest layout converts to and from the live state, and
+//! an older one migrates to its successor. `docs/architecture.md` lists the steps to add a version.
 
 mod convert;
 mod envelope;

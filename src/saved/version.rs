@@ -3,8 +3,8 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The version field of a layout, which reads and writes only the number `VERSION`. It comes first in
-/// the layout, so that even a binary format refuses another version instead of misreading it.
+/// The version field of a layout, which reads and writes only the number `VERSION`. It comes first
+/// in the layout, so that even a binary format refuses another version instead of misreading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FormatVersion<const VERSION: u32>;
 

@@ -27,7 +27,8 @@ pub(crate) struct Support {
 }
 
 impl Support {
-    /// Turns the normal with the body. That is enough for ground, which is found afresh in each tick.
+    /// Turns the normal with the body. That is enough for ground, which is found afresh in each
+    /// tick.
     #[inline(always)]
     pub fn rotate_normal(&mut self, rotation: Rotation) {
         if rotation.xyz().cross(self.normal) != Vector::ZERO {

@@ -8,8 +8,8 @@ use crate::backend::BodyRef;
 use crate::math::planar_direction;
 use crate::surface::Surface;
 
-/// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground that
-/// has tipped to the vertical would otherwise lift the character without limit.
+/// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground
+/// that has tipped to the vertical would otherwise lift the character without limit.
 const MIN_LIFT_COS: f32 = 0.05;
 
 /// The body that the character is attached to. Its motion has been tracked from tick to tick, so it
@@ -29,8 +29,8 @@ pub(crate) struct RiddenBody {
 pub(crate) enum CarryRule {
     /// The character moves as a point of the body does.
     Rigid,
-    /// The character moves with the body's centre. This is for a dynamic body that is smaller than the
-    /// capsule: the anchor lies far outside it, so its spin would fling the character.
+    /// The character moves with the body's centre. This is for a dynamic body that is smaller than
+    /// the capsule: the anchor lies far outside it, so its spin would fling the character.
     Translation,
     /// The body slides from under the character, and only raises or lowers it.
     Lift,

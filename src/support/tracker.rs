@@ -8,8 +8,9 @@ use super::twist::Twist;
 use crate::backend::{BodyRef, StepOrder};
 use crate::math::COORDINATE_ROUNDING;
 
-/// The fraction of each new velocity reading that is believed, while the readings differ by rounding
-/// alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of noise.
+/// The fraction of each new velocity reading that is believed, while the readings differ by
+/// rounding alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of
+/// noise.
 const NOISE_BLEND: f32 = 0.1;
 
 /// How far a body may end from where its velocity would take it, without having teleported.
@@ -32,7 +33,8 @@ impl TeleportLimits {
 pub(crate) enum TrackedPose {
     /// The pose is the one at the end of the tick.
     AtEnd,
-    /// The pose is the one at the start of a tick of length `dt`, whose end pose was only predicted.
+    /// The pose is the one at the start of a tick of length `dt`, whose end pose was only
+    /// predicted.
     AtStart { dt: f32 },
 }
 
@@ -45,8 +47,8 @@ pub(crate) struct MotionTracker {
     pub timing: TrackedPose,
     /// The last true velocity, which a teleport leaves unchanged.
     pub velocity: Twist,
-    /// If the body teleported in the last tick, the velocity that would explain the jump. A body that
-    /// makes the same jump again is really that fast, and this becomes its velocity.
+    /// If the body teleported in the last tick, the velocity that would explain the jump. A body
+    /// that makes the same jump again is really that fast, and this becomes its velocity.
     pub teleport_velocity: Option<Twist>,
 }
 
@@ -106,7 +108,8 @@ impl MotionTracker {
                 let teleported = self.observe(end, center, params.dt, limits);
                 (Motion::new(start, end, center, self.velocity), teleported)
             }
-            // The body's type or the step order has changed, so the last pose is from another moment.
+            // The body's type or the step order has changed, so the last pose is from another
+            // moment.
             _ => {
                 let motion = Motion::read(body, order, params);
                 *self = Self::begin(body, &motion, order, params.dt);

@@ -15,7 +15,7 @@ use site::Site;
 pub const PLOT: f32 = 16.0;
 /// The stiffness of the raft's four floats together, in N/m.
 pub const RAFT_STIFFNESS: f32 = 4000.0;
-/// Of the two walls to jump between, in metres.
+/// The height of the two walls to jump between, in metres.
 pub const WALL_HEIGHT: f32 = 7.0;
 /// The room under the low roof, in metres.
 pub const TUNNEL_HEIGHT: f32 = 1.35;
@@ -45,7 +45,7 @@ pub struct Course {
     pub paints: Vec<(ColliderHandle, Paint)>,
     pub perches: Vec<PerchSpot>,
     movers: Vec<Mover>,
-    /// Each with the height at which it floats unloaded.
+    /// The floating bodies, each with the height at which it floats unloaded.
     rafts: Vec<(RigidBodyHandle, f32)>,
     /// Boxes that grow and shrink, with their half extents at scale 1.
     growers: Vec<(ColliderHandle, Vector)>,

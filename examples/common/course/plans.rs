@@ -97,7 +97,7 @@ fn at(x: f32, y: f32, z: f32) -> Pose {
     Pose::translation(x, y, z)
 }
 
-/// From 0 to 1 and back in 2 s, reversing at once.
+/// A triangle wave that goes from 0 to 1 and back in 2 s.
 fn zigzag(time: f32) -> f32 {
     1.0 - (time % 2.0 - 1.0).abs()
 }

@@ -13,7 +13,7 @@ pub enum Paint {
     Block,
     Mover,
     Loose,
-    /// It has a surface rule.
+    /// The collider has a surface rule.
     Special,
     Water,
 }

@@ -35,7 +35,8 @@ pub(super) fn move_freely(
     let carried = clip_velocity(motor, &slid, frame, Vector::ZERO, frame, constraint);
     let clipped = clip_velocity(motor, &slid, frame + own, Vector::ZERO, carried, constraint);
     velocity.frame = carried;
-    // If nothing was clipped, the own velocity is not rounded by adding and subtracting the frame's.
+    // If nothing was clipped, the own velocity is not rounded by adding and subtracting the
+    // frame's.
     velocity.own = if clipped == frame + own { own + (frame - carried) } else { clipped - carried };
     if steered.travel.dot(tick.up) > 0.0
         && tick.locomotion == Locomotion::Walk

@@ -14,11 +14,11 @@ use crate::motor::{
 };
 use crate::support::Support;
 
-/// The longest substep, in padded radii. A longer move is split, so that it can neither skip a stair
-/// nor outrun the ground snap on a slope.
+/// The longest substep, in padded radii. A longer move is split, so that it can neither skip a
+/// stair nor outrun the ground snap on a slope.
 const MAX_SUBSTEP_LENGTH: f32 = 0.6;
-/// The most substeps in one tick. Past it the substeps get longer, so that a huge speed or time step
-/// takes bounded time.
+/// The most substeps in one tick. Past it the substeps get longer, so that a huge speed or time
+/// step takes bounded time.
 const MAX_SUBSTEPS: f32 = 32.0;
 
 #[inline]
@@ -95,8 +95,8 @@ fn run_substeps(
     }
 }
 
-/// Returns the character's own steering, plus the slip that a change in the ground's velocity leaves.
-/// The ground's new velocity becomes the reference.
+/// Returns the character's own steering, plus the slip that a change in the ground's velocity
+/// leaves. The ground's new velocity becomes the reference.
 #[inline]
 fn steer(
     tick: &TickContext,

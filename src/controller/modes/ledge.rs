@@ -10,8 +10,8 @@ use crate::math::{planar_direction, reject};
 use crate::motor::{Capsule, Motor, find_ground};
 use crate::support::Support;
 
-/// How far past the ledge's edge a climb ends, in padded radii. A climb that ended on the edge itself
-/// would leave the round foot about to roll off.
+/// How far past the ledge's edge a climb ends, in padded radii. A climb that ended on the edge
+/// itself would leave the round foot about to roll off.
 const CLIMB_INSET: f32 = 0.5;
 /// A climb that makes less than this fraction of its move in a tick is blocked, and ends. It would
 /// otherwise push against an obstacle for ever.

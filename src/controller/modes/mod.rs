@@ -16,7 +16,8 @@ use super::report::Events;
 use super::state::State;
 use crate::motor::Motor;
 
-/// Makes the tick's move with the function for the present mode. `motion` is that of the support.
+/// Makes the tick's move with the function for the present mode. `motion` is that of the support,
+/// and is given exactly when the mode has one.
 #[inline]
 pub(super) fn advance(
     tick: &TickContext,

@@ -11,8 +11,8 @@ use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::snapshot::Mode;
 use crate::support::{Attachment, Support};
 
-/// Writes the `outcome` of the move into the state. `old_motion` is the motion of the support that the
-/// character made the move on, if it had one.
+/// Writes the `outcome` of the move into the state. `old_motion` is the motion of the support that
+/// the character made the move on, if it had one.
 #[inline]
 pub fn apply_outcome(
     tick: &TickContext,
@@ -23,7 +23,7 @@ pub fn apply_outcome(
     events: &mut Events,
 ) {
     let position = outcome.position();
-    state.posture.base = near.viewpoint.to_world(position);
+    state.posture.base = near.to_world(position);
     if outcome.slide.crush.is_some() {
         state.velocity.own = Vector::ZERO;
     }
@@ -86,7 +86,8 @@ fn detach(
     state.mode = MovementMode::Air;
 }
 
-/// Makes `contact` the support in the mode `kind`. On the same body as before, the attachment is kept.
+/// Makes `contact` the support in the mode `kind`. On the same body as before, the attachment is
+/// kept.
 #[inline(always)]
 fn take_support(
     near: &Surroundings,
@@ -111,7 +112,7 @@ fn take_support(
             }
         }
         _ => {
-            let (query, Posture { base, facing, .. }) = (near.viewpoint.query, state.posture);
+            let (query, Posture { base, facing, .. }) = (near.query(), state.posture);
             let moving_body = body.filter(|_| can_move).and_then(|body| query.world.body(body));
             let attachment = moving_body
                 .map(|body| Attachment::after_move(query, body, &nearby.motion, base, facing));
@@ -122,15 +123,15 @@ fn take_support(
     }
 }
 
-/// Renews only those parts of the anchor that the character has changed by its own effort. An idle
-/// rider's anchor is therefore never rounded again, and cannot drift.
+/// Renews only those parts of the anchor that differ from what the body alone would give. An idle
+/// rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
 #[inline(always)]
 fn move_anchor(support: &mut Support, motion: &SupportMotion, position: Vector, posture: &Posture) {
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
     if position != body.ridden.displacement {
-        attachment.anchor.set_point(&body.frame, posture.base);
+        attachment.anchor.set_point(&body.end_pose, posture.base);
     }
     if body.anchored_facing != Some(posture.facing) {
-        attachment.anchor.set_facing(&body.frame, posture.facing);
+        attachment.anchor.set_facing(&body.end_pose, posture.facing);
     }
 }

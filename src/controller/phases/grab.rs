@@ -12,12 +12,12 @@ use crate::locomotion::JumpState;
 use crate::math::planar_direction;
 use crate::motor::{NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall};
 
-/// A jumping character cannot grab a wall that it leaves faster than this fraction of the wall jump's
-/// speed. It would otherwise grab the ladder that it has just jumped off.
+/// A jumping character cannot grab a wall that it leaves faster than this fraction of the wall
+/// jump's speed. It would otherwise grab the ladder that it has just jumped off.
 const MAX_LEAVING_SPEED: f32 = 0.5;
 
-/// Changes the `outcome` to a hold if one is wanted and in reach. Returns the wall that the character
-/// could jump from in the next tick, if there is one.
+/// Changes the `outcome` to a hold if one is wanted and in reach. Returns the wall that the
+/// character could jump from in the next tick, if there is one.
 #[inline]
 pub fn try_grab(
     tick: &TickContext,
@@ -83,8 +83,8 @@ impl HoldSearch<'_> {
         Some((Hold::LedgeHang, find_ledge(near, &wall, self.base, shoulders, highest)?))
     }
 
-    /// Finds a wall that the character falls along and steers into. It also puts any wall that could
-    /// be jumped from in `near_wall`.
+    /// Finds a wall that the character falls along and steers into. It also puts any wall that
+    /// could be jumped from in `near_wall`.
     fn wall(
         &self,
         near: &mut Surroundings,

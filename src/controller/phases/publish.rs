@@ -9,8 +9,8 @@ use crate::event::{Contact, Event};
 use crate::motor::{Motor, Surroundings};
 use crate::snapshot::Mode;
 
-/// Two contacts with one collider are listed once if the cosine between their normals is above this.
-/// A flat mesh would otherwise fill the list with one contact for each triangle.
+/// Two contacts with one collider are listed once if the cosine between their normals is above
+/// this. A flat mesh would otherwise fill the list with one contact for each triangle.
 const SAME_CONTACT_COS: f32 = 0.999;
 
 /// Lists the support that the move found, and then the other surfaces that it ended against.
@@ -39,7 +39,7 @@ fn add_contact(
         |old: &Contact| old.collider != collider || old.normal.dot(normal) < SAME_CONTACT_COS;
     if contacts.iter().all(differs) {
         let velocity = near.velocity_at(index, point);
-        let point = near.viewpoint.to_world(point).as_vec3();
+        let point = near.to_world(point).as_vec3();
         contacts.try_push(Contact { collider, body, point, normal, velocity }).ok();
     }
 }

@@ -2,9 +2,9 @@
 
 use rapier3d::math::Vector;
 
-use crate::backend::mass_ratio;
+use crate::backend::{WorldView, mass_ratio};
 use crate::config::CharacterConfig;
-use crate::controller::context::{Outcome, TickContext};
+use crate::controller::context::{Outcome, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::State;
 use crate::curve::BakedCurve;
@@ -12,7 +12,8 @@ use crate::math::{planar_direction, reject, to_f64};
 use crate::motor::{ColliderKind, ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, GroundLoad, JumpImpulse, LoadImpulse, Push, Requests};
 
-/// The fraction of an overlap that a body is asked to leave in each tick. More would make it bounce.
+/// The fraction of an overlap that a body is asked to leave in each tick. More would make it
+/// bounce.
 const DEPENETRATION_RATE: f32 = 0.2;
 /// The fastest that a body is moved out of an overlap, in capsule radii a second. Without a cap, a
 /// body that spawns inside the character would be flung away.
@@ -20,8 +21,8 @@ const MAX_DEPENETRATION_SPEED: f32 = 3.0;
 /// A load that changes by less than this fraction is the same load. Rounding in it would otherwise
 /// keep the ground awake.
 const SAME_LOAD: f32 = 1.0e-3;
-/// Ground that rises or sinks faster than this, in capsule radii a second, is kept awake. Rapier would
-/// otherwise put a slowly sinking raft to sleep short of its full sag.
+/// Ground that rises or sinks faster than this, in capsule radii a second, is kept awake. Rapier
+/// would otherwise put a slowly sinking raft to sleep short of its full sag.
 const SETTLED_SPEED: f32 = 0.01;
 
 /// Returns the counter-jump impulse for a jump at `launch`, if the support is dynamic.
@@ -45,12 +46,13 @@ pub(super) fn jump_impulse(
 pub fn load_ground(
     tick: &TickContext,
     fall_off: &BakedCurve,
-    near: &Surroundings,
+    world: &WorldView,
+    motion: Option<&SupportMotion>,
     state: &mut State,
     impact_velocity: Vector,
     requests: &mut Requests,
 ) {
-    let (world, old) = (near.viewpoint.query.world, state.ground_load);
+    let old = state.ground_load;
     let support = state.mode.support().filter(|support| support.attachment.is_some());
     let body = support.and_then(|support| support.body);
     let body = body.filter(|&body| world.body(body).is_some_and(|body| body.is_dynamic()));
@@ -65,7 +67,7 @@ pub fn load_ground(
     let vertical_mass =
         if config.apply_counter_mass { config.mass * state.counter_scale } else { 0.0 };
     let old = old.filter(|old| old.body == body);
-    requests.load = load_impulse(tick, near, state, old.as_ref(), vertical_mass);
+    requests.load = load_impulse(tick, motion, state, old.as_ref(), vertical_mass);
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
     let (velocity, rebound) = old
         .map_or((impact_velocity - tick.gravity * tick.dt, 0.0), |old| (old.velocity, old.rebound));
@@ -75,7 +77,7 @@ pub fn load_ground(
 /// Returns the impulse of a load that was `old` in the last tick, unless it has no effect.
 fn load_impulse(
     tick: &TickContext,
-    near: &Surroundings,
+    motion: Option<&SupportMotion>,
     state: &State,
     old: Option<&GroundLoad>,
     vertical_mass: f32,
@@ -91,7 +93,7 @@ fn load_impulse(
     let is_settling = state.velocity.frame.dot(up).abs() > SETTLED_SPEED * config.capsule_radius;
     let walk_velocity = reject(state.velocity.own, up);
     let touched = state.posture.base + support.offset.as_dvec3();
-    let ridden = old.and(near.viewpoint.ridden);
+    let ridden = old.and(motion).and_then(SupportMotion::ridden);
     has_effect.then_some(LoadImpulse {
         local_point: support.local_point()?,
         up,
@@ -151,8 +153,8 @@ fn contact_impulse(
             max_impulse: config.push.max_force * tick.dt,
         });
     let overlap = -contact.clearance(outcome.position()) - near.capsule().slop;
-    let point = near.viewpoint.to_world(contact.point);
-    let restitution = near.viewpoint.query.world.collider(nearby.handle)?.restitution();
+    let point = near.to_world(contact.point);
+    let restitution = near.query().world.collider(nearby.handle)?.restitution();
     Some(ContactImpulse {
         body: nearby.body?,
         local_point: to_f64(&nearby.motion.end).inverse_transform_point(point).as_vec3(),

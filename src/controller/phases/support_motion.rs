@@ -19,8 +19,8 @@ use crate::support::{
 /// Two time steps that differ by less than this fraction are the same one, rounded differently. An
 /// exact comparison would report a mismatch between `1.0 / 60.0` and a `Duration` of that length.
 const SAME_TIMESTEP: f32 = 1.0e-4;
-/// A lift launches its rider when it slows by more than gravity would, plus this fraction of the jump
-/// speed. Without the margin, noise in the lift's velocity would make the rider hop.
+/// A lift launches its rider when it slows by more than gravity would, plus this fraction of the
+/// jump speed. Without the margin, noise in the lift's velocity would make the rider hop.
 const LAUNCH_MARGIN: f32 = 0.05;
 /// The anchor's facing is renewed once its cosine with the up axis reaches this, at a tip of about
 /// 45°. A rolling log would otherwise tip the facing over and turn the character round.
@@ -90,8 +90,8 @@ fn read(
     if query.surfaces.is_some()
         && let Some(support) = state.mode.support_mut()
     {
-        let end_pose = motion.body.as_ref().map(|body| &body.ridden.motion.end);
-        let pose = collider.pose(end_pose.or(body.map(BodyRef::pose)));
+        let body_pose = motion.ridden().map(|ridden| &ridden.motion.end);
+        let pose = collider.pose(body_pose.or(body.map(BodyRef::pose)));
         if support.scale != surface.scale {
             // The point touched keeps its place in the collider's scaled frame.
             let point = state.posture.base + (motion.carry + support.offset).as_dvec3();
@@ -132,11 +132,11 @@ fn follow_body(
     }
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, body_motion.end);
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
-    let (frame, anchor) = (to_f64(&body_motion.end), attachment.anchor);
-    let destination = anchor.world_point(&frame);
+    let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
+    let destination = anchor.world_point(&end_pose);
     let displacement = (destination - posture.base).as_vec3();
     let ridden = RiddenBody { handle, motion: body_motion, displacement, teleported };
-    let on = motion.body.insert(SupportBody { ridden, frame, anchored_facing: None });
+    let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
     if teleported {
         events.send(Event::PlatformTeleported { body: handle });
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
@@ -148,7 +148,8 @@ fn follow_body(
         attachment.previous_pose = body_motion.end;
     }
 
-    // A hold and a pinned character keep their contact, and do not find it afresh in this tick.
+    // A character that holds a ledge or is crushed may keep its contact, instead of finding it
+    // afresh.
     match is_holding || state.is_crushed {
         true => support.rotate_contact(rotation),
         false => support.rotate_normal(rotation),
@@ -161,19 +162,23 @@ fn follow_body(
     on.anchored_facing = match rule {
         CarryRule::Rigid if rotation.xyz() == Vector::ZERO => Some(posture.facing),
         CarryRule::Rigid if platform.turn_with_platform => {
-            turn_with_platform(state, anchor.world_facing(&frame))
+            turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose))
         }
         _ => None,
     };
     Some(())
 }
 
-/// Turns the character, which stays upright, to the facing that the anchor was `carried` to. Returns
-/// the new facing if the anchor is still good for it.
+/// Turns the character, which stays upright, to the facing that the anchor was `carried` to.
+/// Returns the new facing if the anchor is still good for it.
 #[inline(always)]
-fn turn_with_platform(state: &mut State, carried: Vector) -> Option<Vector> {
-    let Posture { up, facing, .. } = state.posture;
+fn turn_with_platform(
+    posture: &mut Posture,
+    carried_facing: &mut Option<Vector>,
+    carried: Vector,
+) -> Option<Vector> {
+    let Posture { up, facing, .. } = *posture;
     let facing = planar_direction(carried, up).unwrap_or(facing);
-    (state.posture.facing, state.carried_facing) = (facing, Some(facing));
+    (posture.facing, *carried_facing) = (facing, Some(facing));
     (carried.dot(up).abs() < MAX_FACING_TIP).then_some(facing)
 }

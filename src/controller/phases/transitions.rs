@@ -7,20 +7,26 @@ use super::reactions::jump_impulse;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::modes::wall_slide;
-use crate::controller::report::Report;
+use crate::controller::report::Events;
 use crate::controller::state::{NearWall, State, Velocity};
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::math::{planar_direction, reject};
-use crate::motor::Viewpoint;
+use crate::motor::Surroundings;
+use crate::reaction::Requests;
 
-/// How far a drop through a one-way deck sinks into the skin, in slops. The deck lets go of a capsule
-/// that is over one slop deep, so a shallower sink could be caught again.
+/// How far a drop through a one-way deck sinks into the skin, in slops. The deck lets go of a
+/// capsule that is over one slop deep, so a shallower sink could be caught again.
 const DROP_THROUGH_DEPTH: f32 = 3.0;
 
 /// Advances the jump's timers, and jumps if a press is new or buffered and the mode allows it.
 #[inline]
-pub fn jump_if_wanted(tick: &TickContext, state: &mut State, report: &mut Report) {
+pub fn jump_if_wanted(
+    tick: &TickContext,
+    state: &mut State,
+    requests: &mut Requests,
+    events: &mut Events,
+) {
     let walks = tick.locomotion == Locomotion::Walk;
     let is_wanted =
         state.jump.advance(walks && tick.intent.presses.jump, &tick.config.jump, tick.dt);
@@ -30,17 +36,18 @@ pub fn jump_if_wanted(tick: &TickContext, state: &mut State, report: &mut Report
     if let MovementMode::Holding(hold @ Hold::LedgeHang, _) = &mut state.mode {
         (*hold, state.jump.buffer_timer) = (Hold::LedgeClimb, 0.0);
     } else if let Some(launch) = launch_velocity(tick, state) {
-        report.requests.jump = jump_impulse(tick.config, state, launch);
-        // The launch replaces the character's own vertical speed, and the support's velocity is kept.
+        requests.jump = jump_impulse(tick.config, state, launch);
+        // The launch replaces the character's own vertical speed, and the support's velocity is
+        // kept.
         state.velocity.own = reject(state.velocity.own, tick.up) + launch;
         state.jump.take_off();
         (state.mode, state.steep_slope) = (MovementMode::Air, None);
-        report.events.send(Event::Jumped);
+        events.send(Event::Jumped);
     }
 }
 
-/// Returns the velocity that a jump would add, if there is something to jump from. A jump from a wall
-/// takes on the wall's frame, and one from the air uses up an air jump.
+/// Returns the velocity that a jump would add, if there is something to jump from. A jump from a
+/// wall takes on the wall's frame, and one from the air uses up an air jump.
 fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vector> {
     let (config, up) = (tick.config, tick.up);
     match (&state.mode, state.near_wall) {
@@ -77,16 +84,15 @@ fn push_off_wall(tick: &TickContext, velocity: &mut Velocity, wall: NearWall) ->
 pub fn let_go_if_wanted(
     tick: &TickContext,
     mode: &mut MovementMode,
-    support: Option<&SupportMotion>,
-    viewpoint: &mut Viewpoint,
+    motion: Option<&SupportMotion>,
+    near: &mut Surroundings,
 ) {
     let (intent, walks) = (&tick.intent, tick.locomotion == Locomotion::Walk);
-    let is_one_way = support.is_some_and(|support| support.surface.one_way.is_some());
+    let is_one_way = motion.is_some_and(|motion| motion.surface.one_way.is_some());
     let lets_go = match mode {
         MovementMode::Ground(_) if intent.presses.drop_through && is_one_way => {
             // Sinking into this deck's skin leaves every other deck as solid as it was.
-            let sink = tick.up * (DROP_THROUGH_DEPTH * viewpoint.capsule.slop);
-            viewpoint.origin -= sink.as_dvec3();
+            near.shift_start(tick.up * -(DROP_THROUGH_DEPTH * near.capsule().slop));
             true
         }
         MovementMode::Ground(_) => !walks && intent.rise > 0.0,

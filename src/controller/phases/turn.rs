@@ -7,8 +7,8 @@ use crate::controller::mode::MovementMode;
 use crate::locomotion::facing::turn_towards;
 use crate::math::planar_direction;
 
-/// Turns `facing` towards `forward` if the facing is locked to that, or else towards the wall that is
-/// held, or else the way that the character steers.
+/// Turns `facing` towards `forward` if the facing is locked to that, or else towards the wall that
+/// is held, or else the way that the character steers.
 #[inline]
 pub fn turn_facing(
     tick: &TickContext,

@@ -9,8 +9,8 @@ use crate::controller::state::State;
 use crate::locomotion::facing::tilt_towards;
 use crate::math::planar_direction;
 
-/// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn is
-/// not swept, so a larger one could carry the core through a wall.
+/// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn
+/// is not swept, so a larger one could carry the core through a wall.
 const MAX_END_TRAVEL: f32 = 0.5;
 
 /// Turns the up axis towards the opposite of `gravity`, and every stored direction along with it.

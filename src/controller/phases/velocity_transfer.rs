@@ -29,15 +29,13 @@ pub(super) fn velocity_under(
     is_followed: bool,
 ) -> SurfaceVelocity {
     let (nearby, capsule) = (near.collider(contact.collider), near.capsule());
-    let (world, normal) = (near.viewpoint.query.world, contact.normal);
+    let (world, normal) = (near.query().world, contact.normal);
     let mut velocity = Vector::ZERO;
     if nearby.kind != ColliderKind::Fixed
         && let Some(body) = nearby.body.and_then(|body| world.body(body))
     {
-        let (rule, base) = (
-            CarryRule::of(body, is_followed, capsule.radius),
-            near.viewpoint.to_world(contact.position),
-        );
+        let (rule, base) =
+            (CarryRule::of(body, is_followed, capsule.radius), near.to_world(contact.position));
         velocity = rule.velocity(&nearby.motion, base, normal, capsule.up);
     }
     if nearby.surface.velocity != Vector::ZERO
@@ -50,8 +48,8 @@ pub(super) fn velocity_under(
     SurfaceVelocity { velocity, normal, grip_factor: nearby.surface.grip, is_followed }
 }
 
-/// Takes on the velocity of the `ground`, and reports a landing. Only what the grip lets slip is kept
-/// of the old support's velocity, so that velocity is never counted twice.
+/// Takes on the velocity of the `ground`, and reports a landing. Only what the grip lets slip is
+/// kept of the old support's velocity, so that velocity is never counted twice.
 #[inline]
 pub(super) fn transfer_to_ground(
     tick: &TickContext,

@@ -58,8 +58,8 @@ pub(crate) struct Convex {
 }
 
 impl Convex {
-    /// Returns the support function. Like every `local_` value in this file, it is along the shape's
-    /// axes, but is measured from `query_origin`.
+    /// Returns the support function. Like every `local_` value in this file, it is along the
+    /// shape's axes, but is measured from `query_origin`.
     fn local_extent(&self, direction: Vector) -> f32 {
         direction.dot(self.solid.local_support_point(direction) - self.query_origin)
     }
@@ -74,6 +74,7 @@ impl Convex {
     }
 
     fn local_face_normal(&self, direction: Vector) -> Option<Vector> {
+        // A flat end is the nearest face to a direction that is within 45° of the shape's axis.
         let is_end_on = 2.0 * direction.y * direction.y > direction.length_squared();
         match self.solid {
             ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),

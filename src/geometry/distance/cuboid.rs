@@ -5,8 +5,8 @@ use parry3d::math::Vector;
 
 use crate::geometry::separation::Separation;
 
-/// A box, given by its faces' offsets from the character along its own axes. That form keeps the
-/// near faces exact however far away the others are.
+/// A box, given by its faces' offsets from the query's origin along its own axes. That form keeps
+/// the near faces exact however far away the others are.
 #[derive(Clone, Copy)]
 pub(crate) struct Cuboid {
     pub axes: Mat3,

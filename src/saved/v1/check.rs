@@ -7,13 +7,13 @@ use crate::error::{
     Check, Named, bounded, non_negative, optional, point, require, signed, unit, valid_pose, vector,
 };
 
-/// The greatest cosine that is accepted between the facing and the up axis. A facing that leans more
-/// would make the snapshot's rotation invalid.
+/// The greatest cosine that is accepted between the facing and the up axis. A facing that leans
+/// more would make the snapshot's rotation invalid.
 const MAX_FACING_COS: f32 = 0.01;
 
 impl State {
     /// Checks that a controller could have saved this state.
-    pub(in crate::saved) fn check(&self) -> Check {
+    pub fn check(&self) -> Check {
         self.posture.check().named("posture")?;
         self.previous.check().named("previous")?;
         optional(&self.setup.gravity, vector).named("setup.gravity")?;

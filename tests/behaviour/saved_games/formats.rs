@@ -66,7 +66,8 @@ fn leaves(value: &Value, pointer: &str) -> Vec<String> {
     }
 }
 
-/// Most fields are zero or false in most saves, so the fixtures alone would not show one that is lost.
+/// Most fields are zero or false in most saves, so the fixtures alone would not show one that is
+/// lost.
 #[test]
 fn every_field_of_a_state_survives_being_restored_and_saved() {
     let mut character = CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap();
