@@ -111,8 +111,8 @@ impl<'a> Surroundings<'a> {
         carry: Vector,
         searched: Aabb,
     ) -> usize {
-        (self.viewpoint.carry, self.searched_bounds, self.gathered_bounds) =
-            (carry, searched, None);
+        (self.viewpoint.carry, self.gathered_bounds) = (carry, None);
+        self.searched_bounds.merge(&searched);
         self.buffers.colliders.clear();
         self.buffers.colliders.push(collider);
         self.buffers.colliders.len() - 1

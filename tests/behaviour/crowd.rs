@@ -147,3 +147,22 @@ fn a_resting_character_acts_as_one_that_is_stepped_in_full() {
     }
     assert!(resting.feet().x > 3.0, "the wall must have reached it");
 }
+
+#[test]
+fn a_character_that_rests_under_a_low_roof_stands_up_when_the_roof_goes() {
+    for floor in [plate(9.0), meshed(plate(9.0))] {
+        for underside in [1.2, 1.5, 1.75] {
+            let mut rig = Rig::new([0.0; 3]);
+            rig.fixed(floor.clone());
+            rig.press(|input| input.with_crouch(true));
+            rig.settle();
+            let roof = slab([-2.0, underside, -2.0], [2.0, 2.5, 2.0]);
+            let roof = rig.body(RigidBodyBuilder::fixed(), [roof]);
+            rig.tick();
+            rig.stop();
+            assert!(rig.run(1.0).is_crouching);
+            rig.world.remove_body(roof);
+            assert!(!rig.tick().is_crouching, "under a roof at {underside}");
+        }
+    }
+}
