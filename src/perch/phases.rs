@@ -26,8 +26,8 @@ const FLARE_TIME: f32 = 0.4;
 /// from the origin, rounding in the slot's pose would otherwise keep a gentle flyer correcting for
 /// ever.
 const ARRIVAL_DISTANCE: f32 = 5.0e-4;
-/// Such a flyer must also be slower than this relative to the slot, in m/s, or it would stop with a
-/// jolt.
+/// A flyer that is within the arrival distance has arrived only if its speed relative to the slot
+/// is under this, in m/s. A faster one would stop with a jolt.
 const ARRIVAL_SPEED: f32 = 0.02;
 
 impl PercherState {

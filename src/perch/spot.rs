@@ -148,8 +148,8 @@ impl PerchSpot {
     /// Only one that is uniform, positive and steady can be landed on.
     pub fn set_scale(&mut self, scale: impl Into<Vector>) {
         let scale = scale.into();
-        // A scale that is not finite could not be saved, and zero is refused for landing just as
-        // well.
+        // JSON cannot hold a scale that is not finite. Such a scale is stored as zero, on which a
+        // landing is refused with the same error.
         self.reported_scale = if vector(&scale).is_ok() { scale } else { Vector::ZERO };
     }
 
