@@ -93,7 +93,7 @@ pub struct CurveData {
     /// The points, in any order. There is at least one, and no two share an `x`.
     pub points: Vec<CurvePoint>,
     /// The size of the baked table. Too few samples cut corners. Default: 50.
-    #[serde(default = "default_samples", deserialize_with = "crate::settings::count")]
+    #[serde(default = "default_samples", deserialize_with = "crate::settings::format::count")]
     pub samples: u32,
 }
 

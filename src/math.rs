@@ -42,6 +42,12 @@ pub(crate) fn reject(v: Vector, axis: Vector) -> Vector {
     v - axis * v.dot(axis)
 }
 
+/// Moves the end of `v` along `up` until `v` lies in the plane with this `normal`.
+#[inline]
+pub(crate) fn shear_onto_plane(v: Vector, normal: Vector, up: Vector) -> Vector {
+    v - up * (normal.dot(v) / normal.dot(up))
+}
+
 /// Returns the direction of `v` in the plane perpendicular to the unit vector `axis`, unless `v`
 /// lies almost along that axis.
 #[inline(always)]

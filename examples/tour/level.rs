@@ -1,132 +1,192 @@
-//! Dropping characters into a user's level, and seeing how they fare.
+//! Finding where a player will get stuck in a user's level, by walking routes across its navmesh.
 
-use std::f32::consts::TAU;
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fastrand::Rng;
+use indicatif::{ProgressBar, ProgressStyle};
+use sealegs::CharacterConfig;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController, MovementInput, Snapshot};
 
 use crate::files::Level;
-use crate::judge::{Fault, Judge};
-use crate::run::DT;
-use crate::spawn::Floors;
+use crate::judge::Judge;
+use crate::navmesh::Navmesh;
+use crate::route::{Grounds, Style, Trouble, Walked};
+use crate::walker::Stumble;
 
-const CHARACTERS: usize = 32;
-const SECONDS: f32 = 20.0;
-/// The overlap that counts as a fault, in metres.
-const ALLOWED_OVERLAP: f64 = 1e-3;
-/// How often a character picks a new heading, in ticks, if it has been held up.
-const LOOK_AROUND: usize = 20;
+/// The overlap that counts as a fault, in capsule radii. It is a millimetre for the default one.
+const ALLOWED_OVERLAP: f32 = 1.0 / 300.0;
+/// Troubles of one kind within this many capsule radii are listed as one place.
+const SAME_PLACE: f32 = 4.0;
+/// How many starts are tried for each route before the level is declared to have no room.
+const TRIES: usize = 200;
+/// How many routes keep their trails for the picture. More would hide the level.
+const DRAWN_ROUTES: usize = 60;
 
-pub enum Ending {
-    Wandering,
-    /// The character left the level by an open edge or a hole, which is the level's doing.
-    FellOff,
-    Faulted(Fault),
+/// A place where routes had one kind of trouble.
+pub struct Spot {
+    pub trouble: Trouble,
+    pub feet: Vector,
+    /// How many routes had it.
+    pub routes: usize,
+    last_route: usize,
 }
 
-pub struct Wanderer {
-    pub trail: Vec<Snapshot>,
-    pub ending: Ending,
+/// How many routes of one style were walked, and how many of them arrived.
+#[derive(Default)]
+struct Arrivals {
+    walked: usize,
+    arrived: usize,
 }
 
 pub struct Visit {
     pub level: Level,
     pub bounds: Aabb,
-    pub wanderers: Vec<Wanderer>,
+    pub drawn: Vec<Walked>,
+    pub spots: Vec<Spot>,
+    area: f32,
+    hugging: Arrivals,
+    middle: Arrivals,
+    distance: f32,
+    ticks: usize,
+    air_ticks: usize,
     deepest: f64,
 }
 
-pub fn visit(level: Level, config: CharacterConfig) -> Result<Visit> {
+/// Walks `routes` routes along the walls, and a quarter as many down the middle.
+pub fn visit(level: Level, config: &CharacterConfig, routes: usize, seed: u64) -> Result<Visit> {
+    ensure!(config.max_walk_vel > 0.0, "routes cannot be walked with a `max_walk_vel` of 0");
+    let total = routes + routes / 4;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} routes, {eta} left")?;
+    let progress = ProgressBar::new(total as u64).with_style(style);
+    progress.set_message("Building the navmesh");
+    progress.tick();
+
     let mut world = PhysicsWorld::new();
     let collider = world.colliders.insert(level.collider()?);
     world.step();
     let bounds = world.colliders[collider].compute_aabb();
+    let navmesh = Navmesh::new(&level, &bounds, config)?;
     // Snapshots are single precision, and far from the origin that alone reads as an overlap.
-    let rounding = f64::from(bounds.mins.abs().max(bounds.maxs.abs()).max_element() * f32::EPSILON);
-    let mut judge = Judge::new(&world, config.capsule_radius, ALLOWED_OVERLAP + rounding);
-    let (floors, mut rng) =
-        (Floors::new(&level.triangles, config.slope_max_angle), Rng::with_seed(1));
-    let mut wanderers = Vec::new();
-    for _ in 0..CHARACTERS {
-        let mut character = CharacterController::new(config.clone(), Vector::ZERO)?;
-        floors.place(&mut character, &world, &mut rng)?;
-        wanderers.push(wander(character, &mut world, &mut judge, bounds.mins.y, &mut rng)?);
-    }
-    Ok(Visit { level, bounds, wanderers, deepest: judge.deepest })
-}
+    let rounding = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * f32::EPSILON;
+    let margin = f64::from(ALLOWED_OVERLAP * config.capsule_radius + rounding);
+    let judge = &mut Judge::new(&world, config.capsule_radius, margin);
+    let mut grounds = Grounds { world: &mut world, judge, config, margin };
+    let (mut visit, mut rng) = (Visit::new(level, bounds, navmesh.area()), Rng::with_seed(seed));
 
-/// Walks straight on, and turns when held up or when the floor ahead runs out.
-fn wander(
-    mut character: CharacterController,
-    world: &mut PhysicsWorld,
-    judge: &mut Judge,
-    bottom: f32,
-    rng: &mut Rng,
-) -> Result<Wanderer> {
-    let (mut trail, mut heading) = (vec![character.snapshot()], Vector::ZERO);
-    let stride = character.config().max_walk_vel * DT;
-    character.set_movement(MovementInput::default().with_forward(true));
-    for tick in 0..(SECONDS / DT) as usize {
-        let before = trail[tick];
-        let progress = before.position.distance(trail[tick.saturating_sub(LOOK_AROUND)].position);
-        let ahead = Ray::new(before.position + heading * 20.0 * stride, Vector::NEG_Y);
-        let is_at_brink = world.cast_ray(&ahead, f32::MAX, true, QueryFilter::default()).is_none();
-        if is_at_brink || (tick % LOOK_AROUND == 0 && progress < 0.5 * stride * LOOK_AROUND as f32)
-        {
-            heading = Rotation::from_rotation_y(rng.f32() * TAU) * Vector::X;
-            character.set_forward_direction(heading);
-        }
-        character.step(world, DT)?;
-        let now = character.snapshot();
-        trail.push(now);
-        if let Err(fault) = judge.check(world, &before, &now) {
-            return Ok(Wanderer { trail, ending: Ending::Faulted(fault) });
-        }
-        if now.position.y < bottom - 1.0 {
-            return Ok(Wanderer { trail, ending: Ending::FellOff });
-        }
+    progress.set_message("Walking");
+    progress.reset_eta();
+    for index in progress.wrap_iter(0..total) {
+        let style = match index {
+            _ if index >= routes => Style::Middle,
+            _ if rng.bool() => Style::HugLeft,
+            _ => Style::HugRight,
+        };
+        let speed = config.max_walk_vel.max(if rng.bool() { config.max_run_vel } else { 0.0 });
+        let mut tries = (0..TRIES).filter_map(|_| {
+            grounds.walk(&navmesh.random_corridor(&mut rng)?, style, speed).transpose()
+        });
+        let walked =
+            tries.next().ok_or(anyhow::anyhow!("the character stands nowhere in the level"));
+        visit.add(index, walked??, SAME_PLACE * config.capsule_radius);
     }
-    Ok(Wanderer { trail, ending: Ending::Wandering })
+    progress.finish_and_clear();
+    visit.spots.sort_by_key(|spot| std::cmp::Reverse(spot.routes));
+    Ok(Visit { deepest: grounds.judge.deepest, ..visit })
 }
 
 impl Visit {
+    fn new(level: Level, bounds: Aabb, area: f32) -> Self {
+        Self {
+            level,
+            bounds,
+            drawn: Vec::new(),
+            spots: Vec::new(),
+            area,
+            hugging: Arrivals::default(),
+            middle: Arrivals::default(),
+            distance: 0.0,
+            ticks: 0,
+            air_ticks: 0,
+            deepest: 0.0,
+        }
+    }
+
+    /// Counts the route with this `index`. Its troubles join any like them within `same_place`.
+    fn add(&mut self, index: usize, walked: Walked, same_place: f32) {
+        let tally =
+            if walked.style == Style::Middle { &mut self.middle } else { &mut self.hugging };
+        tally.walked += 1;
+        tally.arrived += usize::from(walked.has_arrived);
+        let strides = walked.trail.windows(2).map(|two| two[0].position.distance(two[1].position));
+        self.distance += strides.sum::<f32>();
+        self.ticks += walked.trail.len() - 1;
+        self.air_ticks += walked.trail.iter().filter(|now| !now.is_on_ground).count();
+        for &(trouble, feet) in &walked.troubles {
+            let is_same = |spot: &&mut Spot| {
+                kind(spot.trouble) == kind(trouble) && spot.feet.distance(feet) < same_place
+            };
+            match self.spots.iter_mut().find(is_same) {
+                Some(spot) => {
+                    spot.routes += usize::from(spot.last_route != index);
+                    spot.last_route = index;
+                }
+                None => self.spots.push(Spot { trouble, feet, routes: 1, last_route: index }),
+            }
+        }
+        if self.drawn.len() < DRAWN_ROUTES {
+            self.drawn.push(walked);
+        }
+    }
+
+    /// Says whether the controller kept its guarantees. A level's own traps are no failure.
     pub fn has_passed(&self) -> bool {
-        self.wanderers.iter().all(|wanderer| !matches!(wanderer.ending, Ending::Faulted(_)))
+        self.spots.iter().all(|spot| !matches!(spot.trouble, Trouble::Faulted(_)))
+    }
+}
+
+/// Returns the one word for a kind of trouble.
+pub fn kind(trouble: Trouble) -> &'static str {
+    match trouble {
+        Trouble::Stuck => "stuck",
+        Trouble::Stumbled(Stumble::Snag(_)) => "snag",
+        Trouble::Stumbled(Stumble::Lurch(_)) => "lurch",
+        Trouble::Fell | Trouble::Stumbled(Stumble::LeftGround) => "fall",
+        Trouble::Faulted(_) => "FAIL",
     }
 }
 
 impl fmt::Display for Visit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let steps = || self.wanderers.iter().flat_map(|wanderer| wanderer.trail.windows(2));
-        let walked: f32 = steps()
-            .filter(|pair| pair[1].is_on_ground)
-            .map(|pair| pair[0].position.distance(pair[1].position))
-            .sum();
-        let grounded = 100.0 * steps().filter(|pair| pair[1].is_on_ground).count() as f32
-            / steps().count() as f32;
-        let fell = self
-            .wanderers
-            .iter()
-            .filter(|wanderer| matches!(wanderer.ending, Ending::FellOff))
-            .count();
-        let [x, y, z] = self.bounds.extents().to_array();
+        let ([x, y, z], count) = (self.bounds.extents().to_array(), self.level.triangles.len());
+        let Self { hugging, middle, area, .. } = self;
         writeln!(
             f,
-            "{} triangles, {x:.1} by {z:.1} m and {y:.1} m high",
-            self.level.triangles.len()
+            "{count} triangles, {x:.1} by {z:.1} m and {y:.1} m high, with {area:.0} m² to walk on"
         )?;
         writeln!(
             f,
-            "{CHARACTERS} characters walked {walked:.0} m in {SECONDS} s, grounded on {grounded:.1}% of ticks; {fell} went off an open edge"
+            "{} of {} routes along the walls arrived, and {} of {} down the middle",
+            hugging.arrived, hugging.walked, middle.arrived, middle.walked
         )?;
-        for wanderer in &self.wanderers {
-            if let (Ending::Faulted(fault), Some(last)) = (&wanderer.ending, wanderer.trail.last())
-            {
-                writeln!(f, "FAIL: one {fault}, at {}", last.position)?;
-            }
+        let (kilometres, Self { ticks, air_ticks, .. }) = (self.distance / 1e3, self);
+        writeln!(
+            f,
+            "They went {kilometres:.1} km in {ticks} ticks, of which {air_ticks} were in the air"
+        )?;
+        for (number, spot) in (1..).zip(&self.spots) {
+            let [x, y, z] = spot.feet.to_array();
+            let (kind, routes) = (kind(spot.trouble), spot.routes);
+            write!(
+                f,
+                "{number:>3}. {kind:<5} at ({x:.2}, {y:.2}, {z:.2}), on {routes} of the routes: it "
+            )?;
+            match spot.trouble {
+                Trouble::Stuck => writeln!(f, "could get no farther"),
+                Trouble::Fell => writeln!(f, "fell off its route"),
+                Trouble::Stumbled(stumble) => writeln!(f, "{stumble}"),
+                Trouble::Faulted(fault) => writeln!(f, "{fault}"),
+            }?;
         }
         let verdict = if self.has_passed() { "ok: none passed through a triangle" } else { "FAIL" };
         write!(f, "{verdict}; deepest overlap {:.3} mm", self.deepest * 1e3)

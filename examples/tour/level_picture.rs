@@ -1,4 +1,5 @@
-//! The picture of a user's level: a map, shaded by height, with each character's path.
+//! The picture of a user's level: a map, shaded by height, with some of the routes and every place
+//! where one had trouble.
 
 use std::path::Path;
 
@@ -6,11 +7,18 @@ use anyhow::Result;
 use plotters::prelude::*;
 use sealegs::rapier3d::prelude::Vector;
 
-use crate::draw::{self, AIRBORNE, Canvas, FAILED, GROUNDED, INK, PASSED};
-use crate::level::{Ending, Visit};
+use crate::draw::{self, AIRBORNE, Canvas, FAILED, GROUNDED, INK};
+use crate::level::{Visit, kind};
 
 const SIZE: (u32, u32) = (1400, 1400);
-const FELL: RGBColor = RGBColor(240, 140, 0);
+/// The colour of each kind of trouble.
+const MARKS: [(&str, RGBColor); 5] = [
+    ("stuck", FAILED),
+    ("snag", RGBColor(240, 140, 0)),
+    ("lurch", RGBColor(150, 60, 200)),
+    ("fall", RGBColor(0, 150, 160)),
+    ("FAIL", INK),
+];
 /// A triangle whose normal has less upward part than this is drawn as a wall.
 const WALL: f32 = 0.3;
 
@@ -20,15 +28,9 @@ pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
     for (line, words) in visit.to_string().lines().take(3).enumerate() {
         draw::text(&header, words, (12, 8 + 28 * line as i32), 24, INK)?;
     }
-    let key = [
-        ("start", PASSED),
-        ("on the ground", GROUNDED),
-        ("in the air", AIRBORNE),
-        ("went off an edge", FELL),
-        ("fault", FAILED),
-        ("low floor", shade(0.0)),
-        ("high floor", shade(1.0)),
-    ];
+    let routes = [("on the ground", GROUNDED), ("in the air", AIRBORNE)];
+    let key =
+        [&routes[..], &MARKS, &[("low floor", shade(0.0)), ("high floor", shade(1.0))]].concat();
     draw::key(&header, &key, (12, 100))?;
 
     let canvas =
@@ -46,17 +48,16 @@ pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
     for &[a, b, c] in triangles.iter().filter(|corners| is_wall(corners)) {
         canvas.line(&[a, b, c, a], RGBColor(96, 100, 112), 1)?;
     }
-    for wanderer in &visit.wanderers {
-        let (Some(first), Some(last)) = (wanderer.trail.first(), wanderer.trail.last()) else {
-            continue;
-        };
-        canvas.trail(&wanderer.trail, f32::INFINITY, 2)?;
-        canvas.dot(first.position, PASSED, 5)?;
-        match wanderer.ending {
-            Ending::Wandering => {}
-            Ending::FellOff => canvas.dot(last.position, FELL, 7)?,
-            Ending::Faulted(_) => canvas.dot(last.position, FAILED, 9)?,
-        }
+    for walked in &visit.drawn {
+        canvas.trail(&walked.trail, f32::INFINITY, 1)?;
+    }
+    for (number, spot) in (1..).zip(&visit.spots) {
+        let color =
+            MARKS.iter().find(|mark| mark.0 == kind(spot.trouble)).map_or(INK, |mark| mark.1);
+        canvas.dot(spot.feet, WHITE, 9)?;
+        canvas.dot(spot.feet, color, 7)?;
+        let (x, y) = canvas.pixel(spot.feet);
+        draw::text(&canvas.area, &format!("{number}"), (x + 10, y - 10), 22, color)?;
     }
     canvas.scale_bar(1.0)?;
     Ok(root.present()?)

@@ -10,11 +10,13 @@ mod files;
 mod judge;
 mod level;
 mod level_picture;
+mod navmesh;
+mod route;
 mod run;
-#[path = "../common/spawn.rs"]
-mod spawn;
 mod station_picture;
 mod trials;
+#[path = "../common/walker.rs"]
+mod walker;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,12 +25,18 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use sealegs::CharacterConfig;
 
-/// Drives a character over the built-in course, or drops characters into your level.
+/// Drives a character over the built-in course, or finds where one gets stuck in your level.
 #[derive(Parser)]
 struct Options {
     /// An OBJ, glTF or GLB level, in metres with +Y up.
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    /// How many routes to walk along the level's walls. A quarter as many more go down the middle.
+    #[arg(long, default_value_t = 200, requires = "level", value_parser = 1..=1_000_000)]
+    routes: i64,
+    /// Chooses the routes.
+    #[arg(long, default_value_t = 0, requires = "level")]
+    seed: u64,
     /// A JSON or TOML config. Settings that it leaves out keep their defaults.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -59,7 +67,12 @@ fn tour(options: &Options) -> Result<bool> {
     }
     let (has_passed, drawn) = match &options.level {
         Some(path) => {
-            let visit = level::visit(files::Level::load(path)?, config)?;
+            let visit = level::visit(
+                files::Level::load(path)?,
+                &config,
+                options.routes as usize,
+                options.seed,
+            )?;
             println!("{visit}");
             (visit.has_passed(), level_picture::draw(&visit, &options.picture))
         }

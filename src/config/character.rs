@@ -138,6 +138,7 @@ impl CharacterConfig {
             &mut self.step_height,
             &mut self.snap_distance,
             &mut self.movement.acceleration,
+            &mut self.movement.min_tread_depth,
             &mut self.air.acceleration,
             &mut self.air.max_fall_speed,
             &mut self.crouch.speed,

@@ -25,7 +25,11 @@ settings! {
         lock_facing, with_lock_facing, "lockFacing": bool = false => any;
         /// For side-on games: the world axis along which the character never moves.
         locked_axis, with_locked_axis, "lockedAxis": Option<Vector> = None => |axis| optional(axis, direction);
+        /// The least depth of a tread that can be stepped onto, in m, up to whatever rises behind
+        /// it. Too low climbs the courses of a wall; too high stops at steep stairs.
+        min_tread_depth, with_min_tread_depth, "minTreadDepth": f32 = 0.08 => non_negative;
     }
+    grown: Growth { marked: "acceleration", first_new: "min_tread_depth" }
 }
 
 settings! {
@@ -41,11 +45,15 @@ settings! {
         /// jump; lower gives a variable height.
         release_factor, with_release_factor, "releaseFactor": f32 = 1.0 => fraction;
         /// Further jumps allowed before touching the ground again.
-        #[serde(deserialize_with = "crate::settings::count")]
+        #[serde(deserialize_with = "crate::settings::format::count")]
         air_jumps, with_air_jumps, "airJumps": u8 = 0 => any;
         /// Tilts a jump from straight up (0) to the slope's normal (1).
         slope_factor, with_slope_factor, "slopeFactor": f32 = 0.0 => fraction;
+        /// Whether a jump that runs up a slope adds the run's own rise, and so clears the slope as
+        /// it would clear a floor. Without it every jump takes off at `jump_vel`.
+        add_slope_rise, with_add_slope_rise, "addSlopeRise": bool = true => any;
     }
+    grown: Growth { marked: "coyote_time", first_new: "add_slope_rise" }
 }
 
 settings! {
@@ -88,7 +96,13 @@ settings! {
         teleport_angle, with_teleport_angle, "teleportAngle": f32 = FRAC_PI_4 => positive;
         /// Whether a teleporting platform takes its rider along, instead of leaving it.
         follow_teleport, with_follow_teleport, "followTeleport": bool = true => any;
+        /// The time over which a kinematic platform's velocity is averaged, in s, for one that
+        /// gets a target only every few ticks. The ride stays exact. Under the time between two
+        /// targets, a jump misses the deck; too long, a jump lags the deck's changes of speed.
+        velocity_smoothing, with_velocity_smoothing, "velocitySmoothing": f32
+            = 0.0 => non_negative;
     }
+    grown: Growth { marked: "max_mover_speed", first_new: "velocity_smoothing" }
 }
 
 settings! {

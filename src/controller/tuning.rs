@@ -28,6 +28,7 @@ impl Tuning {
             max_slope_angle: config.slope_max_angle,
             step_height: config.step_height,
             snap_distance: config.snap_distance,
+            min_tread_depth: config.movement.min_tread_depth,
             locked_axis: config.movement.locked_axis,
         });
         Ok(Self { config, capsule, fall_off })

@@ -6,7 +6,7 @@ use super::controls::Intent;
 use super::grip::{Braking, Grip};
 use crate::config::CharacterConfig;
 use crate::error::LARGEST;
-use crate::math::{move_towards, planar_direction, reject};
+use crate::math::{move_towards, planar_direction, reject, shear_onto_plane};
 
 /// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never
 /// reaches zero, so the character would creep for ever and never sleep.
@@ -143,7 +143,7 @@ pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vecto
     if normal == up {
         return flat;
     }
-    with_length_of(flat - up * (normal.dot(flat) / normal.dot(up)), flat)
+    with_length_of(shear_onto_plane(flat, normal, up), flat)
 }
 
 /// Undoes [`tilt_onto_plane`].

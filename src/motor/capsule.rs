@@ -4,7 +4,7 @@ use glamx::Vec3A;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
-use crate::geometry::{CastShape, Piece};
+use crate::geometry::{CastShape, Piece, Separation};
 use crate::math::{reject, sin_cos};
 
 /// The slop, as a fraction of the skin. A seam that juts out by less is slid over, where it would
@@ -19,9 +19,19 @@ const MAX_TOLERANCE_PER_SLOP: f32 = 0.25;
 /// How much is taken off the cosine of the slope limit. Without it, rounding would decide whether a
 /// ramp at exactly the limit is walkable.
 const SLOPE_COS_SLACK: f32 = 1.0e-4;
-/// The longest step run, in step heights. With a slope limit near zero, the search for a tread
-/// would otherwise have no bound.
+/// The longest step run, in padded radii. With a slope limit near zero or a huge step height, the
+/// search for a tread would otherwise have no bound.
 const MAX_STEP_RUN: f32 = 4.0;
+/// By how much the cosine of a contact on a steep face's edge must clear the slope limit. A seam in
+/// a face just past the limit is touched within the tolerance, and would otherwise be stood on.
+const SEAM_COS_MARGIN: f32 = 0.03;
+/// A surface that leans by less than this sine, that of 20°, is a wall and not a slope. Coming down
+/// beside a wall moves the capsule aside so little that it need not leave the ground.
+const WALL_SINE: f32 = 0.35;
+/// The least and the greatest depth that a tread can be asked to have, in slops and in padded
+/// radii. A flush seam has no depth, and must never be a tread. The capsule's round foot stands on
+/// a tread that is deeper than its radius in any case.
+const TREAD_DEPTH_RANGE: [f32; 2] = [4.0, 1.0];
 
 /// What a [`Capsule`] is made from.
 pub(crate) struct CapsuleSpec {
@@ -31,6 +41,7 @@ pub(crate) struct CapsuleSpec {
     pub max_slope_angle: f32,
     pub step_height: f32,
     pub snap_distance: f32,
+    pub min_tread_depth: f32,
     pub locked_axis: Option<Vector>,
 }
 
@@ -51,9 +62,11 @@ pub(crate) struct Capsule {
     /// The least cosine between a walkable normal and the up axis.
     min_walkable_cos: f32,
     pub step_height: f32,
-    /// The horizontal length of a slope that is at the slope limit and is one step high.
+    /// How far behind an edge its tread may begin. It is the horizontal length of a slope that is
+    /// at the slope limit and is one step high, and is at least the padded radius.
     pub step_run: f32,
     pub snap_distance: f32,
+    pub min_tread_depth: f32,
     /// The unit axis along which the capsule may not move.
     pub locked_axis: Option<Vector>,
 }
@@ -62,19 +75,26 @@ impl Capsule {
     /// Makes a capsule with +Y as its up axis.
     pub fn new(spec: &CapsuleSpec) -> Self {
         let slop = spec.skin * SLOP_PER_SKIN;
-        let (sin, cos) = sin_cos(spec.max_slope_angle);
+        let ((sin, cos), padded_radius) = (sin_cos(spec.max_slope_angle), spec.radius + spec.skin);
+        let [shallowest, deepest] = TREAD_DEPTH_RANGE;
         Self {
             up: Vector::Y,
             core: Vector::Y * (2.0 * spec.half_height),
             radius: spec.radius,
             skin: spec.skin,
-            padded_radius: spec.radius + spec.skin,
+            padded_radius,
             slop,
             tolerance: (spec.radius * TOLERANCE_PER_RADIUS).min(MAX_TOLERANCE_PER_SLOP * slop),
             min_walkable_cos: cos - SLOPE_COS_SLACK,
             step_height: spec.step_height,
-            step_run: (spec.step_height * cos / sin).min(MAX_STEP_RUN * spec.step_height),
+            step_run: (spec.step_height * cos / sin)
+                .min(MAX_STEP_RUN * padded_radius)
+                .max(padded_radius),
             snap_distance: spec.snap_distance,
+            min_tread_depth: spec
+                .min_tread_depth
+                .max(shallowest * slop)
+                .min(deepest * padded_radius),
             locked_axis: spec.locked_axis.and_then(Vector::try_normalize),
         }
     }
@@ -88,6 +108,24 @@ impl Capsule {
     #[inline]
     pub fn is_walkable(&self, normal: Vector) -> bool {
         normal.dot(self.up) >= self.min_walkable_cos
+    }
+
+    /// Says whether a `contact` with `piece` can be stood on, whatever is around it.
+    #[inline]
+    pub(super) fn is_floor(&self, piece: &Piece, contact: &Separation) -> bool {
+        let margin = contact.normal.dot(self.up) - self.min_walkable_cos;
+        let face = || piece.face_normal_at(contact.point, contact.normal + self.up, self.slop);
+        margin >= SEAM_COS_MARGIN || (margin >= 0.0 && face().is_none_or(|f| self.is_walkable(f)))
+    }
+
+    /// Says whether a surface with this `normal` is nearly plumb.
+    pub(super) fn is_wall(&self, normal: Vector) -> bool {
+        normal.dot(self.up).abs() < WALL_SINE
+    }
+
+    /// Returns the height of the tallest step that is walked down without leaving the ground.
+    pub(super) fn max_step_down(&self) -> f32 {
+        self.step_height.max(self.snap_distance)
     }
 
     /// Removes the part of `v` that lies along the locked axis, if there is one.

@@ -17,8 +17,8 @@ pub(crate) struct ContactPlane {
     /// The index of the piece's collider in the surroundings.
     pub collider: usize,
     pub is_walkable: bool,
-    /// Whether the point is on the edge of a walkable top face.
-    pub(super) has_walkable_top: bool,
+    /// The normal of the piece's walkable top face, if the point is on the rim of one.
+    pub(super) top: Option<Vector>,
     /// Whether the core itself started inside the piece.
     pub(super) contains_core: bool,
     /// Whether the piece started inside the skin and still closes in, as a pushed body does.
@@ -35,7 +35,7 @@ impl ContactPlane {
             point,
             collider,
             is_walkable: false,
-            has_walkable_top: false,
+            top: None,
             contains_core: false,
             is_driven: false,
             top_exit: None,

@@ -1,4 +1,4 @@
-//! Casting a shape straight down, to find the first walkable surface and the first steep one.
+//! Casting a shape straight down, to find the first floor and the first edge or slope above it.
 
 use parry3d::math::Vector;
 
@@ -16,6 +16,9 @@ const LIKELY_FLOOR_COS: f32 = 0.5;
 /// How far below the highest floor so far the cast still looks, in tolerances. Any less, and it
 /// could miss the present ground where that is flush with another floor.
 const TIE_DEPTH: f32 = 2.0;
+/// How deep a steep piece must enter the falling shape in order to stop it, in tolerances. A slide
+/// leaves a wall up to one tolerance deep, and that wall's seams would otherwise count as ledges.
+const BLOCKING_DEPTH: f32 = 1.5;
 
 /// Where a shape that is cast down first touches one piece.
 #[derive(Clone, Copy)]
@@ -23,30 +26,42 @@ pub(super) struct DownHit {
     /// How far the shape has dropped.
     pub depth: f32,
     pub separation: Separation,
-    /// The piece's index.
+    /// The piece's index, which holds until the next gather.
     pub piece: usize,
 }
 
 /// What a cast down found.
 pub(super) struct DownCast {
-    /// The highest walkable hit.
+    /// The highest floor.
     pub floor: Option<DownHit>,
-    /// The highest steep hit, if it comes before the floor.
-    pub steep: Option<DownHit>,
+    /// The first other piece that stops the shape above that floor. It is an edge or a steep slope.
+    pub obstacle: Option<DownHit>,
+}
+
+/// What a cast down makes of a hit.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum HitKind {
+    /// The hit is a floor if it is walkable, and otherwise an obstacle.
+    Any,
+    /// The hit is an obstacle even if it is walkable.
+    Obstacle,
+    Ignored,
 }
 
 /// Casts `shape` down from `from` by at most `max_depth`.
+#[inline]
 pub(super) fn cast_down(
     gathered: &mut Gathered,
     from: Vector,
     max_depth: f32,
     shape: CastShape,
+    classify: impl Fn(&DownHit) -> HitKind,
 ) -> DownCast {
     let (viewpoint, colliders, pieces) =
         (gathered.viewpoint, gathered.colliders, &mut *gathered.pieces);
-    let capsule = &viewpoint.capsule;
-    let mut found = DownCast { floor: None, steep: None };
-    let (mut limit, mut best_rank) = (max_depth + shape.tolerance, f32::INFINITY);
+    let (capsule, mut found) = (&viewpoint.capsule, DownCast { floor: None, obstacle: None });
+    let mut limit = max_depth + shape.tolerance;
+    let (mut best_rank, mut blocked_at) = (f32::INFINITY, f32::INFINITY);
     let first = likeliest_floor(pieces, from, shape.core, capsule.up);
     for index in (first..pieces.len()).chain(0..first) {
         let (piece, to) = (&mut pieces[index], from - capsule.up * limit);
@@ -55,34 +70,37 @@ pub(super) fn cast_down(
         }
         let Some(impact) = time_of_impact(piece, from, to, shape) else { continue };
         let (collider, separation) = (&colliders[piece.owner], impact.separation);
-        if !collider.bears_weight(&separation, shape.radius - capsule.slop)
-            || separation.normal.dot(capsule.up) < SHEER_COS
-        {
-            continue;
-        }
-        let depth = impact.fraction * limit;
-        let depth = if depth > shape.tolerance { depth } else { 0.0 };
-        let hit = DownHit { depth, separation, piece: index };
-        if capsule.is_walkable(separation.normal) {
-            // The present ground wins a tie, so that the support does not flicker on a flush seam.
-            let is_present = viewpoint.ground == Some(collider.handle);
-            let rank = depth - if is_present { shape.tolerance } else { 0.0 };
-            if rank < best_rank {
-                (best_rank, found.floor) = (rank, Some(hit));
-                limit = limit.min(depth + TIE_DEPTH * shape.tolerance);
-                if is_present && depth == 0.0 {
-                    break;
+        let depth = Some(impact.fraction * limit).filter(|&depth| depth > shape.tolerance);
+        let hit = DownHit { depth: depth.unwrap_or(0.0), separation, piece: index };
+        let is_held = collider.bears_weight(&separation, shape.radius - capsule.slop)
+            && separation.normal.dot(capsule.up) >= SHEER_COS;
+        match if is_held { classify(&hit) } else { HitKind::Ignored } {
+            HitKind::Ignored => {}
+            HitKind::Any if capsule.is_floor(piece, &separation) => {
+                // The present ground wins a tie, so that the support does not flicker on a seam.
+                let is_present = viewpoint.ground == Some(collider.handle);
+                let rank = hit.depth - if is_present { shape.tolerance } else { 0.0 };
+                if rank < best_rank {
+                    (best_rank, found.floor) = (rank, Some(hit));
+                    limit = limit.min(hit.depth + TIE_DEPTH * shape.tolerance);
+                    if is_present && hit.depth == 0.0 {
+                        break;
+                    }
                 }
             }
-        } else if found.steep.is_none_or(|steep| depth < steep.depth) {
-            found.steep = Some(hit);
+            _ if hit.depth >= blocked_at => {}
+            _ => {
+                let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
+                let blocked = time_of_impact(piece, from, to, CastShape { radius, ..shape });
+                if let Some(depth) = blocked.map(|impact| impact.fraction * limit)
+                    && depth < blocked_at
+                {
+                    (blocked_at, found.obstacle) = (depth, Some(hit));
+                }
+            }
         }
     }
-    if let (Some(floor), Some(steep)) = (found.floor, found.steep) {
-        let overlap_at_floor =
-            (floor.depth - steep.depth) * steep.separation.normal.dot(capsule.up);
-        found.steep = found.steep.filter(|_| overlap_at_floor > shape.tolerance);
-    }
+    found.obstacle = found.obstacle.filter(|_| found.floor.is_none_or(|at| blocked_at < at.depth));
     found
 }
 
@@ -110,6 +128,5 @@ pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) ->
         Some(_) => up,
         None => normal,
     };
-    let position = from - up * hit.depth;
-    SurfaceContact { position, collider: piece.owner, point, normal, height: point.dot(up) }
+    SurfaceContact { position: from - up * hit.depth, collider: piece.owner, point, normal }
 }

@@ -40,8 +40,7 @@ pub(crate) fn move_on_flat_ground(
         return None;
     }
     let point = to - face * distance;
-    let height = point.dot(capsule.up);
     let collider = motor.near.set_only_collider(nearby, carry, searched);
-    let contact = SurfaceContact { position: to, collider, point, normal: face, height };
+    let contact = SurfaceContact { position: to, collider, point, normal: face };
     Some((motor.contacts.begin_slide(to), contact))
 }

@@ -1,8 +1,10 @@
 //! Combining all that the capsule touches into the one surface that resists its fall.
 
+use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::constraints::{Planes, add_axis_lock};
+use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
@@ -28,20 +30,31 @@ pub(crate) fn net_contact(
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
     let touching = capsule.padded_radius + TOUCH_MARGIN * capsule.slop;
-    let (mut planes, mut most_level) = (Planes::new(), None::<(Separation, usize)>);
-    add_axis_lock(&mut planes, capsule, Vector::ZERO);
+    let mut contacts = ArrayVec::<(Separation, usize), MAX_CONTACT_PLANES>::new();
     for piece in pieces {
         if let Some(contact) = piece.separation_within(base, capsule.core, touching)
             && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
-            && is_included(contact.normal)
-            && planes.try_push(Plane::through(Vector::ZERO, contact.normal)).is_ok()
-            && most_level.is_none_or(|(best, _)| (contact.normal - best.normal).dot(up) > 0.0)
         {
-            most_level = Some((contact, piece.owner));
+            // An edge that is behind a nearer contact's plane is a seam in that same surface. Its
+            // normal is tilted, and would make a steep face seem walkable.
+            let hides = |near: &Separation, far: &Separation| {
+                near.distance <= far.distance
+                    && (far.point - near.point).dot(near.normal) < capsule.tolerance
+            };
+            if !contacts.iter().any(|(other, _)| hides(other, &contact)) {
+                contacts.retain(|(other, _)| !hides(&contact, other));
+                contacts.try_push((contact, piece.owner)).ok();
+            }
         }
     }
+    contacts.retain(|(contact, _)| is_included(contact.normal));
+    let mut planes = Planes::new();
+    add_axis_lock(&mut planes, capsule, Vector::ZERO);
+    planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vector::ZERO, contact.normal)));
     let resistance = solve_planes(-up, &planes, FALL_TOLERANCE)? + up;
     let normal = (resistance.length() > MIN_RESISTANCE).then(|| resistance.normalize())?;
-    let (Separation { point, .. }, collider) = most_level?;
-    Some(SurfaceContact { position: base, collider, point, normal, height: point.dot(up) })
+    let levelness = |(contact, _): &(Separation, usize)| contact.normal.dot(up);
+    let (most_level, collider) =
+        contacts.into_iter().max_by(|a, b| levelness(a).total_cmp(&levelness(b)))?;
+    Some(SurfaceContact { position: base, collider, point: most_level.point, normal })
 }

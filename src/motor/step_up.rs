@@ -1,90 +1,93 @@
-//! Stepping up: the capsule is lifted by a step's height, moved forward, and dropped again.
-//! Jolt calls this `WalkStairs`.
+//! Getting past what has stopped a slide along the ground: a step, a roof that the ground dips
+//! under, or a crease that leads uphill. Jolt calls the first `WalkStairs`.
 
+use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
-use super::ground::find_ground;
+use super::ground::{find_ground, ground_in_crease};
+use super::ground_start::GroundStart;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
+use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
-use super::tread_probe::find_tread;
-use crate::math::planar_direction;
+use crate::math::{reject, shear_onto_plane};
 
-/// How much taller than the step height a step may be, in tolerances. Without it, rounding would
-/// decide whether a step of exactly that height is climbed.
-const STEP_HEIGHT_SLACK: f32 = 4.0;
+/// A contact whose normal points down by more than this sine, that of 6°, is on a roof. Ground that
+/// dips may lead under a roof, but trying that at every wall would double the cost of a slide.
+const ROOF_SINE: f32 = 0.1;
+/// A move that heads into an edge by less than this sine, that of 0.5°, runs alongside it. Rounding
+/// would otherwise decide whether a walk beside a wedge rides up the wedge's edge.
+const ALONGSIDE_SINE: f32 = 0.01;
+/// A slide that keeps less than this fraction of its move is not passing an edge, but is caught on
+/// it. Without the limit, a rising kerb in a narrow passage would block the way.
+const PASSING_PROGRESS: f32 = 0.7;
 
-/// The start of a move over the ground.
-#[derive(Clone, Copy)]
-pub(crate) struct GroundStart {
-    pub from: Start,
-    /// The ground's normal.
-    pub normal: Vector,
-    /// The height, along the up axis, of the point that the capsule stands on.
-    pub height: f32,
-}
+pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 
-impl GroundStart {
-    /// Returns the height of the highest tread that can be stepped onto from here.
-    fn highest_tread(&self, capsule: &Capsule) -> f32 {
-        self.height + capsule.step_height + STEP_HEIGHT_SLACK * capsule.tolerance
-    }
-}
-
-/// Says whether a step-up is worth trying after `slid`. It is if a low contact opposes
-/// `displacement` and has a low tread, or if a second wall may make a walkable crease with that
-/// contact.
+/// Sorts the steep contacts that `slid` has ended on. The walls go into `walls`. Returns whether
+/// one of the others opposes `displacement`, and so is worth trying to get over or under.
 #[inline]
-pub(super) fn may_be_blocked_by_step(
+pub(super) fn sort_contacts(
     motor: &mut Motor,
+    start: &GroundStart,
     slid: &SlideResult,
-    start: GroundStart,
     displacement: Vector,
+    walls: &mut Walls,
 ) -> bool {
     let Motor { near, contacts } = motor;
-    let Capsule { up, step_height, .. } = *near.capsule();
-    let (planes, highest) = (contacts.planes(slid), start.highest_tread(near.capsule()));
-    slid.crush.is_none()
-        && planes.iter().any(|contact| {
-            let height_to_spare = highest - contact.point.dot(up);
-            if contact.is_walkable
-                || contact.normal().dot(displacement) >= 0.0
-                || height_to_spare < 0.0
-            {
-                return false;
-            }
-            let tread =
-                |inward| find_tread(near, contact.point, inward, height_to_spare, step_height);
-            contact.has_walkable_top
-                || planes.iter().filter(|other| !other.is_walkable).count() > 1
-                || planar_direction(-contact.normal(), up).and_then(tread).is_some()
-        })
+    let mut may_get_past = false;
+    for contact in contacts.planes(slid).iter().filter(|contact| !contact.is_walkable) {
+        let (capsule, point, normal) = (*near.capsule(), contact.point, contact.normal());
+        let is_passable = if normal.dot(capsule.up) < -ROOF_SINE {
+            true
+        } else if start.is_within_step(&capsule, point) {
+            let (collider, top) = (contact.collider, contact.top);
+            let edge = Edge { base: slid.position, point, normal, collider, top };
+            let limit = StepLimit { height: capsule.step_height, known: Some(start.highest_tread) };
+            let moved = slid.position - start.from.position(near.viewpoint.carry);
+            let is_passing =
+                moved.dot(displacement) > PASSING_PROGRESS * displacement.length_squared();
+            step_ground(near, &edge, limit).is_some_and(|tread| {
+                !(is_passing && is_alongside(&capsule, normal, tread.normal, displacement))
+            })
+        } else {
+            false
+        };
+        may_get_past |= is_passable && normal.dot(displacement) < 0.0;
+        if !is_passable {
+            walls.push(*contact);
+        }
+    }
+    may_get_past
 }
 
-/// Tries the level move `forward` from one step's height up. Returns the forward slide and the
-/// ground under its end, unless there is no room or that ground is too high.
-#[inline(never)]
-pub(super) fn step_up(
+/// Says whether a contact with this `normal` opposes `displacement` only because its edge rises. It
+/// would not oppose the same move made on the edge's own `tread`.
+fn is_alongside(capsule: &Capsule, normal: Vector, tread: Vector, displacement: Vector) -> bool {
+    let on_tread = shear_onto_plane(displacement, tread, capsule.up);
+    on_tread.dot(capsule.up) > ALONGSIDE_SINE * on_tread.length()
+        && normal.dot(on_tread) > -ALONGSIDE_SINE * on_tread.length()
+}
+
+/// Makes the rest of the level move `forward`, which started at `from`, up the crease between the
+/// steep surfaces that stopped `slid`. Returns nothing if that crease is not walkable.
+pub(super) fn climb_crease(
     motor: &mut Motor,
-    start: GroundStart,
+    slid: &SlideResult,
+    from: Vector,
     forward: Vector,
 ) -> Option<(SlideResult, SurfaceContact)> {
-    let Capsule { up, slop, padded_radius, snap_distance, .. } = *motor.near.capsule();
-    let from = start.from.position(motor.near.viewpoint.carry);
-    let highest = start.highest_tread(motor.near.capsule());
-    let to = from + up * (highest + slop + padded_radius - from.dot(up));
-    let lifted = slide(motor, Path { from: start.from, to, constraint: SlideConstraint::Free });
-    // A sloping roof turns the lift aside, and the forward move takes that back.
-    let to = from + up * (lifted.position - from).dot(up) + forward;
-    let constraint = SlideConstraint::OnPlane(up);
-    let mut ahead = slide(motor, Path { from: Start::At(lifted.position), to, constraint });
-    if lifted.is_squeezed || ahead.is_squeezed {
-        return None;
-    }
-    let depth = (ahead.position - from).dot(up).max(0.0) + snap_distance;
-    let ground = find_ground(motor, ahead.position, depth, forward)?;
-    motor.contacts.retain_touching(&mut ahead, ground.position, slop);
-    (ground.height <= highest).then_some((ahead, ground))
+    let Capsule { up, slop, .. } = *motor.near.capsule();
+    let normal = ground_in_crease(&mut motor.near, slid.position)?.normal;
+    let moved = reject(slid.position - from, up);
+    let rest = (forward - moved).clamp_length_max((forward.length() - moved.length()).max(0.0));
+    let along = shear_onto_plane(rest, normal, up).clamp_length_max(rest.length());
+    let (from, constraint) = (Start::At(slid.position), SlideConstraint::OnPlane(normal));
+    let climbed = slide(motor, Path { from, to: slid.position + along, constraint });
+    let depth = (climbed.position - slid.position).dot(up).max(0.0) + slop;
+    let ground = find_ground(motor, climbed.position, depth)?;
+    (!climbed.is_squeezed).then_some((climbed, ground))
 }

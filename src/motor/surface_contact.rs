@@ -14,6 +14,4 @@ pub(crate) struct SurfaceContact {
     /// The surface's normal. On the edge of a step it is the tread's, and on a ledge it is the
     /// wall's.
     pub normal: Vector,
-    /// The height, along the up axis, of the tread that the point belongs to.
-    pub height: f32,
 }

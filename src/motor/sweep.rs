@@ -8,7 +8,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::path::Start;
 use super::surroundings::Gathered;
 use super::viewpoint::Viewpoint;
-use crate::geometry::{CastShape, Impact, Piece, Plane, time_of_impact};
+use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impact};
 
 /// How far the cosine between an edge's normal and its face's may be from 1, in slops per padded
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
@@ -133,8 +133,8 @@ fn describe_hit(
         plane,
         point: separation.point,
         collider: piece.owner,
-        is_walkable: capsule.is_walkable(plane.normal),
-        has_walkable_top: capsule.walkable_top(piece, separation.point).is_some(),
+        is_walkable: capsule.is_floor(piece, &Separation { normal: plane.normal, ..separation }),
+        top: capsule.walkable_top(piece, separation.point),
         contains_core: starts_inside && separation.distance <= 0.0,
         is_driven: fraction == 0.0
             && separation.distance < capsule.padded_radius - capsule.slop

@@ -1,43 +1,47 @@
-//! Probing for treads and floors with a tiny sphere, where the capsule is too blunt to find them.
+//! Probing for treads and floors with thin shapes, where the capsule is too blunt to find them.
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::down_cast::{DownCast, cast_down, floor_contact};
+use super::down_cast::{DownCast, HitKind, cast_down, floor_contact};
+use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{CastShape, time_of_impact};
 
-/// How far in from an edge to probe for its tread, as fractions of the step run or of the padded
-/// radius, whichever is longer. With only the first, bevels, rounded noses and short steep slopes
-/// would not count as steps.
-const TREAD_OFFSETS: [f32; 4] = [0.02, 0.2, 0.5, 1.0];
+/// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
+/// edge itself.
+const FIRST_OFFSET: f32 = 0.02;
+/// The least and the greatest spacing of the probes, in padded radii. Between the two it is the
+/// least depth of a tread, so that no tread is missed. The least bounds the number of probes.
+const SPACING: [f32; 2] = [0.125, 0.25];
 /// How far above the highest wanted floor a probe starts, in slops. The probe's radius is one slop,
 /// and a probe that starts in contact with a floor does not find it.
-const PROBE_MARGIN: f32 = 2.0;
+pub(super) const PROBE_MARGIN: f32 = 2.0;
 
-/// Finds walkable ground a little way `inward` of `point`, from `above` the point to `below` it.
-pub(super) fn find_tread(
+/// Returns the distances from an edge at which to probe, of which the last is `farthest`.
+pub(super) fn probe_offsets(capsule: &Capsule, farthest: f32) -> impl Iterator<Item = f32> + use<> {
+    let [least, greatest] = SPACING.map(|spacing| spacing * capsule.padded_radius);
+    let (first, spacing) =
+        (FIRST_OFFSET * capsule.padded_radius, capsule.min_tread_depth.clamp(least, greatest));
+    let next = move |&offset: &f32| (offset < farthest).then(|| (offset + spacing).min(farthest));
+    std::iter::successors((first <= farthest).then_some(first), next)
+}
+
+/// Finds walkable ground a little way `inward` of `point`, from the point up to `above` it.
+pub(super) fn find_top(
     near: &mut Surroundings,
     point: Vector,
     inward: Vector,
     above: f32,
-    below: f32,
 ) -> Option<SurfaceContact> {
-    let Capsule { up, skin, slop, step_run, padded_radius, .. } = *near.capsule();
-    let over = point + up * (above + PROBE_MARGIN * slop);
-    for fraction in TREAD_OFFSETS {
-        let offset = inward * (fraction * step_run.max(padded_radius));
-        // A floor that lies behind a taller wall is not this edge's tread.
-        if !is_clear(near, over - inward * skin, over + offset) {
-            return None;
-        }
-        if let Some(tread) = probe_floor(near, point + offset, above, below) {
-            return Some(tread);
-        }
-    }
-    None
+    let capsule = *near.capsule();
+    let over = point + capsule.up * (above + PROBE_MARGIN * capsule.slop);
+    // A floor that lies behind a taller wall is not this edge's top.
+    let run = free_run(near, over, inward, capsule.step_run, 0.0);
+    probe_offsets(&capsule, run.unwrap_or(capsule.step_run))
+        .find_map(|offset| probe_floor(near, point + inward * offset, above, 0.0))
 }
 
 /// Finds walkable ground on the vertical line through `point`, from `above` the point to `below`
@@ -53,20 +57,43 @@ pub(super) fn probe_floor(
     let (from, depth) = (point + up * (above + margin), above + below + margin);
     let mut gathered = gathered_along(near, from, from - up * depth);
     let sphere = CastShape { core: Vector::ZERO, radius: slop, tolerance };
-    let DownCast { floor, steep } = cast_down(&mut gathered, from, depth, sphere);
-    let floor = floor.filter(|floor| steep.is_none() && floor.depth > 0.0)?;
+    let DownCast { floor, obstacle } =
+        cast_down(&mut gathered, from, depth, sphere, |_| HitKind::Any);
+    let floor = floor.filter(|floor| obstacle.is_none() && floor.depth > 0.0)?;
     let contact = floor_contact(&gathered, from, &floor);
     // A top face that is buried in another collider is not a floor.
     let just_above = contact.point + up * margin;
-    is_clear(near, just_above, just_above).then_some(contact)
+    let is_buried = (gathered.pieces.iter_mut())
+        .any(|piece| piece.separation_within(just_above, Vector::ZERO, tolerance).is_some());
+    (!is_buried).then_some(contact)
 }
 
-/// Says whether the straight line from `from` to `to` meets nothing.
-fn is_clear(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
-    let tolerance = near.capsule().tolerance;
-    let ray = CastShape { core: Vector::ZERO, radius: tolerance, tolerance };
-    let pieces = gathered_along(near, from, to).pieces;
-    pieces.iter_mut().all(|piece| time_of_impact(piece, from, to, ray).is_none())
+/// Moves a thin upright rod of this `height` from `point` along `direction`, by `length` times that
+/// vector. Returns how far it gets if a wall stops it. A walkable slope is no wall.
+pub(super) fn free_run(
+    near: &mut Surroundings,
+    point: Vector,
+    direction: Vector,
+    length: f32,
+    height: f32,
+) -> Option<f32> {
+    let capsule = *near.capsule();
+    let Capsule { up, skin, slop, tolerance, .. } = capsule;
+    // Starting a little way back finds a wall that the point is already on.
+    let (from, to) = (point - direction * skin, point + direction * length);
+    let rod = CastShape { core: up * height, radius: slop, tolerance };
+    let ends = [from, to, from + rod.core, to + rod.core];
+    let (low, high) = ends.iter().fold((from, from), |(low, high), &p| (low.min(p), high.max(p)));
+    let Gathered { colliders, pieces, .. } = gathered_along(near, low, high);
+    let impacts = pieces.iter_mut().filter_map(|piece| {
+        let collider = &colliders[piece.owner];
+        let is_wall = collider.is_solid() && collider.kind != ColliderKind::Character;
+        (is_wall && !piece.is_culled(from, to, rod))
+            .then(|| time_of_impact(piece, from, to, rod))?
+    });
+    let first = impacts.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
+    let is_wall = first.fraction == 0.0 || !capsule.is_walkable(first.separation.normal);
+    is_wall.then(|| first.fraction * (length + skin) - skin + slop)
 }
 
 fn gathered_along<'a>(near: &'a mut Surroundings, from: Vector, to: Vector) -> Gathered<'a> {

@@ -6,7 +6,7 @@ use super::capsule::Capsule;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use super::tread_probe::find_tread;
+use super::tread_probe::find_top;
 use crate::geometry::Separation;
 use crate::math::planar_direction;
 
@@ -39,8 +39,7 @@ pub(crate) fn find_wall(
             limit = distance;
             let gap = distance - padded_radius;
             let position = base - normal * if gap > tolerance { gap } else { 0.0 };
-            let (collider, height) = (piece.owner, point.dot(up));
-            nearest = Some(SurfaceContact { position, collider, point, normal, height });
+            nearest = Some(SurfaceContact { position, collider: piece.owner, point, normal });
         }
     }
     nearest
@@ -57,7 +56,6 @@ pub(crate) fn find_ledge(
 ) -> Option<SurfaceContact> {
     let up = near.capsule().up;
     let on_wall = wall.point + up * (lowest - (wall.point - base).dot(up));
-    let top =
-        find_tread(near, on_wall, -planar_direction(wall.normal, up)?, highest - lowest, 0.0)?;
+    let top = find_top(near, on_wall, -planar_direction(wall.normal, up)?, highest - lowest)?;
     Some(SurfaceContact { normal: wall.normal, ..top })
 }

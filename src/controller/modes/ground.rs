@@ -47,8 +47,8 @@ pub(super) fn walk(
     }
 
     motor.near.gather_for_move(motion.carry, motion.carry + first);
-    let height = (motion.carry + ground.offset).dot(up);
-    let mut start = GroundStart { from: Start::TickStart, normal, height };
+    let (capsule, point) = (motor.near.capsule(), motion.carry + ground.offset);
+    let mut start = GroundStart::new(capsule, Start::TickStart, motion.carry, point, normal);
     let (slid, ground) =
         run_substeps(motor, &mut start, motion.carry, substep, substeps, step_offset);
     let (wanted, constraint) = (
@@ -73,14 +73,15 @@ fn run_substeps(
     let (up, mut remaining) = (motor.near.capsule().up, count);
     loop {
         let along = tilt_onto_plane(substep, start.normal, up);
-        let (slid, found) = step_slide(motor, *start, along);
+        let (slid, found) = step_slide(motor, start, along);
         remaining -= 1.0;
         let goes_on = remaining > 0.0 && slid.crush.is_none();
         if let Some(ground) = found {
             let moved = ground.position - start.from.position(carry);
             absorb_step(step_offset, motor.near.capsule(), moved, [start.normal, ground.normal]);
-            let (from, height) = (Start::At(ground.position), ground.point.dot(up));
-            *start = GroundStart { from, normal: ground.normal, height };
+            let SurfaceContact { position, point, normal, .. } = ground;
+            let from = Start::At(position);
+            *start = GroundStart::new(motor.near.capsule(), from, position, point, normal);
         } else if goes_on {
             // The character has walked off an edge, and makes the remaining substeps in the air.
             let (from, to) = (Start::At(slid.position), slid.position + along * remaining);

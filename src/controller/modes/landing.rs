@@ -31,7 +31,7 @@ pub(super) fn find_landing(
         return None;
     }
     let slop = motor.near.capsule().slop;
-    let ground = find_ground(motor, slid.position, LANDING_DEPTH * slop, Vector::ZERO)?;
+    let ground = find_ground(motor, slid.position, LANDING_DEPTH * slop)?;
     let relative = velocity - motor.near.velocity_at(ground.collider, ground.point);
     let is_taking_off = tick.locomotion != Locomotion::Walk && tick.intent.rise > 0.0;
     (relative.dot(ground.normal) * tick.dt < slop && !is_taking_off).then_some(ground)

@@ -65,6 +65,6 @@ pub(super) fn climb_over(
         return Outcome::new(slid, NextMode::Same);
     }
     velocity.own = Vector::ZERO;
-    let ground = find_ground(motor, slid.position, padded_radius, Vector::ZERO);
+    let ground = find_ground(motor, slid.position, padded_radius);
     Outcome::new(slid, NextMode::ground_or_air(ground))
 }

@@ -1,29 +1,30 @@
 //! One declaration for each setting, so that its default, setter and check cannot drift apart.
 
-use serde::de::{Deserialize, Deserializer, Error, Unexpected};
+pub(crate) mod format;
 
 /// Declares a group of settings. Each line reads
-/// `field, setter, "camelCaseName": Type = default => check;`.
+/// `field, setter, "camelCaseName": Type = default => check;`. A group that has grown ends with its
+/// [`Growth`](format::Growth).
 macro_rules! settings {
     (
         $(#[$group_doc:meta])*
         $group:ident {
             $(
-                $(#[$doc:meta])*
+                $(#[doc = $doc:literal])*
+                $(#[serde($($serde:tt)*)])?
                 $field:ident, $setter:ident $(, $alias:literal)?: $type:ty
                     = $default:expr => $check:expr;
             )*
         }
+        $(grown: $growth:expr)?
     ) => {
         $(#[$group_doc])*
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $group {
             $(
-                $(#[$doc])*
+                $(#[doc = $doc])*
                 #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")]
-                $(#[serde(alias = $alias)])?
                 pub $field: $type,
             )*
         }
@@ -51,24 +52,12 @@ macro_rules! settings {
                 Ok(())
             }
         }
+
+        $crate::settings::format::serde_for_settings! {
+            $group, [$($growth)?].into_iter().next(),
+            $($(#[serde($($serde)*)])? $(#[serde(alias = $alias)])? $field: $type,)*
+        }
     };
 }
 
 pub(crate) use settings;
-
-/// Reads a count. Text may give it as `2.0`, as tools with one type of number write it.
-pub(crate) fn count<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + TryFrom<u64>,
-{
-    if !deserializer.is_human_readable() {
-        return T::deserialize(deserializer);
-    }
-    let number = f64::deserialize(deserializer)?;
-    let whole = (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
-    whole.and_then(|whole| T::try_from(whole).ok()).ok_or_else(|| {
-        let wanted = format!("a whole number that fits in a {}", std::any::type_name::<T>());
-        D::Error::invalid_value(Unexpected::Float(number), &wanted.as_str())
-    })
-}

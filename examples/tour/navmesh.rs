@@ -1,0 +1,166 @@
+//! A navigation mesh for the configured capsule, built by `rerecast`, and the routes across it.
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use pathfinding::prelude::{astar, bfs_reach};
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, TriMesh};
+use sealegs::CharacterConfig;
+use sealegs::rapier3d::glamx::UVec3;
+use sealegs::rapier3d::prelude::{Aabb, Vector};
+
+use crate::files::Level;
+
+/// The voxels across one padded radius. With fewer, doorways that the capsule fits would close.
+const CELLS_PER_RADIUS: f32 = 4.0;
+/// The voxels up one padded radius. With fewer, stairs near the step height would be left out.
+const LAYERS_PER_RADIUS: f32 = 16.0;
+/// The most columns of voxels, which take about 100 bytes each. A wider level gets wider voxels.
+const MAX_COLUMNS: f32 = 16e6;
+/// The most voxels along any axis, which Recast counts in 16 bits.
+const MAX_SPAN: f32 = 60_000.0;
+/// Islands of fewer voxels than this, such as the tops of posts, are dropped.
+const MIN_ISLAND: u16 = 256;
+/// Regions of fewer voxels than this are merged with their neighbours.
+const MIN_REGION: u16 = 1600;
+/// How far a polygon's edge may stray from the voxels' outline, in voxels.
+const EDGE_ERROR: f32 = 1.1;
+/// The longest edge of the outline, in voxels.
+const MAX_EDGE: u16 = 48;
+const MAX_CORNERS: u16 = 6;
+
+/// One edge between two polygons, as its left and right ends for someone who crosses it.
+pub type Portal = [Vector; 2];
+
+struct Polygon {
+    corners: Vec<Vector>,
+    /// The polygon across each edge that has one, and that edge.
+    links: Vec<(usize, Portal)>,
+    /// The area of this polygon and of all those before it.
+    total_area: f32,
+}
+
+pub struct Navmesh {
+    polygons: Vec<Polygon>,
+}
+
+/// The edges to cross between two points.
+pub struct Corridor {
+    pub start: Vector,
+    pub portals: Vec<Portal>,
+    pub goal: Vector,
+}
+
+impl Navmesh {
+    pub fn new(level: &Level, bounds: &Aabb, config: &CharacterConfig) -> Result<Self> {
+        // The winding tells floors from the tops of ceilings, in a file that has it right.
+        for is_flipped in [false, true] {
+            let mesh =
+                build(level, bounds, config, is_flipped).context("cannot build a navmesh")?;
+            let polygons = read_polygons(&mesh);
+            if !polygons.is_empty() {
+                return Ok(Self { polygons });
+            }
+        }
+        anyhow::bail!(
+            "the character fits on none of the level's floors; are its units metres, with +Y up?"
+        )
+    }
+
+    pub fn area(&self) -> f32 {
+        self.polygons.last().map_or(0.0, |last| last.total_area)
+    }
+
+    /// Finds the way between two random points that are connected. The first is drawn by area.
+    pub fn random_corridor(&self, rng: &mut Rng) -> Option<Corridor> {
+        let drawn = rng.f32() * self.area();
+        let first = self.polygons.partition_point(|polygon| polygon.total_area < drawn);
+        let neighbours = |&index: &usize| self.polygons[index].links.iter().map(|link| link.0);
+        let last = rng.choice(bfs_reach(first, neighbours).collect::<Vec<_>>())?;
+        let [start, goal] = [first, last].map(|index| self.polygons[index].random_point(rng));
+
+        let millimetres = |a: usize, b: usize| {
+            (1e3 * self.polygons[a].center().distance(self.polygons[b].center())) as u64
+        };
+        let next = |&from: &usize| neighbours(&from).map(move |to| (to, millimetres(from, to)));
+        let (path, _) = astar(&first, next, |&at| millimetres(at, last), |&at| at == last)?;
+        let portal = |pair: &[usize]| {
+            Some(self.polygons[pair[0]].links.iter().find(|link| link.0 == pair[1])?.1)
+        };
+        Some(Corridor { start, portals: path.windows(2).map(portal).collect::<Option<_>>()?, goal })
+    }
+}
+
+impl Polygon {
+    fn center(&self) -> Vector {
+        self.corners.iter().sum::<Vector>() / self.corners.len() as f32
+    }
+
+    fn random_point(&self, rng: &mut Rng) -> Vector {
+        self.center().lerp(self.corners[rng.usize(..self.corners.len())], 0.8 * rng.f32())
+    }
+}
+
+fn build(
+    level: &Level,
+    bounds: &Aabb,
+    config: &CharacterConfig,
+    is_flipped: bool,
+) -> Result<PolygonNavmesh> {
+    let radius = config.capsule_radius + config.skin;
+    let (height, size) = (2.0 * (config.capsule_half_height + radius), bounds.extents());
+    let cell_size = (radius / CELLS_PER_RADIUS)
+        .max((size.x * size.z / MAX_COLUMNS).sqrt())
+        .max(size.x.max(size.z) / MAX_SPAN);
+    // Recast counts a capsule's height in 8 bits.
+    let cell_height =
+        (radius / LAYERS_PER_RADIUS).max((size.y + 2.0 * height) / MAX_SPAN).max(height / 250.0);
+    ensure!(
+        cell_size <= 4.0 * radius,
+        "the level is {:.0} by {:.0} m, which is too wide for so small a capsule; are its units metres?",
+        size.x,
+        size.z
+    );
+    // Heights are rounded up to whole voxels, so each limit is tightened by one.
+    let headroom = (height / cell_height).ceil() as u16 + 1;
+    let climb = ((config.step_height / cell_height).floor() as u16).saturating_sub(1);
+
+    let order = if is_flipped { UVec3::new(0, 2, 1) } else { UVec3::new(0, 1, 2) };
+    let mut triangles = TriMesh {
+        vertices: level.triangles.as_flattened().iter().map(|&corner| corner.into()).collect(),
+        indices: (0..level.triangles.len() as u32).map(|index| order + 3 * index).collect(),
+        area_types: vec![AreaType::NOT_WALKABLE; level.triangles.len()],
+    };
+    triangles.mark_walkable_triangles(config.slope_max_angle);
+    let aabb = Aabb3d {
+        min: bounds.mins - cell_size,
+        max: bounds.maxs + Vector::new(cell_size, height, cell_size),
+    };
+    let mut voxels = HeightfieldBuilder { aabb, cell_size, cell_height }.build()?;
+    // Recast's filter for low obstacles is left out, since it calls any low, steep face walkable.
+    voxels.rasterize_triangles(&triangles, 1)?;
+    voxels.filter_ledge_spans(headroom, climb);
+    voxels.filter_walkable_low_height_spans(headroom);
+    let mut floors = voxels.into_compact(headroom, climb)?;
+    floors.erode_walkable_area((radius / cell_size).ceil() as u16);
+    floors.build_distance_field();
+    floors.build_regions(0, MIN_ISLAND, MIN_REGION)?;
+    let outlines = floors.build_contours(EDGE_ERROR, MAX_EDGE, BuildContoursFlags::default());
+    Ok(outlines.into_polygon_mesh(MAX_CORNERS)?)
+}
+
+fn read_polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {
+    let scale = Vector::new(mesh.cell_size, mesh.cell_height, mesh.cell_size);
+    let place = |index: u16| mesh.aabb.min + mesh.vertices[usize::from(index)].as_vec3() * scale;
+    let neighbours = mesh.polygon_neighbors.chunks(usize::from(MAX_CORNERS));
+    let mut total_area = 0.0;
+    let polygons = mesh.polygons().zip(neighbours).map(|(indices, neighbours)| {
+        let corners: Vec<_> = indices.map(place).collect();
+        let edges = (0..corners.len()).map(|i| [corners[i], corners[(i + 1) % corners.len()]]);
+        let doubled = edges.clone().map(|[a, b]| (a - corners[0]).cross(b - corners[0]).y);
+        total_area += 0.5 * doubled.sum::<f32>().abs();
+        let links = neighbours.iter().map(|&index| usize::from(index)).zip(edges);
+        let links = links.filter(|link| link.0 < mesh.polygon_count());
+        Polygon { links: links.map(|(to, [a, b])| (to, [b, a])).collect(), corners, total_area }
+    });
+    polygons.collect()
+}

@@ -1,0 +1,191 @@
+//! Finding where the capsule stands at the end of a stride, among steps, walls and roofs.
+//!
+//! On the vertical line through the stride's level target, each piece blocks one interval of
+//! heights. The capsule is put on top of the highest interval that belongs to a floor or a step, so
+//! it rises only as far as it needs to, and the step takes nothing from its level travel. If a wall
+//! or a roof overlaps it there, it moves aside along that ground, and the line is tried again.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::character_contacts::character_plane;
+use super::constraints::{Constraints, Planes, add_axis_lock, solve};
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
+use super::context::{Motor, SlideResult};
+use super::down_cast::{DownHit, HitKind, cast_down, floor_contact};
+use super::ground_start::GroundStart;
+use super::nearby_collider::ColliderKind;
+use super::relaxation::Relaxation;
+use super::step_edge::{Edge, StepLimit, step_ground};
+use super::surface_contact::SurfaceContact;
+use super::surroundings::{Gathered, Surroundings};
+use crate::geometry::{CastShape, Plane, time_of_impact};
+
+/// The most times that the capsule is moved aside and put down again. Each round meets one more
+/// wall, and the cap bounds the time that is spent where there is no room.
+const MAX_ROUNDS: usize = 8;
+/// The most edges on one line that are found not to be steps before the floor is taken. The cap
+/// bounds the time that is spent beside a finely divided wall.
+const MAX_REJECTED_EDGES: usize = 8;
+/// How deep a piece must be in the skin to move the capsule aside, in tolerances. A cast down lets
+/// a shallower one pass, so with less the two would undo each other's work.
+const WALL_DEPTH: f32 = 2.0;
+/// The radius of the shape that checks the way to the footing, in capsule radii. The straight way
+/// cuts the corner of a step, so the full radius would never pass.
+const PATH_RADIUS: f32 = 0.25;
+
+/// A move along the ground whose height is still to be found.
+pub(super) struct Stride<'a> {
+    pub start: &'a GroundStart,
+    /// A slide towards the same target, which has ended clear of everything.
+    pub slid: &'a SlideResult,
+    /// The contacts of that slide which are known to be walls.
+    pub walls: &'a [ContactPlane],
+    /// Where the base would be without the move.
+    pub from: Vector,
+    /// How far below its target the capsule may end.
+    pub max_drop: f32,
+}
+
+/// Finds the nearest place to `target` at which the capsule stands and has room. Returns the walls
+/// that it touches there, and its ground.
+pub(super) fn find_footing(
+    motor: &mut Motor,
+    stride: &Stride,
+    target: Vector,
+) -> Option<(SlideResult, SurfaceContact)> {
+    let capsule = *motor.near.capsule();
+    let mut result = motor.contacts.begin_slide(target);
+    (result.skin_given_up, result.is_squeezed) =
+        (stride.slid.skin_given_up, stride.slid.is_squeezed);
+    stride.walls.iter().for_each(|wall| motor.contacts.add(&mut result, *wall));
+    let mut along = Plane::through(target, stride.start.normal);
+    for _ in 0..MAX_ROUNDS {
+        let aside = move_aside(motor, &result, along, stride.from)?;
+        let ground = ground_on_line(&mut motor.near, stride, aside, target.dot(capsule.up))?;
+        result.position = ground.position;
+        let Some(wall) = deepest_wall(motor, &result) else {
+            motor.contacts.retain_touching(&mut result, ground.position, capsule.slop);
+            let is_clear = is_way_clear(&mut motor.near, stride.slid.position, ground.position);
+            return is_clear.then_some((result, ground));
+        };
+        if motor.contacts.planes(&result).len() == MAX_CONTACT_PLANES {
+            return None;
+        }
+        motor.contacts.add(&mut result, wall);
+        along = Plane::through(
+            ground.position,
+            (ground.position - ground.point).normalize_or(capsule.up),
+        );
+    }
+    None
+}
+
+/// Returns the nearest position to that of `result` which is in front of its walls, and is on the
+/// plane `along`.
+fn move_aside(motor: &Motor, result: &SlideResult, along: Plane, from: Vector) -> Option<Vector> {
+    let constraints = Constraints::new(&motor.near, motor.contacts.planes(result));
+    let mut planes = Planes::from_iter(along.both_sides());
+    add_axis_lock(&mut planes, constraints.capsule, Vector::ZERO);
+    let walls = constraints.planes.iter();
+    let walls = walls.filter_map(|wall| Relaxation::None.apply(&constraints, wall, from));
+    planes.extend(walls.map(|wall| Plane { offset: wall.offset - result.skin_given_up, ..wall }));
+    let Capsule { padded_radius, .. } = *constraints.capsule;
+    solve(constraints.capsule, result.position, &planes)
+        .filter(|found| found.distance(result.position) < padded_radius)
+}
+
+/// Finds the highest floor or step on the vertical line through `place`. `level` is the height that
+/// the base would have if the ground went on unchanged.
+fn ground_on_line(
+    near: &mut Surroundings,
+    stride: &Stride,
+    place: Vector,
+    level: f32,
+) -> Option<SurfaceContact> {
+    let capsule = *near.capsule();
+    let Capsule { up, padded_radius, step_height, slop, tolerance, .. } = capsule;
+    // On short treads, one stride can cross two steps.
+    let top = level.max(stride.start.highest_tread + step_height + padded_radius);
+    let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
+    let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(padded_radius) };
+    let bounds =
+        capsule.swept_bounds(from - capsule.core.clamp_length_max(top - level), from - up * depth);
+    let is_on_wall = |point: Vector| {
+        stride.walls.iter().any(|wall| {
+            (point - wall.point).dot(wall.normal()).abs() < slop && capsule.is_wall(wall.normal())
+        })
+    };
+    let mut rejected_depth = 0.0;
+    for rejected in 0..=MAX_REJECTED_EDGES {
+        let classify = |hit: &DownHit| {
+            let point = hit.separation.point;
+            let is_low = point.dot(up) <= stride.start.highest_floor(&capsule);
+            match is_low && capsule.is_walkable(hit.separation.normal) && hit.depth > 0.0 {
+                true => HitKind::Any,
+                false if hit.depth <= rejected_depth || is_on_wall(point) => HitKind::Ignored,
+                false if rejected == MAX_REJECTED_EDGES => HitKind::Ignored,
+                false => HitKind::Obstacle,
+            }
+        };
+        let mut gathered = near.gathered_within(bounds);
+        let below = cast_down(&mut gathered, from, depth, sphere, classify);
+        let Some(hit) = below.obstacle.filter(|hit| hit.depth > rejected_depth) else {
+            return below.floor.map(|hit| floor_contact(&gathered, from, &hit));
+        };
+        let edge = Edge::of(&gathered, from, &hit);
+        let limit = match edge.base.dot(up) > level + tolerance {
+            true => StepLimit { height: step_height, known: Some(stride.start.highest_tread) },
+            false => StepLimit { height: capsule.max_step_down(), known: None },
+        };
+        if let Some(ground) = step_ground(near, &edge, limit) {
+            return Some(ground);
+        }
+        rejected_depth = hit.depth + tolerance;
+    }
+    None
+}
+
+/// Returns a plane for the piece that is deepest in the skin at the position of `result`.
+fn deepest_wall(motor: &mut Motor, result: &SlideResult) -> Option<ContactPlane> {
+    let (Motor { near, contacts }, base) = (motor, result.position);
+    let Capsule { core, padded_radius, tolerance, .. } = *near.capsule();
+    let Gathered { viewpoint, colliders, pieces } =
+        near.gathered_within(near.capsule().bounds_at(base));
+    let mut nearest = padded_radius - result.skin_given_up - WALL_DEPTH * tolerance;
+    let mut deepest = None;
+    for piece in pieces {
+        let collider = &colliders[piece.owner];
+        if collider.kind == ColliderKind::Character {
+            let plane = character_plane(viewpoint, collider, piece, base, contacts.depenetration);
+            if plane.is_some() {
+                return plane;
+            }
+        } else if let Some(found) = piece.separation_within(base, core, nearest)
+            && collider.blocks(found.normal)
+        {
+            // A light body is allowed some way into the skin, so its one plane is enough.
+            let is_known = |wall: &ContactPlane| wall.collider == piece.owner;
+            if collider.kind.is_light() && contacts.planes(result).iter().any(is_known) {
+                continue;
+            }
+            nearest = found.distance;
+            let clear = base + found.normal * (padded_radius - found.distance);
+            let plane = Plane::through(clear, found.normal);
+            deepest = Some(ContactPlane::wall(plane, found.point, piece.owner));
+        }
+    }
+    deepest
+}
+
+/// Says whether the core can go straight from `from` to `to` without coming near anything solid.
+fn is_way_clear(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
+    let shape = near.capsule().cast_shape(PATH_RADIUS * near.capsule().radius);
+    let Gathered { colliders, pieces, .. } =
+        near.gathered_within(near.capsule().swept_bounds(from, to));
+    pieces.iter_mut().all(|piece| {
+        piece.is_culled(from, to, shape)
+            || !colliders[piece.owner].is_solid()
+            || time_of_impact(piece, from, to, shape).is_none()
+    })
+}

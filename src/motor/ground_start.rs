@@ -1,0 +1,51 @@
+//! The ground that a move sets out from, and how high it lets the capsule step.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::path::Start;
+use super::step_edge::STEP_HEIGHT_SLACK;
+use crate::math::shear_onto_plane;
+
+/// The start of a move over the ground.
+#[derive(Clone, Copy)]
+pub(crate) struct GroundStart {
+    pub from: Start,
+    /// The ground's normal.
+    pub normal: Vector,
+    /// The point that the capsule stands on.
+    point: Vector,
+    /// The height, along the up axis, up to which a tread is in reach with no search for its foot.
+    pub(super) highest_tread: f32,
+}
+
+impl GroundStart {
+    /// Starts with the base at `base`, and standing on `point` of ground with this `normal`.
+    #[inline]
+    pub fn new(
+        capsule: &Capsule,
+        from: Start,
+        base: Vector,
+        point: Vector,
+        normal: Vector,
+    ) -> Self {
+        // An edge that the capsule only hangs on is no foot for another step. If it were, a rising
+        // edge could be followed to any height.
+        let is_on_floor = capsule.is_walkable((base - point) / capsule.padded_radius);
+        let rise = if is_on_floor { capsule.step_height } else { 0.0 };
+        let highest_tread = point.dot(capsule.up) + rise + STEP_HEIGHT_SLACK * capsule.tolerance;
+        Self { from, normal, point, highest_tread }
+    }
+
+    /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.
+    pub(super) fn highest_floor(&self, capsule: &Capsule) -> f32 {
+        self.point.dot(capsule.up) + capsule.step_height + STEP_HEIGHT_SLACK * capsule.tolerance
+    }
+
+    /// Says whether `point` is at most a step above this ground, or above its continuation.
+    #[inline]
+    pub(super) fn is_within_step(&self, capsule: &Capsule, point: Vector) -> bool {
+        let ramp = shear_onto_plane(point - self.point, self.normal, capsule.up).dot(capsule.up);
+        point.dot(capsule.up) <= self.highest_floor(capsule) + ramp.max(0.0)
+    }
+}

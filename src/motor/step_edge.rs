@@ -1,0 +1,188 @@
+//! The rule that says whether an edge or a steep face is a step, and so can bear the capsule.
+//!
+//! It is a step if, from some ground at its *foot*, it rises by no more than a step's height before
+//! it ends or has a *tread* of the least depth. The rule looks at the level alone, and not at how
+//! the capsule came there. So climbing, standing still and coming down all agree.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::down_cast::{DownHit, HitKind, cast_down};
+use super::surface_contact::SurfaceContact;
+use super::surroundings::{Gathered, Surroundings};
+use super::tread_probe::{PROBE_MARGIN, free_run, probe_floor, probe_offsets};
+use crate::geometry::CastShape;
+use crate::math::{planar_direction, shear_onto_plane};
+
+/// How much taller than the step height a step may be, in tolerances. Without it, rounding would
+/// decide whether a step of exactly that height is climbed.
+pub(super) const STEP_HEIGHT_SLACK: f32 = 4.0;
+/// How far out from an edge its foot may be, in padded radii. With less, the capsule would lose its
+/// footing over a gap that is too narrow to fall into.
+const FARTHEST_FOOT: f32 = 2.0;
+
+/// A place where the capsule's lower sphere touches something that is not plainly a floor.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// Where the base is when it touches.
+    pub base: Vector,
+    pub point: Vector,
+    pub normal: Vector,
+    pub collider: usize,
+    /// The normal of the piece's walkable top face, if the point is on the rim of one.
+    pub top: Option<Vector>,
+}
+
+impl Edge {
+    /// Describes a `hit` of a cast down that started at `from`.
+    pub fn of(gathered: &Gathered, from: Vector, hit: &DownHit) -> Self {
+        let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
+        let (point, normal) = (hit.separation.point, hit.separation.normal);
+        let (base, top) = (from - capsule.up * hit.depth, capsule.walkable_top(piece, point));
+        Self { base, point, normal, collider: piece.owner, top }
+    }
+}
+
+/// How high a step may be.
+#[derive(Clone, Copy)]
+pub(super) struct StepLimit {
+    /// The greatest height of the tread above the step's foot.
+    pub height: f32,
+    /// A height along the up axis that is already known to be within that of some foot.
+    pub known: Option<f32>,
+}
+
+/// Returns `edge` as ground, with its tread's normal, if it belongs to a step within `limit`.
+pub(super) fn step_ground(
+    near: &mut Surroundings,
+    edge: &Edge,
+    limit: StepLimit,
+) -> Option<SurfaceContact> {
+    let Capsule { up, tolerance, .. } = *near.capsule();
+    let step = Step { edge, inward: planar_direction(-edge.normal, up)? };
+    let (height, max_rise) = (edge.point.dot(up), limit.height + STEP_HEIGHT_SLACK * tolerance);
+    // Each try is given the room between the edge and the highest tread that its foot allows.
+    let mut least_untried = 0.0;
+    let mut try_up_to = |near: &mut Surroundings, highest: Option<f32>| {
+        let spare = Some((highest? - height).min(max_rise)).filter(|&new| new >= least_untried)?;
+        least_untried = spare + tolerance;
+        step.tread_normal(near, spare)
+    };
+    let normal = try_up_to(near, limit.known).or_else(|| {
+        step.may_have_tread(near, max_rise).then_some(())?;
+        let below = step.foot_below(near, max_rise);
+        try_up_to(near, below.map(|foot| foot + max_rise)).or_else(|| {
+            let in_front = step.foot_in_front(near, max_rise);
+            try_up_to(near, in_front.map(|foot| foot + max_rise))
+        })
+    })?;
+    let Edge { base: position, collider, point, .. } = *edge;
+    Some(SurfaceContact { position, collider, point, normal })
+}
+
+/// An edge that may be a step, and the level direction that leads onto it.
+struct Step<'a> {
+    edge: &'a Edge,
+    inward: Vector,
+}
+
+impl Step<'_> {
+    /// Returns the height of the floor that the capsule would rest on if the edge were not there.
+    /// On a ramp it takes the ramp's height under the edge itself.
+    fn foot_below(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
+        let (capsule, Edge { base, point, .. }) = (*near.capsule(), *self.edge);
+        let (up, depth) = (capsule.up, max_rise + capsule.padded_radius);
+        let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(capsule.padded_radius) };
+        let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
+        let is_floor = |hit: &DownHit| capsule.is_walkable(hit.separation.normal);
+        let is_other = |hit: &DownHit| hit.separation.point.distance(point) > capsule.slop;
+        let classify = |hit: &DownHit| {
+            if is_floor(hit) && is_other(hit) { HitKind::Any } else { HitKind::Ignored }
+        };
+        let hit = cast_down(&mut gathered, base, depth, sphere, classify).floor?;
+        let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
+        // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
+        let face = piece.face_normal_at(floor.point, floor.normal + up, capsule.slop);
+        let normal =
+            Some(face.unwrap_or(floor.normal)).filter(|&face| capsule.is_walkable(face))?;
+        let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
+        let nearest = piece.separation(under_edge + up * capsule.slop, Vector::ZERO).point;
+        Some(floor.point.dot(up).max(nearest.dot(up).min(under_edge.dot(up))))
+    }
+
+    /// Returns the height of the nearest floor in front of the edge. This finds treads that are too
+    /// short for the capsule to rest on, and the far side of a gap.
+    fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
+        let capsule = *near.capsule();
+        let floor =
+            probe_offsets(&capsule, FARTHEST_FOOT * capsule.padded_radius).find_map(|out| {
+                // Within the capsule's own width, a floor that is over the edge is part of the step.
+                let above = if out > capsule.padded_radius { max_rise } else { 0.0 };
+                probe_floor(near, self.edge.point - self.inward * out, above, max_rise)
+            })?;
+        Some(floor.point.dot(capsule.up))
+    }
+
+    /// Says whether there is room for a tread at most `spare` above the edge. A wall fails this one
+    /// cast, and is spared the search for a foot.
+    fn may_have_tread(&self, near: &mut Surroundings, spare: f32) -> bool {
+        let Capsule { min_tread_depth, slop, .. } = *near.capsule();
+        self.run_to_wall(near, spare, min_tread_depth)
+            .is_none_or(|run| run + slop >= min_tread_depth)
+    }
+
+    /// Returns the tread's normal if the step ends, or has a tread, at most `spare` above the edge.
+    fn tread_normal(&self, near: &mut Surroundings, spare: f32) -> Option<Vector> {
+        let (capsule, Edge { point, top, .. }) = (*near.capsule(), *self.edge);
+        let Capsule { step_run, min_tread_depth, step_height, .. } = capsule;
+        let run = self.run_to_wall(near, spare, step_run + min_tread_depth);
+        let tread_at = |near: &mut Surroundings, offset: f32| {
+            probe_floor(near, point + self.inward * offset, spare, step_height)
+        };
+        let mut offsets = probe_offsets(&capsule, run.unwrap_or(step_run));
+        if run.is_none() {
+            // Nothing rises too high, so even a rail with no tread at all can be crossed.
+            let probed = || Some(tread_at(near, offsets.next()?)?.normal);
+            return top.or_else(probed).or(Some(capsule.up));
+        }
+        if let Some(normal) = top.filter(|&top| self.missing_depth(near, point, top) <= 0.0) {
+            return Some(normal);
+        }
+        offsets.find_map(|offset| {
+            let tread = tread_at(near, offset)?;
+            // A probe that lands near the back of a tread must find the rest of it in front.
+            let missing = self.missing_depth(near, tread.point, tread.normal);
+            let is_same_tread = |front: SurfaceContact| {
+                (front.point - tread.point).dot(tread.normal).abs() < PROBE_MARGIN * capsule.slop
+            };
+            let is_deep = missing <= 0.0
+                || (missing < offset
+                    && tread_at(near, offset - missing).is_some_and(is_same_tread));
+            is_deep.then_some(tread.normal)
+        })
+    }
+
+    /// Returns how far inward, up to `length`, there is a wall that rises over `spare` above the
+    /// edge.
+    fn run_to_wall(&self, near: &mut Surroundings, spare: f32, length: f32) -> Option<f32> {
+        let Capsule { up, slop, tolerance, .. } = *near.capsule();
+        let (over, height) = (spare + slop + tolerance, headroom(near.capsule()) - spare);
+        free_run(near, self.edge.point + up * over, self.inward, length, height.max(0.0))
+    }
+
+    /// Returns by how much the tread with this `normal` is too shallow, from `point` to the wall
+    /// behind it.
+    fn missing_depth(&self, near: &mut Surroundings, point: Vector, normal: Vector) -> f32 {
+        let Capsule { up, slop, min_tread_depth, .. } = *near.capsule();
+        let (over, along) =
+            (point + up * (PROBE_MARGIN * slop), shear_onto_plane(self.inward, normal, up));
+        let run = free_run(near, over, along, min_tread_depth, headroom(near.capsule()));
+        run.map_or(0.0, |run| min_tread_depth - slop - run)
+    }
+}
+
+/// Returns how far above a tread a wall counts, which is up to the centre of the capsule's upper
+/// sphere. A lower search would pass between the rungs of a ladder.
+fn headroom(capsule: &Capsule) -> f32 {
+    capsule.padded_radius + capsule.core.dot(capsule.up)
+}
