@@ -40,7 +40,7 @@ struct Mover {
 pub struct Judge {
     pub terrain: Terrain,
     movers: Vec<Mover>,
-    radius: f64,
+    pub radius: f64,
     allowed_overlap: f64,
     /// The deepest overlap seen while not crushed.
     pub deepest: f64,
@@ -48,6 +48,7 @@ pub struct Judge {
 
 impl Judge {
     /// Reads the colliders of `world`, to judge a capsule of this `radius`.
+    #[allow(dead_code, reason = "the soak has one-way decks, and so calls `among`")]
     pub fn new(world: &PhysicsWorld, radius: f32, allowed_overlap: f64) -> Self {
         Self::among(world, |_| true, radius, allowed_overlap)
     }

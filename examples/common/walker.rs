@@ -10,8 +10,8 @@ use sealegs::rapier3d::glamx::{DQuat, DVec3};
 use sealegs::rapier3d::prelude::Vector;
 use sealegs::{CharacterConfig, Snapshot};
 
-use crate::judge::core_of;
-use crate::judge::facets::{Facet, Terrain, closest_within, crossing, normal_of};
+use super::judge::core_of;
+use super::judge::facets::{Facet, Terrain, closest_within, crossing, normal_of};
 
 /// The walker's pace, forwards and up or down, in padded radii.
 const PACE: f64 = 1.0 / 32.0;

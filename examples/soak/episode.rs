@@ -1,74 +1,31 @@
 //! One seeded run of one character, which a seed and a tick count replay exactly.
 
-use std::fmt;
-
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController, Event, Snapshot, StepOrder};
+use sealegs::{CharacterConfig, CharacterController, Mode, Snapshot, StepOrder};
 
-use crate::arena::{self, HALF, Mover};
+use crate::arena::{self, Arena, HALF};
 use crate::files::Level;
 use crate::judge::Judge;
-use crate::player::{Player, WayBack};
+use crate::player::Player;
 use crate::spawn::Floors;
+use crate::tally::Tally;
+use crate::walker::Walker;
+use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 
 pub const EPISODE_TICKS: u64 = 2000;
+/// The longest that a climb over a ledge may last, in seconds. The slowest takes under 2.
+const LONGEST_CLIMB: f32 = 3.0;
 
 pub struct Failure {
     pub tick: u64,
     pub what: String,
 }
 
-/// What the soak covered.
-#[derive(Default)]
-pub struct Tally {
-    ticks: u64,
-    grounded: u64,
-    riding: u64,
-    crushed: u64,
-    limits: u64,
-    stops: u64,
-    jumps_back: u64,
-    distance: f64,
-    deepest: f64,
-}
-
-impl Tally {
-    fn add(&mut self, character: &CharacterController, before: &Snapshot, now: &Snapshot) {
-        self.ticks += 1;
-        self.grounded += u64::from(now.is_on_ground);
-        self.riding += u64::from(now.is_on_platform);
-        self.crushed += u64::from(now.is_crushed);
-        self.limits += u64::from(character.events().contains(&Event::ContactLimitReached));
-        self.distance += f64::from(before.position.distance(now.position));
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let share = |count: u64| 100.0 * count as f64 / self.ticks.max(1) as f64;
-        write!(
-            f,
-            "{} ticks, {:.0} km: {:.1}% grounded, {:.1}% riding, {:.2}% crushed, {} at the contact limit; deepest overlap {:.3} mm\n\
-             {} stops tested for a way back, of which {} needed a jump",
-            self.ticks,
-            self.distance / 1e3,
-            share(self.grounded),
-            share(self.riding),
-            share(self.crushed),
-            self.limits,
-            self.deepest * 1e3,
-            self.stops,
-            self.jumps_back
-        )
-    }
-}
-
 /// A world to play in, and its judge.
 struct Set {
-    world: PhysicsWorld,
-    movers: Vec<Mover>,
+    arena: Arena,
     judge: Judge,
     /// A file's floors, and the height below which a character has fallen off it.
     floors: Option<(Floors, f32)>,
@@ -89,21 +46,21 @@ impl Stage {
         let mut stage = Self { origin, allowed_overlap, shared: None };
         if let Some(mut level) = level {
             level.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += origin);
-            let mut world = PhysicsWorld::new();
-            let collider = world.colliders.insert(level.collider()?);
-            let bottom = world.colliders[collider].compute_aabb().mins.y - 3.0;
+            let mut arena = Arena::default();
+            let collider = arena.world.colliders.insert(level.collider()?);
+            let bottom = arena.world.colliders[collider].compute_aabb().mins.y - 3.0;
             let floors = Floors::new(&level.triangles, CharacterConfig::default().slope_max_angle);
-            stage.shared =
-                Some(Set { floors: Some((floors, bottom)), ..stage.set(world, Vec::new()) });
+            stage.shared = Some(Set { floors: Some((floors, bottom)), ..stage.set(arena) });
         }
         Ok(stage)
     }
 
-    fn set(&self, mut world: PhysicsWorld, movers: Vec<Mover>) -> Set {
-        world.step();
-        let judge =
-            Judge::new(&world, CharacterConfig::default().capsule_radius, self.allowed_overlap);
-        Set { world, movers, judge, floors: None }
+    fn set(&self, mut arena: Arena) -> Set {
+        arena.world.step();
+        let (is_solid, radius) =
+            (|handle| arena.is_solid(handle), CharacterConfig::default().capsule_radius);
+        let judge = Judge::among(&arena.world, is_solid, radius, self.allowed_overlap);
+        Set { arena, judge, floors: None }
     }
 
     pub fn run(
@@ -114,93 +71,149 @@ impl Stage {
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
         let mut rng = Rng::with_seed(seed);
-        let mut generated = self.shared.is_none().then(|| {
-            let (world, movers) = arena::generate(&mut rng, self.origin);
-            self.set(world, movers)
-        });
+        let mut generated =
+            self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin)));
         let Some(set) = generated.as_mut().or(self.shared.as_mut()) else { return Ok(None) };
-        let config = if rng.u8(..4) == 0 {
-            CharacterConfig::platformer()
-        } else {
-            CharacterConfig::default()
-        };
-        let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
-        let dt = 1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)];
-        set.world.integration_parameters.dt = dt;
-        let mut character = CharacterController::new(config, self.origin)?;
-        character.set_step_order(order);
-        set.spawn(&mut character, self.origin, &mut rng)?;
-
-        let mut player = Player::new();
+        let mut episode = Episode::new(set, self.origin, self.allowed_overlap, rng)?;
         for tick in 1..=ticks {
-            let before = character.snapshot();
-            player.play(&mut character, &mut rng, dt)?;
-            let now = set.step(&mut character, order, tick as f32 * dt)?;
-            tally.add(&character, &before, &now);
+            let verdict = episode.tick(tick, tally)?;
+            let (character, now) = (&episode.character, episode.character.snapshot());
             if trace {
+                let (feet, velocity) = (now.foot_position - self.origin, now.linear_velocity);
+                let (events, contacts) = (character.events(), character.contacts());
+                let (mode, is_crushed) = (now.mode, now.is_crushed);
                 println!(
-                    "{tick} {:?} at {} moving {} crushed {} {:?} {:?}",
-                    now.mode,
-                    now.foot_position - self.origin,
-                    now.linear_velocity,
-                    now.is_crushed,
-                    character.events(),
-                    character.contacts()
+                    "{tick} {mode:?} at {feet} moving {velocity} crushed {is_crushed} {events:?} {contacts:?}"
                 );
             }
-            let verdict = set.judge.check(&set.world, &before, &now);
-            tally.deepest = tally.deepest.max(std::mem::take(&mut set.judge.deepest));
-            let way_back = player.way_back(&character, &mut set.world, dt)?;
-            tally.stops += u64::from(way_back.is_some());
-            tally.jumps_back += u64::from(way_back == Some(WayBack::Jumping));
-            let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
-            if let Some(what) = verdict.err().map(|fault| fault.to_string()).or(stuck) {
+            if let Some(what) = verdict {
                 return Ok(Some(Failure { tick, what: format!("{what}, at {}", now.position) }));
-            }
-            if set.floors.as_ref().is_some_and(|(_, bottom)| now.position.y < *bottom) {
-                set.spawn(&mut character, self.origin, &mut rng)?;
             }
         }
         Ok(None)
     }
 }
 
-impl Set {
-    fn spawn(
-        &self,
-        character: &mut CharacterController,
-        origin: Vector,
-        rng: &mut Rng,
-    ) -> Result<()> {
-        if let Some((floors, _)) = &self.floors {
-            return floors.place(character, &self.world, rng);
+/// Returns one of the presets, or a character of another build.
+fn random_config(rng: &mut Rng) -> CharacterConfig {
+    let built = |radius, half_height, step| {
+        let config = CharacterConfig::third_person().with_capsule_radius(radius);
+        config.with_capsule_half_height(half_height).with_step_height(step).with_snap_distance(step)
+    };
+    match rng.u8(..8) {
+        0 | 1 => CharacterConfig::platformer(),
+        2 => CharacterConfig::third_person(),
+        3 => built(0.2, 0.35, 0.35).with_skin(0.01),
+        4 => built(0.45, 0.45, 0.4).with_slope_max_angle(0.9),
+        _ => CharacterConfig::default(),
+    }
+}
+
+struct Episode<'a> {
+    set: &'a mut Set,
+    origin: Vector,
+    margin: f64,
+    rng: Rng,
+    order: StepOrder,
+    character: CharacterController,
+    player: Player,
+    trail: Trail,
+    /// How long the present climb over a ledge has lasted.
+    climbed: f32,
+}
+
+impl<'a> Episode<'a> {
+    fn new(set: &'a mut Set, origin: Vector, margin: f64, mut rng: Rng) -> Result<Self> {
+        let mut character = CharacterController::new(random_config(&mut rng), origin)?;
+        let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
+        character.set_step_order(order);
+        set.judge.radius = f64::from(character.config().capsule_radius);
+        set.arena.world.integration_parameters.dt =
+            1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)];
+        // A character would fall out of a level from a file, since those are open.
+        let (player, trail) = (Player::new(set.floors.is_none() && rng.u8(..5) == 0), Trail::new());
+        let mut episode =
+            Self { set, origin, margin, rng, order, character, player, trail, climbed: 0.0 };
+        episode.spawn().map(|()| episode)
+    }
+
+    fn spawn(&mut self) -> Result<()> {
+        let Self { set, character, rng, .. } = self;
+        self.player.walk = None;
+        if let Some((floors, _)) = &set.floors {
+            return floors.place(character, &set.arena.world, rng);
         }
-        let mut anywhere = || {
-            origin
-                + Vector::new(rng.f32() * 2.0 - 1.0, 0.0, rng.f32() * 2.0 - 1.0) * HALF
-                + Vector::Y * 6.0
-        };
-        let room = std::iter::repeat_with(&mut anywhere)
+        let mut across = || (rng.f32() * 2.0 - 1.0) * HALF;
+        let room = std::iter::repeat_with(|| self.origin + Vector::new(across(), 6.0, across()))
             .take(1000)
-            .find(|&place| character.can_fit(&self.world, place));
+            .find(|&place| character.can_fit(&set.arena.world, place));
         Ok(character.teleport(room.ok_or(anyhow::anyhow!("the generated room is full"))?)?)
     }
 
-    fn step(
+    /// Plays one tick, and returns what went wrong in it, if anything did.
+    fn tick(&mut self, tick: u64, tally: &mut Tally) -> Result<Option<String>> {
+        let height = self.character.snapshot().position.y;
+        if self.set.floors.as_ref().is_some_and(|(_, bottom)| height < *bottom) {
+            self.spawn()?;
+        }
+        if self.player.play(&mut self.character, &self.set.arena, &mut self.rng)? {
+            self.trail.clear();
+        }
+        let (before, dt) = (self.character.snapshot(), self.dt());
+        let now = self.step(tick as f32 * dt)?;
+        tally.add(&self.character, &before, &now);
+
+        let Set { arena, judge, .. } = self.set;
+        let fault = judge.check(&arena.world, &before, &now).err().map(|fault| fault.to_string());
+        tally.deepest = tally.deepest.max(std::mem::take(&mut judge.deepest));
+        if self.player.gravity.is_some() {
+            self.trail.clear();
+        }
+        let way_back = self.trail.way_back(&self.character, arena, dt)?;
+        tally.stops += u64::from(way_back.is_some());
+        tally.jumps_back += u64::from(way_back == Some(WayBack::Jumping));
+        let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
+        Ok(fault.or(stuck).or(self.judge_hold(&now)).or(self.judge_progress(&before, &now, tally)))
+    }
+
+    fn dt(&self) -> f32 {
+        self.set.arena.world.integration_parameters.dt
+    }
+
+    fn step(&mut self, time: f32) -> Result<Snapshot> {
+        let arena = &mut self.set.arena;
+        arena.movers.iter().for_each(|mover| mover.drive(&mut arena.world, time));
+        if self.order == StepOrder::AfterWorld {
+            arena.world.step();
+        }
+        arena.step_character(&mut self.character)?;
+        if self.order == StepOrder::BeforeWorld {
+            arena.world.step();
+        }
+        Ok(self.character.snapshot())
+    }
+
+    fn judge_hold(&mut self, now: &Snapshot) -> Option<String> {
+        self.climbed = if now.mode == Mode::LedgeClimb { self.climbed + self.dt() } else { 0.0 };
+        let needs_grab = matches!(now.mode, Mode::LedgeHang | Mode::Ladder);
+        let is_endless = self.climbed > LONGEST_CLIMB || (needs_grab && !self.player.holds_grab);
+        is_endless.then(|| format!("its {:?} does not end", now.mode))
+    }
+
+    /// Compares a steady walk over fixed ground with that of the reference walker.
+    fn judge_progress(
         &mut self,
-        character: &mut CharacterController,
-        order: StepOrder,
-        time: f32,
-    ) -> Result<Snapshot> {
-        let dt = self.world.integration_parameters.dt;
-        self.movers.iter().for_each(|mover| mover.drive(&mut self.world, time));
-        if order == StepOrder::AfterWorld {
-            self.world.step();
-        }
-        character.step(&mut self.world, dt)?;
-        if order == StepOrder::BeforeWorld {
-            self.world.step();
-        }
-        Ok(character.snapshot())
+        before: &Snapshot,
+        now: &Snapshot,
+        tally: &mut Tally,
+    ) -> Option<String> {
+        let is_plain = self.set.arena.is_plain_near(now.position, MOVER_RANGE);
+        // A mover can leave the character with a velocity of its own, which is braked slowly.
+        let velocity = self.player.walk.take().filter(|_| is_plain && !before.is_crushed)?;
+        self.player.walk = Some(velocity);
+        before.is_on_ground.then_some(())?;
+        tally.judged += 1;
+        let walker = Walker::new(&self.set.judge.terrain, self.character.config(), self.margin);
+        walker.judge(before, now, velocity * self.dt()).err().map(|stumble| stumble.to_string())
     }
 }

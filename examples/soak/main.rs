@@ -10,6 +10,10 @@ mod judge;
 mod player;
 #[path = "../common/spawn.rs"]
 mod spawn;
+mod tally;
+#[path = "../common/walker.rs"]
+mod walker;
+mod way_back;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,7 +22,8 @@ use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use episode::{EPISODE_TICKS, Stage, Tally};
+use episode::{EPISODE_TICKS, Stage};
+use tally::Tally;
 
 /// Failures printed in full. The rest are only counted.
 const MOST_PRINTED: u64 = 12;

@@ -1,146 +1,136 @@
-//! Random input, and the test for being stuck.
+//! Random input.
 
-use std::collections::VecDeque;
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterController, Mode, MovementInput, Snapshot};
+use sealegs::{CharacterController, MovementInput};
 
-/// A character that stays within this many metres has not moved.
-const STILL: f32 = 0.02;
-/// How long a character must stay still, in seconds, before it is tested for being stuck.
-const PATIENCE: f32 = 0.4;
-/// The spacing of the trail that a character leaves, in metres.
-const CRUMB: f32 = 0.05;
-/// How far back along the trail a character must be able to walk, in crumbs.
-const RETREAT: usize = 4;
-/// Movers within this many metres excuse a character from the test, which holds the world still.
-const MOVER_RANGE: f32 = 1.5;
+use crate::arena::Arena;
+use crate::way_back::MOVER_RANGE;
 
-/// How a character that has stopped can go back.
-#[derive(Clone, Copy, PartialEq)]
-pub enum WayBack {
-    Walking,
-    /// The character came down over a face that is too steep to walk up.
-    Jumping,
-    None,
-}
+/// The slowest and the fastest steady walk, in metres a second.
+const WALK_SPEEDS: [f32; 2] = [0.5, 7.0];
 
 pub struct Player {
     /// The time left before the input changes.
     hold: f32,
-    /// Where the character has walked without leaving fixed ground, newest first.
-    trail: VecDeque<Vector>,
-    rest: Vector,
-    rested: f32,
-    /// The mode that the character has rested in.
-    mode: Mode,
+    /// Whether the player may change the character's gravity.
+    turns_gravity: bool,
+    /// The character's own gravity, if it has one.
+    pub gravity: Option<Vector>,
+    /// The velocity of a steady walk, which acts at once. Only such a walk is judged for progress.
+    pub walk: Option<Vector>,
+    pub holds_grab: bool,
 }
 
 impl Player {
-    pub fn new() -> Self {
-        Self { hold: 0.0, trail: VecDeque::new(), rest: Vector::ZERO, rested: 0.0, mode: Mode::Air }
+    pub fn new(turns_gravity: bool) -> Self {
+        Self { hold: 0.0, turns_gravity, gravity: None, walk: None, holds_grab: false }
     }
 
-    /// Now and then picks new input. Half of all headings are along an axis or a diagonal.
+    /// Now and then picks new input. Returns whether it has thrown, teleported or turned over the
+    /// character.
     pub fn play(
         &mut self,
         character: &mut CharacterController,
+        arena: &Arena,
         rng: &mut Rng,
-        dt: f32,
-    ) -> Result<()> {
-        self.hold -= dt;
+    ) -> Result<bool> {
+        self.hold -= arena.world.integration_parameters.dt;
         if self.hold > 0.0 {
-            return Ok(());
+            return Ok(false);
         }
-        self.hold = 1.5 * rng.f32().powi(2);
-        let angle = if rng.bool() { f32::from(rng.u8(..8)) * FRAC_PI_4 } else { rng.f32() * TAU };
-        let (x, y) = angle.sin_cos();
+        (self.hold, self.walk, self.holds_grab) = (1.5 * rng.f32().powi(2), None, false);
+        let now = character.snapshot();
+        let is_upright = now.up_axis == Vector::Y && self.gravity.is_none();
+        match rng.u8(..40) {
+            0 => {
+                self.use_controls(character, rng);
+                character.set_velocity(random_vector(rng, 5) * 2.0)?;
+            }
+            1..=4 if self.turns_gravity => self.turn_gravity(character, rng)?,
+            5..=7 if is_upright && self.approach(character, arena, rng)? => {}
+            8..=20 if is_upright && now.is_on_ground && !now.is_on_platform => {
+                self.walk_steadily(character, random_heading(rng), rng)?;
+                return Ok(false);
+            }
+            _ => {
+                self.use_controls(character, rng);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn use_controls(&mut self, character: &mut CharacterController, rng: &mut Rng) {
         let push = [0.0, 0.1, rng.f32(), 1.0, 1.0, 1.0, 1.0, 1.0][rng.usize(..8)];
-        let exact = |part: f32| if part.abs() < 1e-6 { 0.0 } else { part * push };
+        let stick = random_heading(rng) * push;
+        self.holds_grab = rng.bool();
         let input =
-            MovementInput::default().with_joystick(exact(x), exact(y)).with_run(rng.u8(..4) > 0);
+            MovementInput::default().with_joystick(stick.x, stick.z).with_grab(self.holds_grab);
+        let input = input.with_run(rng.u8(..4) > 0).with_jump(rng.u8(..3) == 0);
         character.set_movement(
-            input.with_jump(rng.u8(..4) == 0).with_crouch(rng.u8(..12) == 0).with_grab(rng.bool()),
+            input.with_crouch(rng.u8(..12) == 0).with_drop_through(rng.u8(..12) == 0),
         );
-        if rng.u8(..40) == 0 {
-            character
-                .set_velocity(Vector::from([0; 3].map(|_| f32::from(rng.i8(-5..=5)) * 2.0)))?;
-            self.trail.clear();
-        }
+    }
+
+    fn walk_steadily(
+        &mut self,
+        character: &mut CharacterController,
+        heading: Vector,
+        rng: &mut Rng,
+    ) -> Result<()> {
+        let [slowest, fastest] = WALK_SPEEDS;
+        let velocity = heading * (slowest + (fastest - slowest) * rng.f32().powi(2));
+        character.set_velocity(velocity)?;
+        character.set_movement(MovementInput::default().with_velocity(velocity));
+        self.walk = Some(velocity);
         Ok(())
     }
 
-    /// If the character has come to a stop, finds out whether it can leave the way that it came.
-    pub fn way_back(
+    /// Puts the character in front of a feature if it has room there, and walks it in.
+    fn approach(
         &mut self,
-        character: &CharacterController,
-        world: &mut PhysicsWorld,
-        dt: f32,
-    ) -> Result<Option<WayBack>> {
-        let now = character.snapshot();
-        if !now.is_on_ground || now.is_on_platform || now.is_crouching || is_near_mover(world, &now)
-        {
-            self.trail.clear();
-        } else if self.trail.front().is_none_or(|last| last.distance(now.foot_position) > CRUMB) {
-            self.trail.push_front(now.foot_position);
-            self.trail.truncate(RETREAT);
+        character: &mut CharacterController,
+        arena: &Arena,
+        rng: &mut Rng,
+    ) -> Result<bool> {
+        let Some(pose) = rng.choice(&arena.approaches) else { return Ok(false) };
+        let (config, now) = (character.config(), character.snapshot());
+        let lift = now.half_height + config.capsule_radius + config.skin;
+        let center = pose * Vector::new(0.0, lift, 0.4 * (rng.f32() - 0.5));
+        if !arena.is_plain_near(center, MOVER_RANGE) || !character.can_fit(&arena.world, center) {
+            return Ok(false);
         }
-        if now.position.distance(self.rest) > STILL || now.mode != self.mode {
-            (self.rest, self.rested, self.mode) = (now.position, 0.0, now.mode);
-        }
-        let is_due = self.rested < PATIENCE && self.rested + dt >= PATIENCE;
-        self.rested += dt;
-        if !is_due || is_near_mover(world, &now) {
-            return Ok(None);
-        }
-        if now.mode == Mode::Air {
-            // Hanging still in the air, the character can neither walk nor jump.
-            return Ok(Some(WayBack::None));
-        }
-        if self.trail.len() < RETREAT {
-            return Ok(None);
-        }
-        for (way, jumps) in [(WayBack::Walking, false), (WayBack::Jumping, true)] {
-            if self.can_retreat(character.clone(), jumps, world, dt)? {
-                return Ok(Some(way));
-            }
-        }
-        Ok(Some(WayBack::None))
+        character.teleport(center)?;
+        let heading =
+            pose.rotation * Rotation::from_rotation_y(0.6 * (rng.f32() - 0.5)) * Vector::X;
+        self.hold += 1.0;
+        self.walk_steadily(character, heading.with_y(0.0), rng).map(|()| true)
     }
 
-    /// Walks a copy of the character back along the trail, crumb by crumb.
-    fn can_retreat(
-        &self,
-        mut copy: CharacterController,
-        jumps: bool,
-        world: &mut PhysicsWorld,
-        dt: f32,
-    ) -> Result<bool> {
-        let start = copy.snapshot().foot_position;
-        copy.set_movement(MovementInput::default());
-        let mut crumbs = self.trail.iter().peekable();
-        for _ in 0..(2.0 / dt) as usize {
-            let here = copy.snapshot().foot_position;
-            crumbs.next_if(|crumb| (**crumb - here).with_y(0.0).length() < CRUMB);
-            let Some(crumb) =
-                crumbs.peek().filter(|_| (here - start).with_y(0.0).length() < 2.0 * CRUMB)
-            else {
-                return Ok(true);
-            };
-            let velocity = (**crumb - here).with_y(0.0).normalize_or_zero();
-            copy.set_movement(MovementInput::default().with_velocity(velocity).with_jump(jumps));
-            copy.step(world, dt)?;
+    fn turn_gravity(&mut self, character: &mut CharacterController, rng: &mut Rng) -> Result<()> {
+        let turned = random_vector(rng, 1).try_normalize().map(|down| down * 9.81);
+        self.gravity = turned.filter(|_| self.gravity.is_none() || rng.bool());
+        character.set_movement(MovementInput::default());
+        match self.gravity {
+            Some(gravity) => character.set_gravity(gravity)?,
+            None => character.use_world_gravity(),
         }
-        Ok(false)
+        Ok(())
     }
 }
 
-fn is_near_mover(world: &PhysicsWorld, character: &Snapshot) -> bool {
-    let mut movers = world.colliders.iter().filter(|(_, collider)| collider.parent().is_some());
-    movers.any(|(_, mover)| {
-        mover.shape().distance_to_point(mover.position(), character.position, true) < MOVER_RANGE
-    })
+/// Returns a level unit vector. Half of them are exactly along an axis or a diagonal.
+fn random_heading(rng: &mut Rng) -> Vector {
+    let angle = if rng.bool() { f32::from(rng.u8(..8)) * FRAC_PI_4 } else { rng.f32() * TAU };
+    Vector::new(angle.sin(), 0.0, angle.cos())
+        .map(|part| if part.abs() < 1e-6 { 0.0 } else { part })
+}
+
+/// Returns a vector of whole numbers up to `largest`.
+fn random_vector(rng: &mut Rng, largest: i8) -> Vector {
+    [0; 3].map(|_| f32::from(rng.i8(-largest..=largest))).into()
 }

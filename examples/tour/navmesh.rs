@@ -1,11 +1,15 @@
 //! A navigation mesh for the configured capsule, built by `rerecast`, and the routes across it.
 
+use std::collections::{BTreeMap, HashMap};
+
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use pathfinding::prelude::{astar, bfs_reach};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, TriMesh};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, Contour, ContourSet, HeightfieldBuilder, TriMesh,
+};
 use sealegs::CharacterConfig;
-use sealegs::rapier3d::glamx::UVec3;
+use sealegs::rapier3d::glamx::{UVec3, Vec3Swizzles};
 use sealegs::rapier3d::prelude::{Aabb, Vector};
 
 use crate::files::Level;
@@ -26,13 +30,14 @@ const MIN_REGION: u16 = 1600;
 const EDGE_ERROR: f32 = 1.1;
 /// The longest edge of the outline, in voxels.
 const MAX_EDGE: u16 = 48;
-const MAX_CORNERS: u16 = 6;
+/// Two edges over the same ground are one if their heights differ by at most this many voxels.
+const SAME_HEIGHT: f32 = 4.0;
 
 /// One edge between two polygons, as its left and right ends for someone who crosses it.
 pub type Portal = [Vector; 2];
 
 struct Polygon {
-    corners: Vec<Vector>,
+    corners: [Vector; 3],
     /// The polygon across each edge that has one, and that edge.
     links: Vec<(usize, Portal)>,
     /// The area of this polygon and of all those before it.
@@ -56,7 +61,7 @@ impl Navmesh {
         for is_flipped in [false, true] {
             let mesh =
                 build(level, bounds, config, is_flipped).context("cannot build a navmesh")?;
-            let polygons = read_polygons(&mesh);
+            let polygons = link(triangulate(&mesh), &mesh);
             if !polygons.is_empty() {
                 return Ok(Self { polygons });
             }
@@ -92,11 +97,11 @@ impl Navmesh {
 
 impl Polygon {
     fn center(&self) -> Vector {
-        self.corners.iter().sum::<Vector>() / self.corners.len() as f32
+        self.corners.iter().sum::<Vector>() / 3.0
     }
 
     fn random_point(&self, rng: &mut Rng) -> Vector {
-        self.center().lerp(self.corners[rng.usize(..self.corners.len())], 0.8 * rng.f32())
+        self.center().lerp(self.corners[rng.usize(..3)], 0.8 * rng.f32())
     }
 }
 
@@ -105,7 +110,7 @@ fn build(
     bounds: &Aabb,
     config: &CharacterConfig,
     is_flipped: bool,
-) -> Result<PolygonNavmesh> {
+) -> Result<ContourSet> {
     let radius = config.capsule_radius + config.skin;
     let (height, size) = (2.0 * (config.capsule_half_height + radius), bounds.extents());
     let cell_size = (radius / CELLS_PER_RADIUS)
@@ -144,23 +149,60 @@ fn build(
     floors.erode_walkable_area((radius / cell_size).ceil() as u16);
     floors.build_distance_field();
     floors.build_regions(0, MIN_ISLAND, MIN_REGION)?;
-    let outlines = floors.build_contours(EDGE_ERROR, MAX_EDGE, BuildContoursFlags::default());
-    Ok(outlines.into_polygon_mesh(MAX_CORNERS)?)
+    Ok(floors.build_contours(EDGE_ERROR, MAX_EDGE, BuildContoursFlags::default()))
 }
 
-fn read_polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {
-    let scale = Vector::new(mesh.cell_size, mesh.cell_height, mesh.cell_size);
-    let place = |index: u16| mesh.aabb.min + mesh.vertices[usize::from(index)].as_vec3() * scale;
-    let neighbours = mesh.polygon_neighbors.chunks(usize::from(MAX_CORNERS));
-    let mut total_area = 0.0;
-    let polygons = mesh.polygons().zip(neighbours).map(|(indices, neighbours)| {
-        let corners: Vec<_> = indices.map(place).collect();
-        let edges = (0..corners.len()).map(|i| [corners[i], corners[(i + 1) % corners.len()]]);
-        let doubled = edges.clone().map(|[a, b]| (a - corners[0]).cross(b - corners[0]).y);
-        total_area += 0.5 * doubled.sum::<f32>().abs();
-        let links = neighbours.iter().map(|&index| usize::from(index)).zip(edges);
-        let links = links.filter(|link| link.0 < mesh.polygon_count());
-        Polygon { links: links.map(|(to, [a, b])| (to, [b, a])).collect(), corners, total_area }
+/// Cuts each region into triangles, in voxels, which are wound anticlockwise from above. The
+/// polygon builder of `rerecast` is not used, since it refuses a level in which a region has a hole.
+fn triangulate(outlines: &ContourSet) -> Vec<[Vector; 3]> {
+    let points = |contour: &Contour| contour.vertices.iter().map(|v| v.0.as_vec3()).collect();
+    let mut regions = BTreeMap::<_, Vec<Vec<Vector>>>::new();
+    for contour in outlines.contours.iter().filter(|contour| contour.vertices.len() >= 3) {
+        regions.entry(contour.region.bits()).or_default().push(points(contour));
+    }
+    let mut triangles = Vec::new();
+    for mut rings in regions.into_values() {
+        // The outer ring is the largest, and comes before the holes.
+        rings.sort_by(|a, b| signed_area(b).abs().total_cmp(&signed_area(a).abs()));
+        let holes: Vec<usize> =
+            (1..rings.len()).map(|i| rings[..i].iter().map(Vec::len).sum()).collect();
+        let (points, mut indices) = (rings.concat(), Vec::new());
+        let flat = points.iter().map(|point| point.xz().as_dvec2().to_array());
+        earcut::Earcut::new().earcut(flat, &holes, &mut indices);
+        triangles.extend(indices.as_chunks().0.iter().map(|&[a, b, c]: &[usize; 3]| {
+            let corners = [points[a], points[b], points[c]];
+            if signed_area(&corners) > 0.0 { corners } else { [points[a], points[c], points[b]] }
+        }));
+    }
+    triangles
+}
+
+/// Returns the area inside `ring` as seen from above, which is positive if it runs anticlockwise.
+fn signed_area(ring: &[Vector]) -> f32 {
+    ring.windows(2).map(|edge| 0.5 * (edge[0] - ring[0]).cross(edge[1] - ring[0]).y).sum()
+}
+
+/// Joins the `triangles` across the edges that they share, and converts them from voxels.
+fn link(triangles: Vec<[Vector; 3]>, grid: &ContourSet) -> Vec<Polygon> {
+    let edges = |[a, b, c]: [Vector; 3]| [[a, b], [b, c], [c, a]];
+    let key = |ends: Portal| ends.map(|end| end.xz().as_ivec2());
+    let mut owners = HashMap::<_, Vec<(usize, Portal)>>::new();
+    for (index, corners) in triangles.iter().enumerate() {
+        edges(*corners)
+            .into_iter()
+            .for_each(|edge| owners.entry(key(edge)).or_default().push((index, edge)));
+    }
+    let scale = Vector::new(grid.cell_size, grid.cell_height, grid.cell_size);
+    let (place, mut total_area) = (|voxel: Vector| grid.aabb.min + voxel * scale, 0.0);
+    let across = |[a, b]: Portal| {
+        let is_level = |[c, d]: &Portal| (c.y - b.y).abs().max((d.y - a.y).abs()) <= SAME_HEIGHT;
+        let (index, portal) = owners.get(&key([b, a]))?.iter().find(|owner| is_level(&owner.1))?;
+        Some((*index, portal.map(place)))
+    };
+    let polygons = triangles.iter().map(|&corners| {
+        total_area += signed_area(&corners.map(place));
+        let links = edges(corners).into_iter().filter_map(across).collect();
+        Polygon { corners: corners.map(place), links, total_area }
     });
     polygons.collect()
 }

@@ -9,6 +9,7 @@ use rapier3d::prelude::{
     Vector,
 };
 
+use crate::error::LARGEST;
 use crate::geometry::ShapeFrame;
 
 /// The solver groups of a character's own collider. It has no memberships, so Rapier's solver
@@ -47,6 +48,17 @@ impl<'a> ColliderRef<'a> {
     #[inline]
     pub fn friction(self) -> f32 {
         self.inner.friction()
+    }
+
+    /// Returns the gap that Rapier keeps around the shape. One that is out of range counts as none.
+    #[inline]
+    pub fn contact_skin(self) -> f32 {
+        Some(self.inner.contact_skin()).filter(|skin| (0.0..LARGEST).contains(skin)).unwrap_or(0.0)
+    }
+
+    #[inline]
+    pub fn pose_in_body(self) -> Option<&'a Pose> {
+        self.inner.position_wrt_parent()
     }
 
     pub fn restitution(self) -> f32 {

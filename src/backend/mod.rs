@@ -12,6 +12,7 @@ mod filter;
 mod inverse_mass;
 mod multibody;
 mod query;
+mod replacement;
 mod shapes;
 mod world;
 
@@ -22,6 +23,7 @@ pub(crate) use collider::{ColliderRef, ShapeIdentity};
 pub(crate) use effective_mass::{ImpulsePoint, wake_up};
 pub use filter::Filter;
 pub(crate) use query::QueryContext;
+pub(crate) use replacement::find_replacement;
 pub(crate) use shapes::{PieceSink, decompose};
 pub(crate) use world::WorldView;
 pub use world::{StepOrder, World, WorldSets};

@@ -59,6 +59,7 @@ impl PieceSink<'_> {
 }
 
 /// Adds each convex piece of `collider` that may lie within `bounds`, a box in the query's frame.
+/// The pieces include the collider's contact skin.
 #[inline]
 pub(crate) fn decompose(
     collider: ColliderRef,
@@ -66,7 +67,12 @@ pub(crate) fn decompose(
     bounds: &Aabb,
     sink: &mut PieceSink,
 ) {
-    decompose_shape(collider.inner.shared_shape(), frame, bounds, sink);
+    let (skin, first) = (collider.contact_skin(), sink.pieces.len());
+    let bounds = Aabb::new(bounds.mins - skin, bounds.maxs + skin);
+    decompose_shape(collider.inner.shared_shape(), frame, &bounds, sink);
+    if skin > 0.0 {
+        sink.pieces[first..].iter_mut().for_each(|piece| piece.thicken(skin));
+    }
 }
 
 fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Aabb, sink: &mut PieceSink) {

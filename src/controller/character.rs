@@ -4,7 +4,7 @@ use rapier3d::prelude::{Pose, Vector};
 
 use super::report::Report;
 use super::sleep::Sleep;
-use super::state::State;
+use super::state::{FittedSize, State};
 use super::tick;
 use super::tuning::Tuning;
 use crate::backend::character_body::{self, ColliderSpec};
@@ -185,22 +185,27 @@ impl CharacterController {
         &self.tuning.config
     }
 
-    /// Replaces the settings. If the capsule changes size, its foot stays where it is.
+    /// Replaces the settings. If the capsule changes size, its foot stays where it is. The next
+    /// step moves a larger capsule clear of walls. One that has no room is crushed where it stands,
+    /// until there is room or it shrinks again.
     ///
     /// # Errors
     /// If a setting is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.tuning, Tuning::new(config)?);
         self.sleep.wake_up();
-        let growth =
-            self.state.posture.up * (self.tuning.capsule.padded_radius - old.capsule.padded_radius);
+        let state = &mut self.state;
+        let [old, new] = [&old, &self.tuning].map(|tuning| FittedSize {
+            padded_radius: tuning.capsule.padded_radius,
+            half_height: state.posture.half_height(&tuning.config),
+        });
+        let growth = state.posture.up * (new.padded_radius - old.padded_radius);
         if growth != Vector::ZERO {
-            self.state.posture.base += growth.as_dvec3();
-            self.state.previous_posture.base += growth.as_dvec3();
-            if let Some(support) = self.state.mode.support_mut() {
-                support.offset -= growth;
-            }
-            self.state.reanchor();
+            state.previous_posture.base += growth.as_dvec3();
+            state.shift(growth);
+        }
+        if new.padded_radius > old.padded_radius || new.half_height > old.half_height {
+            state.fitted_size.get_or_insert(old);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 use super::character::CharacterController;
 use super::mode::MovementMode;
 use super::state::Velocity;
+use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder, World, character_body};
 use crate::error::{Error, Named, point, require, vector};
 use crate::input::{Locomotion, MovementInput};
@@ -68,7 +69,8 @@ impl CharacterController {
     }
 
     /// Puts the capsule's centre at `position`, at rest, without sweeping the way there.
-    /// [`can_fit`](Self::can_fit) says whether there is room.
+    /// [`can_fit`](Self::can_fit) says whether there is room. Within `snap_distance` of a moving
+    /// deck, the character is at rest on that deck.
     ///
     /// # Errors
     /// If it is not finite.
@@ -82,7 +84,8 @@ impl CharacterController {
         state.velocity = Velocity::default();
         (state.jump, state.steep_slope) = (JumpState::default(), None);
         (state.near_wall, state.carried_facing) = (None, None);
-        (state.is_crushed, state.step_offset) = (false, 0.0);
+        (state.is_crushed, state.fitted_size) = (false, None);
+        state.step_offset = StepOffset::default();
         Ok(())
     }
 

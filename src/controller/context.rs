@@ -7,7 +7,7 @@ use super::mode::MovementMode;
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
-use crate::motor::{SlideResult, SurfaceContact};
+use crate::motor::{Crush, SlideResult, SurfaceContact};
 use crate::support::RiddenBody;
 use crate::surface::Surface;
 
@@ -27,6 +27,8 @@ pub(super) struct SupportMotion {
     pub carry: Vector,
     /// The velocity that the support gives the character there.
     pub velocity: Vector,
+    /// The part of that velocity which comes from the collider moving within its body.
+    pub collider_velocity: Vector,
     pub grip: Grip,
     pub surface: Surface,
     /// The support's body, if that can move.
@@ -47,6 +49,13 @@ pub(super) struct SupportBody {
     pub end_pose: DPose3,
     /// Where the anchor's facing points at that pose, unless the anchor's facing must be renewed.
     pub anchored_facing: Option<Vector>,
+}
+
+/// A capsule that has no room for the size of its new config, and so stays where it is.
+pub(super) struct Outgrown {
+    pub crush: Crush,
+    /// How far the colliders push it in this tick, apart from the carry.
+    pub push: Vector,
 }
 
 /// The mode that a move ends in.

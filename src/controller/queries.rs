@@ -54,7 +54,7 @@ impl CharacterController {
                 turn_between(state.previous_posture.facing, carried, up)
             }),
             counter_scale: state.counter_scale,
-            step_offset: state.step_offset,
+            step_offset: state.step_offset.height,
         }
     }
 
@@ -88,7 +88,7 @@ impl CharacterController {
             && Scratch::with(|scratch| {
                 let near = &mut Motor::new(viewpoint, scratch).near;
                 near.gather_for_move(Vector::ZERO, Vector::ZERO);
-                fits(near, Vector::ZERO)
+                fits(near, Vector::ZERO, 0.0)
             })
     }
 
@@ -98,9 +98,12 @@ impl CharacterController {
     /// It is blended in the ground's frame and placed on the ground's real pose, so the feet stay
     /// on a deck that is drawn with the same `alpha`. Call it once both the controller and the
     /// world have stepped.
+    ///
+    /// The rise of a stair is not blended, but is taken as the tick starts, as the snapshot's
+    /// `step_offset` is. A camera at the sum of the two therefore never dips.
     pub fn render_pose(&self, bodies: &RigidBodySet, alpha: f32) -> Pose {
         let (state, config) = (&self.state, &self.tuning.config);
-        let alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
+        let alpha = blend_factor(alpha);
         let (from, to, fraction) = (state.previous_posture, state.posture, f64::from(alpha));
         let mut base = from.base.lerp(to.base, fraction);
         if let Some(Support { body: Some(body), is_followed: true, attachment: Some(on), .. }) =
@@ -110,9 +113,21 @@ impl CharacterController {
         {
             base = on.interpolate(from.base, body.pose(), fraction);
         }
+        base += (to.up * (state.step_offset.stepped * (1.0 - alpha))).as_dvec3();
         let center = base + from.center_offset(config).lerp(to.center_offset(config), fraction);
         let rotation =
             look_rotation(from.facing, from.up).slerp(look_rotation(to.facing, to.up), alpha);
         Pose::from_parts(center.as_vec3(), rotation)
     }
+
+    /// The snapshot's `step_offset`, blended to go with [`render_pose`](Self::render_pose) at the
+    /// same `alpha`. With it a camera rises in every frame, and not only in every tick.
+    pub fn render_step_offset(&self, alpha: f32) -> f32 {
+        let offset = &self.state.step_offset;
+        offset.height - offset.decayed * (1.0 - blend_factor(alpha))
+    }
+}
+
+fn blend_factor(alpha: f32) -> f32 {
+    if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) }
 }

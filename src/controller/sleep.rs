@@ -23,6 +23,7 @@ struct WatchedCollider {
     handle: ColliderHandle,
     pose: Pose,
     shape: ShapeIdentity,
+    contact_skin: f32,
 }
 
 /// The inputs of a tick that come from neither the state nor the colliders.
@@ -73,7 +74,8 @@ impl Sleep {
         let mut watched = ArrayVec::new();
         self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
             let (handle, shape) = (collider.handle, collider.shape_identity());
-            watched.try_push(WatchedCollider { handle, pose, shape }).is_ok()
+            let contact_skin = collider.contact_skin();
+            watched.try_push(WatchedCollider { handle, pose, shape, contact_skin }).is_ok()
         });
         if self.is_asleep {
             let conditions = Conditions::new(query, dt);
@@ -133,6 +135,7 @@ impl IdleTick {
                 watched.next().is_some_and(|old| {
                     old.handle == collider.handle
                         && old.pose == pose
+                        && old.contact_skin == collider.contact_skin()
                         && collider.has_shape(&old.shape)
                 })
             })

@@ -4,6 +4,7 @@ use glamx::DVec3;
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::mode::MovementMode;
+use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
@@ -80,6 +81,13 @@ pub(super) struct Setup {
     pub body: Option<RigidBodyHandle>,
 }
 
+/// The size of a capsule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct FittedSize {
+    pub padded_radius: f32,
+    pub half_height: f32,
+}
+
 /// A wall that the character could jump from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct NearWall {
@@ -117,8 +125,9 @@ pub(super) struct State {
     pub carried_facing: Option<Vector>,
     /// The fall-off curve's output for the present support.
     pub counter_scale: f32,
-    /// The height that a camera adds in order to hide steps.
-    pub step_offset: f32,
+    pub step_offset: StepOffset,
+    /// If a new config has made the capsule larger, the size that is known to have room.
+    pub fitted_size: Option<FittedSize>,
 }
 
 impl State {
@@ -146,13 +155,23 @@ impl State {
             reported: Reported::default(),
             carried_facing: None,
             counter_scale: 0.0,
-            step_offset: 0.0,
+            step_offset: StepOffset::default(),
+            fitted_size: None,
         }
     }
 
     /// Returns the body that the character stands on, if it follows that body.
     pub fn platform(&self) -> Option<RigidBodyHandle> {
         self.mode.ground().filter(|ground| ground.is_followed)?.body
+    }
+
+    /// Moves the base by `offset` outside a move. The support's touched point stays where it is.
+    pub fn shift(&mut self, offset: Vector) {
+        self.posture.base += offset.as_dvec3();
+        if let Some(support) = self.mode.support_mut() {
+            support.offset -= offset;
+        }
+        self.reanchor();
     }
 
     /// Moves the anchor to a posture that was changed outside a move.

@@ -9,25 +9,34 @@ use crate::motor::Capsule;
 /// slower makes it trail a whole flight behind.
 const DECAY_RATE: f32 = 12.0;
 
-/// Takes out of `offset` whatever rise in `moved` the ground's `normals` at its two ends do not
-/// explain. A ramp therefore adds no offset, and a step adds all of its height.
-pub(super) fn absorb_step(
-    offset: &mut f32,
-    capsule: &Capsule,
-    moved: Vector,
-    normals: [Vector; 2],
-) {
-    let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
-    let unexplained =
-        if before * after > 0.0 { before.abs().min(after.abs()).copysign(before) } else { 0.0 };
-    if unexplained.abs() > capsule.tolerance {
-        let limit = capsule.step_height.max(capsule.snap_distance);
-        *offset = (*offset - unexplained).clamp(-limit, limit);
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct StepOffset {
+    /// The height that a camera adds.
+    pub height: f32,
+    /// The rise that the last tick took out of that height.
+    pub stepped: f32,
+    /// How much the last tick's decay added to that height.
+    pub decayed: f32,
 }
 
-#[inline]
-pub(super) fn decay(offset: &mut f32, capsule: &Capsule, dt: f32) {
-    let is_spent = offset.abs() < capsule.tolerance;
-    *offset = if is_spent { 0.0 } else { *offset * exp(-DECAY_RATE * dt) };
+impl StepOffset {
+    /// Takes out of the height whatever rise in `moved` the ground's `normals` at its two ends do
+    /// not explain. A ramp therefore adds no offset, and a step adds all of its height.
+    pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vector, normals: [Vector; 2]) {
+        let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
+        let unexplained =
+            if before * after > 0.0 { before.abs().min(after.abs()).copysign(before) } else { 0.0 };
+        if unexplained.abs() > capsule.tolerance {
+            let limit = capsule.max_step_down();
+            let height = (self.height - unexplained).clamp(-limit, limit);
+            self.stepped += std::mem::replace(&mut self.height, height) - height;
+        }
+    }
+
+    #[inline]
+    pub fn decay(&mut self, capsule: &Capsule, dt: f32) {
+        let is_spent = self.height.abs() < capsule.tolerance;
+        let height = if is_spent { 0.0 } else { self.height * exp(-DECAY_RATE * dt) };
+        self.decayed = height - std::mem::replace(&mut self.height, height);
+    }
 }

@@ -44,6 +44,12 @@ impl Piece {
         Self { primitive, border, owner, is_skipped: false, cached_plane: plane }
     }
 
+    /// Grows the piece by `amount` on every side.
+    pub fn thicken(&mut self, amount: f32) {
+        self.border += amount;
+        self.cached_plane.0.w += amount;
+    }
+
     /// Measures the exact separation from the core at `base`, and caches its plane.
     pub fn separation(&mut self, base: Vector, core: Vector) -> Separation {
         let mut found = self.primitive.separation(base, core);

@@ -105,6 +105,43 @@ fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f3
     move_towards(planar, direction * speed, config.air.acceleration * dt)
 }
 
+/// Returns the upward speed, besides `jump_vel`, with which a character that runs at `velocity`
+/// clears a slope with this `normal` by the height of a jump on the flat.
+///
+/// The run's own rise is not enough. On a slope the set speed is measured along the surface, and in
+/// the air it is level, so air control gains speed towards the hill during the jump.
+pub(crate) fn uphill_jump_rise(
+    velocity: Vector,
+    intent: &Intent,
+    normal: Vector,
+    gravity: Vector,
+    up: Vector,
+    config: &CharacterConfig,
+) -> f32 {
+    let rise = velocity.dot(up);
+    let Some(heading) = planar_direction(velocity, up).filter(|_| rise > 0.0 && normal != up)
+    else {
+        return 0.0;
+    };
+    let (speed, launch, g) = (velocity.dot(heading), config.jump_vel, -gravity.dot(up));
+    let (grade, gain) = (rise / speed, intent.planar.dot(heading).min(velocity.length()) - speed);
+    if gain <= 0.0 || g <= 0.0 {
+        return rise;
+    }
+    if intent.is_direct {
+        return rise + grade * gain;
+    }
+    // Seen from the slope, air control adds to gravity for as long as it gains speed.
+    let acceleration = config.air.acceleration;
+    let (pull, gaining_time) = (g + grade * acceleration, gain / acceleration);
+    let if_gaining_to_apex = launch * (pull / g).sqrt();
+    let needed = match gaining_time * pull < if_gaining_to_apex {
+        true => grade * gain + (launch * launch - g * grade * gain * gaining_time).max(0.0).sqrt(),
+        false => if_gaining_to_apex,
+    };
+    rise + needed - launch
+}
+
 pub(crate) fn flying(
     velocity: Vector,
     intent: &Intent,

@@ -105,6 +105,14 @@ impl Capsule {
         Self { up, core: up * (2.0 * half_height), ..*self }
     }
 
+    /// Returns the same capsule with another size. Its skin and tolerances keep their proportions.
+    pub fn resized(&self, padded_radius: f32, core_length: f32) -> Self {
+        let scale = padded_radius / self.padded_radius;
+        let [radius, skin, slop, tolerance] =
+            [self.radius, self.skin, self.slop, self.tolerance].map(|length| length * scale);
+        Self { core: self.up * core_length, radius, skin, padded_radius, slop, tolerance, ..*self }
+    }
+
     #[inline]
     pub fn is_walkable(&self, normal: Vector) -> bool {
         normal.dot(self.up) >= self.min_walkable_cos
@@ -124,7 +132,7 @@ impl Capsule {
     }
 
     /// Returns the height of the tallest step that is walked down without leaving the ground.
-    pub(super) fn max_step_down(&self) -> f32 {
+    pub fn max_step_down(&self) -> f32 {
         self.step_height.max(self.snap_distance)
     }
 

@@ -77,11 +77,12 @@ pub(crate) struct ContactLog<'a> {
 impl ContactLog<'_> {
     /// Starts a slide that has met nothing so far on its way to `position`.
     #[inline]
-    pub(super) fn begin_slide(&self, position: Vector) -> SlideResult {
+    pub fn begin_slide(&self, position: Vector) -> SlideResult {
         let first = self.planes.len();
         SlideResult {
             position,
             planes: first..first,
+            met: 0,
             skin_given_up: 0.0,
             is_squeezed: false,
             crush: None,
@@ -94,10 +95,17 @@ impl ContactLog<'_> {
         &self.planes[slide.planes.clone()]
     }
 
+    /// Returns the planes of all that `slide` has met, including what it ended clear of.
+    #[inline]
+    pub(super) fn planes_met(&self, slide: &SlideResult) -> &[ContactPlane] {
+        &self.planes[slide.planes.start..][..slide.met]
+    }
+
     /// Adds a plane to `slide`, which must be the one that was begun last.
     pub(super) fn add(&mut self, slide: &mut SlideResult, plane: ContactPlane) {
         self.planes.push(plane);
         slide.planes.end += 1;
+        slide.met += 1;
     }
 
     /// Keeps only those planes of `slide` that the skin comes within `slop` of at `base`.
@@ -118,6 +126,8 @@ pub(crate) struct SlideResult {
     pub position: Vector,
     /// Where the slide's contact planes are in the log.
     planes: Range<usize>,
+    /// How many planes the slide has had in all. Those that it ended clear of follow the others.
+    met: usize,
     /// The depth of skin that was given up to fit.
     pub(super) skin_given_up: f32,
     /// Whether anything had to give way for the capsule to fit.

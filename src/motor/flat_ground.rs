@@ -33,6 +33,7 @@ pub(crate) fn move_on_flat_ground(
 
     let frame = ground.shape_frame(&nearby.motion.end, viewpoint.to_world(to));
     let (distance, face) = frame.height_over_box_face(half_extents)?;
+    let distance = distance - ground.contact_skin();
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
         && (face - normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(face);

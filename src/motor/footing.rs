@@ -106,7 +106,7 @@ fn ground_on_line(
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, step_height, slop, tolerance, .. } = capsule;
     // On short treads, one stride can cross two steps.
-    let top = level.max(stride.start.highest_tread + step_height + padded_radius);
+    let top = level.max(stride.start.highest_floor(&capsule) + step_height + padded_radius);
     let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
     let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(padded_radius) };
     let bounds =

@@ -32,12 +32,18 @@ pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds:
     }
     let carried = capsule.bounds_at(*carry);
     let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins).max(Vector::ZERO);
+    let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
     all_colliders_near(query.world, &searched, query.margins(*carry, own_move), |collider| {
+        unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
         if teleported.is_none() || collider.parent() != teleported {
             add_collider(viewpoint, buffers, collider, &bounds, known);
         }
         true
     });
+    // The broad phase does not yet have ground that has just replaced the old, or has just moved.
+    if let Some(ground) = unseen_ground.and_then(|ground| query.world.collider(ground)) {
+        add_collider(viewpoint, buffers, ground, &bounds, known);
+    }
     searched
 }
 

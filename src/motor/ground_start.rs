@@ -17,6 +17,8 @@ pub(crate) struct GroundStart {
     point: Vector,
     /// The height, along the up axis, up to which a tread is in reach with no search for its foot.
     pub(super) highest_tread: f32,
+    /// How far the capsule can still roll down the edge that it hangs on. It is zero on a floor.
+    pub(super) roll: f32,
 }
 
 impl GroundStart {
@@ -34,7 +36,8 @@ impl GroundStart {
         let is_on_floor = capsule.is_walkable((base - point) / capsule.padded_radius);
         let rise = if is_on_floor { capsule.step_height } else { 0.0 };
         let highest_tread = point.dot(capsule.up) + rise + STEP_HEIGHT_SLACK * capsule.tolerance;
-        Self { from, normal, point, highest_tread }
+        let roll = if is_on_floor { 0.0 } else { (base - point).dot(capsule.up).max(0.0) };
+        Self { from, normal, point, highest_tread, roll }
     }
 
     /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.

@@ -72,7 +72,7 @@ impl NearbyCollider {
         let ridden = viewpoint.ridden.filter(|ridden| parent == Some(ridden.handle));
         let (kind, motion, start) = match (viewpoint.query.world.parent_of(collider), ridden) {
             (Some(body), _) if !body.is_enabled() => return None,
-            (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.displacement),
+            (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.start),
             (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vector::ZERO),
             (Some(body), _) if body.is_fixed() => {
                 (ColliderKind::Fixed, Motion::at_rest(*body.pose()), Vector::ZERO)

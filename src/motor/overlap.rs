@@ -6,14 +6,14 @@ use super::capsule::Capsule;
 use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 
-/// Says whether the capsule, without its skin, has room at `base`. One-way decks are never in its
-/// way.
-pub(crate) fn fits(near: &mut Surroundings, base: Vector) -> bool {
+/// Says whether the capsule has room at `base`, with a `gap` around it in place of its skin.
+/// One-way decks are never in its way.
+pub(crate) fn fits(near: &mut Surroundings, base: Vector, gap: f32) -> bool {
     let Capsule { core, radius, tolerance, .. } = *near.capsule();
     let Gathered { colliders, pieces, .. } = near.gathered_within(near.capsule().bounds_at(base));
     pieces.iter_mut().all(|piece| {
         !colliders[piece.owner].is_solid()
-            || piece.separation_within(base, core, radius - tolerance).is_none()
+            || piece.separation_within(base, core, radius + gap - tolerance).is_none()
     })
 }
 

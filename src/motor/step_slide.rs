@@ -36,9 +36,10 @@ pub(crate) fn step_slide(
     let from = start.from.position(motor.near.viewpoint.carry);
     let constraint = SlideConstraint::OnPlane(start.normal);
     let slid = slide(motor, Path { from: start.from, to: from + displacement, constraint });
-    // A move up a slope overshoots its crest, so the snap may also undo the move's own rise.
+    // A move up a slope overshoots its crest, so the snap may also undo the move's own rise. Rolling
+    // off a step's nose is no drop either.
     let rise = (slid.position - from).dot(up).max(0.0);
-    let max_drop = (snap_distance + rise.min(displacement.length())).max(slop);
+    let max_drop = (snap_distance + start.roll + rise.min(displacement.length())).max(slop);
 
     let mut walls = Walls::new();
     let may_get_past =
@@ -65,7 +66,7 @@ pub(crate) fn step_slide(
     }
 }
 
-/// Tries to end farther along `displacement` than the stride's slide did.
+/// Tries to end nearer to the target of `displacement` than the stride's slide did.
 #[inline(never)]
 fn get_past(
     motor: &mut Motor,
@@ -75,15 +76,16 @@ fn get_past(
 ) -> Option<(SlideResult, SurfaceContact)> {
     let Capsule { up, tolerance, .. } = *motor.near.capsule();
     let (forward, slid) = (reject(displacement, up), stride.slid);
-    let is_farther = |(_, ground): &(SlideResult, SurfaceContact)| {
-        (ground.position - slid.position).dot(forward) > tolerance * forward.length()
-    };
     let target = stride.from + displacement;
+    let shortfall = |position: Vector| reject(target - position, up).length();
+    let is_nearer = |(_, ground): &(SlideResult, SurfaceContact)| {
+        shortfall(ground.position) < shortfall(slid.position) - tolerance
+    };
     let stepped = has_step.then(|| take_stride(motor, stride, target, displacement));
-    stepped.flatten().filter(is_farther).or_else(|| {
+    stepped.flatten().filter(is_nearer).or_else(|| {
         let is_bank = |wall: &super::ContactPlane| wall.normal().dot(up) > 0.0;
         let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
-        may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_farther)
+        may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
     })
 }
 
@@ -116,10 +118,10 @@ fn take_stride(
     let asked = displacement.length().max(travel_to(stride.slid.position));
     let mut shortest = None;
     for fraction in STRIDE_FRACTIONS {
-        let (result, ground) = match find_footing(motor, stride, stride.from.lerp(target, fraction))
-        {
-            Some(found) => found,
-            None => break,
+        let Some((result, ground)) =
+            find_footing(motor, stride, stride.from.lerp(target, fraction))
+        else {
+            continue;
         };
         let excess = travel_to(ground.position) - MAX_TRAVEL * asked - tolerance;
         if excess <= 0.0 {

@@ -27,8 +27,9 @@ const PASSING_PROGRESS: f32 = 0.7;
 
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 
-/// Sorts the steep contacts that `slid` has ended on. The walls go into `walls`. Returns whether
-/// one of the others opposes `displacement`, and so is worth trying to get over or under.
+/// Sorts the steep contacts that `slid` has met. The walls go into `walls`. Returns whether
+/// one of the others is a roof, or a step that opposes `displacement`, and so is worth trying to get
+/// under or over.
 #[inline]
 pub(super) fn sort_contacts(
     motor: &mut Motor,
@@ -39,9 +40,10 @@ pub(super) fn sort_contacts(
 ) -> bool {
     let Motor { near, contacts } = motor;
     let mut may_get_past = false;
-    for contact in contacts.planes(slid).iter().filter(|contact| !contact.is_walkable) {
+    for contact in contacts.planes_met(slid).iter().filter(|contact| !contact.is_walkable) {
         let (capsule, point, normal) = (*near.capsule(), contact.point, contact.normal());
-        let is_passable = if normal.dot(capsule.up) < -ROOF_SINE {
+        let is_roof = normal.dot(capsule.up) < -ROOF_SINE;
+        let is_passable = if is_roof {
             true
         } else if start.is_within_step(&capsule, point) {
             let (collider, top) = (contact.collider, contact.top);
@@ -56,7 +58,7 @@ pub(super) fn sort_contacts(
         } else {
             false
         };
-        may_get_past |= is_passable && normal.dot(displacement) < 0.0;
+        may_get_past |= is_roof || (is_passable && normal.dot(displacement) < 0.0);
         if !is_passable {
             walls.push(*contact);
         }

@@ -212,7 +212,7 @@ impl PerchSpot {
         let mut tracker = seen.map_or(MotionTracker::at_rest(pose), |seen| seen.tracker);
         let previous = tracker.pose;
         let was_still = tracker.velocity == Twist::ZERO;
-        tracker.observe(pose, Vector::ZERO, dt, NO_TELEPORTS);
+        tracker.observe(pose, [Vector::ZERO; 2], dt, NO_TELEPORTS);
         self.sample = Some(Sample { tracker, previous, dt, has_velocity: seen.is_some() });
         if previous == pose && was_still {
             self.slots

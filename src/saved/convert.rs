@@ -1,13 +1,15 @@
 //! Converting between the newest layout and the live types of the folders below this one. The
 //! controller and the percher convert their own types, with the same macros.
 
-use super::v1;
+use super::{v1, v2};
 use crate::backend::{Filter, StepOrder};
 use crate::input::{Locomotion, MovementInput, Presses};
 use crate::locomotion::{Controls, JumpState};
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
-use crate::support::{Anchor, Attachment, MotionTracker, Support, TrackedPose, Twist};
+use crate::support::{
+    Anchor, Attachment, MotionTracker, SmoothedVelocity, Support, TrackedPose, Twist,
+};
 
 /// Converts a saved struct to a live one and back. It takes the fields that have the same name in
 /// both, and then any that differ as `saved => live`. Leaving a field out is a compile error.
@@ -81,7 +83,23 @@ convert_struct!(v1::JumpMemory, JumpState { air_jumps_used, is_active, is_cut },
 convert_struct!(v1::Rider, GroundLoad { body, velocity, rebound }, { weighing => vertical_mass });
 convert_struct!(v1::Twist, Twist { linear, angular });
 convert_struct!(v1::Anchor, Anchor { point, facing });
-convert_struct!(v1::Attachment, Attachment { anchor, pose, previous_pose }, { track => tracker });
+convert_struct!(v2::SmoothedVelocity, SmoothedVelocity { velocity, still_time });
+
+/// The fields that version 2 adds to an attachment are filled in by the state's own conversion.
+impl From<v1::Attachment> for Attachment {
+    fn from(saved: v1::Attachment) -> Self {
+        let v1::Attachment { anchor, track, pose, previous_pose } = saved;
+        Self::new(anchor.into(), track.into(), pose, previous_pose)
+    }
+}
+
+impl From<Attachment> for v1::Attachment {
+    fn from(live: Attachment) -> Self {
+        let Attachment { anchor, tracker, pose, previous_pose, collider_pose: _, smoothed: _ } =
+            live;
+        Self { anchor: anchor.into(), track: tracker.into(), pose, previous_pose }
+    }
+}
 
 impl From<v1::Track> for MotionTracker {
     fn from(saved: v1::Track) -> Self {

@@ -1,8 +1,8 @@
 //! Reading a character's saved state in whichever layout its version names.
 //!
-//! A saved state is a struct of two fields: the version, and then the layout. A binary format gives
-//! them in that order, so the version selects the layout. A format with named fields may give them
-//! in either order, so there each layout has a key of its own, and the version must agree with it.
+//! A saved state is a struct: the version, then the state of version 1, and from version 2 on the
+//! fields that were added. A binary format gives them in that order, so the version says what
+//! follows. A format with named fields may give them in any order.
 
 use std::fmt;
 
@@ -10,13 +10,14 @@ use serde::de::{Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::v1;
 use super::version::unknown_version;
-use crate::error::Error;
+use super::{v1, v2};
+use crate::error::{Error, Named};
 
 const NAME: &str = "SyncState";
 const VERSION_KEY: &str = "format_version";
 const V1_KEY: &str = "state";
+const V2_KEY: &str = "added_in_2";
 
 /// The keys above, as they are read.
 #[derive(Deserialize)]
@@ -26,6 +27,8 @@ enum Key {
     Version,
     #[serde(rename = "state")]
     V1,
+    #[serde(rename = "added_in_2")]
+    V2,
     #[serde(other)]
     Unknown,
 }
@@ -34,44 +37,64 @@ enum Key {
 #[derive(Clone, Copy)]
 enum Version {
     V1 = 1,
+    V2 = 2,
 }
 
 impl Version {
-    const NEWEST: Self = Self::V1;
+    const NEWEST: Self = Self::V2;
 }
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
             1 => Ok(Self::V1),
+            2 => Ok(Self::V2),
             found => Err(unknown_version(found, Self::NEWEST as u32)),
         }
     }
 }
 
 /// A character's state, in the layout that it was saved in.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum SavedCharacter {
-    V1(v1::State),
+#[derive(Clone, Debug)]
+pub(crate) struct SavedCharacter {
+    first: v1::State,
+    /// What version 2 adds, unless the state was saved in version 1.
+    added: Option<v2::Added>,
+}
+
+/// A state equals its own migration.
+impl PartialEq for SavedCharacter {
+    fn eq(&self, other: &Self) -> bool {
+        self.first == other.first
+            && self.added.unwrap_or_default() == other.added.unwrap_or_default()
+    }
+}
+
+impl From<v2::State> for SavedCharacter {
+    fn from(state: v2::State) -> Self {
+        Self { first: state.first, added: Some(state.added) }
+    }
 }
 
 impl SavedCharacter {
     /// Checks the state, and migrates it to the newest layout.
-    pub fn to_newest(&self) -> Result<v1::State, Error> {
-        match self {
-            Self::V1(state) => state.check().map(|()| *state),
-        }
+    pub fn to_newest(&self) -> Result<v2::State, Error> {
+        let added = self.added.unwrap_or_default();
+        self.first.check().named(V1_KEY)?;
+        added.check().named(V2_KEY)?;
+        Ok(v2::State { first: self.first, added })
     }
 }
 
 impl Serialize for SavedCharacter {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct(NAME, 2)?;
-        match self {
-            Self::V1(state) => {
-                fields.serialize_field(VERSION_KEY, &(Version::V1 as u32))?;
-                fields.serialize_field(V1_KEY, state)?;
-            }
+        let (version, count) =
+            if self.added.is_some() { (Version::V2, 3) } else { (Version::V1, 2) };
+        let mut fields = serializer.serialize_struct(NAME, count)?;
+        fields.serialize_field(VERSION_KEY, &(version as u32))?;
+        fields.serialize_field(V1_KEY, &self.first)?;
+        if let Some(added) = &self.added {
+            fields.serialize_field(V2_KEY, added)?;
         }
         fields.end()
     }
@@ -79,7 +102,7 @@ impl Serialize for SavedCharacter {
 
 impl<'de> Deserialize<'de> for SavedCharacter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct(NAME, &[VERSION_KEY, V1_KEY], EnvelopeVisitor)
+        deserializer.deserialize_struct(NAME, &[VERSION_KEY, V1_KEY, V2_KEY], EnvelopeVisitor)
     }
 }
 
@@ -93,28 +116,31 @@ impl<'de> Visitor<'de> for EnvelopeVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let too_short =
-            |length| A::Error::invalid_length(length, &"struct SyncState with 2 elements");
-        let saved = match fields.next_element()?.ok_or_else(|| too_short(0))? {
-            Version::V1 => fields.next_element()?.map(SavedCharacter::V1),
+        let too_short = |length| A::Error::invalid_length(length, &"all the fields of a SyncState");
+        let version = fields.next_element()?.ok_or_else(|| too_short(0))?;
+        let first = fields.next_element()?.ok_or_else(|| too_short(1))?;
+        let added = match version {
+            Version::V1 => None,
+            Version::V2 => Some(fields.next_element()?.ok_or_else(|| too_short(2))?),
         };
-        saved.ok_or_else(|| too_short(1))
+        Ok(SavedCharacter { first, added })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let (mut version, mut v1) = (None, None);
+        let (mut version, mut first, mut added) = (None, None, None);
         while let Some(key) = fields.next_key()? {
             match key {
                 Key::Version => read_once(&mut fields, &mut version, VERSION_KEY)?,
-                Key::V1 => read_once(&mut fields, &mut v1, V1_KEY)?,
+                Key::V1 => read_once(&mut fields, &mut first, V1_KEY)?,
+                Key::V2 => read_once(&mut fields, &mut added, V2_KEY)?,
                 Key::Unknown => fields.next_value::<IgnoredAny>().map(drop)?,
             }
         }
-        match version.ok_or_else(|| A::Error::missing_field(VERSION_KEY))? {
-            Version::V1 => {
-                v1.map(SavedCharacter::V1).ok_or_else(|| A::Error::missing_field(V1_KEY))
-            }
-        }
+        let added = match version.ok_or_else(|| A::Error::missing_field(VERSION_KEY))? {
+            Version::V1 => None,
+            Version::V2 => Some(added.ok_or_else(|| A::Error::missing_field(V2_KEY))?),
+        };
+        Ok(SavedCharacter { first: first.ok_or_else(|| A::Error::missing_field(V1_KEY))?, added })
     }
 }
 

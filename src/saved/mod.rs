@@ -7,6 +7,7 @@
 mod convert;
 mod envelope;
 pub(crate) mod v1;
+pub(crate) mod v2;
 mod version;
 
 pub(crate) use convert::{convert_enum, convert_struct};

@@ -5,6 +5,7 @@ use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Rotation, Vector}
 
 use super::anchor::Anchor;
 use super::motion::Motion;
+use super::smoothing::SmoothedVelocity;
 use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
 use crate::error::is_valid_pose;
@@ -62,9 +63,17 @@ pub(crate) struct Attachment {
     pub pose: Pose,
     /// The body's pose one tick before that.
     pub previous_pose: Pose,
+    /// The pose of the support's collider within the body in the last tick, once that is known.
+    pub collider_pose: Option<Pose>,
+    /// The body's average velocity, while the config asks for that.
+    pub smoothed: Option<SmoothedVelocity>,
 }
 
 impl Attachment {
+    pub fn new(anchor: Anchor, tracker: MotionTracker, pose: Pose, previous_pose: Pose) -> Self {
+        Self { anchor, tracker, pose, previous_pose, collider_pose: None, smoothed: None }
+    }
+
     /// Attaches a character that ends this tick at `base` to `body`, which makes `motion` in it.
     pub fn after_move(
         query: &QueryContext,
@@ -73,12 +82,13 @@ impl Attachment {
         base: DVec3,
         facing: Vector,
     ) -> Self {
-        Self {
-            anchor: Anchor::new(&to_f64(&motion.end), base, facing),
-            tracker: MotionTracker::begin(body, motion, query.order, query.world.params.dt),
-            pose: motion.end,
-            previous_pose: motion.start,
-        }
+        let tracker = MotionTracker::begin(body, motion, query.order, query.world.params.dt);
+        Self::new(
+            Anchor::new(&to_f64(&motion.end), base, facing),
+            tracker,
+            motion.end,
+            motion.start,
+        )
     }
 
     /// Attaches a character that starts this tick at `base` to a `body` that was fixed until now.
@@ -89,7 +99,18 @@ impl Attachment {
         };
         let pose = if is_valid_pose(&pose) { pose } else { Pose::IDENTITY };
         let anchor = Anchor::new(&to_f64(&pose), base, facing);
-        Self { anchor, tracker: MotionTracker::at_rest(pose), pose, previous_pose: pose }
+        Self::new(anchor, MotionTracker::at_rest(pose), pose, pose)
+    }
+
+    /// Returns the body's `motion` in a tick of length `dt`, with its velocity averaged over `time`
+    /// unless that is zero. A new average starts from the velocity that the rider `has`.
+    #[inline(always)]
+    pub fn smooth(&mut self, motion: Motion, has: Vector, time: f32, dt: f32) -> Motion {
+        if time == 0.0 {
+            self.smoothed = None;
+            return motion;
+        }
+        self.smoothed.get_or_insert(SmoothedVelocity::starting_at(has)).smooth(&motion, time, dt)
     }
 
     /// Returns where to draw the base, `alpha` of the way through the last tick. The character

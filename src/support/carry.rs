@@ -20,6 +20,9 @@ pub(crate) struct RiddenBody {
     pub motion: Motion,
     /// How far the body moves the point at which the capsule's base is anchored.
     pub displacement: Vector,
+    /// Where the base starts the tick, as seen from the body's end pose. It is the displacement,
+    /// except on a body so small that its spin is ignored.
+    pub start: Vector,
     /// Whether the body has just teleported, so that the broad phase may have it somewhere else.
     pub teleported: bool,
 }

@@ -4,6 +4,7 @@ mod anchor;
 mod attachment;
 mod carry;
 mod motion;
+mod smoothing;
 mod tracker;
 mod twist;
 
@@ -11,5 +12,6 @@ pub(crate) use anchor::Anchor;
 pub(crate) use attachment::{Attachment, Support};
 pub(crate) use carry::{CarryRule, RiddenBody, conveyor_velocity};
 pub(crate) use motion::Motion;
+pub(crate) use smoothing::SmoothedVelocity;
 pub(crate) use tracker::{MotionTracker, TeleportLimits, TrackedPose};
 pub(crate) use twist::Twist;

@@ -3,7 +3,7 @@
 use glamx::{DVec3, Vec3A};
 use rapier3d::prelude::{IntegrationParameters, Pose, Rotation, Vector};
 
-use super::twist::{Twist, arm_to};
+use super::twist::{Twist, arm_to, pivots};
 use crate::backend::{BodyRef, MAX_TURN_PER_STEP, StepOrder};
 use crate::error::{FARTHEST, is_valid_pose};
 use crate::math::to_f64;
@@ -12,18 +12,22 @@ use crate::math::to_f64;
 /// quaternion has changed sign reads so, and believing it would spin the rider the long way round.
 const CAPPED_TURN: f32 = 0.99 * MAX_TURN_PER_STEP;
 
+/// A speed over this fraction of Rapier's cap has been capped. A turning body reads so when its
+/// centre of mass is far away, and believing it would throw the body across the level.
+const CAPPED_SPEED: f32 = 0.99;
+
 /// How a body moves over the tick. The step order decides only how this is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Motion {
     pub start: Pose,
     pub end: Pose,
-    /// The vector from the body's origin to its centre of mass, at the end pose.
+    /// The vector from the body's origin to its pivot, at the end pose.
     arm: Vec3A,
     pub velocity: Twist,
 }
 
 impl Motion {
-    /// Makes the motion of a body whose centre of mass is at `center` in its own frame.
+    /// Makes the motion of a body whose pivot is at `center` in its own frame.
     #[inline(always)]
     pub fn new(start: Pose, end: Pose, center: Vector, velocity: Twist) -> Self {
         Self { start, end, arm: arm_to(center, end.rotation), velocity }
@@ -36,23 +40,42 @@ impl Motion {
 
     /// Reads the motion of a body about which nothing is remembered from earlier ticks.
     pub fn read(body: BodyRef, order: StepOrder, params: &IntegrationParameters) -> Self {
-        let (now, center) = (*body.pose(), body.local_center_of_mass());
+        let (now, mut center) = (*body.pose(), body.local_center_of_mass());
         if body.is_fixed() {
             return Self::at_rest(now);
         }
         match (order, body.target_pose()) {
             (StepOrder::BeforeWorld, Some(end)) => {
-                Self::new(now, *end, center, Twist::between(&now, end, center, params.dt))
+                let [pivot, _] = pivots(body, &now, end);
+                Self::new(now, *end, pivot, Twist::between(&now, end, pivot, params.dt))
             }
-            (StepOrder::BeforeWorld, None) => Self::predict(body, Twist::of(body, params), params),
+            (StepOrder::BeforeWorld, None) => {
+                Self::predict(body, Twist::of(body, params), params).about_pivot(body, params.dt)
+            }
             (StepOrder::AfterWorld, target) => {
                 let mut velocity = Twist::of(body, params);
                 if target.is_some() && velocity.angular.length() * params.dt > CAPPED_TURN {
                     velocity.angular = Vec3A::ZERO;
                 }
+                let is_capped = target.is_some()
+                    && center != Vector::ZERO
+                    && velocity.angular != Vec3A::ZERO
+                    && velocity.linear.length() > CAPPED_SPEED * params.max_linear_velocity();
+                if is_capped {
+                    (center, velocity.linear) = (Vector::ZERO, Vec3A::ZERO);
+                }
                 let start = velocity.integrate(&now, center, -params.dt, body.substeps(params));
-                Self::new(start, now, center, velocity)
+                Self::new(start, now, center, velocity).about_pivot(body, params.dt)
             }
+        }
+    }
+
+    /// Measures the velocity again, if the body has not turned about its centre of mass.
+    fn about_pivot(self, body: BodyRef, dt: f32) -> Self {
+        let (Self { start, end, .. }, center) = (self, body.local_center_of_mass());
+        match pivots(body, &start, &end) {
+            [pivot, _] if pivot == center => self,
+            [pivot, _] => Self::new(start, end, pivot, Twist::between(&start, &end, pivot, dt)),
         }
     }
 

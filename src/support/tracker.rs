@@ -4,7 +4,7 @@ use glamx::Vec3A;
 use rapier3d::prelude::{IntegrationParameters, Pose, Vector};
 
 use super::motion::Motion;
-use super::twist::Twist;
+use super::twist::{Twist, pivots};
 use crate::backend::{BodyRef, StepOrder};
 use crate::math::COORDINATE_ROUNDING;
 
@@ -67,12 +67,22 @@ impl MotionTracker {
         Self { pose, timing, velocity: motion.velocity, teleport_velocity: None }
     }
 
-    /// Takes in the pose that comes `dt` after the last one, and says whether it is a teleport.
+    /// Takes in the pose that comes `dt` after the last one, and says whether it is a teleport. The
+    /// velocity is measured at the first of the `pivots`, and the last one may have been at either.
     #[inline(always)]
-    pub fn observe(&mut self, pose: Pose, center: Vector, dt: f32, limits: TeleportLimits) -> bool {
-        let mut measured = Twist::between(&self.pose, &pose, center, dt);
-        self.pose = pose;
-        let explains = |expected: &Twist| limits.allow(expected, &measured, dt);
+    pub fn observe(
+        &mut self,
+        pose: Pose,
+        pivots: [Vector; 2],
+        dt: f32,
+        limits: TeleportLimits,
+    ) -> bool {
+        let start = std::mem::replace(&mut self.pose, pose);
+        let mut measured = Twist::between(&start, &pose, pivots[0], dt);
+        let explains = |expected: &Twist| {
+            limits.allow(expected, &measured, dt)
+                || limits.allow(expected, &Twist::between(&start, &pose, pivots[1], dt), dt)
+        };
         let last_teleport = self.teleport_velocity.take();
         if !explains(&self.velocity) && !last_teleport.as_ref().is_some_and(explains) {
             self.teleport_velocity = Some(measured);
@@ -96,17 +106,18 @@ impl MotionTracker {
         params: &IntegrationParameters,
         limits: TeleportLimits,
     ) -> (Motion, bool) {
-        let center = body.local_center_of_mass();
         match (self.timing, must_predict(body, order)) {
             (TrackedPose::AtStart { dt }, true) => {
-                let teleported = self.observe(*body.pose(), center, dt, limits);
+                let teleported =
+                    self.observe(*body.pose(), [body.local_center_of_mass(); 2], dt, limits);
                 self.timing = TrackedPose::AtStart { dt: params.dt };
                 (Motion::predict(body, self.velocity, params), teleported)
             }
             (TrackedPose::AtEnd, false) => {
                 let (start, end) = (self.pose, end_pose(body, order, params));
-                let teleported = self.observe(end, center, params.dt, limits);
-                (Motion::new(start, end, center, self.velocity), teleported)
+                let pivots = pivots(body, &start, &end);
+                let teleported = self.observe(end, pivots, params.dt, limits);
+                (Motion::new(start, end, pivots[0], self.velocity), teleported)
             }
             // The body's type or the step order has changed, so the last pose is from another
             // moment.

@@ -7,7 +7,11 @@ use crate::backend::BodyRef;
 use crate::error::SHORTEST_TICK;
 use crate::math::to_scaled_axis;
 
-/// The velocity of a body's centre of mass, and its angular velocity.
+/// One of a body's two pivots replaces the other if it travels less than this fraction as far. With
+/// no margin, a body that moves and turns would keep changing from one to the other.
+const STILLER: f32 = 0.5;
+
+/// The velocity of one point of a body, its pivot, and the body's angular velocity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Twist {
     pub linear: Vec3A,
@@ -18,7 +22,7 @@ impl Twist {
     pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Vec3A::ZERO };
 
     /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the
-    /// body's centre of mass, in its own frame.
+    /// body's pivot, in its own frame.
     #[inline(always)]
     pub(super) fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
         if start == end || dt < SHORTEST_TICK {
@@ -56,6 +60,27 @@ impl Twist {
         }
         let rotation = rotation.normalize();
         Pose::from_parts((position - arm_to(center, rotation)).into(), rotation)
+    }
+}
+
+/// Returns the points, in its own frame, about which `body` may have turned from `start` to `end`,
+/// with the likelier first. They are its centre of mass and its origin.
+///
+/// A velocity that is measured from two poses is exact only at the point that moved in a straight
+/// line. The centre of mass of an open mesh can be kilometres away, and is then no such point.
+#[inline(always)]
+pub(super) fn pivots(body: BodyRef, start: &Pose, end: &Pose) -> [Vector; 2] {
+    let center = body.local_center_of_mass();
+    if center == Vector::ZERO || start.rotation == end.rotation || body.is_dynamic() {
+        return [center; 2];
+    }
+    let origin_travel = end.translation - start.translation;
+    let center_travel = origin_travel + end.rotation * center - start.rotation * center;
+    // Rapier turns a body about its centre, and a game that sets poses usually about its origin.
+    let margin = if body.target_pose().is_some() { 1.0 / STILLER } else { STILLER };
+    match origin_travel.length() < margin * center_travel.length() {
+        true => [Vector::ZERO, center],
+        false => [center, Vector::ZERO],
     }
 }
 

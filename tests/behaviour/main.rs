@@ -2,6 +2,7 @@
 
 mod crowd;
 mod feel;
+mod getting_through;
 mod gravity;
 mod holds;
 mod live_world;

@@ -4,7 +4,7 @@ use rapier3d::math::Vector;
 
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::state::Velocity;
-use crate::controller::step_smoothing::absorb_step;
+use crate::controller::step_smoothing::StepOffset;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
 use crate::math::reject;
@@ -20,6 +20,11 @@ const MAX_SUBSTEP_LENGTH: f32 = 0.6;
 /// The most substeps in one tick. Past it the substeps get longer, so that a huge speed or time
 /// step takes bounded time.
 const MAX_SUBSTEPS: f32 = 32.0;
+/// If a substep loses the ground, it and the later ones are each split into this many. A fast walk
+/// down short treads would otherwise skip one, and the next would be too far down to snap to.
+const FINE_SUBSTEPS: f32 = 3.0;
+/// A substep of this length, in padded radii, is too short to skip a tread, and is not split.
+const FINE_SUBSTEP_LENGTH: f32 = MAX_SUBSTEP_LENGTH / FINE_SUBSTEPS;
 
 #[inline]
 pub(super) fn walk(
@@ -28,7 +33,7 @@ pub(super) fn walk(
     ground: &Support,
     motion: &SupportMotion,
     velocity: &mut Velocity,
-    step_offset: &mut f32,
+    step_offset: &mut StepOffset,
 ) -> Outcome {
     let (up, capsule) = (tick.up, motor.near.capsule());
     let steered = steer(tick, capsule, motion, velocity);
@@ -68,17 +73,23 @@ fn run_substeps(
     carry: Vector,
     substep: Vector,
     count: f32,
-    step_offset: &mut f32,
+    step_offset: &mut StepOffset,
 ) -> (SlideResult, Option<SurfaceContact>) {
-    let (up, mut remaining) = (motor.near.capsule().up, count);
+    let Capsule { up, padded_radius, .. } = *motor.near.capsule();
+    let (mut substep, mut remaining, mut is_fine) = (substep, count, false);
     loop {
         let along = tilt_onto_plane(substep, start.normal, up);
         let (slid, found) = step_slide(motor, start, along);
+        let is_too_long = substep.length_squared() > (FINE_SUBSTEP_LENGTH * padded_radius).powi(2);
+        if found.is_none() && is_too_long && !std::mem::replace(&mut is_fine, true) {
+            (substep, remaining) = (substep / FINE_SUBSTEPS, remaining * FINE_SUBSTEPS);
+            continue;
+        }
         remaining -= 1.0;
         let goes_on = remaining > 0.0 && slid.crush.is_none();
         if let Some(ground) = found {
             let moved = ground.position - start.from.position(carry);
-            absorb_step(step_offset, motor.near.capsule(), moved, [start.normal, ground.normal]);
+            step_offset.absorb_step(motor.near.capsule(), moved, [start.normal, ground.normal]);
             let SurfaceContact { position, point, normal, .. } = ground;
             let from = Start::At(position);
             *start = GroundStart::new(motor.near.capsule(), from, position, point, normal);

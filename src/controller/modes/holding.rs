@@ -34,8 +34,19 @@ pub(super) fn move_on_wall(
     velocity: &mut Velocity,
     wanted: Vector,
 ) -> SlideResult {
-    let (wanted, constraint) =
-        (motor.near.capsule().apply_axis_lock(wanted), SlideConstraint::Free);
+    move_held(tick, motor, motion, velocity, wanted, SlideConstraint::Free)
+}
+
+/// Does the same, and turns aside from obstacles by `constraint`.
+pub(super) fn move_held(
+    tick: &TickContext,
+    motor: &mut Motor,
+    motion: &SupportMotion,
+    velocity: &mut Velocity,
+    wanted: Vector,
+    constraint: SlideConstraint,
+) -> SlideResult {
+    let wanted = motor.near.capsule().apply_axis_lock(wanted);
     let to = motion.carry + wanted * tick.dt;
     motor.near.gather_for_move(motion.carry, to);
     let slid = slide(motor, Path { from: Start::TickStart, to, constraint });

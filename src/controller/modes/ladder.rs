@@ -3,6 +3,7 @@
 use rapier3d::math::Vector;
 
 use super::holding::{is_ladder, land, move_on_wall, up_along};
+use super::ledge::has_room_to_climb;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
@@ -26,7 +27,8 @@ pub(super) fn climb(
     Outcome::new(slid, next)
 }
 
-/// Finds the ladder again at `base`. A character that climbs up to its top goes on over the ledge.
+/// Finds the ladder again at `base`. A character that climbs up to its top goes on over the ledge,
+/// if there is room.
 fn hold_at(
     tick: &TickContext,
     near: &mut Surroundings,
@@ -37,7 +39,7 @@ fn hold_at(
     };
     let radius = near.capsule().padded_radius;
     let top = (tick.intent.climb > 0.0).then(|| find_ledge(near, &ladder, base, -radius, radius));
-    match top.flatten() {
+    match top.flatten().filter(|top| has_room_to_climb(near, base, top.point)) {
         Some(top) => MovementMode::Holding(Hold::LedgeClimb, top),
         None => MovementMode::Holding(Hold::Ladder, ladder),
     }

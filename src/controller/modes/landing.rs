@@ -9,10 +9,10 @@ use crate::motor::{Motor, SlideResult, SurfaceContact, find_ground};
 /// A contact whose normal has a greater cosine than this with the up axis may be ground, or may
 /// lead to ground. Without the margin, every tick along a plumb wall would search for ground.
 const UPWARD_COS: f32 = 0.01;
-/// How far below the end of a slide to look for ground, in slops. A slide can stop a little short
-/// of a surface, so the depth is not zero, but a deeper search would snap a falling character down
-/// early.
-const LANDING_DEPTH: f32 = 2.0;
+/// How far from the end of a slide to look for ground, in slops. A slide that has smoothed over a
+/// seam can stop two slops short of the edge itself, and would hover there with any less. A deeper
+/// search would snap a falling character down early.
+const LANDING_GAP: f32 = 3.0;
 
 /// Says whether the slide has ended against anything that faces upwards.
 pub(super) fn has_upward_contact(tick: &TickContext, motor: &Motor, slid: &SlideResult) -> bool {
@@ -31,7 +31,9 @@ pub(super) fn find_landing(
         return None;
     }
     let slop = motor.near.capsule().slop;
-    let ground = find_ground(motor, slid.position, LANDING_DEPTH * slop)?;
+    let floors = motor.contacts.planes(slid).iter().filter(|contact| contact.is_walkable);
+    let steepest_cos = floors.map(|floor| floor.normal().dot(tick.up)).fold(1.0, f32::min);
+    let ground = find_ground(motor, slid.position, LANDING_GAP * slop / steepest_cos)?;
     let relative = velocity - motor.near.velocity_at(ground.collider, ground.point);
     let is_taking_off = tick.locomotion != Locomotion::Walk && tick.intent.rise > 0.0;
     (relative.dot(ground.normal) * tick.dt < slop && !is_taking_off).then_some(ground)

@@ -6,11 +6,11 @@ mod ground;
 pub(super) mod holding;
 mod ladder;
 mod landing;
-mod ledge;
+pub(super) mod ledge;
 mod pinned;
 pub(super) mod wall_slide;
 
-use super::context::{Outcome, SupportMotion, TickContext};
+use super::context::{Outcome, Outgrown, SupportMotion, TickContext};
 use super::mode::{Hold, MovementMode};
 use super::report::Events;
 use super::state::State;
@@ -24,9 +24,13 @@ pub(super) fn advance(
     motor: &mut Motor,
     state: &mut State,
     motion: Option<&SupportMotion>,
+    outgrown: Option<Outgrown>,
     events: &mut Events,
 ) -> Outcome {
     let State { mode, velocity, jump, steep_slope, step_offset, setup, .. } = state;
+    if let Some(outgrown) = outgrown {
+        return pinned::stay_outgrown(motor, velocity, motion, &outgrown);
+    }
     if state.is_crushed
         && let Some(outcome) = pinned::stay_pinned(motor, velocity, motion)
     {

@@ -1,11 +1,13 @@
-//! Being pinned by a crusher, which takes the place of every mode's own move.
+//! Being pinned by a crusher or by too small a room, which takes the place of every mode's own move.
 
 use rapier3d::math::Vector;
 
-use crate::controller::context::{NextMode, Outcome, SupportMotion};
+use crate::controller::context::{NextMode, Outcome, Outgrown, SupportMotion};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::Velocity;
-use crate::motor::{Motor, Path, SlideConstraint, Start, ignore_impaling_movers, slide};
+use crate::motor::{
+    Motor, Path, SlideConstraint, SlideResult, Start, ignore_impaling_movers, slide,
+};
 
 /// Keeps a crushed character in its place while a crusher runs through its core. Returns nothing if
 /// no crusher does.
@@ -20,8 +22,25 @@ pub(super) fn stay_pinned(
         return None;
     }
     let path = Path { from: Start::TickStart, to: carry, constraint: SlideConstraint::Free };
+    Some(pinned(slide(motor, path), velocity, motion))
+}
+
+/// Keeps a character in its place while it has no room for its new size.
+pub(super) fn stay_outgrown(
+    motor: &Motor,
+    velocity: &mut Velocity,
+    motion: Option<&SupportMotion>,
+    outgrown: &Outgrown,
+) -> Outcome {
+    let mut slid = motor.contacts.begin_slide(outgrown.push);
+    slid.position += motion.map_or(Vector::ZERO, |motion| motion.carry);
+    slid.crush = Some(outgrown.crush);
+    pinned(slid, velocity, motion)
+}
+
+fn pinned(slide: SlideResult, velocity: &mut Velocity, motion: Option<&SupportMotion>) -> Outcome {
     velocity.own = Vector::ZERO;
     velocity.frame = motion.map_or(Vector::ZERO, |motion| motion.velocity);
     let next = if motion.is_some() { NextMode::Same } else { NextMode::New(MovementMode::Air) };
-    Some(Outcome { slide: slide(motor, path), next, is_pinned: true })
+    Outcome { slide, next, is_pinned: true }
 }

@@ -2,7 +2,9 @@
 
 use rapier3d::math::Vector;
 
-use super::velocity_transfer::{transfer_to_ground, transfer_to_wall, velocity_under};
+use super::velocity_transfer::{
+    SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
+};
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
@@ -45,7 +47,7 @@ pub fn apply_outcome(
                 && (next.is_holding()
                     || (tick.config.follow_platform && collider.surface.followed));
             let (old_kind, new_kind) = (state.mode.kind(), next.kind());
-            let under = velocity_under(near, &contact, is_followed);
+            let under = support_velocity(tick, near, state, &contact, is_followed, old_motion);
             match next {
                 MovementMode::Holding(hold, _) => {
                     transfer_to_wall(
@@ -65,6 +67,34 @@ pub fn apply_outcome(
             take_support(near, state, new_kind, &contact, is_followed, old_motion);
         }
     }
+}
+
+/// Returns the velocity that the support at `contact` gives the character from now on.
+#[inline(always)]
+fn support_velocity(
+    tick: &TickContext,
+    near: &Surroundings,
+    state: &State,
+    contact: &SurfaceContact,
+    is_followed: bool,
+    old_motion: Option<&SupportMotion>,
+) -> SurfaceVelocity {
+    let (nearby, old) = (near.collider(contact.collider), state.mode.support());
+    let mut under = velocity_under(near, contact, is_followed);
+    match (old, old_motion) {
+        (Some(old), Some(motion)) if old.collider == nearby.handle => {
+            under.velocity += motion.collider_velocity;
+        }
+        (Some(old), _) if old.body == nearby.body => {}
+        // One tick says nothing of a jerky deck's velocity, so its average starts from the old one.
+        _ if tick.config.platform.velocity_smoothing > 0.0
+            && nearby.kind == ColliderKind::Mover =>
+        {
+            under.velocity = state.velocity.frame;
+        }
+        _ => {}
+    }
+    under
 }
 
 fn detach(
@@ -102,8 +132,14 @@ fn take_support(
     let (offset, normal) = (contact.point - contact.position, contact.normal);
     let (can_move, is_same_mode) = (nearby.kind != ColliderKind::Fixed, state.mode.kind() == kind);
     let is_on_same_body = |old: &Support| old.body == body && old.attachment.is_some() == can_move;
+    let collider_pose = || near.query().world.collider(collider)?.pose_in_body().copied();
     match (state.mode.support_mut(), old_motion) {
         (Some(support), Some(motion)) if is_on_same_body(support) => {
+            if support.collider != collider
+                && let Some(attachment) = &mut support.attachment
+            {
+                attachment.collider_pose = collider_pose();
+            }
             (support.collider, support.offset, support.normal) = (collider, offset, normal);
             (support.scale, support.is_followed) = (scale, is_followed);
             move_anchor(support, motion, contact.position, &state.posture);
@@ -114,8 +150,10 @@ fn take_support(
         _ => {
             let (query, Posture { base, facing, .. }) = (near.query(), state.posture);
             let moving_body = body.filter(|_| can_move).and_then(|body| query.world.body(body));
-            let attachment = moving_body
-                .map(|body| Attachment::after_move(query, body, &nearby.motion, base, facing));
+            let attachment = moving_body.map(|body| Attachment {
+                collider_pose: collider_pose(),
+                ..Attachment::after_move(query, body, &nearby.motion, base, facing)
+            });
             let support =
                 Support { collider, body, offset, normal, scale, is_followed, attachment };
             state.mode = MovementMode::from_kind(kind, support);

@@ -32,7 +32,7 @@ pub fn crouch_or_stand(
     if !wants_crouch {
         near.set_capsule(tuning.capsule_in(posture));
         near.gather_for_move(carry, carry);
-        posture.is_crouching = !fits(near, carry);
+        posture.is_crouching = !fits(near, carry, 0.0);
     }
     near.set_capsule(tuning.capsule_in(posture));
 }

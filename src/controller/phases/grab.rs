@@ -5,12 +5,14 @@ use rapier3d::math::Vector;
 use crate::controller::context::{NextMode, Outcome, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::modes::holding::{is_firm, is_ladder};
-use crate::controller::modes::wall_slide;
+use crate::controller::modes::{ledge, wall_slide};
 use crate::controller::state::{NearWall, Velocity};
 use crate::input::Locomotion;
 use crate::locomotion::JumpState;
 use crate::math::planar_direction;
-use crate::motor::{NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall};
+use crate::motor::{
+    Capsule, NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall, has_drop_of,
+};
 
 /// A jumping character cannot grab a wall that it leaves faster than this fraction of the wall
 /// jump's speed. It would otherwise grab the ladder that it has just jumped off.
@@ -71,6 +73,7 @@ impl HoldSearch<'_> {
     }
 
     /// Finds a ledge at the height of the head, or one that the head has fallen past in this tick.
+    /// A lower one is mantled.
     fn ledge(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
         let is_wanted = self.tick.config.climb.ledges && self.tick.intent.holds_grab;
         let wall = is_wanted.then(|| self.wall_in_reach(near, is_firm))??;
@@ -80,7 +83,31 @@ impl HoldSearch<'_> {
         }
         let shoulders = near.capsule().core.length();
         let highest = shoulders + near.capsule().radius + fallen;
-        Some((Hold::LedgeHang, find_ledge(near, &wall, self.base, shoulders, highest)?))
+        match find_ledge(near, &wall, self.base, shoulders, highest) {
+            Some(ledge) => Some((Hold::LedgeHang, ledge)),
+            None => Some((Hold::LedgeClimb, self.ledge_to_mantle(near, &wall)?)),
+        }
+    }
+
+    /// Finds a ledge on `wall` that is too low to hang from, because it is lower than the
+    /// character's own height above the ground.
+    fn ledge_to_mantle(
+        &self,
+        near: &mut Surroundings,
+        wall: &SurfaceContact,
+    ) -> Option<SurfaceContact> {
+        let Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
+        // A character that has just walked off a ledge must not climb back.
+        let is_leaving = self.velocity_relative_to(near, wall).dot(wall.normal) > slop;
+        if is_leaving && !wall_slide::steers_towards(&self.tick.intent, -wall.normal)
+            || wall_slide::steers_towards(&self.tick.intent, wall.normal)
+        {
+            return None;
+        }
+        let top = find_ledge(near, wall, self.base, -padded_radius, core.length())?;
+        let drop_to_hang = (self.base + core - top.point).dot(up) + padded_radius;
+        let can_hang = has_drop_of(near, self.base, drop_to_hang);
+        (!can_hang && ledge::has_room_to_climb(near, self.base, top.point)).then_some(top)
     }
 
     /// Finds a wall that the character falls along and steers into. It also puts any wall that

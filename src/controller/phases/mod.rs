@@ -3,8 +3,12 @@
 pub(super) mod attach;
 pub(super) mod crouch;
 pub(super) mod grab;
+pub(super) mod grow;
 pub(super) mod publish;
 pub(super) mod reactions;
+pub(super) mod room;
+mod shifted_collider;
+pub(super) mod spawn;
 pub(super) mod support_motion;
 pub(super) mod transitions;
 pub(super) mod turn;

@@ -2,7 +2,8 @@
 
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
-use crate::backend::{BodyRef, ColliderRef, QueryContext};
+use super::shifted_collider;
+use crate::backend::{BodyRef, ColliderRef, QueryContext, find_replacement};
 use crate::config::CharacterConfig;
 use crate::controller::context::{SupportBody, SupportMotion};
 use crate::controller::mode::MovementMode;
@@ -13,7 +14,7 @@ use crate::event::Event;
 use crate::locomotion::Grip;
 use crate::math::{planar_direction, to_f64};
 use crate::support::{
-    Attachment, CarryRule, RiddenBody, Support, TeleportLimits, conveyor_velocity,
+    Attachment, CarryRule, Motion, RiddenBody, Support, TeleportLimits, conveyor_velocity,
 };
 
 /// Two time steps that differ by less than this fraction are the same one, rounded differently. An
@@ -40,6 +41,7 @@ pub fn sample(
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
     let collider = collider.filter(|&now| query.admits(now) && now.parent() == support.body);
+    let collider = collider.or_else(|| take_replacement(state, query, capsule.skin));
     let mut sampled = collider.and_then(|collider| read(state, config, query, collider, events));
     let Some(motion) = &mut sampled else {
         state.mode = MovementMode::Air;
@@ -66,6 +68,25 @@ pub fn sample(
     sampled
 }
 
+/// Makes the support out of a collider that is where the lost ground was, as after a game has
+/// rebuilt a chunk of its level. The character then neither falls nor lands.
+#[cold]
+fn take_replacement<'a>(
+    state: &mut State,
+    query: &QueryContext<'a>,
+    reach: f32,
+) -> Option<ColliderRef<'a>> {
+    let MovementMode::Ground(ground) = &mut state.mode else { return None };
+    let point = (state.posture.base + ground.offset.as_dvec3()).as_vec3();
+    let moving = ground.body.zip(ground.attachment.as_ref().map(|attachment| &attachment.pose));
+    let collider = find_replacement(query, moving, point, reach)?;
+    (ground.collider, ground.body) = (collider.handle, collider.parent());
+    if let Some(attachment) = &mut ground.attachment {
+        attachment.collider_pose = None;
+    }
+    Some(collider)
+}
+
 /// Reads the motion of the support's `collider`, unless its body is disabled or not finite.
 #[inline(always)]
 fn read(
@@ -78,12 +99,15 @@ fn read(
     let support = state.mode.support_mut()?;
     let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
     let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
+    let [carry, velocity, collider_velocity] = [Vector::ZERO; 3];
     let mut motion =
-        SupportMotion { carry: Vector::ZERO, velocity: Vector::ZERO, grip, surface, body: None };
+        SupportMotion { carry, velocity, collider_velocity, grip, surface, body: None };
     match support.body.zip(body) {
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
             follow_body(state, config, query, moving, &mut motion, events)?;
+            let (pose, dt) = (collider.pose_in_body()?, query.world.params.dt);
+            shifted_collider::follow(state, config, pose, &mut motion, dt);
         }
         _ => (support.attachment, support.is_followed) = (None, false),
     }
@@ -127,15 +151,15 @@ fn follow_body(
     let limits =
         TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
     let (body_motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
-    if !body_motion.is_valid() {
-        return None;
-    }
+    let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
+    let body_motion = Some(body_motion).filter(Motion::is_valid)?;
+    let body_motion = attachment.smooth(body_motion, state.velocity.frame, time, params.dt);
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, body_motion.end);
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
     let destination = anchor.world_point(&end_pose);
     let displacement = (destination - posture.base).as_vec3();
-    let ridden = RiddenBody { handle, motion: body_motion, displacement, teleported };
+    let ridden = RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
     if teleported {
         events.send(Event::PlatformTeleported { body: handle });
@@ -157,6 +181,10 @@ fn follow_body(
     let Support { normal, is_followed, .. } = *support;
     let rule = CarryRule::of(body, is_followed, config.capsule_radius);
     motion.carry = rule.displacement(&on.ridden, normal, posture.up, params.dt);
+    on.ridden.start = match rule {
+        CarryRule::Translation => motion.carry,
+        CarryRule::Rigid | CarryRule::Lift => on.ridden.displacement,
+    };
     motion.velocity = rule.velocity(&on.ridden.motion, destination, normal, posture.up);
     motion.grip.is_platform = is_followed;
     on.anchored_facing = match rule {

@@ -6,11 +6,12 @@ use rapier3d::math::Vector;
 use super::reactions::jump_impulse;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
-use crate::controller::modes::wall_slide;
+use crate::controller::modes::{ledge, wall_slide};
 use crate::controller::report::Events;
 use crate::controller::state::{NearWall, State, Velocity};
 use crate::event::Event;
 use crate::input::Locomotion;
+use crate::locomotion::steering;
 use crate::math::{planar_direction, reject};
 use crate::motor::Surroundings;
 use crate::reaction::Requests;
@@ -20,10 +21,13 @@ use crate::reaction::Requests;
 const DROP_THROUGH_DEPTH: f32 = 3.0;
 
 /// Advances the jump's timers, and jumps if a press is new or buffered and the mode allows it.
+/// `carry` is where the base will be carried to in this tick.
 #[inline]
 pub fn jump_if_wanted(
     tick: &TickContext,
     state: &mut State,
+    near: &mut Surroundings,
+    carry: Vector,
     requests: &mut Requests,
     events: &mut Events,
 ) {
@@ -33,16 +37,39 @@ pub fn jump_if_wanted(
     if !(is_wanted && walks) {
         return;
     }
-    if let MovementMode::Holding(hold @ Hold::LedgeHang, _) = &mut state.mode {
-        (*hold, state.jump.buffer_timer) = (Hold::LedgeClimb, 0.0);
+    if let MovementMode::Holding(hold @ Hold::LedgeHang, top) = &mut state.mode {
+        near.gather_for_move(carry, carry);
+        if ledge::has_room_to_climb(near, carry, carry + top.offset) {
+            (*hold, state.jump.buffer_timer) = (Hold::LedgeClimb, 0.0);
+        }
     } else if let Some(launch) = launch_velocity(tick, state) {
         requests.jump = jump_impulse(tick.config, state, launch);
-        // The launch replaces the character's own vertical speed, and the support's velocity is
-        // kept.
-        state.velocity.own = reject(state.velocity.own, tick.up) + launch;
+        // The launch replaces the character's own vertical speed, apart from that of a run uphill.
+        // The support's velocity is kept.
+        state.velocity.own =
+            reject(state.velocity.own, tick.up) + launch + tick.up * slope_rise(tick, state);
         state.jump.take_off();
         (state.mode, state.steep_slope) = (MovementMode::Air, None);
         events.send(Event::Jumped);
+    }
+}
+
+/// Returns the upward speed that a jump needs besides its launch, in order to clear the slope that
+/// the character runs up as it would clear a floor.
+fn slope_rise(tick: &TickContext, state: &State) -> f32 {
+    let (config, own) = (tick.config, state.velocity.own);
+    match state.mode.ground() {
+        _ if !config.jump.add_slope_rise => 0.0,
+        Some(ground) => steering::uphill_jump_rise(
+            own,
+            &tick.intent,
+            ground.normal,
+            tick.gravity,
+            tick.up,
+            config,
+        ),
+        None if state.jump.coyote_timer > 0.0 => own.dot(tick.up).max(0.0),
+        None => 0.0,
     }
 }
 
@@ -100,7 +127,8 @@ pub fn let_go_if_wanted(
             !walks || wall_slide::steers_towards(intent, wall.normal)
         }
         MovementMode::Holding(Hold::LedgeHang | Hold::Ladder, _) => !walks || !intent.holds_grab,
-        MovementMode::Holding(Hold::LedgeClimb, _) | MovementMode::Air => false,
+        MovementMode::Holding(Hold::LedgeClimb, _) => !walks || intent.presses.drop_through,
+        MovementMode::Air => false,
     };
     if lets_go {
         *mode = MovementMode::Air;

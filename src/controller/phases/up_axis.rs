@@ -1,33 +1,79 @@
-//! Turning the capsule's up axis to follow gravity.
+//! Turning the capsule's up axis to follow gravity, as far as there is room.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
-use rapier3d::math::Vector;
+use rapier3d::math::{Rotation, Vector};
 
+use super::room::Room;
 use crate::config::CharacterConfig;
-use crate::controller::state::State;
+use crate::controller::state::{Posture, State};
+use crate::controller::tuning::Tuning;
 use crate::locomotion::facing::tilt_towards;
-use crate::math::planar_direction;
+use crate::math::{planar_direction, rotation_about};
 
 /// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn
 /// is not swept, so a larger one could carry the core through a wall.
 const MAX_END_TRAVEL: f32 = 0.5;
+/// The other ways to turn over, in radians to one side of the shortest. Without them, a character
+/// that has no room to roll across a corridor would never somersault along it.
+const DETOURS: [f32; 4] = [FRAC_PI_4, -FRAC_PI_4, FRAC_PI_2, -FRAC_PI_2];
+/// The fractions of a tick's turn that are tried last, so that the capsule ends close to the walls.
+const PARTIAL_TURNS: [f32; 2] = [0.25, 0.0625];
 
 /// Turns the up axis towards the opposite of `gravity`, and every stored direction along with it.
 #[inline]
-pub fn follow_gravity(state: &mut State, gravity: Vector, config: &CharacterConfig, dt: f32) {
+pub fn follow_gravity(
+    state: &mut State,
+    gravity: Vector,
+    tuning: &Tuning,
+    room: &mut Room,
+    dt: f32,
+) {
     let is_first_tick = !std::mem::replace(&mut state.has_started, true);
-    let posture = &mut state.posture;
-    if gravity.cross(posture.up) == Vector::ZERO && gravity.dot(posture.up) <= 0.0 {
+    let Posture { up, facing, .. } = state.posture;
+    if gravity.cross(up) == Vector::ZERO && gravity.dot(up) <= 0.0 {
         return;
     }
-    let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != posture.up) else {
-        return;
-    };
+    let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != up) else { return };
+    if is_first_tick {
+        turn(state, &tuning.config, tilt_towards(up, wanted, facing, TAU), wanted);
+        state.previous_posture = state.posture;
+    } else if state.fitted_size.is_none() {
+        turn_within_room(state, tuning, room, wanted, dt);
+    }
+}
+
+/// Makes the first of several turns towards `wanted` that leaves the capsule and its skin room.
+#[inline(never)]
+fn turn_within_room(state: &mut State, tuning: &Tuning, room: &mut Room, wanted: Vector, dt: f32) {
+    let (config, Posture { up, facing, .. }) = (&tuning.config, state.posture);
     let safe_angle = MAX_END_TRAVEL * config.capsule_radius / config.capsule_half_height;
-    let max_angle =
-        if is_first_tick { TAU } else { (config.movement.up_turn_speed * dt).min(safe_angle) };
-    let (rotation, up) = tilt_towards(posture.up, wanted, posture.facing, max_angle);
+    let angle = (config.movement.up_turn_speed * dt).min(safe_angle);
+    let shortest = tilt_towards(up, wanted, facing, angle);
+    let detours = DETOURS.iter().filter(|_| up.dot(wanted) < 0.0).map(|&aside| {
+        tilt_towards(up, (rotation_about(up, aside) * shortest.1).normalize(), facing, angle)
+    });
+    let detours = detours.filter(|(_, turned)| turned.dot(wanted) > up.dot(wanted));
+    let partial = PARTIAL_TURNS.iter().map(|share| tilt_towards(up, wanted, facing, share * angle));
+    for tilt in std::iter::once(shortest).chain(detours).chain(partial) {
+        let mut turned = *state;
+        turn(&mut turned, config, tilt, wanted);
+        let Posture { base, .. } = turned.posture;
+        if room.try_out(tuning.capsule_in(&turned.posture), base, |_, slid| !slid.is_squeezed) {
+            *state = turned;
+            return;
+        }
+    }
+}
+
+/// Turns the character by `rotation`, which gives it the axis `up`.
+fn turn(
+    state: &mut State,
+    config: &CharacterConfig,
+    (rotation, up): (Rotation, Vector),
+    wanted: Vector,
+) {
+    let posture = &mut state.posture;
     let center = posture.center(config);
     let turn_level = |direction: Vector| {
         planar_direction(rotation * direction, up).unwrap_or(up.any_orthonormal_vector())
@@ -44,9 +90,6 @@ pub fn follow_gravity(state: &mut State, gravity: Vector, config: &CharacterConf
         state.velocity.own = rotation * state.velocity.own;
     } else {
         posture.set_center(center, config);
-    }
-    if is_first_tick {
-        state.previous_posture = state.posture;
     }
     state.reanchor();
 }

@@ -15,7 +15,7 @@ use crate::support::{CarryRule, conveyor_velocity};
 
 /// The velocity that a support gives a character, and how firmly it gives it.
 pub(super) struct SurfaceVelocity {
-    velocity: Vector,
+    pub velocity: Vector,
     normal: Vector,
     grip_factor: f32,
     is_followed: bool,
@@ -74,7 +74,11 @@ pub(super) fn transfer_to_ground(
         if keeps_momentum { 1.0 } else { slip_fraction(ground.grip_factor, tick.config, tick.dt) };
     if !was_grounded || slip > 0.0 {
         let own = if was_grounded { flatten(velocity.own, up) } else { reject(velocity.own, up) };
-        velocity.own = tilt_onto_plane(own + reject(left_over, up) * slip, ground.normal, up);
+        let left_over = reject(left_over, up);
+        // Speed that the character has in common with a deck as it lands is no speed over the deck.
+        let in_common = -own.dot(left_over) / left_over.length_squared();
+        let kept = if !was_grounded && in_common > slip { in_common.min(1.0) } else { slip };
+        velocity.own = tilt_onto_plane(own + left_over * kept, ground.normal, up);
     }
 }
 

@@ -8,6 +8,7 @@ use parry3d::query::details::closest_points_support_map_support_map_with_params 
 use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, SupportMap};
 
+use super::hull::{self, HullQuery};
 use crate::geometry::separation::Separation;
 
 /// How many times the search for the core's closest point halves the core. This many reach `f32`
@@ -90,7 +91,17 @@ impl Convex {
         let outside = match &self.solid {
             ConvexSolid::Cylinder(cylinder) => self.separation_by_projection(cylinder, base, core),
             ConvexSolid::Cone(cone) => self.separation_by_projection(cone, base, core),
-            ConvexSolid::SupportMapped(_) => self.separation_by_gjk(base, core),
+            ConvexSolid::SupportMapped(_) => {
+                match self
+                    .solid
+                    .hull()
+                    .map(|hull| hull::separation(hull, self.query_origin, base, core))
+                {
+                    Some(HullQuery::Outside(found)) => Some(found),
+                    Some(HullQuery::Inside) => None,
+                    Some(HullQuery::Unsuited) | None => self.separation_by_gjk(base, core),
+                }
+            }
         };
         let found = outside.unwrap_or_else(|| self.least_penetration(base, core));
         Separation {

@@ -92,7 +92,7 @@ impl Track {
 }
 
 impl Twist {
-    fn check(&self) -> Check {
+    pub fn check(&self) -> Check {
         point(&self.linear.into()).and(point(&self.angular.into()))
     }
 }

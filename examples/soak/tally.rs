@@ -1,0 +1,54 @@
+//! Counting what the soak has covered.
+
+use std::fmt;
+
+use sealegs::{CharacterController, Event, Mode, Snapshot};
+
+#[derive(Default)]
+pub struct Tally {
+    ticks: u64,
+    grounded: u64,
+    riding: u64,
+    crushed: u64,
+    limits: u64,
+    holding: u64,
+    pub judged: u64,
+    pub stops: u64,
+    pub jumps_back: u64,
+    distance: f64,
+    pub deepest: f64,
+}
+
+impl Tally {
+    pub fn add(&mut self, character: &CharacterController, before: &Snapshot, now: &Snapshot) {
+        self.ticks += 1;
+        self.grounded += u64::from(now.is_on_ground);
+        self.riding += u64::from(now.is_on_platform);
+        self.holding += u64::from(!matches!(now.mode, Mode::Air | Mode::Ground));
+        self.crushed += u64::from(now.is_crushed);
+        self.limits += u64::from(character.events().contains(&Event::ContactLimitReached));
+        self.distance += f64::from(before.position.distance(now.position));
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let share = |count: u64| 100.0 * count as f64 / self.ticks.max(1) as f64;
+        write!(
+            f,
+            "{} ticks, {:.0} km: {:.1}% grounded, {:.1}% riding, {:.1}% holding, {:.2}% crushed, {} at the contact limit; deepest overlap {:.3} mm\n\
+             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump",
+            self.ticks,
+            self.distance / 1e3,
+            share(self.grounded),
+            share(self.riding),
+            share(self.holding),
+            share(self.crushed),
+            self.limits,
+            self.deepest * 1e3,
+            self.judged,
+            self.stops,
+            self.jumps_back
+        )
+    }
+}

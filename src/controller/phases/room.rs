@@ -1,0 +1,46 @@
+//! Asking whether the capsule has room to be turned or resized, before the tick's move.
+
+use glamx::DVec3;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::math::Vector;
+
+use crate::backend::QueryContext;
+use crate::motor::{
+    Capsule, Motor, Path, Scratch, SlideConstraint, SlideResult, Start, Viewpoint, slide,
+};
+
+/// What is needed to try a capsule out among the colliders.
+pub struct Room<'a> {
+    query: &'a QueryContext<'a>,
+    scratch: &'a mut Scratch,
+    /// How far the character is expected to be carried in this tick.
+    pub carry: Vector,
+    /// All the space that the trials have searched, in the world.
+    pub searched: Aabb,
+}
+
+impl<'a> Room<'a> {
+    /// Makes the room of a character whose support or last support has the velocity `frame`.
+    #[inline]
+    pub fn new(query: &'a QueryContext<'a>, scratch: &'a mut Scratch, frame: Vector) -> Self {
+        Self { query, scratch, carry: frame * query.world.params.dt, searched: Aabb::new_invalid() }
+    }
+
+    /// Carries `capsule` from `base`, and lets whatever it overlaps push it out. `inspect` is given
+    /// that slide, and may make more.
+    pub fn try_out<T>(
+        &mut self,
+        capsule: Capsule,
+        base: DVec3,
+        inspect: impl FnOnce(&mut Motor, SlideResult) -> T,
+    ) -> T {
+        let motor = &mut Motor::new(Viewpoint::new(self.query, capsule, base), self.scratch);
+        motor.near.gather_for_move(self.carry, self.carry);
+        let path =
+            Path { from: Start::TickStart, to: self.carry, constraint: SlideConstraint::Free };
+        let slid = slide(motor, path);
+        let result = inspect(motor, slid);
+        self.searched.merge(&motor.near.searched_bounds());
+        result
+    }
+}
