@@ -18,7 +18,7 @@ const PACE: f64 = 1.0 / 32.0;
 /// How many times the last pace up or down is halved. This many leave under a micrometre.
 const BISECTIONS: usize = 14;
 /// The walker keeps this many radians under the slope limit, so that it never judges a tie.
-const SLOPE_MARGIN: f64 = 0.02;
+const SLOPE_MARGIN: f64 = 0.035;
 /// The turns, in degrees, that the walker tries in order to get past a wall that it brushes.
 const SIDESTEPS: [f64; 7] = [0.0, 5.0, -5.0, 12.0, -12.0, 25.0, -25.0];
 /// The least and the most level travel in one tick, as fractions of what was asked.

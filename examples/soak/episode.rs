@@ -211,7 +211,8 @@ impl<'a> Episode<'a> {
         // A mover can leave the character with a velocity of its own, which is braked slowly.
         let velocity = self.player.walk.take().filter(|_| is_plain && !before.is_crushed)?;
         self.player.walk = Some(velocity);
-        before.is_on_ground.then_some(())?;
+        // A jump that was pressed before the walk began may still be waiting for the ground.
+        (before.is_on_ground && !now.just_jumped).then_some(())?;
         tally.judged += 1;
         let walker = Walker::new(&self.set.judge.terrain, self.character.config(), self.margin);
         walker.judge(before, now, velocity * self.dt()).err().map(|stumble| stumble.to_string())

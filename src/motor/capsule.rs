@@ -24,7 +24,7 @@ const SLOPE_COS_SLACK: f32 = 1.0e-4;
 const MAX_STEP_RUN: f32 = 4.0;
 /// By how much the cosine of a contact on a steep face's edge must clear the slope limit. A seam in
 /// a face just past the limit is touched within the tolerance, and would otherwise be stood on.
-const SEAM_COS_MARGIN: f32 = 0.03;
+const SEAM_COS_MARGIN: f32 = 0.02;
 /// A surface that leans by less than this sine, that of 20°, is a wall and not a slope. Coming down
 /// beside a wall moves the capsule aside so little that it need not leave the ground.
 const WALL_SINE: f32 = 0.35;

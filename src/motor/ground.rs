@@ -6,7 +6,7 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::context::Motor;
 use super::down_cast::{DownHit, HitKind, cast_down, floor_contact};
-use super::net_contact::net_contact;
+use super::net_contact::{net_contact, net_contact_within};
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
@@ -18,6 +18,9 @@ use crate::math::reject;
 /// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
 /// fail to recognise the face that the capsule already stands on.
 const SAME_NORMAL_COS: f32 = 1.0 - 8.0 * f32::EPSILON;
+/// How far from the skin each side of a crease may be, in slops. With more, the capsule would stand
+/// a little way up a leaning wall wherever a step is near.
+const CREASE_GAP: f32 = 0.1;
 
 /// What the capsule would first meet if it were lowered.
 pub(super) enum Below {
@@ -100,7 +103,7 @@ pub(super) fn unchanged_ground(
 pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
     // A floor just below is left out, or it would hold the capsule a little way up any steep slope.
     let capsule = *near.capsule();
-    net_contact(near, base, |normal| !capsule.is_walkable(normal))
+    net_contact_within(near, base, CREASE_GAP * capsule.slop, |normal| !capsule.is_walkable(normal))
         .filter(|crease| capsule.is_walkable(crease.normal))
 }
 
@@ -119,6 +122,6 @@ pub(super) fn ground_below_steep_slope(
     // The slide may take back some of the last move, but must not add to it.
     let allowed = if aside.dot(last_move) < 0.0 { last_move.length() } else { 0.0 };
     let is_near = aside.length() <= allowed + slop && slid.crush.is_none();
-    let ground = is_near.then(|| net_contact(&mut motor.near, slid.position, |_| true))??;
+    let ground = is_near.then(|| net_contact(&mut motor.near, slid.position))??;
     motor.near.capsule().is_walkable(ground.normal).then_some(ground)
 }

@@ -20,16 +20,22 @@ const MIN_RESISTANCE: f32 = SHEER_COS;
 /// resistance would hide the surfaces that give it.
 const FALL_TOLERANCE: f32 = MIN_RESISTANCE * MIN_RESISTANCE;
 
-/// Takes the contacts at `base` whose normals pass `is_included` as one surface. Its normal is the
-/// direction in which they resist a fall together, and its point is that of the most level of them.
-pub(crate) fn net_contact(
+/// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the direction
+/// in which they resist a fall together, and its point is that of the most level of them.
+pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
+    net_contact_within(near, base, TOUCH_MARGIN * near.capsule().slop, |_| true)
+}
+
+/// Does the same for the surfaces within `gap` of the skin whose normals pass `is_included`.
+pub(super) fn net_contact_within(
     near: &mut Surroundings,
     base: Vector,
+    gap: f32,
     is_included: impl Fn(Vector) -> bool,
 ) -> Option<SurfaceContact> {
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
-    let touching = capsule.padded_radius + TOUCH_MARGIN * capsule.slop;
+    let touching = capsule.padded_radius + gap;
     let mut contacts = ArrayVec::<(Separation, usize), MAX_CONTACT_PLANES>::new();
     for piece in pieces {
         if let Some(contact) = piece.separation_within(base, capsule.core, touching)

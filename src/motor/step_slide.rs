@@ -20,6 +20,9 @@ const MAX_TRAVEL: f32 = 1.005;
 /// The fractions of a stride that are tried in turn. The last is over a half, so that a shortened
 /// stride is never seen as a hitch and always gets somewhere.
 const STRIDE_FRACTIONS: [f32; 4] = [1.0, 0.9, 0.75, 0.55];
+/// How far a wall may push the capsule aside for each unit that it rises or drops, which is the
+/// tangent of 20°. Anything that pushes harder is a slope, and the capsule falls or stops instead.
+const WALL_PUSH: f32 = 0.36;
 /// A move whose cosine with a steep slope's normal is over this leads out over that slope. The
 /// capsule then falls, where being moved on to the slope's foot would be a lurch.
 const LEAVING_COS: f32 = 0.25;
@@ -81,8 +84,10 @@ fn get_past(
     let is_nearer = |(_, ground): &(SlideResult, SurfaceContact)| {
         shortfall(ground.position) < shortfall(slid.position) - tolerance
     };
-    let stepped = has_step.then(|| take_stride(motor, stride, target, displacement));
-    stepped.flatten().filter(is_nearer).or_else(|| {
+    // A leaning wall can push the capsule farther off its target as it mounts a tall step.
+    let is_higher = |ground: &SurfaceContact| (ground.position - slid.position).dot(up) > tolerance;
+    let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
+    stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
         let is_bank = |wall: &super::ContactPlane| wall.normal().dot(up) > 0.0;
         let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
         may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
@@ -99,18 +104,22 @@ fn step_down(
     normal: Vector,
 ) -> Option<(SlideResult, SurfaceContact)> {
     let is_leaving = normal.dot(displacement) > LEAVING_COS * displacement.length();
-    if stride.slid.crush.is_some() || (is_leaving && !motor.near.capsule().is_wall(normal)) {
+    let is_wall = motor.near.capsule().is_wall(normal);
+    if stride.slid.crush.is_some() || (is_leaving && !is_wall) {
         return None;
     }
-    take_stride(motor, stride, stride.slid.position, displacement)
+    let max_push = if is_wall { WALL_PUSH } else { 0.0 };
+    take_stride(motor, stride, stride.slid.position, displacement, max_push)
 }
 
-/// Finds the footing for `target`, or for a nearer target if that would travel too far.
+/// Finds the footing for `target`, or for a nearer target if that would travel too far. If even
+/// the nearest does, the excess may be `max_push` times the change in height.
 fn take_stride(
     motor: &mut Motor,
     stride: &Stride,
     target: Vector,
     displacement: Vector,
+    max_push: f32,
 ) -> Option<(SlideResult, SurfaceContact)> {
     let Capsule { up, tolerance, .. } = *motor.near.capsule();
     let travel_to = |position: Vector| reject(position - stride.from, up).length();
@@ -128,7 +137,7 @@ fn take_stride(
             return Some((result, ground));
         }
         // Some steps are taken in one tick however short the stride is, and so is their push.
-        let is_explained = excess <= (ground.position - stride.from).dot(up).abs();
+        let is_explained = excess <= max_push * (ground.position - stride.from).dot(up).abs();
         shortest = is_explained.then_some((result, ground));
     }
     shortest

@@ -2,6 +2,7 @@
 
 use parry3d::math::Vector;
 
+use super::capsule::Capsule;
 use super::character_contacts::character_plane;
 use super::contact_plane::ContactPlane;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
@@ -14,6 +15,9 @@ use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impac
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
 /// this. A larger value would flatten real corners, and a smaller one would catch on seams.
 const MAX_SEAM_TILT: f32 = 2.0;
+/// How far a seam may be from its face's plane, in slops. A hull's face can be warped, and its plane
+/// would then hold the capsule in the air.
+const MAX_FACE_WARP: f32 = 0.25;
 
 /// One sweep of a slide.
 pub(super) struct SweepRequest<'a> {
@@ -126,7 +130,7 @@ fn describe_hit(
     let touching = from + (to - from) * fraction + separation.normal * depth;
     let exact = Plane::through(touching, separation.normal);
     let plane =
-        if from == to { exact } else { smooth_seam(piece, exact, from, shape, capsule.slop) };
+        if from == to { exact } else { smooth_seam(capsule, piece, exact, separation.point, from) };
     let starts_inside = fraction == 0.0 && separation.distance < capsule.radius;
     let top_exit = starts_inside.then(|| piece.bounding_plane(capsule.up, shape));
     let plane = ContactPlane {
@@ -145,13 +149,22 @@ fn describe_hit(
     Hit { fraction, penetration, piece: index, plane }
 }
 
-/// Replaces the `exact` plane of an edge with that of its face, if the path starts level with the
-/// face. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
-fn smooth_seam(piece: &Piece, exact: Plane, from: Vector, shape: CastShape, slop: f32) -> Plane {
+/// Replaces the `exact` plane of an edge at `point` with that of its face, if the path starts level
+/// with the face. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
+fn smooth_seam(
+    capsule: &Capsule,
+    piece: &Piece,
+    exact: Plane,
+    point: Vector,
+    from: Vector,
+) -> Plane {
+    let (shape, slop) = (capsule.cast_shape(capsule.padded_radius), capsule.slop);
     let min_cos = 1.0 - MAX_SEAM_TILT * slop / shape.radius;
     piece
-        .face_normal(exact.normal)
+        .face_normal_at(point, exact.normal, MAX_FACE_WARP * slop)
         .filter(|face| face.dot(exact.normal) > min_cos)
+        // A floor's plane would hold the capsule up beyond an edge that is too steep to stand on.
+        .filter(|&face| capsule.is_walkable(exact.normal) || !capsule.is_walkable(face))
         .map(|face| piece.bounding_plane(face, shape))
         .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
         .unwrap_or(exact)

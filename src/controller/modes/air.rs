@@ -50,7 +50,7 @@ pub(super) fn move_freely(
     let landing = find_landing(tick, motor, &slid, frame + own);
     let may_slide =
         landing.is_none() && (steep_slope.is_some() || has_upward_contact(tick, motor, &slid));
-    let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position, |_| true));
+    let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position));
     *steep_slope = slope.flatten().map(|slope| slope.normal);
     Outcome::new(slid, NextMode::ground_or_air(landing))
 }

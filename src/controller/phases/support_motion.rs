@@ -159,7 +159,8 @@ fn follow_body(
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
     let destination = anchor.world_point(&end_pose);
     let displacement = (destination - posture.base).as_vec3();
-    let ridden = RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
+    let ridden =
+        RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
     if teleported {
         events.send(Event::PlatformTeleported { body: handle });

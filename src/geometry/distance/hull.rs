@@ -17,12 +17,15 @@ const MAX_EDGES: usize = 96;
 /// How far a face's corners may be from its plane, as a fraction of their distance apart. Parry
 /// merges triangles that differ by 1.5° into one face, whose plane would then be centimetres out.
 const MAX_WARP: f32 = 1.0e-5;
+/// How far a corner may be beyond the nearest edge's plane, as a fraction of the distance. Past it,
+/// that edge only borders the nearest face, as happens where two faces lie in one plane.
+const MAX_BEYOND_EDGE: f32 = 5.0e-3;
 
 /// What the closed form makes of a hull.
 pub(super) enum HullQuery {
     Outside(Separation),
     Inside,
-    /// The hull has too many edges, or its nearest face is not flat.
+    /// The hull has too many edges, or its faces are not flat and distinct.
     Unsuited,
 }
 
@@ -64,8 +67,15 @@ pub(super) fn separation(
     if is_over_face {
         return HullQuery::Outside(Separation { distance, normal, point: end - normal * distance });
     }
-    let outside = (enter > leave).then(|| nearest_edge(hull, origin, base, core));
-    outside.flatten().map_or(HullQuery::Inside, HullQuery::Outside)
+    if enter <= leave {
+        return HullQuery::Inside;
+    }
+    let is_separating = |found: &Separation| {
+        let beyond = |&corner: &Vector| found.normal.dot(corner - origin - found.point);
+        hull.points().iter().all(|corner| beyond(corner) <= MAX_BEYOND_EDGE * found.distance)
+    };
+    let found = nearest_edge(hull, origin, base, core).filter(is_separating);
+    found.map_or(HullQuery::Unsuited, HullQuery::Outside)
 }
 
 fn nearest_edge(

@@ -123,6 +123,7 @@ fn always_lands_on_randomly_turned_shapes() {
                 rig.character.step(&mut rig.world, rig.dt).unwrap();
                 rig.snapshot().is_on_ground
             });
+
             assert!(has_landed, "scene {scene}, from {start}: {:?}", rig.snapshot());
         }
     }
