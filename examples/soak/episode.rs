@@ -210,7 +210,9 @@ impl<'a> Episode<'a> {
         let is_plain = self.set.arena.is_plain_near(now.position, MOVER_RANGE);
         // A mover can leave the character with a velocity of its own, which is braked slowly.
         let velocity = self.player.walk.take().filter(|_| is_plain && !before.is_crushed)?;
-        self.player.walk = Some(velocity);
+        // A fall can leave it with one too.
+        let is_thrown = !before.is_on_ground && now.relative_velocity.distance(velocity) > 0.01;
+        self.player.walk = (!is_thrown).then_some(velocity);
         // A jump that was pressed before the walk began may still be waiting for the ground.
         (before.is_on_ground && !now.just_jumped).then_some(())?;
         tally.judged += 1;

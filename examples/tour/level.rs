@@ -152,6 +152,7 @@ pub fn kind(trouble: Trouble) -> &'static str {
         Trouble::Stumbled(Stumble::Snag(_)) => "snag",
         Trouble::Stumbled(Stumble::Lurch(_)) => "lurch",
         Trouble::Fell | Trouble::Stumbled(Stumble::LeftGround) => "fall",
+        Trouble::Dropped => "drop",
         Trouble::Faulted(_) => "FAIL",
     }
 }
@@ -184,6 +185,7 @@ impl fmt::Display for Visit {
             match spot.trouble {
                 Trouble::Stuck => writeln!(f, "could get no farther"),
                 Trouble::Fell => writeln!(f, "fell off its route"),
+                Trouble::Dropped => writeln!(f, "left the ground, over a drop or a steep slope"),
                 Trouble::Stumbled(stumble) => writeln!(f, "{stumble}"),
                 Trouble::Faulted(fault) => writeln!(f, "{fault}"),
             }?;

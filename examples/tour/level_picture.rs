@@ -12,11 +12,12 @@ use crate::level::{Visit, kind};
 
 const SIZE: (u32, u32) = (1400, 1400);
 /// The colour of each kind of trouble.
-const MARKS: [(&str, RGBColor); 5] = [
+const MARKS: [(&str, RGBColor); 6] = [
     ("stuck", FAILED),
     ("snag", RGBColor(240, 140, 0)),
     ("lurch", RGBColor(150, 60, 200)),
     ("fall", RGBColor(0, 150, 160)),
+    ("drop", RGBColor(130, 110, 40)),
     ("FAIL", INK),
 ];
 /// A triangle whose normal has less upward part than this is drawn as a wall.

@@ -38,6 +38,8 @@ pub enum Trouble {
     Stuck,
     /// The route ended in a fall.
     Fell,
+    /// The character left the ground for a moment, over a drop that is too deep to step down.
+    Dropped,
     /// One tick went wrong, on ground that the reference walker gets across.
     Stumbled(Stumble),
     Faulted(Fault),
@@ -149,11 +151,13 @@ impl Grounds<'_> {
                 return Ok(Some(Trouble::Faulted(fault)));
             }
             let walker = Walker::new(&self.judge.terrain, self.config, self.margin);
-            if before.is_on_ground
-                && let Err(stumble) = walker.judge(&before, &now, velocity * DT)
-            {
-                walked.troubles.push((Trouble::Stumbled(stumble), before.foot_position));
-            }
+            let judged = before.is_on_ground.then(|| walker.judge(&before, &now, velocity * DT));
+            let trouble = match judged {
+                Some(Err(stumble)) => Some(Trouble::Stumbled(stumble)),
+                Some(Ok(())) if !now.is_on_ground => Some(Trouble::Dropped),
+                _ => None,
+            };
+            walked.troubles.extend(trouble.map(|trouble| (trouble, before.foot_position)));
             let in_air = walked.trail.iter().rev().take_while(|then| !then.is_on_ground).count();
             if in_air as f32 * DT > LONGEST_FALL {
                 return Ok(Some(Trouble::Fell));
