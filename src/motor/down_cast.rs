@@ -55,7 +55,7 @@ pub(super) fn cast_down(
     from: Vector,
     max_depth: f32,
     shape: CastShape,
-    classify: impl Fn(&DownHit) -> HitKind,
+    classify: impl Fn(&Piece, &DownHit) -> HitKind,
 ) -> DownCast {
     let (viewpoint, colliders, pieces) =
         (gathered.viewpoint, gathered.colliders, &mut *gathered.pieces);
@@ -74,7 +74,7 @@ pub(super) fn cast_down(
         let hit = DownHit { depth: depth.unwrap_or(0.0), separation, piece: index };
         let is_held = collider.bears_weight(&separation, shape.radius - capsule.slop)
             && separation.normal.dot(capsule.up) >= SHEER_COS;
-        match if is_held { classify(&hit) } else { HitKind::Ignored } {
+        match if is_held { classify(piece, &hit) } else { HitKind::Ignored } {
             HitKind::Ignored => {}
             HitKind::Any if capsule.is_floor(piece, &separation) => {
                 // The present ground wins a tie, so that the support does not flicker on a seam.

@@ -19,7 +19,7 @@ use super::relaxation::Relaxation;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{CastShape, Plane, time_of_impact};
+use crate::geometry::{CastShape, Piece, Plane, time_of_impact};
 
 /// The most times that the capsule is moved aside and put down again. Each round meets one more
 /// wall, and the cap bounds the time that is spent where there is no room.
@@ -118,7 +118,7 @@ fn ground_on_line(
     };
     let mut rejected_depth = 0.0;
     for rejected in 0..=MAX_REJECTED_EDGES {
-        let classify = |hit: &DownHit| {
+        let classify = |_: &Piece, hit: &DownHit| {
             let point = hit.separation.point;
             let is_low = point.dot(up) <= stride.start.highest_floor(&capsule);
             match is_low && capsule.is_walkable(hit.separation.normal) && hit.depth > 0.0 {

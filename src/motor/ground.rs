@@ -12,7 +12,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::Separation;
+use crate::geometry::{Piece, Separation};
 use crate::math::reject;
 
 /// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
@@ -27,8 +27,8 @@ pub(super) enum Below {
     Nothing,
     /// A floor, the edge of a step, or a walkable crease.
     Ground(SurfaceContact),
-    /// A surface with this normal that cannot be stood on, such as the edge of a cliff.
-    SteepSlope(Vector),
+    /// A surface that cannot be stood on, such as the edge of a cliff.
+    SteepSlope(Edge),
 }
 
 /// Finds the ground within `depth` below `base`.
@@ -49,7 +49,8 @@ pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> 
     let is_under = |hit: &DownHit| {
         hit.separation.point.dot(capsule.up) < base.dot(capsule.up) - capsule.padded_radius
     };
-    let classify = |hit: &DownHit| if is_under(hit) { HitKind::Any } else { HitKind::Ignored };
+    let classify =
+        |_: &Piece, hit: &DownHit| if is_under(hit) { HitKind::Any } else { HitKind::Ignored };
     cast_down(&mut gathered, base, depth, shape, classify).floor.is_none()
 }
 
@@ -59,14 +60,14 @@ pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> B
     let (up, shape) = (capsule.up, capsule.cast_shape(capsule.padded_radius));
     let limit = StepLimit { height: capsule.max_step_down(), known: None };
     let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
-    let below = cast_down(&mut gathered, base, depth, shape, |_| HitKind::Any);
+    let below = cast_down(&mut gathered, base, depth, shape, |_, _| HitKind::Any);
     let Some(obstacle) = below.obstacle else {
         let floor = below.floor.map(|hit| floor_contact(&gathered, base, &hit));
         return floor.map_or(Below::Nothing, Below::Ground);
     };
     let edge = Edge::of(&gathered, base, &obstacle);
     let ground = step_ground(near, &edge, limit).or_else(|| ground_in_crease(near, edge.base));
-    ground.map_or(Below::SteepSlope(edge.normal), Below::Ground)
+    ground.map_or(Below::SteepSlope(edge), Below::Ground)
 }
 
 /// Returns the ground at `base` if the capsule still rests on the face that it set out on, which

@@ -11,7 +11,7 @@ use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, free_run, probe_floor, probe_offsets};
-use crate::geometry::CastShape;
+use crate::geometry::{CastShape, Piece, Separation};
 use crate::math::{planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
@@ -40,6 +40,32 @@ impl Edge {
         let (point, normal) = (hit.separation.point, hit.separation.normal);
         let (base, top) = (from - capsule.up * hit.depth, capsule.walkable_top(piece, point));
         Self { base, point, normal, collider: piece.owner, top }
+    }
+
+    /// Returns the height of the floor that the capsule would rest on if the edge were not there,
+    /// and if it were lowered by a little over `depth`. On a ramp it takes the ramp's height under
+    /// the edge itself.
+    pub fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
+        let (capsule, Self { base, point, .. }) = (*near.capsule(), *self);
+        let (up, depth) = (capsule.up, depth + capsule.padded_radius);
+        let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(capsule.padded_radius) };
+        // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
+        let floor_normal = |piece: &Piece, at: &Separation| {
+            let face = piece.face_normal_at(at.point, at.normal + up, capsule.slop);
+            let is_floor =
+                capsule.is_walkable(at.normal) && at.point.distance(point) > capsule.slop;
+            Some(face.unwrap_or(at.normal)).filter(|&face| is_floor && capsule.is_walkable(face))
+        };
+        let classify = |piece: &Piece, hit: &DownHit| {
+            floor_normal(piece, &hit.separation).map_or(HitKind::Ignored, |_| HitKind::Any)
+        };
+        let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
+        let hit = cast_down(&mut gathered, base, depth, sphere, classify).floor?;
+        let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
+        let normal = floor_normal(piece, &floor)?;
+        let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
+        let nearest = piece.separation(under_edge + up * capsule.slop, Vector::ZERO).point;
+        Some(floor.point.dot(up).max(nearest.dot(up).min(under_edge.dot(up))))
     }
 }
 
@@ -70,7 +96,7 @@ pub(super) fn step_ground(
     };
     let normal = try_up_to(near, limit.known).or_else(|| {
         step.may_have_tread(near, max_rise).then_some(())?;
-        let below = step.foot_below(near, max_rise);
+        let below = edge.foot_below(near, max_rise);
         try_up_to(near, below.map(|foot| foot + max_rise)).or_else(|| {
             let in_front = step.foot_in_front(near, max_rise);
             try_up_to(near, in_front.map(|foot| foot + max_rise))
@@ -87,29 +113,6 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Returns the height of the floor that the capsule would rest on if the edge were not there.
-    /// On a ramp it takes the ramp's height under the edge itself.
-    fn foot_below(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
-        let (capsule, Edge { base, point, .. }) = (*near.capsule(), *self.edge);
-        let (up, depth) = (capsule.up, max_rise + capsule.padded_radius);
-        let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(capsule.padded_radius) };
-        let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
-        let is_floor = |hit: &DownHit| capsule.is_walkable(hit.separation.normal);
-        let is_other = |hit: &DownHit| hit.separation.point.distance(point) > capsule.slop;
-        let classify = |hit: &DownHit| {
-            if is_floor(hit) && is_other(hit) { HitKind::Any } else { HitKind::Ignored }
-        };
-        let hit = cast_down(&mut gathered, base, depth, sphere, classify).floor?;
-        let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
-        // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
-        let face = piece.face_normal_at(floor.point, floor.normal + up, capsule.slop);
-        let normal =
-            Some(face.unwrap_or(floor.normal)).filter(|&face| capsule.is_walkable(face))?;
-        let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
-        let nearest = piece.separation(under_edge + up * capsule.slop, Vector::ZERO).point;
-        Some(floor.point.dot(up).max(nearest.dot(up).min(under_edge.dot(up))))
-    }
-
     /// Returns the height of the nearest floor in front of the edge. This finds treads that are too
     /// short for the capsule to rest on, and the far side of a gap.
     fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {

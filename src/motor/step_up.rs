@@ -7,11 +7,13 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
+use super::footing::Stride;
 use super::ground::{find_ground, ground_in_crease};
 use super::ground_start::GroundStart;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
+use super::stride::{WALL_PUSH, take_stride};
 use super::surface_contact::SurfaceContact;
 use crate::math::{reject, shear_onto_plane};
 
@@ -74,9 +76,34 @@ fn is_alongside(capsule: &Capsule, normal: Vector, tread: Vector, displacement: 
         && normal.dot(on_tread) > -ALONGSIDE_SINE * on_tread.length()
 }
 
+/// Tries to end nearer to the target of `displacement` than the stride's slide did.
+#[inline(never)]
+pub(super) fn get_past(
+    motor: &mut Motor,
+    stride: &Stride,
+    displacement: Vector,
+    has_step: bool,
+) -> Option<(SlideResult, SurfaceContact)> {
+    let Capsule { up, tolerance, .. } = *motor.near.capsule();
+    let (forward, slid) = (reject(displacement, up), stride.slid);
+    let target = stride.from + displacement;
+    let shortfall = |position: Vector| reject(target - position, up).length();
+    let is_nearer = |(_, ground): &(SlideResult, SurfaceContact)| {
+        shortfall(ground.position) < shortfall(slid.position) - tolerance
+    };
+    // A leaning wall can push the capsule farther off its target as it mounts a tall step.
+    let is_higher = |ground: &SurfaceContact| (ground.position - slid.position).dot(up) > tolerance;
+    let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
+    stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
+        let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > 0.0;
+        let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
+        may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
+    })
+}
+
 /// Makes the rest of the level move `forward`, which started at `from`, up the crease between the
 /// steep surfaces that stopped `slid`. Returns nothing if that crease is not walkable.
-pub(super) fn climb_crease(
+fn climb_crease(
     motor: &mut Motor,
     slid: &SlideResult,
     from: Vector,

@@ -58,7 +58,7 @@ pub(super) fn probe_floor(
     let mut gathered = gathered_along(near, from, from - up * depth);
     let sphere = CastShape { core: Vector::ZERO, radius: slop, tolerance };
     let DownCast { floor, obstacle } =
-        cast_down(&mut gathered, from, depth, sphere, |_| HitKind::Any);
+        cast_down(&mut gathered, from, depth, sphere, |_, _| HitKind::Any);
     let floor = floor.filter(|floor| obstacle.is_none() && floor.depth > 0.0)?;
     let contact = floor_contact(&gathered, from, &floor);
     // A top face that is buried in another collider is not a floor.

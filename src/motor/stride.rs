@@ -1,0 +1,50 @@
+//! Keeping a stride's level travel to what was asked, where a leaning wall adds to it.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::context::{Motor, SlideResult};
+use super::footing::{Stride, find_footing};
+use super::surface_contact::SurfaceContact;
+use crate::math::reject;
+
+/// The most level travel of a stride, as a multiple of what was asked. A leaning wall pushes the
+/// capsule aside as it rises or drops, and past this the stride is shortened to avoid a lurch.
+const MAX_TRAVEL: f32 = 1.005;
+/// The fractions of a stride that are tried in turn. The last is over a half, so that a shortened
+/// stride is never seen as a hitch and always gets somewhere.
+const STRIDE_FRACTIONS: [f32; 4] = [1.0, 0.9, 0.75, 0.55];
+/// How far a wall may push the capsule aside for each unit that it rises or drops, which is the
+/// tangent of 20°. Anything that pushes harder is a slope, and the capsule falls or stops instead.
+pub(super) const WALL_PUSH: f32 = 0.36;
+
+/// Finds the footing for `target`, or for a nearer target if that would travel too far. If even
+/// the nearest does, the excess may be `max_push` times the change in height.
+pub(super) fn take_stride(
+    motor: &mut Motor,
+    stride: &Stride,
+    target: Vector,
+    displacement: Vector,
+    max_push: f32,
+) -> Option<(SlideResult, SurfaceContact)> {
+    let Capsule { up, tolerance, .. } = *motor.near.capsule();
+    let travel_to = |position: Vector| reject(position - stride.from, up).length();
+    // A mover may have pushed the slide farther than the character walks.
+    let asked = displacement.length().max(travel_to(stride.slid.position));
+    let mut shortest = None;
+    for fraction in STRIDE_FRACTIONS {
+        let Some((result, ground)) =
+            find_footing(motor, stride, stride.from.lerp(target, fraction))
+        else {
+            continue;
+        };
+        let excess = travel_to(ground.position) - MAX_TRAVEL * asked - tolerance;
+        if excess <= 0.0 {
+            return Some((result, ground));
+        }
+        // Some steps are taken in one tick however short the stride is, and so is their push.
+        let is_explained = excess <= max_push * (ground.position - stride.from).dot(up).abs();
+        shortest = is_explained.then_some((result, ground));
+    }
+    shortest
+}
