@@ -118,38 +118,58 @@ impl Closest {
 
 /// Returns the closest points of a segment and of `facets`, if they are under `limit` apart.
 pub fn closest_within(segment: [DVec3; 2], facets: &[Facet], limit: f64) -> Option<Closest> {
-    let near = facets.iter().filter(|facet| gap_between(&segment, *facet) < limit);
-    nearest(near.flat_map(|facet| candidates(segment, facet))).filter(|at| at.distance() < limit)
+    facets.iter().fold(None, |best: Option<Closest>, facet| {
+        to_facet(segment, facet, best.map_or(limit, |best| best.distance())).or(best)
+    })
 }
 
-fn nearest(pairs: impl Iterator<Item = Closest>) -> Option<Closest> {
-    let squared = |pair: &Closest| pair.on_segment.distance_squared(pair.on_other);
-    pairs.min_by(|a, b| squared(a).total_cmp(&squared(b)))
+/// Says whether any of `facets` is under `limit` from a segment.
+#[allow(dead_code, reason = "only the reference walker needs it")]
+pub fn is_within(segment: [DVec3; 2], facets: &[Facet], limit: f64) -> bool {
+    facets.iter().any(|facet| to_facet(segment, facet, limit).is_some())
 }
 
-/// Lists pairs of points on a segment and on a triangle, of which one is the closest.
-fn candidates([a, b]: [DVec3; 2], facet: &Facet) -> impl Iterator<Item = Closest> {
+/// Returns the closest points of a segment and a triangle, if they are under `limit` apart.
+fn to_facet([a, b]: [DVec3; 2], facet: &Facet, limit: f64) -> Option<Closest> {
+    if gap_between(&[a, b], facet) >= limit {
+        return None;
+    }
     let normal = normal_of(facet);
-    let pierced = crossing(a, b, facet).map(|at| Closest { on_segment: at, on_other: at });
-    let over_face =
-        [a, b].into_iter().filter(move |&end| is_over(end, normal, facet)).map(move |end| {
-            Closest { on_segment: end, on_other: end - normal * (end - facet[0]).dot(normal) }
-        });
-    let to_edges =
-        (0..3).filter_map(move |i| between_segments([a, b], [facet[i], facet[(i + 1) % 3]]));
-    pierced.into_iter().chain(over_face).chain(to_edges)
+    let heights = [a, b].map(|end| (end - facet[0]).dot(normal));
+    if heights[0].min(heights[1]) >= limit || heights[0].max(heights[1]) <= -limit {
+        return None;
+    }
+    let (mut best, mut least) = (None, limit * limit);
+    let mut offer = |on_segment: DVec3, on_other: DVec3| {
+        if on_segment.distance_squared(on_other) < least {
+            least = on_segment.distance_squared(on_other);
+            best = Some(Closest { on_segment, on_other });
+        }
+    };
+    if let Some(point) = crossing(a, b, facet) {
+        offer(point, point);
+    }
+    for (end, height) in [(a, heights[0]), (b, heights[1])] {
+        if is_over(end, normal, facet) {
+            offer(end, end - normal * height);
+        }
+    }
+    // Two segments are closest at an end of one of them, or else where their lines are closest.
+    for (c, d) in [(facet[0], facet[1]), (facet[1], facet[2]), (facet[2], facet[0])] {
+        offer(a, project(a, c, d));
+        offer(b, project(b, c, d));
+        offer(project(c, a, b), c);
+        let square = (b - a).cross(d - c);
+        let share = (c - a).cross(d - c).dot(square) / square.length_squared();
+        if (0.0..=1.0).contains(&share) {
+            offer(a.lerp(b, share), project(a.lerp(b, share), c, d));
+        }
+    }
+    best
 }
 
-/// The nearest of the four end-to-segment pairs and, if it falls inside both, the lines' own.
-fn between_segments([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> Option<Closest> {
-    let project = |point: DVec3, from: DVec3, to: DVec3| {
-        let share =
-            (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-        from.lerp(to, share.clamp(0.0, 1.0))
-    };
-    let square = (b - a).cross(d - c);
-    let share = (c - a).cross(d - c).dot(square) / square.length_squared();
-    let inner = (0.0..=1.0).contains(&share).then(|| a.lerp(b, share));
-    let on_first = [a, b, project(c, a, b), project(d, a, b)].into_iter().chain(inner);
-    nearest(on_first.map(|on_segment| Closest { on_segment, on_other: project(on_segment, c, d) }))
+/// Returns the nearest point to `point` on the segment from `from` to `to`.
+fn project(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    from + (to - from) * share.clamp(0.0, 1.0)
 }

@@ -11,7 +11,7 @@ use sealegs::rapier3d::prelude::Vector;
 use sealegs::{CharacterConfig, Snapshot};
 
 use super::judge::core_of;
-use super::judge::facets::{Facet, Terrain, closest_within, crossing, normal_of};
+use super::judge::facets::{Facet, Terrain, closest_within, crossing, is_within, normal_of};
 
 /// The walker's pace, forwards and up or down, in padded radii.
 const PACE: f64 = 1.0 / 32.0;
@@ -68,8 +68,10 @@ impl<'a> Walker<'a> {
 
     /// Judges a tick that started on the ground, and in which the level move `asked` was asked for.
     pub fn judge(&self, before: &Snapshot, now: &Snapshot, asked: Vector) -> Result<(), Stumble> {
-        let (core, asked) = (core_of(before), asked.as_dvec3());
-        let moved = (now.position.as_dvec3() - before.position.as_dvec3()).with_y(0.0);
+        // A character that stands up does so before it moves.
+        let (base, [lower, upper]) = (core_of(before)[0], core_of(now));
+        let (core, asked) = ([base, base + upper - lower], asked.as_dvec3());
+        let moved = (lower - base).with_y(0.0);
         // Positions are rounded, by much less than the margin.
         let (share, noise) = (moved.length() / asked.length(), 0.5 * self.margin / asked.length());
         let is_open = || {
@@ -111,7 +113,9 @@ impl Walk<'_> {
     fn go(&self, start: DVec3, travel: DVec3, growth: f64) -> Option<DVec3> {
         let Walker { radius, margin, .. } = *self.walker;
         let paces = (travel.length() / (PACE * radius)).ceil().max(1.0);
-        let mut base = start;
+        // A capsule that starts with something in its skin is first pushed out, and may lurch.
+        let mut base = Some(start)
+            .filter(|&at| !is_within([at, at + self.core], &self.facets, radius - margin))?;
         for pace in 1..=paces as u32 {
             let radius = radius - margin + (margin + growth) * f64::from(pace) / paces;
             base = self.rest(base + travel / paces, radius)?;
@@ -123,8 +127,7 @@ impl Walk<'_> {
     /// Raises or lowers the base until a capsule of this `radius` just rests on something.
     fn rest(&self, base: DVec3, radius: f64) -> Option<DVec3> {
         let at = |rise: f64| base + DVec3::Y * rise;
-        let is_free =
-            |rise| closest_within([at(rise), at(rise) + self.core], &self.facets, radius).is_none();
+        let is_free = |rise| !is_within([at(rise), at(rise) + self.core], &self.facets, radius);
         let (config, pace, starts_free) = (self.walker.config, PACE * radius, is_free(0.0));
         let farthest = if starts_free { -config.snap_distance } else { config.step_height };
         let paces = (f64::from(farthest.abs()) / pace) as u32;
@@ -167,7 +170,7 @@ impl Walk<'_> {
         };
         let is_clear = |share: f64| {
             let mut lines = (0..2).map(|end| [rod(0.0)[end], rod(1.0)[end]]).chain([rod(share)]);
-            lines.all(|line| closest_within(line, &self.facets, margin).is_none())
+            lines.all(|line| !is_within(line, &self.facets, margin))
         };
         let foot = nose - inward * (8.0 * margin) - DVec3::Y * margin;
         normal.y > 0.0

@@ -18,7 +18,7 @@ const STRIDE_FRACTIONS: [f32; 4] = [1.0, 0.9, 0.75, 0.55];
 /// tangent of 20°. Anything that pushes harder is a slope, and the capsule falls or stops instead.
 pub(super) const WALL_PUSH: f32 = 0.36;
 
-/// Finds the footing for `target`, or for a nearer target if that would travel too far. If even
+/// Finds the footing for `target`, or for a nearer target if that would travel too far or end behind its start. If even
 /// the nearest does, the excess may be `max_push` times the change in height.
 pub(super) fn take_stride(
     motor: &mut Motor,
@@ -31,6 +31,9 @@ pub(super) fn take_stride(
     let travel_to = |position: Vector| reject(position - stride.from, up).length();
     // A mover may have pushed the slide farther than the character walks.
     let asked = displacement.length().max(travel_to(stride.slid.position));
+    let heading = reject(displacement, up).normalize_or_zero();
+    let advance_to = |position: Vector| (position - stride.from).dot(heading);
+    let least_advance = advance_to(stride.slid.position).min(0.0);
     let mut shortest = None;
     for fraction in STRIDE_FRACTIONS {
         let Some((result, ground)) =
@@ -38,7 +41,8 @@ pub(super) fn take_stride(
         else {
             continue;
         };
-        let excess = travel_to(ground.position) - MAX_TRAVEL * asked - tolerance;
+        let too_far = travel_to(ground.position) - MAX_TRAVEL * asked;
+        let excess = too_far.max(least_advance - advance_to(ground.position)) - tolerance;
         if excess <= 0.0 {
             return Some((result, ground));
         }
