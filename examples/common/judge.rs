@@ -96,8 +96,11 @@ impl Judge {
         let crosses = |from, to, facets: &[Facet]| {
             facets.iter().any(|facet| crossing(from, to, facet).is_some())
         };
-        // A turn about the centre moves the base, so the centre's path is the one to check then.
-        let (from, to) = match before.up_axis == now.up_axis {
+        // The base's path is checked, unless it is far from straight. A turn about the centre swings
+        // the base, and a very fast walk can take it up and down a low obstacle within one tick.
+        let is_dash =
+            before.is_on_ground && now.is_on_ground && was[0].distance(core[0]) > 2.0 * self.radius;
+        let (from, to) = match before.up_axis == now.up_axis && !is_dash {
             true => (was[0], core[0]),
             false => (before.position.as_dvec3(), now.position.as_dvec3()),
         };

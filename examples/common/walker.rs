@@ -75,9 +75,19 @@ impl<'a> Walker<'a> {
         // Positions are rounded, by much less than the margin.
         let (share, noise) = (moved.length() / asked.length(), 0.5 * self.margin / asked.length());
         let is_open = || {
-            let turns = SIDESTEPS.map(|degrees| DQuat::from_rotation_y(degrees.to_radians()));
             let walk = self.walk_from(core, asked.length());
-            turns.iter().any(|&turn| walk.go(core[0], turn * asked, self.margin).is_some())
+            // Only a wall that reaches over the highest step gives a reason to turn aside.
+            let over_steps =
+                core[0] + asked + DVec3::Y * (f64::from(self.config.step_height) + self.radius);
+            let meets_wall = is_within(
+                [over_steps, over_steps.max(core[1] + asked)],
+                &walk.facets,
+                self.radius - self.margin,
+            );
+            let turns = SIDESTEPS.iter().take(if meets_wall { SIDESTEPS.len() } else { 1 });
+            let mut ways =
+                turns.map(|degrees| DQuat::from_rotation_y(degrees.to_radians()) * asked);
+            ways.any(|way| walk.go(core[0], way, self.margin).is_some())
         };
         if !now.is_on_ground {
             let walk = self.walk_from(core, moved.length());
@@ -172,12 +182,15 @@ impl Walk<'_> {
             let mut lines = (0..2).map(|end| [rod(0.0)[end], rod(1.0)[end]]).chain([rod(share)]);
             lines.all(|line| !is_within(line, &self.facets, margin))
         };
-        let foot = nose - inward * (8.0 * margin) - DVec3::Y * margin;
+        let is_foot = |out: f64| {
+            self.floor_under(nose - inward * out - DVec3::Y * margin, step - margin).is_some()
+        };
         normal.y > 0.0
             && [0.0, 0.25, 0.5, 0.75, 1.0]
                 .into_iter()
                 .all(|share| is_tread(share) && is_clear(share))
-            && self.floor_under(foot, step - margin).is_some()
+            && is_foot(8.0 * margin)
+            && is_foot(depth)
     }
 
     /// Returns the height of the first surface within `depth` under `point`, if it is walkable.

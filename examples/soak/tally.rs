@@ -37,7 +37,7 @@ impl fmt::Display for Tally {
         write!(
             f,
             "{} ticks, {:.0} km: {:.1}% grounded, {:.1}% riding, {:.1}% holding, {:.2}% crushed, {} at the contact limit; deepest overlap {:.3} mm\n\
-             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump",
+             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump or a crouch",
             self.ticks,
             self.distance / 1e3,
             share(self.grounded),

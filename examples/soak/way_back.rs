@@ -25,6 +25,8 @@ pub enum WayBack {
     Walking,
     /// The character came down over a face that is too steep to walk up.
     Jumping,
+    /// One quick stride took the character past a roof that is a little too low over a stair's nose.
+    Crouching,
     None,
 }
 
@@ -73,13 +75,13 @@ impl Trail {
         }
         if now.mode == Mode::Air {
             // Hanging still in the air, the character can neither walk nor jump.
-            return Ok(Some(WayBack::None));
+            return Ok((!comes_down(character.clone(), arena, dt)?).then_some(WayBack::None));
         }
         if self.crumbs.len() < RETREAT {
             return Ok(None);
         }
-        for (way, jumps) in [(WayBack::Walking, false), (WayBack::Jumping, true)] {
-            if self.can_retreat(character.clone(), jumps, arena, dt)? {
+        for way in [WayBack::Walking, WayBack::Jumping, WayBack::Crouching] {
+            if self.can_retreat(character.clone(), way, arena, dt)? {
                 return Ok(Some(way));
             }
         }
@@ -90,7 +92,7 @@ impl Trail {
     fn can_retreat(
         &self,
         mut copy: CharacterController,
-        jumps: bool,
+        way: WayBack,
         arena: &mut Arena,
         dt: f32,
     ) -> Result<bool> {
@@ -106,9 +108,25 @@ impl Trail {
                 return Ok(true);
             };
             let velocity = (**crumb - here).with_y(0.0).normalize_or_zero();
-            copy.set_movement(MovementInput::default().with_velocity(velocity).with_jump(jumps));
+            let input = MovementInput::default().with_velocity(velocity);
+            copy.set_movement(
+                input.with_jump(way == WayBack::Jumping).with_crouch(way == WayBack::Crouching),
+            );
             arena.step_character(&mut copy)?;
         }
         Ok(false)
     }
+}
+
+/// Says whether a character that is still in the air lands or falls on, given more time. It may
+/// only be balanced on a ridge for a moment.
+fn comes_down(mut copy: CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
+    let start = copy.snapshot().position.y;
+    for _ in 0..(2.0 / dt) as usize {
+        arena.step_character(&mut copy)?;
+        if copy.snapshot().mode != Mode::Air || copy.snapshot().position.y < start - 2.0 * CRUMB {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

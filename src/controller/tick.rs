@@ -61,8 +61,7 @@ pub(super) fn run(
 
     // The present mode makes the move, and the character may then take hold of a wall.
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
-    state.near_wall =
-        grab::try_grab(tick, &mut motor.near, &state.velocity, &state.jump, &mut outcome);
+    state.near_wall = grab::try_grab(tick, &mut motor.near, state, &mut outcome);
     let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
 
     // The outcome becomes the new state, and is reported to the world and to the game.

@@ -5,7 +5,9 @@
 
 use parry3d::math::Vector;
 
-use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, solve};
+use super::constraints::{
+    MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
+};
 use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
 use super::path::SlideConstraint;
@@ -52,6 +54,7 @@ pub(crate) fn clip_velocity(
         velocity.distance(carried) + fastest_surface + MAX_WEDGE_GAIN * push + capsule.slop;
     add_axis_lock(&mut planes, capsule, velocity);
     let hard_planes = planes.len();
+    let velocity = keep_falling(capsule, constraint, [carried, velocity], &planes);
     add_slide_constraint(&mut planes, constraint, [carried, velocity], capsule.up);
     let solve_near = |planes| {
         solve(capsule, velocity, planes).filter(|found| found.distance(velocity) <= farthest)

@@ -5,6 +5,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
+use super::down_cast::SHEER_COS;
 use super::nearby_collider::NearbyCollider;
 use super::path::SlideConstraint;
 use super::surroundings::Surroundings;
@@ -58,6 +59,37 @@ pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vecto
     if let Some(axis) = capsule.locked_axis {
         planes.extend(Plane::through(point, axis).both_sides());
     }
+}
+
+/// Returns `target` without the level part of a fall from `start` that pushes into a steep slope
+/// among `planes`. That push would otherwise cancel the fall, and hold the capsule up on the slope.
+/// Only a move with no climbing is changed.
+pub(super) fn keep_falling(
+    capsule: &Capsule,
+    constraint: SlideConstraint,
+    [start, target]: [Vector; 2],
+    planes: &[Plane],
+) -> Vector {
+    let (up, fall) = (capsule.up, (start - target).dot(capsule.up));
+    let level = target + up * fall;
+    let is_pushed =
+        |plane: &Plane| plane.normal.dot(up) > SHEER_COS && plane.normal.dot(level - start) < 0.0;
+    if !matches!(constraint, SlideConstraint::NoClimbing)
+        || fall <= 0.0
+        || !planes.iter().any(is_pushed)
+    {
+        return target;
+    }
+    // Each plane is moved back to the start, so that only the capsule's own push is taken away.
+    let facing_up = planes.iter().filter(|plane| plane.normal.dot(up) > -SHEER_COS);
+    let behind_start =
+        |plane: &Plane| Plane { offset: plane.offset.min(plane.normal.dot(start)), ..*plane };
+    let limits: Planes = Plane::through(level, up)
+        .both_sides()
+        .into_iter()
+        .chain(facing_up.map(behind_start))
+        .collect();
+    solve(capsule, level, &limits).map_or(target, |free| free - up * fall)
 }
 
 /// Adds the planes of a slide constraint, for a move from `start` to `target`.

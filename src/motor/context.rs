@@ -97,7 +97,7 @@ impl ContactLog<'_> {
 
     /// Returns the planes of all that `slide` has met, including what it ended clear of.
     #[inline]
-    pub(super) fn planes_met(&self, slide: &SlideResult) -> &[ContactPlane] {
+    pub fn planes_met(&self, slide: &SlideResult) -> &[ContactPlane] {
         &self.planes[slide.planes.start..][..slide.met]
     }
 

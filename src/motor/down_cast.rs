@@ -9,7 +9,7 @@ use crate::geometry::{CastShape, Piece, Separation, time_of_impact};
 
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.
-pub(super) const SHEER_COS: f32 = 1.0e-3;
+pub(crate) const SHEER_COS: f32 = 1.0e-3;
 /// A piece whose separating plane has a greater cosine than this with the up axis, that of 60°, is
 /// probably a floor. This only orders the search, so that time is not spent on walls first.
 const LIKELY_FLOOR_COS: f32 = 0.5;

@@ -5,6 +5,7 @@
 //! it rises only as far as it needs to, and the step takes nothing from its level travel. If a wall
 //! or a roof overlaps it there, it moves aside along that ground, and the line is tried again.
 
+use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
@@ -15,6 +16,7 @@ use super::context::{Motor, SlideResult};
 use super::down_cast::{DownHit, HitKind, cast_down, floor_contact};
 use super::ground_start::GroundStart;
 use super::nearby_collider::ColliderKind;
+use super::overlap::fits;
 use super::relaxation::Relaxation;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
@@ -30,6 +32,9 @@ const MAX_REJECTED_EDGES: usize = 8;
 /// How deep a piece must be in the skin to move the capsule aside, in tolerances. A cast down lets
 /// a shallower one pass, so with less the two would undo each other's work.
 const WALL_DEPTH: f32 = 2.0;
+/// How deep a higher step may put the capsule into something else, in capsule radii. Past it, the
+/// step is buried and is passed over. Moving aside from there would fail, or go the wrong way.
+const BURIED_DEPTH: f32 = 0.6;
 /// The radius of the shape that checks the way to the footing, in capsule radii. The straight way
 /// cuts the corner of a step, so the full radius would never pass.
 const PATH_RADIUS: f32 = 0.25;
@@ -58,7 +63,9 @@ pub(super) fn find_footing(
     let mut result = motor.contacts.begin_slide(target);
     (result.skin_given_up, result.is_squeezed) =
         (stride.slid.skin_given_up, stride.slid.is_squeezed);
-    stride.walls.iter().for_each(|wall| motor.contacts.add(&mut result, *wall));
+    // A steep slope is left to be met again, since rising onto a step may clear it.
+    let plumb = stride.walls.iter().filter(|wall| capsule.is_wall(wall.normal()));
+    plumb.for_each(|wall| motor.contacts.add(&mut result, *wall));
     let mut along = Plane::through(target, stride.start.normal);
     for _ in 0..MAX_ROUNDS {
         let aside = move_aside(motor, &result, along, stride.from)?;
@@ -104,46 +111,59 @@ fn ground_on_line(
     level: f32,
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
-    let Capsule { up, padded_radius, step_height, slop, tolerance, .. } = capsule;
+    let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
+    let highest_floor = stride.start.highest_floor(&capsule);
     // On short treads, one stride can cross two steps.
-    let top = level.max(stride.start.highest_floor(&capsule) + step_height + padded_radius);
+    let top = level.max(highest_floor + step_height + padded_radius);
     let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
     let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(padded_radius) };
+    // Only the lower sphere is cast, so the space for the rest of the capsule is not gathered.
     let bounds =
         capsule.swept_bounds(from - capsule.core.clamp_length_max(top - level), from - up * depth);
-    let is_on_wall = |point: Vector| {
-        stride.walls.iter().any(|wall| {
-            (point - wall.point).dot(wall.normal()).abs() < slop && capsule.is_wall(wall.normal())
-        })
-    };
-    let mut rejected_depth = 0.0;
-    for rejected in 0..=MAX_REJECTED_EDGES {
-        let classify = |_: &Piece, hit: &DownHit| {
-            let point = hit.separation.point;
-            let is_low = point.dot(up) <= stride.start.highest_floor(&capsule);
-            match is_low && capsule.is_walkable(hit.separation.normal) && hit.depth > 0.0 {
-                true => HitKind::Any,
-                false if hit.depth <= rejected_depth || is_on_wall(point) => HitKind::Ignored,
-                false if rejected == MAX_REJECTED_EDGES => HitKind::Ignored,
-                false => HitKind::Obstacle,
+    let mut rejected = ArrayVec::<Vector, MAX_REJECTED_EDGES>::new();
+    loop {
+        let classify = |piece: &Piece, &DownHit { depth, ref separation, .. }: &DownHit| {
+            let point = separation.point;
+            let is_on_wall = |wall: &ContactPlane| {
+                capsule.is_wall(wall.normal())
+                    && (point - wall.point).dot(wall.normal()).abs() < slop
+            };
+            if depth > 0.0 && point.dot(up) <= highest_floor && capsule.is_floor(piece, separation)
+            {
+                return HitKind::Any;
             }
+            let is_ruled_out = depth == 0.0
+                || rejected.is_full()
+                || rejected.iter().any(|old| old.distance(point) < slop)
+                || stride.walls.iter().any(is_on_wall);
+            if is_ruled_out { HitKind::Ignored } else { HitKind::Obstacle }
         };
         let mut gathered = near.gathered_within(bounds);
         let below = cast_down(&mut gathered, from, depth, sphere, classify);
-        let Some(hit) = below.obstacle.filter(|hit| hit.depth > rejected_depth) else {
+        let Some(hit) = below.obstacle else {
             return below.floor.map(|hit| floor_contact(&gathered, from, &hit));
         };
         let edge = Edge::of(&gathered, from, &hit);
-        let limit = match edge.base.dot(up) > level + tolerance {
-            true => StepLimit { height: step_height, known: Some(stride.start.highest_tread) },
-            false => StepLimit { height: capsule.max_step_down(), known: None },
-        };
-        if let Some(ground) = step_ground(near, &edge, limit) {
+        if let Some(ground) = ground_on_edge(near, stride.start, &edge, level) {
             return Some(ground);
         }
-        rejected_depth = hit.depth + tolerance;
+        rejected.try_push(edge.point).ok()?;
     }
-    None
+}
+
+/// Returns `edge` as ground if it is a step that can be climbed from `level`, or come down from it.
+fn ground_on_edge(
+    near: &mut Surroundings,
+    start: &GroundStart,
+    edge: &Edge,
+    level: f32,
+) -> Option<SurfaceContact> {
+    let capsule = *near.capsule();
+    if edge.base.dot(capsule.up) <= level + capsule.tolerance {
+        return step_ground(near, edge, StepLimit { height: capsule.max_step_down(), known: None });
+    }
+    let limit = StepLimit { height: capsule.step_height, known: Some(start.highest_tread) };
+    step_ground(near, edge, limit).filter(|_| fits(near, edge.base, -BURIED_DEPTH * capsule.radius))
 }
 
 /// Returns a plane for the piece that is deepest in the skin at the position of `result`.

@@ -122,7 +122,9 @@ pub(super) fn ground_below_steep_slope(
     let aside = reject(slid.position - from, up);
     // The slide may take back some of the last move, but must not add to it.
     let allowed = if aside.dot(last_move) < 0.0 { last_move.length() } else { 0.0 };
-    let is_near = aside.length() <= allowed + slop && slid.crush.is_none();
+    // A capsule that a crusher has entered would be lifted out of it, and perhaps through a roof.
+    let has_risen = (slid.position - from).dot(up) > slop;
+    let is_near = aside.length() <= allowed + slop && slid.crush.is_none() && !has_risen;
     let ground = is_near.then(|| net_contact(&mut motor.near, slid.position))??;
     motor.near.capsule().is_walkable(ground.normal).then_some(ground)
 }

@@ -45,10 +45,11 @@ impl GroundStart {
         self.point.dot(capsule.up) + capsule.step_height + STEP_HEIGHT_SLACK * capsule.tolerance
     }
 
-    /// Says whether `point` is at most a step above this ground, or above its continuation.
+    /// Says whether `point` is low enough to be on a step. It may be on a second step, since the
+    /// capsule's round foot can overhang a low first one without touching it.
     #[inline]
-    pub(super) fn is_within_step(&self, capsule: &Capsule, point: Vector) -> bool {
+    pub(super) fn may_step_to(&self, capsule: &Capsule, point: Vector) -> bool {
         let ramp = shear_onto_plane(point - self.point, self.normal, capsule.up).dot(capsule.up);
-        point.dot(capsule.up) <= self.highest_floor(capsule) + ramp.max(0.0)
+        point.dot(capsule.up) <= self.highest_floor(capsule) + capsule.step_height + ramp.max(0.0)
     }
 }

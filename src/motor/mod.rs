@@ -47,6 +47,7 @@ pub(crate) use clip_velocity::clip_velocity;
 pub(crate) use contact_plane::ContactPlane;
 pub(crate) use context::{Motor, Scratch, SlideResult};
 pub(crate) use crush::Crush;
+pub(crate) use down_cast::SHEER_COS;
 pub(crate) use flat_ground::move_on_flat_ground;
 pub(crate) use ground::{find_ground, has_drop_of};
 pub(crate) use ground_start::GroundStart;

@@ -4,7 +4,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::constraints::{
-    Constraints, MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, solve,
+    Constraints, MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
 use super::contact_plane::ContactPlane;
 use super::path::Goal;
@@ -60,6 +60,7 @@ fn solve_walls_then_floors(
 
     add_axis_lock(&mut walls, capsule, Vector::ZERO);
     let hard_planes = walls.len();
+    let target = keep_falling(capsule, goal.path.constraint, [goal.unmoved, target], &walls);
     add_slide_constraint(&mut walls, goal.path.constraint, [goal.unmoved, target], up);
     let turned_aside = solve_near(target, &walls);
     walls.truncate(hard_planes);

@@ -25,7 +25,7 @@ pub(super) fn step_down(
 ) -> (Option<SlideResult>, Option<SurfaceContact>) {
     let is_leaving = slope.normal.dot(displacement) > LEAVING_COS * displacement.length();
     let (is_wall, position) = (motor.near.capsule().is_wall(slope.normal), stride.slid.position);
-    let max_push = if is_wall { WALL_PUSH } else { 0.0 };
+    let max_push = if is_wall && !is_leaving { WALL_PUSH } else { 0.0 };
     if stride.slid.crush.is_none()
         && (is_wall || !is_leaving)
         && let Some((aside, ground)) = take_stride(motor, stride, position, displacement, max_push)

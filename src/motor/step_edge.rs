@@ -113,17 +113,26 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Returns the height of the nearest floor in front of the edge. This finds treads that are too
-    /// short for the capsule to rest on, and the far side of a gap.
+    /// Returns the height of the nearest floor that reaches a tread's depth in front of the edge.
+    /// This finds treads that are too short for the capsule to rest on, and the far side of a gap.
     fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
         let capsule = *near.capsule();
-        let floor =
-            probe_offsets(&capsule, FARTHEST_FOOT * capsule.padded_radius).find_map(|out| {
-                // Within the capsule's own width, a floor that is over the edge is part of the step.
-                let above = if out > capsule.padded_radius { max_rise } else { 0.0 };
-                probe_floor(near, self.edge.point - self.inward * out, above, max_rise)
-            })?;
-        Some(floor.point.dot(capsule.up))
+        let Capsule { up, padded_radius, min_tread_depth, slop, .. } = capsule;
+        let mut floor_at = |out: f32| {
+            // Within the capsule's own width, a floor that is over the edge is part of the step.
+            let above = if out > padded_radius { max_rise } else { 0.0 };
+            probe_floor(near, self.edge.point - self.inward * out, above, max_rise)
+        };
+        let mut offsets = probe_offsets(&capsule, FARTHEST_FOOT * padded_radius);
+        let (first, least) = (offsets.next()?, min_tread_depth - PROBE_MARGIN * slop);
+        let floor = [least]
+            .into_iter()
+            .chain(offsets.filter(|&out| out > least))
+            .find_map(&mut floor_at)?;
+        // A ramp is higher at the step itself.
+        let nearest = (floor.normal != up).then(|| floor_at(first)).flatten();
+        let nearest = nearest.filter(|nearest| is_on_plane_of(&capsule, nearest, &floor));
+        Some(nearest.map_or(floor.point.dot(up), |at| at.point.dot(up).max(floor.point.dot(up))))
     }
 
     /// Says whether there is room for a tread at most `spare` above the edge. A wall fails this one
@@ -155,9 +164,7 @@ impl Step<'_> {
             let tread = tread_at(near, offset)?;
             // A probe that lands near the back of a tread must find the rest of it in front.
             let missing = self.missing_depth(near, tread.point, tread.normal);
-            let is_same_tread = |front: SurfaceContact| {
-                (front.point - tread.point).dot(tread.normal).abs() < PROBE_MARGIN * capsule.slop
-            };
+            let is_same_tread = |front| is_on_plane_of(&capsule, &front, &tread);
             let is_deep = missing <= 0.0
                 || (missing < offset
                     && tread_at(near, offset - missing).is_some_and(is_same_tread));
@@ -182,6 +189,10 @@ impl Step<'_> {
         let run = free_run(near, over, along, min_tread_depth, headroom(near.capsule()));
         run.map_or(0.0, |run| min_tread_depth - slop - run)
     }
+}
+
+fn is_on_plane_of(capsule: &Capsule, probed: &SurfaceContact, floor: &SurfaceContact) -> bool {
+    (probed.point - floor.point).dot(floor.normal).abs() < PROBE_MARGIN * capsule.slop
 }
 
 /// Returns how far above a tread a wall counts, which is up to the centre of the capsule's upper

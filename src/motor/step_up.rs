@@ -30,8 +30,7 @@ const PASSING_PROGRESS: f32 = 0.7;
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 
 /// Sorts the steep contacts that `slid` has met. The walls go into `walls`. Returns whether
-/// one of the others is a roof, or a step that opposes `displacement`, and so is worth trying to get
-/// under or over.
+/// there are others, which are roofs and steps that are worth trying to get under or over.
 #[inline]
 pub(super) fn sort_contacts(
     motor: &mut Motor,
@@ -44,10 +43,9 @@ pub(super) fn sort_contacts(
     let mut may_get_past = false;
     for contact in contacts.planes_met(slid).iter().filter(|contact| !contact.is_walkable) {
         let (capsule, point, normal) = (*near.capsule(), contact.point, contact.normal());
-        let is_roof = normal.dot(capsule.up) < -ROOF_SINE;
-        let is_passable = if is_roof {
+        let is_passable = if normal.dot(capsule.up) < -ROOF_SINE {
             true
-        } else if start.is_within_step(&capsule, point) {
+        } else if start.may_step_to(&capsule, point) {
             let (collider, top) = (contact.collider, contact.top);
             let edge = Edge { base: slid.position, point, normal, collider, top };
             let limit = StepLimit { height: capsule.step_height, known: Some(start.highest_tread) };
@@ -60,7 +58,7 @@ pub(super) fn sort_contacts(
         } else {
             false
         };
-        may_get_past |= is_roof || (is_passable && normal.dot(displacement) < 0.0);
+        may_get_past |= is_passable;
         if !is_passable {
             walls.push(*contact);
         }

@@ -129,8 +129,11 @@ fn describe_hit(
     let depth = capsule.padded_radius - separation.distance;
     let touching = from + (to - from) * fraction + separation.normal * depth;
     let exact = Plane::through(touching, separation.normal);
-    let plane =
-        if from == to { exact } else { smooth_seam(capsule, piece, exact, separation.point, from) };
+    let plane = if from == to {
+        exact
+    } else {
+        smooth_seam(capsule, piece, exact, separation.point, [from, touching])
+    };
     let starts_inside = fraction == 0.0 && separation.distance < capsule.radius;
     let top_exit = starts_inside.then(|| piece.bounding_plane(capsule.up, shape));
     let plane = ContactPlane {
@@ -150,13 +153,13 @@ fn describe_hit(
 }
 
 /// Replaces the `exact` plane of an edge at `point` with that of its face, if the path starts level
-/// with the face. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
+/// with the face. The base is at `touching` where it meets the edge. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
 fn smooth_seam(
     capsule: &Capsule,
     piece: &Piece,
     exact: Plane,
     point: Vector,
-    from: Vector,
+    [from, touching]: [Vector; 2],
 ) -> Plane {
     let (shape, slop) = (capsule.cast_shape(capsule.padded_radius), capsule.slop);
     let min_cos = 1.0 - MAX_SEAM_TILT * slop / shape.radius;
@@ -167,5 +170,7 @@ fn smooth_seam(
         .filter(|&face| capsule.is_walkable(exact.normal) || !capsule.is_walkable(face))
         .map(|face| piece.bounding_plane(face, shape))
         .filter(|face| face.clearance(from).abs() < slop && exact.clearance(from) > -slop)
+        // A tilted face that ends beside the core's middle would hold the core's end far from it.
+        .filter(|face| face.clearance(touching) > -(MAX_SEAM_TILT + 1.0) * slop)
         .unwrap_or(exact)
 }

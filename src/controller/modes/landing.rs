@@ -4,11 +4,8 @@ use rapier3d::math::Vector;
 
 use crate::controller::context::TickContext;
 use crate::input::Locomotion;
-use crate::motor::{Motor, SlideResult, SurfaceContact, find_ground};
+use crate::motor::{Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground};
 
-/// A contact whose normal has a greater cosine than this with the up axis may be ground, or may
-/// lead to ground. Without the margin, every tick along a plumb wall would search for ground.
-const UPWARD_COS: f32 = 0.01;
 /// How far from the end of a slide to look for ground, in slops. A slide that has smoothed over a
 /// seam can stop two slops short of the edge itself, and would hover there with any less. A deeper
 /// search would snap a falling character down early.
@@ -16,7 +13,7 @@ const LANDING_GAP: f32 = 3.0;
 
 /// Says whether the slide has ended against anything that faces upwards.
 pub(super) fn has_upward_contact(tick: &TickContext, motor: &Motor, slid: &SlideResult) -> bool {
-    motor.contacts.planes(slid).iter().any(|contact| contact.normal().dot(tick.up) > UPWARD_COS)
+    motor.contacts.planes(slid).iter().any(|contact| contact.normal().dot(tick.up) > SHEER_COS)
 }
 
 /// Finds the ground that a slide has ended on, unless the character is leaving it. `velocity` is
@@ -27,13 +24,16 @@ pub(super) fn find_landing(
     slid: &SlideResult,
     velocity: Vector,
 ) -> Option<SurfaceContact> {
-    if tick.gravity.dot(tick.up) > 0.0 || !has_upward_contact(tick, motor, slid) {
-        return None;
-    }
     let slop = motor.near.capsule().slop;
-    let floors = motor.contacts.planes(slid).iter().filter(|contact| contact.is_walkable);
-    let steepest_cos = floors.map(|floor| floor.normal().dot(tick.up)).fold(1.0, f32::min);
-    let ground = find_ground(motor, slid.position, LANDING_GAP * slop / steepest_cos)?;
+    // A wall or a roof can push the capsule off a floor that has stopped its fall.
+    let floors = motor.contacts.planes_met(slid).iter().filter(|contact| contact.is_walkable);
+    let depths = floors.map(|floor| {
+        (floor.clearance(slid.position).max(0.0) + LANDING_GAP * slop) / floor.normal().dot(tick.up)
+    });
+    let depth = depths.reduce(f32::min);
+    let depth = depth.or(has_upward_contact(tick, motor, slid).then_some(LANDING_GAP * slop));
+    let depth = depth.filter(|_| tick.gravity.dot(tick.up) <= 0.0)?;
+    let ground = find_ground(motor, slid.position, depth)?;
     let relative = velocity - motor.near.velocity_at(ground.collider, ground.point);
     let is_taking_off = tick.locomotion != Locomotion::Walk && tick.intent.rise > 0.0;
     (relative.dot(ground.normal) * tick.dt < slop && !is_taking_off).then_some(ground)

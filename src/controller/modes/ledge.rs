@@ -64,17 +64,17 @@ pub(super) fn climb_over(
         ledge.offset + inward * (CLIMB_INSET * padded_radius) + up * (padded_radius + slop);
     let legs = |way: Vector| (way.dot(up).max(0.0), capsule.apply_axis_lock(reject(way, up)));
     let (rise, forward) = legs(remaining);
-    let is_rising = rise > slop;
-    let (leg, constraint) = match is_rising {
-        true => (up * rise, SlideConstraint::Free),
-        false => (forward, SlideConstraint::OnPlane(up)),
-    };
-    let step = leg.clamp_length_max(tick.config.climb.speed * tick.dt);
+    // What the rise leaves of the tick's travel goes forward. On a ledge that keeps tipping, there
+    // is a little more to rise in every tick, and a climb that waited for it would never end.
+    let travel = tick.config.climb.speed * tick.dt;
+    let step = up * rise.min(travel) + forward.clamp_length_max((travel - rise).max(0.0));
+    let constraint =
+        if rise > travel { SlideConstraint::Free } else { SlideConstraint::OnPlane(up) };
     let slid = move_held(tick, motor, motion, velocity, step / tick.dt, constraint);
 
     let (rise_left, forward_left) = legs(remaining - (slid.position - motion.carry));
     let progress = rise - rise_left + forward.length() - forward_left.length();
-    if progress > MIN_CLIMB_PROGRESS * step.length() && (is_rising || step != leg) {
+    if progress > MIN_CLIMB_PROGRESS * travel && rise + forward.length() > travel {
         return Outcome::new(slid, NextMode::Same);
     }
     velocity.own = Vector::ZERO;

@@ -6,9 +6,8 @@ use crate::controller::context::{NextMode, Outcome, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::modes::holding::{is_firm, is_ladder};
 use crate::controller::modes::{ledge, wall_slide};
-use crate::controller::state::{NearWall, Velocity};
+use crate::controller::state::{NearWall, State};
 use crate::input::Locomotion;
-use crate::locomotion::JumpState;
 use crate::math::planar_direction;
 use crate::motor::{
     Capsule, NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall, has_drop_of,
@@ -24,8 +23,7 @@ const MAX_LEAVING_SPEED: f32 = 0.5;
 pub fn try_grab(
     tick: &TickContext,
     near: &mut Surroundings,
-    velocity: &Velocity,
-    jump: &JumpState,
+    state: &State,
     outcome: &mut Outcome,
 ) -> Option<NearWall> {
     let (climb, wall) = (&tick.config.climb, &tick.config.wall);
@@ -33,11 +31,13 @@ pub fn try_grab(
     if !(grabs || wall.slide || wall.jump)
         || tick.locomotion != Locomotion::Walk
         || outcome.is_crushed()
+        // A climb that has just been blocked must end, and not begin again.
+        || matches!(state.mode, MovementMode::Holding(Hold::LedgeClimb, _))
     {
         return None;
     }
-    let (base, velocity) = (outcome.position(), velocity.in_world());
-    let search = HoldSearch { tick, base, velocity, is_jumping: jump.is_active };
+    let (base, velocity) = (outcome.position(), state.velocity.in_world());
+    let search = HoldSearch { tick, base, velocity, is_jumping: state.jump.is_active };
     let mut near_wall = None;
     let hold = match outcome.next {
         NextMode::New(MovementMode::Ground(_)) if tick.intent.climb > 0.0 => search.ladder(near),

@@ -17,9 +17,9 @@ const MAX_EDGES: usize = 96;
 /// How far a face's corners may be from its plane, as a fraction of their distance apart. Parry
 /// merges triangles that differ by 1.5° into one face, whose plane would then be centimetres out.
 const MAX_WARP: f32 = 1.0e-5;
-/// How far a corner may be beyond the nearest edge's plane, as a fraction of the distance. Past it,
-/// that edge only borders the nearest face, as happens where two faces lie in one plane.
-const MAX_BEYOND_EDGE: f32 = 5.0e-3;
+/// The sine of the angle by which a corner may be beyond the nearest edge's plane. Past it, that
+/// edge only borders the nearest face, as happens where two faces lie in one plane.
+const MAX_SINE_BEYOND_EDGE: f32 = 1.0e-3;
 
 /// What the closed form makes of a hull.
 pub(super) enum HullQuery {
@@ -71,8 +71,11 @@ pub(super) fn separation(
         return HullQuery::Inside;
     }
     let is_separating = |found: &Separation| {
-        let beyond = |&corner: &Vector| found.normal.dot(corner - origin - found.point);
-        hull.points().iter().all(|corner| beyond(corner) <= MAX_BEYOND_EDGE * found.distance)
+        let mut offsets = hull.points().iter().map(|&corner| corner - origin - found.point);
+        offsets.all(|offset| {
+            found.normal.dot(offset)
+                <= MAX_SINE_BEYOND_EDGE * (offset.abs().element_sum() + found.distance)
+        })
     };
     let found = nearest_edge(hull, origin, base, core).filter(is_separating);
     found.map_or(HullQuery::Unsuited, HullQuery::Outside)

@@ -111,6 +111,14 @@ proptest! {
     }
 
     #[test]
+    fn a_core_that_ends_in_a_face_touches_it(axes in axes(), along in direction(), end in 0..2_u8) {
+        let vertices = [Vector::X, Vector::Z, -Vector::X - Vector::Z].map(|corner| axes * corner * 3.0);
+        let [triangle, ..] = TriangleX4::new(vertices.map(VectorX4::splat)).triangles();
+        let base = axes * Vector::X * 0.3 - along * (1.2 * f32::from(end));
+        prop_assert!(Primitive::Triangle(triangle).separation(base, along * 1.2).distance < 1e-5);
+    }
+
+    #[test]
     fn segments(a in vector(2.0), span in direction(), length in 0.0_f32..30.0, core in core()) {
         let (a, b) = (a - span * length, a + span * length.floor());
         agrees(&Primitive::Segment(a, b), Vector::ZERO, core, 2e-5, |p| to_segment(p, a.as_dvec3(), b.as_dvec3()))?;

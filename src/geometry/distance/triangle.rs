@@ -8,6 +8,10 @@ use super::segment::{self, closest_on_segment, closest_pair};
 use crate::geometry::separation::Separation;
 use crate::geometry::vector_x4::{VectorX4, min_lane};
 
+/// The nearest edge is believed up to this multiple of the distance of the core's nearer end. It
+/// can be no farther than that end, and the margin is for rounding.
+const EDGE_MARGIN: f32 = 2.0;
+
 /// A two-sided triangle.
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle {
@@ -43,24 +47,30 @@ impl Triangle {
     pub fn separation(&self, base: Vector, core: Vector) -> Separation {
         match self.separation_from_point(base) {
             Some(found) if found.grows_along(core) => found,
-            lower => self.separation_beyond_base(base, core, lower.is_some()),
+            lower => self.separation_beyond_base(base, core, lower),
         }
     }
 
+    /// Measures a core whose base, which has the `lower` separation, is not its closest point.
     fn separation_beyond_base(
         &self,
         base: Vector,
         core: Vector,
-        is_base_clear: bool,
+        lower: Option<Separation>,
     ) -> Separation {
-        if let Some(found) =
-            self.separation_from_point(base + core).filter(|found| found.grows_along(-core))
-        {
+        let upper = self.separation_from_point(base + core);
+        if let Some(found) = upper.filter(|found| found.grows_along(-core)) {
             return found;
         }
-        if is_base_clear && !self.is_pierced_by(base, core) {
+        if let Some((lower, upper)) = lower.zip(upper)
+            && !self.is_pierced_by(base, core)
+        {
             let (on_core, on_edge) = closest_pair(self.vertices, self.edges(), base, core);
-            if let Some(found) = Separation::between(on_core, on_edge) {
+            // An end that lies in the face can be rounded to one side here and to the other in the
+            // test for piercing. It is then far nearer than any edge.
+            let nearer_end = lower.distance.min(upper.distance);
+            let found = Separation::between(on_core, on_edge);
+            if let Some(found) = found.filter(|found| found.distance <= EDGE_MARGIN * nearer_end) {
                 return found;
             }
         }
