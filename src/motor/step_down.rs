@@ -5,14 +5,21 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::context::{Motor, SlideResult};
 use super::footing::Stride;
-use super::ground::ground_below_steep_slope;
+use super::ground::{Below, ground_below_steep_slope, look_below};
+use super::path::{Path, SlideConstraint, Start};
+use super::slide::slide;
 use super::step_edge::Edge;
-use super::stride::{WALL_PUSH, take_stride};
+use super::stride::take_stride;
 use super::surface_contact::SurfaceContact;
+use super::surroundings::Surroundings;
+use crate::math::{planar_direction, reject};
 
 /// A move whose cosine with a steep slope's normal is over this leads out over that slope. The
 /// capsule then falls, where being moved on to the slope's foot would be a lurch.
 const LEAVING_COS: f32 = 0.25;
+/// The fraction of its move that a capsule keeps while it is eased off a slope. The rest of its
+/// travel goes outwards. With all of it kept, the capsule would follow the slope and never come down.
+const EASED_MOVE: f32 = 0.9;
 
 /// Finds ground for a stride whose snap has met `slope`. If the capsule has to move aside to reach
 /// it, this also returns the slide that replaces the stride's own.
@@ -24,17 +31,19 @@ pub(super) fn step_down(
     slope: &Edge,
 ) -> (Option<SlideResult>, Option<SurfaceContact>) {
     let is_leaving = slope.normal.dot(displacement) > LEAVING_COS * displacement.length();
-    let (is_wall, position) = (motor.near.capsule().is_wall(slope.normal), stride.slid.position);
-    let max_push = if is_wall && !is_leaving { WALL_PUSH } else { 0.0 };
-    if stride.slid.crush.is_none()
-        && (is_wall || !is_leaving)
-        && let Some((aside, ground)) = take_stride(motor, stride, position, displacement, max_push)
+    let (position, is_free) = (stride.slid.position, stride.slid.crush.is_none());
+    if is_free
+        && (!is_leaving || motor.near.capsule().is_wall(slope.normal))
+        && let Some((aside, ground)) = take_stride(motor, stride, position, displacement, 0.0)
     {
         return (Some(aside), Some(ground));
     }
     let ground = ground_below_steep_slope(motor, position, stride.max_drop, displacement);
-    let is_walking = displacement != Vector::ZERO;
-    (None, ground.or_else(|| is_walking.then(|| brush_past(motor, slope, is_leaving))?))
+    if ground.is_some() || !is_free || displacement == Vector::ZERO {
+        return (None, ground);
+    }
+    let Some(brushed) = brush_past(&mut motor.near, slope, is_leaving) else { return (None, None) };
+    (None, ease_off(motor, stride, displacement, slope).or(Some(brushed)))
 }
 
 /// Keeps a walker grounded on a steep `slope` while a floor is within a step below, as when it has
@@ -42,11 +51,35 @@ pub(super) fn step_down(
 ///
 /// For one that `is_leaving` the slope, the step counts from the point touched and not from the
 /// feet. It would otherwise roll down a drop that is too deep, and never leave the ground.
-fn brush_past(motor: &mut Motor, slope: &Edge, is_leaving: bool) -> Option<SurfaceContact> {
-    let (capsule, Edge { base, point, collider, .. }) = (*motor.near.capsule(), *slope);
+fn brush_past(near: &mut Surroundings, slope: &Edge, is_leaving: bool) -> Option<SurfaceContact> {
+    let (capsule, Edge { base, point, collider, .. }) = (*near.capsule(), *slope);
     let Capsule { up, padded_radius, .. } = capsule;
-    let floor = slope.foot_below(&mut motor.near, capsule.max_step_down())?;
+    let floor = slope.foot_below(near, capsule.max_step_down())?;
     let height = if is_leaving { point.dot(up) } else { base.dot(up) - padded_radius };
     let ground = SurfaceContact { position: base, collider, point, normal: up };
     (height - floor <= capsule.max_step_down()).then_some(ground)
+}
+
+/// Moves a capsule that brushes past `slope` a little way out from it, and so down it, within the
+/// length of `displacement`.
+fn ease_off(
+    motor: &mut Motor,
+    stride: &Stride,
+    displacement: Vector,
+    slope: &Edge,
+) -> Option<SurfaceContact> {
+    let (up, slid) = (motor.near.capsule().up, stride.slid.position);
+    let (outward, moved) = (planar_direction(slope.normal, up)?, reject(slid - stride.from, up));
+    let along = reject(moved * EASED_MOVE, outward);
+    let out = (displacement.length_squared() - along.length_squared()).sqrt();
+    let to = slid - moved + along + outward * Some(out).filter(|&out| out >= moved.dot(outward))?;
+    let eased =
+        slide(motor, Path { from: Start::At(slid), to, constraint: SlideConstraint::OnPlane(up) });
+    match Some(look_below(&mut motor.near, eased.position, stride.max_drop))
+        .filter(|_| !eased.is_squeezed)?
+    {
+        Below::Nothing => None,
+        Below::Ground(ground) => Some(ground),
+        Below::SteepSlope(lower) => brush_past(&mut motor.near, &lower, false),
+    }
 }

@@ -13,7 +13,7 @@ use super::ground_start::GroundStart;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
-use super::stride::{WALL_PUSH, take_stride};
+use super::stride::take_stride;
 use super::surface_contact::SurfaceContact;
 use crate::math::{reject, shear_onto_plane};
 
@@ -26,6 +26,9 @@ const ALONGSIDE_SINE: f32 = 0.01;
 /// A slide that keeps less than this fraction of its move is not passing an edge, but is caught on
 /// it. Without the limit, a rising kerb in a narrow passage would block the way.
 const PASSING_PROGRESS: f32 = 0.7;
+/// How far a wall may push the capsule aside for each unit that it rises onto a step, which is the
+/// tangent of 20°. Anything that pushes harder is a slope, and the capsule stops instead.
+const WALL_PUSH: f32 = 0.36;
 
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 

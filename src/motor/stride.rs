@@ -14,9 +14,6 @@ const MAX_TRAVEL: f32 = 1.005;
 /// The fractions of a stride that are tried in turn. The last is over a half, so that a shortened
 /// stride is never seen as a hitch and always gets somewhere.
 const STRIDE_FRACTIONS: [f32; 4] = [1.0, 0.9, 0.75, 0.55];
-/// How far a wall may push the capsule aside for each unit that it rises or drops, which is the
-/// tangent of 20°. Anything that pushes harder is a slope, and the capsule falls or stops instead.
-pub(super) const WALL_PUSH: f32 = 0.36;
 
 /// Finds the footing for `target`, or for a nearer target if that would travel too far or end behind its start. If even
 /// the nearest does, the excess may be `max_push` times the change in height.

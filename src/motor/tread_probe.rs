@@ -93,7 +93,7 @@ pub(super) fn free_run(
     });
     let first = impacts.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
     let is_wall = first.fraction == 0.0 || !capsule.is_walkable(first.separation.normal);
-    is_wall.then(|| first.fraction * (length + skin) - skin + slop)
+    is_wall.then_some(first.fraction * (length + skin) - skin + slop)
 }
 
 fn gathered_along<'a>(near: &'a mut Surroundings, from: Vector, to: Vector) -> Gathered<'a> {

@@ -28,18 +28,21 @@ pub fn near_point(actual: Vector, expected: impl Into<Vector>, within: f32) {
     assert!(actual.distance(expected) <= within, "{actual} is not {expected} ± {within}");
 }
 
-/// How a deck is moved, and when the character steps.
+/// How a deck is moved, and when and how the character steps.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Way {
     pub by_velocity: bool,
     pub order: StepOrder,
+    /// Whether the character is stepped by `step_with`, which takes none of the short cuts of `step`.
+    pub has_rules: bool,
 }
 
-/// Runs `test` for both kinds of kinematic body, in both step orders.
+/// Runs `test` for both kinds of kinematic body, in both step orders, through both kinds of step.
 pub fn each_way(test: impl Fn(Way)) {
     for order in ORDERS {
-        for by_velocity in [false, true] {
-            let way = Way { by_velocity, order };
+        for (by_velocity, has_rules) in [(false, false), (true, false), (false, true), (true, true)]
+        {
+            let way = Way { by_velocity, order, has_rules };
             println!("{way:?}");
             test(way);
         }
@@ -104,12 +107,15 @@ impl Rig {
 
     pub fn way(mut self, way: Way) -> Self {
         self.way = way;
+        if way.has_rules {
+            self.surfaces.get_or_insert_default();
+        }
         self.character.set_step_order(way.order);
         self
     }
 
     pub fn order(self, order: StepOrder) -> Self {
-        self.way(Way { order, by_velocity: false })
+        self.way(Way { order, ..Way::default() })
     }
 
     pub fn rate(mut self, hertz: f32) -> Self {

@@ -4,7 +4,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::shifted_collider;
 use crate::backend::{BodyRef, ColliderRef, QueryContext, find_replacement};
-use crate::config::CharacterConfig;
+use crate::config::{CharacterConfig, PlatformConfig};
 use crate::controller::context::{SupportBody, SupportMotion};
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
@@ -148,12 +148,7 @@ fn follow_body(
     let attachment = support
         .attachment
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
-    let limits =
-        TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
-    let (body_motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
-    let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
-    let body_motion = Some(body_motion).filter(Motion::is_valid)?;
-    let body_motion = attachment.smooth(body_motion, state.velocity.frame, time, params.dt);
+    let (body_motion, teleported) = track(attachment, body, platform, query, state.velocity.frame)?;
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, body_motion.end);
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
@@ -196,6 +191,24 @@ fn follow_body(
         _ => None,
     };
     Some(())
+}
+
+/// Reads the motion of `body`, unless that is not finite, and says whether the body teleported.
+/// `frame` is the velocity that the character has from its support so far.
+#[inline(always)]
+fn track(
+    attachment: &mut Attachment,
+    body: BodyRef,
+    platform: &PlatformConfig,
+    query: &QueryContext,
+    frame: Vector,
+) -> Option<(Motion, bool)> {
+    let params = query.world.params;
+    let limits =
+        TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
+    let (motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
+    let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
+    motion.is_valid().then(|| (attachment.smooth(motion, frame, time, params.dt), teleported))
 }
 
 /// Turns the character, which stays upright, to the facing that the anchor was `carried` to.

@@ -87,3 +87,25 @@ fn dropping_through_or_flying_lets_go_of_a_climb() {
         assert_eq!(rig.tick().mode, Mode::Air);
     }
 }
+
+#[test]
+fn a_climb_onto_a_ledge_that_keeps_tipping_ends() {
+    each_way(|way| {
+        for rate in [-0.3, 0.3] {
+            let mut rig = Rig::new([-REACH, 0.0, 0.0])
+                .way(way)
+                .rate(30.0)
+                .tuned(|config| config.climb.ledges = true);
+            rig.fixed(plate(9.0));
+            let tipping =
+                move |t: f32| Pose::new(Vector::Y * 2.6, Vector::Z * rate * (t - 1.0).max(0.0));
+            rig.deck([slab([0.0, -1.0, -3.0], [3.0, 0.0, 3.0])], tipping);
+            rig.settle();
+            rig.press(|input| input.with_grab(true));
+            rig.jump();
+            assert_eq!(rig.run(1.0).mode, Mode::LedgeHang);
+            rig.jump();
+            assert!(rig.until(1.5, |_, now| now.mode != Mode::LedgeClimb).is_on_platform);
+        }
+    });
+}

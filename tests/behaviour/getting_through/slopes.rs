@@ -156,3 +156,18 @@ fn a_sleeping_character_notices_a_new_contact_skin() {
     rig.world.colliders[floor].set_contact_skin(0.05);
     near(rig.tick().foot_position.y, 0.05, 1e-4);
 }
+
+#[test]
+fn steering_into_a_steep_corner_does_not_hold_a_fall_up() {
+    each_gait(|gait| {
+        let solids = [
+            block([-9.0, 0.0, REACH], [9.0, 9.0, 1.0]),
+            prism(&[(0.0, 0.0), (1.0, 7.0), (1.0, 0.0)], [-3.0, 3.0]),
+        ];
+        let mut rig = gait.among(&solids, [-1.0, 0.0, 0.0]);
+        rig.teleport([0.1, 3.0 + STANDING, 0.0]).unwrap();
+        rig.press(|input| input.with_velocity(heading(60.0) * gait.speed));
+        // A free fall from 3 m takes 0.78 s, and this slope is within 9° of plumb.
+        rig.until(0.9, |_, now| now.is_on_ground);
+    });
+}

@@ -237,3 +237,51 @@ fn a_camera_at_the_render_pose_plus_the_step_offset_never_dips() {
         near(plain, STANDING + 0.25, 1e-3);
     });
 }
+
+#[test]
+fn climbs_a_step_behind_a_plinth_that_its_foot_overhangs() {
+    each_gait(|gait| {
+        // The step is 0.28 m over the plinth, which only counts if it is deep enough to be a tread.
+        for (depth, expected) in [(0.1, 0.35), (0.03, 0.0)] {
+            let solids = [block([-depth, 0.0, -9.0], [1.0, 0.07, 9.0]), step(0.35)];
+            let mut rig = gait.among(&solids, START);
+            rig.go(Vector::X, gait.speed);
+            near(rig.run_grounded(2.0 / gait.speed).foot_position.y, expected, 1e-3);
+        }
+    });
+}
+
+#[test]
+fn climbs_a_step_that_meets_a_wall_at_a_sharp_angle() {
+    each_gait(|gait| {
+        // The walk leads away from the step and into the wall, which turns it onto the step.
+        let turn = Rotation::from_rotation_y(-20_f32.to_radians());
+        let slanted =
+            block([-9.0, 0.0, -9.0], [9.0, 0.16, 0.0]).iter().map(|&p| turn * p).collect();
+        let solids = [slanted, block([-9.0, 0.0, 1.0], [9.0, 3.0, 2.0])];
+        near(
+            gait.walk_to(&mut gait.among(&solids, [0.0, 0.0, 1.0 - REACH]), heading(25.0), 4.0),
+            0.16,
+            1e-3,
+        );
+    });
+}
+
+#[test]
+fn stays_grounded_when_it_clips_the_side_of_a_wedge_or_the_corner_of_a_bevel() {
+    let wedge = prism(&[(0.0, 0.0), (4.0, 2.3), (4.0, 0.0)], [-3.0, 0.0]);
+    let rim = |x: f32, z: f32| {
+        [v(x, 0.0, z), v(x, 0.11, z), v(2.0 + (x - 2.0) * 0.89, 0.35, -1.5 + (z + 1.5) * 0.853)]
+    };
+    let plinth: Solid = [rim(0.0, 0.0), rim(4.0, 0.0), rim(0.0, -3.0), rim(4.0, -3.0)].concat();
+    each_gait(|gait| {
+        for (solid, outside) in
+            [&wedge, &plinth].into_iter().flat_map(|s| [0.17, 0.22, 0.27, 0.31].map(|z| (s, z)))
+        {
+            // The walk drifts out from over the solid's side, and is `outside` it at the corner.
+            let mut rig = gait
+                .among(std::slice::from_ref(solid), (v(0.0, 0.0, outside) - heading(8.0)).into());
+            near(gait.walk_to(&mut rig, heading(8.0), 3.0), 0.0, 1e-3);
+        }
+    });
+}

@@ -33,6 +33,49 @@ fn a_state_from_a_newer_release_is_refused_by_its_version() {
     assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
 }
 
+/// A character with every field of format 2 in use: it has outgrown the cabin of a smoothed deck, on
+/// the tick after taking a step.
+fn character_using_format_2() -> CharacterController {
+    let mut rig = Rig::new([0.0; 3]).tuned(|config| {
+        (config.platform.velocity_smoothing, config.movement.min_tread_depth) = (0.2, 0.05);
+        config.jump.add_slope_rise = false;
+    });
+    let parts = [plate(9.0), slab([0.5, 0.0, -9.0], [9.0, 0.2, 9.0])];
+    rig.deck(parts, |t| at(0.0, 0.0, (t * 20.0).floor() * 0.1));
+    rig.go(Vector::X, 2.0);
+    rig.until(2.0, |_, now| now.step_offset < -0.05);
+    rig.tuned(|config| config.capsule_radius = 0.4).character
+}
+
+#[test]
+fn the_version_2_fixtures_open_whole() {
+    let character = character_using_format_2();
+    let text = fixture("v2/outgrown.json");
+    let saved: (CharacterConfig, SyncState) = serde_json::from_slice(&text).unwrap();
+    assert_keeps(&serde_json::from_slice(&text).unwrap(), &saved);
+    assert_eq!(&saved.0, character.config());
+    assert_eq!(postcard::from_bytes(&fixture("v2/outgrown.postcard")), Ok(saved));
+}
+
+#[test]
+fn each_grown_group_of_settings_opens_by_itself_in_either_version() {
+    // These are the groups' settings of version 1, in their order.
+    let old = postcard::to_allocvec(&(9.0_f32, 8.0_f32, 7.0_f32, true, false, None::<u8>)).unwrap();
+    let movement = MovementConfig::default().with_acceleration(9.0).with_turn_speed(8.0);
+    let movement = movement.with_up_turn_speed(7.0).with_toggle_run(true);
+    assert_eq!(postcard::from_bytes(&old), Ok(movement));
+    let old = postcard::to_allocvec(&(0.0_f32, 0.1_f32, 1.0_f32, 0_u8, 0.0_f32)).unwrap();
+    assert_eq!(postcard::from_bytes(&old), Ok(JumpConfig::default().with_coyote_time(0.0)));
+    let old = postcard::to_allocvec(&(true, true, 60.0_f32, 2.0_f32, 0.5_f32, true)).unwrap();
+    let platform = PlatformConfig::default().with_launch(true).with_teleport_angle(0.5);
+    assert_eq!(postcard::from_bytes(&old), Ok(platform.clone()));
+
+    let new = platform.with_velocity_smoothing(0.3);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&new).unwrap()), Ok(new));
+    let newer = postcard::to_allocvec(&(true, true, -3.0_f32, [0.0_f32; 9])).unwrap();
+    assert_eq!(postcard::from_bytes::<PlatformConfig>(&newer), Err(postcard::Error::SerdeDeCustom));
+}
+
 /// Databases and `serde_json::Value` reorder keys, and games add keys of their own.
 #[test]
 fn a_state_opens_with_its_keys_in_any_order_but_not_with_one_missing() {
@@ -43,6 +86,7 @@ fn a_state_opens_with_its_keys_in_any_order_but_not_with_one_missing() {
     assert_eq!(read(format!(r#"{{"state":{state},"slot":[3],"format_version":1}}"#)), Ok(expected));
     for (text, cause) in [
         (format!(r#"{{"state":{state}}}"#), "missing field `format_version`"),
+        (format!(r#"{{"state":{state},"format_version":2}}"#), "missing field `added_in_2`"),
         (r#"{"format_version":1}"#.to_owned(), "missing field `state`"),
         (format!(r#"{{"state":{state},"format_version":99}}"#), "format version 99"),
     ] {
@@ -71,12 +115,15 @@ fn leaves(value: &Value, pointer: &str) -> Vec<String> {
 #[test]
 fn every_field_of_a_state_survives_being_restored_and_saved() {
     let mut character = CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap();
-    for name in
-        ["raft", "teleported", "beside-wall", "steep-slope", "flying", "unstarted", "running"]
+    let names =
+        ["raft", "teleported", "beside-wall", "steep-slope", "flying", "unstarted", "running"];
+    let read = |name: &str| serde_json::from_slice::<Value>(&fixture(name)).unwrap();
+    let states = names.map(|name| (name, read(&format!("v1/{name}.json"))["state"].clone()));
+    for (name, saved) in
+        states.into_iter().chain([("outgrown", read("v2/outgrown.json")[1].clone())])
     {
-        let file: Value = serde_json::from_slice(&fixture(&format!("v1/{name}.json"))).unwrap();
-        for pointer in leaves(&file["state"]["state"], "/state") {
-            let mut changed = file["state"].clone();
+        for pointer in leaves(&saved, "").into_iter().filter(|leaf| leaf != "/format_version") {
+            let mut changed = saved.clone();
             let leaf = changed.pointer_mut(&pointer).unwrap();
             *leaf = match (leaf.as_bool(), leaf.as_u64(), leaf.as_f64()) {
                 (Some(flag), ..) => (!flag).into(),
