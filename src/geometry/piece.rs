@@ -1,5 +1,6 @@
 //! One convex piece of a shape, which caches the last separating plane that was found for it.
 
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
 use super::plane_solver::Plane;
@@ -14,6 +15,16 @@ pub(crate) struct CastShape {
     pub radius: f32,
     /// How far short of touching a cast may stop.
     pub tolerance: f32,
+}
+
+impl CastShape {
+    /// Returns the space that the shape takes up on its way from `from` to `to`.
+    #[inline]
+    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
+        let margin = self.radius + self.tolerance;
+        let low = from.min(to) + self.core.min(Vector::ZERO) - margin;
+        Aabb::new(low, from.max(to) + self.core.max(Vector::ZERO) + margin)
+    }
 }
 
 /// A primitive with a rounded border.
@@ -60,6 +71,11 @@ impl Piece {
         found
     }
 
+    /// Measures the distance to `point`, and leaves the cached plane as it is.
+    pub fn distance_to(&self, point: Vector) -> f32 {
+        self.primitive.separation(point, Vector::ZERO).distance - self.border
+    }
+
     /// Returns the separation from the core at `base`, if the distance is under `limit`.
     #[inline]
     pub fn separation_within(
@@ -85,6 +101,14 @@ impl Piece {
     pub fn is_culled(&self, from: Vector, to: Vector, shape: CastShape) -> bool {
         self.distance_bound(to, shape.core) >= shape.radius
             && self.distance_bound(from, shape.core) >= shape.radius
+    }
+
+    /// Says whether the piece is plainly outside `bounds`. This culls most triangles for a small
+    /// shape that is far from where their planes were cached.
+    #[inline]
+    pub fn is_outside(&self, bounds: &Aabb) -> bool {
+        let Primitive::Triangle(triangle) = &self.primitive else { return false };
+        self.border == 0.0 && triangle.vertices.is_beyond(bounds)
     }
 
     /// Returns the cosine between the cached plane's normal and the unit vector `direction`.

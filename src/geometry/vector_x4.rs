@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use glamx::{Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
 /// Four vectors, one in each SIMD lane.
@@ -72,6 +73,18 @@ impl VectorX4 {
     #[inline]
     pub fn next(self) -> Self {
         Self { x: self.x.yzxy(), y: self.y.yzxy(), z: self.z.yzxy() }
+    }
+
+    /// Says whether all four points are beyond one face of `bounds`.
+    #[inline]
+    pub fn is_beyond(&self, bounds: &Aabb) -> bool {
+        let is_beyond = |lanes: Vec4, low: f32, high: f32| {
+            lanes.cmplt(Vec4::splat(low)).all() | lanes.cmpgt(Vec4::splat(high)).all()
+        };
+        let (low, high) = (bounds.mins, bounds.maxs);
+        is_beyond(self.x, low.x, high.x)
+            | is_beyond(self.y, low.y, high.y)
+            | is_beyond(self.z, low.z, high.z)
     }
 
     #[inline]

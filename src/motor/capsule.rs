@@ -131,6 +131,13 @@ impl Capsule {
         normal.dot(self.up).abs() < WALL_SINE
     }
 
+    /// Says whether `piece` still stands over a `contact` with it more than a step higher up. Most
+    /// walls do, and this spares them the search for a tread.
+    pub(super) fn is_tall(&self, piece: &Piece, contact: &Separation) -> bool {
+        let beside = contact.point + contact.normal * self.skin;
+        piece.distance_to(beside + self.up * (self.step_height + self.skin)) < self.skin + self.slop
+    }
+
     /// Returns the height of the tallest step that is walked down without leaving the ground.
     pub fn max_step_down(&self) -> f32 {
         self.step_height.max(self.snap_distance)

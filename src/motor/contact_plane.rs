@@ -19,6 +19,8 @@ pub(crate) struct ContactPlane {
     pub is_walkable: bool,
     /// The normal of the piece's walkable top face, if the point is on the rim of one.
     pub(super) top: Option<Vector>,
+    /// Whether the piece is a wall that goes on up for more than a step above the point.
+    pub(super) is_tall: bool,
     /// Whether the core itself started inside the piece.
     pub(super) contains_core: bool,
     /// Whether the piece started inside the skin and still closes in, as a pushed body does.
@@ -36,6 +38,7 @@ impl ContactPlane {
             collider,
             is_walkable: false,
             top: None,
+            is_tall: true,
             contains_core: false,
             is_driven: false,
             top_exit: None,

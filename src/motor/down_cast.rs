@@ -62,10 +62,11 @@ pub(super) fn cast_down(
     let (capsule, mut found) = (&viewpoint.capsule, DownCast { floor: None, obstacle: None });
     let mut limit = max_depth + shape.tolerance;
     let (mut best_rank, mut blocked_at) = (f32::INFINITY, f32::INFINITY);
+    let bounds = shape.swept_bounds(from, from - capsule.up * limit);
     let first = likeliest_floor(pieces, from, shape.core, capsule.up);
     for index in (first..pieces.len()).chain(0..first) {
         let (piece, to) = (&mut pieces[index], from - capsule.up * limit);
-        if piece.is_culled(from, to, shape) {
+        if piece.is_culled(from, to, shape) || piece.is_outside(&bounds) {
             continue;
         }
         let Some(impact) = time_of_impact(piece, from, to, shape) else { continue };

@@ -117,9 +117,7 @@ fn ground_on_line(
     let top = level.max(highest_floor + step_height + padded_radius);
     let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
     let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(padded_radius) };
-    // Only the lower sphere is cast, so the space for the rest of the capsule is not gathered.
-    let bounds =
-        capsule.swept_bounds(from - capsule.core.clamp_length_max(top - level), from - up * depth);
+    let bounds = sphere.swept_bounds(from, from - up * depth);
     let mut rejected = ArrayVec::<Vector, MAX_REJECTED_EDGES>::new();
     loop {
         let classify = |piece: &Piece, &DownHit { depth, ref separation, .. }: &DownHit| {
@@ -160,9 +158,9 @@ fn ground_on_edge(
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
     if edge.base.dot(capsule.up) <= level + capsule.tolerance {
-        return step_ground(near, edge, StepLimit { height: capsule.max_step_down(), known: None });
+        return step_ground(near, edge, StepLimit::any_foot(capsule.max_step_down()));
     }
-    let limit = StepLimit { height: capsule.step_height, known: Some(start.highest_tread) };
+    let limit = StepLimit { is_on_level_floor: false, ..start.step_limit(&capsule) };
     step_ground(near, edge, limit).filter(|_| fits(near, edge.base, -BURIED_DEPTH * capsule.radius))
 }
 

@@ -58,7 +58,7 @@ pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> 
 pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> Below {
     let capsule = near.capsule();
     let (up, shape) = (capsule.up, capsule.cast_shape(capsule.padded_radius));
-    let limit = StepLimit { height: capsule.max_step_down(), known: None };
+    let limit = StepLimit::any_foot(capsule.max_step_down());
     let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
     let below = cast_down(&mut gathered, base, depth, shape, |_, _| HitKind::Any);
     let Some(obstacle) = below.obstacle else {

@@ -4,8 +4,12 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::path::Start;
-use super::step_edge::STEP_HEIGHT_SLACK;
+use super::step_edge::{STEP_HEIGHT_SLACK, StepLimit};
 use crate::math::shear_onto_plane;
+
+/// Ground whose normal has a greater cosine than this with the up axis, that of 2.5°, is level. It
+/// rises by about a centimetre at most between the capsule and a step, which is not searched for.
+const LEVEL_COS: f32 = 0.999;
 
 /// The start of a move over the ground.
 #[derive(Clone, Copy)]
@@ -16,7 +20,7 @@ pub(crate) struct GroundStart {
     /// The point that the capsule stands on.
     point: Vector,
     /// The height, along the up axis, up to which a tread is in reach with no search for its foot.
-    pub(super) highest_tread: f32,
+    highest_tread: f32,
     /// How far the capsule can still roll down the edge that it hangs on. It is zero on a floor.
     pub(super) roll: f32,
 }
@@ -38,6 +42,16 @@ impl GroundStart {
         let highest_tread = point.dot(capsule.up) + rise + STEP_HEIGHT_SLACK * capsule.tolerance;
         let roll = if is_on_floor { 0.0 } else { (base - point).dot(capsule.up).max(0.0) };
         Self { from, normal, point, highest_tread, roll }
+    }
+
+    /// Returns the limit for a step that the capsule touches while it still stands here.
+    pub(super) fn step_limit(&self, capsule: &Capsule) -> StepLimit {
+        let is_on_level_floor = self.roll == 0.0 && self.normal.dot(capsule.up) > LEVEL_COS;
+        StepLimit {
+            height: capsule.step_height,
+            known: Some(self.highest_tread),
+            is_on_level_floor,
+        }
     }
 
     /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.

@@ -10,7 +10,7 @@ use super::capsule::Capsule;
 use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use super::tread_probe::{PROBE_MARGIN, free_run, probe_floor, probe_offsets};
+use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
 use crate::geometry::{CastShape, Piece, Separation};
 use crate::math::{planar_direction, shear_onto_plane};
 
@@ -20,6 +20,9 @@ pub(super) const STEP_HEIGHT_SLACK: f32 = 4.0;
 /// How far out from an edge its foot may be, in padded radii. With less, the capsule would lose its
 /// footing over a gap that is too narrow to fall into.
 const FARTHEST_FOOT: f32 = 2.0;
+/// Two normals whose cosine is over this, that of 2.5°, belong to one slope if they also share a
+/// plane. A looser test would take a rounded nose and the riser behind it for one slope.
+const SAME_SLOPE_COS: f32 = 0.999;
 
 /// A place where the capsule's lower sphere touches something that is not plainly a floor.
 #[derive(Clone, Copy)]
@@ -59,7 +62,7 @@ impl Edge {
         let classify = |piece: &Piece, hit: &DownHit| {
             floor_normal(piece, &hit.separation).map_or(HitKind::Ignored, |_| HitKind::Any)
         };
-        let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - up * depth));
+        let mut gathered = near.gathered_within(sphere.swept_bounds(base, base - up * depth));
         let hit = cast_down(&mut gathered, base, depth, sphere, classify).floor?;
         let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
         let normal = floor_normal(piece, &floor)?;
@@ -76,6 +79,15 @@ pub(super) struct StepLimit {
     pub height: f32,
     /// A height along the up axis that is already known to be within that of some foot.
     pub known: Option<f32>,
+    /// Whether that foot is a level floor right under the capsule. Much of the search for a higher
+    /// foot can then be spared.
+    pub is_on_level_floor: bool,
+}
+
+impl StepLimit {
+    pub fn any_foot(height: f32) -> Self {
+        Self { height, known: None, is_on_level_floor: false }
+    }
 }
 
 /// Returns `edge` as ground, with its tread's normal, if it belongs to a step within `limit`.
@@ -95,8 +107,10 @@ pub(super) fn step_ground(
         step.tread_normal(near, spare)
     };
     let normal = try_up_to(near, limit.known).or_else(|| {
-        step.may_have_tread(near, max_rise).then_some(())?;
-        let below = edge.foot_below(near, max_rise);
+        // From a level floor, a slope is touched too low for another foot to fit under the capsule.
+        let may_hide_foot = !limit.is_on_level_floor || near.capsule().is_wall(edge.normal);
+        (may_hide_foot && step.may_have_tread(near, max_rise)).then_some(())?;
+        let below = (!limit.is_on_level_floor).then(|| edge.foot_below(near, max_rise)).flatten();
         try_up_to(near, below.map(|foot| foot + max_rise)).or_else(|| {
             let in_front = step.foot_in_front(near, max_rise);
             try_up_to(near, in_front.map(|foot| foot + max_rise))
@@ -139,23 +153,29 @@ impl Step<'_> {
     /// cast, and is spared the search for a foot.
     fn may_have_tread(&self, near: &mut Surroundings, spare: f32) -> bool {
         let Capsule { min_tread_depth, slop, .. } = *near.capsule();
-        self.run_to_wall(near, spare, min_tread_depth)
-            .is_none_or(|run| run + slop >= min_tread_depth)
+        self.wall_behind(near, spare, min_tread_depth)
+            .is_none_or(|wall| wall.run + slop >= min_tread_depth)
     }
 
     /// Returns the tread's normal if the step ends, or has a tread, at most `spare` above the edge.
     fn tread_normal(&self, near: &mut Surroundings, spare: f32) -> Option<Vector> {
         let (capsule, Edge { point, top, .. }) = (*near.capsule(), *self.edge);
         let Capsule { step_run, min_tread_depth, step_height, .. } = capsule;
-        let run = self.run_to_wall(near, spare, step_run + min_tread_depth);
+        let wall = self.wall_behind(near, spare, step_run + min_tread_depth);
         let tread_at = |near: &mut Surroundings, offset: f32| {
             probe_floor(near, point + self.inward * offset, spare, step_height)
         };
-        let mut offsets = probe_offsets(&capsule, run.unwrap_or(step_run));
-        if run.is_none() {
+        let mut offsets = probe_offsets(&capsule, wall.map_or(step_run, |wall| wall.run));
+        let Some(WallHit { separation: behind, .. }) = wall else {
             // Nothing rises too high, so even a rail with no tread at all can be crossed.
             let probed = || Some(tread_at(near, offsets.next()?)?.normal);
             return top.or_else(probed).or(Some(capsule.up));
+        };
+        // A slope that goes on in one plane has no tread, and is spared the probes.
+        if behind.normal.dot(self.edge.normal) > SAME_SLOPE_COS
+            && (behind.point - point).dot(behind.normal).abs() < capsule.slop
+        {
+            return None;
         }
         if let Some(normal) = top.filter(|&top| self.missing_depth(near, point, top) <= 0.0) {
             return Some(normal);
@@ -172,12 +192,12 @@ impl Step<'_> {
         })
     }
 
-    /// Returns how far inward, up to `length`, there is a wall that rises over `spare` above the
+    /// Finds a wall, up to `length` inward, that rises over `spare` above the
     /// edge.
-    fn run_to_wall(&self, near: &mut Surroundings, spare: f32, length: f32) -> Option<f32> {
+    fn wall_behind(&self, near: &mut Surroundings, spare: f32, length: f32) -> Option<WallHit> {
         let Capsule { up, slop, tolerance, .. } = *near.capsule();
         let (over, height) = (spare + slop + tolerance, headroom(near.capsule()) - spare);
-        free_run(near, self.edge.point + up * over, self.inward, length, height.max(0.0))
+        cast_rod(near, self.edge.point + up * over, self.inward, length, height.max(0.0))
     }
 
     /// Returns by how much the tread with this `normal` is too shallow, from `point` to the wall
@@ -186,8 +206,8 @@ impl Step<'_> {
         let Capsule { up, slop, min_tread_depth, .. } = *near.capsule();
         let (over, along) =
             (point + up * (PROBE_MARGIN * slop), shear_onto_plane(self.inward, normal, up));
-        let run = free_run(near, over, along, min_tread_depth, headroom(near.capsule()));
-        run.map_or(0.0, |run| min_tread_depth - slop - run)
+        let wall = cast_rod(near, over, along, min_tread_depth, headroom(near.capsule()));
+        wall.map_or(0.0, |wall| min_tread_depth - slop - wall.run)
     }
 }
 

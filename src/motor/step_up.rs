@@ -7,12 +7,13 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
+use super::down_cast::SHEER_COS;
 use super::footing::Stride;
 use super::ground::{find_ground, ground_in_crease};
 use super::ground_start::GroundStart;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
-use super::step_edge::{Edge, StepLimit, step_ground};
+use super::step_edge::{Edge, step_ground};
 use super::stride::take_stride;
 use super::surface_contact::SurfaceContact;
 use crate::math::{reject, shear_onto_plane};
@@ -48,10 +49,10 @@ pub(super) fn sort_contacts(
         let (capsule, point, normal) = (*near.capsule(), contact.point, contact.normal());
         let is_passable = if normal.dot(capsule.up) < -ROOF_SINE {
             true
-        } else if start.may_step_to(&capsule, point) {
+        } else if !contact.is_tall && start.may_step_to(&capsule, point) {
             let (collider, top) = (contact.collider, contact.top);
             let edge = Edge { base: slid.position, point, normal, collider, top };
-            let limit = StepLimit { height: capsule.step_height, known: Some(start.highest_tread) };
+            let limit = start.step_limit(&capsule);
             let moved = slid.position - start.from.position(near.viewpoint.carry);
             let is_passing =
                 moved.dot(displacement) > PASSING_PROGRESS * displacement.length_squared();
@@ -96,7 +97,7 @@ pub(super) fn get_past(
     let is_higher = |ground: &SurfaceContact| (ground.position - slid.position).dot(up) > tolerance;
     let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
     stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
-        let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > 0.0;
+        let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
         let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
         may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
     })

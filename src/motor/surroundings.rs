@@ -144,6 +144,13 @@ impl<'a> Surroundings<'a> {
         let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
         let margin = Vector::splat(REGATHER_MARGIN * padded_radius)
             + up.abs() * step_height.max(snap_distance);
+        // Probes to either side would otherwise each discard what the other needs.
+        let needed = bounds.merged(&self.capsule().bounds_at(self.viewpoint.target));
+        let is_near = needed
+            .extents()
+            .cmple(bounds.extents() + self.capsule().bounds_at(Vector::ZERO).extents())
+            .all();
+        let bounds = if is_near { needed } else { bounds };
         self.gather(Aabb::new(bounds.mins - margin, bounds.maxs + margin));
     }
 

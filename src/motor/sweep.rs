@@ -142,6 +142,7 @@ fn describe_hit(
         collider: piece.owner,
         is_walkable: capsule.is_floor(piece, &Separation { normal: plane.normal, ..separation }),
         top: capsule.walkable_top(piece, separation.point),
+        is_tall: capsule.is_wall(plane.normal) && capsule.is_tall(piece, &separation),
         contains_core: starts_inside && separation.distance <= 0.0,
         is_driven: fraction == 0.0
             && separation.distance < capsule.padded_radius - capsule.slop

@@ -1,6 +1,5 @@
 //! Probing for treads and floors with thin shapes, where the capsule is too blunt to find them.
 
-use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
@@ -8,7 +7,7 @@ use super::down_cast::{DownCast, HitKind, cast_down, floor_contact};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{CastShape, time_of_impact};
+use crate::geometry::{CastShape, Separation, time_of_impact};
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
 /// edge itself.
@@ -19,6 +18,14 @@ const SPACING: [f32; 2] = [0.125, 0.25];
 /// How far above the highest wanted floor a probe starts, in slops. The probe's radius is one slop,
 /// and a probe that starts in contact with a floor does not find it.
 pub(super) const PROBE_MARGIN: f32 = 2.0;
+
+/// Where a rod that is moved along a tread meets a wall.
+#[derive(Clone, Copy)]
+pub(super) struct WallHit {
+    /// How far the rod's front has got.
+    pub run: f32,
+    pub separation: Separation,
+}
 
 /// Returns the distances from an edge at which to probe, of which the last is `farthest`.
 pub(super) fn probe_offsets(capsule: &Capsule, farthest: f32) -> impl Iterator<Item = f32> + use<> {
@@ -39,8 +46,8 @@ pub(super) fn find_top(
     let capsule = *near.capsule();
     let over = point + capsule.up * (above + PROBE_MARGIN * capsule.slop);
     // A floor that lies behind a taller wall is not this edge's top.
-    let run = free_run(near, over, inward, capsule.step_run, 0.0);
-    probe_offsets(&capsule, run.unwrap_or(capsule.step_run))
+    let wall = cast_rod(near, over, inward, capsule.step_run, 0.0);
+    probe_offsets(&capsule, wall.map_or(capsule.step_run, |wall| wall.run))
         .find_map(|offset| probe_floor(near, point + inward * offset, above, 0.0))
 }
 
@@ -55,48 +62,45 @@ pub(super) fn probe_floor(
     let Capsule { up, slop, tolerance, .. } = *near.capsule();
     let margin = PROBE_MARGIN * slop;
     let (from, depth) = (point + up * (above + margin), above + below + margin);
-    let mut gathered = gathered_along(near, from, from - up * depth);
     let sphere = CastShape { core: Vector::ZERO, radius: slop, tolerance };
+    let mut gathered = near.gathered_within(sphere.swept_bounds(from, from - up * depth));
     let DownCast { floor, obstacle } =
         cast_down(&mut gathered, from, depth, sphere, |_, _| HitKind::Any);
     let floor = floor.filter(|floor| obstacle.is_none() && floor.depth > 0.0)?;
     let contact = floor_contact(&gathered, from, &floor);
     // A top face that is buried in another collider is not a floor.
     let just_above = contact.point + up * margin;
-    let is_buried = (gathered.pieces.iter_mut())
-        .any(|piece| piece.separation_within(just_above, Vector::ZERO, tolerance).is_some());
+    let bounds = sphere.swept_bounds(just_above, just_above);
+    let mut pieces = gathered.pieces.iter_mut().filter(|piece| !piece.is_outside(&bounds));
+    let is_buried =
+        pieces.any(|piece| piece.separation_within(just_above, Vector::ZERO, tolerance).is_some());
     (!is_buried).then_some(contact)
 }
 
 /// Moves a thin upright rod of this `height` from `point` along `direction`, by `length` times that
-/// vector. Returns how far it gets if a wall stops it. A walkable slope is no wall.
-pub(super) fn free_run(
+/// vector. Returns the wall that stops it, if one does. A walkable slope is no wall.
+pub(super) fn cast_rod(
     near: &mut Surroundings,
     point: Vector,
     direction: Vector,
     length: f32,
     height: f32,
-) -> Option<f32> {
+) -> Option<WallHit> {
     let capsule = *near.capsule();
     let Capsule { up, skin, slop, tolerance, .. } = capsule;
     // Starting a little way back finds a wall that the point is already on.
     let (from, to) = (point - direction * skin, point + direction * length);
     let rod = CastShape { core: up * height, radius: slop, tolerance };
-    let ends = [from, to, from + rod.core, to + rod.core];
-    let (low, high) = ends.iter().fold((from, from), |(low, high), &p| (low.min(p), high.max(p)));
-    let Gathered { colliders, pieces, .. } = gathered_along(near, low, high);
+    let bounds = rod.swept_bounds(from, to);
+    let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
     let impacts = pieces.iter_mut().filter_map(|piece| {
         let collider = &colliders[piece.owner];
         let is_wall = collider.is_solid() && collider.kind != ColliderKind::Character;
-        (is_wall && !piece.is_culled(from, to, rod))
+        (is_wall && !piece.is_outside(&bounds) && !piece.is_culled(from, to, rod))
             .then(|| time_of_impact(piece, from, to, rod))?
     });
     let first = impacts.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
     let is_wall = first.fraction == 0.0 || !capsule.is_walkable(first.separation.normal);
-    is_wall.then_some(first.fraction * (length + skin) - skin + slop)
-}
-
-fn gathered_along<'a>(near: &'a mut Surroundings, from: Vector, to: Vector) -> Gathered<'a> {
-    let margin = PROBE_MARGIN * near.capsule().slop;
-    near.gathered_within(Aabb::new(from.min(to) - margin, from.max(to) + margin))
+    let run = first.fraction * (length + skin) - skin + slop;
+    is_wall.then_some(WallHit { run, separation: first.separation })
 }

@@ -28,11 +28,13 @@ pub(super) fn advance(
     events: &mut Events,
 ) -> Outcome {
     let State { mode, velocity, jump, steep_slope, step_offset, setup, .. } = state;
+    // A pinned character lets go of any hold, which could otherwise never end.
+    let ground = motion.filter(|_| mode.is_ground());
     if let Some(outgrown) = outgrown {
-        return pinned::stay_outgrown(motor, velocity, motion, &outgrown);
+        return pinned::stay_outgrown(motor, velocity, ground, &outgrown);
     }
     if state.is_crushed
-        && let Some(outcome) = pinned::stay_pinned(motor, velocity, motion)
+        && let Some(outcome) = pinned::stay_pinned(motor, velocity, ground)
     {
         return outcome;
     }

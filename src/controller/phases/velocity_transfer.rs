@@ -22,7 +22,7 @@ pub(super) struct SurfaceVelocity {
 }
 
 /// Reads the velocity that the collider at `contact` gives a character that rests on it.
-#[inline]
+#[inline(always)]
 pub(super) fn velocity_under(
     near: &Surroundings,
     contact: &SurfaceContact,

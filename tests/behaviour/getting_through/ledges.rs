@@ -109,3 +109,20 @@ fn a_climb_onto_a_ledge_that_keeps_tipping_ends() {
         }
     });
 }
+
+#[test]
+fn a_crush_ends_a_hold() {
+    each_way(|way| {
+        let mut rig = Rig::on_floor().way(way).tuned(|config| config.climb.ledges = true);
+        rig.fixed(slab([-1.0, 0.0, -3.0], [-REACH - 0.1, 9.0, 3.0]));
+        rig.deck([slab([REACH, 0.0, -3.0], [3.0, 2.6, 3.0])], |t| {
+            at(-(t - 1.0).clamp(0.0, 0.7), 0.0, 0.0)
+        });
+        rig.settle();
+        rig.press(|input| input.with_grab(true));
+        rig.jump();
+        assert_eq!(rig.run(1.0).mode, Mode::LedgeHang);
+        let end = rig.run(1.0);
+        assert_eq!((end.mode, end.is_crushed), (Mode::Air, true));
+    });
+}
