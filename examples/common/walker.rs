@@ -173,21 +173,17 @@ impl Walk<'_> {
                 .is_some_and(|floor| floor < nose.y + margin)
         };
         // A mesh has no inside, so a wall behind the nose is found only by looking for it.
-        let over = nose + DVec3::Y * (4.0 * margin);
-        let rod = |share: f64| {
-            [0.0, 1.0]
-                .map(|end| over + inward * (share * depth) + (self.core + DVec3::Y * radius) * end)
-        };
+        let (girth, height) = (depth / 8.0, self.core + DVec3::Y * radius);
         let is_clear = |share: f64| {
-            let mut lines = (0..2).map(|end| [rod(0.0)[end], rod(1.0)[end]]).chain([rod(share)]);
-            lines.all(|line| !is_within(line, &self.facets, margin))
+            let bottom = nose + inward * (share * depth) + DVec3::Y * (girth + 2.0 * margin);
+            !is_within([bottom, bottom + height], &self.facets, girth)
         };
         let is_foot = |out: f64| {
             self.floor_under(nose - inward * out - DVec3::Y * margin, step - margin).is_some()
         };
         normal.y > 0.0
-            && [0.0, 0.25, 0.5, 0.75, 1.0]
-                .into_iter()
+            && (0..=6)
+                .map(|sixths| f64::from(sixths) / 6.0)
                 .all(|share| is_tread(share) && is_clear(share))
             && is_foot(8.0 * margin)
             && is_foot(depth)
