@@ -14,7 +14,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::math::{planar_direction, reject};
 
-/// A move whose cosine with a steep slope's normal is over this leads out over that slope. The
+/// A level move whose cosine with a steep slope's normal is over this leads out over that slope. The
 /// capsule then falls, where being moved on to the slope's foot would be a lurch.
 const LEAVING_COS: f32 = 0.25;
 /// The fraction of its move that a capsule keeps while it is eased off a slope. The rest of its
@@ -30,7 +30,8 @@ pub(super) fn step_down(
     displacement: Vector,
     slope: &Edge,
 ) -> (Option<SlideResult>, Option<SurfaceContact>) {
-    let is_leaving = slope.normal.dot(displacement) > LEAVING_COS * displacement.length();
+    let forward = reject(displacement, motor.near.capsule().up);
+    let is_leaving = slope.normal.dot(forward) > LEAVING_COS * forward.length();
     let (position, is_free) = (stride.slid.position, stride.slid.crush.is_none());
     if is_free
         && (!is_leaving || motor.near.capsule().is_wall(slope.normal))
