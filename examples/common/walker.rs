@@ -101,6 +101,21 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Says whether the character made under half of the level move `asked`, though nothing at all
+    /// was in the way of that move. Coming down beside a slope can do that, but only for a moment.
+    #[allow(dead_code, reason = "only the soak times it")]
+    pub fn is_held_back(&self, before: &Snapshot, now: &Snapshot, asked: Vector) -> bool {
+        let (core, moved) = (core_of(before), (now.position - before.position).with_y(0.0));
+        let is_free = || {
+            let walk = self.walk_from(core, f64::from(asked.length()));
+            let at = |share: f64| {
+                core.map(|end| end + asked.as_dvec3() * share + DVec3::Y * self.margin)
+            };
+            [0.25, 0.5, 1.0].iter().all(|&share| !is_within(at(share), &walk.facets, self.radius))
+        };
+        f64::from(moved.length()) < TRAVEL[0] * f64::from(asked.length()) - self.margin && is_free()
+    }
+
     /// Returns the height at which the base rests after the level move from `before` to `now`, if
     /// that move is over plain ground.
     #[allow(dead_code, reason = "only the tests compare heights")]

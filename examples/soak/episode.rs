@@ -17,6 +17,8 @@ use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 pub const EPISODE_TICKS: u64 = 2000;
 /// The longest that a climb over a ledge may last, in seconds. The slowest takes under 2.
 const LONGEST_CLIMB: f32 = 3.0;
+/// The most ticks in a row for which a walker may be held back with nothing in its way.
+const MAX_HELD_TICKS: u32 = 4;
 
 pub struct Failure {
     pub tick: u64,
@@ -120,6 +122,8 @@ struct Episode<'a> {
     trail: Trail,
     /// How long the present climb over a ledge has lasted.
     climbed: f32,
+    /// For how many ticks in a row the character has been held back with nothing in its way.
+    held_ticks: u32,
 }
 
 impl<'a> Episode<'a> {
@@ -132,8 +136,18 @@ impl<'a> Episode<'a> {
             1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)];
         // A character would fall out of a level from a file, since those are open.
         let (player, trail) = (Player::new(set.floors.is_none() && rng.u8(..5) == 0), Trail::new());
-        let mut episode =
-            Self { set, origin, margin, rng, order, character, player, trail, climbed: 0.0 };
+        let mut episode = Self {
+            set,
+            origin,
+            margin,
+            rng,
+            order,
+            character,
+            player,
+            trail,
+            climbed: 0.0,
+            held_ticks: 0,
+        };
         episode.spawn().map(|()| episode)
     }
 
@@ -218,6 +232,11 @@ impl<'a> Episode<'a> {
         (before.is_on_ground && !now.just_jumped).then_some(())?;
         tally.judged += 1;
         let walker = Walker::new(&self.set.judge.terrain, self.character.config(), self.margin);
+        let is_held = walker.is_held_back(before, now, velocity * self.dt());
+        self.held_ticks = if is_held { self.held_ticks + 1 } else { 0 };
+        if self.held_ticks > MAX_HELD_TICKS {
+            return Some("is held back with nothing in its way".to_owned());
+        }
         walker.judge(before, now, velocity * self.dt()).err().map(|stumble| stumble.to_string())
     }
 }

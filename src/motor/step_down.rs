@@ -17,6 +17,12 @@ use crate::math::{planar_direction, reject};
 /// A level move whose cosine with a steep slope's normal is over this leads out over that slope. The
 /// capsule then falls, where being moved on to the slope's foot would be a lurch.
 const LEAVING_COS: f32 = 0.25;
+/// Ground beside a slope is taken only if it leaves this fraction of the move along that slope. Any
+/// less would be seen as a hitch.
+const MIN_FREE_MOVE: f32 = 0.6;
+/// The fastest that a capsule is eased off a slope, as a fraction of its own speed. A faster push
+/// would throw back one that walks straight at the slope.
+const MAX_EASING: f32 = 0.45;
 /// The fraction of its move that a capsule keeps while it is eased off a slope. The rest of its
 /// travel goes outwards. With all of it kept, the capsule would follow the slope and never come down.
 const EASED_MOVE: f32 = 0.9;
@@ -30,20 +36,33 @@ pub(super) fn step_down(
     displacement: Vector,
     slope: &Edge,
 ) -> (Option<SlideResult>, Option<SurfaceContact>) {
-    let forward = reject(displacement, motor.near.capsule().up);
+    let (capsule, position) = (*motor.near.capsule(), stride.slid.position);
+    let forward = reject(displacement, capsule.up);
     let is_leaving = slope.normal.dot(forward) > LEAVING_COS * forward.length();
-    let (position, is_free) = (stride.slid.position, stride.slid.crush.is_none());
+    let is_free = stride.slid.crush.is_none();
+    // The slope may take back the part of the move that runs into it. Ground that takes back more
+    // is where the capsule has just come from, and going there would hold it for ever.
+    let moved = reject(position - stride.from, capsule.up);
+    let outward = planar_direction(slope.normal, capsule.up).unwrap_or(Vector::ZERO);
+    let free_move = moved - outward * moved.dot(outward).min(0.0);
+    let keeps_moving = |ground: &SurfaceContact| {
+        let made = (ground.position - stride.from).dot(free_move);
+        made >= MIN_FREE_MOVE * free_move.length_squared() - capsule.tolerance * free_move.length()
+    };
     if is_free
-        && (!is_leaving || motor.near.capsule().is_wall(slope.normal))
+        && (!is_leaving || capsule.is_wall(slope.normal))
         && let Some((aside, ground)) = take_stride(motor, stride, position, displacement, 0.0)
+        && keeps_moving(&ground)
     {
         return (Some(aside), Some(ground));
     }
-    let ground = ground_below_steep_slope(motor, position, stride.max_drop, displacement);
-    if ground.is_some() || !is_free || displacement == Vector::ZERO {
-        return (None, ground);
+    let below = ground_below_steep_slope(motor, position, stride.max_drop, displacement);
+    if below.as_ref().is_some_and(keeps_moving) || !is_free || displacement == Vector::ZERO {
+        return (None, below);
     }
-    let Some(brushed) = brush_past(&mut motor.near, slope, is_leaving) else { return (None, None) };
+    let Some(brushed) = brush_past(&mut motor.near, slope, is_leaving) else {
+        return (None, below);
+    };
     (None, ease_off(motor, stride, displacement, slope).or(Some(brushed)))
 }
 
@@ -72,8 +91,10 @@ fn ease_off(
     let (up, slid) = (motor.near.capsule().up, stride.slid.position);
     let (outward, moved) = (planar_direction(slope.normal, up)?, reject(slid - stride.from, up));
     let along = reject(moved * EASED_MOVE, outward);
-    let out = (displacement.length_squared() - along.length_squared()).sqrt();
-    let to = slid - moved + along + outward * Some(out).filter(|&out| out >= moved.dot(outward))?;
+    let (spare, own) =
+        ((displacement.length_squared() - along.length_squared()).sqrt(), moved.dot(outward));
+    let out = spare.min(own.max(0.0) + MAX_EASING * displacement.length());
+    let to = (spare >= own).then(|| slid - moved + along + outward * out)?;
     let eased =
         slide(motor, Path { from: Start::At(slid), to, constraint: SlideConstraint::OnPlane(up) });
     match Some(look_below(&mut motor.near, eased.position, stride.max_drop))

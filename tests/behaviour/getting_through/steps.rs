@@ -285,3 +285,20 @@ fn stays_grounded_when_it_clips_the_side_of_a_wedge_or_the_corner_of_a_bevel() {
         }
     });
 }
+
+#[test]
+fn walks_on_from_the_mitred_corner_of_a_steep_bevel() {
+    let rim =
+        |x: f32, z: f32| [v(x, 0.0, z), v(x, 0.11, z), v(x * 0.912 + 0.22, 0.35, z * 0.912 - 0.22)];
+    let plinth = [rim(0.0, 0.0), rim(5.0, 0.0), rim(0.0, -5.0), rim(5.0, -5.0)].concat();
+    let solids = [plinth, block([0.22, 0.0, -4.78], [4.78, 3.0, -0.22])];
+    each_gait(|gait| {
+        for x in [-0.15, -0.1, -0.05, 0.0] {
+            // The walk goes over the corner, which is low enough to be a step, and down the side.
+            let mut rig = gait.among(&solids, [x + 0.1, 0.0, 1.0]);
+            rig.go(heading(-96.0), gait.speed);
+            let end = rig.run(4.0 / gait.speed).foot_position;
+            assert!(end.z < -1.5 && end.y < 1e-3, "from {x} to {end}");
+        }
+    });
+}
