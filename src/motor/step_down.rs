@@ -9,7 +9,7 @@ use super::ground::{Below, ground_below_steep_slope, look_below};
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::Edge;
-use super::stride::take_stride;
+use super::stride::{MAX_TRAVEL, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::math::{planar_direction, reject};
@@ -40,15 +40,8 @@ pub(super) fn step_down(
     let forward = reject(displacement, capsule.up);
     let is_leaving = slope.normal.dot(forward) > LEAVING_COS * forward.length();
     let is_free = stride.slid.crush.is_none();
-    // The slope may take back the part of the move that runs into it. Ground that takes back more
-    // is where the capsule has just come from, and going there would hold it for ever.
-    let moved = reject(position - stride.from, capsule.up);
-    let outward = planar_direction(slope.normal, capsule.up).unwrap_or(Vector::ZERO);
-    let free_move = moved - outward * moved.dot(outward).min(0.0);
-    let keeps_moving = |ground: &SurfaceContact| {
-        let made = (ground.position - stride.from).dot(free_move);
-        made >= MIN_FREE_MOVE * free_move.length_squared() - capsule.tolerance * free_move.length()
-    };
+    let keeps_moving =
+        |ground: &SurfaceContact| keeps_moving(&capsule, stride, slope, ground, displacement);
     if is_free
         && (!is_leaving || capsule.is_wall(slope.normal))
         && let Some((aside, ground)) = take_stride(motor, stride, position, displacement, 0.0)
@@ -64,6 +57,26 @@ pub(super) fn step_down(
         return (None, below);
     };
     (None, ease_off(motor, stride, displacement, slope).or(Some(brushed)))
+}
+
+/// Says whether the way to `ground` is neither a hitch nor a lurch.
+///
+/// The slope may take back the part of the move that runs into it. Ground that takes back more is
+/// where the capsule has just come from, and going there would hold it for ever.
+fn keeps_moving(
+    capsule: &Capsule,
+    stride: &Stride,
+    slope: &Edge,
+    ground: &SurfaceContact,
+    displacement: Vector,
+) -> bool {
+    let [slid, made] =
+        [stride.slid.position, ground.position].map(|end| reject(end - stride.from, capsule.up));
+    let outward = planar_direction(slope.normal, capsule.up).unwrap_or(Vector::ZERO);
+    let free = slid - outward * slid.dot(outward).min(0.0);
+    made.dot(free) >= MIN_FREE_MOVE * free.length_squared() - capsule.tolerance * free.length()
+        && made.length()
+            <= MAX_TRAVEL * displacement.length().max(slid.length()) + capsule.tolerance
 }
 
 /// Keeps a walker grounded on a steep `slope` while a floor is within a step below, as when it has

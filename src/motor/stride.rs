@@ -10,7 +10,7 @@ use crate::math::reject;
 
 /// The most level travel of a stride, as a multiple of what was asked. A leaning wall pushes the
 /// capsule aside as it rises or drops, and past this the stride is shortened to avoid a lurch.
-const MAX_TRAVEL: f32 = 1.005;
+pub(super) const MAX_TRAVEL: f32 = 1.005;
 /// The fractions of a stride that are tried in turn. Even on a 45° slope the last makes over half
 /// of the level travel, so that a shortened stride is never seen as a hitch.
 const STRIDE_FRACTIONS: [f32; 3] = [1.0, 0.9, 0.75];
