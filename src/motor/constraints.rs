@@ -62,7 +62,7 @@ pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vecto
 }
 
 /// Returns `target` without the level part of a fall from `start` that pushes into a steep slope
-/// among `planes`. That push would otherwise cancel the fall, and hold the capsule up on the slope.
+/// among `planes`, directly or by way of a wall. That push would otherwise cancel the fall, and hold the capsule up on the slope.
 /// Only a move with no climbing is changed.
 pub(super) fn keep_falling(
     capsule: &Capsule,
@@ -72,12 +72,9 @@ pub(super) fn keep_falling(
 ) -> Vector {
     let (up, fall) = (capsule.up, (start - target).dot(capsule.up));
     let level = target + up * fall;
-    let is_pushed =
-        |plane: &Plane| plane.normal.dot(up) > SHEER_COS && plane.normal.dot(level - start) < 0.0;
-    if !matches!(constraint, SlideConstraint::NoClimbing)
-        || fall <= 0.0
-        || !planes.iter().any(is_pushed)
-    {
+    let is_slope = |plane: &Plane| plane.normal.dot(up) > SHEER_COS;
+    let is_falling = matches!(constraint, SlideConstraint::NoClimbing) && fall > 0.0;
+    if !is_falling || !planes.iter().any(is_slope) {
         return target;
     }
     // Each plane is moved back to the start, so that only the capsule's own push is taken away.
