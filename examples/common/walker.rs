@@ -76,18 +76,18 @@ impl<'a> Walker<'a> {
         let (share, noise) = (moved.length() / asked.length(), 0.5 * self.margin / asked.length());
         let is_open = || {
             let walk = self.walk_from(core, asked.length());
-            // Only a wall that reaches over the highest step gives a reason to turn aside.
+            // The walker turns aside only from a wall that reaches over the highest step, and by no
+            // more than it takes to clear that wall.
             let over_steps =
-                core[0] + asked + DVec3::Y * (f64::from(self.config.step_height) + self.radius);
-            let meets_wall = is_within(
-                [over_steps, over_steps.max(core[1] + asked)],
-                &walk.facets,
-                self.radius - self.margin,
-            );
-            let turns = SIDESTEPS.iter().take(if meets_wall { SIDESTEPS.len() } else { 1 });
-            let mut ways =
-                turns.map(|degrees| DQuat::from_rotation_y(degrees.to_radians()) * asked);
-            ways.any(|way| walk.go(core[0], way, self.margin).is_some())
+                core[0] + DVec3::Y * (f64::from(self.config.step_height) + self.radius);
+            let clears_walls = |way: &DVec3| {
+                let upper = [over_steps + *way, over_steps.max(core[1]) + *way];
+                !is_within(upper, &walk.facets, self.radius + self.margin)
+            };
+            let ways =
+                SIDESTEPS.map(|degrees| DQuat::from_rotation_y(degrees.to_radians()) * asked);
+            let way = ways.into_iter().find(clears_walls).unwrap_or(asked);
+            walk.go(core[0], way, self.margin).is_some()
         };
         if !now.is_on_ground {
             let walk = self.walk_from(core, moved.length());

@@ -93,8 +93,13 @@ pub(super) fn get_past(
     let is_nearer = |(_, ground): &(SlideResult, SurfaceContact)| {
         shortfall(ground.position) < shortfall(slid.position) - tolerance
     };
-    // A leaning wall can push the capsule farther off its target as it mounts a tall step.
-    let is_higher = |ground: &SurfaceContact| (ground.position - slid.position).dot(up) > tolerance;
+    // A leaning wall can push the capsule farther off its target as it mounts a tall step. That is
+    // still better than being caught at the step.
+    let is_caught =
+        (slid.position - stride.from).dot(forward) < PASSING_PROGRESS * forward.length_squared();
+    let is_higher = |ground: &SurfaceContact| {
+        is_caught && (ground.position - slid.position).dot(up) > tolerance
+    };
     let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
     stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
         let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
