@@ -1,5 +1,5 @@
 //! Getting past what has stopped a slide along the ground: a step, a roof that the ground dips
-//! under, or a crease that leads uphill. Jolt calls the first `WalkStairs`.
+//! under, or a crease between two slopes. Jolt calls the first `WalkStairs`.
 
 use arrayvec::ArrayVec;
 use parry3d::math::Vector;
@@ -14,7 +14,7 @@ use super::ground_start::GroundStart;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, step_ground};
-use super::stride::take_stride;
+use super::stride::{MAX_TRAVEL, take_stride};
 use super::surface_contact::SurfaceContact;
 use crate::math::{reject, shear_onto_plane};
 
@@ -104,13 +104,13 @@ pub(super) fn get_past(
     stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
         let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
         let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
-        may_be_crease.then(|| climb_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
+        may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
     })
 }
 
-/// Makes the rest of the level move `forward`, which started at `from`, up the crease between the
+/// Makes the rest of the level move `forward`, which started at `from`, along the crease between the
 /// steep surfaces that stopped `slid`. Returns nothing if that crease is not walkable.
-fn climb_crease(
+fn follow_crease(
     motor: &mut Motor,
     slid: &SlideResult,
     from: Vector,
@@ -121,9 +121,13 @@ fn climb_crease(
     let moved = reject(slid.position - from, up);
     let rest = (forward - moved).clamp_length_max((forward.length() - moved.length()).max(0.0));
     let along = shear_onto_plane(rest, normal, up).clamp_length_max(rest.length());
-    let (from, constraint) = (Start::At(slid.position), SlideConstraint::OnPlane(normal));
+    // The crease's two sides already fix its line. Holding the move to the crease's plane as well
+    // would leave it only one point, wherever the three differ by rounding.
+    let (from, constraint) = (Start::At(slid.position), SlideConstraint::Free);
     let climbed = slide(motor, Path { from, to: slid.position + along, constraint });
-    let depth = (climbed.position - slid.position).dot(up).max(0.0) + slop;
+    let depth = along.length() + slop;
     let ground = find_ground(motor, climbed.position, depth)?;
-    (!climbed.is_squeezed).then_some((climbed, ground))
+    let is_near =
+        reject(ground.position - slid.position, up).length() <= MAX_TRAVEL * rest.length();
+    (is_near && !climbed.is_squeezed).then_some((climbed, ground))
 }

@@ -47,7 +47,7 @@ pub(super) fn move_freely(
     }
     jump.is_active &= velocity.own.dot(tick.up) > 0.0;
 
-    let landing = find_landing(tick, motor, &slid, frame + own);
+    let landing = find_landing(tick, motor, &slid, velocity.in_world());
     let may_slide =
         landing.is_none() && (steep_slope.is_some() || has_upward_contact(tick, motor, &slid));
     let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position));
