@@ -117,12 +117,13 @@ fn follow_crease(
     forward: Vector,
 ) -> Option<(SlideResult, SurfaceContact)> {
     let Capsule { up, slop, .. } = *motor.near.capsule();
-    let normal = ground_in_crease(&mut motor.near, slid.position)?.normal;
+    let crease = ground_in_crease(&mut motor.near, slid.position)?;
+    let line = crease.normal.cross(crease.position - crease.point).try_normalize()?;
     let moved = reject(slid.position - from, up);
     let rest = (forward - moved).clamp_length_max((forward.length() - moved.length()).max(0.0));
-    let along = shear_onto_plane(rest, normal, up).clamp_length_max(rest.length());
-    // The crease's two sides already fix its line. Holding the move to the crease's plane as well
-    // would leave it only one point, wherever the three differ by rounding.
+    let along = line * rest.dot(line);
+    // Holding the move to the crease's plane, as well as to its two sides, would leave it only one
+    // point wherever the three differ by rounding.
     let (from, constraint) = (Start::At(slid.position), SlideConstraint::Free);
     let climbed = slide(motor, Path { from, to: slid.position + along, constraint });
     let depth = along.length() + slop;
