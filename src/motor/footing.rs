@@ -3,7 +3,7 @@
 //! On the vertical line through the stride's level target, each piece blocks one interval of
 //! heights. The capsule is put on top of the highest interval that belongs to a floor or a step, so
 //! it rises only as far as it needs to, and the step takes nothing from its level travel. If a wall
-//! or a roof overlaps it there, it moves aside along that ground, and the line is tried again.
+//! or a roof overlaps it there, it moves aside, and the line is tried again.
 
 use arrayvec::ArrayVec;
 use parry3d::math::Vector;
@@ -80,10 +80,11 @@ pub(super) fn find_footing(
             return None;
         }
         motor.contacts.add(&mut result, wall);
-        along = Plane::through(
-            ground.position,
-            (ground.position - ground.point).normalize_or(capsule.up),
-        );
+        // A wall moves the capsule aside on the level, which is the least travel. A roof or a slope
+        // would then push it far, so they move it along the ground.
+        let ground_normal = (ground.position - ground.point).normalize_or(capsule.up);
+        let normal = if capsule.is_wall(wall.normal()) { capsule.up } else { ground_normal };
+        along = Plane::through(ground.position, normal);
     }
     None
 }
