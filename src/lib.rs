@@ -79,6 +79,7 @@ mod manual {
     pages! {
         readme: "README.md",
         getting_started: "docs/getting-started.md",
+        walking: "docs/walking.md",
         platforms: "docs/platforms.md",
         platform_recipes: "docs/platform-recipes.md",
         dynamic_ground: "docs/dynamic-ground.md",

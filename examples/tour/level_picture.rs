@@ -50,15 +50,23 @@ pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
         canvas.line(&[a, b, c, a], RGBColor(96, 100, 112), 1)?;
     }
     for walked in &visit.drawn {
-        canvas.trail(&walked.trail, f32::INFINITY, 1)?;
+        canvas.trail(&walked.trail, f32::INFINITY, 2)?;
     }
+    let mut labels = Vec::<(i32, i32)>::new();
     for (number, spot) in (1..).zip(&visit.spots) {
         let color =
             MARKS.iter().find(|mark| mark.0 == kind(spot.trouble)).map_or(INK, |mark| mark.1);
         canvas.dot(spot.feet, WHITE, 9)?;
         canvas.dot(spot.feet, color, 7)?;
         let (x, y) = canvas.pixel(spot.feet);
-        draw::text(&canvas.area, &format!("{number}"), (x + 10, y - 10), 22, color)?;
+        // Labels that would overlap are stacked.
+        let mut label = (x + 10, y - 10);
+        while labels.iter().any(|old| (old.0 - label.0).abs() < 30 && (old.1 - label.1).abs() < 20)
+        {
+            label.1 += 20;
+        }
+        labels.push(label);
+        draw::text(&canvas.area, &format!("{number}"), label, 22, color)?;
     }
     canvas.scale_bar(1.0)?;
     Ok(root.present()?)
