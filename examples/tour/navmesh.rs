@@ -23,7 +23,7 @@ const MAX_COLUMNS: f32 = 16e6;
 /// The most voxels along any axis, which Recast counts in 16 bits.
 const MAX_SPAN: f32 = 60_000.0;
 /// Islands of fewer voxels than this, such as the tops of posts, are dropped.
-const MIN_ISLAND: u16 = 256;
+const MIN_ISLAND: u16 = 64;
 /// Regions of fewer voxels than this are merged with their neighbours.
 const MIN_REGION: u16 = 1600;
 /// How far a polygon's edge may stray from the voxels' outline, in voxels.
