@@ -185,8 +185,7 @@ impl<'a> Episode<'a> {
         }
         let way_back = self.trail.way_back(&self.character, arena, dt)?;
         tally.stops += u64::from(way_back.is_some());
-        tally.jumps_back +=
-            u64::from(matches!(way_back, Some(WayBack::Jumping | WayBack::Crouching)));
+        tally.other_ways += u64::from(way_back.is_some_and(|way| way != WayBack::Walking));
         let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
         Ok(fault.or(stuck).or(self.judge_hold(&now)).or(self.judge_progress(&before, &now, tally)))
     }

@@ -14,7 +14,7 @@ pub struct Tally {
     holding: u64,
     pub judged: u64,
     pub stops: u64,
-    pub jumps_back: u64,
+    pub other_ways: u64,
     distance: f64,
     pub deepest: f64,
 }
@@ -37,7 +37,7 @@ impl fmt::Display for Tally {
         write!(
             f,
             "{} ticks, {:.0} km: {:.1}% grounded, {:.1}% riding, {:.1}% holding, {:.2}% crushed, {} at the contact limit; deepest overlap {:.3} mm\n\
-             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump or a crouch",
+             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump, a crouch or another way out",
             self.ticks,
             self.distance / 1e3,
             share(self.grounded),
@@ -48,7 +48,7 @@ impl fmt::Display for Tally {
             self.deepest * 1e3,
             self.judged,
             self.stops,
-            self.jumps_back
+            self.other_ways
         )
     }
 }

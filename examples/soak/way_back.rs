@@ -1,6 +1,7 @@
 //! The test for being stuck: a character that has stopped must be able to leave as it came.
 
 use std::collections::VecDeque;
+use std::f32::consts::TAU;
 
 use anyhow::Result;
 use sealegs::rapier3d::prelude::*;
@@ -27,6 +28,8 @@ pub enum WayBack {
     Jumping,
     /// One quick stride took the character past a roof that is a little too low over a stair's nose.
     Crouching,
+    /// The character came down into a corner, and has to walk out of it some other way.
+    Elsewhere,
     None,
 }
 
@@ -85,7 +88,8 @@ impl Trail {
                 return Ok(Some(way));
             }
         }
-        Ok(Some(WayBack::None))
+        let walks_out = can_walk_out(character, arena, dt)?;
+        Ok(Some(if walks_out { WayBack::Elsewhere } else { WayBack::None }))
     }
 
     /// Walks a copy of the character back along the trail, crumb by crumb.
@@ -125,6 +129,22 @@ fn comes_down(mut copy: CharacterController, arena: &mut Arena, dt: f32) -> Resu
     for _ in 0..(2.0 / dt) as usize {
         arena.step_character(&mut copy)?;
         if copy.snapshot().mode != Mode::Air || copy.snapshot().position.y < start - 2.0 * CRUMB {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Says whether the character gets a metre away within two seconds, along any of sixteen headings.
+fn can_walk_out(character: &CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
+    for heading in (0..16_u8).map(|index| Rotation::from_rotation_y(f32::from(index) * TAU / 16.0))
+    {
+        let mut copy = character.clone();
+        copy.set_movement(MovementInput::default().with_velocity(heading * Vector::X));
+        for _ in 0..(2.0 / dt) as usize {
+            arena.step_character(&mut copy)?;
+        }
+        if copy.snapshot().position.distance(character.snapshot().position) > 1.0 {
             return Ok(true);
         }
     }

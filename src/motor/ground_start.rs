@@ -5,7 +5,7 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::path::Start;
 use super::step_edge::{STEP_HEIGHT_SLACK, StepLimit};
-use crate::math::shear_onto_plane;
+use crate::math::{reject, shear_onto_plane};
 
 /// Ground whose normal has a greater cosine than this with the up axis, that of 2.5°, is level. It
 /// rises by about a centimetre at most between the capsule and a step, which is not searched for.
@@ -46,10 +46,14 @@ impl GroundStart {
 
     /// Returns the limit for a step that the capsule touches while it still stands here.
     pub(super) fn step_limit(&self, capsule: &Capsule) -> StepLimit {
+        // A ramp rises on from the point that is stood on, by at most this much before a step.
+        let ramp = 2.0 * capsule.padded_radius * reject(self.normal, capsule.up).length()
+            / self.normal.dot(capsule.up);
         let is_on_level_floor = self.roll == 0.0 && self.normal.dot(capsule.up) > LEVEL_COS;
         StepLimit {
             height: capsule.step_height,
             known: Some(self.highest_tread),
+            highest_foot: self.highest_floor(capsule) + ramp,
             is_on_level_floor,
         }
     }

@@ -56,7 +56,10 @@ pub(super) fn step_down(
     let Some(brushed) = brush_past(&mut motor.near, slope, is_leaving) else {
         return (None, below);
     };
-    (None, ease_off(motor, stride, displacement, slope).or(Some(brushed)))
+    // In a gutter, easing off one side would only lead back up the other.
+    let is_lower =
+        |eased: &SurfaceContact| (eased.position - brushed.position).dot(capsule.up) < 0.0;
+    (None, ease_off(motor, stride, displacement, slope).filter(is_lower).or(Some(brushed)))
 }
 
 /// Says whether the way to `ground` is neither a hitch nor a lurch.

@@ -79,14 +79,16 @@ pub(super) struct StepLimit {
     pub height: f32,
     /// A height along the up axis that is already known to be within that of some foot.
     pub known: Option<f32>,
-    /// Whether that foot is a level floor right under the capsule. Much of the search for a higher
+    /// The height above which a floor is out of reach, and so is no foot.
+    pub highest_foot: f32,
+    /// Whether the known foot is a level floor right under the capsule. Much of the search for a higher
     /// foot can then be spared.
     pub is_on_level_floor: bool,
 }
 
 impl StepLimit {
     pub fn any_foot(height: f32) -> Self {
-        Self { height, known: None, is_on_level_floor: false }
+        Self { height, known: None, highest_foot: f32::INFINITY, is_on_level_floor: false }
     }
 }
 
@@ -106,14 +108,16 @@ pub(super) fn step_ground(
         least_untried = spare + tolerance;
         step.tread_normal(near, spare)
     };
+    let above =
+        |foot: Option<f32>| Some(foot.filter(|&foot| foot <= limit.highest_foot)? + max_rise);
     let normal = try_up_to(near, limit.known).or_else(|| {
         // From a level floor, a slope is touched too low for another foot to fit under the capsule.
         let may_hide_foot = !limit.is_on_level_floor || near.capsule().is_wall(edge.normal);
         (may_hide_foot && step.may_have_tread(near, max_rise)).then_some(())?;
         let below = (!limit.is_on_level_floor).then(|| edge.foot_below(near, max_rise)).flatten();
-        try_up_to(near, below.map(|foot| foot + max_rise)).or_else(|| {
+        try_up_to(near, above(below)).or_else(|| {
             let in_front = step.foot_in_front(near, max_rise);
-            try_up_to(near, in_front.map(|foot| foot + max_rise))
+            try_up_to(near, above(in_front))
         })
     })?;
     let Edge { base: position, collider, point, .. } = *edge;
