@@ -28,7 +28,7 @@ pub enum WayBack {
     Jumping,
     /// One quick stride took the character past a roof that is a little too low over a stair's nose.
     Crouching,
-    /// The character came down into a corner, and has to walk out of it some other way.
+    /// The character came down into a corner, and has to get out of it some other way.
     Elsewhere,
     None,
 }
@@ -88,8 +88,8 @@ impl Trail {
                 return Ok(Some(way));
             }
         }
-        let walks_out = can_walk_out(character, arena, dt)?;
-        Ok(Some(if walks_out { WayBack::Elsewhere } else { WayBack::None }))
+        let gets_out = can_get_out(character, arena, dt)?;
+        Ok(Some(if gets_out { WayBack::Elsewhere } else { WayBack::None }))
     }
 
     /// Walks a copy of the character back along the trail, crumb by crumb.
@@ -136,11 +136,13 @@ fn comes_down(mut copy: CharacterController, arena: &mut Arena, dt: f32) -> Resu
 }
 
 /// Says whether the character gets a metre away within two seconds, along any of sixteen headings.
-fn can_walk_out(character: &CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
-    for heading in (0..16_u8).map(|index| Rotation::from_rotation_y(f32::from(index) * TAU / 16.0))
-    {
+/// It may jump, since a hollow in rough ground can be too steep to walk out of.
+fn can_get_out(character: &CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
+    for index in 0..32_u8 {
+        let heading = Rotation::from_rotation_y(f32::from(index) * TAU / 16.0) * Vector::X;
         let mut copy = character.clone();
-        copy.set_movement(MovementInput::default().with_velocity(heading * Vector::X));
+        copy.set_movement(MovementInput::default());
+        copy.set_movement(MovementInput::default().with_velocity(heading).with_jump(index >= 16));
         for _ in 0..(2.0 / dt) as usize {
             arena.step_character(&mut copy)?;
         }
