@@ -136,13 +136,18 @@ fn comes_down(mut copy: CharacterController, arena: &mut Arena, dt: f32) -> Resu
 }
 
 /// Says whether the character gets a metre away within two seconds, along any of sixteen headings.
-/// It may jump, since a hollow in rough ground can be too steep to walk out of.
+/// It may jump or crouch, since a hollow in rough ground can be too steep or too low to walk out of.
 fn can_get_out(character: &CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
-    for index in 0..32_u8 {
+    for index in 0..48_u8 {
         let heading = Rotation::from_rotation_y(f32::from(index) * TAU / 16.0) * Vector::X;
         let mut copy = character.clone();
         copy.set_movement(MovementInput::default());
-        copy.set_movement(MovementInput::default().with_velocity(heading).with_jump(index >= 16));
+        copy.set_movement(
+            MovementInput::default()
+                .with_velocity(heading)
+                .with_jump(index / 16 == 1)
+                .with_crouch(index / 16 == 2),
+        );
         for _ in 0..(2.0 / dt) as usize {
             arena.step_character(&mut copy)?;
         }
