@@ -108,6 +108,9 @@ impl<'a> Walker<'a> {
         let (core, moved) = (core_of(before), (now.position - before.position).with_y(0.0));
         let is_free = || {
             let walk = self.walk_from(core, f64::from(asked.length()));
+            // A move down a slope follows that slope.
+            let descent = (asked.dot(before.stand_normal) / before.stand_normal.y).max(0.0);
+            let asked = asked - Vector::Y * descent;
             let at = |share: f64| {
                 core.map(|end| end + asked.as_dvec3() * share + DVec3::Y * self.margin)
             };

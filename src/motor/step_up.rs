@@ -30,6 +30,9 @@ const PASSING_PROGRESS: f32 = 0.7;
 /// How far a wall may push the capsule aside for each unit that it rises onto a step, which is the
 /// tangent of 20°. Anything that pushes harder is a slope, and the capsule stops instead.
 const WALL_PUSH: f32 = 0.36;
+/// A step is taken even if it ends this fraction of the move farther from the target than the slide
+/// did. A slide that only just reached the step would otherwise be kept, and lose its velocity to it.
+const MAX_LOSS: f32 = 0.3;
 
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 
@@ -78,7 +81,7 @@ fn is_alongside(capsule: &Capsule, normal: Vector, tread: Vector, displacement: 
         && normal.dot(on_tread) > -ALONGSIDE_SINE * on_tread.length()
 }
 
-/// Tries to end nearer to the target of `displacement` than the stride's slide did.
+/// Tries to do better than the stride's slide, which has met a step if `has_step`.
 #[inline(never)]
 pub(super) fn get_past(
     motor: &mut Motor,
@@ -90,21 +93,21 @@ pub(super) fn get_past(
     let (forward, slid) = (reject(displacement, up), stride.slid);
     let target = stride.from + displacement;
     let shortfall = |position: Vector| reject(target - position, up).length();
-    let is_nearer = |(_, ground): &(SlideResult, SurfaceContact)| {
-        shortfall(ground.position) < shortfall(slid.position) - tolerance
-    };
-    // A leaning wall can push the capsule farther off its target as it mounts a tall step. That is
-    // still better than being caught at the step.
+    let gain = |ground: &SurfaceContact| shortfall(slid.position) - shortfall(ground.position);
     let is_caught =
         (slid.position - stride.from).dot(forward) < PASSING_PROGRESS * forward.length_squared();
-    let is_higher = |ground: &SurfaceContact| {
-        is_caught && (ground.position - slid.position).dot(up) > tolerance
+    let is_better = |(_, ground): &(SlideResult, SurfaceContact)| {
+        // A leaning wall can push the capsule far off its target as it mounts a tall step. That is
+        // still better than being caught at the step.
+        let has_risen = (ground.position - slid.position).dot(up) > tolerance;
+        gain(ground) > -MAX_LOSS * forward.length() || (is_caught && has_risen)
     };
     let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
-    stepped.flatten().filter(|found| is_nearer(found) || is_higher(&found.1)).or_else(|| {
+    stepped.flatten().filter(is_better).or_else(|| {
         let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
         let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
-        may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward))?.filter(is_nearer)
+        let followed = may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward))?;
+        followed.filter(|(_, ground)| gain(ground) > tolerance)
     })
 }
 

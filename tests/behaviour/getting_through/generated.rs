@@ -104,10 +104,13 @@ fn walks_generated_passages_at_the_reference_walker_s_heights() {
                     ticks.set(ticks.get() + 1);
                     let walker = Walker::new(&judge.terrain, &config, 2e-4);
                     if let Some(height) = walker.height_after(&before, &now) {
-                        // On the steep part of a nose, a gap is worth several times as much height.
-                        let base = now.position - Vector::Y * now.half_height;
-                        let steepness = REACH / (base - now.stand_point).y;
-                        near(base.y, height as f32, 3e-4 * steepness);
+                        // On the steep part of a nose a small gap is worth much height, so the
+                        // walker's base is compared by its distance from the point stood on.
+                        near(
+                            now.position.with_y(height as f32).distance(now.stand_point),
+                            REACH,
+                            3e-4,
+                        );
                         compared.set(compared.get() + 1);
                     }
                 }

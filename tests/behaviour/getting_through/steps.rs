@@ -65,6 +65,7 @@ fn keeps_its_speed_on_stairs_under_a_parallel_roof() {
             solids.push(prism(&[(0.0, low), (7.0 * 0.28, high), (0.0, high)], [-30.0, 30.0]));
             let mut rig = gait.among(&solids, START);
             gait.there_and_back(&mut rig, degrees, 2.5, 8.0 * 0.17);
+            rig.set_velocity(heading(degrees) * gait.speed).unwrap();
             rig.go(heading(degrees), gait.speed);
             let start = rig.feet();
             let end = rig.run(3.0 / gait.speed).foot_position;
@@ -86,7 +87,9 @@ fn climbs_a_spiral_stair_near_its_post() {
     each_gait(|gait| {
         for radius in [post + REACH, 0.7] {
             let post = ColliderBuilder::cylinder(9.0, post);
-            let mut rig = gait.with(&solids, [post], at(-1.2, radius, 0.0).into());
+            // A sprint round so tight a circle needs more than the default acceleration.
+            let rig = gait.with(&solids, [post], at(-1.2, radius, 0.0).into());
+            let mut rig = rig.tuned(|config| config.movement.acceleration = 1e4);
             for (way, is_done) in [(1.0, (|y| y > 3.5) as fn(f32) -> bool), (-1.0, |y| y < 0.01)] {
                 while !is_done(rig.feet().y) {
                     let out = flat(rig.feet());

@@ -87,9 +87,7 @@ impl Gait {
         others: impl IntoIterator<Item = ColliderBuilder>,
         feet: [f32; 3],
     ) -> Rig {
-        let mut rig = Rig::new(feet).rate(self.hertz).tuned(|config| {
-            (config.max_run_vel, config.movement.acceleration) = (7.0, 1e4);
-        });
+        let mut rig = Rig::new(feet).rate(self.hertz).tuned(|config| config.max_run_vel = 7.0);
         let floor = block([-40.0, -1.0, -40.0], [40.0, 0.0, 40.0]);
         let colliders = solids.iter().chain([&floor]).map(|solid| self.form.collider(solid));
         colliders.chain(others).for_each(|collider| _ = rig.fixed(collider));
@@ -100,6 +98,10 @@ impl Gait {
     /// Walks one tick along `heading`. It must end on the ground, with no hitch and no lurch.
     #[track_caller]
     pub fn stride(self, rig: &mut Rig, heading: Vector) -> Snapshot {
+        // A walk that starts or turns round is given its speed at once.
+        if flat(rig.snapshot().relative_velocity).dot(heading) <= 0.0 {
+            rig.set_velocity(heading * self.speed).unwrap();
+        }
         rig.go(heading, self.speed);
         let (before, now) = (rig.snapshot(), rig.tick());
         let share = flat(now.position - before.position).length() / (self.speed * rig.dt);
