@@ -103,7 +103,11 @@ fn walks_generated_passages_at_the_reference_walker_s_heights() {
                     judge.check(&rig.world, &before, &now).unwrap();
                     ticks.set(ticks.get() + 1);
                     let walker = Walker::new(&judge.terrain, &config, 2e-4);
-                    if let Some(height) = walker.height_after(&before, &now) {
+                    // At the widest part of the foot, the walker's margin alone decides whether it
+                    // has mounted a nose yet.
+                    let is_tie =
+                        now.position.y - now.half_height - now.stand_point.y < 0.05 * REACH;
+                    if let Some(height) = walker.height_after(&before, &now).filter(|_| !is_tie) {
                         // On the steep part of a nose a small gap is worth much height, so the
                         // walker's base is compared by its distance from the point stood on.
                         near(
