@@ -96,8 +96,9 @@ impl Judge {
         let crosses = |from, to, facets: &[Facet]| {
             facets.iter().any(|facet| crossing(from, to, facet).is_some())
         };
-        // The base's path is checked, unless it is far from straight. A turn about the centre swings
-        // the base, and a very fast walk can take it up and down a low obstacle within one tick.
+        // The base's path is checked, unless it is far from straight. A turn about the centre
+        // swings the base, and a very fast walk can take it up and down a low obstacle within one
+        // tick.
         let is_dash =
             before.is_on_ground && now.is_on_ground && was[0].distance(core[0]) > 2.0 * self.radius;
         let (from, to) = match before.up_axis == now.up_axis && !is_dash {

@@ -26,7 +26,8 @@ pub enum WayBack {
     Walking,
     /// The character came down over a face that is too steep to walk up.
     Jumping,
-    /// One quick stride took the character past a roof that is a little too low over a stair's nose.
+    /// One quick stride took the character past a roof that is a little too low over a stair's
+    /// nose.
     Crouching,
     /// The character came down into a corner, and has to get out of it some other way.
     Elsewhere,
@@ -136,7 +137,8 @@ fn comes_down(mut copy: CharacterController, arena: &mut Arena, dt: f32) -> Resu
 }
 
 /// Says whether the character gets a metre away within two seconds, along any of sixteen headings.
-/// It may jump or crouch, since a hollow in rough ground can be too steep or too low to walk out of.
+/// It may jump or crouch, since a hollow in rough ground can be too steep or too low to walk out
+/// of.
 fn can_get_out(character: &CharacterController, arena: &mut Arena, dt: f32) -> Result<bool> {
     for index in 0..48_u8 {
         let heading = Rotation::from_rotation_y(f32::from(index) * TAU / 16.0) * Vector::X;

@@ -85,7 +85,8 @@ impl<'a> Canvas<'a> {
     pub fn line(&self, points: &[Vector], color: impl Color, width: u32) -> Result<()> {
         let mut pixels: Vec<_> = points.iter().map(|point| self.pixel(*point)).collect();
         pixels.dedup();
-        // The line is drawn piece by piece, because a thick path grows spikes where it turns back on itself.
+        // The line is drawn piece by piece, because a thick path grows spikes where it turns back
+        // on itself.
         for pair in pixels.windows(2) {
             self.area.draw(&PathElement::new(pair, color.stroke_width(width)))?;
         }

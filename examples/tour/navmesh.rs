@@ -153,7 +153,8 @@ fn build(
 }
 
 /// Cuts each region into triangles, in voxels, which are wound anticlockwise from above. The
-/// polygon builder of `rerecast` is not used, since it refuses a level in which a region has a hole.
+/// polygon builder of `rerecast` is not used, since it refuses a level in which a region has a
+/// hole.
 fn triangulate(outlines: &ContourSet) -> Vec<[Vector; 3]> {
     let points = |contour: &Contour| contour.vertices.iter().map(|v| v.0.as_vec3()).collect();
     let mut regions = BTreeMap::<_, Vec<Vec<Vector>>>::new();

@@ -129,7 +129,8 @@ impl Run {
             .try_fold(f32::MIN, |most, _| self.tick().map(|_| most.max(value(self))))
     }
 
-    /// Ticks until `done`. It gives up after half a minute, and the measure that follows then fails.
+    /// Ticks until `done`. It gives up after half a minute, and the measure that follows then
+    /// fails.
     pub fn until(&mut self, done: impl Fn(&Snapshot) -> bool) -> Result<Snapshot> {
         for _ in 0..(30.0 / DT) as usize {
             if done(&self.tick()?) {

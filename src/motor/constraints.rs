@@ -62,8 +62,8 @@ pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vecto
 }
 
 /// Returns `target` without the level part of a fall from `start` that pushes into a steep slope
-/// among `planes`, directly or by way of a wall. That push would otherwise cancel the fall, and hold the capsule up on the slope.
-/// Only a move with no climbing is changed.
+/// among `planes`, directly or by way of a wall. That push would otherwise cancel the fall, and
+/// hold the capsule up on the slope. Only a move with no climbing is changed.
 pub(super) fn keep_falling(
     capsule: &Capsule,
     constraint: SlideConstraint,

@@ -20,8 +20,8 @@ const MIN_RESISTANCE: f32 = SHEER_COS;
 /// resistance would hide the surfaces that give it.
 const FALL_TOLERANCE: f32 = MIN_RESISTANCE * MIN_RESISTANCE;
 
-/// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the direction
-/// in which they resist a fall together, and its point is that of the most level of them.
+/// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the
+/// direction in which they resist a fall together, and its point is that of the most level of them.
 pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
     net_contact_within(near, base, TOUCH_MARGIN * near.capsule().slop, |_| true)
 }

@@ -14,8 +14,8 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::math::{planar_direction, reject};
 
-/// A level move whose cosine with a steep slope's normal is over this leads out over that slope. The
-/// capsule then falls, where being moved on to the slope's foot would be a lurch.
+/// A level move whose cosine with a steep slope's normal is over this leads out over that slope.
+/// The capsule then falls, where being moved on to the slope's foot would be a lurch.
 const LEAVING_COS: f32 = 0.25;
 /// Ground beside a slope is taken only if it leaves this fraction of the move along that slope. Any
 /// less would be seen as a hitch.
@@ -24,7 +24,8 @@ const MIN_FREE_MOVE: f32 = 0.6;
 /// would throw back one that walks straight at the slope.
 const MAX_EASING: f32 = 0.45;
 /// The fraction of its move that a capsule keeps while it is eased off a slope. The rest of its
-/// travel goes outwards. With all of it kept, the capsule would follow the slope and never come down.
+/// travel goes outwards. With all of it kept, the capsule would follow the slope and never come
+/// down.
 const EASED_MOVE: f32 = 0.9;
 
 /// Finds ground for a stride whose snap has met `slope`. If the capsule has to move aside to reach
@@ -83,7 +84,8 @@ fn keeps_moving(
 }
 
 /// Keeps a walker grounded on a steep `slope` while a floor is within a step below, as when it has
-/// clipped the corner of a bevel or the side of a ramp. It then walks level, and so gains no height.
+/// clipped the corner of a bevel or the side of a ramp. It then walks level, and so gains no
+/// height.
 ///
 /// For one that `is_leaving` the slope, the step counts from the point touched and not from the
 /// feet. It would otherwise roll down a drop that is too deep, and never leave the ground.

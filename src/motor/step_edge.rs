@@ -81,8 +81,8 @@ pub(super) struct StepLimit {
     pub known: Option<f32>,
     /// The height above which a floor is out of reach, and so is no foot.
     pub highest_foot: f32,
-    /// Whether the known foot is a level floor right under the capsule. Much of the search for a higher
-    /// foot can then be spared.
+    /// Whether the known foot is a level floor right under the capsule. Much of the search for a
+    /// higher foot can then be spared.
     pub is_on_level_floor: bool,
 }
 

@@ -26,8 +26,8 @@ pub(crate) fn step_slide(
     let from = start.from.position(motor.near.viewpoint.carry);
     let constraint = SlideConstraint::OnPlane(start.normal);
     let slid = slide(motor, Path { from: start.from, to: from + displacement, constraint });
-    // A move up a slope overshoots its crest, so the snap may also undo the move's own rise. Rolling
-    // off a step's nose is no drop either.
+    // A move up a slope overshoots its crest, so the snap may also undo the move's own rise.
+    // Rolling off a step's nose is no drop either.
     let rise = (slid.position - from).dot(up).max(0.0);
     let max_drop = (snap_distance + start.roll + rise.min(displacement.length())).max(slop);
 

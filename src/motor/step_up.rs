@@ -31,7 +31,8 @@ const PASSING_PROGRESS: f32 = 0.7;
 /// tangent of 20°. Anything that pushes harder is a slope, and the capsule stops instead.
 const WALL_PUSH: f32 = 0.36;
 /// A step is taken even if it ends this fraction of the move farther from the target than the slide
-/// did. A slide that only just reached the step would otherwise be kept, and lose its velocity to it.
+/// did. A slide that only just reached the step would otherwise be kept, and lose its velocity to
+/// it.
 const MAX_LOSS: f32 = 0.3;
 
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
@@ -111,8 +112,8 @@ pub(super) fn get_past(
     })
 }
 
-/// Makes the rest of the level move `forward`, which started at `from`, along the crease between the
-/// steep surfaces that stopped `slid`. Returns nothing if that crease is not walkable.
+/// Makes the rest of the level move `forward`, which started at `from`, along the crease between
+/// the steep surfaces that stopped `slid`. Returns nothing if that crease is not walkable.
 fn follow_crease(
     motor: &mut Motor,
     slid: &SlideResult,

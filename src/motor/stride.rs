@@ -15,8 +15,9 @@ pub(super) const MAX_TRAVEL: f32 = 1.005;
 /// of the level travel, so that a shortened stride is never seen as a hitch.
 const STRIDE_FRACTIONS: [f32; 3] = [1.0, 0.9, 0.75];
 
-/// Finds the footing for `target`, or for a nearer target if that would travel too far or end behind its start. If even
-/// the nearest does, the excess may be `max_push` times the change in height.
+/// Finds the footing for `target`, or for a nearer target if that would travel too far or end
+/// behind its start. If even the nearest does, the excess may be `max_push` times the change in
+/// height.
 pub(super) fn take_stride(
     motor: &mut Motor,
     stride: &Stride,

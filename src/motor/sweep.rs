@@ -15,8 +15,8 @@ use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impac
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
 /// this. A larger value would flatten real corners, and a smaller one would catch on seams.
 const MAX_SEAM_TILT: f32 = 2.0;
-/// How far a seam may be from its face's plane, in slops. A hull's face can be warped, and its plane
-/// would then hold the capsule in the air.
+/// How far a seam may be from its face's plane, in slops. A hull's face can be warped, and its
+/// plane would then hold the capsule in the air.
 const MAX_FACE_WARP: f32 = 0.25;
 
 /// One sweep of a slide.
@@ -154,7 +154,8 @@ fn describe_hit(
 }
 
 /// Replaces the `exact` plane of an edge at `point` with that of its face, if the path starts level
-/// with the face. The base is at `touching` where it meets the edge. The edge's tilted normal would otherwise take a little speed at each seam of a wall.
+/// with the face. The base is at `touching` where it meets the edge. The edge's tilted normal would
+/// otherwise take a little speed at each seam of a wall.
 fn smooth_seam(
     capsule: &Capsule,
     piece: &Piece,

@@ -33,7 +33,8 @@ pub fn near_point(actual: Vector, expected: impl Into<Vector>, within: f32) {
 pub struct Way {
     pub by_velocity: bool,
     pub order: StepOrder,
-    /// Whether the character is stepped by `step_with`, which takes none of the short cuts of `step`.
+    /// Whether the character is stepped by `step_with`, which takes none of the short cuts of
+    /// `step`.
     pub has_rules: bool,
 }
 

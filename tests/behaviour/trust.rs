@@ -214,7 +214,8 @@ fn a_warm_tick_allocates_nothing() {
         rig.go(Vector::X, 4.0);
         for tick in 0..300 {
             rig.press(|input| input.with_jump(tick == 5).with_crouch(tick == 40).with_grab(true));
-            // Rapier makes its list of changed bodies afresh after each step, for whoever asks first.
+            // Rapier makes its list of changed bodies afresh after each step, for whoever asks
+            // first.
             rig.world.bodies.get_mut(pivot);
             let counted = allocation_counter::measure(|| {
                 rig.character.step_with(&mut rig.world, &surfaces, rig.dt).unwrap();

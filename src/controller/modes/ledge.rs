@@ -36,8 +36,8 @@ pub(super) fn hang(
     Outcome::new(slid, next)
 }
 
-/// Says whether a capsule at `base` has room to rise beside `ledge`, and to stand on it. The ledge is
-/// given as a point on its top.
+/// Says whether a capsule at `base` has room to rise beside `ledge`, and to stand on it. The ledge
+/// is given as a point on its top.
 pub fn has_room_to_climb(near: &mut Surroundings, base: Vector, ledge: Vector) -> bool {
     let Capsule { up, padded_radius, skin, slop, .. } = *near.capsule();
     let over = ledge + up * (padded_radius + slop);

@@ -1,4 +1,5 @@
-//! Being pinned by a crusher or by too small a room, which takes the place of every mode's own move.
+//! Being pinned by a crusher or by too small a room, which takes the place of every mode's own
+//! move.
 
 use rapier3d::math::Vector;
 

@@ -15,8 +15,8 @@ const MAX_RISE: f32 = 0.5;
 /// absurd size takes bounded time.
 const MAX_TESTS: usize = 256;
 
-/// Grows the capsule from the size that last fitted to its full size, moving it clear of walls. If there is
-/// no room, it changes nothing, and the next tick tries again.
+/// Grows the capsule from the size that last fitted to its full size, moving it clear of walls. If
+/// there is no room, it changes nothing, and the next tick tries again.
 #[inline]
 pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgrown> {
     let FittedSize { padded_radius, half_height } = state.fitted_size?;

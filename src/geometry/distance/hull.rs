@@ -29,8 +29,8 @@ pub(super) enum HullQuery {
     Unsuited,
 }
 
-/// Measures the separation of the core from `hull`. Like the result, `base` and `core` are along the
-/// hull's axes, and are measured from the point `origin` of its frame.
+/// Measures the separation of the core from `hull`. Like the result, `base` and `core` are along
+/// the hull's axes, and are measured from the point `origin` of its frame.
 pub(super) fn separation(
     hull: &ConvexPolyhedron,
     origin: Vector,

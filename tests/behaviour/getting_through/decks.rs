@@ -1,4 +1,5 @@
-//! Ground that is rebuilt, boarded at speed, oddly weighted, moved within its body or moved in jerks.
+//! Ground that is rebuilt, boarded at speed, oddly weighted, moved within its body or moved in
+//! jerks.
 
 use super::sweep::*;
 use crate::rig::*;
@@ -11,7 +12,8 @@ fn a_floor_that_is_replaced_by_its_twin_causes_no_event() {
         {
             let (mut rig, floor) =
                 (empty(way), form.collider(&block([-20.0, -1.0, -9.0], [20.0, 0.0, 9.0])));
-            // The post keeps the broad phase from being empty, and a spare slot gives the twin a new index.
+            // The post keeps the broad phase from being empty, and a spare slot gives the twin a
+            // new index.
             rig.fixed(slab([50.0; 3], [51.0; 3]));
             let deck = is_deck.then(|| rig.deck([], steady(Vector::Z * 3.0)));
             let mut old = rig.world.insert_collider(floor.clone(), deck);

@@ -33,8 +33,8 @@ fn a_state_from_a_newer_release_is_refused_by_its_version() {
     assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
 }
 
-/// A character with every field of format 2 in use: it has outgrown the cabin of a smoothed deck, on
-/// the tick after taking a step.
+/// A character with every field of format 2 in use: it has outgrown the cabin of a smoothed deck,
+/// on the tick after taking a step.
 fn character_using_format_2() -> CharacterController {
     let mut rig = Rig::new([0.0; 3]).tuned(|config| {
         (config.platform.velocity_smoothing, config.movement.min_tread_depth) = (0.2, 0.05);
