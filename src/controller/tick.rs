@@ -37,6 +37,9 @@ pub(super) fn run(
     let room = &mut Room::new(query, scratch, state.velocity.frame);
     up_axis::follow_gravity(state, gravity, tuning, room, dt);
     let (outgrown, searched) = (grow::grow(state, tuning, room), room.searched);
+    if is_newly_placed {
+        spawn::match_ground(state, tuning, query, scratch, gravity);
+    }
     let motion = support_motion::sample(state, tuning, query, events, gravity, dt);
     let motion = motion.as_ref();
     let ground = state.mode.ground().map(|ground| ground.collider);
@@ -52,9 +55,6 @@ pub(super) fn run(
     let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
     intent.planar = tuning.capsule.apply_axis_lock(intent.planar);
     let tick = &TickContext { config, intent, locomotion, gravity, up, dt };
-    if is_newly_placed {
-        spawn::match_ground(tick, motor, &mut state.velocity);
-    }
     transitions::jump_if_wanted(tick, state, &mut motor.near, carry, requests, events);
     transitions::let_go_if_wanted(tick, &mut state.mode, motion, &mut motor.near);
     let motion = motion.filter(|_| !state.mode.is_air());

@@ -3,10 +3,13 @@
 use rapier3d::math::Vector;
 
 use super::velocity_transfer::velocity_under;
-use crate::controller::context::TickContext;
+use crate::backend::QueryContext;
 use crate::controller::state::{State, Velocity};
+use crate::controller::tuning::Tuning;
+use crate::error::SHORTEST_TICK;
 use crate::input::Locomotion;
-use crate::motor::{Motor, find_ground};
+use crate::math::reject;
+use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 
 /// Says whether the character has been put where it is since the last tick, and given no velocity.
 /// One that got there by itself has a velocity, or has moved in the last tick.
@@ -18,18 +21,45 @@ pub fn is_newly_placed(state: &State) -> bool {
 }
 
 /// Gives a character that has been put just over a moving deck the velocity of that deck. The deck
-/// would otherwise slide from under it while it drops.
+/// would otherwise slide from under it while it drops. A fall is straight, so where a turning deck
+/// would curve away by more than the skin in that time, the character is put down on it at once.
 #[inline(never)]
-pub fn match_ground(tick: &TickContext, motor: &mut Motor, velocity: &mut Velocity) {
-    if tick.locomotion != Locomotion::Walk || tick.gravity.dot(tick.up) >= 0.0 {
+pub fn match_ground(
+    state: &mut State,
+    tuning: &Tuning,
+    query: &QueryContext,
+    scratch: &mut Scratch,
+    gravity: Vector,
+) {
+    let (up, dt) = (state.posture.up, query.world.params.dt);
+    let pull = -gravity.dot(up);
+    if state.setup.locomotion != Locomotion::Walk || pull <= 0.0 || !tuning.config.follow_platform {
         return;
     }
+    let capsule = tuning.capsule_in(&state.posture);
+    let motor = &mut Motor::new(Viewpoint::new(query, capsule, state.posture.base), scratch);
     motor.near.gather_for_move(Vector::ZERO, Vector::ZERO);
-    let depth = motor.near.capsule().snap_distance;
-    if let Some(ground) = find_ground(motor, Vector::ZERO, depth)
-        && tick.config.follow_platform
-        && motor.near.collider(ground.collider).surface.followed
-    {
-        velocity.frame = velocity_under(&motor.near, &ground, true).velocity;
+    let Some(ground) = find_ground(motor, Vector::ZERO, capsule.snap_distance) else { return };
+    let deck = motor.near.collider(ground.collider);
+    if !deck.surface.followed {
+        return;
+    }
+    state.velocity.frame = velocity_under(&motor.near, &ground, true).velocity;
+    if deck.motion.start.rotation == deck.motion.end.rotation || dt < SHORTEST_TICK {
+        return;
+    }
+    // The first tick follows the chord of the deck's arc. Its tangent would end too far out.
+    let base = motor.near.to_world(ground.position);
+    let carry = deck.motion.displacement_at(base);
+    let bend = capsule.apply_axis_lock(reject(carry / dt - deck.motion.velocity_at(base), up));
+    state.velocity.frame += bend;
+
+    // The ground was found at the deck's end pose, which is too low for now if the deck is sinking.
+    let place = ground.position - up * carry.dot(up).min(0.0);
+    let (sideways_pull, fall_time_squared) =
+        (2.0 * bend.length() / dt, -2.0 * place.dot(up) / pull);
+    if 0.5 * sideways_pull * fall_time_squared > capsule.skin {
+        state.posture.base = motor.near.to_world(place);
+        state.previous_posture.base = state.posture.base;
     }
 }

@@ -73,6 +73,22 @@ fn keeps_its_place_when_it_respawns_on_a_ship() {
 }
 
 #[test]
+fn keeps_its_place_when_it_respawns_on_a_turning_deck() {
+    each_way(|way| {
+        for (spin, height) in [(0.3, 0.0), (6.0, 0.0), (2.0, 0.1), (6.0, 0.25)] {
+            println!("at {spin} rad/s, from {height} m");
+            let path = move |t| steady(v(8.0, 0.0, 3.0))(t) * disc(spin)(t);
+            let (mut rig, deck) = aboard(empty(way), plate(4.0), path);
+            rig.run(1.0);
+            let place = rig.world.bodies[deck].position() * v(-3.0, STANDING + height, 1.0);
+            rig.teleport(place).unwrap();
+            rig.run(1.0);
+            near_point(rig.on(deck), [-3.0, REACH, 1.0], 1e-3);
+        }
+    });
+}
+
+#[test]
 fn measures_a_turning_deck_rightly_wherever_its_centre_of_mass_is() {
     for (order, far) in
         ORDERS.into_iter().flat_map(|order| [30.0, 4e3, 3e7].map(|far| (order, far)))
