@@ -1,5 +1,6 @@
 //! One convex piece of a shape, which caches the last separating plane that was found for it.
 
+use glamx::Vec3A;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
@@ -21,9 +22,10 @@ impl CastShape {
     /// Returns the space that the shape takes up on its way from `from` to `to`.
     #[inline]
     pub fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
+        let (from, to, core) = (Vec3A::from(from), Vec3A::from(to), Vec3A::from(self.core));
         let margin = self.radius + self.tolerance;
-        let low = from.min(to) + self.core.min(Vector::ZERO) - margin;
-        Aabb::new(low, from.max(to) + self.core.max(Vector::ZERO) + margin)
+        let low = from.min(to) + core.min(Vec3A::ZERO) - margin;
+        Aabb::new(low.into(), (from.max(to) + core.max(Vec3A::ZERO) + margin).into())
     }
 }
 

@@ -1,6 +1,5 @@
 //! The capsule's size, the limits on where it can walk, and the tolerances that scale with them.
 
-use glamx::Vec3A;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
@@ -160,13 +159,17 @@ impl Capsule {
         CastShape { core: self.core, radius, tolerance: self.tolerance }
     }
 
+    /// Returns a sphere of this `radius` about the base, as a shape to cast.
+    #[inline]
+    pub(super) fn sphere(&self, radius: f32) -> CastShape {
+        CastShape { core: Vector::ZERO, ..self.cast_shape(radius) }
+    }
+
     /// Returns the space that the capsule and its skin take up between two positions.
     #[inline]
     pub(super) fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
-        let (from, to, core) = (Vec3A::from(from), Vec3A::from(to), Vec3A::from(self.core));
-        let margin = self.padded_radius + self.slop;
-        let low = from.min(to) + core.min(Vec3A::ZERO) - margin;
-        Aabb::new(low.into(), (from.max(to) + core.max(Vec3A::ZERO) + margin).into())
+        let padded = CastShape { tolerance: self.slop, ..self.cast_shape(self.padded_radius) };
+        padded.swept_bounds(from, to)
     }
 
     /// Returns the space that the capsule and its skin take up at `base`.

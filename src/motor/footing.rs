@@ -21,7 +21,7 @@ use super::relaxation::Relaxation;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{CastShape, Piece, Plane, time_of_impact};
+use crate::geometry::{Piece, Plane, time_of_impact};
 
 /// The most times that the capsule is moved aside and put down again. Each round meets one more
 /// wall, and the cap bounds the time that is spent where there is no room.
@@ -117,7 +117,7 @@ fn ground_on_line(
     // On short treads, one stride can cross two steps.
     let top = level.max(highest_floor + step_height + padded_radius);
     let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
-    let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(padded_radius) };
+    let sphere = capsule.sphere(padded_radius);
     let bounds = sphere.swept_bounds(from, from - up * depth);
     let mut rejected = ArrayVec::<Vector, MAX_REJECTED_EDGES>::new();
     loop {

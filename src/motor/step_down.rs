@@ -115,9 +115,8 @@ fn ease_off(
     let to = (spare >= own).then(|| slid - moved + along + outward * out)?;
     let eased =
         slide(motor, Path { from: Start::At(slid), to, constraint: SlideConstraint::OnPlane(up) });
-    match Some(look_below(&mut motor.near, eased.position, stride.max_drop))
-        .filter(|_| !eased.is_squeezed)?
-    {
+    match look_below(&mut motor.near, eased.position, stride.max_drop) {
+        _ if eased.is_squeezed => None,
         Below::Nothing => None,
         Below::Ground(ground) => Some(ground),
         Below::SteepSlope(lower) => brush_past(&mut motor.near, &lower, false),

@@ -11,7 +11,7 @@ use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
-use crate::geometry::{CastShape, Piece, Separation};
+use crate::geometry::{Piece, Separation};
 use crate::math::{planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
@@ -51,7 +51,7 @@ impl Edge {
     pub fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
         let (capsule, Self { base, point, .. }) = (*near.capsule(), *self);
         let (up, depth) = (capsule.up, depth + capsule.padded_radius);
-        let sphere = CastShape { core: Vector::ZERO, ..capsule.cast_shape(capsule.padded_radius) };
+        let sphere = capsule.sphere(capsule.padded_radius);
         // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
         let floor_normal = |piece: &Piece, at: &Separation| {
             let face = piece.face_normal_at(at.point, at.normal + up, capsule.slop);
@@ -196,8 +196,7 @@ impl Step<'_> {
         })
     }
 
-    /// Finds a wall, up to `length` inward, that rises over `spare` above the
-    /// edge.
+    /// Finds a wall, up to `length` inward, that rises over `spare` above the edge.
     fn wall_behind(&self, near: &mut Surroundings, spare: f32, length: f32) -> Option<WallHit> {
         let Capsule { up, slop, tolerance, .. } = *near.capsule();
         let (over, height) = (spare + slop + tolerance, headroom(near.capsule()) - spare);

@@ -62,7 +62,7 @@ pub(super) fn probe_floor(
     let Capsule { up, slop, tolerance, .. } = *near.capsule();
     let margin = PROBE_MARGIN * slop;
     let (from, depth) = (point + up * (above + margin), above + below + margin);
-    let sphere = CastShape { core: Vector::ZERO, radius: slop, tolerance };
+    let sphere = near.capsule().sphere(slop);
     let mut gathered = near.gathered_within(sphere.swept_bounds(from, from - up * depth));
     let DownCast { floor, obstacle } =
         cast_down(&mut gathered, from, depth, sphere, |_, _| HitKind::Any);
