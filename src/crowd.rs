@@ -2,7 +2,7 @@
 
 use crate::backend::World;
 use crate::controller::{CharacterController, is_tick_due};
-use crate::error::Error;
+use crate::error::{Error, Named};
 use crate::surface::Surfaces;
 
 /// The fewest controllers that a thread takes at once. Handing over fewer costs more than it saves.
@@ -20,7 +20,8 @@ const MAX_BATCH: usize = 32;
 /// [`step`](CharacterController::step) unless two characters touch one dynamic body.
 ///
 /// # Errors
-/// As for `step`. No controller is stepped then.
+/// As for `step`. No controller is stepped if `dt` or the world is out of range. A controller that
+/// was given a stale handle misses the step alone, and the first such is named by its index.
 pub fn step_all(
     controllers: &mut [CharacterController],
     world: &mut impl World,
@@ -32,7 +33,7 @@ pub fn step_all(
 /// As [`step_all`], with rules for single colliders.
 ///
 /// # Errors
-/// As for `step`. No controller is stepped then.
+/// As for `step_all`.
 pub fn step_all_with(
     controllers: &mut [CharacterController],
     world: &mut impl World,
@@ -52,30 +53,49 @@ fn step_crowd(
     if !is_tick_due(&view, dt)? {
         return Ok(());
     }
-    let writers = count(controllers, |controller| {
+    let Reading { must_write, refusal } = read_all(controllers, |index, controller| {
         controller.prefetch_next();
-        controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
-        controller.must_write()
+        let read = controller.read_world(&view, surfaces.map(|rules| rules as &dyn Surfaces), dt);
+        let refusal = read.named(format_args!("controllers[{index}]")).err().map(Box::new);
+        Reading { must_write: controller.must_write(), refusal }
     });
     // A write pass with nothing to do would still pull every controller across from another core's
     // cache.
-    if writers > 0 {
+    if must_write {
         let mut sets = world.sets();
         controllers.iter_mut().for_each(|controller| controller.write_world(&mut sets));
     }
-    Ok(())
+    refusal.map_or(Ok(()), |error| Err(*error))
 }
 
-/// Does `work` on every controller, and counts those for which it returns true.
-fn count(
+/// What has come of letting some controllers read the world.
+#[derive(Default)]
+struct Reading {
+    /// Whether any of them has something to write.
+    must_write: bool,
+    /// The error of the first one that was refused.
+    refusal: Option<Box<Error>>,
+}
+
+impl Reading {
+    fn then(self, next: Self) -> Self {
+        let must_write = self.must_write || next.must_write;
+        Self { must_write, refusal: self.refusal.or(next.refusal) }
+    }
+}
+
+/// Calls `read` with every controller and its index.
+fn read_all(
     controllers: &mut [CharacterController],
-    work: impl Fn(&mut CharacterController) -> bool + Sync,
-) -> usize {
+    read: impl Fn(usize, &mut CharacterController) -> Reading + Sync,
+) -> Reading {
+    let read = |(index, controller)| read(index, controller);
     #[cfg(feature = "parallel")]
-    use rayon::prelude::*;
-    #[cfg(feature = "parallel")]
-    let controllers = controllers.par_iter_mut().with_min_len(MIN_BATCH).with_max_len(MAX_BATCH);
+    {
+        use rayon::prelude::*;
+        let batches = controllers.par_iter_mut().with_min_len(MIN_BATCH).with_max_len(MAX_BATCH);
+        batches.enumerate().map(read).reduce(Reading::default, Reading::then)
+    }
     #[cfg(not(feature = "parallel"))]
-    let controllers = controllers.iter_mut();
-    controllers.map(|controller| usize::from(work(controller))).sum()
+    controllers.iter_mut().enumerate().map(read).fold(Reading::default(), Reading::then)
 }

@@ -1,11 +1,13 @@
 //! What happened during a step, and what was touched.
 
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
+use serde::{Deserialize, Serialize};
 
+use crate::part::Part;
 use crate::snapshot::Mode;
 
 /// Something that happened in the last step. Match variants with fields using `{ .. }`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// The character came down on walkable ground.
@@ -26,7 +28,7 @@ pub enum Event {
         /// The platform after the step.
         to: Option<RigidBodyHandle>,
     },
-    /// The character took hold of a wall, ledge or ladder, or changed or left its hold.
+    /// The character took hold of a wall, ledge, ladder or seat, or changed or left its hold.
     #[non_exhaustive]
     HoldChanged {
         /// The mode before the step.
@@ -70,7 +72,7 @@ pub enum Event {
 }
 
 /// A surface that held or stopped the character in the last step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// The collider touched.
@@ -83,4 +85,6 @@ pub struct Contact {
     pub normal: Vector,
     /// The collider's velocity at that point.
     pub velocity: Vector,
+    /// The part touched, if the collider has several.
+    pub part: Option<Part>,
 }

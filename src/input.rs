@@ -38,8 +38,8 @@ pub struct MovementInput {
     /// Hold on to a ledge or a ladder.
     pub grab: bool,
     /// A velocity from AI or root motion, along the world's axes and relative to the ground. It
-    /// overrides the stick and acts at once. Its upward part counts only for flying, swimming
-    /// and ladders. A non-finite velocity counts as none.
+    /// overrides the stick and acts at once. Its upward part counts only for flying, swimming,
+    /// ladders and [`Locomotion::Manual`]. A non-finite velocity counts as none.
     pub velocity: Option<Vector>,
 }
 
@@ -136,4 +136,16 @@ pub enum Locomotion {
     Fly,
     /// The character steers in three dimensions, with drag and buoyancy.
     Swim,
+    /// The game gives the whole velocity by [`with_velocity`](MovementInput::with_velocity), and no
+    /// gravity, acceleration or jump is added. The character still collides, steps, rides and pushes
+    /// back, and it leaves the ground when the velocity does.
+    Manual,
+}
+
+impl Locomotion {
+    /// Says whether the character walks and falls, by its own steering or by the game's.
+    #[inline]
+    pub(crate) fn is_on_foot(self) -> bool {
+        matches!(self, Self::Walk | Self::Manual)
+    }
 }

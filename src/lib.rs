@@ -39,10 +39,13 @@ mod error;
 mod event;
 mod geometry;
 mod input;
+mod layered_move;
 mod locomotion;
 mod math;
 mod motor;
+mod part;
 pub mod perch;
+mod probe;
 mod reaction;
 mod saved;
 mod settings;
@@ -52,7 +55,7 @@ mod surface;
 
 pub use rapier3d;
 
-pub use backend::{Filter, StepOrder, World, WorldSets};
+pub use backend::{Filter, ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};
 pub use config::{
     AirConfig, CharacterConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
     MovementConfig, PlatformConfig, PushConfig, WallConfig,
@@ -63,6 +66,9 @@ pub use curve::{BakedCurve, CurveData, CurvePoint};
 pub use error::Error;
 pub use event::{Contact, Event};
 pub use input::{Locomotion, MovementInput};
+pub use layered_move::{LayeredMove, MoveId};
+pub use part::Part;
+pub use probe::{CastHit, MoveProbe};
 pub use snapshot::{Animation, Mode, Snapshot};
 pub use surface::{Surface, SurfaceMap, Surfaces};
 

@@ -4,6 +4,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Locomotion;
+use crate::part::Part;
 
 /// What holds the character up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,8 @@ pub enum Mode {
     LedgeClimb,
     /// A climbable surface.
     Ladder,
+    /// A seat, from [`mount`](crate::CharacterController::mount).
+    Mounted,
 }
 
 /// The character after its last step.
@@ -44,7 +47,8 @@ pub struct Snapshot {
     pub half_height: f32,
     /// The velocity in the world.
     pub linear_velocity: Vector,
-    /// The velocity relative to the ground.
+    /// The velocity relative to the ground. Under [`Locomotion::Manual`] it leaves out layered
+    /// moves, so that the game can feed it back.
     pub relative_velocity: Vector,
     /// The length of the part of `relative_velocity` across the up axis.
     pub move_speed: f32,
@@ -77,7 +81,7 @@ pub struct Snapshot {
     pub just_jumped: bool,
     /// Whether the character landed in the last 0.1 s.
     pub just_landed: bool,
-    /// The body of the collider that the character stands on or holds.
+    /// The body of the collider that the character stands on or holds, or that of its seat.
     pub stand_body: Option<RigidBodyHandle>,
     /// The collider that the character stands on or holds.
     pub stand_collider: Option<ColliderHandle>,
@@ -94,6 +98,14 @@ pub struct Snapshot {
     pub counter_scale: f32,
     /// A decaying height that hides steps. Add `up_axis × step_offset` to a camera.
     pub step_offset: f32,
+    /// The part of `stand_collider` that is touched, if that collider has several.
+    pub stand_part: Option<Part>,
+    /// Whether the character slides on a slope that is too steep to stand on.
+    pub is_sliding: bool,
+    /// The normal of that slope, while the character slides on it.
+    pub slide_normal: Option<Vector>,
+    /// Whether the character is in a [crouch slide](crate::CrouchConfig::slide_deceleration).
+    pub is_crouch_sliding: bool,
 }
 
 /// The clip that suits a [`Snapshot`].
@@ -128,12 +140,17 @@ pub enum Animation {
     Fly,
     /// Swimming.
     Swim,
+    /// In a seat.
+    Mounted,
+    /// Sliding over the ground in a crouch.
+    CrouchSlide,
 }
 
 impl Snapshot {
     /// The clip to play. A rider on a moving deck is idle, as it is on the ground.
     pub fn animation(&self) -> Animation {
         match (self.mode, self.locomotion) {
+            (Mode::Mounted, _) => Animation::Mounted,
             (Mode::WallSlide, _) => Animation::WallSlide,
             (Mode::LedgeHang, _) => Animation::Hang,
             (Mode::LedgeClimb | Mode::Ladder, _) => Animation::Climb,
@@ -142,6 +159,7 @@ impl Snapshot {
             (Mode::Air, _) if self.just_jumped => Animation::JumpStart,
             (Mode::Air, _) if self.vertical_speed > 0.0 => Animation::Rise,
             (Mode::Air, _) => Animation::Fall,
+            (Mode::Ground, _) if self.is_crouch_sliding => Animation::CrouchSlide,
             (Mode::Ground, _) if self.just_landed => Animation::Land,
             (Mode::Ground, _) => match (self.is_crouching, self.is_moving) {
                 (true, false) => Animation::Crouch,

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use rapier3d::prelude::{Collider, ColliderHandle, Vector};
-use serde::{Deserialize, Serialize};
 
 use crate::error::{LARGEST, non_negative, vector};
+use crate::settings::format::serde_for_settings;
 
 /// How one collider treats a character. A value out of range counts as the default.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
     /// Makes the collider solid from one side only: this is the solid face's normal, in the
@@ -27,6 +26,14 @@ pub struct Surface {
     pub grip: f32,
     /// Whether the collider's motion carries the character. If not, it still supports and pushes.
     pub followed: bool,
+    /// Whether the character meets the collider at all. If not, it passes through.
+    pub solid: bool,
+}
+
+serde_for_settings! {
+    Surface, Some(Growth { marked: "grip", first_new: "solid" }),
+    one_way: Option<Vector>, velocity: Vector, scale: Vector, climbable: bool, grip: f32,
+    followed: bool, solid: bool,
 }
 
 impl Default for Surface {
@@ -43,6 +50,7 @@ impl Surface {
         climbable: false,
         grip: 1.0,
         followed: true,
+        solid: true,
     };
 
     /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes `Vector::Y`.
@@ -79,6 +87,12 @@ impl Surface {
     #[must_use]
     pub fn with_followed(self, followed: bool) -> Self {
         Self { followed, ..self }
+    }
+
+    /// Sets [`solid`](Self::solid).
+    #[must_use]
+    pub fn with_solid(self, solid: bool) -> Self {
+        Self { solid, ..self }
     }
 
     pub(crate) fn sanitized(mut self) -> Self {

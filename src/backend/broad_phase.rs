@@ -1,11 +1,13 @@
 //! Finding the colliders near a box in Rapier's broad phase.
 
 use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vector;
 use parry3d::partitioning::TraversalAction;
 
 use super::bvh::overlap_test;
 use super::collider::ColliderRef;
 use super::world::WorldView;
+use crate::math::COORDINATE_ROUNDING;
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]
@@ -29,6 +31,9 @@ pub(crate) fn all_colliders_near<'a>(
     if world.bvh.is_empty() {
         return world.colliders.iter().all(|(handle, inner)| test(ColliderRef::new(handle, inner)));
     }
+    if let Some(shift) = world.unseen_shift {
+        return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
+    }
     let within = |margin: f32| overlap_test(&Aabb::new(bounds.mins - margin, bounds.maxs + margin));
     let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
     let (is_in_range, mut has_passed) = (within(margins.movers), true);
@@ -47,4 +52,24 @@ pub(crate) fn all_colliders_near<'a>(
         if has_passed { TraversalAction::Prune } else { TraversalAction::EarlyExit }
     });
     has_passed
+}
+
+/// Tests every collider within `margin` of `bounds`, in a world that has just been moved by `shift`.
+/// Its broad phase has the old places or the new ones, according to whether it has stepped since.
+#[cold]
+fn all_colliders_around_shift<'a>(
+    world: &WorldView<'a>,
+    bounds: &Aabb,
+    margin: f32,
+    shift: Vector,
+    test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
+    let [new, old] = [Vector::ZERO, shift].map(|back| {
+        overlap_test(&Aabb::new(bounds.mins - back - margin, bounds.maxs - back + margin))
+    });
+    let leaves = world.bvh.leaves(|node| new(node) || old(node));
+    leaves
+        .filter_map(|index| world.colliders.get_unknown_gen(index))
+        .all(|(inner, handle)| test(ColliderRef::new(handle, inner)))
 }

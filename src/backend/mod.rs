@@ -24,6 +24,6 @@ pub(crate) use effective_mass::{ImpulsePoint, wake_up};
 pub use filter::Filter;
 pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
-pub(crate) use shapes::{PieceSink, decompose};
+pub(crate) use shapes::{PieceSink, decompose, name_part};
 pub(crate) use world::WorldView;
-pub use world::{StepOrder, World, WorldSets};
+pub use world::{ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};

@@ -25,6 +25,7 @@ pub(crate) fn find_replacement<'a>(
         query.admits(collider)
             && shape.compute_aabb(&pose).loosened(reach).contains_local_point(point)
             && shape.distance_to_point(&pose, point, true) <= reach
+            && query.surface(collider).solid
     };
     if let Some((body, pose)) = moving {
         let handles = world.body(body)?.collider_handles().iter();

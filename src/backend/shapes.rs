@@ -7,13 +7,16 @@ use parry3d::shape::{Segment, Shape, SharedShape, TriMesh, TypedShape};
 
 use super::bvh::leaves_within;
 use super::collider::ColliderRef;
-use crate::geometry::{ConvexSolid, Piece, Primitive, ShapeFrame, Vertices, vertices_of};
+use crate::geometry::{
+    ConvexSolid, PartIndex, Piece, Primitive, ShapeFrame, Vertices, vertices_of,
+};
+use crate::part::Part;
 
 /// Where the pieces of one collider go.
 pub(crate) struct PieceSink<'a> {
     pub pieces: &'a mut Vec<Piece>,
     /// An empty buffer, in which triangles wait to be converted four at a time.
-    pub triangles: &'a mut Vec<Vertices>,
+    pub triangles: &'a mut Vec<(Vertices, PartIndex)>,
     /// The index that each piece gets as its owner.
     pub owner: usize,
     /// The direction that the first separating plane of any piece but a triangle should face.
@@ -29,6 +32,14 @@ impl PieceSink<'_> {
         self.pieces.push(Piece::new(primitive, border, self.owner, self.up));
     }
 
+    /// Adds whatever `add` does, as the part of the collider that has this `index`.
+    #[inline(always)]
+    fn add_part(&mut self, index: u32, add: impl FnOnce(&mut Self)) {
+        let first = self.pieces.len();
+        add(self);
+        self.pieces[first..].iter_mut().for_each(|piece| piece.part = PartIndex(index));
+    }
+
     /// Adds the triangles of `mesh` that may lie within `local`, which is a box in the mesh's
     /// frame.
     #[inline]
@@ -37,7 +48,7 @@ impl PieceSink<'_> {
         let vertex = |index: u32| Vec3A::from(vertices[index as usize]);
         for index in leaves_within(mesh.bvh(), local) {
             let [a, b, c] = indices[index as usize];
-            self.triangles.push([vertex(a), vertex(b), vertex(c)]);
+            self.triangles.push(([vertex(a), vertex(b), vertex(c)], PartIndex(index)));
         }
         self.flush_triangles(frame);
     }
@@ -46,12 +57,15 @@ impl PieceSink<'_> {
     /// only the triangles that the capsule comes to touch are ever measured.
     fn flush_triangles(&mut self, frame: &ShapeFrame) {
         for group in self.triangles.chunks(4) {
-            let member = |lane: usize| &group[lane.min(group.len() - 1)];
+            let member = |lane: usize| &group[lane.min(group.len() - 1)].0;
             let four = frame.triangle_x4([member(0), member(1), member(2), member(3)]);
             let (triangles, planes) = (four.triangles(), four.separating_planes(self.target));
-            let pairs = triangles[..group.len()].iter().zip(&planes);
-            self.pieces.extend(pairs.map(|(triangle, plane)| {
-                Piece::behind(*plane, Primitive::Triangle(*triangle), 0.0, self.owner)
+            let members = triangles.iter().zip(&planes).zip(group);
+            self.pieces.extend(members.map(|((triangle, plane), (_, part))| {
+                let mut piece =
+                    Piece::behind(*plane, Primitive::Triangle(*triangle), 0.0, self.owner);
+                piece.part = *part;
+                piece
             }));
         }
         self.triangles.clear();
@@ -85,26 +99,29 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Aabb, sink:
         }
         TypedShape::TriMesh(mesh) => sink.add_mesh(mesh, frame, &local),
         TypedShape::HeightField(field) => {
-            field.map_elements_in_local_aabb(&local, &mut |_, part| {
-                sink.triangles.push(vertices_of(part))
+            field.map_elements_in_local_aabb(&local, &mut |index, triangle| {
+                sink.triangles.push((vertices_of(triangle), PartIndex(index)))
             });
             sink.flush_triangles(frame);
         }
         TypedShape::Polyline(line) => {
             for index in leaves_within(line.bvh(), &local) {
-                sink.add(frame.segment(&line.segment(index)), 0.0);
+                sink.add_part(index, |sink| sink.add(frame.segment(&line.segment(index)), 0.0));
             }
         }
         TypedShape::Voxels(voxels) => {
             let within = voxels.voxels_intersecting_local_aabb(&local);
             for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                sink.add(frame.cuboid(voxel.center, 0.5 * voxels.voxel_size()), 0.0);
+                let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
+                sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
             }
         }
         TypedShape::Compound(compound) => {
             for index in leaves_within(compound.bvh(), &local) {
                 let (pose, part) = &compound.shapes()[index as usize];
-                decompose_shape(part, &frame.child(pose), bounds, sink);
+                sink.add_part(index, |sink| {
+                    decompose_shape(part, &frame.child(pose), bounds, sink)
+                });
             }
         }
         TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal), 0.0),
@@ -118,6 +135,22 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Aabb, sink:
                 sink.add(primitive, border);
             }
         }
+    }
+}
+
+/// Names the part of `collider` to which [`decompose`] gave this index.
+pub(crate) fn name_part(collider: ColliderRef, PartIndex(index): PartIndex) -> Option<Part> {
+    match collider.inner.shape().as_typed_shape() {
+        TypedShape::TriMesh(_) => Some(Part::Triangle(index)),
+        TypedShape::Polyline(_) => Some(Part::Segment(index)),
+        TypedShape::HeightField(field) => {
+            // Parry numbers the first triangle of every cell, column by column, and then the
+            // second.
+            let (rows, columns) = (field.nrows() as u32, field.ncols() as u32);
+            Some(Part::Cell { row: index % rows, column: index / rows % columns })
+        }
+        TypedShape::Voxels(voxels) => voxels.voxel_at_flat_id(index).map(Part::Voxel),
+        _ => Some(Part::Child(index)),
     }
 }
 
@@ -157,7 +190,8 @@ fn decompose_custom(shape: &dyn Shape, frame: &ShapeFrame, bounds: &Aabb, sink: 
     for index in leaves_within(composite.bvh(), &frame.local_bounds(bounds)) {
         composite.map_part_at(index, &mut |pose, part, _| {
             let frame = pose.map_or(*frame, |pose| frame.child(pose));
-            decompose_shape(&SharedShape(part.clone_dyn().into()), &frame, bounds, sink);
+            let part = SharedShape(part.clone_dyn().into());
+            sink.add_part(index, |sink| decompose_shape(&part, &frame, bounds, sink));
         });
     }
 }

@@ -1,4 +1,4 @@
-//! The two ways to hand over a Rapier world, and the read-only view that a tick gets of either.
+//! The ways to hand over a Rapier world, and the read-only view that a tick gets of any of them.
 
 use parry3d::partitioning::Bvh;
 use rapier3d::prelude::*;
@@ -6,12 +6,58 @@ use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
+use crate::surface::Surfaces;
 
-/// A Rapier world: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is sealed.
-pub trait World: sealed::Sealed {}
+/// A Rapier world that can be stepped in: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is
+/// sealed.
+pub trait World: ReadWorld + sealed::Sealed {}
 
 impl World for PhysicsWorld {}
 impl World for WorldSets<'_> {}
+
+/// A Rapier world that can be queried: any [`World`], a [`WorldRef`] or a [`WithSurfaces`]. This
+/// trait is sealed.
+pub trait ReadWorld: sealed::Read {}
+
+impl ReadWorld for PhysicsWorld {}
+impl ReadWorld for WorldSets<'_> {}
+impl ReadWorld for WorldRef<'_> {}
+impl<S: Surfaces> ReadWorld for WithSurfaces<'_, S> {}
+
+/// Shared borrows of Rapier's separate sets. Queries can run on it from several threads at once.
+#[derive(Clone, Copy)]
+pub struct WorldRef<'a> {
+    /// The world's gravity.
+    pub gravity: Vector,
+    /// The parameters that the world is stepped with.
+    pub integration_parameters: &'a IntegrationParameters,
+    /// The broad phase.
+    pub broad_phase: &'a BroadPhaseBvh,
+    /// The narrow phase.
+    pub narrow_phase: &'a NarrowPhase,
+    /// The rigid bodies.
+    pub bodies: &'a RigidBodySet,
+    /// The colliders.
+    pub colliders: &'a ColliderSet,
+    /// The impulse joints.
+    pub impulse_joints: &'a ImpulseJointSet,
+    /// The multibody joints.
+    pub multibody_joints: &'a MultibodyJointSet,
+}
+
+/// A world together with its rules for single colliders. A query that is given this sees what
+/// [`step_with`](crate::CharacterController::step_with) does.
+pub struct WithSurfaces<'a, S> {
+    view: WorldView<'a>,
+    surfaces: &'a S,
+}
+
+impl<'a, S: Surfaces> WithSurfaces<'a, S> {
+    /// Borrows both.
+    pub fn new(world: &'a impl ReadWorld, surfaces: &'a S) -> Self {
+        Self { view: world.view(), surfaces }
+    }
+}
 
 /// Borrows of Rapier's separate sets, for `bevy_rapier3d` and hand-built pipelines.
 pub struct WorldSets<'a> {
@@ -55,6 +101,8 @@ pub struct WorldView<'a> {
     pub(crate) gravity: Vector,
     pub(crate) params: &'a IntegrationParameters,
     pub(super) bvh: &'a Bvh,
+    /// How far the game has moved every collider, if the broad phase may not know of that yet.
+    pub(super) unseen_shift: Option<Vector>,
     pub(super) bodies: &'a RigidBodySet,
     pub(super) colliders: &'a ColliderSet,
     pub(super) impulse_joints: &'a ImpulseJointSet,
@@ -65,6 +113,11 @@ impl<'a> WorldView<'a> {
     /// Returns the same world as if it were stepped with `params`.
     pub(crate) fn with_params(self, params: &'a IntegrationParameters) -> Self {
         Self { params, ..self }
+    }
+
+    /// Returns the same world, with a broad phase that may lag the colliders by `unseen_shift`.
+    pub(crate) fn with_unseen_shift(self, unseen_shift: Option<Vector>) -> Self {
+        Self { unseen_shift, ..self }
     }
 
     #[inline]
@@ -84,10 +137,10 @@ impl<'a> WorldView<'a> {
     }
 }
 
-/// Implements the sealed trait for a type whose fields are named as Rapier's sets are.
-macro_rules! impl_sealed {
-    ($world:ty) => {
-        impl sealed::Sealed for $world {
+/// Implements the sealed trait for reading, for types whose fields are named as Rapier's sets are.
+macro_rules! impl_read {
+    ($($world:ty),*) => {$(
+        impl sealed::Read for $world {
             #[inline]
             fn view(&self) -> WorldView<'_> {
                 let queries = self.broad_phase.as_query_pipeline(
@@ -100,13 +153,21 @@ macro_rules! impl_sealed {
                     gravity: self.gravity,
                     params: &self.integration_parameters,
                     bvh: queries.bvh,
+                    unseen_shift: None,
                     bodies: &self.bodies,
                     colliders: &self.colliders,
                     impulse_joints: &self.impulse_joints,
                     multibody_joints: &self.multibody_joints,
                 }
             }
+        }
+    )*};
+}
 
+/// Does the same for the sealed trait for writing.
+macro_rules! impl_write {
+    ($($world:ty),*) => {$(
+        impl sealed::Sealed for $world {
             #[inline]
             fn sets(&mut self) -> WorldSets<'_> {
                 WorldSets {
@@ -123,16 +184,33 @@ macro_rules! impl_sealed {
                 }
             }
         }
-    };
+    )*};
 }
 
-impl_sealed!(PhysicsWorld);
-impl_sealed!(WorldSets<'_>);
+impl_read!(PhysicsWorld, WorldSets<'_>, WorldRef<'_>);
+impl_write!(PhysicsWorld, WorldSets<'_>);
+
+impl<S: Surfaces> sealed::Read for WithSurfaces<'_, S> {
+    fn view(&self) -> WorldView<'_> {
+        self.view
+    }
+
+    fn surface_rules(&self) -> Option<&dyn Surfaces> {
+        Some(self.surfaces)
+    }
+}
 
 mod sealed {
-    pub trait Sealed {
+    pub trait Read {
         #[doc(hidden)]
         fn view(&self) -> super::WorldView<'_>;
+        #[doc(hidden)]
+        fn surface_rules(&self) -> Option<&dyn super::Surfaces> {
+            None
+        }
+    }
+
+    pub trait Sealed {
         #[doc(hidden)]
         fn sets(&mut self) -> super::WorldSets<'_>;
     }

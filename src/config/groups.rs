@@ -28,6 +28,18 @@ settings! {
         /// The least depth of a tread that can be stepped onto, in m, up to whatever rises behind
         /// it. Too low climbs the courses of a wall; too high stops at steep stairs.
         min_tread_depth, with_min_tread_depth, "minTreadDepth": f32 = 0.08 => non_negative;
+        /// Whether a walk stops at the edge of a drop deeper than `snap_distance`, and slides along
+        /// it. A jump, a knock or a layered move still goes over.
+        stop_at_ledges, with_stop_at_ledges, "stopAtLedges": bool = false => any;
+        /// Whether the character keeps its full height until its axis is a radius past the edge of
+        /// a drop. Without it, the round foot sinks a little and rolls off sooner.
+        flat_foot, with_flat_foot, "flatFoot": bool = false => any;
+        /// Whether speed carries the character up a slope that is too steep to walk, instead of
+        /// stopping at its foot. A run that could not rise by a step's height still stops.
+        steep_momentum, with_steep_momentum, "steepMomentum": bool = false => any;
+        /// Whether the character slips down walkable ground whose grade is more than its grip. The
+        /// grip is `4 × slide_grip_factor × friction × Surface::grip`, which is 1 on plain ground.
+        slip_on_slopes, with_slip_on_slopes, "slipOnSlopes": bool = false => any;
     }
     grown: Growth { marked: "acceleration", first_new: "min_tread_depth" }
 }
@@ -52,6 +64,9 @@ settings! {
         /// Whether a jump that runs up a slope adds the run's own rise, and so clears the slope as
         /// it would clear a floor. Without it every jump takes off at `jump_vel`.
         add_slope_rise, with_add_slope_rise, "addSlopeRise": bool = true => any;
+        /// How far under the edge of a roof the head may be, in m, for a jump to be moved aside and
+        /// keep its height. At 0 every graze costs height; too high shifts the character visibly.
+        corner_correction, with_corner_correction, "cornerCorrection": f32 = 0.0 => non_negative;
     }
     grown: Growth { marked: "coyote_time", first_new: "add_slope_rise" }
 }
@@ -75,7 +90,17 @@ settings! {
         height_factor, with_height_factor, "heightFactor": f32 = 0.4 => fraction;
         /// The speed while crouched, in m/s.
         speed, with_speed: f32 = 1.0 => non_negative;
+        /// Whether the character [stops at ledges](MovementConfig::stop_at_ledges) while crouched.
+        stop_at_ledges, with_stop_at_ledges, "stopAtLedges": bool = false => any;
+        /// Whether a crouch in the air pulls the feet up instead of lowering the head, so that a
+        /// crouch-jump clears more.
+        lifts_feet, with_lifts_feet, "liftsFeet": bool = false => any;
+        /// How fast a crouch that begins at a run slides down to `speed`, in m/s². The slide cannot
+        /// be steered. Low slides far; at 0 there is no slide.
+        slide_deceleration, with_slide_deceleration, "slideDeceleration": f32
+            = 0.0 => non_negative;
     }
+    grown: Growth { marked: "height_factor", first_new: "stop_at_ledges" }
 }
 
 settings! {
@@ -144,7 +169,10 @@ settings! {
         reach, with_reach: f32 = 0.15 => non_negative;
         /// The speed on a ladder and over a ledge, in m/s.
         speed, with_speed: f32 = 2.0 => positive;
+        /// The speed sideways along a ledge while hanging from it, in m/s. At 0 the hang is fixed.
+        shimmy_speed, with_shimmy_speed, "shimmySpeed": f32 = 0.0 => non_negative;
     }
+    grown: Growth { marked: "reach", first_new: "shimmy_speed" }
 }
 
 settings! {

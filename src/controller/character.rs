@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Pose, Vector};
 
+use super::modifiers::ModifierSlot;
 use super::report::Report;
 use super::sleep::Sleep;
 use super::state::{FittedSize, State};
@@ -23,6 +24,7 @@ use crate::surface::Surfaces;
 pub struct CharacterController {
     pub(super) tuning: Tuning,
     pub(super) state: State,
+    pub(super) modifiers: ModifierSlot,
     pub(super) report: Report,
     pub(super) sleep: Sleep,
 }
@@ -39,6 +41,7 @@ impl CharacterController {
         Ok(Self {
             state: State::new(&tuning.config, position),
             tuning,
+            modifiers: ModifierSlot::default(),
             report: Report::default(),
             sleep: Sleep::default(),
         })
@@ -48,7 +51,9 @@ impl CharacterController {
     /// A `dt` of 0 does nothing.
     ///
     /// # Errors
-    /// If `dt` is not from 0 to 10, or the world's gravity or time step is out of range.
+    /// If `dt` is not from 0 to 10, or the world's gravity or time step is out of range. Also
+    /// once if [`mount`](Self::mount) or [`set_reference_body`](Self::set_reference_body) has just
+    /// been given a stale handle. That call is then withdrawn, and the step can be made again.
     pub fn step(&mut self, world: &mut impl World, dt: f32) -> Result<(), Error> {
         self.step_by_rules(world, None, dt)
     }
@@ -74,7 +79,7 @@ impl CharacterController {
     ) -> Result<(), Error> {
         let view = world.view();
         if is_tick_due(&view, dt)? {
-            self.read_world(&view, surfaces, dt);
+            self.read_world(&view, surfaces, dt)?;
             self.write_world(&mut world.sets());
         }
         Ok(())
@@ -86,23 +91,49 @@ impl CharacterController {
         world: &WorldView,
         surfaces: Option<&dyn Surfaces>,
         dt: f32,
-    ) {
-        self.tick_unless_asleep(world, surfaces, dt);
+    ) -> Result<(), Error> {
+        match self.modifiers.active() {
+            None => self.tick_unless_asleep(world, surfaces, dt),
+            Some(_) => self.tick_with_modifiers(world, surfaces, dt)?,
+        }
         // The tick has just had this collider in the cache, and a crowd's serial half would not.
         if let Some(body) = self.state.setup.body {
             self.report.stale_collider = self.collider_spec().stale_collider(world, body);
         }
+        Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn tick_with_modifiers(
+        &mut self,
+        world: &WorldView,
+        surfaces: Option<&dyn Surfaces>,
+        dt: f32,
+    ) -> Result<(), Error> {
+        let Self { tuning, state, modifiers, report, .. } = self;
+        let Some(modifiers) = modifiers.for_tick() else {
+            state.velocity.added = Vector::ZERO;
+            self.tick_unless_asleep(world, surfaces, dt);
+            return Ok(());
+        };
+        modifiers.accept_requests(world)?;
+        let world = &world.with_unseen_shift(modifiers.unseen_shift.take());
+        let query = &tuning.query_context(&state.setup, world, surfaces);
+        Scratch::with(|scratch| {
+            tick::run(tuning, state, Some(modifiers), report, query, scratch, dt)
+        });
+        Ok(())
+    }
+
+    #[inline]
     fn tick_unless_asleep(&mut self, world: &WorldView, surfaces: Option<&dyn Surfaces>, dt: f32) {
-        let Self { tuning, state, report, sleep } = self;
+        let Self { tuning, state, report, sleep, .. } = self;
         let query = tuning.query_context(&state.setup, world, surfaces);
         if sleep.continues(state, &query, tuning.config.movement.lock_facing, dt) {
             return;
         }
         let mut run = |state: &mut State| {
-            Scratch::with(|scratch| tick::run(tuning, state, report, &query, scratch, dt))
+            Scratch::with(|scratch| tick::run(tuning, state, None, report, &query, scratch, dt))
         };
         if !Sleep::may_begin(state, &query) {
             run(state);

@@ -3,18 +3,12 @@
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::character::CharacterController;
-use super::mode::MovementMode;
+use super::phases::overlay::renew_added_velocity;
 use super::state::Velocity;
-use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder, World, character_body};
 use crate::error::{Error, Named, point, require, vector};
 use crate::input::{Locomotion, MovementInput};
-use crate::locomotion::JumpState;
-use crate::math::{planar_direction, reject};
-
-/// A velocity that rises by less than this fraction of its length is level. Rounding would
-/// otherwise lift a character off the ground when its velocity is read and set again.
-const LEVEL_SLACK: f32 = 1.0e-4;
+use crate::math::planar_direction;
 
 impl CharacterController {
     /// Sets the controls, which hold until they are replaced. A press that is released before the
@@ -39,7 +33,7 @@ impl CharacterController {
         self.state.setup.filter = filter.into();
     }
 
-    /// Switches between walking, flying and swimming.
+    /// Switches between walking, flying, swimming and the game's own model of movement.
     pub fn set_locomotion(&mut self, locomotion: Locomotion) {
         self.state.setup.locomotion = locomotion;
     }
@@ -70,22 +64,23 @@ impl CharacterController {
 
     /// Puts the capsule's centre at `position`, at rest, without sweeping the way there.
     /// [`can_fit`](Self::can_fit) says whether there is room. Within `snap_distance` of a moving
-    /// deck, the character is at rest on that deck.
+    /// deck, the character is at rest on that deck. It leaves any seat, and its layered moves end.
     ///
     /// # Errors
     /// If it is not finite.
     pub fn teleport(&mut self, position: impl Into<Vector>) -> Result<(), Error> {
         let position = position.into();
         point(&position).named("position")?;
+        self.dismount();
+        if self.modifiers.active().is_some() {
+            let modifiers = self.edit_modifiers();
+            modifiers.layers.running.clear();
+            modifiers.come_to_rest();
+        }
         let state = &mut self.state;
-        state.mode = MovementMode::Air;
+        state.let_go();
         state.posture.set_center(position.as_dvec3(), &self.tuning.config);
         state.previous_posture = state.posture;
-        state.velocity = Velocity::default();
-        (state.jump, state.steep_slope) = (JumpState::default(), None);
-        (state.near_wall, state.carried_facing) = (None, None);
-        (state.is_crushed, state.fitted_size) = (false, None);
-        state.step_offset = StepOffset::default();
         Ok(())
     }
 
@@ -114,28 +109,16 @@ impl CharacterController {
     }
 
     /// Sets the velocity in the world. One that leads up and away from the ground leaves it, and
-    /// any lets go of a wall.
+    /// any lets go of a wall. Layered moves go on beside it.
     ///
     /// # Errors
     /// If it is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
         let velocity = checked(velocity.into(), "velocity")?;
-        let (up, state) = (self.state.posture.up, &mut self.state);
-        let own = velocity - state.velocity.frame;
-        let ground = state.mode.ground().map(|ground| ground.normal);
-        let slack = LEVEL_SLACK * (own.length() + state.velocity.frame.length());
-        match ground {
-            Some(normal) if own.dot(up).min(own.dot(normal)) <= slack => {
-                state.velocity.own =
-                    if own.dot(normal).abs() <= slack { own } else { reject(own, up) };
-            }
-            _ => {
-                state.velocity.own = own;
-                state.mode = MovementMode::Air;
-            }
+        if self.modifiers.active().is_some() {
+            self.edit_modifiers().drift = Vector::ZERO;
         }
-        state.velocity.is_knocked = true;
-        (state.jump.coyote_timer, state.jump.is_active) = (0.0, false);
+        self.knock(velocity - self.state.velocity.frame);
         Ok(())
     }
 
@@ -145,7 +128,9 @@ impl CharacterController {
     /// If it, or the velocity that results, is out of range.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<(), Error> {
         let change = checked(impulse.into(), "impulse")? / self.tuning.config.mass;
-        self.set_velocity(self.state.velocity.in_world() + change)
+        let Velocity { own, frame, .. } = self.state.velocity;
+        self.knock(checked(frame + own + change, "velocity")? - frame);
+        Ok(())
     }
 
     /// Gives the character a body in `world`, so that rays hit it, sensors fire and other
@@ -167,9 +152,11 @@ impl CharacterController {
         }
     }
 
-    /// The character's own body, if it has one.
-    pub fn body(&self) -> Option<RigidBodyHandle> {
-        self.state.setup.body
+    fn knock(&mut self, own: Vector) {
+        self.state.knock(own);
+        if let Some(modifiers) = self.modifiers.active() {
+            renew_added_velocity(&mut self.state, modifiers);
+        }
     }
 }
 

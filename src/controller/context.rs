@@ -4,6 +4,7 @@ use glamx::DPose3;
 use rapier3d::math::Vector;
 
 use super::mode::MovementMode;
+use super::overlay::Overlay;
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
@@ -19,6 +20,8 @@ pub(super) struct TickContext<'a> {
     pub gravity: Vector,
     pub up: Vector,
     pub dt: f32,
+    /// What the game's own moves add, if it uses any. It is known once the mode is settled.
+    pub overlay: Option<&'a Overlay>,
 }
 
 /// How the support moves the character in this tick.

@@ -6,9 +6,17 @@
 mod character;
 mod commands;
 mod context;
+mod custom_moves;
+mod displace;
+mod dry_run;
+mod getters;
 mod mode;
 mod modes;
+mod modifiers;
+mod mounted;
+mod overlay;
 mod phases;
+mod probes;
 mod queries;
 mod report;
 mod sleep;

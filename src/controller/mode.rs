@@ -19,6 +19,8 @@ pub(super) enum MovementMode<S = Support> {
     Air,
     Ground(S),
     Holding(Hold, S),
+    /// The character is in the seat that its modifiers describe.
+    Mounted,
 }
 
 impl<S> MovementMode<S> {
@@ -26,6 +28,7 @@ impl<S> MovementMode<S> {
     pub fn from_kind(kind: Mode, support: S) -> Self {
         match kind {
             Mode::Air => Self::Air,
+            Mode::Mounted => Self::Mounted,
             Mode::Ground => Self::Ground(support),
             Mode::WallSlide => Self::Holding(Hold::WallSlide, support),
             Mode::LedgeHang => Self::Holding(Hold::LedgeHang, support),
@@ -39,6 +42,7 @@ impl<S> MovementMode<S> {
     pub fn kind(&self) -> Mode {
         match self {
             Self::Air => Mode::Air,
+            Self::Mounted => Mode::Mounted,
             Self::Ground(_) => Mode::Ground,
             Self::Holding(Hold::WallSlide, _) => Mode::WallSlide,
             Self::Holding(Hold::LedgeHang, _) => Mode::LedgeHang,
@@ -67,7 +71,7 @@ impl<S> MovementMode<S> {
     pub fn ground(&self) -> Option<&S> {
         match self {
             Self::Ground(ground) => Some(ground),
-            Self::Air | Self::Holding(..) => None,
+            Self::Air | Self::Holding(..) | Self::Mounted => None,
         }
     }
 
@@ -75,7 +79,7 @@ impl<S> MovementMode<S> {
     #[inline]
     pub fn support(&self) -> Option<&S> {
         match self {
-            Self::Air => None,
+            Self::Air | Self::Mounted => None,
             Self::Ground(support) | Self::Holding(_, support) => Some(support),
         }
     }
@@ -83,7 +87,7 @@ impl<S> MovementMode<S> {
     #[inline]
     pub fn support_mut(&mut self) -> Option<&mut S> {
         match self {
-            Self::Air => None,
+            Self::Air | Self::Mounted => None,
             Self::Ground(support) | Self::Holding(_, support) => Some(support),
         }
     }

@@ -1,17 +1,18 @@
-//! Reading a controller: the snapshot, the pose to draw, and where it would fit.
+//! Reading a controller: the snapshot, the events and contacts, and the pose to draw.
 
-use rapier3d::prelude::{IntegrationParameters, Pose, RigidBodySet, Rotation, Vector};
+use rapier3d::prelude::{Pose, RigidBodyHandle, RigidBodySet, Rotation, Vector};
 
 use super::character::CharacterController;
+use super::mode::MovementMode;
 use super::state::Posture;
-use crate::backend::{BodyRef, QueryContext, StepOrder, World};
-use crate::error::{is_valid_pose, point};
+use crate::backend::BodyRef;
+use crate::error::is_valid_pose;
 use crate::event::{Contact, Event};
+use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{angle_between, look_rotation, reject};
-use crate::motor::{Motor, Scratch, Viewpoint, fits};
+use crate::math::{angle_between, look_rotation, reject, to_f64};
 use crate::snapshot::Snapshot;
-use crate::support::Support;
+use crate::support::Attachment;
 
 impl CharacterController {
     /// The character as it is now.
@@ -19,9 +20,14 @@ impl CharacterController {
         let (state, config) = (&self.state, &self.tuning.config);
         let Posture { base, up, facing, is_crouching } = state.posture;
         let at = |offset: Vector| (base + offset.as_dvec3()).as_vec3();
-        let (support, foot) = (state.mode.support(), -up * self.tuning.capsule.padded_radius);
-        let (stand_normal, vertical_speed) =
-            (support.map_or(up, |s| s.normal), state.velocity.own.dot(up));
+        let seat = self.seat().map(|(body, _)| body);
+        let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
+        let (support, foot) = (mode.support(), -up * self.tuning.capsule.padded_radius);
+        let steep_slope = state.steep_slope.filter(|_| mode.is_air());
+        let stand_normal = support.map_or(up, |support| support.normal);
+        let is_fed_back = state.setup.locomotion == Locomotion::Manual;
+        let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };
+        let vertical_speed = relative.dot(up);
         Snapshot {
             position: state.posture.center(config).as_vec3(),
             foot_position: at(foot),
@@ -29,23 +35,23 @@ impl CharacterController {
             up_axis: up,
             half_height: state.posture.half_height(config),
             linear_velocity: state.velocity.in_world(),
-            relative_velocity: state.velocity.own,
-            move_speed: reject(state.velocity.own, up).length(),
+            relative_velocity: relative,
+            move_speed: reject(relative, up).length(),
             vertical_speed,
             platform_velocity: state.velocity.frame,
-            mode: state.mode.kind(),
+            mode: mode.kind(),
             locomotion: state.setup.locomotion,
-            is_on_ground: state.mode.is_ground(),
-            is_on_platform: state.platform().is_some(),
-            is_falling: state.mode.is_air() && vertical_speed < 0.0,
-            is_moving: state.controls.is_moving(),
+            is_on_ground: mode.is_ground(),
+            is_on_platform: mode.is_ground() && state.platform().is_some(),
+            is_falling: mode.is_air() && vertical_speed < 0.0,
+            is_moving: state.is_moving(),
             is_crushed: state.is_crushed,
             is_crouching,
             run_active: state.controls.is_running,
             jump_active: state.jump.is_active,
             just_jumped: state.jump.jumped_timer > 0.0,
             just_landed: state.jump.landed_timer > 0.0,
-            stand_body: support.and_then(|support| support.body),
+            stand_body: support.and_then(|support| support.body).or(seat),
             stand_collider: support.map(|support| support.collider),
             stand_point: at(support.map_or(foot, |support| support.offset)),
             stand_normal,
@@ -55,6 +61,10 @@ impl CharacterController {
             }),
             counter_scale: state.counter_scale,
             step_offset: state.step_offset.height,
+            stand_part: support.and_then(|support| support.part),
+            is_sliding: steep_slope.is_some(),
+            slide_normal: steep_slope,
+            is_crouch_sliding: state.is_crouch_sliding(config),
         }
     }
 
@@ -69,29 +79,6 @@ impl CharacterController {
         &self.report.contacts
     }
 
-    /// Whether the bare capsule, as it is now, has room with its centre at `position`. A collider
-    /// that was added since the world last stepped is not seen.
-    pub fn can_fit(&self, world: &impl World, position: impl Into<Vector>) -> bool {
-        let (position, state, view) = (position.into(), &self.state, world.view());
-        let mut posture = state.posture;
-        if !state.has_started {
-            posture.up = -state.setup.gravity.unwrap_or(view.gravity).normalize_or(-posture.up);
-        }
-        posture.set_center(position.as_dvec3(), &self.tuning.config);
-        // With no time to pass, every body is judged where it is now.
-        let frozen = IntegrationParameters { dt: 0.0, ..*view.params };
-        let view = view.with_params(&frozen);
-        let query = self.tuning.query_context(&state.setup, &view, None);
-        let query = QueryContext { order: StepOrder::AfterWorld, ..query };
-        let viewpoint = Viewpoint::new(&query, self.tuning.capsule_in(&posture), posture.base);
-        point(&position).is_ok()
-            && Scratch::with(|scratch| {
-                let near = &mut Motor::new(viewpoint, scratch).near;
-                near.gather_for_move(Vector::ZERO, Vector::ZERO);
-                fits(near, Vector::ZERO, 0.0)
-            })
-    }
-
     /// The pose of the capsule's centre, `alpha` of the way (0 to 1) from the tick before last to
     /// the last one.
     ///
@@ -104,20 +91,37 @@ impl CharacterController {
     pub fn render_pose(&self, bodies: &RigidBodySet, alpha: f32) -> Pose {
         let (state, config) = (&self.state, &self.tuning.config);
         let alpha = blend_factor(alpha);
-        let (from, to, fraction) = (state.previous_posture, state.posture, f64::from(alpha));
+        let (from, mut to, fraction) = (state.previous_posture, state.posture, f64::from(alpha));
         let mut base = from.base.lerp(to.base, fraction);
-        if let Some(Support { body: Some(body), is_followed: true, attachment: Some(on), .. }) =
-            state.mode.support()
-            && let Some(body) = BodyRef::find(bodies, *body)
+        if let Some((body, on)) = self.carrying_body()
+            && let Some(body) = BodyRef::find(bodies, body)
             && is_valid_pose(body.pose())
         {
             base = on.interpolate(from.base, body.pose(), fraction);
+            if state.mode == MovementMode::Mounted {
+                let unforeseen = (body.pose().rotation * on.pose.rotation.inverse()).normalize();
+                (to.up, to.facing) = (unforeseen * to.up, unforeseen * to.facing);
+            }
         }
         base += (to.up * (state.step_offset.stepped * (1.0 - alpha))).as_dvec3();
         let center = base + from.center_offset(config).lerp(to.center_offset(config), fraction);
         let rotation =
             look_rotation(from.facing, from.up).slerp(look_rotation(to.facing, to.up), alpha);
         Pose::from_parts(center.as_vec3(), rotation)
+    }
+
+    /// Returns the body whose frame the character is anchored in, and its attachment to that body.
+    pub(super) fn carrying_body(&self) -> Option<(RigidBodyHandle, Attachment)> {
+        let frame = match &self.state.mode {
+            MovementMode::Mounted => self.modifiers.get().seat?.frame,
+            MovementMode::Air => self.modifiers.active()?.reference?.frame,
+            MovementMode::Ground(on) | MovementMode::Holding(_, on) => {
+                return on.body.zip(on.attachment).filter(|_| on.is_followed);
+            }
+        };
+        let mut attachment = frame.attachment?;
+        attachment.anchor.set_point(&to_f64(&attachment.pose), self.state.posture.base);
+        Some((frame.body, attachment))
     }
 
     /// The snapshot's `step_offset`, blended to go with [`render_pose`](Self::render_pose) at the

@@ -66,7 +66,7 @@ impl Sleep {
         query.surfaces.is_none()
             && state.velocity.own == Vector::ZERO
             && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
-            && !state.controls.is_moving()
+            && !state.is_moving()
     }
 
     /// Falls asleep after a tick that left `state` unchanged, if only fixed colliders are near.

@@ -8,8 +8,10 @@ use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
+use crate::locomotion::given_velocity::LEVEL_SLACK;
+use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
-use crate::math::to_f64;
+use crate::math::{reject, to_f64};
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
 use crate::support::{Anchor, Support};
@@ -39,6 +41,11 @@ impl Posture {
         self.base + self.center_offset(config)
     }
 
+    /// Returns the point under the capsule that is on a level floor.
+    pub fn foot(&self, padded_radius: f32) -> DVec3 {
+        self.base - (self.up * padded_radius).as_dvec3()
+    }
+
     pub fn set_center(&mut self, center: DVec3, config: &CharacterConfig) {
         self.base = center - self.center_offset(config);
     }
@@ -49,6 +56,8 @@ impl Posture {
 pub(super) struct Velocity {
     /// The character's own velocity, relative to `frame`.
     pub own: Vector,
+    /// What layered moves and the external acceleration add to the own velocity.
+    pub added: Vector,
     /// The support's velocity. In the air, it is the velocity inherited from the last support.
     pub frame: Vector,
     /// Whether the own velocity comes from a blow, and has yet to be braked.
@@ -58,7 +67,13 @@ pub(super) struct Velocity {
 impl Velocity {
     #[inline]
     pub fn in_world(&self) -> Vector {
-        self.frame + self.own
+        self.frame + self.relative()
+    }
+
+    /// Returns the whole velocity relative to `frame`.
+    #[inline]
+    pub fn relative(&self) -> Vector {
+        self.own + self.added
     }
 
     /// Takes `frame` as the new reference, and keeps the velocity in the world.
@@ -163,6 +178,66 @@ impl State {
     /// Returns the body that the character stands on, if it follows that body.
     pub fn platform(&self) -> Option<RigidBodyHandle> {
         self.mode.ground().filter(|ground| ground.is_followed)?.body
+    }
+
+    /// Says whether the character is trying to move.
+    #[inline]
+    pub fn is_moving(&self) -> bool {
+        match self.setup.locomotion {
+            // A game's own gravity may press a standing character into the ground.
+            Locomotion::Manual => self.controls.input.velocity.is_some_and(|velocity| {
+                reject(velocity, self.posture.up).length() > LEVEL_SLACK * velocity.length()
+            }),
+            _ => self.controls.is_moving(),
+        }
+    }
+
+    #[inline]
+    pub fn is_crouch_sliding(&self, config: &CharacterConfig) -> bool {
+        self.posture.is_crouching
+            && self.mode.is_ground()
+            && self.setup.locomotion == Locomotion::Walk
+            && self.controls.input.velocity.is_none()
+            && is_sliding_speed(self.velocity.own, config)
+    }
+
+    /// Remembers the posture for drawing, and forgets what belonged to the last tick alone.
+    #[inline]
+    pub fn begin_tick(&mut self) {
+        (self.previous_posture, self.carried_facing) = (self.posture, None);
+        self.step_offset.stepped = 0.0;
+    }
+
+    /// Ends whatever the character was doing where it was, before it is put somewhere else.
+    pub fn let_go(&mut self) {
+        (self.mode, self.velocity) = (MovementMode::Air, Velocity::default());
+        (self.jump, self.steep_slope) = (JumpState::default(), None);
+        (self.near_wall, self.carried_facing) = (None, None);
+        (self.is_crushed, self.fitted_size) = (false, None);
+        self.step_offset = StepOffset::default();
+    }
+
+    pub fn leave_seat(&mut self) {
+        if self.mode == MovementMode::Mounted {
+            self.mode = MovementMode::Air;
+        }
+    }
+
+    /// Gives the character the velocity `own` as a blow would. One that leads up and away from the
+    /// ground leaves it, and any lets go of a wall. A seat holds against it.
+    pub fn knock(&mut self, own: Vector) {
+        let (up, slack) =
+            (self.posture.up, LEVEL_SLACK * (own.length() + self.velocity.frame.length()));
+        match &self.mode {
+            MovementMode::Mounted => return,
+            MovementMode::Ground(ground) if own.dot(up).min(own.dot(ground.normal)) <= slack => {
+                let is_along = own.dot(ground.normal).abs() <= slack;
+                self.velocity.own = if is_along { own } else { reject(own, up) };
+            }
+            _ => (self.velocity.own, self.mode) = (own, MovementMode::Air),
+        }
+        self.velocity.is_knocked = true;
+        (self.jump.coyote_timer, self.jump.is_active) = (0.0, false);
     }
 
     /// Moves the base by `offset` outside a move. The support's touched point stays where it is.

@@ -3,23 +3,27 @@
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::context::{SupportMotion, TickContext};
-use super::modes;
+use super::modifiers::Modifiers;
+use super::phases::reactions::{self, Bearing};
 use super::phases::room::Room;
 use super::phases::{
-    attach, crouch, grab, grow, publish, reactions, spawn, support_motion, transitions, turn,
-    up_axis,
+    attach, crouch, grab, grow, intent, overlay, publish, reference, spawn, support_motion,
+    transitions, turn, up_axis,
 };
 use super::report::Report;
 use super::state::State;
 use super::tuning::Tuning;
+use super::{modes, mounted};
 use crate::backend::QueryContext;
 use crate::motor::{Motor, Scratch, Viewpoint};
 
 /// Runs one tick of `dt` seconds, and leaves its events, contacts and impulses in `report`. Returns
 /// the box in the world that the tick searched for colliders.
+#[expect(clippy::too_many_lines, reason = "the order of the phases is read best in one place")]
 pub(super) fn run(
     tuning: &Tuning,
     state: &mut State,
+    mut modifiers: Option<&mut Modifiers>,
     report: &mut Report,
     query: &QueryContext,
     scratch: &mut Scratch,
@@ -27,11 +31,16 @@ pub(super) fn run(
 ) -> Aabb {
     let config = &tuning.config;
     let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
-    report.clear();
-    let Report { events, contacts, requests, .. } = report;
     let is_newly_placed = spawn::is_newly_placed(state);
-    (state.previous_posture, state.carried_facing) = (state.posture, None);
-    state.step_offset.stepped = 0.0;
+    let last_normal = state.mode.ground().map(|ground| ground.normal);
+    report.clear();
+    state.begin_tick();
+    if let Some(modifiers) = &mut modifiers
+        && mounted::ride_seat(tuning, state, modifiers, report, query, dt)
+    {
+        return Aabb::new_invalid();
+    }
+    let Report { events, contacts, requests, .. } = report;
 
     // Gravity, the config and the support turn, resize and carry the character, whatever it wants.
     let room = &mut Room::new(query, scratch, state.velocity.frame);
@@ -41,23 +50,27 @@ pub(super) fn run(
         spawn::match_ground(state, tuning, query, scratch, gravity);
     }
     let motion = support_motion::sample(state, tuning, query, events, gravity, dt);
-    let motion = motion.as_ref();
-    let ground = state.mode.ground().map(|ground| ground.collider);
+    let frame = modifiers.as_deref_mut().and_then(|modifiers| {
+        reference::sample(state, modifiers, tuning, query, events, is_newly_placed)
+    });
+    let (motion, frame) = (motion.as_ref(), frame.as_ref());
+    let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
     let viewpoint = Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
-        .supported_by(motion.and_then(SupportMotion::ridden), ground);
+        .supported_by(ridden, state.mode.ground().map(|ground| ground.collider));
     let motor = &mut Motor::new(viewpoint, scratch);
 
-    // The input may change the capsule's height, and may leave the support.
+    // The input may change the capsule's height, and it or a layered move may leave the support.
     let carry = motion.map_or(state.velocity.frame * dt, |motion| motion.carry);
-    let wants_crouch = crouch::is_wanted(state);
-    crouch::crouch_or_stand(wants_crouch, &mut state.posture, tuning, &mut motor.near, carry);
+    crouch::crouch_or_stand(state, tuning, &mut motor.near, carry);
+    let intent = intent::read(state, tuning, modifiers.as_deref(), last_normal);
     let (up, locomotion) = (state.posture.up, state.setup.locomotion);
-    let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
-    intent.planar = tuning.capsule.apply_axis_lock(intent.planar);
-    let tick = &TickContext { config, intent, locomotion, gravity, up, dt };
-    transitions::jump_if_wanted(tick, state, &mut motor.near, carry, requests, events);
-    transitions::let_go_if_wanted(tick, &mut state.mode, motion, &mut motor.near);
-    let motion = motion.filter(|_| !state.mode.is_air());
+    let mut tick = TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
+    transitions::jump_if_wanted(&tick, state, &mut motor.near, carry, requests, events);
+    transitions::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
+    let overlay =
+        modifiers.as_deref_mut().map(|all| overlay::begin(&tick, state, all, motion, frame));
+    tick.overlay = overlay.as_ref();
+    let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
     // The present mode makes the move, and the character may then take hold of a wall.
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
@@ -67,9 +80,13 @@ pub(super) fn run(
     // The outcome becomes the new state, and is reported to the world and to the game.
     turn::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome, forward);
     attach::apply_outcome(tick, &motor.near, state, &outcome, motion, events);
+    if let Some(modifiers) = modifiers {
+        overlay::end(tick, motor, state, modifiers, frame, &outcome, events);
+    }
     state.step_offset.decay(motor.near.capsule(), dt);
     let (fall_off, world) = (&tuning.fall_off, query.world);
-    reactions::load_ground(tick, fall_off, world, motion, state, impact_velocity, requests);
+    let bearing = Bearing::on_support(world, state, motion);
+    reactions::load_ground(tick, fall_off, world, bearing, state, impact_velocity, requests);
     reactions::push_bodies(tick, motor, state, &outcome, requests);
     publish::list_contacts(motor, &outcome, contacts);
     publish::send_events(state, &outcome, motor.contacts.has_overflowed, events);

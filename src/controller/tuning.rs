@@ -29,6 +29,7 @@ impl Tuning {
             step_height: config.step_height,
             snap_distance: config.snap_distance,
             min_tread_depth: config.movement.min_tread_depth,
+            has_flat_foot: config.movement.flat_foot,
             locked_axis: config.movement.locked_axis,
         });
         Ok(Self { config, capsule, fall_off })

@@ -17,7 +17,7 @@ mod triangle_x4;
 mod vector_x4;
 
 pub(crate) use distance::convex::ConvexSolid;
-pub(crate) use piece::{CastShape, Piece};
+pub(crate) use piece::{CastShape, PartIndex, Piece};
 pub(crate) use plane_solver::{Plane, solve_planes};
 pub(crate) use primitive::Primitive;
 pub(crate) use separation::Separation;

@@ -29,6 +29,15 @@ impl CastShape {
     }
 }
 
+/// The caller's number for one part of a shape that has several, such as a triangle of a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PartIndex(pub u32);
+
+impl PartIndex {
+    /// The index of a piece that is its whole shape.
+    pub const WHOLE: Self = Self(u32::MAX);
+}
+
 /// A primitive with a rounded border.
 pub(crate) struct Piece {
     primitive: Primitive,
@@ -36,6 +45,7 @@ pub(crate) struct Piece {
     pub border: f32,
     /// The caller's index for the shape that the piece is part of.
     pub owner: usize,
+    pub part: PartIndex,
     /// A flag for the caller, which marks a piece that its present search should pass over.
     pub is_skipped: bool,
     /// Most queries are answered by this plane, without measuring the primitive.
@@ -54,7 +64,8 @@ impl Piece {
     /// Makes a piece that is already known to lie behind `plane`.
     #[inline(always)]
     pub fn behind(plane: SeparatingPlane, primitive: Primitive, border: f32, owner: usize) -> Self {
-        Self { primitive, border, owner, is_skipped: false, cached_plane: plane }
+        let part = PartIndex::WHOLE;
+        Self { primitive, border, owner, part, is_skipped: false, cached_plane: plane }
     }
 
     /// Grows the piece by `amount` on every side.

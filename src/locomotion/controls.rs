@@ -35,6 +35,12 @@ pub(crate) struct Intent {
     pub presses: Presses,
     pub holds_jump: bool,
     pub holds_grab: bool,
+    /// Whether a press of `jump` may act now. One that may not is still buffered.
+    pub may_jump: bool,
+    /// Whether the character may take or keep a hold on a wall.
+    pub may_hold: bool,
+    pub is_crouching: bool,
+    pub is_crouch_sliding: bool,
 }
 
 impl Default for Controls {
@@ -103,6 +109,7 @@ impl Controls {
             (Some(velocity), _) => split(velocity, up),
             (None, Locomotion::Fly) => split(free_velocity(config.flight.fly_speed), up),
             (None, Locomotion::Swim) => split(free_velocity(config.flight.swim_speed), up),
+            (None, Locomotion::Manual) => (Vector::ZERO, 0.0),
             (None, Locomotion::Walk) => {
                 ((sideways + self.forward * stick.y) * self.ground_speed(config, is_crouching), 0.0)
             }
@@ -111,10 +118,14 @@ impl Controls {
             planar,
             rise,
             climb: if input.velocity.is_some() { rise } else { stick.y * config.climb.speed },
-            is_direct: input.velocity.is_some(),
+            is_direct: input.velocity.is_some() || locomotion == Locomotion::Manual,
             presses,
             holds_jump: input.jump,
             holds_grab: input.grab || presses.grab,
+            may_jump: locomotion == Locomotion::Walk,
+            may_hold: locomotion == Locomotion::Walk,
+            is_crouching,
+            is_crouch_sliding: false,
         }
     }
 

@@ -1,7 +1,9 @@
 //! How firmly the ground holds the feet.
 
+use rapier3d::math::Vector;
+
 use crate::config::CharacterConfig;
-use crate::math::{exp, powf};
+use crate::math::{exp, powf, reject};
 
 /// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
 /// a slide is as long at any other rate.
@@ -9,6 +11,9 @@ const REFERENCE_RATE: f32 = 60.0;
 /// The exponent of decay below which the mean is taken from its series. The exact quotient is
 /// mostly rounding there, and is undefined at zero.
 const SLIGHT_DECAY: f32 = 1.0e-3;
+/// The sliding rate of plain ground with the default settings, per second. It counts as a friction
+/// coefficient of 1, so that such ground holds on every slope up to 45°.
+const PLAIN_RATE: f32 = 15.0;
 
 /// The grip of one piece of ground.
 #[derive(Clone, Copy)]
@@ -39,6 +44,26 @@ pub(crate) fn slip_fraction(grip_factor: f32, config: &CharacterConfig, dt: f32)
 }
 
 impl Grip {
+    /// Returns how fast a slide over this ground decays, per second.
+    #[inline]
+    pub fn sliding_rate(&self, config: &CharacterConfig) -> f32 {
+        REFERENCE_RATE * config.slide_grip_factor * self.friction.max(0.0) * self.factor
+    }
+
+    /// Returns the acceleration with which a character slips down ground with this `normal`. It is
+    /// level, and its length is measured along the surface.
+    pub fn slip_acceleration(
+        &self,
+        config: &CharacterConfig,
+        normal: Vector,
+        gravity: Vector,
+        up: Vector,
+    ) -> Vector {
+        let (downhill, friction) = (reject(normal, up), self.sliding_rate(config) / PLAIN_RATE);
+        let excess = (downhill.length() - friction * normal.dot(up)).max(0.0);
+        downhill.normalize_or_zero() * (excess * -gravity.dot(up).min(0.0))
+    }
+
     /// Returns the braking over `dt`. A knock-back slides as far on a deck as on the floor, however
     /// well the deck otherwise holds its rider.
     pub(super) fn braking(&self, config: &CharacterConfig, is_knocked: bool, dt: f32) -> Braking {
@@ -47,8 +72,7 @@ impl Grip {
         if self.is_platform && !is_knocked {
             return on_platform;
         }
-        let rate = REFERENCE_RATE * config.slide_grip_factor * self.friction.max(0.0) * self.factor;
-        let sliding = Braking::exponential(rate * dt);
+        let sliding = Braking::exponential(self.sliding_rate(config) * dt);
         if self.is_platform && slip > sliding.kept { on_platform } else { sliding }
     }
 }

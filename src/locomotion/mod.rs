@@ -2,10 +2,14 @@
 
 mod controls;
 pub(crate) mod facing;
+pub(crate) mod given_velocity;
 mod grip;
 mod jump;
+mod layers;
 pub(crate) mod steering;
+pub(crate) mod water;
 
 pub(crate) use controls::{Controls, Intent};
 pub(crate) use grip::{Grip, slip_fraction};
 pub(crate) use jump::JumpState;
+pub(crate) use layers::{Blend, Layers};

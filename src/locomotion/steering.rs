@@ -14,6 +14,9 @@ const STOP_SPEED: f32 = 1.0e-3;
 /// A squared speed of more than this many times the top one came from a knock or a landing. Without
 /// the margin, rounding would brake a character that runs at its top speed.
 const OVERSPEED_SQUARED: f32 = 1.001;
+/// The decay in one tick below which the distance gained against drag is taken from its series. The
+/// exact quotient is mostly rounding there.
+const SLIGHT_DRAG: f32 = 0.03;
 
 /// A velocity at the end of a tick, and the distance covered on the way.
 #[derive(Clone, Copy)]
@@ -23,8 +26,20 @@ pub(crate) struct Steered {
 }
 
 impl Steered {
-    fn steady(velocity: Vector, dt: f32) -> Self {
+    pub fn steady(velocity: Vector, dt: f32) -> Self {
         Self { velocity, travel: velocity * dt }
+    }
+
+    /// Speeds `velocity` up by `acceleration` while it decays at `drag` per second. It is
+    /// integrated exactly, so the result is the same at any tick rate.
+    pub fn against_drag(velocity: Vector, acceleration: Vector, drag: f32, dt: f32) -> Self {
+        let (decay, gain) = (drag * dt, acceleration * dt);
+        let Braking { kept, mean } = Braking::exponential(decay);
+        let mean_gain = if decay > SLIGHT_DRAG { (1.0 - mean) / decay } else { 0.5 - decay / 6.0 };
+        Self {
+            velocity: (velocity * kept + gain * mean).clamp_length_max(LARGEST),
+            travel: (velocity * mean + gain * mean_gain) * dt,
+        }
     }
 }
 
@@ -42,6 +57,11 @@ pub(crate) fn on_ground(
     let wish = intent.planar;
     if intent.is_direct && !is_knocked {
         return Steered::steady(wish, dt);
+    }
+    if intent.is_crouch_sliding {
+        let slower = (velocity.length() - config.crouch.slide_deceleration * dt).max(0.0);
+        let end = velocity.clamp_length_max(slower.max(config.crouch.speed));
+        return Steered { velocity: end, travel: (velocity + end) * (0.5 * dt) };
     }
     if wish == Vector::ZERO {
         if velocity.length_squared() < (STOP_SPEED * config.capsule_radius).powi(2) {
@@ -66,12 +86,20 @@ pub(crate) fn on_ground(
     )
 }
 
-/// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down.
+/// Says whether a crouched character that has this `velocity` over the ground is in a slide.
+#[inline]
+pub(crate) fn is_sliding_speed(velocity: Vector, config: &CharacterConfig) -> bool {
+    config.crouch.slide_deceleration > 0.0
+        && velocity.length_squared() > OVERSPEED_SQUARED * config.crouch.speed.powi(2)
+}
+
+/// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down,
+/// and `lift` acts beside `gravity`.
 pub(crate) fn in_air(
     velocity: Vector,
     intent: &Intent,
     steep_slope: Option<Vector>,
-    gravity: Vector,
+    [gravity, lift]: [Vector; 2],
     up: Vector,
     config: &CharacterConfig,
     dt: f32,
@@ -86,6 +114,7 @@ pub(crate) fn in_air(
     let is_falling = start.dot(gravity) > 0.0;
     let mut end =
         start + gravity * (dt * if is_falling { config.falling_gravity_scale } else { 1.0 });
+    end += lift * dt;
     let fastest = config.air.max_fall_speed.max(-start.dot(up));
     end += up * (-end.dot(up) - fastest).max(0.0);
     end = end.clamp_length_max(LARGEST);
@@ -152,26 +181,6 @@ pub(crate) fn flying(
     let wish = intent.planar + up * intent.rise;
     let step = if intent.is_direct { f32::INFINITY } else { config.flight.acceleration * dt };
     Steered::steady(move_towards(velocity, wish, step), dt)
-}
-
-pub(crate) fn swimming(
-    velocity: Vector,
-    intent: &Intent,
-    gravity: Vector,
-    up: Vector,
-    config: &CharacterConfig,
-    dt: f32,
-) -> Steered {
-    let (wish, water) = (intent.planar + up * intent.rise, &config.flight);
-    if intent.is_direct {
-        return Steered::steady(wish, dt);
-    }
-    let terminal = wish + gravity * ((1.0 - water.buoyancy) / water.water_drag);
-    let drag = Braking::exponential(water.water_drag * dt);
-    Steered {
-        velocity: terminal.lerp(velocity, drag.kept),
-        travel: terminal.lerp(velocity, drag.mean) * dt,
-    }
 }
 
 /// Tips `flat` up or down onto the plane with this `normal`, keeping its heading and its length.

@@ -41,6 +41,7 @@ pub(crate) struct CapsuleSpec {
     pub step_height: f32,
     pub snap_distance: f32,
     pub min_tread_depth: f32,
+    pub has_flat_foot: bool,
     pub locked_axis: Option<Vector>,
 }
 
@@ -66,6 +67,8 @@ pub(crate) struct Capsule {
     pub step_run: f32,
     pub snap_distance: f32,
     pub min_tread_depth: f32,
+    /// Whether the capsule keeps its full height beyond the edge of a drop.
+    pub has_flat_foot: bool,
     /// The unit axis along which the capsule may not move.
     pub locked_axis: Option<Vector>,
 }
@@ -94,6 +97,7 @@ impl Capsule {
                 .min_tread_depth
                 .max(shallowest * slop)
                 .min(deepest * padded_radius),
+            has_flat_foot: spec.has_flat_foot,
             locked_axis: spec.locked_axis.and_then(Vector::try_normalize),
         }
     }
@@ -126,7 +130,7 @@ impl Capsule {
     }
 
     /// Says whether a surface with this `normal` is nearly plumb.
-    pub(super) fn is_wall(&self, normal: Vector) -> bool {
+    pub fn is_wall(&self, normal: Vector) -> bool {
         normal.dot(self.up).abs() < WALL_SINE
     }
 

@@ -35,11 +35,8 @@ pub(super) fn character_plane(
         return None;
     }
     let plane = Plane::through(viewpoint.carry - normal * room.max(0.0), normal);
-    (plane.clearance(to) < -viewpoint.capsule.tolerance).then_some(ContactPlane::wall(
-        plane,
-        point,
-        piece.owner,
-    ))
+    (plane.clearance(to) < -viewpoint.capsule.tolerance)
+        .then_some(ContactPlane::wall(plane, point, piece))
 }
 
 /// Returns the level move that takes the capsule out of the characters that it overlaps.

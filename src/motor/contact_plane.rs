@@ -2,7 +2,7 @@
 
 use parry3d::math::Vector;
 
-use crate::geometry::Plane;
+use crate::geometry::{PartIndex, Piece, Plane};
 
 /// The most contact planes in one slide. Without a cap, a heap of clutter would take unbounded time
 /// and the solver's lists would have to allocate.
@@ -16,6 +16,7 @@ pub(crate) struct ContactPlane {
     pub point: Vector,
     /// The index of the piece's collider in the surroundings.
     pub collider: usize,
+    pub part: PartIndex,
     pub is_walkable: bool,
     /// The normal of the piece's walkable top face, if the point is on the rim of one.
     pub(super) top: Option<Vector>,
@@ -31,11 +32,12 @@ pub(crate) struct ContactPlane {
 
 impl ContactPlane {
     /// Makes a plane that only blocks: the capsule can neither stand on it nor step onto it.
-    pub(super) fn wall(plane: Plane, point: Vector, collider: usize) -> Self {
+    pub(super) fn wall(plane: Plane, point: Vector, piece: &Piece) -> Self {
         Self {
             plane,
             point,
-            collider,
+            collider: piece.owner,
+            part: piece.part,
             is_walkable: false,
             top: None,
             is_tall: true,

@@ -129,5 +129,11 @@ pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) ->
         Some(_) => up,
         None => normal,
     };
-    SurfaceContact { position: from - up * hit.depth, collider: piece.owner, point, normal }
+    SurfaceContact {
+        position: from - up * hit.depth,
+        collider: piece.owner,
+        part: piece.part,
+        point,
+        normal,
+    }
 }

@@ -7,6 +7,7 @@ use super::context::{Motor, SlideResult};
 use super::nearby_collider::NearbyCollider;
 use super::surface_contact::SurfaceContact;
 use crate::backend::all_colliders_near;
+use crate::geometry::PartIndex;
 
 /// Moves from `carry` by `displacement`, along the ground with this `normal`. Returns nothing, and
 /// changes nothing, if the fast path does not apply.
@@ -42,6 +43,7 @@ pub(crate) fn move_on_flat_ground(
     }
     let point = to - face * distance;
     let collider = motor.near.set_only_collider(nearby, carry, searched);
-    let contact = SurfaceContact { position: to, collider, point, normal: face };
+    let contact =
+        SurfaceContact { position: to, collider, part: PartIndex::WHOLE, point, normal: face };
     Some((motor.contacts.begin_slide(to), contact))
 }

@@ -191,7 +191,7 @@ fn deepest_wall(motor: &mut Motor, result: &SlideResult) -> Option<ContactPlane>
             nearest = found.distance;
             let clear = base + found.normal * (padded_radius - found.distance);
             let plane = Plane::through(clear, found.normal);
-            deepest = Some(ContactPlane::wall(plane, found.point, piece.owner));
+            deepest = Some(ContactPlane::wall(plane, found.point, piece));
         }
     }
     deepest

@@ -6,13 +6,13 @@ use parry3d::math::Vector;
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, PieceSink, all_colliders_near, decompose};
-use crate::geometry::{Piece, Vertices};
+use crate::geometry::{PartIndex, Piece, Vertices};
 
 /// The lists that a gather fills. Each piece's owner is an index into `colliders`.
 pub(super) struct GatherBuffers {
     pub colliders: Vec<NearbyCollider>,
     pub pieces: Vec<Piece>,
-    pub triangles: Vec<Vertices>,
+    pub triangles: Vec<(Vertices, PartIndex)>,
 }
 
 /// Replaces the pieces with those within `bounds`, and returns the box in the world that it

@@ -93,7 +93,8 @@ pub(super) fn unchanged_ground(
             && piece.face_normal(normal) == Some(normal)
             && viewpoint.capsule.is_walkable(normal)
         {
-            return Some(SurfaceContact { position: base, collider: piece.owner, point, normal });
+            let (collider, part) = (piece.owner, piece.part);
+            return Some(SurfaceContact { position: base, collider, part, point, normal });
         }
     }
     None

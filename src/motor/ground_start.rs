@@ -18,7 +18,7 @@ pub(crate) struct GroundStart {
     /// The ground's normal.
     pub normal: Vector,
     /// The point that the capsule stands on.
-    point: Vector,
+    pub(super) point: Vector,
     /// The height, along the up axis, up to which a tread is in reach with no search for its foot.
     highest_tread: f32,
     /// How far the capsule can still roll down the edge that it hangs on. It is zero on a floor.

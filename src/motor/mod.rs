@@ -11,18 +11,22 @@
 //! *core* is the segment from there to the centre of its upper sphere.
 
 mod capsule;
+mod cast;
 mod character_contacts;
 mod clip_velocity;
 mod constraints;
 mod contact_plane;
 mod context;
+mod corner_correction;
 mod crush;
 mod down_cast;
+mod flat_foot;
 mod flat_ground;
 mod footing;
 mod gather;
 mod ground;
 mod ground_start;
+mod ledge_stop;
 mod nearby_collider;
 mod net_contact;
 mod overlap;
@@ -43,14 +47,18 @@ mod viewpoint;
 mod wall_probe;
 
 pub(crate) use capsule::{Capsule, CapsuleSpec};
+pub(crate) use cast::{cast, has_room_below};
 pub(crate) use clip_velocity::clip_velocity;
 pub(crate) use contact_plane::ContactPlane;
 pub(crate) use context::{Motor, Scratch, SlideResult};
+pub(crate) use corner_correction::correct_corner;
 pub(crate) use crush::Crush;
 pub(crate) use down_cast::SHEER_COS;
+pub(crate) use flat_foot::flat_foot_ground;
 pub(crate) use flat_ground::move_on_flat_ground;
 pub(crate) use ground::{find_ground, has_drop_of};
 pub(crate) use ground_start::GroundStart;
+pub(crate) use ledge_stop::step_slide_to_ledge;
 pub(crate) use nearby_collider::{ColliderKind, NearbyCollider};
 pub(crate) use net_contact::net_contact;
 pub(crate) use overlap::{fits, ignore_impaling_movers};

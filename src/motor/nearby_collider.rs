@@ -65,7 +65,8 @@ pub(crate) struct NearbyCollider {
 }
 
 impl NearbyCollider {
-    /// Reads a collider. It is left out if its body is disabled or its numbers are not finite.
+    /// Reads a collider. It is left out if it is not solid, if its body is disabled, or if its
+    /// numbers are not finite.
     #[inline(always)]
     pub(super) fn read(viewpoint: &Viewpoint, collider: ColliderRef) -> Option<Self> {
         let parent = collider.parent();
@@ -87,6 +88,7 @@ impl NearbyCollider {
             Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face))
         });
         let is_valid = match kind {
+            _ if !surface.solid => false,
             // The ridden body was checked when its motion was sampled.
             _ if ridden.is_some() => true,
             ColliderKind::Fixed => is_valid_pose(&motion.end),

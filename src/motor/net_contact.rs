@@ -8,7 +8,7 @@ use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{Plane, Separation, solve_planes};
+use crate::geometry::{Piece, Plane, Separation, solve_planes};
 
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
@@ -36,7 +36,7 @@ pub(super) fn net_contact_within(
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
     let touching = capsule.padded_radius + gap;
-    let mut contacts = ArrayVec::<(Separation, usize), MAX_CONTACT_PLANES>::new();
+    let mut contacts = ArrayVec::<(Separation, &Piece), MAX_CONTACT_PLANES>::new();
     for piece in pieces {
         if let Some(contact) = piece.separation_within(base, capsule.core, touching)
             && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
@@ -49,7 +49,7 @@ pub(super) fn net_contact_within(
             };
             if !contacts.iter().any(|(other, _)| hides(other, &contact)) {
                 contacts.retain(|(other, _)| !hides(&contact, other));
-                contacts.try_push((contact, piece.owner)).ok();
+                contacts.try_push((contact, piece)).ok();
             }
         }
     }
@@ -59,8 +59,8 @@ pub(super) fn net_contact_within(
     planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vector::ZERO, contact.normal)));
     let resistance = solve_planes(-up, &planes, FALL_TOLERANCE)? + up;
     let normal = (resistance.length() > MIN_RESISTANCE).then(|| resistance.normalize())?;
-    let levelness = |(contact, _): &(Separation, usize)| contact.normal.dot(up);
-    let (most_level, collider) =
+    let levelness = |(contact, _): &(Separation, &Piece)| contact.normal.dot(up);
+    let (Separation { point, .. }, piece) =
         contacts.into_iter().max_by(|a, b| levelness(a).total_cmp(&levelness(b)))?;
-    Some(SurfaceContact { position: base, collider, point: most_level.point, normal })
+    Some(SurfaceContact { position: base, collider: piece.owner, part: piece.part, point, normal })
 }

@@ -90,12 +90,11 @@ fn keeps_moving(
 /// For one that `is_leaving` the slope, the step counts from the point touched and not from the
 /// feet. It would otherwise roll down a drop that is too deep, and never leave the ground.
 fn brush_past(near: &mut Surroundings, slope: &Edge, is_leaving: bool) -> Option<SurfaceContact> {
-    let (capsule, Edge { base, point, collider, .. }) = (*near.capsule(), *slope);
+    let (capsule, Edge { base, point, .. }) = (*near.capsule(), *slope);
     let Capsule { up, padded_radius, .. } = capsule;
     let floor = slope.foot_below(near, capsule.max_step_down())?;
     let height = if is_leaving { point.dot(up) } else { base.dot(up) - padded_radius };
-    let ground = SurfaceContact { position: base, collider, point, normal: up };
-    (height - floor <= capsule.max_step_down()).then_some(ground)
+    (height - floor <= capsule.max_step_down()).then(|| slope.as_ground(up))
 }
 
 /// Moves a capsule that brushes past `slope` a little way out from it, and so down it, within the

@@ -11,7 +11,7 @@ use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
-use crate::geometry::{Piece, Separation};
+use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::{planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
@@ -32,6 +32,7 @@ pub(super) struct Edge {
     pub point: Vector,
     pub normal: Vector,
     pub collider: usize,
+    pub part: PartIndex,
     /// The normal of the piece's walkable top face, if the point is on the rim of one.
     pub top: Option<Vector>,
 }
@@ -42,7 +43,13 @@ impl Edge {
         let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
         let (point, normal) = (hit.separation.point, hit.separation.normal);
         let (base, top) = (from - capsule.up * hit.depth, capsule.walkable_top(piece, point));
-        Self { base, point, normal, collider: piece.owner, top }
+        Self { base, point, normal, collider: piece.owner, part: piece.part, top }
+    }
+
+    /// Returns the edge as ground that has this `normal`.
+    pub fn as_ground(&self, normal: Vector) -> SurfaceContact {
+        let Self { base: position, collider, part, point, .. } = *self;
+        SurfaceContact { position, collider, part, point, normal }
     }
 
     /// Returns the height of the floor that the capsule would rest on if the edge were not there,
@@ -120,8 +127,7 @@ pub(super) fn step_ground(
             try_up_to(near, above(in_front))
         })
     })?;
-    let Edge { base: position, collider, point, .. } = *edge;
-    Some(SurfaceContact { position, collider, point, normal })
+    Some(edge.as_ground(normal))
 }
 
 /// An edge that may be a step, and the level direction that leads onto it.

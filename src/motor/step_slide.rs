@@ -5,6 +5,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::context::{Motor, SlideResult};
+use super::flat_foot::flat_foot_ground;
 use super::footing::Stride;
 use super::ground::{Below, look_below, unchanged_ground};
 use super::ground_start::GroundStart;
@@ -41,6 +42,11 @@ pub(crate) fn step_slide(
         return (past, Some(ground));
     }
     if let Some(ground) = unchanged_ground(motor.near.gathered(), slid.position, start.normal) {
+        return (slid, Some(ground));
+    }
+    if motor.near.capsule().has_flat_foot
+        && let Some(ground) = flat_foot_ground(&mut motor.near, slid.position, false)
+    {
         return (slid, Some(ground));
     }
     match look_below(&mut motor.near, slid.position, max_drop) {

@@ -54,8 +54,8 @@ pub(super) fn sort_contacts(
         let is_passable = if normal.dot(capsule.up) < -ROOF_SINE {
             true
         } else if !contact.is_tall && start.may_step_to(&capsule, point) {
-            let (collider, top) = (contact.collider, contact.top);
-            let edge = Edge { base: slid.position, point, normal, collider, top };
+            let ContactPlane { collider, part, top, .. } = *contact;
+            let edge = Edge { base: slid.position, point, normal, collider, part, top };
             let limit = start.step_limit(&capsule);
             let moved = slid.position - start.from.position(near.viewpoint.carry);
             let is_passing =

@@ -2,6 +2,8 @@
 
 use parry3d::math::Vector;
 
+use crate::geometry::PartIndex;
+
 /// A place where the capsule can stand or hold on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SurfaceContact {
@@ -10,6 +12,7 @@ pub(crate) struct SurfaceContact {
     pub position: Vector,
     /// The index of the surface's collider in the surroundings.
     pub collider: usize,
+    pub part: PartIndex,
     pub point: Vector,
     /// The surface's normal. On the edge of a step it is the tread's, and on a ledge it is the
     /// wall's.

@@ -8,8 +8,9 @@ use super::capsule::Capsule;
 use super::gather::{GatherBuffers, gather};
 use super::nearby_collider::{NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
-use crate::backend::QueryContext;
-use crate::geometry::Piece;
+use crate::backend::{QueryContext, name_part};
+use crate::geometry::{PartIndex, Piece};
+use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
 /// Without it, each probe of a step-up would gather again.
@@ -75,6 +76,15 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub(super) fn colliders(&self) -> &[NearbyCollider] {
         &self.buffers.colliders
+    }
+
+    /// Names a `part` of the collider with this `index`, if that collider has parts.
+    #[inline]
+    pub fn part(&self, index: usize, part: PartIndex) -> Option<Part> {
+        if part == PartIndex::WHOLE {
+            return None;
+        }
+        name_part(self.query().world.collider(self.collider(index).handle)?, part)
     }
 
     /// Returns the velocity of the collider with this `index` at `point`.

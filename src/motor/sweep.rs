@@ -140,6 +140,7 @@ fn describe_hit(
         plane,
         point: separation.point,
         collider: piece.owner,
+        part: piece.part,
         is_walkable: capsule.is_floor(piece, &Separation { normal: plane.normal, ..separation }),
         top: capsule.walkable_top(piece, separation.point),
         is_tall: capsule.is_wall(plane.normal) && capsule.is_tall(piece, &separation),

@@ -39,7 +39,8 @@ pub(crate) fn find_wall(
             limit = distance;
             let gap = distance - padded_radius;
             let position = base - normal * if gap > tolerance { gap } else { 0.0 };
-            nearest = Some(SurfaceContact { position, collider: piece.owner, point, normal });
+            let (collider, part) = (piece.owner, piece.part);
+            nearest = Some(SurfaceContact { position, collider, part, point, normal });
         }
     }
     nearest

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::error::PerchError;
-use crate::backend::World;
+use crate::backend::ReadWorld;
 use crate::error::{Error, Named, is_valid_pose, require, time_passes, valid_pose, vector};
 use crate::math::{exp, to_f64};
 use crate::saved::{FormatVersion, convert_struct, v1};
@@ -119,7 +119,7 @@ impl PerchSpot {
     ///
     /// # Errors
     /// If `dt` is out of range, or the spot is not on a body.
-    pub fn sample(&mut self, world: &impl World, dt: f32) -> Result<(), Error> {
+    pub fn sample(&mut self, world: &impl ReadWorld, dt: f32) -> Result<(), Error> {
         require(self.body.is_some(), "a fed spot", "on a body; give it poses with `feed`")
             .named("spot")?;
         let is_due = time_passes(dt)?;

@@ -4,7 +4,9 @@
 use super::{v1, v2};
 use crate::backend::{Filter, StepOrder};
 use crate::input::{Locomotion, MovementInput, Presses};
+use crate::layered_move::LayeredMove;
 use crate::locomotion::{Controls, JumpState};
+use crate::part::Part;
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
 use crate::support::{
@@ -29,9 +31,10 @@ macro_rules! convert_struct {
     };
 }
 
-/// Converts a saved enum to a live one with the same variants, and back.
+/// Converts a saved enum to a live one with the same variants, and back. A variant that is newer
+/// than the saved enum follows as `live => stand-in`, and must also be saved in a newer field.
 macro_rules! convert_enum {
-    ($saved:ty, $live:ty { $($variant:ident),* }) => {
+    ($saved:ty, $live:ty { $($variant:ident),* } $(, { $($new:ident => $old:ident),* })?) => {
         impl From<$saved> for $live {
             fn from(saved: $saved) -> Self {
                 match saved {
@@ -44,6 +47,7 @@ macro_rules! convert_enum {
             fn from(live: $live) -> Self {
                 match live {
                     $(<$live>::$variant => Self::$variant,)*
+                    $($(<$live>::$new => Self::$old,)*)?
                 }
             }
         }
@@ -53,8 +57,10 @@ macro_rules! convert_enum {
 pub(crate) use {convert_enum, convert_struct};
 
 convert_enum!(v1::StepOrder, StepOrder { BeforeWorld, AfterWorld });
-convert_enum!(v1::Locomotion, Locomotion { Walk, Fly, Swim });
-convert_enum!(v1::Mode, Mode { Air, Ground, WallSlide, LedgeHang, LedgeClimb, Ladder });
+convert_enum!(v1::Locomotion, Locomotion { Walk, Fly, Swim }, { Manual => Walk });
+convert_enum!(v1::Mode, Mode { Air, Ground, WallSlide, LedgeHang, LedgeClimb, Ladder }, {
+    Mounted => Air
+});
 
 convert_struct!(v1::Filter, Filter { groups, ignored_body });
 convert_struct!(v1::Presses, Presses { jump, run, crouch, drop_through, grab });
@@ -83,9 +89,13 @@ convert_struct!(v1::JumpMemory, JumpState { air_jumps_used, is_active, is_cut },
 convert_struct!(v1::Rider, GroundLoad { body, velocity, rebound }, { weighing => vertical_mass });
 convert_struct!(v1::Twist, Twist { linear, angular });
 convert_struct!(v1::Anchor, Anchor { point, facing });
+convert_struct!(
+    v2::LayeredMove,
+    LayeredMove { velocity, seconds, replaces, gravity_scale, finish_velocity }
+);
 convert_struct!(v2::SmoothedVelocity, SmoothedVelocity { velocity, still_time });
 
-/// The fields that version 2 adds to an attachment are filled in by the state's own conversion.
+/// The fields that version 2 adds to an attachment and a support are filled in by the state's own conversion.
 impl From<v1::Attachment> for Attachment {
     fn from(saved: v1::Attachment) -> Self {
         let v1::Attachment { anchor, track, pose, previous_pose } = saved;
@@ -130,14 +140,39 @@ impl From<v1::Support> for Support {
     fn from(saved: v1::Support) -> Self {
         let v1::Support { collider, body, offset, normal, scale, is_followed, attachment } = saved;
         let attachment = attachment.map(Into::into);
-        Self { collider, body, offset, normal, scale, is_followed, attachment }
+        Self { collider, body, part: None, offset, normal, scale, is_followed, attachment }
     }
 }
 
 impl From<Support> for v1::Support {
     fn from(live: Support) -> Self {
-        let Support { collider, body, offset, normal, scale, is_followed, attachment } = live;
+        let Support { collider, body, part: _, offset, normal, scale, is_followed, attachment } =
+            live;
         let attachment = attachment.map(Into::into);
         Self { collider, body, offset, normal, scale, is_followed, attachment }
+    }
+}
+
+impl From<v2::Part> for Part {
+    fn from(saved: v2::Part) -> Self {
+        match saved {
+            v2::Part::Triangle(index) => Self::Triangle(index),
+            v2::Part::Segment(index) => Self::Segment(index),
+            v2::Part::Child(index) => Self::Child(index),
+            v2::Part::Cell([row, column]) => Self::Cell { row, column },
+            v2::Part::Voxel(coordinates) => Self::Voxel(coordinates.into()),
+        }
+    }
+}
+
+impl From<Part> for v2::Part {
+    fn from(live: Part) -> Self {
+        match live {
+            Part::Triangle(index) => Self::Triangle(index),
+            Part::Segment(index) => Self::Segment(index),
+            Part::Child(index) => Self::Child(index),
+            Part::Cell { row, column } => Self::Cell([row, column]),
+            Part::Voxel(coordinates) => Self::Voxel(coordinates.into()),
+        }
     }
 }

@@ -66,7 +66,7 @@ pub(crate) struct SavedCharacter {
 impl PartialEq for SavedCharacter {
     fn eq(&self, other: &Self) -> bool {
         self.first == other.first
-            && self.added.unwrap_or_default() == other.added.unwrap_or_default()
+            && self.added.clone().unwrap_or_default() == other.added.clone().unwrap_or_default()
     }
 }
 
@@ -79,7 +79,7 @@ impl From<v2::State> for SavedCharacter {
 impl SavedCharacter {
     /// Checks the state, and migrates it to the newest layout.
     pub fn to_newest(&self) -> Result<v2::State, Error> {
-        let added = self.added.unwrap_or_default();
+        let added = self.added.clone().unwrap_or_default();
         self.first.check().named(V1_KEY)?;
         added.check().named(V2_KEY)?;
         Ok(v2::State { first: self.first, added })

@@ -10,12 +10,14 @@ use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
 use crate::error::is_valid_pose;
 use crate::math::to_f64;
+use crate::part::Part;
 
 /// The collider that the character stands on or holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Support {
     pub collider: ColliderHandle,
     pub body: Option<RigidBodyHandle>,
+    pub part: Option<Part>,
     /// The vector from the capsule's base to the point that it touches.
     pub offset: Vector,
     pub normal: Vector,
@@ -100,6 +102,13 @@ impl Attachment {
         let pose = if is_valid_pose(&pose) { pose } else { Pose::IDENTITY };
         let anchor = Anchor::new(&to_f64(&pose), base, facing);
         Self::new(anchor, MotionTracker::at_rest(pose), pose, pose)
+    }
+
+    /// Adds `delta` to the poses that are remembered.
+    pub fn shift_origin(&mut self, delta: Vector) {
+        for pose in [&mut self.pose, &mut self.previous_pose, &mut self.tracker.pose] {
+            pose.translation += delta;
+        }
     }
 
     /// Returns the body's `motion` in a tick of length `dt`, with its velocity averaged over `time`

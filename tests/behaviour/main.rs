@@ -8,6 +8,7 @@ mod holds;
 mod live_world;
 mod movers;
 mod one_way;
+mod own_moves;
 mod perching;
 mod platform_rules;
 mod pushing_back;

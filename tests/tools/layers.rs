@@ -14,7 +14,20 @@ const LAYERS: [&[&str]; 9] = [
     &["support"],
     &["backend"],
     &["geometry"],
-    &["config", "curve", "error", "event", "input", "math", "settings", "snapshot", "surface"],
+    &[
+        "config",
+        "curve",
+        "error",
+        "event",
+        "input",
+        "layered_move",
+        "math",
+        "part",
+        "probe",
+        "settings",
+        "snapshot",
+        "surface",
+    ],
 ];
 
 /// Each file's code without its comments, by module path, such as `motor::slide`.

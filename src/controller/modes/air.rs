@@ -4,15 +4,23 @@ use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::landing::{find_landing, has_upward_contact};
 use crate::controller::context::{NextMode, Outcome, TickContext};
+use crate::controller::overlay::clip_both;
 use crate::controller::report::Events;
 use crate::controller::state::Velocity;
 use crate::event::Event;
 use crate::input::Locomotion;
-use crate::locomotion::JumpState;
 use crate::locomotion::steering::{self, Steered};
+use crate::locomotion::{Intent, JumpState, water};
+use crate::math::reject;
 use crate::motor::{
-    Motor, Path, SlideConstraint, SlideResult, Start, clip_velocity, net_contact, slide,
+    Motor, Path, SlideConstraint, SlideResult, Start, clip_velocity, correct_corner, net_contact,
+    slide,
 };
+
+/// A character has recovered from a blow once its velocity is this near to the given one, in capsule
+/// radii a second. A flyer or a swimmer has once its velocity changes by less in a second, because
+/// drag never quite gets there.
+const RECOVERED: f32 = 0.1;
 
 #[inline(never)]
 pub(super) fn move_freely(
@@ -24,26 +32,30 @@ pub(super) fn move_freely(
     water_velocity: Vector,
     events: &mut Events,
 ) -> Outcome {
+    let was_rising = velocity.relative().dot(tick.up) > motor.near.capsule().slop;
     let (steered, constraint) = steer(tick, velocity, jump, *steep_slope, water_velocity);
-    let [frame, own, travel] = [velocity.frame, steered.velocity, steered.travel]
+    let travel = tick.overlay.map_or(steered.travel, |overlay| overlay.travel_with(steered.travel));
+    let [frame, own, travel] = [velocity.frame, steered.velocity, travel]
         .map(|vector| motor.near.capsule().apply_axis_lock(vector));
-    let carry = frame * tick.dt;
+    let carry = tick.overlay.and_then(|overlay| overlay.carry).unwrap_or(frame * tick.dt);
     motor.near.gather_for_move(carry, carry + travel);
-    let slid = slide(motor, Path { from: Start::TickStart, to: carry + travel, constraint });
+    let path = Path { from: Start::TickStart, to: carry + travel, constraint };
+    let mut slid = slide(motor, path);
+    let is_jumping = travel.dot(tick.up) > 0.0 && tick.locomotion.is_on_foot();
+    let max_graze = tick.config.jump.corner_correction;
+    if is_jumping && max_graze > 0.0 {
+        slid = correct_corner(motor, &slid, path, max_graze).unwrap_or(slid);
+    }
 
-    // The inherited velocity is clipped too, or it would come back where the wall ends.
-    let carried = clip_velocity(motor, &slid, frame, Vector::ZERO, frame, constraint);
-    let clipped = clip_velocity(motor, &slid, frame + own, Vector::ZERO, carried, constraint);
-    velocity.frame = carried;
-    // If nothing was clipped, the own velocity is not rounded by adding and subtracting the
-    // frame's.
-    velocity.own = if clipped == frame + own { own + (frame - carried) } else { clipped - carried };
-    if steered.travel.dot(tick.up) > 0.0
-        && tick.locomotion == Locomotion::Walk
-        && let Some(collider) = find_ceiling(motor, &slid)
-    {
-        velocity.own -= tick.up * velocity.own.dot(tick.up).max(0.0);
-        events.send(Event::HitCeiling { collider });
+    clip(tick, motor, &slid, velocity, [frame, own], constraint);
+    if is_jumping && let Some(collider) = find_ceiling(motor, &slid) {
+        if tick.locomotion == Locomotion::Walk {
+            velocity.own -= tick.up * velocity.own.dot(tick.up).max(0.0);
+        }
+        // A move that keeps pressing on the ceiling has no rise left to cut short.
+        if was_rising {
+            events.send(Event::HitCeiling { collider });
+        }
     }
     jump.is_active &= velocity.own.dot(tick.up) > 0.0;
 
@@ -55,6 +67,32 @@ pub(super) fn move_freely(
     Outcome::new(slid, NextMode::ground_or_air(landing))
 }
 
+/// Sets `velocity` to what `slid` has left of the inherited velocity `frame` and the `own` one.
+fn clip(
+    tick: &TickContext,
+    motor: &Motor,
+    slid: &SlideResult,
+    velocity: &mut Velocity,
+    [frame, own]: [Vector; 2],
+    constraint: SlideConstraint,
+) {
+    // The inherited velocity is clipped too, or it would come back where the wall ends.
+    let carried = clip_velocity(motor, slid, frame, Vector::ZERO, frame, constraint);
+    let clip = |relative: Vector| {
+        let wanted = frame + relative;
+        let clipped = clip_velocity(motor, slid, wanted, Vector::ZERO, carried, constraint);
+        // If nothing was clipped, the velocity is not rounded by adding and subtracting the frame's.
+        if clipped == wanted { relative } else { clipped - frame }
+    };
+    let (own, added) = match tick.overlay {
+        None => (clip(own), Vector::ZERO),
+        Some(overlay) => {
+            clip_both(own, motor.near.capsule().apply_axis_lock(overlay.velocity_with(own)), clip)
+        }
+    };
+    (velocity.frame, velocity.own, velocity.added) = (carried, own + (frame - carried), added);
+}
+
 fn steer(
     tick: &TickContext,
     velocity: &mut Velocity,
@@ -62,23 +100,36 @@ fn steer(
     steep_slope: Option<Vector>,
     water_velocity: Vector,
 ) -> (Steered, SlideConstraint) {
-    let &TickContext { config, ref intent, locomotion, gravity, up, dt } = tick;
-    match locomotion {
+    let &TickContext { config, locomotion, up, dt, overlay, .. } = tick;
+    let gravity =
+        overlay.map_or(tick.gravity, |overlay| tick.gravity * overlay.blend.gravity_scale);
+    // After a blow, a given velocity is steered back to as the stick's is, and does not act at once.
+    let is_recovering = tick.intent.is_direct && velocity.is_knocked;
+    let intent = &Intent { is_direct: tick.intent.is_direct && !is_recovering, ..tick.intent };
+    let steered = match locomotion {
         Locomotion::Walk => {
             let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
             let own = velocity.own - up * (velocity.own.dot(up).max(0.0) * (1.0 - kept));
-            let steered = steering::in_air(own, intent, steep_slope, gravity, up, config, dt);
-            (steered, SlideConstraint::NoClimbing)
+            let pulls = [gravity, overlay.map_or(Vector::ZERO, |overlay| overlay.lift)];
+            steering::in_air(own, intent, steep_slope, pulls, up, config, dt)
         }
-        Locomotion::Fly => {
-            (steering::flying(velocity.own, intent, up, config, dt), SlideConstraint::Free)
-        }
+        Locomotion::Fly => steering::flying(velocity.own, intent, up, config, dt),
         Locomotion::Swim => {
             velocity.change_frame(water_velocity);
-            let steered = steering::swimming(velocity.own, intent, gravity, up, config, dt);
-            (steered, SlideConstraint::Free)
+            let immersion = overlay.map_or(1.0, |overlay| overlay.immersion);
+            water::swim(velocity.own, intent, immersion, gravity, up, config, dt)
         }
+        Locomotion::Manual => Steered::steady(intent.planar + up * intent.rise, dt),
+    };
+    if is_recovering {
+        let left = match locomotion {
+            Locomotion::Walk => reject(steered.velocity, up) - intent.planar,
+            _ => (steered.velocity - velocity.own) / dt,
+        };
+        velocity.is_knocked = left.length() > RECOVERED * config.capsule_radius;
     }
+    let may_climb = locomotion != Locomotion::Walk || config.movement.steep_momentum;
+    (steered, if may_climb { SlideConstraint::Free } else { SlideConstraint::NoClimbing })
 }
 
 /// Finds a roof that ends a jump. A roof that is steeper than walkable ground only turns the jump

@@ -3,8 +3,9 @@
 use rapier3d::math::Vector;
 
 use crate::controller::context::TickContext;
-use crate::input::Locomotion;
-use crate::motor::{Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground};
+use crate::motor::{
+    Capsule, Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground, flat_foot_ground,
+};
 
 /// How far from the end of a slide to look for ground, in slops. A slide that has smoothed over a
 /// seam can stop two slops short of the edge itself, and would hover there with any less. A deeper
@@ -24,6 +25,18 @@ pub(super) fn find_landing(
     slid: &SlideResult,
     velocity: Vector,
 ) -> Option<SurfaceContact> {
+    let &Capsule { slop, has_flat_foot, .. } = motor.near.capsule();
+    let is_taking_off = !tick.locomotion.is_on_foot() && tick.intent.rise > 0.0;
+    if is_taking_off || tick.gravity.dot(tick.up) > 0.0 {
+        return None;
+    }
+    let on_edge = has_flat_foot.then(|| flat_foot_ground(&mut motor.near, slid.position, true));
+    let ground = on_edge.flatten().or_else(|| ground_met(tick, motor, slid))?;
+    let relative = velocity - motor.near.velocity_at(ground.collider, ground.point);
+    (relative.dot(ground.normal) * tick.dt < slop).then_some(ground)
+}
+
+fn ground_met(tick: &TickContext, motor: &mut Motor, slid: &SlideResult) -> Option<SurfaceContact> {
     let slop = motor.near.capsule().slop;
     // A wall or a roof can push the capsule off a floor that has stopped its fall.
     let floors = motor.contacts.planes_met(slid).iter().filter(|contact| contact.is_walkable);
@@ -32,9 +45,5 @@ pub(super) fn find_landing(
     });
     let depth = depths.reduce(f32::min);
     let depth = depth.or(has_upward_contact(tick, motor, slid).then_some(LANDING_GAP * slop));
-    let depth = depth.filter(|_| tick.gravity.dot(tick.up) <= 0.0)?;
-    let ground = find_ground(motor, slid.position, depth)?;
-    let relative = velocity - motor.near.velocity_at(ground.collider, ground.point);
-    let is_taking_off = tick.locomotion != Locomotion::Walk && tick.intent.rise > 0.0;
-    (relative.dot(ground.normal) * tick.dt < slop && !is_taking_off).then_some(ground)
+    find_ground(motor, slid.position, depth?)
 }

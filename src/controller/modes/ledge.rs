@@ -2,12 +2,16 @@
 
 use rapier3d::math::Vector;
 
-use super::holding::{land, move_held, move_on_wall};
+use super::holding::{is_firm, land, move_held, move_on_wall};
+use super::wall_slide::steers_towards;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
-use crate::controller::mode::MovementMode;
+use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
 use crate::math::{planar_direction, reject};
-use crate::motor::{Capsule, Motor, SlideConstraint, Surroundings, find_ground, fits};
+use crate::motor::{
+    Capsule, Motor, SlideConstraint, SurfaceContact, Surroundings, find_ground, find_ledge,
+    find_wall, fits,
+};
 use crate::support::Support;
 
 /// How far past the ledge's edge a climb ends, in padded radii. A climb that ended on the edge
@@ -16,8 +20,11 @@ const CLIMB_INSET: f32 = 0.5;
 /// A climb whose way is shortened by less than this fraction of its move in a tick is blocked, and
 /// ends. It would otherwise push against an obstacle, or slide to and fro under one, for ever.
 const MIN_CLIMB_PROGRESS: f32 = 0.1;
+/// The most that a shimmy closes on the wall, as a fraction of its move. With less it would lose the
+/// wall at an outer corner, and with more it would jerk as it starts.
+const MAX_CLOSING: f32 = 0.5;
 
-/// Hangs still, until the wall tips over or something pushes the character off it.
+/// Hangs still or shimmies, until the wall tips over or something pushes the character off it.
 #[inline(never)]
 pub(super) fn hang(
     tick: &TickContext,
@@ -26,14 +33,55 @@ pub(super) fn hang(
     motion: &SupportMotion,
     velocity: &mut Velocity,
 ) -> Outcome {
-    let slid = move_on_wall(tick, motor, motion, velocity, Vector::ZERO);
+    let shimmy = shimmy(tick, &mut motor.near, ledge, motion.carry).unwrap_or(Vector::ZERO);
+    let slid = move_on_wall(tick, motor, motion, velocity, shimmy / tick.dt);
     let capsule = motor.near.capsule();
     let is_tipped = capsule.is_walkable(ledge.normal) || capsule.is_walkable(-ledge.normal);
-    let is_pushed_off = slid.position.distance(motion.carry) > capsule.skin;
-    let unless_landed =
-        if is_tipped || is_pushed_off { NextMode::New(MovementMode::Air) } else { NextMode::Same };
-    let next = land(tick, motor, &slid, velocity).unwrap_or(unless_landed);
+    let is_pushed_off = slid.position.distance(motion.carry) > capsule.skin + shimmy.length();
+    let next = land(tick, motor, &slid, velocity).unwrap_or_else(|| {
+        if is_tipped || is_pushed_off {
+            return NextMode::New(MovementMode::Air);
+        }
+        let has_moved = shimmy != Vector::ZERO;
+        match has_moved.then(|| ledge_beside(tick, &mut motor.near, ledge, slid.position)) {
+            Some(Some((_, top))) => NextMode::New(MovementMode::Holding(Hold::LedgeHang, top)),
+            _ => NextMode::Same,
+        }
+    });
     Outcome::new(slid, next)
+}
+
+/// Returns the move along `ledge` that the stick asks for, if the ledge goes on that way. The move
+/// keeps the hands at the ledge's height, and closes on the wall so that it follows a corner.
+fn shimmy(
+    tick: &TickContext,
+    near: &mut Surroundings,
+    ledge: &Support,
+    carry: Vector,
+) -> Option<Vector> {
+    let (up, top_speed) = (tick.up, tick.config.climb.shimmy_speed);
+    let along = (top_speed > 0.0).then(|| planar_direction(up.cross(ledge.normal), up))??;
+    let along = [along, -along].into_iter().find(|&way| steers_towards(&tick.intent, way))?;
+    let travel = tick.intent.planar.dot(along).min(top_speed) * tick.dt;
+    let target = carry + along * travel.min(near.capsule().padded_radius);
+    near.gather_for_move(carry, target);
+    let (wall, top) = ledge_beside(tick, near, ledge, target)?;
+    let closing = reject(wall.position - target, up).clamp_length_max(MAX_CLOSING * travel);
+    Some(target - carry + closing + up * (top.point - target - ledge.offset).dot(up))
+}
+
+/// Finds the wall beside `base`, and its top if that carries on from the `held` ledge.
+fn ledge_beside(
+    tick: &TickContext,
+    near: &mut Surroundings,
+    held: &Support,
+    base: Vector,
+) -> Option<(SurfaceContact, SurfaceContact)> {
+    let (climb, Capsule { skin, padded_radius, .. }) = (&tick.config.climb, *near.capsule());
+    let wall = find_wall(near, base, climb.reach + skin, is_firm)?;
+    let (height, margin) =
+        (held.offset.dot(tick.up), (climb.shimmy_speed * tick.dt).min(padded_radius) + skin);
+    Some((wall, find_ledge(near, &wall, base, height - margin, height + margin)?))
 }
 
 /// Says whether a capsule at `base` has room to rise beside `ledge`, and to stand on it. The ledge

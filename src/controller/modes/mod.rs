@@ -40,7 +40,7 @@ pub(super) fn advance(
     }
     match (&*mode, motion) {
         (MovementMode::Ground(ground), Some(motion)) => {
-            ground::walk(tick, motor, ground, motion, velocity, step_offset)
+            ground::walk(tick, motor, ground, motion, velocity, step_offset, steep_slope)
         }
         (MovementMode::Holding(hold, wall), Some(motion)) => match hold {
             Hold::WallSlide => wall_slide::slide_down(tick, motor, wall, motion, velocity),
@@ -48,7 +48,7 @@ pub(super) fn advance(
             Hold::LedgeClimb => ledge::climb_over(tick, motor, wall, motion, velocity),
             Hold::Ladder => ladder::climb(tick, motor, wall, motion, velocity),
         },
-        (MovementMode::Air, _) | (_, None) => {
+        (MovementMode::Air | MovementMode::Mounted, _) | (_, None) => {
             air::move_freely(tick, motor, velocity, jump, steep_slope, setup.water_velocity, events)
         }
     }

@@ -29,7 +29,7 @@ pub fn try_grab(
     let (climb, wall) = (&tick.config.climb, &tick.config.wall);
     let grabs = tick.intent.holds_grab && (climb.ladders || climb.ledges);
     if !(grabs || wall.slide || wall.jump)
-        || tick.locomotion != Locomotion::Walk
+        || !tick.intent.may_hold
         || outcome.is_crushed()
         // A climb that has just been blocked must end, and not begin again.
         || matches!(state.mode, MovementMode::Holding(Hold::LedgeClimb, _))
@@ -78,11 +78,14 @@ impl HoldSearch<'_> {
         let is_wanted = self.tick.config.climb.ledges && self.tick.intent.holds_grab;
         let wall = is_wanted.then(|| self.wall_in_reach(near, is_firm))??;
         let fallen = -self.velocity_relative_to(near, &wall).dot(self.tick.up) * self.tick.dt;
-        if fallen < 0.0 {
+        if fallen < 0.0 && !self.swims() {
             return None;
         }
         let shoulders = near.capsule().core.length();
-        let highest = shoulders + near.capsule().radius + fallen;
+        // A swimmer cannot jump for a ledge, so it reaches up with its arms.
+        let arms =
+            if self.swims() { near.capsule().radius + self.tick.config.climb.reach } else { 0.0 };
+        let highest = shoulders + near.capsule().radius + arms + fallen.max(0.0);
         match find_ledge(near, &wall, self.base, shoulders, highest) {
             Some(ledge) => Some((Hold::LedgeHang, ledge)),
             None => Some((Hold::LedgeClimb, self.ledge_to_mantle(near, &wall)?)),
@@ -106,7 +109,7 @@ impl HoldSearch<'_> {
         }
         let top = find_ledge(near, wall, self.base, -padded_radius, core.length())?;
         let drop_to_hang = (self.base + core - top.point).dot(up) + padded_radius;
-        let can_hang = has_drop_of(near, self.base, drop_to_hang);
+        let can_hang = !self.swims() && has_drop_of(near, self.base, drop_to_hang);
         (!can_hang && ledge::has_room_to_climb(near, self.base, top.point)).then_some(top)
     }
 
@@ -118,7 +121,7 @@ impl HoldSearch<'_> {
         near_wall: &mut Option<NearWall>,
     ) -> Option<(Hold, SurfaceContact)> {
         let TickContext { config, intent, up, .. } = self.tick;
-        let is_wanted = config.wall.slide || config.wall.jump;
+        let is_wanted = (config.wall.slide || config.wall.jump) && !self.swims();
         let wall = is_wanted.then(|| find_wall(near, self.base, config.climb.reach, is_firm))??;
         let velocity = near.velocity_at(wall.collider, self.base);
         *near_wall = config.wall.jump.then_some(NearWall { normal: wall.normal, velocity });
@@ -141,6 +144,10 @@ impl HoldSearch<'_> {
         let leaving_speed = self.velocity_relative_to(near, &wall).dot(away);
         (leaving_speed <= MAX_LEAVING_SPEED * config.wall.jump_away_speed || !self.is_jumping)
             .then_some(wall)
+    }
+
+    fn swims(&self) -> bool {
+        self.tick.locomotion == Locomotion::Swim
     }
 
     fn velocity_relative_to(&self, near: &Surroundings, wall: &SurfaceContact) -> Vector {

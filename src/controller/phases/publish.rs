@@ -6,6 +6,7 @@ use crate::controller::context::{NextMode, Outcome};
 use crate::controller::report::{Contacts, Events};
 use crate::controller::state::{Reported, State};
 use crate::event::{Contact, Event};
+use crate::geometry::PartIndex;
 use crate::motor::{Motor, Surroundings};
 use crate::snapshot::Mode;
 
@@ -19,10 +20,22 @@ pub fn list_contacts(motor: &Motor, outcome: &Outcome, contacts: &mut Contacts) 
     if let NextMode::New(mode) = &outcome.next
         && let Some(support) = mode.support()
     {
-        add_contact(contacts, &motor.near, support.collider, support.point, support.normal);
+        add_contact(
+            contacts,
+            &motor.near,
+            (support.collider, support.part),
+            support.point,
+            support.normal,
+        );
     }
     for plane in motor.contacts.planes(&outcome.slide) {
-        add_contact(contacts, &motor.near, plane.collider, plane.point, plane.normal());
+        add_contact(
+            contacts,
+            &motor.near,
+            (plane.collider, plane.part),
+            plane.point,
+            plane.normal(),
+        );
     }
 }
 
@@ -30,7 +43,7 @@ pub fn list_contacts(motor: &Motor, outcome: &Outcome, contacts: &mut Contacts) 
 fn add_contact(
     contacts: &mut Contacts,
     near: &Surroundings,
-    index: usize,
+    (index, part): (usize, PartIndex),
     point: Vector,
     normal: Vector,
 ) {
@@ -39,8 +52,8 @@ fn add_contact(
         |old: &Contact| old.collider != collider || old.normal.dot(normal) < SAME_CONTACT_COS;
     if contacts.iter().all(differs) {
         let velocity = near.velocity_at(index, point);
-        let point = near.to_world(point).as_vec3();
-        contacts.try_push(Contact { collider, body, point, normal, velocity }).ok();
+        let (point, part) = (near.to_world(point).as_vec3(), near.part(index, part));
+        contacts.try_push(Contact { collider, body, point, normal, velocity, part }).ok();
     }
 }
 
@@ -52,6 +65,20 @@ pub fn send_events(
     has_overflowed: bool,
     events: &mut Events,
 ) {
+    send_changes(state, events);
+    if let Some(crush) = outcome.slide.crush.filter(|_| !state.is_crushed) {
+        let (crusher, against, depth) = (crush.crusher, crush.against, crush.depth);
+        events.send(Event::Crushed { crusher, against, depth });
+    }
+    state.is_crushed = outcome.is_crushed();
+    if has_overflowed {
+        events.send(Event::ContactLimitReached);
+    }
+}
+
+/// Sends the events for a change of mode or of platform.
+#[inline]
+pub fn send_changes(state: &mut State, events: &mut Events) {
     let now = Reported { mode: state.mode.kind(), platform: state.platform() };
     let old = std::mem::replace(&mut state.reported, now);
     if old.mode == Mode::Ground && now.mode != Mode::Ground {
@@ -63,13 +90,5 @@ pub fn send_events(
     }
     if old.platform != now.platform {
         events.send(Event::PlatformChanged { from: old.platform, to: now.platform });
-    }
-    if let Some(crush) = outcome.slide.crush.filter(|_| !state.is_crushed) {
-        let (crusher, against, depth) = (crush.crusher, crush.against, crush.depth);
-        events.send(Event::Crushed { crusher, against, depth });
-    }
-    state.is_crushed = outcome.is_crushed();
-    if has_overflowed {
-        events.send(Event::ContactLimitReached);
     }
 }

@@ -1,6 +1,7 @@
 //! Working out the impulses that the character asks to give to dynamic bodies.
 
-use rapier3d::math::Vector;
+use glamx::DVec3;
+use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::backend::{WorldView, mass_ratio};
 use crate::config::CharacterConfig;
@@ -11,6 +12,7 @@ use crate::curve::BakedCurve;
 use crate::math::{planar_direction, reject, to_f64};
 use crate::motor::{ColliderKind, ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, GroundLoad, JumpImpulse, LoadImpulse, Push, Requests};
+use crate::support::Motion;
 
 /// The fraction of an overlap that a body is asked to leave in each tick. More would make it
 /// bounce.
@@ -40,25 +42,66 @@ pub(super) fn jump_impulse(
     })
 }
 
-/// Updates the load on the support, and requests its impulse. `impact_velocity` is the character's
+/// The place where a dynamic body bears the character's weight.
+pub struct Bearing {
+    body: RigidBodyHandle,
+    local_point: Vector,
+    is_followed: bool,
+    /// The velocity that was measured there in the world's last step, if the body was tracked then.
+    velocity: Option<Vector>,
+}
+
+impl Bearing {
+    /// Returns the bearing on the character's support, which has made `motion`.
+    #[inline]
+    pub fn on_support(
+        world: &WorldView,
+        state: &State,
+        motion: Option<&SupportMotion>,
+    ) -> Option<Self> {
+        let support = state.mode.support().filter(|support| support.attachment.is_some())?;
+        let body = support.body.filter(|&body| is_dynamic(world, body))?;
+        let touched = state.posture.base + support.offset.as_dvec3();
+        let velocity =
+            motion.and_then(SupportMotion::ridden).map(|on| on.motion.velocity_at(touched));
+        let is_followed = support.is_followed;
+        Some(Self { body, local_point: support.local_point()?, is_followed, velocity })
+    }
+
+    /// Returns the bearing of a character whose `foot` is fixed to a `body` that makes `motion`.
+    pub fn on_seat(
+        world: &WorldView,
+        body: RigidBodyHandle,
+        motion: &Motion,
+        foot: DVec3,
+    ) -> Option<Self> {
+        let local_point = to_f64(&motion.end).inverse_transform_point(foot).as_vec3();
+        let velocity = Some(motion.velocity_at(foot));
+        is_dynamic(world, body).then_some(Self { body, local_point, is_followed: true, velocity })
+    }
+}
+
+#[inline]
+fn is_dynamic(world: &WorldView, body: RigidBodyHandle) -> bool {
+    world.body(body).is_some_and(|body| body.is_dynamic())
+}
+
+/// Updates the load on the `bearing`, and requests its impulse. `impact_velocity` is the character's
 /// velocity in the world before any landing in this tick took it away.
 #[inline]
 pub fn load_ground(
     tick: &TickContext,
     fall_off: &BakedCurve,
     world: &WorldView,
-    motion: Option<&SupportMotion>,
+    bearing: Option<Bearing>,
     state: &mut State,
     impact_velocity: Vector,
     requests: &mut Requests,
 ) {
-    let old = state.ground_load;
-    let support = state.mode.support().filter(|support| support.attachment.is_some());
-    let body = support.and_then(|support| support.body);
-    let body = body.filter(|&body| world.body(body).is_some_and(|body| body.is_dynamic()));
+    let (old, body) = (state.ground_load, bearing.as_ref().map(|bearing| bearing.body));
     requests.unloaded =
         old.filter(|old| old.vertical_mass > 0.0 && body != Some(old.body)).map(|old| old.body);
-    let Some(body) = body else {
+    let Some(bearing @ Bearing { body, .. }) = bearing else {
         (state.ground_load, state.counter_scale) = (None, 0.0);
         return;
     };
@@ -67,7 +110,7 @@ pub fn load_ground(
     let vertical_mass =
         if config.apply_counter_mass { config.mass * state.counter_scale } else { 0.0 };
     let old = old.filter(|old| old.body == body);
-    requests.load = load_impulse(tick, motion, state, old.as_ref(), vertical_mass);
+    requests.load = load_impulse(tick, &bearing, state, old.as_ref(), vertical_mass);
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
     let (velocity, rebound) = old
         .map_or((impact_velocity - tick.gravity * tick.dt, 0.0), |old| (old.velocity, old.rebound));
@@ -77,13 +120,13 @@ pub fn load_ground(
 /// Returns the impulse of a load that was `old` in the last tick, unless it has no effect.
 fn load_impulse(
     tick: &TickContext,
-    motion: Option<&SupportMotion>,
+    bearing: &Bearing,
     state: &State,
     old: Option<&GroundLoad>,
     vertical_mass: f32,
 ) -> Option<LoadImpulse> {
-    let (config, up, support) = (tick.config, tick.up, state.mode.support()?);
-    let planar_mass = match config.apply_counter_move_imp && support.is_followed {
+    let (config, up) = (tick.config, tick.up);
+    let planar_mass = match config.apply_counter_move_imp && bearing.is_followed {
         true => config.mass * state.counter_scale * config.counter_move_imp_factor,
         false => 0.0,
     };
@@ -91,14 +134,12 @@ fn load_impulse(
         .is_some_and(|old| (old.vertical_mass - vertical_mass).abs() <= SAME_LOAD * vertical_mass);
     let has_effect = vertical_mass > 0.0 || planar_mass > 0.0 || !is_unchanged;
     let is_settling = state.velocity.frame.dot(up).abs() > SETTLED_SPEED * config.capsule_radius;
-    let walk_velocity = reject(state.velocity.own, up);
-    let touched = state.posture.base + support.offset.as_dvec3();
-    let ridden = old.and(motion).and_then(SupportMotion::ridden);
+    let walk_velocity = reject(state.velocity.relative(), up);
     has_effect.then_some(LoadImpulse {
-        local_point: support.local_point()?,
+        local_point: bearing.local_point,
         up,
         gravity_step: tick.gravity * tick.dt,
-        measured_rise: ridden.map(|body| body.motion.velocity_at(touched).dot(up)),
+        measured_rise: old.and(bearing.velocity).map(|velocity| velocity.dot(up)),
         walk_velocity,
         planar_mass,
         max_velocity_change: config.max_run_vel.max(config.jump_vel),
@@ -142,9 +183,10 @@ fn contact_impulse(
         _ if outcome.slide.is_squeezed => 0.0,
         MovementMode::Air => 1.0,
         MovementMode::Ground(_) => reject(normal, tick.up).length_squared(),
-        MovementMode::Holding(..) => 0.0,
+        MovementMode::Holding(..) | MovementMode::Mounted => 0.0,
     };
     let (velocity, wish) = (&state.velocity, tick.intent.planar);
+    let wish = tick.overlay.map_or(wish, |overlay| overlay.velocity_with(wish));
     let push = planar_direction(-normal, tick.up)
         .filter(|&direction| !contact.is_walkable && wish.dot(direction) > 0.0)
         .map(|direction| Push {
@@ -159,7 +201,7 @@ fn contact_impulse(
         body: nearby.body?,
         local_point: to_f64(&nearby.motion.end).inverse_transform_point(point).as_vec3(),
         normal,
-        velocity: velocity.in_world() - normal * velocity.own.dot(normal).min(0.0),
+        velocity: velocity.in_world() - normal * velocity.relative().dot(normal).min(0.0),
         mass: config.mass,
         compliance,
         restitution: if restitution > 0.0 { restitution.min(1.0) } else { 0.0 },

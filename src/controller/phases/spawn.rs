@@ -7,7 +7,6 @@ use crate::backend::QueryContext;
 use crate::controller::state::{State, Velocity};
 use crate::controller::tuning::Tuning;
 use crate::error::SHORTEST_TICK;
-use crate::input::Locomotion;
 use crate::math::reject;
 use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 
@@ -33,7 +32,7 @@ pub fn match_ground(
 ) {
     let (up, dt) = (state.posture.up, query.world.params.dt);
     let pull = -gravity.dot(up);
-    if state.setup.locomotion != Locomotion::Walk || pull <= 0.0 || !tuning.config.follow_platform {
+    if !state.setup.locomotion.is_on_foot() || pull <= 0.0 || !tuning.config.follow_platform {
         return;
     }
     let capsule = tuning.capsule_in(&state.posture);

@@ -7,6 +7,7 @@ use crate::backend::{BodyRef, ColliderRef, QueryContext, find_replacement};
 use crate::config::{CharacterConfig, PlatformConfig};
 use crate::controller::context::{SupportBody, SupportMotion};
 use crate::controller::mode::MovementMode;
+use crate::controller::modifiers::BodyFrame;
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
@@ -25,7 +26,7 @@ const SAME_TIMESTEP: f32 = 1.0e-4;
 const LAUNCH_MARGIN: f32 = 0.05;
 /// The anchor's facing is renewed once its cosine with the up axis reaches this, at a tip of about
 /// 45°. A rolling log would otherwise tip the facing over and turn the character round.
-const MAX_FACING_TIP: f32 = 0.7;
+pub(super) const MAX_FACING_TIP: f32 = 0.7;
 
 /// Reads the support's motion, and turns the character with it. The character falls if its support
 /// has gone, has teleported away or throws it off.
@@ -87,7 +88,8 @@ fn take_replacement<'a>(
     Some(collider)
 }
 
-/// Reads the motion of the support's `collider`, unless its body is disabled or not finite.
+/// Reads the motion of the support's `collider`, unless that is no longer solid, or its body is
+/// disabled or not finite.
 #[inline(always)]
 fn read(
     state: &mut State,
@@ -103,6 +105,7 @@ fn read(
     let mut motion =
         SupportMotion { carry, velocity, collider_velocity, grip, surface, body: None };
     match support.body.zip(body) {
+        _ if !surface.solid => return None,
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
             follow_body(state, config, query, moving, &mut motion, events)?;
@@ -149,7 +152,6 @@ fn follow_body(
         .attachment
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
     let (body_motion, teleported) = track(attachment, body, platform, query, state.velocity.frame)?;
-    attachment.previous_pose = std::mem::replace(&mut attachment.pose, body_motion.end);
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
     let destination = anchor.world_point(&end_pose);
@@ -193,8 +195,8 @@ fn follow_body(
     Some(())
 }
 
-/// Reads the motion of `body`, unless that is not finite, and says whether the body teleported.
-/// `frame` is the velocity that the character has from its support so far.
+/// Moves the attachment on by the motion of `body`, unless that is not finite, and says whether the
+/// body teleported. `frame` is the velocity that the character has from its support so far.
 #[inline(always)]
 fn track(
     attachment: &mut Attachment,
@@ -208,7 +210,28 @@ fn track(
         TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
     let (motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
     let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
-    motion.is_valid().then(|| (attachment.smooth(motion, frame, time, params.dt), teleported))
+    motion.is_valid().then_some(())?;
+    attachment.previous_pose = std::mem::replace(&mut attachment.pose, motion.end);
+    Some((attachment.smooth(motion, frame, time, params.dt), teleported))
+}
+
+/// Reads the motion of the body of a seat or a reference, and says whether it teleported. It fails
+/// if the body has gone, is disabled or is not finite.
+pub fn track_frame(
+    frame: &mut BodyFrame,
+    state: &State,
+    config: &CharacterConfig,
+    query: &QueryContext,
+) -> Option<(Motion, bool)> {
+    let body = query.world.body(frame.body).filter(|body| body.is_enabled())?;
+    let Some(attachment) = &mut frame.attachment else {
+        let motion = Motion::read(body, query.order, query.world.params);
+        let Posture { base, facing, .. } = state.posture;
+        let attachment = || Attachment::after_move(query, body, &motion, base, facing);
+        frame.attachment = Some(motion.is_valid().then(attachment)?);
+        return Some((motion, false));
+    };
+    track(attachment, body, &config.platform, query, state.velocity.frame)
 }
 
 /// Turns the character, which stays upright, to the facing that the anchor was `carried` to.

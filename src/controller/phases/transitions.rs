@@ -31,10 +31,14 @@ pub fn jump_if_wanted(
     requests: &mut Requests,
     events: &mut Events,
 ) {
-    let walks = tick.locomotion == Locomotion::Walk;
+    let is_heard = tick.locomotion == Locomotion::Walk || tick.intent.may_jump;
     let is_wanted =
-        state.jump.advance(walks && tick.intent.presses.jump, &tick.config.jump, tick.dt);
-    if !(is_wanted && walks) {
+        state.jump.advance(is_heard && tick.intent.presses.jump, &tick.config.jump, tick.dt);
+    if tick.locomotion == Locomotion::Manual && state.mode.is_ground() && tick.intent.rise > 0.0 {
+        let gain = (tick.intent.rise - state.velocity.own.dot(tick.up)).max(0.0);
+        requests.jump = jump_impulse(tick.config, state, tick.up * gain);
+    }
+    if !(is_wanted && tick.intent.may_jump) {
         return;
     }
     if let MovementMode::Holding(hold @ Hold::LedgeHang, top) = &mut state.mode {
@@ -88,6 +92,7 @@ fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vector> {
         }
         (MovementMode::Air, _) if state.jump.coyote_timer > 0.0 => Some(up * config.jump_vel),
         (MovementMode::Air, Some(wall)) => Some(push_off_wall(tick, &mut state.velocity, wall)),
+        (MovementMode::Mounted, _) => None,
         (MovementMode::Air, None) => {
             // A buffered press waits for the ground, and does not spend an air jump.
             let can_jump =
@@ -124,11 +129,15 @@ pub fn let_go_if_wanted(
         }
         MovementMode::Ground(_) => !walks && intent.rise > 0.0,
         MovementMode::Holding(Hold::WallSlide, wall) => {
-            !walks || wall_slide::steers_towards(intent, wall.normal)
+            !walks || !intent.may_hold || wall_slide::steers_towards(intent, wall.normal)
         }
-        MovementMode::Holding(Hold::LedgeHang | Hold::Ladder, _) => !walks || !intent.holds_grab,
-        MovementMode::Holding(Hold::LedgeClimb, _) => !walks || intent.presses.drop_through,
-        MovementMode::Air => false,
+        MovementMode::Holding(Hold::LedgeHang | Hold::Ladder, _) => {
+            !intent.may_hold || !intent.holds_grab
+        }
+        MovementMode::Holding(Hold::LedgeClimb, _) => {
+            !intent.may_hold || intent.presses.drop_through
+        }
+        MovementMode::Air | MovementMode::Mounted => false,
     };
     if lets_go {
         *mode = MovementMode::Air;

@@ -64,7 +64,7 @@ pub(super) fn transfer_to_ground(
         return;
     }
     if !was_grounded {
-        let impact_speed = (-(velocity.own + left_over).dot(ground.normal)).max(0.0);
+        let impact_speed = (-(velocity.relative() + left_over).dot(ground.normal)).max(0.0);
         events.send(Event::Landed { impact_speed });
     }
     // A character that lands on still ground keeps its momentum, and brakes as it would on foot.

@@ -73,7 +73,7 @@ impl Support {
 }
 
 impl Attachment {
-    fn check(&self) -> Check {
+    pub fn check(&self) -> Check {
         point(&self.anchor.point.as_vec3()).named("anchor.point")?;
         unit(&self.anchor.facing).named("anchor.facing")?;
         self.track.check().named("track")?;

@@ -33,9 +33,8 @@ fn a_state_from_a_newer_release_is_refused_by_its_version() {
     assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
 }
 
-/// A character with every field of format 2 in use: it has outgrown the cabin of a smoothed deck,
-/// on the tick after taking a step.
-fn character_using_format_2() -> CharacterController {
+/// A character that has outgrown its place on a smoothed deck, on the tick after taking a step.
+fn outgrown_character() -> CharacterController {
     let mut rig = Rig::new([0.0; 3]).tuned(|config| {
         (config.platform.velocity_smoothing, config.movement.min_tread_depth) = (0.2, 0.05);
         config.jump.add_slope_rise = false;
@@ -47,14 +46,37 @@ fn character_using_format_2() -> CharacterController {
     rig.tuned(|config| config.capsule_radius = 0.4).character
 }
 
+/// A character that uses every modifier and every opt-in setting at once.
+fn character_with_its_own_moves() -> CharacterController {
+    let (mut rig, ship) = crate::own_moves::saving::scene(StepOrder::BeforeWorld);
+    let other = rig.deck([], shuttle);
+    rig.set_reference_body(Some(ship));
+    rig.mount(ship, Pose::new(Vector::Y, Vector::X * 0.4)).unwrap();
+    rig.add_move(LayeredMove::add(Vector::X, 1.0).with_finish_velocity(Vector::Y)).unwrap();
+    rig.set_locomotion(Locomotion::Manual);
+    rig.set_external_acceleration(Vector::Z).unwrap();
+    rig.set_water_level(Some(-1.0)).unwrap();
+    rig.run(0.2);
+    rig.mount(other, Pose::IDENTITY).unwrap();
+    rig.set_reference_body(Some(other));
+    rig.shift_origin(Vector::X * 100.0).unwrap();
+    rig.character
+}
+
 #[test]
 fn the_version_2_fixtures_open_whole() {
-    let character = character_using_format_2();
-    let text = fixture("v2/outgrown.json");
-    let saved: (CharacterConfig, SyncState) = serde_json::from_slice(&text).unwrap();
-    assert_keeps(&serde_json::from_slice(&text).unwrap(), &saved);
-    assert_eq!(&saved.0, character.config());
-    assert_eq!(postcard::from_bytes(&fixture("v2/outgrown.postcard")), Ok(saved));
+    let characters = [outgrown_character(), character_with_its_own_moves()];
+    for (name, character) in ["outgrown", "own-moves"].into_iter().zip(characters) {
+        let text = fixture(&format!("v2/{name}.json"));
+        let saved: (CharacterConfig, SyncState) = serde_json::from_slice(&text).unwrap();
+        assert_keeps(&serde_json::from_slice(&text).unwrap(), &saved);
+        let mut restored = CharacterController::new(saved.0.clone(), [0.0; 3]).unwrap();
+        restored.apply_sync_state(&saved.1).unwrap();
+        assert_eq!((restored.config(), restored.seat()), (character.config(), character.seat()));
+        assert!(restored.moves().map(|(id, _)| id).eq(character.moves().map(|(id, _)| id)));
+        near_point(restored.snapshot().position, character.snapshot().position, 1e-3);
+        assert_eq!(postcard::from_bytes(&fixture(&format!("v2/{name}.postcard"))), Ok(saved));
+    }
 }
 
 #[test]
@@ -69,6 +91,13 @@ fn each_grown_group_of_settings_opens_by_itself_in_either_version() {
     let old = postcard::to_allocvec(&(true, true, 60.0_f32, 2.0_f32, 0.5_f32, true)).unwrap();
     let platform = PlatformConfig::default().with_launch(true).with_teleport_angle(0.5);
     assert_eq!(postcard::from_bytes(&old), Ok(platform.clone()));
+
+    let old = postcard::to_allocvec(&(0.5_f32, 1.5_f32)).unwrap();
+    let crouch = CrouchConfig::default().with_height_factor(0.5).with_speed(1.5);
+    assert_eq!(postcard::from_bytes(&old), Ok(crouch));
+    let old = postcard::to_allocvec(&(true, false, 0.2_f32, 2.0_f32)).unwrap();
+    let climb = ClimbConfig::default().with_ledges(true).with_reach(0.2);
+    assert_eq!(postcard::from_bytes(&old), Ok(climb));
 
     let new = platform.with_velocity_smoothing(0.3);
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&new).unwrap()), Ok(new));
@@ -119,9 +148,9 @@ fn every_field_of_a_state_survives_being_restored_and_saved() {
         ["raft", "teleported", "beside-wall", "steep-slope", "flying", "unstarted", "running"];
     let read = |name: &str| serde_json::from_slice::<Value>(&fixture(name)).unwrap();
     let states = names.map(|name| (name, read(&format!("v1/{name}.json"))["state"].clone()));
-    for (name, saved) in
-        states.into_iter().chain([("outgrown", read("v2/outgrown.json")[1].clone())])
-    {
+    let newer =
+        ["outgrown", "own-moves"].map(|name| (name, read(&format!("v2/{name}.json"))[1].clone()));
+    for (name, saved) in states.into_iter().chain(newer) {
         for pointer in leaves(&saved, "").into_iter().filter(|leaf| leaf != "/format_version") {
             let mut changed = saved.clone();
             let leaf = changed.pointer_mut(&pointer).unwrap();

@@ -1,0 +1,130 @@
+//! The calls with which a game adds moves of its own: layered moves, wind, water, seats and a
+//! reference body.
+
+use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
+
+use super::character::CharacterController;
+use super::mode::MovementMode;
+use super::modifiers::Modifiers;
+use super::phases::overlay::{finish, renew_added_velocity};
+use crate::error::{Error, FARTHEST, Named, between, optional, require, valid_pose, vector};
+use crate::layered_move::{LayeredMove, MoveId};
+use crate::math::reject;
+
+impl CharacterController {
+    /// Starts a layered move with the next step. The character lets go of any wall, and takes hold
+    /// of none while a move runs.
+    ///
+    /// # Errors
+    /// If a value of the move is out of range, or if eight moves are running already.
+    pub fn add_move(&mut self, layered: LayeredMove) -> Result<MoveId, Error> {
+        let id = self.edit_modifiers().layers.add(layered)?;
+        let state = &mut self.state;
+        if state.mode.is_holding() {
+            state.mode = MovementMode::Air;
+        }
+        if layered.replaces && state.mode.is_air() {
+            state.velocity.own = reject(state.velocity.own, state.posture.up);
+            state.jump.is_active = false;
+        }
+        renew_added_velocity(state, self.modifiers.get());
+        Ok(id)
+    }
+
+    /// Ends a layered move now, as if its time were up. Returns false if it has ended already.
+    pub fn cancel_move(&mut self, id: MoveId) -> bool {
+        let Some(layer) = self.edit_modifiers().layers.remove(id) else { return false };
+        finish(&mut self.state, &layer);
+        renew_added_velocity(&mut self.state, self.modifiers.get());
+        true
+    }
+
+    /// Sets the acceleration from wind or a current, which holds until it is replaced. It acts
+    /// beside the character's own steering, so the stick does not erase it.
+    ///
+    /// On the ground it causes a drift of the acceleration over the ground's braking rate, and it
+    /// lifts the character only if it outpulls gravity. [`Manual`](crate::Locomotion::Manual)
+    /// ignores it.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_external_acceleration(
+        &mut self,
+        acceleration: impl Into<Vector>,
+    ) -> Result<(), Error> {
+        let acceleration = acceleration.into();
+        vector(&acceleration).named("external_acceleration")?;
+        if acceleration != self.external_acceleration() {
+            self.edit_modifiers().external_acceleration = acceleration;
+        }
+        Ok(())
+    }
+
+    /// Sets the height of the water's surface, measured from the origin along the up axis. A
+    /// swimmer then floats with its head out, cannot swim up into the air, and can grab ladders and
+    /// ledges. With no level, the water has no surface.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_water_level(&mut self, level: Option<f32>) -> Result<(), Error> {
+        optional(&level, |level| between(*level, -FARTHEST, FARTHEST)).named("water_level")?;
+        if level != self.water_level() {
+            self.edit_modifiers().water_level = level;
+        }
+        Ok(())
+    }
+
+    /// Seats the character on `body` from the next step on, with the capsule's centre at
+    /// `local_pose` in the body's frame. Call it again to move the seat.
+    ///
+    /// A mounted character tilts with its seat and weighs on it. It collides with nothing, and no
+    /// input, impulse or layered move acts on it. It is dismounted if the body goes.
+    ///
+    /// # Errors
+    /// If `local_pose` is not a finite pose, or `body` is invalid or the character's own. Only a
+    /// [`step`](Self::step) can tell that a handle is stale, so the next one reports that.
+    pub fn mount(&mut self, body: RigidBodyHandle, local_pose: Pose) -> Result<(), Error> {
+        let is_usable = body != RigidBodyHandle::invalid() && Some(body) != self.body();
+        require(is_usable, body, "a valid handle, and not that of the character's own body")
+            .named("body")?;
+        valid_pose(&local_pose).and(vector(&local_pose.translation)).named("local_pose")?;
+        let modifiers = self.edit_modifiers();
+        modifiers.requested_seat = match &mut modifiers.seat {
+            Some(seat) if seat.frame.body == body => {
+                seat.local_pose = local_pose;
+                None
+            }
+            _ => Some((body, local_pose)),
+        };
+        Ok(())
+    }
+
+    /// Leaves the seat, if there is one. The character stays where it is, with the seat's velocity
+    /// `v + ω × r`, and turns upright again.
+    pub fn dismount(&mut self) {
+        if self.seat().is_some() {
+            let modifiers = self.edit_modifiers();
+            (modifiers.seat, modifiers.requested_seat) = (None, None);
+            self.state.leave_seat();
+        }
+    }
+
+    /// Keeps the character in the frame of `body` while it is airborne, so that a jump inside a
+    /// ship that thrusts or turns comes down where it began. A swimmer moves with the water instead.
+    ///
+    /// The setting ends if the body goes. If the handle is stale already, the next
+    /// [`step`](Self::step) reports that.
+    pub fn set_reference_body(&mut self, body: Option<RigidBodyHandle>) {
+        if body != self.reference_body() {
+            let modifiers = self.edit_modifiers();
+            let present = modifiers.reference.map(|reference| reference.frame.body);
+            modifiers.requested_reference = body.filter(|&body| Some(body) != present);
+            modifiers.reference = modifiers.reference.filter(|_| body.is_some());
+        }
+    }
+
+    pub(super) fn edit_modifiers(&mut self) -> &mut Modifiers {
+        self.sleep.wake_up();
+        self.modifiers.edit()
+    }
+}

@@ -1,0 +1,128 @@
+//! A dry run of a walk: real ticks of a spare state, whose impulses are never applied.
+
+use rapier3d::math::Vector;
+
+use super::report::Report;
+use super::state::{Posture, Setup, State};
+use super::tick;
+use super::tuning::Tuning;
+use crate::backend::QueryContext;
+use crate::input::{Locomotion, MovementInput};
+use crate::locomotion::steering::{flatten, tilt_onto_plane};
+use crate::math::reject;
+use crate::motor::Scratch;
+use crate::probe::MoveProbe;
+
+/// The length of a stride among obstacles, in padded radii, which is about that of a walk at 60 Hz.
+/// A longer one would round a corner on another line than the real walk does.
+const SHORT_STRIDE: f32 = 0.1;
+/// How many of those are taken as one where nothing is met, which saves most of the time.
+const STRIDES_AT_ONCE: u32 = 6;
+/// The slowest and the fastest walk, in padded radii a second. The speed decides only how far a
+/// fall gets, and the limits keep the time step in range whatever the config.
+const SPEEDS: [f32; 2] = [1.0, 100.0];
+
+struct DryRun<'a> {
+    tuning: &'a Tuning,
+    query: &'a QueryContext<'a>,
+    scratch: &'a mut Scratch,
+    state: State,
+    report: Report,
+}
+
+/// Walks a character with this `setup` from `posture` by the level part of `translation`.
+pub(super) fn walk(
+    tuning: &Tuning,
+    setup: Setup,
+    posture: Posture,
+    query: &QueryContext,
+    scratch: &mut Scratch,
+    translation: Vector,
+) -> MoveProbe {
+    let (config, capsule) = (&tuning.config, &tuning.capsule);
+    let state = State { setup, posture, has_started: true, ..State::new(config, Vector::ZERO) };
+    let mut run = DryRun { tuning, query, scratch, state, report: Report::default() };
+    let [slowest, fastest] = SPEEDS.map(|speed| speed * capsule.padded_radius);
+    let speed = config.max_walk_vel.clamp(slowest, fastest);
+    run.settle(SHORT_STRIDE * capsule.padded_radius / speed);
+
+    let level = capsule.apply_axis_lock(reject(translation, posture.up));
+    let strides = (level.length() / (SHORT_STRIDE * capsule.padded_radius)).ceil() as u32;
+    let (velocity, dt) =
+        (level.normalize_or_zero() * speed, level.length() / speed / strides as f32);
+    let (mut taken, mut lost, mut leaves_ground) = (0, 0.0, !run.state.mode.is_ground());
+    while taken < strides {
+        if taken % STRIDES_AT_ONCE == 0
+            && strides - taken >= STRIDES_AT_ONCE
+            && run.stride_if_clear(velocity, STRIDES_AT_ONCE as f32 * dt)
+        {
+            taken += STRIDES_AT_ONCE;
+            continue;
+        }
+        let before = run.state.posture.base;
+        run.tick(velocity, dt);
+        let (is_on_ground, base) = (run.state.mode.is_ground(), run.state.posture.base);
+        let is_stopped = is_on_ground && base == before;
+        let count = if is_stopped { strides - taken } else { 1 };
+        lost += if is_stopped { speed } else { run.speed_lost(velocity) } * dt * count as f32;
+        (taken, leaves_ground) = (taken + count, leaves_ground || !is_on_ground);
+    }
+    MoveProbe {
+        position: run.state.posture.center(config).as_vec3(),
+        is_on_ground: run.state.mode.is_ground(),
+        is_blocked: lost > capsule.slop,
+        leaves_ground,
+    }
+}
+
+impl DryRun<'_> {
+    fn tick(&mut self, velocity: Vector, dt: f32) {
+        let Self { tuning, query, scratch, state, report } = self;
+        let input = MovementInput::default().with_crouch(state.posture.is_crouching);
+        state.controls.set_input(input.with_velocity(velocity));
+        tick::run(tuning, state, None, report, query, scratch, dt);
+    }
+
+    /// Puts the character down on any ground within its snap distance, and makes it a walker.
+    fn settle(&mut self, dt: f32) {
+        let (start, capsule) = (self.state, &self.tuning.capsule);
+        self.state.setup.locomotion = Locomotion::Manual;
+        self.tick(-start.posture.up * (capsule.snap_distance.max(capsule.skin) / dt), dt);
+        if !self.state.mode.is_ground() {
+            self.state = start;
+        }
+        self.state.setup.locomotion = Locomotion::Walk;
+    }
+
+    /// Returns how much of `velocity` the last tick lost to something in its way.
+    fn speed_lost(&self, velocity: Vector) -> f32 {
+        let (own, up) = (self.state.velocity.own, self.state.posture.up);
+        let mut normals = self.report.contacts.iter().map(|contact| contact.normal);
+        match self.state.mode.is_ground() {
+            true => flatten(own, up).distance(velocity),
+            // The edge that a fall rolls off changes the velocity too, but is not in its way.
+            false if normals.all(|normal| normal.dot(velocity) >= 0.0) => 0.0,
+            false => reject(own, up).distance(velocity),
+        }
+    }
+
+    /// Takes a long stride, unless anything turns it aside or its ground changes.
+    fn stride_if_clear(&mut self, velocity: Vector, dt: f32) -> bool {
+        let before = self.state;
+        self.tick(velocity, dt);
+        let (up, slop) = (before.posture.up, self.tuning.capsule.slop);
+        let moved = (self.state.posture.base - before.posture.base).as_vec3();
+        let is_clear = match (before.mode.ground(), self.state.mode.ground()) {
+            (Some(old), Some(new)) => {
+                let along = |normal| moved.distance(tilt_onto_plane(velocity * dt, normal, up));
+                along(old.normal).max(along(new.normal)) < slop && self.report.contacts.len() == 1
+            }
+            (None, None) => self.report.contacts.is_empty(),
+            _ => false,
+        };
+        if !is_clear {
+            self.state = before;
+        }
+        is_clear
+    }
+}

@@ -1,0 +1,70 @@
+//! The tick of a mounted character. Its seat places it, and nothing collides with it or steers it.
+
+use rapier3d::math::Vector;
+
+use super::context::TickContext;
+use super::mode::MovementMode;
+use super::modifiers::Modifiers;
+use super::phases::reactions::{self, Bearing};
+use super::phases::{publish, support_motion};
+use super::report::Report;
+use super::state::{State, Velocity};
+use super::tuning::Tuning;
+use crate::backend::QueryContext;
+use crate::event::Event;
+use crate::math::{planar_direction, to_f64};
+
+/// Runs the whole tick of a character that has a seat. Returns false, and leaves the tick to the
+/// other modes, if it has none or if the seat's body has gone.
+#[inline(never)]
+pub(super) fn ride_seat(
+    tuning: &Tuning,
+    state: &mut State,
+    modifiers: &mut Modifiers,
+    report: &mut Report,
+    query: &QueryContext,
+    dt: f32,
+) -> bool {
+    let (Some(seat), config) = (&mut modifiers.seat, &tuning.config) else { return false };
+    let tracked = support_motion::track_frame(&mut seat.frame, state, config, query);
+    let (Some((motion, teleported)), Some(attachment)) = (tracked, &mut seat.frame.attachment)
+    else {
+        modifiers.seat = None;
+        state.leave_seat();
+        return false;
+    };
+    let (body, frame, had_velocity) = (seat.frame.body, to_f64(&motion.end), state.velocity);
+    let pose = frame * to_f64(&seat.local_pose);
+    let rotation = motion.rotation_since(attachment.previous_pose.rotation);
+    let carried = rotation * state.posture.facing;
+    state.let_go();
+    state.mode = MovementMode::Mounted;
+    let posture = &mut state.posture;
+    [posture.up, posture.facing] =
+        [Vector::Y, Vector::NEG_Z].map(|axis| (pose.rotation.as_quat() * axis).normalize());
+    (posture.is_crouching, state.has_started) = (false, true);
+    posture.set_center(pose.translation, config);
+    state.velocity =
+        Velocity { frame: motion.velocity_at(pose.translation), ..Velocity::default() };
+    state.carried_facing = planar_direction(carried, posture.up);
+    state.controls.forward =
+        planar_direction(state.controls.look, posture.up).unwrap_or(posture.facing);
+    if teleported {
+        report.events.send(Event::PlatformTeleported { body });
+        (state.previous_posture, attachment.previous_pose) = (*posture, motion.end);
+    }
+
+    let (locomotion, foot) = (state.setup.locomotion, posture.foot(tuning.capsule.padded_radius));
+    let intent = state.controls.take_intent(config, locomotion, false, posture.up);
+    let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
+    let up = -gravity.normalize_or(-posture.up);
+    let tick = &TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
+    let bearing = Bearing::on_seat(query.world, body, &motion, foot);
+    let (fall_off, requests, impact) =
+        (&tuning.fall_off, &mut report.requests, had_velocity.in_world());
+    reactions::load_ground(tick, fall_off, query.world, bearing, state, impact, requests);
+    publish::send_changes(state, &mut report.events);
+    modifiers.layers.advance(dt, |_| {});
+    modifiers.come_to_rest();
+    true
+}

@@ -1,0 +1,65 @@
+//! Timed moves that a game lays over the character's own.
+
+use rapier3d::math::Vector;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Check, Named, non_negative, optional, positive, vector};
+
+/// A velocity that holds for a time, such as a dash or a knock-back. Neither the stick nor drag
+/// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).
+///
+/// The character's own steering goes on underneath, and is what remains when the move ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LayeredMove {
+    /// The velocity, along the world's axes and relative to the ground. A level one follows the
+    /// ground up and down, and one that leads away from the ground leaves it.
+    pub velocity: Vector,
+    /// How long the move has left to run.
+    pub seconds: f32,
+    /// Whether the move takes the place of the character's own motion, instead of adding to it.
+    pub replaces: bool,
+    /// Multiplies gravity while the move runs. At the default of 1 the character falls as usual,
+    /// and at 0 a dash in the air is straight.
+    pub gravity_scale: f32,
+    /// The velocity, relative to the ground, that the character is given when the move ends.
+    pub finish_velocity: Option<Vector>,
+}
+
+impl LayeredMove {
+    /// A move that takes the place of the character's own motion. It ends a jump or a fall as it
+    /// starts, and a new jump must wait for it. Of several such moves, the newest acts.
+    pub fn replace(velocity: impl Into<Vector>, seconds: f32) -> Self {
+        Self { replaces: true, ..Self::add(velocity, seconds) }
+    }
+
+    /// A move that adds to the character's own motion, and to every other move.
+    pub fn add(velocity: impl Into<Vector>, seconds: f32) -> Self {
+        let velocity = velocity.into();
+        Self { velocity, seconds, replaces: false, gravity_scale: 1.0, finish_velocity: None }
+    }
+
+    /// Sets [`gravity_scale`](Self::gravity_scale).
+    #[must_use]
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Sets [`finish_velocity`](Self::finish_velocity).
+    #[must_use]
+    pub fn with_finish_velocity(self, velocity: impl Into<Vector>) -> Self {
+        Self { finish_velocity: Some(velocity.into()), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Check {
+        vector(&self.velocity).named("velocity")?;
+        positive(&self.seconds).named("seconds")?;
+        non_negative(&self.gravity_scale).named("gravity_scale")?;
+        optional(&self.finish_velocity, vector).named("finish_velocity")
+    }
+}
+
+/// Names one [`LayeredMove`] of one character. It stays valid across a save and a restore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MoveId(pub(crate) u32);

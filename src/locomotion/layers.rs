@@ -1,0 +1,97 @@
+//! The layered moves that are running, and their sum over one tick.
+
+use arrayvec::ArrayVec;
+use rapier3d::math::Vector;
+
+use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
+use crate::layered_move::{LayeredMove, MoveId};
+
+/// The most layered moves that run at once, so that the list never allocates.
+const MAX_LAYERS: usize = 8;
+/// A move that has less than this fraction of a tick left has ended. Rounding would otherwise
+/// decide whether a move of twelve ticks reaches into a thirteenth.
+const SPENT: f32 = 1.0e-3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Layers {
+    /// The moves, from the oldest to the newest.
+    pub running: ArrayVec<(MoveId, LayeredMove), MAX_LAYERS>,
+    pub next_id: u32,
+}
+
+/// What all the running moves do in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    pub velocity: Vector,
+    /// The distance covered, which is less than the velocity gives if a move ends within the tick.
+    pub travel: Vector,
+    /// The fraction of the tick for which the character's own motion is replaced.
+    pub replaced: f32,
+    pub gravity_scale: f32,
+}
+
+impl Layers {
+    pub fn add(&mut self, layer: LayeredMove) -> Result<MoveId, Error> {
+        layer.check().named("move")?;
+        let allowed = format_args!("at most {MAX_LAYERS} at once");
+        require(!self.running.is_full(), MAX_LAYERS + 1, allowed).named("moves")?;
+        let id = MoveId(self.next_id);
+        self.next_id = self.next_id.wrapping_add(1);
+        self.running.push((id, layer));
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: MoveId) -> Option<LayeredMove> {
+        let index = self.running.iter().position(|(running, _)| *running == id)?;
+        Some(self.running.remove(index).1)
+    }
+
+    pub fn replaces_motion(&self) -> bool {
+        self.running.iter().any(|(_, layer)| layer.replaces)
+    }
+
+    /// Returns the sum of the velocities of the moves that act now.
+    pub fn velocity(&self) -> Vector {
+        let layers = || self.running.iter().map(|(_, layer)| layer);
+        let added = layers().filter(|layer| !layer.replaces);
+        added.chain(layers().rfind(|layer| layer.replaces)).map(|layer| layer.velocity).sum()
+    }
+
+    /// Sums the moves over a tick of length `dt`.
+    pub fn blend(&self, dt: f32) -> Blend {
+        let (velocity, travel) = (self.velocity(), Vector::ZERO);
+        let mut blend = Blend { velocity, travel, replaced: 0.0, gravity_scale: 1.0 };
+        for (_, layer) in self.running.iter().rev() {
+            let hidden = if layer.replaces { blend.replaced } else { 0.0 };
+            let share = ((layer.seconds / dt).min(1.0) - hidden).max(0.0);
+            blend.travel += layer.velocity * (share * dt);
+            blend.replaced += if layer.replaces { share } else { 0.0 };
+            blend.gravity_scale *= 1.0 + (layer.gravity_scale - 1.0) * share;
+        }
+        blend.gravity_scale = blend.gravity_scale.min(LARGEST);
+        blend
+    }
+
+    /// Lets `dt` pass, and hands each move that has ended to `end`, oldest first.
+    pub fn advance(&mut self, dt: f32, mut end: impl FnMut(&LayeredMove)) {
+        self.running.retain(|(_, layer)| {
+            layer.seconds -= dt;
+            let goes_on = layer.seconds >= (SPENT * dt).max(SHORTEST_TICK);
+            if !goes_on {
+                end(layer);
+            }
+            goes_on
+        });
+    }
+
+    /// Takes the upward speed out of each move that gravity acts on, and returns its sum. A launch
+    /// that has landed would otherwise take off again.
+    pub fn end_rise(&mut self, up: Vector) -> f32 {
+        let thrown = self.running.iter_mut().filter(|(_, layer)| layer.gravity_scale > 0.0);
+        thrown.fold(0.0, |sum, (_, layer)| {
+            let rise = layer.velocity.dot(up).max(0.0);
+            layer.velocity -= up * rise;
+            sum + rise
+        })
+    }
+}

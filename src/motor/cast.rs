@@ -1,0 +1,51 @@
+//! Casting the capsule along a straight line, with no slide.
+
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::surface_contact::SurfaceContact;
+use super::surroundings::{Gathered, Surroundings};
+use crate::geometry::{Impact, time_of_impact};
+
+/// Finds the first surface in the way of a move to `to`, and where the skin comes to rest on it. As
+/// in a slide, a surface that only grazes the skin or that is being left is not in the way.
+pub(crate) fn cast(near: &mut Surroundings, to: Vector) -> Option<SurfaceContact> {
+    near.gather_for_move(Vector::ZERO, to);
+    let capsule = *near.capsule();
+    let [blocking, resting] =
+        [capsule.slop, 0.0].map(|graze| capsule.cast_shape(capsule.padded_radius - graze));
+    let Gathered { colliders, pieces, .. } = near.gathered();
+    let impacts = pieces.iter_mut().filter_map(|piece| {
+        let impact = time_of_impact(piece, Vector::ZERO, to, blocking)?;
+        let normal = impact.separation.normal;
+        (colliders[piece.owner].blocks(normal) && normal.dot(to) < 0.0).then_some((piece, impact))
+    });
+    let (piece, blocked) = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))?;
+    let Impact { fraction, separation } =
+        time_of_impact(piece, Vector::ZERO, to, resting).unwrap_or(blocked);
+    let (collider, part, point) = (piece.owner, piece.part, separation.point);
+    Some(SurfaceContact {
+        position: to * fraction,
+        collider,
+        part,
+        point,
+        normal: separation.normal,
+    })
+}
+
+/// Says whether the capsule's lower end could be lowered by `depth` as the tick starts.
+pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
+    let Capsule { up, padded_radius, slop, .. } = *near.capsule();
+    let (sphere, drop) = (near.capsule().sphere(padded_radius - slop), -up * depth);
+    // Each collider sees the start somewhere else. A capsule that hangs down from it covers them.
+    let capsule = *near.capsule();
+    near.set_capsule(capsule.resized(padded_radius, -depth));
+    near.gather_for_move(Vector::ZERO, Vector::ZERO);
+    near.set_capsule(capsule);
+    let Gathered { colliders, pieces, .. } = near.gathered();
+    pieces.iter_mut().all(|piece| {
+        let collider = &colliders[piece.owner];
+        time_of_impact(piece, collider.start, collider.start + drop, sphere)
+            .is_none_or(|impact| !collider.blocks(impact.separation.normal))
+    })
+}

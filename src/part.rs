@@ -1,0 +1,26 @@
+//! The parts that a composite collider is made of.
+
+use rapier3d::math::IVector;
+use serde::{Deserialize, Serialize};
+
+/// One part of a collider that has several. A game can look up its material, as for footsteps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Part {
+    /// A triangle of a mesh, by its place in the mesh's `indices()`.
+    Triangle(u32),
+    /// A segment of a polyline, by its index.
+    Segment(u32),
+    /// A child of a compound or of a custom composite shape, by its index.
+    Child(u32),
+    /// A cell of a height field. It lies between the heights at this row and column and those at
+    /// the next ones.
+    Cell {
+        /// The row, which counts along the field's Z axis.
+        row: u32,
+        /// The column, which counts along the field's X axis.
+        column: u32,
+    },
+    /// A voxel, by its coordinates in the grid.
+    Voxel(IVector),
+}
