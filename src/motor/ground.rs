@@ -66,7 +66,8 @@ pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> B
         return floor.map_or(Below::Nothing, Below::Ground);
     };
     let edge = Edge::of(&gathered, base, &obstacle);
-    let ground = step_ground(near, &edge, limit).or_else(|| ground_in_crease(near, edge.base));
+    let ground =
+        step_ground(near, &edge, limit).or_else(|| ground_in_crease(near, edge.base, CREASE_GAP));
     ground.map_or(Below::SteepSlope(edge), Below::Ground)
 }
 
@@ -102,10 +103,15 @@ pub(super) fn unchanged_ground(
 
 /// Accepts steep surfaces as ground if the crease or the pit that they make together is walkable.
 /// Without this, a capsule that is wedged between two steep slopes would fall for ever.
-pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
+/// Each side must be within `gap` slops of the skin.
+pub(super) fn ground_in_crease(
+    near: &mut Surroundings,
+    base: Vector,
+    gap: f32,
+) -> Option<SurfaceContact> {
     // A floor just below is left out, or it would hold the capsule a little way up any steep slope.
     let capsule = *near.capsule();
-    net_contact_within(near, base, CREASE_GAP * capsule.slop, |normal| !capsule.is_walkable(normal))
+    net_contact_within(near, base, gap * capsule.slop, |normal| !capsule.is_walkable(normal))
         .filter(|crease| capsule.is_walkable(crease.normal))
 }
 

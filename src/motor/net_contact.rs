@@ -12,7 +12,7 @@ use crate::geometry::{Piece, Plane, Separation, solve_planes};
 
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
-const TOUCH_MARGIN: f32 = 2.0;
+pub(super) const TOUCH_MARGIN: f32 = 2.0;
 /// The least fraction of a fall that the contacts must resist in order to give a normal. A single
 /// surface resists by its cosine, so any less comes from a sheer wall and rounding.
 const MIN_RESISTANCE: f32 = SHEER_COS;

@@ -11,6 +11,7 @@ use super::down_cast::SHEER_COS;
 use super::footing::Stride;
 use super::ground::{find_ground, ground_in_crease};
 use super::ground_start::GroundStart;
+use super::net_contact::TOUCH_MARGIN;
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, step_ground};
@@ -104,12 +105,16 @@ pub(super) fn get_past(
         gain(ground) > -MAX_LOSS * forward.length() || (is_caught && has_risen)
     };
     let stepped = has_step.then(|| take_stride(motor, stride, target, displacement, WALL_PUSH));
-    stepped.flatten().filter(is_better).or_else(|| {
-        let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
-        let may_be_crease = stride.walls.len() > 1 && stride.walls.iter().any(is_bank);
-        let followed = may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward))?;
-        followed.filter(|(_, ground)| gain(ground) > tolerance)
-    })
+    let stepped = stepped.flatten().filter(is_better);
+    if stepped.as_ref().is_some_and(|(_, ground)| !is_caught || gain(ground) > tolerance) {
+        return stepped;
+    }
+    // One side of a crease may be a step, on which a wall at the other side leaves no way forward.
+    let steep = || motor.contacts.planes_met(slid).iter().filter(|plane| !plane.is_walkable);
+    let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
+    let may_be_crease = steep().count() > 1 && steep().any(is_bank);
+    let followed = may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward));
+    followed.flatten().filter(|(_, ground)| gain(ground) > tolerance).or(stepped)
 }
 
 /// Makes the rest of the level move `forward`, which started at `from`, along the crease between
@@ -121,7 +126,7 @@ fn follow_crease(
     forward: Vector,
 ) -> Option<(SlideResult, SurfaceContact)> {
     let Capsule { up, slop, .. } = *motor.near.capsule();
-    let crease = ground_in_crease(&mut motor.near, slid.position)?;
+    let crease = ground_in_crease(&mut motor.near, slid.position, TOUCH_MARGIN)?;
     let line = crease.normal.cross(crease.position - crease.point).try_normalize()?;
     let moved = reject(slid.position - from, up);
     let rest = (forward - moved).clamp_length_max((forward.length() - moved.length()).max(0.0));
