@@ -10,6 +10,7 @@ use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::locomotion::facing::tilt_towards;
 use crate::math::{planar_direction, rotation_about};
+use crate::motor::{ColliderKind, ContactPlane};
 
 /// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn
 /// is not swept, so a larger one could carry the core through a wall.
@@ -58,9 +59,24 @@ fn turn_within_room(state: &mut State, tuning: &Tuning, room: &mut Room, wanted:
     for tilt in std::iter::once(shortest).chain(detours).chain(partial) {
         let mut turned = *state;
         turn(&mut turned, config, tilt, wanted);
-        let Posture { base, .. } = turned.posture;
-        if room.try_out(tuning.capsule_in(&turned.posture), base, |_, slid| !slid.is_squeezed) {
+        let (capsule, is_carried) =
+            (tuning.capsule_in(&turned.posture), room.carry != Vector::ZERO);
+        let pushed = room.try_out(capsule, turned.posture.base, |motor, slid| {
+            let is_fixed = |plane: &ContactPlane| {
+                motor.near.collider(plane.collider).kind == ColliderKind::Fixed
+            };
+            // A mover's push is left to the tick's move, which would otherwise make it twice.
+            let is_still = !is_carried && motor.contacts.planes_met(&slid).iter().all(is_fixed);
+            // A crushed character is pinned in that move, and would not be pushed clear by it.
+            let has_room = !slid.is_squeezed && (is_still || !state.is_crushed);
+            has_room.then_some(if is_still { slid.position } else { Vector::ZERO })
+        });
+        if let Some(pushed) = pushed {
             *state = turned;
+            // The tick's move may not find the same way out of a wedge, so it starts from outside.
+            if pushed != Vector::ZERO {
+                state.shift(pushed);
+            }
             return;
         }
     }
