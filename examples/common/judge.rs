@@ -74,6 +74,14 @@ impl Judge {
         Self { terrain, movers: movers.collect(), radius, allowed_overlap, deepest: 0.0 }
     }
 
+    /// Lets a tick pass without judging it.
+    #[allow(dead_code, reason = "only the soak has seats, in which nothing collides")]
+    pub fn skip(&mut self, world: &PhysicsWorld) {
+        self.movers
+            .iter_mut()
+            .for_each(|mover| mover.pose = pose_of(&world.colliders[mover.collider]));
+    }
+
     /// Judges one tick, after which both the character and `world` have stepped.
     pub fn check(
         &mut self,
@@ -99,8 +107,7 @@ impl Judge {
         // The base's path is checked, unless it is far from straight. A turn about the centre
         // swings the base, and a very fast walk can take it up and down a low obstacle within one
         // tick.
-        let is_dash =
-            before.is_on_ground && now.is_on_ground && was[0].distance(core[0]) > 2.0 * self.radius;
+        let is_dash = before.is_on_ground && was[0].distance(core[0]) > 2.0 * self.radius;
         let (from, to) = match before.up_axis == now.up_axis && !is_dash {
             true => (was[0], core[0]),
             false => (before.position.as_dvec3(), now.position.as_dvec3()),

@@ -8,6 +8,7 @@ use sealegs::{CharacterConfig, CharacterController, Mode, Snapshot, StepOrder};
 use crate::arena::{self, Arena, HALF};
 use crate::files::Level;
 use crate::judge::Judge;
+use crate::own_moves;
 use crate::player::Player;
 use crate::spawn::Floors;
 use crate::tally::Tally;
@@ -77,6 +78,9 @@ impl Stage {
             self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin)));
         let Some(set) = generated.as_mut().or(self.shared.as_mut()) else { return Ok(None) };
         let mut episode = Episode::new(set, self.origin, self.allowed_overlap, rng)?;
+        if trace {
+            println!("{:?}", episode.character.config());
+        }
         for tick in 1..=ticks {
             let verdict = episode.tick(tick, tally)?;
             let (character, now) = (&episode.character, episode.character.snapshot());
@@ -128,14 +132,19 @@ struct Episode<'a> {
 
 impl<'a> Episode<'a> {
     fn new(set: &'a mut Set, origin: Vector, margin: f64, mut rng: Rng) -> Result<Self> {
-        let mut character = CharacterController::new(random_config(&mut rng), origin)?;
+        let (mut config, makes_own_moves) = (random_config(&mut rng), rng.u8(..3) == 0);
+        if makes_own_moves && rng.bool() {
+            own_moves::opt_in(&mut config, &mut rng);
+        }
+        let mut character = CharacterController::new(config, origin)?;
         let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
         character.set_step_order(order);
         set.judge.radius = f64::from(character.config().capsule_radius);
         set.arena.world.integration_parameters.dt =
             1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)];
         // A character would fall out of a level from a file, since those are open.
-        let (player, trail) = (Player::new(set.floors.is_none() && rng.u8(..5) == 0), Trail::new());
+        let turns_gravity = set.floors.is_none() && rng.u8(..5) == 0;
+        let (player, trail) = (Player::new(turns_gravity, makes_own_moves), Trail::new());
         let mut episode = Self {
             set,
             origin,
@@ -167,7 +176,10 @@ impl<'a> Episode<'a> {
     /// Plays one tick, and returns what went wrong in it, if anything did.
     fn tick(&mut self, tick: u64, tally: &mut Tally) -> Result<Option<String>> {
         let height = self.character.snapshot().position.y;
-        if self.set.floors.as_ref().is_some_and(|(_, bottom)| height < *bottom) {
+        let has_fallen_out = self.set.floors.as_ref().is_some_and(|(_, bottom)| height < *bottom);
+        // A seat may have taken the character anywhere, so it starts afresh on leaving one.
+        if has_fallen_out || (self.character.seat().is_some() && self.player.is_due(self.dt())) {
+            self.character.dismount();
             self.spawn()?;
         }
         if self.player.play(&mut self.character, &self.set.arena, &mut self.rng)? {
@@ -178,16 +190,33 @@ impl<'a> Episode<'a> {
         tally.add(&self.character, &before, &now);
 
         let Set { arena, judge, .. } = self.set;
+        if let Some((body, seat)) = self.character.seat() {
+            judge.skip(&arena.world);
+            let error =
+                now.position.distance(*arena.world.bodies[body].position() * seat.translation);
+            return Ok(
+                (f64::from(error) > self.margin).then(|| format!("is {error} m from its seat"))
+            );
+        }
         let fault = judge.check(&arena.world, &before, &now).err().map(|fault| fault.to_string());
         tally.deepest = tally.deepest.max(std::mem::take(&mut judge.deepest));
-        if self.player.gravity.is_some() {
+        if self.player.gravity.is_some() || self.player.is_in_own_move {
             self.trail.clear();
         }
         let way_back = self.trail.way_back(&self.character, arena, dt)?;
         tally.stops += u64::from(way_back.is_some());
         tally.other_ways += u64::from(way_back.is_some_and(|way| way != WayBack::Walking));
         let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
-        Ok(fault.or(stuck).or(self.judge_hold(&now)).or(self.judge_progress(&before, &now, tally)))
+        let fault = fault.or(stuck).or(self.judge_hold(&now));
+        match fault.or(self.judge_progress(&before, &now, tally)) {
+            None if self.player.makes_own_moves && !now.is_crushed && self.rng.u8(..50) == 0 => {
+                let Self { character, set, rng, .. } = self;
+                self.trail.clear();
+                self.player.walk = None;
+                own_moves::call_between_steps(character, &set.arena, &mut set.judge, rng)
+            }
+            fault => Ok(fault),
+        }
     }
 
     fn dt(&self) -> f32 {
@@ -221,7 +250,10 @@ impl<'a> Episode<'a> {
         now: &Snapshot,
         tally: &mut Tally,
     ) -> Option<String> {
-        let is_plain = self.set.arena.is_plain_near(now.position, MOVER_RANGE);
+        // The reference walker knows none of the settings that change a walk.
+        let movement = &self.character.config().movement;
+        let is_plain = !(movement.stop_at_ledges || movement.flat_foot || movement.steep_momentum)
+            && self.set.arena.is_plain_near(now.position, MOVER_RANGE);
         // A mover can leave the character with a velocity of its own, which is braked slowly.
         let velocity = self.player.walk.take().filter(|_| is_plain && !before.is_crushed)?;
         // A fall can leave it with one too.

@@ -7,6 +7,7 @@ mod episode;
 mod files;
 #[path = "../common/judge.rs"]
 mod judge;
+mod own_moves;
 mod player;
 #[path = "../common/spawn.rs"]
 mod spawn;

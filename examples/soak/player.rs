@@ -8,6 +8,7 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, MovementInput};
 
 use crate::arena::Arena;
+use crate::own_moves;
 use crate::way_back::MOVER_RANGE;
 
 /// The slowest and the fastest steady walk, in metres a second.
@@ -18,6 +19,10 @@ pub struct Player {
     hold: f32,
     /// Whether the player may change the character's gravity.
     turns_gravity: bool,
+    /// Whether the player makes a game's own moves, as well as the built-in ones.
+    pub makes_own_moves: bool,
+    /// Whether one of those is going on.
+    pub is_in_own_move: bool,
     /// The character's own gravity, if it has one.
     pub gravity: Option<Vector>,
     /// The velocity of a steady walk, which acts at once. Only such a walk is judged for progress.
@@ -26,8 +31,15 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(turns_gravity: bool) -> Self {
-        Self { hold: 0.0, turns_gravity, gravity: None, walk: None, holds_grab: false }
+    pub fn new(turns_gravity: bool, makes_own_moves: bool) -> Self {
+        let (hold, gravity, walk) = (0.0, None, None);
+        let (is_in_own_move, holds_grab) = (false, false);
+        Self { hold, turns_gravity, makes_own_moves, is_in_own_move, gravity, walk, holds_grab }
+    }
+
+    /// Says whether the input will change in a tick of length `dt`.
+    pub fn is_due(&self, dt: f32) -> bool {
+        self.hold <= dt
     }
 
     /// Now and then picks new input. Returns whether it has thrown, teleported or turned over the
@@ -43,6 +55,9 @@ impl Player {
             return Ok(false);
         }
         (self.hold, self.walk, self.holds_grab) = (1.5 * rng.f32().powi(2), None, false);
+        if std::mem::take(&mut self.is_in_own_move) {
+            own_moves::end(character)?;
+        }
         let now = character.snapshot();
         let is_upright = now.up_axis == Vector::Y && self.gravity.is_none();
         match rng.u8(..40) {
@@ -55,6 +70,11 @@ impl Player {
             8..=20 if is_upright && now.is_on_ground && !now.is_on_platform => {
                 self.walk_steadily(character, random_heading(rng), rng)?;
                 return Ok(false);
+            }
+            21..=32 if self.makes_own_moves => {
+                self.use_controls(character, rng);
+                own_moves::begin(character, arena, rng)?;
+                self.is_in_own_move = true;
             }
             _ => {
                 self.use_controls(character, rng);

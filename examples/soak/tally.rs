@@ -24,7 +24,7 @@ impl Tally {
         self.ticks += 1;
         self.grounded += u64::from(now.is_on_ground);
         self.riding += u64::from(now.is_on_platform);
-        self.holding += u64::from(!matches!(now.mode, Mode::Air | Mode::Ground));
+        self.holding += u64::from(!matches!(now.mode, Mode::Air | Mode::Ground | Mode::Mounted));
         self.crushed += u64::from(now.is_crushed);
         self.limits += u64::from(character.events().contains(&Event::ContactLimitReached));
         self.distance += f64::from(before.position.distance(now.position));

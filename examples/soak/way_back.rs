@@ -84,6 +84,10 @@ impl Trail {
         if self.crumbs.len() < RETREAT {
             return Ok(None);
         }
+        // Stopping at a ledge is meant to hold the character back.
+        let (mut config, character) = (character.config().clone(), &mut character.clone());
+        (config.movement.stop_at_ledges, config.crouch.stop_at_ledges) = (false, false);
+        character.set_config(config)?;
         for way in [WayBack::Walking, WayBack::Jumping, WayBack::Crouching] {
             if self.can_retreat(character.clone(), way, arena, dt)? {
                 return Ok(Some(way));

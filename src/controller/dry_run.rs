@@ -40,6 +40,9 @@ pub(super) fn walk(
     translation: Vector,
 ) -> MoveProbe {
     let (config, capsule) = (&tuning.config, &tuning.capsule);
+    // The capsule keeps its axis, even if it is part of the way through a turn of gravity.
+    let gravity = -posture.up * setup.gravity.unwrap_or(query.world.gravity).length();
+    let setup = Setup { gravity: Some(gravity), ..setup };
     let state = State { setup, posture, has_started: true, ..State::new(config, Vector::ZERO) };
     let mut run = DryRun { tuning, query, scratch, state, report: Report::default() };
     let [slowest, fastest] = SPEEDS.map(|speed| speed * capsule.padded_radius);

@@ -10,7 +10,7 @@ use super::step_slide::step_slide;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::tread_probe::{probe_floor, probe_offsets};
-use crate::math::{planar_direction, shear_onto_plane};
+use crate::math::{planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
 /// told from the face. With more, the round foot would sink by over half a millimetre.
@@ -34,6 +34,7 @@ pub(crate) fn step_slide_to_ledge(
     // A character that has landed farther out may stay there.
     let allowed = overhang(&capsule, from, start.point, start.normal).length();
     let allowed = allowed.max(MAX_OVERHANG * padded_radius);
+    let heading = reject(displacement, up).try_normalize();
     for _ in 0..MAX_TRIES {
         let (slid, found) = step_slide(motor, start, displacement);
         let (outward, excess) = if let Some(ground) = found {
@@ -54,6 +55,7 @@ pub(crate) fn step_slide_to_ledge(
         *ledge = Some(outward);
         displacement -= shear_onto_plane(outward, start.normal, up) * (excess + tolerance);
     }
+    *ledge = heading;
     step_slide(motor, start, Vector::ZERO)
 }
 

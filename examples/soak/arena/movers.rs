@@ -6,7 +6,7 @@ use super::builder::Builder;
 
 /// A kinematic body that swings and spins about a home pose.
 pub struct Mover {
-    body: RigidBodyHandle,
+    pub body: RigidBodyHandle,
     home: Pose,
     swing: Vector,
     rate: f32,

@@ -1,0 +1,117 @@
+//! Random use of the calls with which a game makes its own moves.
+
+use anyhow::Result;
+use fastrand::Rng;
+use sealegs::rapier3d::prelude::*;
+use sealegs::{
+    CharacterConfig, CharacterController, LayeredMove, Locomotion, MovementInput, Snapshot,
+    SurfaceMap, WithSurfaces,
+};
+
+use crate::arena::Arena;
+use crate::judge::Judge;
+
+/// The longest nudge, cast or probe along each axis, in metres.
+const REACH: f32 = 4.0;
+
+/// Returns a vector up to `largest` along each axis. Half of them are level.
+fn random_vector(rng: &mut Rng, largest: f32) -> Vector {
+    let vector = Vector::from([0; 3].map(|_| (2.0 * rng.f32() - 1.0) * largest));
+    if rng.bool() { vector.with_y(0.0) } else { vector }
+}
+
+/// Switches on about half of the settings that are off by default.
+pub fn opt_in(config: &mut CharacterConfig, rng: &mut Rng) {
+    let (movement, crouch) = (&mut config.movement, &mut config.crouch);
+    (movement.stop_at_ledges, movement.flat_foot) = (rng.u8(..4) == 0, rng.bool());
+    (movement.steep_momentum, movement.slip_on_slopes) = (rng.bool(), rng.bool());
+    (crouch.stop_at_ledges, crouch.lifts_feet) = (rng.bool(), rng.bool());
+    crouch.slide_deceleration = f32::from(rng.bool()) * 4.0;
+    config.jump.corner_correction = f32::from(rng.bool()) * 0.12;
+    config.climb.shimmy_speed = f32::from(rng.bool()) * 1.5;
+}
+
+/// Starts one kind of move, which goes on until [`end`].
+pub fn begin(character: &mut CharacterController, arena: &Arena, rng: &mut Rng) -> Result<()> {
+    let (now, mover) = (character.snapshot(), rng.choice(&arena.movers).map(|mover| mover.body));
+    match rng.u8(..8) {
+        0 => character.set_external_acceleration(random_vector(rng, 15.0))?,
+        1 | 2 => {
+            character.set_locomotion(Locomotion::Manual);
+            let input = MovementInput::default().with_crouch(rng.u8(..6) == 0);
+            character.set_movement(input.with_velocity(random_vector(rng, 10.0)));
+        }
+        3 => {
+            character.set_locomotion(Locomotion::Swim);
+            character.set_water_level(Some(now.position.dot(now.up_axis) + 2.0 * rng.f32()))?;
+        }
+        4 => character.set_reference_body(mover),
+        5 if mover.is_some() && rng.u8(..4) == 0 => {
+            let seat = Pose::new(random_vector(rng, 2.0), random_vector(rng, 1.0));
+            mover.map_or(Ok(()), |body| character.mount(body, seat))?;
+        }
+        _ => {
+            for _ in 0..rng.u8(1..4) {
+                character.add_move(random_move(rng))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn random_move(rng: &mut Rng) -> LayeredMove {
+    let (velocity, seconds) = (random_vector(rng, 20.0), 0.01 + 0.4 * rng.f32());
+    let mut layered = LayeredMove::add(velocity, seconds).with_gravity_scale(rng.u8(..3).into());
+    layered.replaces = rng.bool();
+    layered.finish_velocity = rng.bool().then(|| random_vector(rng, 5.0));
+    layered
+}
+
+/// Ends whatever [`begin`] started, apart from a seat.
+pub fn end(character: &mut CharacterController) -> Result<()> {
+    character.moves().for_each(|(id, _)| _ = character.cancel_move(id));
+    character.set_locomotion(Locomotion::Walk);
+    character.set_reference_body(None);
+    character.set_water_level(None)?;
+    Ok(character.set_external_acceleration(Vector::ZERO)?)
+}
+
+/// Makes one of the calls that act between steps, and returns what the judge has against its result.
+pub fn call_between_steps(
+    character: &mut CharacterController,
+    arena: &Arena,
+    judge: &mut Judge,
+    rng: &mut Rng,
+) -> Result<Option<String>> {
+    let no_rules = SurfaceMap::new();
+    let world = WithSurfaces::new(&arena.world, arena.surfaces.as_ref().unwrap_or(&no_rules));
+    let (now, translation) = (character.snapshot(), random_vector(rng, REACH));
+    let moved_to = |position: Vector| {
+        let mut moved: Snapshot = now;
+        moved.position = position;
+        moved
+    };
+    let (name, from, to) = match rng.u8(..4) {
+        0 => {
+            character.translate(&world, translation)?;
+            ("nudge", now, character.snapshot())
+        }
+        1 => {
+            let hit = character.cast(&world, now.position, translation)?;
+            ("cast", now, moved_to(hit.map_or(now.position + translation, |hit| hit.position)))
+        }
+        // A walk is not straight, so only its end is judged.
+        2 => {
+            let end = moved_to(character.probe_move(&world, now.position, translation)?.position);
+            ("probe", end, end)
+        }
+        // The judge's copy of the level cannot be moved, so the origin is shifted back at once.
+        _ => {
+            [translation, -translation]
+                .into_iter()
+                .try_for_each(|by| character.shift_origin(by))?;
+            ("shift", now, character.snapshot())
+        }
+    };
+    Ok(judge.check(&arena.world, &from, &to).err().map(|fault| format!("a {name} {fault}")))
+}
