@@ -91,6 +91,8 @@ mod manual {
         dynamic_ground: "docs/dynamic-ground.md",
         live_world: "docs/live-world.md",
         game_feel: "docs/game-feel.md",
+        own_moves: "docs/own-moves.md",
+        move_recipes: "docs/move-recipes.md",
         perching: "docs/perching.md",
         rollback: "docs/rollback.md",
         migrating: "docs/migrating.md",

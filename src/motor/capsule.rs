@@ -108,6 +108,10 @@ impl Capsule {
         Self { up, core: up * (2.0 * half_height), ..*self }
     }
 
+    pub fn with_flat_foot(&self) -> Self {
+        Self { has_flat_foot: true, ..*self }
+    }
+
     /// Returns the same capsule with another size. Its skin and tolerances keep their proportions.
     pub fn resized(&self, padded_radius: f32, core_length: f32) -> Self {
         let scale = padded_radius / self.padded_radius;

@@ -5,7 +5,7 @@ mod site;
 
 use sealegs::perch::PerchSpot;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterController, Error, Locomotion, Surface, SurfaceMap};
+use sealegs::{CharacterController, Error, LayeredMove, Locomotion, Surface, SurfaceMap};
 
 pub use plans::{PLANS, Plan};
 pub use site::Paint;
@@ -19,9 +19,21 @@ pub const RAFT_STIFFNESS: f32 = 4000.0;
 pub const WALL_HEIGHT: f32 = 7.0;
 /// The room under the low roof, in metres.
 pub const TUNNEL_HEIGHT: f32 = 1.35;
+/// The speed of a dash, in m/s.
+pub const DASH_SPEED: f32 = 20.0;
+/// How long a dash lasts, in seconds.
+pub const DASH_TIME: f32 = 0.2;
+/// A seat can be taken, and a cabin is the reference, within this many metres on the level.
+const ABOARD: f32 = 2.5;
 /// A planet's gravity acts within this many metres of its centre.
 const PLANET_PULL: f32 = 5.5;
 const COLUMNS: usize = 7;
+
+/// Returns a straight dash along the unit vector `direction`, which ends at rest.
+pub fn dash(direction: Vector) -> LayeredMove {
+    let dash = LayeredMove::replace(direction * DASH_SPEED, DASH_TIME);
+    dash.with_gravity_scale(0.0).with_finish_velocity(Vector::ZERO)
+}
 
 /// A station, once it is built.
 pub struct Station {
@@ -51,6 +63,9 @@ pub struct Course {
     growers: Vec<(ColliderHandle, Vector)>,
     pools: Vec<Aabb>,
     planets: Vec<Vector>,
+    /// Each seat's body, and the pose of the feet in that body's frame.
+    seats: Vec<(RigidBodyHandle, Pose)>,
+    cabins: Vec<RigidBodyHandle>,
 }
 
 impl Course {
@@ -97,7 +112,7 @@ impl Course {
         }
     }
 
-    /// Gives the character the gravity and the medium of the place that it is in.
+    /// Gives the character the gravity, the frame and the medium of the place that it is in.
     pub fn surround(&self, character: &mut CharacterController) -> Result<(), Error> {
         let now = character.snapshot();
         match self.planets.iter().find(|center| center.distance(now.position) < PLANET_PULL) {
@@ -106,11 +121,32 @@ impl Course {
             }
             None => character.use_world_gravity(),
         }
-        if self.pools.iter().any(|pool| pool.contains_local_point(now.position)) {
+        let is_inside = |cabin: &RigidBodyHandle| {
+            is_near(self.world.bodies[*cabin].translation(), now.position)
+        };
+        character.set_reference_body(self.cabins.iter().copied().find(is_inside));
+        let pool = self.pools.iter().find(|pool| pool.contains_local_point(now.position));
+        character.set_water_level(pool.map(|pool| pool.maxs.y))?;
+        if pool.is_some() {
             character.set_locomotion(Locomotion::Swim);
         } else if now.locomotion == Locomotion::Swim {
             character.set_locomotion(Locomotion::Walk);
         }
         Ok(())
     }
+
+    /// Mounts the character on a seat, if one is in reach.
+    pub fn take_seat(&self, character: &mut CharacterController) -> Result<(), Error> {
+        let now = character.snapshot();
+        let standing = Pose::from_translation(Vector::Y * now.position.distance(now.foot_position));
+        let place = |&(body, feet): &(RigidBodyHandle, Pose)| {
+            *self.world.bodies[body].position() * feet.translation
+        };
+        let seat = self.seats.iter().find(|seat| is_near(place(seat), now.position));
+        seat.map_or(Ok(()), |&(body, feet)| character.mount(body, feet * standing))
+    }
+}
+
+fn is_near(one: Vector, other: Vector) -> bool {
+    (one - other).with_y(0.0).length() < ABOARD
 }

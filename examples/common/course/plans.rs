@@ -19,7 +19,7 @@ const fn plan(name: &'static str, start: [f32; 3], build: fn(&mut Site)) -> Plan
     Plan { name, start, build }
 }
 
-pub const PLANS: [Plan; 28] = [
+pub const PLANS: [Plan; 31] = [
     plan("stairs", [-5.0, 0.0, 0.0], stairs),
     plan("ramp", [-6.0, 0.0, 0.0], ramps),
     plan("shuttle", [0.0, 0.25, 0.0], shuttle),
@@ -91,6 +91,14 @@ pub const PLANS: [Plan; 28] = [
     plan("flight", [-5.0, 0.0, 0.0], |site| {
         _ = site.floor().block(cuboid([-0.3, 0.0, -3.0], [0.3, 4.0, 3.0]))
     }),
+    plan("dash", [-2.0, 1.0, 0.0], |site| {
+        _ = site
+            .floor()
+            .block(cuboid([-5.0, 0.0, -1.5], [-1.5, 1.0, 1.5]))
+            .block(cuboid([1.5, 0.0, -1.5], [5.0, 1.0, 1.5]))
+    }),
+    plan("helm", [-1.5, 0.0, 0.0], helm),
+    plan("thrusting ship", [0.0, 0.25, 0.0], thrusting_ship),
 ];
 
 fn at(x: f32, y: f32, z: f32) -> Pose {
@@ -152,6 +160,22 @@ fn ship(site: &mut Site, path: fn(f32) -> Pose) -> RigidBodyHandle {
 fn perch(site: &mut Site) {
     let ship = ship(site, |t| rocking(t, 0.15));
     site.perch(ship, [[-1.3, 3.15, 0.0], [0.0, 3.15, 0.0], [1.3, 3.15, 0.0]]);
+}
+
+fn helm(site: &mut Site) {
+    let ship = ship(site, |t| rocking(t, 0.26));
+    site.special_on(ship, cuboid([-1.0, 0.0, -0.4], [-0.9, 1.2, 0.4]), Surface::default());
+    site.seat(ship, Pose::new(Vector::new(-2.0, 0.0, 0.0), Vector::NEG_Y * FRAC_PI_2));
+}
+
+/// A ship that thrusts at 5 m/s², one way for 2 s and then the other.
+fn thrusting_ship(site: &mut Site) {
+    let ends = [-2.1, 2.0].map(|x| cuboid([x, 0.0, -2.0], [x + 0.1, 1.0, 2.0]));
+    let ship = site.floor().mover(ends.into_iter().chain([deck(2.1)]), |t| {
+        let (time, side) = (t % 2.0, if t % 4.0 < 2.0 { 1.0 } else { -1.0 });
+        at(side * 2.5 * time * (2.0 - time), 0.25, 0.0)
+    });
+    site.cabin(ship);
 }
 
 fn see_saw(site: &mut Site) {

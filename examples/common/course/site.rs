@@ -190,6 +190,16 @@ impl Site<'_> {
         self.course.planets.push(self.course.world.colliders[ball].translation());
     }
 
+    /// Adds a seat, whose pose in the body's frame is that of the feet.
+    pub fn seat(&mut self, body: RigidBodyHandle, feet: Pose) {
+        self.course.seats.push((body, feet));
+    }
+
+    /// Makes a body the reference of any character that is over it.
+    pub fn cabin(&mut self, body: RigidBodyHandle) {
+        self.course.cabins.push(body);
+    }
+
     pub fn perch(&mut self, body: RigidBodyHandle, slots: [[f32; 3]; 3]) {
         let slots = slots.map(|slot| Pose::from_translation(slot.into()));
         self.course.perches.extend(PerchSpot::on_body(body, slots));

@@ -8,7 +8,7 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Event, Locomotion, MovementInput};
 
 use crate::birds::Flock;
-use crate::course::{Course, PLANS, Paint};
+use crate::course::{self, Course, PLANS, Paint};
 use crate::files::Level;
 use crate::spawn::Floors;
 
@@ -144,6 +144,22 @@ impl Game {
             format!("there is no station `{name}`; try one of {}", names.join(", "))
         })?;
         self.respawn()
+    }
+
+    /// Dashes the way that the character faces, unless it is dashing already.
+    pub fn dash(&mut self) -> Result<()> {
+        if self.character.moves().next().is_none() {
+            self.character.add_move(course::dash(self.character.facing()))?;
+        }
+        Ok(())
+    }
+
+    pub fn toggle_seat(&mut self) -> Result<()> {
+        match self.character.seat() {
+            Some(_) => self.character.dismount(),
+            None => self.course.take_seat(&mut self.character)?,
+        }
+        Ok(())
     }
 
     pub fn toggle_flight(&mut self) {

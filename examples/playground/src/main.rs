@@ -95,12 +95,12 @@ async fn play(options: Options) -> Result<()> {
     }
 }
 
-/// The default character, with every opt-in move switched on.
+/// The default character, with wall moves, ledges, ladders and an air jump switched on.
 fn every_move() -> CharacterConfig {
     let mut config = CharacterConfig::default();
     (config.wall.slide, config.wall.jump, config.climb.ledges, config.climb.ladders) =
         (true, true, true, true);
-    config.jump.air_jumps = 1;
+    (config.jump.air_jumps, config.climb.shimmy_speed) = (1, 1.0);
     config
 }
 
@@ -110,6 +110,8 @@ fn read_events(window: &Window, game: &mut Game, follower: &mut Follower) -> Res
         match event.value {
             WindowEvent::Key(_, Action::Press, _) if window.is_egui_capturing_keyboard() => {}
             WindowEvent::Key(Key::F, Action::Press, _) => game.toggle_flight(),
+            WindowEvent::Key(Key::X, Action::Press, _) => game.dash()?,
+            WindowEvent::Key(Key::H, Action::Press, _) => game.toggle_seat()?,
             WindowEvent::Key(Key::R, Action::Press, _) => game.respawn()?,
             WindowEvent::Key(Key::N, Action::Press, _) => game.next_station()?,
             WindowEvent::Key(key, action, _) => {

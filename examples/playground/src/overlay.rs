@@ -7,6 +7,7 @@ use crate::game::Game;
 
 const CONTROLS: &str = "WASD move, Shift run, Space jump, C crouch\n\
                         E grab, Q drop through, F fly\n\
+                        X dash, H take or leave the helm\n\
                         N next station, R restart; drag to look";
 /// A velocity's line shows this many seconds of travel.
 const LOOK_AHEAD: f32 = 0.4;

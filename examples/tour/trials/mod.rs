@@ -1,6 +1,7 @@
 //! What the character does at each station, and what physics says that it should measure.
 
 mod live_world;
+mod own_moves;
 mod platforms;
 mod riding;
 
@@ -42,6 +43,9 @@ pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
         "planet" => live_world::planet,
         "pool" => live_world::pool,
         "flight" => live_world::flight,
+        "dash" => own_moves::dash,
+        "helm" => own_moves::helm,
+        "thrusting ship" => own_moves::thrusting_ship,
         other => bail!("there is no trial for {other}"),
     };
     let mut run = Run::new(plan, config.clone(), if plan.name == "pixels" { PIXELS } else { 1.0 })?;

@@ -37,6 +37,10 @@ pub(super) fn walk(
     step_offset: &mut StepOffset,
     steep_slope: &mut Option<Vector>,
 ) -> Outcome {
+    // A weightless dash over a gap would otherwise dip as it rolled off the near edge.
+    if tick.overlay.is_some_and(|overlay| overlay.blend.gravity_scale == 0.0) {
+        motor.near.set_capsule(motor.near.capsule().with_flat_foot());
+    }
     let (up, capsule) = (tick.up, motor.near.capsule());
     let normal = if capsule.is_walkable(ground.normal) { ground.normal } else { up };
     let stops_at_ledges = stops_at_ledges(tick, velocity);

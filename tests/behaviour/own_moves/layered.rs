@@ -68,6 +68,21 @@ fn a_dash_follows_slopes_and_stairs_and_slides_along_walls() {
 }
 
 #[test]
+fn a_weightless_dash_crosses_a_gap_without_dipping() {
+    each_setting(|setting| {
+        let banks =
+            [slab([-9.0, -1.0, -3.0], [0.5, 0.0, 3.0]), slab([3.5, -1.0, -3.0], [9.0, 0.0, 3.0])];
+        let mut stage = setting.stage(banks, |_| {});
+        stage.add_move(dash()).unwrap();
+        for _ in 0..stage.ticks(0.3) {
+            stage.tick();
+            near(stage.place().y, 0.0, 1e-3);
+        }
+        assert!(stage.snapshot().is_on_ground && stage.place().x > 3.99);
+    });
+}
+
+#[test]
 fn moves_add_up_and_the_newest_replacement_acts() {
     each_setting(|setting| {
         let mut stage = setting.floor();
