@@ -137,8 +137,8 @@ pub enum Locomotion {
     /// The character steers in three dimensions, with drag and buoyancy.
     Swim,
     /// The game gives the whole velocity by [`with_velocity`](MovementInput::with_velocity), and no
-    /// gravity, acceleration or jump is added. The character still collides, steps, rides and pushes
-    /// back, and it leaves the ground when the velocity does.
+    /// gravity, acceleration or jump is added. The character still collides, steps, rides and
+    /// pushes back, and it leaves the ground when the velocity does.
     Manual,
 }
 

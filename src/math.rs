@@ -1,6 +1,6 @@
 //! Small vector helpers, and transcendental functions that `enhanced-determinism` makes portable.
 
-use glamx::{DPose3, Mat3};
+use glamx::{DPose3, DVec3, Mat3};
 use nalgebra::{ComplexField, RealField};
 use parry3d::math::{Pose, Rotation, Vector};
 
@@ -58,7 +58,7 @@ pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
 }
 
 /// Moves `from` towards `to` by at most `max_step`.
-#[inline]
+#[inline(always)]
 pub(crate) fn move_towards(from: Vector, to: Vector, max_step: f32) -> Vector {
     let offset = to - from;
     let squared = offset.length_squared();
@@ -103,4 +103,24 @@ pub(crate) fn to_f64(pose: &Pose) -> DPose3 {
     let rotation = pose.rotation.as_dquat();
     let unit = rotation * (1.5 - 0.5 * rotation.length_squared());
     DPose3::from_parts(pose.translation.as_dvec3(), unit)
+}
+
+/// Takes `point` from the frame at `pose` to the outer one. It is `DPose3::transform_point` without
+/// the function call, which a rider would make several times in each tick.
+#[inline(always)]
+pub(crate) fn from_frame(pose: &DPose3, point: DVec3) -> DVec3 {
+    rotate(pose.rotation.xyz(), pose.rotation.w, point) + pose.translation
+}
+
+/// Undoes [`from_frame`].
+#[inline(always)]
+pub(crate) fn into_frame(pose: &DPose3, point: DVec3) -> DVec3 {
+    rotate(-pose.rotation.xyz(), pose.rotation.w, point - pose.translation)
+}
+
+/// Rotates `v` by the unit quaternion with the parts `axis` and `w`.
+#[inline(always)]
+fn rotate(axis: DVec3, w: f64, v: DVec3) -> DVec3 {
+    let twice_across = 2.0 * axis.cross(v);
+    v + twice_across * w + axis.cross(twice_across)
 }

@@ -76,7 +76,8 @@ pub fn end(character: &mut CharacterController) -> Result<()> {
     Ok(character.set_external_acceleration(Vector::ZERO)?)
 }
 
-/// Makes one of the calls that act between steps, and returns what the judge has against its result.
+/// Makes one of the calls that act between steps, and returns what the judge has against its
+/// result.
 pub fn call_between_steps(
     character: &mut CharacterController,
     arena: &Arena,
@@ -93,15 +94,18 @@ pub fn call_between_steps(
     };
     let (name, from, to) = match rng.u8(..4) {
         0 => {
-            character.translate(&world, translation)?;
+            // A longer nudge over the ground can go round a corner, which the judge takes for a
+            // wall.
+            let longest = if now.is_on_ground { character.config().capsule_radius } else { REACH };
+            character.translate(&world, translation.clamp_length_max(longest))?;
             ("nudge", now, character.snapshot())
         }
         1 => {
             let hit = character.cast(&world, now.position, translation)?;
             ("cast", now, moved_to(hit.map_or(now.position + translation, |hit| hit.position)))
         }
-        // A walk is not straight, so only its end is judged.
-        2 => {
+        // A walk is not straight, so only its end is judged. A probe is made upright.
+        2 if now.up_axis == Vector::Y && character.gravity().is_none() => {
             let end = moved_to(character.probe_move(&world, now.position, translation)?.position);
             ("probe", end, end)
         }

@@ -54,8 +54,9 @@ pub(crate) fn all_colliders_near<'a>(
     has_passed
 }
 
-/// Tests every collider within `margin` of `bounds`, in a world that has just been moved by `shift`.
-/// Its broad phase has the old places or the new ones, according to whether it has stepped since.
+/// Tests every collider within `margin` of `bounds`, in a world that has just been moved by
+/// `shift`. Its broad phase has the old places or the new ones, according to whether it has stepped
+/// since.
 #[cold]
 fn all_colliders_around_shift<'a>(
     world: &WorldView<'a>,

@@ -60,12 +60,9 @@ impl PieceSink<'_> {
             let member = |lane: usize| &group[lane.min(group.len() - 1)].0;
             let four = frame.triangle_x4([member(0), member(1), member(2), member(3)]);
             let (triangles, planes) = (four.triangles(), four.separating_planes(self.target));
-            let members = triangles.iter().zip(&planes).zip(group);
-            self.pieces.extend(members.map(|((triangle, plane), (_, part))| {
-                let mut piece =
-                    Piece::behind(*plane, Primitive::Triangle(*triangle), 0.0, self.owner);
-                piece.part = *part;
-                piece
+            let (pairs, owner) = (triangles[..group.len()].iter().zip(&planes), self.owner);
+            self.pieces.extend(pairs.zip(group).map(|((triangle, plane), &(_, part))| {
+                Piece::behind(*plane, Primitive::Triangle(*triangle), 0.0, owner, part)
             }));
         }
         self.triangles.clear();

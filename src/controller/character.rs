@@ -17,6 +17,10 @@ use crate::math::{look_rotation, reject};
 use crate::motor::Scratch;
 use crate::surface::Surfaces;
 
+/// A knock-back of less than this, in capsule radii a second, does not throw the character.
+/// Brushing past a crate that trembles would otherwise keep a given velocity from acting at once.
+const SLIGHT_BLOW: f32 = 0.5;
+
 /// A capsule that walks, rides platforms and pushes back.
 ///
 /// It lives beside a Rapier world and adds nothing to it. Step it once for each step of the world.
@@ -92,9 +96,8 @@ impl CharacterController {
         surfaces: Option<&dyn Surfaces>,
         dt: f32,
     ) -> Result<(), Error> {
-        match self.modifiers.active() {
-            None => self.tick_unless_asleep(world, surfaces, dt),
-            Some(_) => self.tick_with_modifiers(world, surfaces, dt)?,
+        if !(self.modifiers.active().is_some() && self.tick_with_modifiers(world, surfaces, dt)?) {
+            self.tick_unless_asleep(world, surfaces, dt);
         }
         // The tick has just had this collider in the cache, and a crowd's serial half would not.
         if let Some(body) = self.state.setup.body {
@@ -103,29 +106,32 @@ impl CharacterController {
         Ok(())
     }
 
+    /// Runs the tick and returns true, unless the modifiers turn out to be idle.
     #[inline(never)]
     fn tick_with_modifiers(
         &mut self,
         world: &WorldView,
         surfaces: Option<&dyn Surfaces>,
         dt: f32,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let Self { tuning, state, modifiers, report, .. } = self;
         let Some(modifiers) = modifiers.for_tick() else {
             state.velocity.added = Vector::ZERO;
-            self.tick_unless_asleep(world, surfaces, dt);
-            return Ok(());
+            return Ok(false);
         };
         modifiers.accept_requests(world)?;
+        let up = -state.setup.gravity.unwrap_or(world.gravity).normalize_or(-state.posture.up);
+        (modifiers.water_level, modifiers.water_shift) =
+            (modifiers.shifted_water_level(up), Vector::ZERO);
         let world = &world.with_unseen_shift(modifiers.unseen_shift.take());
         let query = &tuning.query_context(&state.setup, world, surfaces);
         Scratch::with(|scratch| {
             tick::run(tuning, state, Some(modifiers), report, query, scratch, dt)
         });
-        Ok(())
+        Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick_unless_asleep(&mut self, world: &WorldView, surfaces: Option<&dyn Surfaces>, dt: f32) {
         let Self { tuning, state, report, sleep, .. } = self;
         let query = tuning.query_context(&state.setup, world, surfaces);
@@ -191,7 +197,8 @@ impl CharacterController {
         }
         if knock_back != Vector::ZERO && knock_back.is_finite() {
             state.velocity.own += knock_back;
-            state.velocity.is_knocked = true;
+            state.velocity.is_knocked |=
+                knock_back.length() > SLIGHT_BLOW * self.tuning.config.capsule_radius;
         }
     }
 

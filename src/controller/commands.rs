@@ -3,6 +3,7 @@
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::character::CharacterController;
+use super::mode::MovementMode;
 use super::phases::overlay::renew_added_velocity;
 use super::state::Velocity;
 use crate::backend::{Filter, StepOrder, World, character_body};
@@ -13,6 +14,7 @@ use crate::math::planar_direction;
 impl CharacterController {
     /// Sets the controls, which hold until they are replaced. A press that is released before the
     /// next step still counts.
+    #[inline]
     pub fn set_movement(&mut self, input: MovementInput) {
         self.state.controls.set_input(input);
     }
@@ -71,6 +73,8 @@ impl CharacterController {
     pub fn teleport(&mut self, position: impl Into<Vector>) -> Result<(), Error> {
         let position = position.into();
         point(&position).named("position")?;
+        // A character that leaves a tilted seat in this way is upright at once, as a new one is.
+        self.state.has_started &= self.state.mode != MovementMode::Mounted;
         self.dismount();
         if self.modifiers.active().is_some() {
             let modifiers = self.edit_modifiers();
@@ -81,6 +85,27 @@ impl CharacterController {
         state.let_go();
         state.posture.set_center(position.as_dvec3(), &self.tuning.config);
         state.previous_posture = state.posture;
+        Ok(())
+    }
+
+    /// Adds `delta` to every position that the controller holds, for a game that has moved its
+    /// whole world by `delta`. Nothing else changes: a ride, a jump or a hold goes on as it would
+    /// have.
+    ///
+    /// # Errors
+    /// If `delta`, or the position that results, is out of range.
+    pub fn shift_origin(&mut self, delta: impl Into<Vector>) -> Result<(), Error> {
+        let delta = delta.into();
+        let shifted = (self.state.posture.base + delta.as_dvec3()).as_vec3();
+        point(&delta).and(point(&shifted)).named("delta")?;
+        self.edit_modifiers().shift_origin(delta);
+        let state = &mut self.state;
+        state.posture.base += delta.as_dvec3();
+        state.previous_posture.base += delta.as_dvec3();
+        if let Some(attachment) = state.mode.support_mut().and_then(|on| on.attachment.as_mut()) {
+            attachment.shift_origin(delta);
+        }
+        self.report.contacts.iter_mut().for_each(|contact| contact.point += delta);
         Ok(())
     }
 
@@ -116,7 +141,9 @@ impl CharacterController {
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
         let velocity = checked(velocity.into(), "velocity")?;
         if self.modifiers.active().is_some() {
-            self.edit_modifiers().drift = Vector::ZERO;
+            let (up, modifiers) = (self.state.posture.up, self.edit_modifiers());
+            modifiers.drift = Vector::ZERO;
+            modifiers.layers.end_rise(up);
         }
         self.knock(velocity - self.state.velocity.frame);
         Ok(())

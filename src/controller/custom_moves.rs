@@ -18,13 +18,14 @@ impl CharacterController {
     /// # Errors
     /// If a value of the move is out of range, or if eight moves are running already.
     pub fn add_move(&mut self, layered: LayeredMove) -> Result<MoveId, Error> {
-        let id = self.edit_modifiers().layers.add(layered)?;
+        let up = self.state.posture.up;
+        let id = self.edit_modifiers().layers.add(layered, up)?;
         let state = &mut self.state;
         if state.mode.is_holding() {
             state.mode = MovementMode::Air;
         }
         if layered.replaces && state.mode.is_air() {
-            state.velocity.own = reject(state.velocity.own, state.posture.up);
+            state.velocity.own = reject(state.velocity.own, up);
             state.jump.is_active = false;
         }
         renew_added_velocity(state, self.modifiers.get());
@@ -34,7 +35,9 @@ impl CharacterController {
     /// Ends a layered move now, as if its time were up. Returns false if it has ended already.
     pub fn cancel_move(&mut self, id: MoveId) -> bool {
         let Some(layer) = self.edit_modifiers().layers.remove(id) else { return false };
-        finish(&mut self.state, &layer);
+        if !self.modifiers.get().layers.replaces_motion() {
+            finish(&mut self.state, &layer);
+        }
         renew_added_velocity(&mut self.state, self.modifiers.get());
         true
     }
@@ -68,8 +71,9 @@ impl CharacterController {
     /// If it is not finite.
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<(), Error> {
         optional(&level, |level| between(*level, -FARTHEST, FARTHEST)).named("water_level")?;
-        if level != self.water_level() {
-            self.edit_modifiers().water_level = level;
+        if level.is_some() || self.water_level().is_some() {
+            let modifiers = self.edit_modifiers();
+            (modifiers.water_level, modifiers.water_shift) = (level, Vector::ZERO);
         }
         Ok(())
     }
@@ -110,7 +114,8 @@ impl CharacterController {
     }
 
     /// Keeps the character in the frame of `body` while it is airborne, so that a jump inside a
-    /// ship that thrusts or turns comes down where it began. A swimmer moves with the water instead.
+    /// ship that thrusts or turns comes down where it began. A swimmer moves with the water
+    /// instead.
     ///
     /// The setting ends if the body goes. If the handle is stale already, the next
     /// [`step`](Self::step) reports that.

@@ -2,8 +2,9 @@
 
 use rapier3d::math::Vector;
 
+use super::modes::MAX_SUBSTEP_LENGTH;
 use super::report::Report;
-use super::state::{Posture, Setup, State};
+use super::state::{Posture, State};
 use super::tick;
 use super::tuning::Tuning;
 use crate::backend::QueryContext;
@@ -13,13 +14,12 @@ use crate::math::reject;
 use crate::motor::Scratch;
 use crate::probe::MoveProbe;
 
-/// The length of a stride among obstacles, in padded radii, which is about that of a walk at 60 Hz.
-/// A longer one would round a corner on another line than the real walk does.
-const SHORT_STRIDE: f32 = 0.1;
-/// How many of those are taken as one where nothing is met, which saves most of the time.
-const STRIDES_AT_ONCE: u32 = 6;
-/// The slowest and the fastest walk, in padded radii a second. The speed decides only how far a
-/// fall gets, and the limits keep the time step in range whatever the config.
+/// The shortest and the longest stride, in padded radii. Between the two it is that of the real
+/// walk, so that both round a corner on the same line. The shortest bounds the time that a probe
+/// takes.
+const STRIDES: [f32; 2] = [0.02, MAX_SUBSTEP_LENGTH];
+/// The slowest and the fastest walk, in padded radii a second. The limits keep the time step in
+/// range whatever the config.
 const SPEEDS: [f32; 2] = [1.0, 100.0];
 
 struct DryRun<'a> {
@@ -30,36 +30,42 @@ struct DryRun<'a> {
     report: Report,
 }
 
-/// Walks a character with this `setup` from `posture` by the level part of `translation`.
+/// Walks a copy of the character `real` from `posture` by the level part of `translation`, at the
+/// pace that it would have in ticks of `tick_length`.
 pub(super) fn walk(
     tuning: &Tuning,
-    setup: Setup,
+    real: &State,
     posture: Posture,
     query: &QueryContext,
     scratch: &mut Scratch,
     translation: Vector,
+    tick_length: f32,
 ) -> MoveProbe {
-    let (config, capsule) = (&tuning.config, &tuning.capsule);
-    // The capsule keeps its axis, even if it is part of the way through a turn of gravity.
-    let gravity = -posture.up * setup.gravity.unwrap_or(query.world.gravity).length();
-    let setup = Setup { gravity: Some(gravity), ..setup };
+    let (config, capsule, setup) = (&tuning.config, &tuning.capsule, real.setup);
     let state = State { setup, posture, has_started: true, ..State::new(config, Vector::ZERO) };
     let mut run = DryRun { tuning, query, scratch, state, report: Report::default() };
-    let [slowest, fastest] = SPEEDS.map(|speed| speed * capsule.padded_radius);
-    let speed = config.max_walk_vel.clamp(slowest, fastest);
-    run.settle(SHORT_STRIDE * capsule.padded_radius / speed);
+    let [[slowest, fastest], [shortest, longest]] =
+        [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * capsule.padded_radius));
+    let speed =
+        real.controls.pace(config, posture.is_crouching, posture.up).clamp(slowest, fastest);
+    let stride = (speed * tick_length).max(shortest).min(longest);
+    run.settle(stride / speed);
 
     let level = capsule.apply_axis_lock(reject(translation, posture.up));
-    let strides = (level.length() / (SHORT_STRIDE * capsule.padded_radius)).ceil() as u32;
+    let strides =
+        if level == Vector::ZERO { 0 } else { (level.length() / stride).round().max(1.0) as u32 };
+    // Taking several strides as one, where nothing is met, saves most of the time.
+    let at_once = (longest / stride) as u32;
     let (velocity, dt) =
         (level.normalize_or_zero() * speed, level.length() / speed / strides as f32);
     let (mut taken, mut lost, mut leaves_ground) = (0, 0.0, !run.state.mode.is_ground());
     while taken < strides {
-        if taken % STRIDES_AT_ONCE == 0
-            && strides - taken >= STRIDES_AT_ONCE
-            && run.stride_if_clear(velocity, STRIDES_AT_ONCE as f32 * dt)
+        if at_once > 1
+            && taken % at_once == 0
+            && strides - taken >= at_once
+            && run.stride_if_clear(velocity, at_once as f32 * dt)
         {
-            taken += STRIDES_AT_ONCE;
+            taken += at_once;
             continue;
         }
         let before = run.state.posture.base;

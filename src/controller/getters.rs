@@ -61,7 +61,10 @@ impl CharacterController {
 
     /// The height of the water's surface, if it has one.
     pub fn water_level(&self) -> Option<f32> {
-        self.modifiers.active()?.water_level
+        // If the capsule's axis need not be gravity's, a shift of the origin shows after a step.
+        let is_upright = self.state.has_started && self.seat().is_none();
+        let up = if is_upright { self.state.posture.up } else { Vector::ZERO };
+        self.modifiers.active()?.shifted_water_level(up)
     }
 
     /// The acceleration from wind or a current.

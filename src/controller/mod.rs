@@ -7,7 +7,6 @@ mod character;
 mod commands;
 mod context;
 mod custom_moves;
-mod displace;
 mod dry_run;
 mod getters;
 mod mode;
@@ -24,6 +23,7 @@ mod state;
 mod step_smoothing;
 mod sync;
 mod tick;
+mod translate;
 mod tuning;
 
 pub use character::CharacterController;

@@ -4,7 +4,7 @@
 use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 
 use crate::backend::WorldView;
-use crate::error::{Check, Named, require};
+use crate::error::{Check, FARTHEST, Named, require};
 use crate::locomotion::Layers;
 use crate::support::Attachment;
 
@@ -47,6 +47,9 @@ pub(super) struct Modifiers {
     pub requested_reference: Option<RigidBodyHandle>,
     /// The height of the water's surface along the up axis.
     pub water_level: Option<f32>,
+    /// How far the origin has shifted since that level was measured. Only a tick knows which way is
+    /// up for the water, so it adds this to the level.
+    pub water_shift: Vector,
     /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
     pub unseen_shift: Option<Vector>,
 }
@@ -63,13 +66,20 @@ impl Modifiers {
         self.requested_seat.or(self.seat.map(|seat| (seat.frame.body, seat.local_pose)))
     }
 
-    /// Adds `delta`, which is `rise` along the up axis, to every position.
-    pub fn shift_origin(&mut self, delta: Vector, rise: f32) {
+    /// Adds `delta` to every position.
+    pub fn shift_origin(&mut self, delta: Vector) {
         let seat = self.seat.as_mut().map(|seat| &mut seat.frame);
         let frames = seat.into_iter().chain(self.reference.as_mut().map(|on| &mut on.frame));
         frames.flat_map(|frame| &mut frame.attachment).for_each(|on| on.shift_origin(delta));
-        self.water_level = self.water_level.map(|level| level + rise);
+        if self.water_level.is_some() {
+            self.water_shift += delta;
+        }
         *self.unseen_shift.get_or_insert_default() += delta;
+    }
+
+    /// Returns the height of the water along `up`, after any shift of the origin.
+    pub fn shifted_water_level(&self, up: Vector) -> Option<f32> {
+        self.water_level.map(|level| (level + self.water_shift.dot(up)).clamp(-FARTHEST, FARTHEST))
     }
 
     /// Forgets the motion that has been built up, for a character that has been put somewhere.

@@ -64,7 +64,7 @@ pub(super) fn ride_seat(
         (&tuning.fall_off, &mut report.requests, had_velocity.in_world());
     reactions::load_ground(tick, fall_off, query.world, bearing, state, impact, requests);
     publish::send_changes(state, &mut report.events);
-    modifiers.layers.advance(dt, |_| {});
+    modifiers.layers.advance(dt);
     modifiers.come_to_rest();
     true
 }

@@ -37,15 +37,16 @@ impl Overlay {
     }
 }
 
-/// Applies `clip` to a `whole` velocity of which the character's steering has `own`. Returns what is
-/// left of the steering, and what is left besides.
+/// Applies `clip` to a `whole` velocity of which the character's steering has `own`. Returns what
+/// is left of the steering, and what is left besides.
 ///
 /// The steering loses no more than the whole does. A character that walks into a wall against the
 /// wind would otherwise be blown off it in every other tick.
+#[inline(never)]
 pub(super) fn clip_both(
     own: Vector,
     whole: Vector,
-    clip: impl Fn(Vector) -> Vector,
+    clip: &dyn Fn(Vector) -> Vector,
 ) -> (Vector, Vector) {
     let clipped = clip(whole);
     let own = own + (clip(own) - own).clamp_length_max(clipped.distance(whole));

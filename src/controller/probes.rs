@@ -5,6 +5,7 @@ use rapier3d::prelude::{IntegrationParameters, Vector};
 
 use super::character::CharacterController;
 use super::dry_run;
+use super::mode::MovementMode;
 use super::state::Posture;
 use crate::backend::{QueryContext, ReadWorld, StepOrder};
 use crate::error::{Error, Named, bounded, point, vector};
@@ -19,8 +20,9 @@ const MAX_TRANSLATION: f32 = 10_000.0;
 const CAST_LEG: f32 = 8.0;
 
 impl CharacterController {
-    /// Whether the bare capsule, as it is now, has room with its centre at `position`. A collider
-    /// that was added since the world last stepped is not seen.
+    /// Whether the bare capsule, as it is now, has room with its centre at `position`. That of a
+    /// mounted character is tested upright. A collider that was added since the world last stepped
+    /// is not seen.
     pub fn can_fit(&self, world: &impl ReadWorld, position: impl Into<Vector>) -> bool {
         let position = position.into();
         point(&position).is_ok()
@@ -73,8 +75,9 @@ impl CharacterController {
     /// Where the character would end if it set out with its centre at `from`, and walked by the
     /// level part of `translation`. It changes nothing, and pushes nothing out of the way.
     ///
-    /// The walk is the character's own: it climbs steps, slides along walls, and falls off drops at
-    /// its walking speed. As in a real walk, the distance is measured along the ground.
+    /// The walk is the character's own: it climbs steps, slides along walls, and falls off drops.
+    /// Its pace is the given velocity's, or else the walking or the running speed. As in a real
+    /// walk, the distance is measured along the ground.
     ///
     /// # Errors
     /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis.
@@ -85,10 +88,11 @@ impl CharacterController {
         translation: impl Into<Vector>,
     ) -> Result<MoveProbe, Error> {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
+        let dt = world.view().params.dt;
         vector(&world.view().gravity).named("world.gravity")?;
         Ok(self.in_still_world(world, |query, scratch| {
-            let posture = self.posture_at(query, from);
-            dry_run::walk(&self.tuning, self.state.setup, posture, query, scratch, translation)
+            let posture = self.posed_at(query, from, true);
+            dry_run::walk(&self.tuning, &self.state, posture, query, scratch, translation, dt)
         }))
     }
 
@@ -102,12 +106,17 @@ impl CharacterController {
         bounded(translation, MAX_TRANSLATION * self.tuning.config.capsule_radius)
     }
 
-    /// Returns the present posture with its centre at `center`. Before the first tick, it already
-    /// has the up axis that gravity will give it.
+    /// Returns the present posture with its centre at `center`. Before the first tick, and in a
+    /// seat that may tilt it, it has the up axis that gravity would give it instead.
     pub(super) fn posture_at(&self, query: &QueryContext, center: Vector) -> Posture {
-        let (state, mut posture) = (&self.state, self.state.posture);
-        if !state.has_started {
-            let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
+        let is_upright = !self.state.has_started || self.state.mode == MovementMode::Mounted;
+        self.posed_at(query, center, is_upright)
+    }
+
+    fn posed_at(&self, query: &QueryContext, center: Vector, is_upright: bool) -> Posture {
+        let mut posture = self.state.posture;
+        if is_upright {
+            let gravity = self.state.setup.gravity.unwrap_or(query.world.gravity);
             posture.up = -gravity.normalize_or(-posture.up);
             posture.facing = posture.up.any_orthonormal_vector();
         }

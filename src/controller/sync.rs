@@ -179,6 +179,7 @@ impl From<v2::Modifiers> for Modifiers {
             requested_seat: saved.requested_seat,
             requested_reference: saved.requested_reference,
             water_level: saved.water_level,
+            water_shift: saved.water_shift,
             unseen_shift: saved.unseen_shift,
         }
     }
@@ -196,6 +197,7 @@ fn save_modifiers(live: &Modifiers, added_velocity: Vector) -> v2::Modifiers {
         requested_seat: live.requested_seat,
         requested_reference: live.requested_reference,
         water_level: live.water_level,
+        water_shift: live.water_shift,
         unseen_shift: live.unseen_shift,
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn run(
     let config = &tuning.config;
     let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
     let is_newly_placed = spawn::is_newly_placed(state);
-    let last_normal = state.mode.ground().map(|ground| ground.normal);
+    let last_normal = intent::last_normal(state);
     report.clear();
     state.begin_tick();
     if let Some(modifiers) = &mut modifiers
@@ -62,13 +62,15 @@ pub(super) fn run(
     // The input may change the capsule's height, and it or a layered move may leave the support.
     let carry = motion.map_or(state.velocity.frame * dt, |motion| motion.carry);
     crouch::crouch_or_stand(state, tuning, &mut motor.near, carry);
-    let intent = intent::read(state, tuning, modifiers.as_deref(), last_normal);
     let (up, locomotion) = (state.posture.up, state.setup.locomotion);
+    let intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
     let mut tick = TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
+    intent::adapt(&mut tick.intent, state, tuning, modifiers.as_deref(), last_normal);
     transitions::jump_if_wanted(&tick, state, &mut motor.near, carry, requests, events);
     transitions::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
-    let overlay =
-        modifiers.as_deref_mut().map(|all| overlay::begin(&tick, state, all, motion, frame));
+    let overlay = modifiers
+        .as_deref_mut()
+        .map(|all| overlay::begin(&tick, state, all, motion, frame, events));
     tick.overlay = overlay.as_ref();
     let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
@@ -90,5 +92,6 @@ pub(super) fn run(
     reactions::push_bodies(tick, motor, state, &outcome, requests);
     publish::list_contacts(motor, &outcome, contacts);
     publish::send_events(state, &outcome, motor.contacts.has_overflowed, events);
-    motor.near.searched_bounds().merged(&searched)
+    let by_move = motor.near.searched_bounds();
+    searched.map_or(by_move, |by_trials| by_trials.merged(&by_move))
 }

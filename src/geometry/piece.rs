@@ -58,13 +58,18 @@ impl Piece {
     pub fn new(primitive: Primitive, border: f32, owner: usize, towards: Vector) -> Self {
         let normal = primitive.face_normal(towards).unwrap_or(Vector::Y);
         let plane = SeparatingPlane::new(normal, primitive.extent(normal) + border);
-        Self::behind(plane, primitive, border, owner)
+        Self::behind(plane, primitive, border, owner, PartIndex::WHOLE)
     }
 
     /// Makes a piece that is already known to lie behind `plane`.
     #[inline(always)]
-    pub fn behind(plane: SeparatingPlane, primitive: Primitive, border: f32, owner: usize) -> Self {
-        let part = PartIndex::WHOLE;
+    pub fn behind(
+        plane: SeparatingPlane,
+        primitive: Primitive,
+        border: f32,
+        owner: usize,
+        part: PartIndex,
+    ) -> Self {
         Self { primitive, border, owner, part, is_skipped: false, cached_plane: plane }
     }
 

@@ -10,7 +10,7 @@ use super::distance::cuboid::Cuboid;
 use super::primitive::Primitive;
 use super::triangle_x4::TriangleX4;
 use super::vector_x4::VectorX4;
-use crate::math::{COORDINATE_ROUNDING, to_f64};
+use crate::math::{COORDINATE_ROUNDING, into_frame, to_f64};
 
 /// A triangle's vertices in its shape's frame, aligned for SIMD.
 pub(crate) type Vertices = [Vec3A; 3];
@@ -50,7 +50,7 @@ impl ShapeFrame {
         Self {
             axes: if self.is_rotated { self.axes * own } else { own },
             is_rotated: true,
-            query_origin: pose.inverse_transform_point(self.query_origin),
+            query_origin: into_frame(&pose, self.query_origin),
         }
     }
 

@@ -86,7 +86,7 @@ impl Controls {
     }
 
     /// Uses up the presses, and works out this tick's intent.
-    #[inline]
+    #[inline(always)]
     pub fn take_intent(
         &mut self,
         config: &CharacterConfig,
@@ -127,6 +127,15 @@ impl Controls {
             is_crouching,
             is_crouch_sliding: false,
         }
+    }
+
+    /// Returns the speed at which the character walks now, or would walk with the stick at full
+    /// tilt.
+    pub fn pace(&self, config: &CharacterConfig, is_crouching: bool, up: Vector) -> f32 {
+        let given = self.input.velocity.map(|velocity| reject(velocity, up).length());
+        let is_running = if config.movement.toggle_run { self.is_running } else { self.input.run };
+        let by_stick = || Self { is_running, ..*self }.ground_speed(config, is_crouching);
+        given.filter(|&speed| speed > 0.0).unwrap_or_else(by_stick)
     }
 
     fn ground_speed(&self, config: &CharacterConfig, is_crouching: bool) -> f32 {

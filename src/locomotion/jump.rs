@@ -28,7 +28,8 @@ impl JumpState {
     #[inline]
     pub fn advance(&mut self, is_pressed: bool, config: &JumpConfig, dt: f32) -> bool {
         let Self { coyote_timer, buffer_timer, jumped_timer, landed_timer, .. } = self;
-        for timer in [coyote_timer, buffer_timer, jumped_timer, landed_timer] {
+        let timers = [coyote_timer, buffer_timer, jumped_timer, landed_timer];
+        for timer in timers.into_iter().filter(|timer| **timer > 0.0) {
             *timer = (*timer - dt).max(0.0);
         }
         if is_pressed {

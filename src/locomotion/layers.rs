@@ -31,12 +31,16 @@ pub(crate) struct Blend {
 }
 
 impl Layers {
-    pub fn add(&mut self, layer: LayeredMove) -> Result<MoveId, Error> {
+    /// Starts `layer`. If it replaces the motion, it also ends the rise of every launch along `up`.
+    pub fn add(&mut self, layer: LayeredMove, up: Vector) -> Result<MoveId, Error> {
         layer.check().named("move")?;
         let allowed = format_args!("at most {MAX_LAYERS} at once");
         require(!self.running.is_full(), MAX_LAYERS + 1, allowed).named("moves")?;
         let id = MoveId(self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
+        if layer.replaces {
+            self.end_rise(up);
+        }
         self.running.push((id, layer));
         Ok(id)
     }
@@ -72,16 +76,17 @@ impl Layers {
         blend
     }
 
-    /// Lets `dt` pass, and hands each move that has ended to `end`, oldest first.
-    pub fn advance(&mut self, dt: f32, mut end: impl FnMut(&LayeredMove)) {
+    /// Lets `dt` pass. Returns the moves that have ended, oldest first, unless one that replaces
+    /// the motion goes on. Their ends then have no effect, or they would disturb that move.
+    pub fn advance(&mut self, dt: f32) -> ArrayVec<LayeredMove, MAX_LAYERS> {
+        let mut ended = ArrayVec::new();
         self.running.retain(|(_, layer)| {
             layer.seconds -= dt;
             let goes_on = layer.seconds >= (SPENT * dt).max(SHORTEST_TICK);
-            if !goes_on {
-                end(layer);
-            }
+            ended.extend((!goes_on).then_some(*layer));
             goes_on
         });
+        if self.replaces_motion() { ArrayVec::new() } else { ended }
     }
 
     /// Takes the upward speed out of each move that gravity acts on, and returns its sum. A launch

@@ -45,7 +45,7 @@ impl Steered {
 
 /// Steers on the ground. The velocities are perpendicular to the up axis, and their lengths are
 /// speeds along the surface.
-#[inline]
+#[inline(always)]
 pub(crate) fn on_ground(
     velocity: Vector,
     intent: &Intent,

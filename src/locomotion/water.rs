@@ -13,8 +13,8 @@ const TREADING_SPEED: f32 = 0.5;
 /// would overshoot and bob.
 const SURFACING_RATE: f32 = 0.5;
 
-/// Fits the wanted rise of a swimmer whose shoulders are `depth` below the surface. It never strokes
-/// up out of the water, and it treads water while the surface is within its own height.
+/// Fits the wanted rise of a swimmer whose shoulders are `depth` below the surface. It never
+/// strokes up out of the water, and it treads water while the surface is within its own height.
 pub(crate) fn keep_to_surface(intent: &mut Intent, depth: f32, config: &CharacterConfig) {
     let water = &config.flight;
     let surfacing = SURFACING_RATE * water.water_drag * depth.max(0.0);

@@ -4,13 +4,12 @@
 use parry3d::math::Vector;
 
 use super::context::{Motor, SlideResult};
-use super::nearby_collider::NearbyCollider;
 use super::surface_contact::SurfaceContact;
 use crate::backend::all_colliders_near;
 use crate::geometry::PartIndex;
 
-/// Moves from `carry` by `displacement`, along the ground with this `normal`. Returns nothing, and
-/// changes nothing, if the fast path does not apply.
+/// Moves from `carry` by `displacement`, along the ground with this `normal`. Returns nothing if
+/// the fast path does not apply, and the move must then gather afresh.
 #[inline]
 pub(crate) fn move_on_flat_ground(
     motor: &mut Motor,
@@ -30,9 +29,10 @@ pub(crate) fn move_on_flat_ground(
         all_colliders_near(query.world, &searched, query.margins(carry, displacement), |other| {
             other.handle == handle || !query.admits(other)
         });
-    let nearby = is_alone.then(|| NearbyCollider::read(viewpoint, ground))??;
+    let collider = is_alone.then(|| motor.near.set_only_collider(ground, carry, searched))??;
 
-    let frame = ground.shape_frame(&nearby.motion.end, viewpoint.to_world(to));
+    let (capsule, body_pose) = (motor.near.capsule(), &motor.near.collider(collider).motion.end);
+    let frame = ground.shape_frame(body_pose, motor.near.to_world(to));
     let (distance, face) = frame.height_over_box_face(half_extents)?;
     let distance = distance - ground.contact_skin();
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
@@ -42,7 +42,6 @@ pub(crate) fn move_on_flat_ground(
         return None;
     }
     let point = to - face * distance;
-    let collider = motor.near.set_only_collider(nearby, carry, searched);
     let contact =
         SurfaceContact { position: to, collider, part: PartIndex::WHOLE, point, normal: face };
     Some((motor.contacts.begin_slide(to), contact))

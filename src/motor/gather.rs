@@ -61,9 +61,10 @@ fn add_collider(
     }
     let earlier = buffers.colliders[..known].iter().position(|old| old.handle == collider.handle);
     let index = earlier.unwrap_or(buffers.colliders.len());
-    if earlier.is_none() {
-        let Some(nearby) = NearbyCollider::read(viewpoint, collider) else { return };
-        buffers.colliders.push(nearby);
+    if earlier.is_none()
+        && NearbyCollider::read(viewpoint, collider, &mut buffers.colliders).is_none()
+    {
+        return;
     }
     let first_piece = buffers.pieces.len();
     add_pieces(viewpoint, buffers, index, collider, bounds);

@@ -5,10 +5,11 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::context::{Motor, SlideResult};
 use super::flat_foot::overhang;
+use super::ground::{Below, look_below};
 use super::ground_start::GroundStart;
 use super::step_slide::step_slide;
 use super::surface_contact::SurfaceContact;
-use super::surroundings::Surroundings;
+use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{probe_floor, probe_offsets};
 use crate::math::{planar_direction, reject, shear_onto_plane};
 
@@ -19,68 +20,121 @@ const MAX_OVERHANG: f32 = 0.05;
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
 
-/// Does what [`step_slide`] does, less the part of `displacement` that would lead over a drop
-/// deeper than the snap distance. The direction to such a drop is left in `ledge`.
-#[inline(never)]
-pub(crate) fn step_slide_to_ledge(
-    motor: &mut Motor,
-    start: &GroundStart,
-    mut displacement: Vector,
-    ledge: &mut Option<Vector>,
-) -> (SlideResult, Option<SurfaceContact>) {
-    let capsule = *motor.near.capsule();
-    let Capsule { up, padded_radius, tolerance, .. } = capsule;
-    let from = start.from.position(motor.near.viewpoint.carry);
-    // A character that has landed farther out may stay there.
-    let allowed = overhang(&capsule, from, start.point, start.normal).length();
-    let allowed = allowed.max(MAX_OVERHANG * padded_radius);
-    let heading = reject(displacement, up).try_normalize();
-    for _ in 0..MAX_TRIES {
-        let (slid, found) = step_slide(motor, start, displacement);
-        let (outward, excess) = if let Some(ground) = found {
-            let (outward, excess) = excess_of(&capsule, start, from, &ground, allowed);
-            if excess <= 0.0 || has_floor_beyond(&mut motor.near, ground.point, outward) {
-                return (slid, found);
-            }
-            (outward, excess)
-        } else {
-            // The ground is lost the way that the capsule leans out over it.
-            let leaning = planar_direction(from - start.point, up);
-            let Some(outward) = leaning.filter(|outward| outward.dot(displacement) > 0.0) else {
-                displacement *= 0.5;
-                continue;
-            };
-            (outward, outward.dot(displacement))
-        };
-        *ledge = Some(outward);
-        displacement -= shear_onto_plane(outward, start.normal, up) * (excess + tolerance);
-    }
-    *ledge = heading;
-    step_slide(motor, start, Vector::ZERO)
+/// Keeps the strides of one tick from leading over a drop deeper than the snap distance.
+pub(crate) struct LedgeGuard {
+    /// The velocity that the character has from a blow. It goes over a drop that this leads to.
+    thrown: Vector,
+    /// The level direction to the last drop that has stopped a stride.
+    pub ledge: Option<Vector>,
 }
 
-/// Returns the direction in which a drop may lie beyond `ground`, and how much of the move from
-/// `from` would have to be taken back for it. A rounded edge shows only by growing steeper.
-fn excess_of(
-    capsule: &Capsule,
+impl LedgeGuard {
+    pub fn new(thrown: Vector) -> Self {
+        Self { thrown, ledge: None }
+    }
+
+    /// Does what [`step_slide`] does, less the part of `displacement` that would lead over a drop.
+    #[inline(never)]
+    pub fn step_slide(
+        &mut self,
+        motor: &mut Motor,
+        start: &GroundStart,
+        mut displacement: Vector,
+    ) -> (SlideResult, Option<SurfaceContact>) {
+        let Capsule { up, tolerance, .. } = *motor.near.capsule();
+        let from = start.from.position(motor.near.viewpoint.carry);
+        let heading = reject(displacement, up).normalize_or_zero();
+        for _ in 0..MAX_TRIES {
+            let (slid, found) = step_slide(motor, start, displacement);
+            let excess = match found.as_ref().filter(|ground| can_rest_on(&mut motor.near, ground))
+            {
+                Some(ground) => excess_over_drop(&mut motor.near, start, from, ground),
+                // The ground is lost the way that the capsule leans out over it.
+                None => Some(
+                    planar_direction(from - start.point, up)
+                        .map(|outward| (outward, outward.dot(displacement)))
+                        .filter(|&(_, excess)| excess > 0.0)
+                        .unwrap_or((heading, 0.5 * heading.dot(displacement))),
+                ),
+            };
+            let Some((outward, excess)) = excess.filter(|(way, _)| way.dot(self.thrown) <= 0.0)
+            else {
+                return (slid, found);
+            };
+            self.ledge = Some(outward);
+            displacement -= shear_onto_plane(outward, start.normal, up) * (excess + tolerance);
+        }
+        self.ledge = Some(heading);
+        step_slide(motor, start, Vector::ZERO)
+    }
+}
+
+/// Says whether a capsule that stopped on `ground` would stay there. One that only brushes past a
+/// steep face is grounded while it moves, and slides off if it stops.
+fn can_rest_on(near: &mut Surroundings, ground: &SurfaceContact) -> bool {
+    let Capsule { padded_radius, slop, .. } = *near.capsule();
+    near.capsule().is_walkable((ground.position - ground.point) / padded_radius)
+        || matches!(look_below(near, ground.position, slop), Below::Ground(_))
+}
+
+/// Returns the direction to the drop that a move from `from` to `ground` has gone too far towards,
+/// and by how much it has.
+fn excess_over_drop(
+    near: &mut Surroundings,
     start: &GroundStart,
     from: Vector,
     ground: &SurfaceContact,
-    allowed_overhang: f32,
-) -> (Vector, f32) {
-    let (out, up) = (overhang(capsule, ground.position, ground.point, ground.normal), capsule.up);
-    let (outward, most) = match out.length() - allowed_overhang {
-        excess if excess > 0.0 => (out.normalize(), excess),
-        _ if ground.normal.dot(up) < start.normal.dot(up) => {
-            (planar_direction(ground.normal, up).unwrap_or(Vector::ZERO), f32::INFINITY)
-        }
-        _ => return (Vector::ZERO, 0.0),
+) -> Option<(Vector, f32)> {
+    let Capsule { up, padded_radius, .. } = *near.capsule();
+    let (point, out) = nearest_floor(near, ground.position, ground.point, ground.normal);
+    let (outward, most) = if out.length() > MAX_OVERHANG * padded_radius {
+        // A character that has landed farther out may stay there.
+        let was_out = nearest_floor(near, from, start.point, start.normal).1.length();
+        (out.normalize(), out.length() - was_out.max(MAX_OVERHANG * padded_radius))
+    } else {
+        // A rounded edge shows only by growing steeper.
+        let is_steeper = ground.normal.dot(up) < start.normal.dot(up);
+        (planar_direction(ground.normal, up).filter(|_| is_steeper)?, f32::INFINITY)
     };
-    (outward, most.min((ground.position - from).dot(outward)))
+    let excess = most.min((ground.position - from).dot(outward));
+    (excess > 0.0 && !has_floor_beyond(near, point, outward)).then_some((outward, excess))
 }
 
-/// Says whether the edge at `point` has a floor within the snap distance below it, or the far side
-/// of a narrow gap.
+/// Finds the floor that is nearest to the capsule's axis, among those within the snap distance
+/// below the `point` that it stands on. Returns its nearest point, and the overhang beyond that.
+///
+/// On stairs that floor is the tread under the axis, and not the nose that bears the capsule.
+fn nearest_floor(
+    near: &mut Surroundings,
+    base: Vector,
+    point: Vector,
+    normal: Vector,
+) -> (Vector, Vector) {
+    let capsule = *near.capsule();
+    let Capsule { up, padded_radius, snap_distance, slop, .. } = capsule;
+    let mut nearest = (point, overhang(&capsule, base, point, normal));
+    if nearest.1.length() <= MAX_OVERHANG * padded_radius {
+        return nearest;
+    }
+    let bounds = capsule.swept_bounds(base, base - up * snap_distance);
+    let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
+    let axis_over = |point: Vector| base + up * ((point - base).dot(up) + slop);
+    for piece in pieces.iter_mut().filter(|piece| colliders[piece.owner].blocks(up)) {
+        // The first measure finds the piece's height, and the second is made level with it.
+        let roughly = piece.separation(axis_over(point), Vector::ZERO).point;
+        let found = piece.separation(axis_over(roughly), Vector::ZERO).point;
+        let out = reject(base - found, up);
+        if out.length() < nearest.1.length()
+            && (-slop..=snap_distance + slop).contains(&(point - found).dot(up))
+            && capsule.walkable_top(piece, found).is_some()
+        {
+            nearest = (found, out);
+        }
+    }
+    nearest
+}
+
+/// Says whether the ground goes on beyond `point`, within the snap distance or across a narrow gap.
 fn has_floor_beyond(near: &mut Surroundings, point: Vector, outward: Vector) -> bool {
     let capsule = *near.capsule();
     let Capsule { padded_radius, step_height, snap_distance, .. } = capsule;

@@ -58,7 +58,7 @@ pub(crate) use flat_foot::flat_foot_ground;
 pub(crate) use flat_ground::move_on_flat_ground;
 pub(crate) use ground::{find_ground, has_drop_of};
 pub(crate) use ground_start::GroundStart;
-pub(crate) use ledge_stop::step_slide_to_ledge;
+pub(crate) use ledge_stop::LedgeGuard;
 pub(crate) use nearby_collider::{ColliderKind, NearbyCollider};
 pub(crate) use net_contact::net_contact;
 pub(crate) use overlap::{fits, ignore_impaling_movers};

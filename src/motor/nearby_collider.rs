@@ -65,10 +65,14 @@ pub(crate) struct NearbyCollider {
 }
 
 impl NearbyCollider {
-    /// Reads a collider. It is left out if it is not solid, if its body is disabled, or if its
-    /// numbers are not finite.
+    /// Reads a collider onto the end of `list`. It is left out if it is not solid, if its body is
+    /// disabled, or if its numbers are not finite.
     #[inline(always)]
-    pub(super) fn read(viewpoint: &Viewpoint, collider: ColliderRef) -> Option<Self> {
+    pub(super) fn read(
+        viewpoint: &Viewpoint,
+        collider: ColliderRef,
+        list: &mut Vec<Self>,
+    ) -> Option<()> {
         let parent = collider.parent();
         let ridden = viewpoint.ridden.filter(|ridden| parent == Some(ridden.handle));
         let (kind, motion, start) = match (viewpoint.query.world.parent_of(collider), ridden) {
@@ -95,7 +99,9 @@ impl NearbyCollider {
             _ => motion.is_valid(),
         };
         let handle = collider.handle;
-        is_valid.then_some(Self { handle, body: parent, kind, motion, surface, start, solidity })
+        is_valid.then_some(())?;
+        list.push(Self { handle, body: parent, kind, motion, surface, start, solidity });
+        Some(())
     }
 
     /// Says whether the collider blocks from every side.

@@ -8,7 +8,7 @@ use super::capsule::Capsule;
 use super::gather::{GatherBuffers, gather};
 use super::nearby_collider::{NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
-use crate::backend::{QueryContext, name_part};
+use crate::backend::{ColliderRef, QueryContext, name_part};
 use crate::geometry::{PartIndex, Piece};
 use crate::part::Part;
 
@@ -87,6 +87,16 @@ impl<'a> Surroundings<'a> {
         name_part(self.query().world.collider(self.collider(index).handle)?, part)
     }
 
+    /// Does the same, and puts the name in `slot`. Copying it there would stall the processor on
+    /// every plain floor.
+    #[inline(always)]
+    pub fn name_part(&self, index: usize, part: PartIndex, slot: &mut Option<Part>) {
+        *slot = None;
+        if part != PartIndex::WHOLE {
+            *slot = self.part(index, part);
+        }
+    }
+
     /// Returns the velocity of the collider with this `index` at `point`.
     #[inline]
     pub fn velocity_at(&self, index: usize, point: Vector) -> Vector {
@@ -113,19 +123,18 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Records that a search of `searched`, a box in the world, found only `collider`. Returns the
-    /// collider's index. Its pieces are not gathered.
-    #[inline]
+    /// collider's index, unless it cannot be read. Its pieces are not gathered.
+    #[inline(always)]
     pub(super) fn set_only_collider(
         &mut self,
-        collider: NearbyCollider,
+        collider: ColliderRef,
         carry: Vector,
         searched: Aabb,
-    ) -> usize {
+    ) -> Option<usize> {
         (self.viewpoint.carry, self.gathered_bounds) = (carry, None);
         self.searched_bounds.merge(&searched);
         self.buffers.colliders.clear();
-        self.buffers.colliders.push(collider);
-        self.buffers.colliders.len() - 1
+        NearbyCollider::read(&self.viewpoint, collider, &mut self.buffers.colliders).map(|()| 0)
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.

@@ -15,33 +15,46 @@ const MAX_CONTACT_IMPULSES: usize = 6;
 /// The impulses that a tick has asked for, and that are yet to be applied.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Requests {
-    /// Ground that has just lost its load. It is woken, or it would sleep on with the sag still in
-    /// it.
-    pub unloaded: Option<RigidBodyHandle>,
-    pub jump: Option<JumpImpulse>,
-    pub load: Option<LoadImpulse>,
+    /// Whether there is any request. Looking at each of them would miss the cache.
+    is_pending: bool,
+    unloaded: Option<RigidBodyHandle>,
+    jump: Option<JumpImpulse>,
+    load: Option<LoadImpulse>,
     contacts: ArrayVec<ContactImpulse, MAX_CONTACT_IMPULSES>,
     /// Working space for multibodies.
     buffer: Vec<f32>,
 }
 
 impl Requests {
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.unloaded.is_none()
-            && self.jump.is_none()
-            && self.load.is_none()
-            && self.contacts.is_empty()
+        !self.is_pending
+    }
+
+    /// Wakes ground that has just lost its load, or it would sleep on with the sag still in it.
+    pub fn unload(&mut self, body: RigidBodyHandle) {
+        (self.unloaded, self.is_pending) = (Some(body), true);
+    }
+
+    pub fn set_jump(&mut self, impulse: Option<JumpImpulse>) {
+        (self.jump, self.is_pending) = (impulse, self.is_pending || impulse.is_some());
+    }
+
+    pub fn set_load(&mut self, impulse: Option<LoadImpulse>) {
+        (self.load, self.is_pending) = (impulse, self.is_pending || impulse.is_some());
     }
 
     /// Adds a contact impulse, unless its body already has one.
     pub fn add_contact(&mut self, impulse: ContactImpulse) {
         if self.contacts.iter().all(|other| other.body != impulse.body) {
             self.contacts.try_push(impulse).ok();
+            self.is_pending = true;
         }
     }
 
     /// Applies and removes every request. Returns the change in the character's own velocity.
     pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldSets) -> Vector {
+        self.is_pending = false;
         if let Some(body) = self.unloaded.take() {
             wake_up(world, body);
         }

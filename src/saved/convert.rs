@@ -95,7 +95,8 @@ convert_struct!(
 );
 convert_struct!(v2::SmoothedVelocity, SmoothedVelocity { velocity, still_time });
 
-/// The fields that version 2 adds to an attachment and a support are filled in by the state's own conversion.
+/// The fields that version 2 adds to an attachment and a support are filled in by the state's own
+/// conversion.
 impl From<v1::Attachment> for Attachment {
     fn from(saved: v1::Attachment) -> Self {
         let v1::Attachment { anchor, track, pose, previous_pose } = saved;

@@ -58,6 +58,7 @@ pub(crate) struct Modifiers {
     pub requested_seat: Option<(RigidBodyHandle, Pose)>,
     pub requested_reference: Option<RigidBodyHandle>,
     pub water_level: Option<f32>,
+    pub water_shift: Vector,
     pub unseen_shift: Option<Vector>,
 }
 
@@ -148,6 +149,7 @@ impl Modifiers {
         .named("reference")?;
         optional(&self.requested_seat, |(_, pose)| seat_pose(pose)).named("requested_seat")?;
         optional(&self.water_level, length).named("water_level")?;
+        bounded(self.water_shift, f32::MAX).named("water_shift")?;
         optional(&self.unseen_shift, |shift| bounded(*shift, f32::MAX)).named("unseen_shift")
     }
 }

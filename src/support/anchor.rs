@@ -3,6 +3,8 @@
 use glamx::{DPose3, DVec3};
 use rapier3d::math::Vector;
 
+use crate::math::{from_frame, into_frame};
+
 /// A point and a facing that are kept in a body's frame, and mapped through each of its poses.
 ///
 /// No velocity is integrated, so whatever is placed by an anchor neither drifts nor lags.
@@ -23,7 +25,7 @@ impl Anchor {
 
     #[inline(always)]
     pub fn set_point(&mut self, frame: &DPose3, point: DVec3) {
-        self.point = frame.inverse_transform_point(point);
+        self.point = into_frame(frame, point);
     }
 
     #[inline(always)]
@@ -34,7 +36,7 @@ impl Anchor {
     /// Returns where the point is in the world when the body is at `frame`.
     #[inline(always)]
     pub fn world_point(&self, frame: &DPose3) -> DVec3 {
-        frame.transform_point(self.point)
+        from_frame(frame, self.point)
     }
 
     /// Returns where the facing points in the world when the body is at `frame`.

@@ -88,7 +88,7 @@ impl Motion {
     }
 
     /// Says whether the numbers are finite and in range. A body that fails is left out of the tick.
-    #[inline]
+    #[inline(always)]
     pub fn is_valid(&self) -> bool {
         let size = self.velocity.linear.abs() + self.velocity.angular.abs() + self.arm.abs();
         is_valid_pose(&self.start) && is_valid_pose(&self.end) && size.element_sum() < FARTHEST

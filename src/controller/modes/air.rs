@@ -17,9 +17,9 @@ use crate::motor::{
     slide,
 };
 
-/// A character has recovered from a blow once its velocity is this near to the given one, in capsule
-/// radii a second. A flyer or a swimmer has once its velocity changes by less in a second, because
-/// drag never quite gets there.
+/// A character has recovered from a blow once its velocity is this near to the given one, in
+/// capsule radii a second. A flyer or a swimmer has once its velocity changes by less in a second,
+/// because drag never quite gets there.
 const RECOVERED: f32 = 0.1;
 
 #[inline(never)]
@@ -81,13 +81,14 @@ fn clip(
     let clip = |relative: Vector| {
         let wanted = frame + relative;
         let clipped = clip_velocity(motor, slid, wanted, Vector::ZERO, carried, constraint);
-        // If nothing was clipped, the velocity is not rounded by adding and subtracting the frame's.
+        // If nothing was clipped, the velocity is not rounded by adding and subtracting the
+        // frame's.
         if clipped == wanted { relative } else { clipped - frame }
     };
     let (own, added) = match tick.overlay {
         None => (clip(own), Vector::ZERO),
         Some(overlay) => {
-            clip_both(own, motor.near.capsule().apply_axis_lock(overlay.velocity_with(own)), clip)
+            clip_both(own, motor.near.capsule().apply_axis_lock(overlay.velocity_with(own)), &clip)
         }
     };
     (velocity.frame, velocity.own, velocity.added) = (carried, own + (frame - carried), added);
@@ -103,7 +104,8 @@ fn steer(
     let &TickContext { config, locomotion, up, dt, overlay, .. } = tick;
     let gravity =
         overlay.map_or(tick.gravity, |overlay| tick.gravity * overlay.blend.gravity_scale);
-    // After a blow, a given velocity is steered back to as the stick's is, and does not act at once.
+    // After a blow, a given velocity is steered back to as the stick's is, and does not act at
+    // once.
     let is_recovering = tick.intent.is_direct && velocity.is_knocked;
     let intent = &Intent { is_direct: tick.intent.is_direct && !is_recovering, ..tick.intent };
     let steered = match locomotion {
@@ -111,7 +113,12 @@ fn steer(
             let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
             let own = velocity.own - up * (velocity.own.dot(up).max(0.0) * (1.0 - kept));
             let pulls = [gravity, overlay.map_or(Vector::ZERO, |overlay| overlay.lift)];
-            steering::in_air(own, intent, steep_slope, pulls, up, config, dt)
+            // Whether the character falls, and how fast it may, depends on a launch's speed as
+            // well.
+            let launch =
+                overlay.map_or(Vector::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
+            let whole = steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
+            Steered { velocity: whole.velocity - launch, travel: whole.travel - launch * dt }
         }
         Locomotion::Fly => steering::flying(velocity.own, intent, up, config, dt),
         Locomotion::Swim => {

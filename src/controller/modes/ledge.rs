@@ -20,8 +20,8 @@ const CLIMB_INSET: f32 = 0.5;
 /// A climb whose way is shortened by less than this fraction of its move in a tick is blocked, and
 /// ends. It would otherwise push against an obstacle, or slide to and fro under one, for ever.
 const MIN_CLIMB_PROGRESS: f32 = 0.1;
-/// The most that a shimmy closes on the wall, as a fraction of its move. With less it would lose the
-/// wall at an outer corner, and with more it would jerk as it starts.
+/// The most that a shimmy closes on the wall, as a fraction of its move. With less it would lose
+/// the wall at an outer corner, and with more it would jerk as it starts.
 const MAX_CLOSING: f32 = 0.5;
 
 /// Hangs still or shimmies, until the wall tips over or something pushes the character off it.
@@ -42,8 +42,10 @@ pub(super) fn hang(
         if is_tipped || is_pushed_off {
             return NextMode::New(MovementMode::Air);
         }
-        let has_moved = shimmy != Vector::ZERO;
-        match has_moved.then(|| ledge_beside(tick, &mut motor.near, ledge, slid.position)) {
+        let (has_moved, reach) = (shimmy != Vector::ZERO, tick.config.climb.reach);
+        match has_moved
+            .then(|| ledge_beside(&mut motor.near, ledge, slid.position, reach, shimmy.length()))
+        {
             Some(Some((_, top))) => NextMode::New(MovementMode::Holding(Hold::LedgeHang, top)),
             _ => NextMode::Same,
         }
@@ -62,26 +64,27 @@ fn shimmy(
     let (up, top_speed) = (tick.up, tick.config.climb.shimmy_speed);
     let along = (top_speed > 0.0).then(|| planar_direction(up.cross(ledge.normal), up))??;
     let along = [along, -along].into_iter().find(|&way| steers_towards(&tick.intent, way))?;
-    let travel = tick.intent.planar.dot(along).min(top_speed) * tick.dt;
-    let target = carry + along * travel.min(near.capsule().padded_radius);
+    let speed = tick.intent.planar.dot(along).min(top_speed);
+    let travel = (speed * tick.dt).min(near.capsule().padded_radius);
+    let target = carry + along * travel;
     near.gather_for_move(carry, target);
-    let (wall, top) = ledge_beside(tick, near, ledge, target)?;
+    let (wall, top) = ledge_beside(near, ledge, target, tick.config.climb.reach, travel)?;
     let closing = reject(wall.position - target, up).clamp_length_max(MAX_CLOSING * travel);
     Some(target - carry + closing + up * (top.point - target - ledge.offset).dot(up))
 }
 
-/// Finds the wall beside `base`, and its top if that carries on from the `held` ledge.
-fn ledge_beside(
-    tick: &TickContext,
+/// Finds the wall within `reach` of `base`, and its top. That top must be within `margin` of the
+/// height at which the `held` ledge is held.
+pub fn ledge_beside(
     near: &mut Surroundings,
     held: &Support,
     base: Vector,
+    reach: f32,
+    margin: f32,
 ) -> Option<(SurfaceContact, SurfaceContact)> {
-    let (climb, Capsule { skin, padded_radius, .. }) = (&tick.config.climb, *near.capsule());
-    let wall = find_wall(near, base, climb.reach + skin, is_firm)?;
-    let (height, margin) =
-        (held.offset.dot(tick.up), (climb.shimmy_speed * tick.dt).min(padded_radius) + skin);
-    Some((wall, find_ledge(near, &wall, base, height - margin, height + margin)?))
+    let Capsule { up, skin, .. } = *near.capsule();
+    let (wall, height) = (find_wall(near, base, reach + skin, is_firm)?, held.offset.dot(up));
+    Some((wall, find_ledge(near, &wall, base, height - margin - skin, height + margin + skin)?))
 }
 
 /// Says whether a capsule at `base` has room to rise beside `ledge`, and to stand on it. The ledge

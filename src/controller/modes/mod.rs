@@ -3,12 +3,15 @@
 
 mod air;
 mod ground;
+mod ground_steering;
 pub(super) mod holding;
 mod ladder;
 mod landing;
 pub(super) mod ledge;
 mod pinned;
 pub(super) mod wall_slide;
+
+pub(super) use ground::MAX_SUBSTEP_LENGTH;
 
 use super::context::{Outcome, Outgrown, SupportMotion, TickContext};
 use super::mode::{Hold, MovementMode};
@@ -18,7 +21,7 @@ use crate::motor::Motor;
 
 /// Makes the tick's move with the function for the present mode. `motion` is that of the support,
 /// and is given exactly when the mode has one.
-#[inline]
+#[inline(always)]
 pub(super) fn advance(
     tick: &TickContext,
     motor: &mut Motor,

@@ -132,7 +132,6 @@ fn take_support(
     let nearby = near.collider(contact.collider);
     let (collider, body, scale) = (nearby.handle, nearby.body, nearby.surface.scale);
     let (offset, normal) = (contact.point - contact.position, contact.normal);
-    let part = near.part(contact.collider, contact.part);
     let (can_move, is_same_mode) = (nearby.kind != ColliderKind::Fixed, state.mode.kind() == kind);
     let is_on_same_body = |old: &Support| old.body == body && old.attachment.is_some() == can_move;
     let collider_pose = || near.query().world.collider(collider)?.pose_in_body().copied();
@@ -144,7 +143,8 @@ fn take_support(
                 attachment.collider_pose = collider_pose();
             }
             (support.collider, support.offset, support.normal) = (collider, offset, normal);
-            (support.part, support.scale, support.is_followed) = (part, scale, is_followed);
+            (support.scale, support.is_followed) = (scale, is_followed);
+            near.name_part(contact.collider, contact.part, &mut support.part);
             move_anchor(support, motion, contact.position, &state.posture);
             if !is_same_mode {
                 state.mode = MovementMode::from_kind(kind, *support);
@@ -157,6 +157,7 @@ fn take_support(
                 collider_pose: collider_pose(),
                 ..Attachment::after_move(query, body, &nearby.motion, base, facing)
             });
+            let part = near.part(contact.collider, contact.part);
             let support =
                 Support { collider, body, part, offset, normal, scale, is_followed, attachment };
             state.mode = MovementMode::from_kind(kind, support);

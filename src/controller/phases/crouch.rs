@@ -6,8 +6,8 @@ use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::motor::{Surroundings, fits, has_room_below};
 
-/// Shrinks the capsule at once, or grows it back if there is room. `carry` is where the base will be
-/// carried to in this tick.
+/// Shrinks the capsule at once, or grows it back if there is room. `carry` is where the base will
+/// be carried to in this tick.
 #[inline]
 pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundings, carry: Vector) {
     let may_crouch = state.setup.locomotion.is_on_foot() && !state.mode.is_holding();

@@ -1,4 +1,4 @@
-//! Working out what the character wants in this tick, and what it is free to do.
+//! Fitting what the character wants in this tick to what it is free to do.
 
 use rapier3d::math::Vector;
 
@@ -10,17 +10,23 @@ use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::{Intent, water};
 
-/// Uses up the presses, and returns the intent. `last_normal` is that of the ground as the game
-/// last saw it, which a tilting deck has changed since.
-#[inline]
-pub fn read(
+/// Returns the normal of the ground as a game that steers by itself last saw it. A tilting deck
+/// changes it before the intent is read.
+#[inline(always)]
+pub fn last_normal(state: &State) -> Option<Vector> {
+    (state.setup.locomotion == Locomotion::Manual).then(|| Some(state.mode.ground()?.normal))?
+}
+
+/// Fits the `intent` that the controls give to the character's situation.
+#[inline(always)]
+pub fn adapt(
+    intent: &mut Intent,
     state: &mut State,
     tuning: &Tuning,
     modifiers: Option<&Modifiers>,
     last_normal: Option<Vector>,
-) -> Intent {
+) {
     let (config, locomotion, up) = (&tuning.config, state.setup.locomotion, state.posture.up);
-    let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
     intent.is_crouch_sliding = state.is_crouch_sliding(config);
     if locomotion == Locomotion::Manual {
         state.velocity.is_knocked = false;
@@ -33,14 +39,13 @@ pub fn read(
     }
     if let Some(modifiers) = modifiers {
         if let Some(depth) = water_depth(state, config, modifiers) {
-            water::keep_to_surface(&mut intent, depth, config);
+            water::keep_to_surface(intent, depth, config);
             (intent.may_hold, intent.may_jump) = (true, state.mode.is_holding());
         }
         intent.may_hold &= modifiers.layers.running.is_empty();
         intent.may_jump &= !modifiers.layers.replaces_motion();
     }
     intent.planar = tuning.capsule.apply_axis_lock(intent.planar);
-    intent
 }
 
 /// Returns how far under the water level the shoulders are, if the character swims and has been

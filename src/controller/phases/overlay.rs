@@ -19,6 +19,7 @@ use crate::locomotion::steering::Steered;
 use crate::locomotion::water;
 use crate::math::{planar_direction, reject};
 use crate::motor::Motor;
+use crate::snapshot::Mode;
 
 /// Works out the tick's overlay. The character leaves the ground if the overlay lifts it.
 pub fn begin(
@@ -27,15 +28,22 @@ pub fn begin(
     modifiers: &mut Modifiers,
     motion: Option<&SupportMotion>,
     frame: Option<&ReferenceMotion>,
+    events: &Events,
 ) -> Overlay {
     let &TickContext { config, locomotion, up, dt, .. } = tick;
+    // An air jump replaces the speed of a launch, as it does that of a fall.
+    if state.reported.mode == Mode::Air && events.as_slice().contains(&Event::Jumped) {
+        modifiers.layers.end_rise(up);
+    }
     let mut blend = modifiers.layers.blend(dt);
     let is_manual = locomotion == Locomotion::Manual;
     let acceleration = if is_manual { Vector::ZERO } else { modifiers.external_acceleration };
     let walks = locomotion == Locomotion::Walk;
     let weight = if walks { -tick.gravity.dot(up) * blend.gravity_scale } else { 0.0 };
+    // A move that takes the character's weight away takes the updraft away with it.
+    let lift = acceleration.dot(up) * blend.gravity_scale.min(1.0);
     if let Some(normal) = state.mode.ground().map(|ground| ground.normal) {
-        let is_blown_up = acceleration.dot(up) > weight.max(0.0);
+        let is_blown_up = lift > weight.max(0.0);
         if is_blown_up || leaves_ground(blend.velocity, normal, up, 0.0) {
             state.mode = MovementMode::Air;
         } else {
@@ -52,7 +60,7 @@ pub fn begin(
     Overlay {
         blend,
         fall_axis: walks.then_some(up),
-        lift: up * acceleration.dot(up),
+        lift: up * lift,
         immersion,
         carry: frame.and_then(|frame| frame.enter(state, motion)),
         has_layers: !modifiers.layers.running.is_empty(),
@@ -72,6 +80,7 @@ fn drift(
     if acceleration == Vector::ZERO || state.mode.is_holding() {
         // When the wind drops, the speed that it has given is the character's to steer away.
         state.velocity.own += old;
+        state.velocity.is_knocked |= old != Vector::ZERO && state.mode.is_air();
         return Steered::steady(Vector::ZERO, dt);
     }
     let level = |drag| Steered::against_drag(reject(old, up), reject(acceleration, up), drag, dt);
@@ -100,7 +109,7 @@ pub fn end(
 ) {
     let up = tick.up;
     if let Some((frame, reference)) = frame.zip(modifiers.reference.as_mut()) {
-        frame.end(reference, state, outcome, tick.overlay.and_then(|overlay| overlay.carry));
+        frame.end(reference, state, tick.overlay.is_some_and(|overlay| overlay.carry.is_some()));
     }
     for contact in motor.contacts.planes(&outcome.slide) {
         let normal = match tick.locomotion.is_on_foot() || state.mode.is_ground() {
@@ -120,10 +129,17 @@ pub fn end(
         lose_rise(&mut state.velocity, &state.mode, rise, up);
         has_changed = true;
     }
-    modifiers.layers.advance(tick.dt, |layer| {
-        finish(state, layer);
-        has_changed = true;
-    });
+    if tick.locomotion == Locomotion::Manual
+        && state.mode.is_air()
+        && modifiers.layers.replaces_motion()
+    {
+        // The game's gravity would otherwise build up unseen in the velocity that it feeds back.
+        state.velocity.added += up * state.velocity.own.dot(up);
+        state.velocity.own = reject(state.velocity.own, up);
+    }
+    let count = modifiers.layers.running.len();
+    modifiers.layers.advance(tick.dt).iter().for_each(|layer| finish(state, layer));
+    has_changed |= modifiers.layers.running.len() < count;
     if has_changed || modifiers.layers.running.is_empty() && modifiers.drift == Vector::ZERO {
         renew_added_velocity(state, modifiers);
     }

@@ -39,7 +39,7 @@ pub fn list_contacts(motor: &Motor, outcome: &Outcome, contacts: &mut Contacts) 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn add_contact(
     contacts: &mut Contacts,
     near: &Surroundings,
@@ -52,8 +52,14 @@ fn add_contact(
         |old: &Contact| old.collider != collider || old.normal.dot(normal) < SAME_CONTACT_COS;
     if contacts.iter().all(differs) {
         let velocity = near.velocity_at(index, point);
-        let (point, part) = (near.to_world(point).as_vec3(), near.part(index, part));
-        contacts.try_push(Contact { collider, body, point, normal, velocity, part }).ok();
+        let point = near.to_world(point).as_vec3();
+        if contacts
+            .try_push(Contact { collider, body, point, normal, velocity, part: None })
+            .is_ok()
+            && let Some(contact) = contacts.last_mut()
+        {
+            near.name_part(index, part, &mut contact.part);
+        }
     }
 }
 

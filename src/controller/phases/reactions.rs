@@ -86,8 +86,8 @@ fn is_dynamic(world: &WorldView, body: RigidBodyHandle) -> bool {
     world.body(body).is_some_and(|body| body.is_dynamic())
 }
 
-/// Updates the load on the `bearing`, and requests its impulse. `impact_velocity` is the character's
-/// velocity in the world before any landing in this tick took it away.
+/// Updates the load on the `bearing`, and requests its impulse. `impact_velocity` is the
+/// character's velocity in the world before any landing in this tick took it away.
 #[inline]
 pub fn load_ground(
     tick: &TickContext,
@@ -99,8 +99,9 @@ pub fn load_ground(
     requests: &mut Requests,
 ) {
     let (old, body) = (state.ground_load, bearing.as_ref().map(|bearing| bearing.body));
-    requests.unloaded =
-        old.filter(|old| old.vertical_mass > 0.0 && body != Some(old.body)).map(|old| old.body);
+    if let Some(old) = old.filter(|old| old.vertical_mass > 0.0 && body != Some(old.body)) {
+        requests.unload(old.body);
+    }
     let Some(bearing @ Bearing { body, .. }) = bearing else {
         (state.ground_load, state.counter_scale) = (None, 0.0);
         return;
@@ -110,7 +111,7 @@ pub fn load_ground(
     let vertical_mass =
         if config.apply_counter_mass { config.mass * state.counter_scale } else { 0.0 };
     let old = old.filter(|old| old.body == body);
-    requests.load = load_impulse(tick, &bearing, state, old.as_ref(), vertical_mass);
+    requests.set_load(load_impulse(tick, &bearing, state, old.as_ref(), vertical_mass));
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
     let (velocity, rebound) = old
         .map_or((impact_velocity - tick.gravity * tick.dt, 0.0), |old| (old.velocity, old.rebound));

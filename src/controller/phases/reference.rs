@@ -5,7 +5,7 @@ use rapier3d::math::{Rotation, Vector};
 
 use super::support_motion::{MAX_FACING_TIP, track_frame};
 use crate::backend::QueryContext;
-use crate::controller::context::{Outcome, SupportMotion};
+use crate::controller::context::SupportMotion;
 use crate::controller::modifiers::{Modifiers, Reference};
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
@@ -24,6 +24,8 @@ const SAME_FACING: f32 = 1.0e-5;
 pub struct ReferenceMotion {
     pub ridden: RiddenBody,
     carry: Vector,
+    /// Where the body takes the point from which the character rose.
+    under: DVec3,
     velocity: Vector,
     /// Whether the character was airborne as the tick began, and so is in the frame already.
     is_entered: bool,
@@ -80,7 +82,7 @@ pub fn sample(
         turn(state, attachment, rotation, is_upright, config.platform.turn_with_platform);
     }
     let carry = capsule.apply_axis_lock((destination - state.posture.base).as_vec3());
-    Some(ReferenceMotion { ridden, carry, velocity, is_entered, is_upright })
+    Some(ReferenceMotion { ridden, carry, under, velocity, is_entered, is_upright })
 }
 
 /// Returns where the body's move in this tick takes `point`.
@@ -116,8 +118,8 @@ fn turn(
 }
 
 impl ReferenceMotion {
-    /// Takes a character that has just left a support, which makes `motion`, into the frame. Returns
-    /// the carry, if the character is airborne.
+    /// Takes a character that has just left a support, which makes `motion`, into the frame.
+    /// Returns the carry, if the character is airborne.
     pub fn enter(&self, state: &mut State, motion: Option<&SupportMotion>) -> Option<Vector> {
         state.mode.is_air().then_some(())?;
         if !self.is_entered {
@@ -127,24 +129,17 @@ impl ReferenceMotion {
         Some(self.carry)
     }
 
-    /// Remembers where the tick has left the character. `carry` is what [`enter`](Self::enter)
-    /// returned.
-    pub fn end(
-        &self,
-        reference: &mut Reference,
-        state: &State,
-        outcome: &Outcome,
-        carry: Option<Vector>,
-    ) {
-        match carry.filter(|_| state.mode.is_air()) {
-            Some(carry) if self.is_upright => {
-                reference.height += (outcome.position() - carry).dot(state.posture.up);
-            }
-            Some(_) => reference.height = 0.0,
-            None => {
-                reference.velocity = self.ridden.motion.velocity_at(state.posture.base);
-                reference.height = 0.0;
-            }
+    /// Remembers where the tick has left the character, whose move `was_in_frame` if it was
+    /// airborne.
+    pub fn end(&self, reference: &mut Reference, state: &State, was_in_frame: bool) {
+        let Posture { base, up, .. } = state.posture;
+        let stays_in_frame = was_in_frame && state.mode.is_air();
+        reference.height = match stays_in_frame && self.is_upright {
+            true => (base - self.under).as_vec3().dot(up),
+            false => 0.0,
+        };
+        if !stays_in_frame {
+            reference.velocity = self.ridden.motion.velocity_at(base);
         }
     }
 }

@@ -15,15 +15,15 @@ pub struct Room<'a> {
     scratch: &'a mut Scratch,
     /// How far the character is expected to be carried in this tick.
     pub carry: Vector,
-    /// All the space that the trials have searched, in the world.
-    pub searched: Aabb,
+    /// All the space that the trials have searched, in the world, if there have been any.
+    pub searched: Option<Aabb>,
 }
 
 impl<'a> Room<'a> {
     /// Makes the room of a character whose support or last support has the velocity `frame`.
     #[inline]
     pub fn new(query: &'a QueryContext<'a>, scratch: &'a mut Scratch, frame: Vector) -> Self {
-        Self { query, scratch, carry: frame * query.world.params.dt, searched: Aabb::new_invalid() }
+        Self { query, scratch, carry: frame * query.world.params.dt, searched: None }
     }
 
     /// Carries `capsule` from `base`, and lets whatever it overlaps push it out. `inspect` is given
@@ -40,7 +40,8 @@ impl<'a> Room<'a> {
             Path { from: Start::TickStart, to: self.carry, constraint: SlideConstraint::Free };
         let slid = slide(motor, path);
         let result = inspect(motor, slid);
-        self.searched.merge(&motor.near.searched_bounds());
+        let searched = motor.near.searched_bounds();
+        self.searched.get_or_insert(searched).merge(&searched);
         result
     }
 }

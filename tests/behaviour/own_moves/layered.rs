@@ -131,6 +131,47 @@ fn a_launch_is_ballistic_under_its_gravity_scale_and_lands_once() {
 }
 
 #[test]
+fn a_launch_rises_and_falls_by_the_fall_settings_as_a_throw_does() {
+    each_setting(|setting| {
+        for (scale, fastest) in [(2.0, 60.0), (1.0, 10.0)] {
+            let mut stage = setting.stage([plate(9.0)], |config| {
+                (config.falling_gravity_scale, config.air.max_fall_speed) = (scale, fastest);
+            });
+            stage.add_move(LayeredMove::replace(Vector::Y * 15.0, 9.0)).unwrap();
+            near(stage.highest(|now| now.is_on_ground), 225.0 / (2.0 * G), 0.01);
+            let Some(&Event::Landed { impact_speed, .. }) = stage.events().first() else {
+                panic!()
+            };
+            near(impact_speed, (15.0 * scale.sqrt()).min(fastest), scale * G * stage.dt);
+        }
+    });
+}
+
+#[test]
+fn a_level_dash_is_lifted_by_no_earlier_launch_finish_or_weak_updraft() {
+    let earlier: [fn(&mut Stage); 3] = [
+        |stage| _ = stage.add_move(LayeredMove::replace(Vector::Y * 9.0, 9.0)),
+        |stage| {
+            _ = stage.add_move(
+                LayeredMove::replace(Vector::ZERO, 1.1).with_finish_velocity(Vector::Y * 9.0),
+            )
+        },
+        |stage| stage.set_external_acceleration(Vector::Y * 9.0).unwrap(),
+    ];
+    each_setting(|setting| {
+        for begin in earlier {
+            let mut stage = setting.floor();
+            begin(&mut stage);
+            stage.run(1.0);
+            let height = stage.place().y;
+            stage.add_move(dash()).unwrap();
+            assert!(stage.run(0.2).vertical_speed.abs() < 1e-3);
+            near(stage.place().y, height, 1e-3);
+        }
+    });
+}
+
+#[test]
 fn a_cancelled_move_ends_at_once_and_a_waiting_jump_then_goes() {
     each_setting(|setting| {
         let mut stage = setting.floor();

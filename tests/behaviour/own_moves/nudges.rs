@@ -73,6 +73,45 @@ fn a_nudge_stops_at_walls_and_keeps_the_ground() {
 }
 
 #[test]
+fn a_nudge_follows_stairs_and_lets_go_of_a_ledge_that_it_leaves() {
+    each_setting(|setting| {
+        let mut stage = setting.floor_and(stairs(1.0, 5, 0.17, 0.3));
+        let Stage { rig, .. } = &mut stage;
+        let moved = rig.character.translate(&rig.world, Vector::X * 6.0).unwrap();
+        near_point(moved, [6.0, 0.85, 0.0], 1e-3);
+        stage.run_grounded(0.2);
+
+        for (delta, holds) in
+            [(Vector::Z * 0.5, true), (Vector::Z * 1.5, false), (Vector::NEG_X * 0.5, false)]
+        {
+            let parts = [slab([0.4, 0.0, -1.0], [3.0, 2.6, 1.0]), plate(9.0)];
+            let mut stage = setting.stage(parts, |config| config.climb.ledges = true);
+            stage.press(|input| input.with_grab(true));
+            stage.jump();
+            stage.until(2.0, |_, now| now.mode == Mode::LedgeHang);
+            let Stage { rig, .. } = &mut stage;
+            rig.character.translate(&rig.world, delta).unwrap();
+            assert_eq!(stage.run(1.0).mode == Mode::LedgeHang, holds);
+        }
+    });
+}
+
+#[test]
+fn the_water_level_and_queries_go_by_gravity_and_not_by_a_tilted_seat() {
+    let mut rig = Rig::on_floor();
+    let cot = rig.body(RigidBodyBuilder::fixed(), []);
+    rig.mount(cot, Pose::new(Vector::Y, Vector::Z * 1.5)).unwrap();
+    rig.set_water_level(Some(-2.0)).unwrap();
+    rig.tick();
+    assert!(!rig.can_fit(&rig.world, Vector::Y * 0.5));
+    let walk = rig.probe_move(&rig.world, Vector::Y * STANDING, Vector::X * 3.0).unwrap();
+    near_point(walk.position, [3.0, STANDING, 0.0], 1e-3);
+    shift(&mut rig, v(1024.0, 8.0, 0.0));
+    rig.tick();
+    assert_eq!(rig.water_level(), Some(6.0));
+}
+
+#[test]
 fn a_nudge_meets_the_decks_walls_where_they_are_between_the_two_steps() {
     let mut rig = Rig::new([0.0; 3]);
     let train = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 50.0);

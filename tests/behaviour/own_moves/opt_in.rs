@@ -86,6 +86,50 @@ fn it_stops_at_a_round_edge_and_beside_a_wall_but_a_knock_or_a_dash_goes_over() 
 }
 
 #[test]
+fn it_stops_at_the_open_side_of_stairs_at_a_lip_and_on_a_dome() {
+    let step = |i: f32| slab([0.5 + 0.3 * i, -3.0, -1.0], [12.0, 0.18 * (i + 1.0), 1.0]);
+    let flight = (0..20).map(|i| step(i as f32)).chain([slab([-1.0, -3.0, -1.0], [1.0, 0.0, 1.0])]);
+    let lipped = vec![plate(1.0), slab([-1.05, -3.0, -1.05], [1.05, -0.1, 1.05])];
+    let (points, triangles) = {
+        let level = grid(12, 0.5);
+        let mesh = level.shape.as_trimesh().unwrap();
+        let bent = mesh.vertices().iter().map(|point| point.with_y(-0.25 * point.length_squared()));
+        (bent.collect(), mesh.indices().to_vec())
+    };
+    let dome = vec![ColliderBuilder::trimesh(points, triangles).unwrap()];
+    for parts in [flight.collect(), lipped, dome] {
+        for (hertz, degrees) in
+            RATES.into_iter().flat_map(|r| (0..360).step_by(10).map(move |d| (r, d)))
+        {
+            for speed in [2.0, 5.0] {
+                println!("{hertz} Hz, {degrees}°, {speed} m/s");
+                let setting = Setting { hertz, deck: None };
+                let mut stage = setting.stage(parts.clone(), |c| c.movement.stop_at_ledges = true);
+                stage.go(
+                    Rotation::from_rotation_y((degrees as f32).to_radians()) * Vector::X,
+                    speed,
+                );
+                stage.run_grounded(4.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_blow_takes_it_over_a_ledge_only_in_the_blows_own_direction() {
+    each_setting(|setting| {
+        for blow in [Vector::ZERO, Vector::NEG_Z * 9.0] {
+            let mut stage = setting.stage(cliff(5.0), |c| c.movement.stop_at_ledges = true);
+            stage.go(Vector::X, 5.0);
+            stage.run(1.0);
+            let velocity = stage.cruise() + blow;
+            stage.set_velocity(velocity).unwrap();
+            stage.run_grounded(1.0);
+        }
+    });
+}
+
+#[test]
 fn it_can_stop_at_ledges_only_while_crouched() {
     each_setting(|setting| {
         let mut stage = setting.stage(cliff(5.0), |config| config.crouch.stop_at_ledges = true);

@@ -1,4 +1,5 @@
-//! The part of a collider that is underfoot or touched, and the other things that a game reads back.
+//! The part of a collider that is underfoot or touched, and the other things that a game reads
+//! back.
 
 use super::stage::*;
 use crate::rig::*;

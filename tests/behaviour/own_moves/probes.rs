@@ -32,19 +32,20 @@ fn shared(world: &PhysicsWorld) -> WorldRef<'_> {
 
 #[test]
 fn a_probe_ends_within_a_centimetre_of_the_real_walk_and_changes_nothing() {
-    each_setting(|setting| {
+    let walk = |setting, speed: f32| {
         let (mut stage, _) = course(setting);
+        stage.drive(Vector::X * speed);
         let saved = |stage: &Stage| postcard::to_allocvec(&(&stage.world, stage.sync_state()));
         let (before, from) = (saved(&stage).unwrap(), stage.snapshot().position);
         let probe = stage.probe_move(&stage.world, from, Vector::X * 10.0).unwrap();
         assert!(saved(&stage).unwrap() == before);
         let predicted = probe.position - Vector::Y * STANDING - stage.origin();
-        stage.drive(Vector::X * 2.0);
-        stage.run(5.0);
+        stage.run(10.0 / speed);
         near_point(predicted, stage.place(), 0.01);
         assert!(probe.is_blocked && predicted.z > 0.5 && predicted.x > 8.0, "{predicted}");
         assert_eq!(probe.is_on_ground, stage.snapshot().is_on_ground);
-    });
+    };
+    each_setting(|setting| [1.0, 2.0, 5.0].into_iter().for_each(|speed| walk(setting, speed)));
 }
 
 #[test]

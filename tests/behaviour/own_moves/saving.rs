@@ -89,11 +89,11 @@ fn a_state_saved_before_any_step_replays_bit_for_bit() {
             twin.world = postcard::from_bytes(world).unwrap();
             twin.apply_sync_state(&state).unwrap();
             assert_eq!(twin.snapshot(), *snapshot);
-            for tick in start..TICKS.min(start + 25) {
+            for (tick, expected) in expected.iter().enumerate().skip(start).take(25) {
                 if tick > start {
                     direct(&mut twin, ship, tick);
                 }
-                assert!(seen(&mut twin) == expected[tick], "saved at {start}, differs at {tick}");
+                assert!(seen(&mut twin) == *expected, "saved at {start}, differs at {tick}");
             }
         }
     }

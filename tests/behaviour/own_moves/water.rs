@@ -8,7 +8,8 @@ const LEVEL: f32 = 5.0;
 /// The height of the shoulders over the feet.
 const SHOULDERS: f32 = 1.52;
 
-/// A swimmer with its feet at `height`, in a pool whose side at x = 1 is `freeboard` over the water.
+/// A swimmer with its feet at `height`, in a pool whose side at x = 1 is `freeboard` over the
+/// water.
 fn pool(setting: Setting, height: f32, freeboard: f32, buoyancy: f32) -> Stage {
     let side = slab([1.0, 0.0, -9.0], [9.0, LEVEL + freeboard, 9.0]);
     let mut stage = setting.stage([side, plate(30.0)], |config| {

@@ -1,0 +1,107 @@
+//! The velocity of a character on the ground, before its move and after it.
+
+use rapier3d::math::Vector;
+
+use crate::controller::context::{SupportMotion, TickContext};
+use crate::controller::overlay::{Overlay, clip_both};
+use crate::controller::state::Velocity;
+use crate::locomotion::slip_fraction;
+use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
+use crate::math::reject;
+use crate::motor::Capsule;
+
+/// What a walker sets out to do in one tick. The vectors are level, and their lengths are measured
+/// along the surface.
+pub(super) struct Wish {
+    /// The velocity of the character's own steering and slip.
+    own: Vector,
+    /// The velocity and the travel, with the overlay added.
+    pub whole: Steered,
+}
+
+impl Wish {
+    /// Steers on ground with this `normal`, and adds the slip that a slope or a change in the
+    /// ground's velocity leaves. The ground's new velocity becomes the reference.
+    #[inline(always)]
+    pub fn steer(
+        tick: &TickContext,
+        capsule: &Capsule,
+        normal: Vector,
+        motion: &SupportMotion,
+        velocity: &mut Velocity,
+    ) -> Self {
+        let &TickContext { config, ref intent, up, dt, .. } = tick;
+        let (planar, grip) = (flatten(velocity.own, up), &motion.grip);
+        let slipping =
+            config.movement.slip_on_slopes.then(|| slip_down(tick, normal, motion, planar));
+        let mut steered = slipping.flatten().unwrap_or_else(|| {
+            steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt)
+        });
+        velocity.is_knocked &= steered.velocity != intent.planar;
+        let slip = slip_fraction(grip.factor, config, dt);
+        if slip > 0.0 {
+            let left_behind = reject(velocity.frame - motion.velocity, up) * slip;
+            // The carry follows the ground's arc, but the part that slips goes straight on.
+            steered.travel +=
+                left_behind * dt + reject(motion.velocity * dt - motion.carry, up) * slip;
+            steered.velocity += left_behind;
+        }
+        velocity.frame = motion.velocity;
+        let own = locked(capsule, steered);
+        let whole = tick.overlay.map_or(own, |overlay| overlaid(capsule, overlay, own));
+        Self { own: own.velocity, whole }
+    }
+
+    /// Tilts the wish onto the ground with this `normal`, and sets `velocity` to what `clip` leaves
+    /// of it.
+    #[inline(always)]
+    pub fn keep(
+        &self,
+        tick: &TickContext,
+        velocity: &mut Velocity,
+        normal: Vector,
+        clip: impl Fn(Vector) -> Vector,
+    ) {
+        let own = tilt_onto_plane(self.own, normal, tick.up);
+        match tick.overlay {
+            None => velocity.own = clip(own),
+            Some(_) => {
+                let whole = tilt_onto_plane(self.whole.velocity, normal, tick.up);
+                (velocity.own, velocity.added) = clip_both(own, whole, &clip);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn locked(capsule: &Capsule, Steered { velocity, travel }: Steered) -> Steered {
+    Steered { velocity: capsule.apply_axis_lock(velocity), travel: capsule.apply_axis_lock(travel) }
+}
+
+#[inline(always)]
+fn overlaid(capsule: &Capsule, overlay: &Overlay, own: Steered) -> Steered {
+    let (velocity, travel) = (overlay.velocity_with(own.velocity), overlay.travel_with(own.travel));
+    locked(capsule, Steered { velocity, travel })
+}
+
+/// Steers from `velocity` on a slope with this `normal`, if that is too steep for its grip.
+#[inline(never)]
+fn slip_down(
+    tick: &TickContext,
+    normal: Vector,
+    SupportMotion { grip, .. }: &SupportMotion,
+    velocity: Vector,
+) -> Option<Steered> {
+    let &TickContext { config, ref intent, gravity, up, dt, .. } = tick;
+    let downhill = grip.slip_acceleration(config, normal, gravity, up);
+    if downhill == Vector::ZERO || intent.is_direct {
+        return None;
+    }
+    // A character that slips has lost its hold on a deck, as one that is knocked has.
+    let steered = steering::on_ground(velocity, intent, grip, true, config, dt);
+    let gain = Steered::against_drag(Vector::ZERO, downhill, grip.sliding_rate(config), dt);
+    Some(Steered {
+        velocity: steered.velocity + gain.velocity,
+        travel: steered.travel + gain.travel,
+    })
+}

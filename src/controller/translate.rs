@@ -1,0 +1,137 @@
+//! A swept nudge between steps, which disturbs nothing that the character is doing.
+
+use rapier3d::math::Vector;
+
+use super::character::CharacterController;
+use super::mode::{Hold, MovementMode};
+use super::modes::MAX_SUBSTEP_LENGTH;
+use super::modes::ledge::ledge_beside;
+use super::state::Posture;
+use crate::backend::{QueryContext, ReadWorld};
+use crate::error::{Error, Named};
+use crate::math::{reject, shear_onto_plane};
+use crate::motor::{
+    GroundStart, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint, slide, step_slide,
+};
+use crate::support::{Motion, RiddenBody};
+
+impl CharacterController {
+    /// Moves the character by `delta` at once, and returns how far it went. It stops at walls and
+    /// slides along them. On the ground, the level part of `delta` follows slopes and steps.
+    ///
+    /// Unlike a [`teleport`](Self::teleport), it keeps the velocity, the jump and the support. The
+    /// next step finds out whether there is still ground underfoot. A mounted character stays put.
+    ///
+    /// # Errors
+    /// If `delta` is not finite, or is over 10,000 capsule radii along an axis.
+    pub fn translate(
+        &mut self,
+        world: &impl ReadWorld,
+        delta: impl Into<Vector>,
+    ) -> Result<Vector, Error> {
+        let delta = delta.into();
+        self.check_translation(delta).named("delta")?;
+        if delta == Vector::ZERO || self.seat().is_some() {
+            return Ok(Vector::ZERO);
+        }
+        let (moved, mode) = self.in_still_world(world, |query, scratch| {
+            let posture = match self.state.has_started {
+                true => self.state.posture,
+                false => self.posture_at(query, self.position_f64().as_vec3()),
+            };
+            let (ridden, mode) = (self.ridden_at_rest(query), self.state.mode);
+            let mut nudge = Nudge { of: self, query, scratch, ridden, posture, mode };
+            let rest = nudge.follow_ground(self.tuning.capsule.apply_axis_lock(delta));
+            nudge.go_straight(rest);
+            ((nudge.posture.base - posture.base).as_vec3(), nudge.mode)
+        });
+        let state = &mut self.state;
+        state.previous_posture.base += moved.as_dvec3();
+        (state.posture.base, state.mode) = (state.posture.base + moved.as_dvec3(), mode);
+        state.reanchor();
+        Ok(moved)
+    }
+
+    /// Returns the body that carries the character, at the pose that goes with the character's own.
+    /// Between the world's step and the character's, the real body is a tick ahead or behind.
+    fn ridden_at_rest(&self, query: &QueryContext) -> Option<RiddenBody> {
+        let (handle, attachment) = self.carrying_body()?;
+        let teleported = *query.world.body(handle)?.pose() != attachment.pose;
+        let (motion, [displacement, start]) = (Motion::at_rest(attachment.pose), [Vector::ZERO; 2]);
+        Some(RiddenBody { handle, motion, displacement, start, teleported })
+    }
+}
+
+/// A nudge that is under way.
+struct Nudge<'a> {
+    of: &'a CharacterController,
+    query: &'a QueryContext<'a>,
+    scratch: &'a mut Scratch,
+    ridden: Option<RiddenBody>,
+    posture: Posture,
+    mode: MovementMode,
+}
+
+impl Nudge<'_> {
+    /// Makes a motor for a move by `displacement` from where the nudge has got to.
+    fn motor(&mut self, displacement: Vector) -> Motor<'_> {
+        let capsule = self.of.tuning.capsule_in(&self.posture);
+        let viewpoint = Viewpoint::new(self.query, capsule, self.posture.base)
+            .supported_by(self.ridden.as_ref(), self.mode.ground().map(|ground| ground.collider));
+        let mut motor = Motor::new(viewpoint, self.scratch);
+        motor.near.gather_for_move(Vector::ZERO, displacement);
+        motor
+    }
+
+    /// Walks the level part of `delta` for as long as there is ground, and returns what is left of
+    /// `delta`. A rise that the walk has made counts towards that of `delta`.
+    fn follow_ground(&mut self, delta: Vector) -> Vector {
+        let (capsule, start) = (self.of.tuning.capsule_in(&self.posture), self.posture.base);
+        let (up, mut level) = (capsule.up, reject(delta, capsule.up));
+        if !self.mode.is_ground() {
+            return delta;
+        }
+        while let Some(&ground) = self.mode.ground()
+            && level != Vector::ZERO
+        {
+            let stride = level.clamp_length_max(MAX_SUBSTEP_LENGTH * capsule.padded_radius);
+            let normal = if capsule.is_walkable(ground.normal) { ground.normal } else { up };
+            let along = shear_onto_plane(stride, normal, up);
+            let from =
+                GroundStart::new(&capsule, Start::TickStart, Vector::ZERO, ground.offset, normal);
+            let (slid, found) = step_slide(&mut self.motor(along), &from, along);
+            let moved = found.map_or(slid.position, |found| found.position);
+            self.posture.base += moved.as_dvec3();
+            level = if moved.length() < capsule.tolerance { Vector::ZERO } else { level - stride };
+            // The collider underfoot may be another one by now, which the next step will find.
+            let (Some(found), Some(ground)) = (found, self.mode.support_mut()) else { break };
+            (ground.offset, ground.normal) = (found.point - found.position, found.normal);
+        }
+        let risen = (self.posture.base - start).as_vec3().dot(up);
+        level + up * (delta.dot(up) - risen.max(0.0)).max(0.0)
+    }
+
+    /// Slides by `delta`. The character lets go of a ledge that is then out of reach.
+    fn go_straight(&mut self, delta: Vector) {
+        if delta == Vector::ZERO {
+            return;
+        }
+        let (mut mode, reach) = (self.mode, self.of.tuning.config.climb.reach);
+        let motor = &mut self.motor(delta);
+        let path = Path { from: Start::TickStart, to: delta, constraint: SlideConstraint::Free };
+        let moved = slide(motor, path).position;
+        if let MovementMode::Holding(hold @ (Hold::LedgeHang | Hold::LedgeClimb), ledge) = &mut mode
+        {
+            let top = match hold {
+                Hold::LedgeHang => ledge_beside(&mut motor.near, ledge, moved, reach, reach)
+                    .map(|(_, top)| top.point),
+                _ => (moved.length() <= reach).then_some(ledge.offset),
+            };
+            match top {
+                Some(top) => ledge.offset = top - moved,
+                None => mode = MovementMode::Air,
+            }
+        }
+        (self.posture.base, self.mode) = (self.posture.base + moved.as_dvec3(), mode);
+    }
+}
