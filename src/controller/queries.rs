@@ -23,7 +23,10 @@ impl CharacterController {
         let seat = self.seat().map(|(body, _)| body);
         let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
         let (support, foot) = (mode.support(), -up * self.tuning.capsule.padded_radius);
-        let steep_slope = state.steep_slope.filter(|_| mode.is_air());
+        let steep_slope = state.steep_slope.filter(|&normal| {
+            let is_steep = !self.tuning.capsule_in(&state.posture).is_walkable(normal);
+            is_steep && mode.is_air() && state.setup.locomotion.is_on_foot()
+        });
         let stand_normal = support.map_or(up, |support| support.normal);
         let is_fed_back = state.setup.locomotion == Locomotion::Manual;
         let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };

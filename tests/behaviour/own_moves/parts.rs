@@ -85,6 +85,9 @@ fn a_slide_down_a_steep_face_is_in_the_snapshot() {
         assert!(!stage.tick().is_sliding);
         let sliding = stage.until(1.0, |_, now| now.is_sliding);
         near_point(sliding.slide_normal.unwrap(), [-0.75_f32.sqrt(), 0.5, 0.0], 1e-4);
+        let mut flyer = stage.character.clone();
+        flyer.set_locomotion(Locomotion::Fly);
+        assert!(!flyer.snapshot().is_sliding);
         let landed = stage.until(3.0, |_, now| !now.is_sliding);
         assert!(landed.is_on_ground && landed.slide_normal.is_none());
     });
