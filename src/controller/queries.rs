@@ -23,10 +23,7 @@ impl CharacterController {
         let seat = self.seat().map(|(body, _)| body);
         let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
         let (support, foot) = (mode.support(), -up * self.tuning.capsule.padded_radius);
-        let steep_slope = state.steep_slope.filter(|&normal| {
-            let is_steep = !self.tuning.capsule_in(&state.posture).is_walkable(normal);
-            is_steep && mode.is_air() && state.setup.locomotion.is_on_foot()
-        });
+        let steep_slope = self.slide_normal().filter(|_| mode.is_air());
         let stand_normal = support.map_or(up, |support| support.normal);
         let is_fed_back = state.setup.locomotion == Locomotion::Manual;
         let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };
@@ -69,6 +66,14 @@ impl CharacterController {
             slide_normal: steep_slope,
             is_crouch_sliding: state.is_crouch_sliding(config),
         }
+    }
+
+    /// Returns the normal of the slope that the character touches on foot, if that is too steep to
+    /// stand on.
+    #[inline]
+    fn slide_normal(&self) -> Option<Vector> {
+        let normal = self.state.steep_slope.filter(|_| self.state.setup.locomotion.is_on_foot())?;
+        (!self.tuning.capsule_in(&self.state.posture).is_walkable(normal)).then_some(normal)
     }
 
     /// What happened in the last step.
