@@ -11,6 +11,9 @@ use sealegs::Snapshot;
 use sealegs::rapier3d::glamx::{DPose3, DVec3};
 use sealegs::rapier3d::prelude::*;
 
+/// How far to one side the middle of a dash may lie, as a fraction of the dash's length.
+const DETOUR: f64 = 0.4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     NotFinite,
@@ -101,9 +104,6 @@ impl Judge {
         let distance = |core, facets: &[Facet]| {
             closest_within(core, facets, self.radius).map_or(self.radius, |at| at.distance())
         };
-        let crosses = |from, to, facets: &[Facet]| {
-            facets.iter().any(|facet| crossing(from, to, facet).is_some())
-        };
         // The base's path is checked, unless it is far from straight. A turn about the centre
         // swings the base, and a very fast walk can take it up and down a low obstacle within one
         // tick.
@@ -112,7 +112,11 @@ impl Judge {
             true => (was[0], core[0]),
             false => (before.position.as_dvec3(), now.position.as_dvec3()),
         };
-        let near = self.terrain.near(&[was, core].concat(), self.radius);
+        let crosses = |from, to, facets: &[Facet]| is_cut_off(from, to, facets, is_dash);
+        let near = self.terrain.near(
+            &[was, core].concat(),
+            self.radius + if is_dash { DETOUR * from.distance(to) } else { 0.0 },
+        );
         if crosses(from, to, &near) {
             return Err(Fault::Crossed { fixed: true });
         }
@@ -138,6 +142,19 @@ impl Judge {
         self.deepest = self.deepest.max(depth);
         if depth > self.allowed_overlap { Err(Fault::Overlap { depth }) } else { Ok(()) }
     }
+}
+
+/// Says whether `facets` lie across the way from `from` to `to`. A way that `may_bend` is cut off only
+/// if every slight detour is too, since a dash can slide along a wall and round its end in one tick.
+fn is_cut_off(from: DVec3, to: DVec3, facets: &[Facet], may_bend: bool) -> bool {
+    let crosses = |from, to| facets.iter().any(|facet| crossing(from, to, facet).is_some());
+    let detours = || {
+        let (one, other) = (to - from).normalize().any_orthonormal_pair();
+        let sides = [one, other, one + other, one - other].map(DVec3::normalize);
+        let offsets = sides.into_iter().flat_map(|side| [side, -side]);
+        offsets.map(move |side| from.midpoint(to) + side * DETOUR * from.distance(to))
+    };
+    crosses(from, to) && (!may_bend || detours().all(|via| crosses(from, via) || crosses(via, to)))
 }
 
 /// Returns the centres of the capsule's lower and upper spheres.

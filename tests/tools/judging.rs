@@ -7,6 +7,11 @@ use crate::judge::{Fault, Judge};
 
 /// Judges a move along X, beside a 1 cm wall at x = 0 that is fixed or kinematic.
 fn judge(from: f32, to: f32, is_fixed: bool) -> Result<(), Fault> {
+    judge_at(from, to, is_fixed, 2.0, false)
+}
+
+/// Does the same at this `z`, where the wall ends at z = 5.
+fn judge_at(from: f32, to: f32, is_fixed: bool, z: f32, is_on_ground: bool) -> Result<(), Fault> {
     let mut world = PhysicsWorld::new();
     let body = if is_fixed {
         RigidBodyBuilder::fixed()
@@ -18,7 +23,8 @@ fn judge(from: f32, to: f32, is_fixed: bool) -> Result<(), Fault> {
         CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap().snapshot()
     });
     (snapshots[0].position, snapshots[1].position) =
-        (Vector::new(from, 1.0, 2.0), Vector::new(to, 1.0, 2.0));
+        (Vector::new(from, 1.0, z), Vector::new(to, 1.0, z));
+    snapshots[0].is_on_ground = is_on_ground;
     Judge::new(&world, 0.3, 1e-3).check(&world, &snapshots[0], &snapshots[1])
 }
 
@@ -26,6 +32,15 @@ fn judge(from: f32, to: f32, is_fixed: bool) -> Result<(), Fault> {
 fn a_path_through_a_wall_fails() {
     for fixed in [true, false] {
         assert_eq!(judge(-1.0, 1.0, fixed), Err(Fault::Crossed { fixed }));
+    }
+}
+
+#[test]
+fn a_dash_over_the_ground_fails_unless_it_could_have_gone_round_the_wall() {
+    for fixed in [true, false] {
+        assert_eq!(judge_at(-1.0, 1.0, fixed, 4.0, true), Err(Fault::Crossed { fixed }));
+        assert_eq!(judge_at(-1.0, 1.0, fixed, 4.5, true), Ok(()));
+        assert_eq!(judge_at(-1.0, 1.0, fixed, 4.5, false), Err(Fault::Crossed { fixed }));
     }
 }
 
