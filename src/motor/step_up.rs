@@ -1,5 +1,5 @@
 //! Getting past what has stopped a slide along the ground: a step, a roof that the ground dips
-//! under, or a crease between two slopes. Jolt calls the first `WalkStairs`.
+//! under, a crease between two slopes, or a pinch. Jolt calls the first `WalkStairs`.
 
 use arrayvec::ArrayVec;
 use parry3d::math::Vector;
@@ -17,7 +17,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, step_ground};
 use super::stride::{MAX_TRAVEL, take_stride};
 use super::surface_contact::SurfaceContact;
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{planar_direction, reject, shear_onto_plane};
 
 /// A contact whose normal points down by more than this sine, that of 6°, is on a roof. Ground that
 /// dips may lead under a roof, but trying that at every wall would double the cost of a slide.
@@ -35,6 +35,9 @@ const WALL_PUSH: f32 = 0.36;
 /// did. A slide that only just reached the step would otherwise be kept, and lose its velocity to
 /// it.
 const MAX_LOSS: f32 = 0.3;
+/// Two walls whose normals are opposed by more than this cosine, that of 45°, may be the sides of a
+/// pinch. Trying for a way between every two walls would treble the cost of a walk into a corner.
+const PINCH_COS: f32 = 0.7;
 
 pub(super) type Walls = ArrayVec<ContactPlane, MAX_CONTACT_PLANES>;
 
@@ -114,7 +117,36 @@ pub(super) fn get_past(
     let is_bank = |wall: &ContactPlane| wall.normal().dot(up) > SHEER_COS;
     let may_be_crease = steep().count() > 1 && steep().any(is_bank);
     let followed = may_be_crease.then(|| follow_crease(motor, slid, stride.from, forward));
-    followed.flatten().filter(|(_, ground)| gain(ground) > tolerance).or(stepped)
+    let gains = |(_, ground): &(SlideResult, SurfaceContact)| gain(ground) > tolerance;
+    // A pinch lets each slide a little farther in, where a closed corner stops it dead.
+    let may_be_pinch = slid.position.distance(stride.from) > tolerance;
+    let passed = || may_be_pinch.then(|| pass_pinch(motor, stride, target))?.filter(gains);
+    followed.flatten().filter(gains).or_else(passed).or(stepped)
+}
+
+/// Tries to reach `target` along one of two walls that face each other. A corner's plane touches it
+/// at the first point hit, and so may close a gap to the other wall that is really open.
+fn pass_pinch(
+    motor: &mut Motor,
+    stride: &Stride,
+    target: Vector,
+) -> Option<(SlideResult, SurfaceContact)> {
+    let (up, constraint) = (motor.near.capsule().up, SlideConstraint::OnPlane(stride.start.normal));
+    let faces_another = |wall: &&ContactPlane| {
+        stride.walls.iter().any(|other| other.normal().dot(wall.normal()) < -PINCH_COS)
+    };
+    let tries = stride.walls.iter().filter(faces_another).take(2).filter_map(|wall| {
+        let aside = shear_onto_plane(planar_direction(wall.normal(), up)?, stride.start.normal, up);
+        let to = target - aside * (wall.clearance(target) / aside.dot(wall.normal()));
+        let is_near = to.distance(stride.from) <= MAX_TRAVEL * target.distance(stride.from);
+        let slid =
+            is_near.then(|| slide(motor, Path { from: stride.start.from, to, constraint }))?;
+        let ground =
+            (!slid.is_squeezed).then(|| find_ground(motor, slid.position, stride.max_drop))??;
+        Some((slid, ground))
+    });
+    let shortfall = |ground: &SurfaceContact| ground.position.distance_squared(target);
+    tries.min_by(|a, b| shortfall(&a.1).total_cmp(&shortfall(&b.1)))
 }
 
 /// Makes the rest of the level move `forward`, which started at `from`, along the crease between

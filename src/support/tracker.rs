@@ -84,7 +84,11 @@ impl MotionTracker {
                 || limits.allow(expected, &Twist::between(&start, &pose, pivots[1], dt), dt)
         };
         let last_teleport = self.teleport_velocity.take();
-        if !explains(&self.velocity) && !last_teleport.as_ref().is_some_and(explains) {
+        // The first test repeats a part of the second, and spares most ticks the call.
+        if !limits.allow(&self.velocity, &measured, dt)
+            && !explains(&self.velocity)
+            && !last_teleport.as_ref().is_some_and(explains)
+        {
             self.teleport_velocity = Some(measured);
             return true;
         }

@@ -305,3 +305,20 @@ fn walks_on_from_the_mitred_corner_of_a_steep_bevel() {
         }
     });
 }
+
+#[test]
+fn a_pinch_between_a_corner_and_a_wall_is_passed_however_little_there_is_to_spare() {
+    each_gait(|gait| {
+        for (spare, degrees) in
+            [0.0002, 0.003, 0.02].into_iter().flat_map(|s| [0.0, 10.0, -10.0].map(|d| (s, d)))
+        {
+            println!("{spare} m to spare, {degrees}° off");
+            let tip = REACH + spare;
+            let wedge = [(0.0, tip), (-1.0, tip + 1.0), (1.0, tip + 1.0)];
+            let wedge = wedge.iter().flat_map(|&(x, z)| [v(x, 0.0, z), v(x, 3.0, z)]).collect();
+            let mut rig = gait
+                .among(&[wedge, block([-9.0, 0.0, -2.0], [9.0, 3.0, -REACH])], [-0.5, 0.0, 0.0]);
+            gait.walk_to(&mut rig, heading(degrees), 0.5);
+        }
+    });
+}
