@@ -49,11 +49,12 @@ pub(super) fn run(
     if is_newly_placed {
         spawn::match_ground(state, tuning, query, scratch, gravity);
     }
-    let motion = support_motion::sample(state, tuning, query, events, gravity, dt);
+    let slot = &mut None;
+    let motion = support_motion::sample(state, tuning, query, events, gravity, dt, slot);
     let frame = modifiers.as_deref_mut().and_then(|modifiers| {
         reference::sample(state, modifiers, tuning, query, events, is_newly_placed)
     });
-    let (motion, frame) = (motion.as_ref(), frame.as_ref());
+    let frame = frame.as_ref();
     let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
     let viewpoint = Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
         .supported_by(ridden, state.mode.ground().map(|ground| ground.collider));

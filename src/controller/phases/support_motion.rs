@@ -29,22 +29,24 @@ const LAUNCH_MARGIN: f32 = 0.05;
 pub(super) const MAX_FACING_TIP: f32 = 0.7;
 
 /// Reads the support's motion, and turns the character with it. The character falls if its support
-/// has gone, has teleported away or throws it off.
+/// has gone, has teleported away or throws it off. The motion is put in `slot`, since copying it would
+/// take a measurable part of the tick.
 #[inline(always)]
-pub fn sample(
+pub fn sample<'a>(
     state: &mut State,
     tuning: &Tuning,
     query: &QueryContext,
     events: &mut Events,
     gravity: Vector,
     dt: f32,
-) -> Option<SupportMotion> {
+    slot: &'a mut Option<SupportMotion>,
+) -> Option<&'a SupportMotion> {
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
     let collider = collider.filter(|&now| query.admits(now) && now.parent() == support.body);
     let collider = collider.or_else(|| take_replacement(state, query, capsule.skin));
-    let mut sampled = collider.and_then(|collider| read(state, config, query, collider, events));
-    let Some(motion) = &mut sampled else {
+    let sampled = collider.and_then(|collider| read(state, config, query, collider, events, slot));
+    let Some(motion) = sampled else {
         state.mode = MovementMode::Air;
         return None;
     };
@@ -66,7 +68,7 @@ pub fn sample(
         }
         state.mode = MovementMode::Air;
     }
-    sampled
+    Some(motion)
 }
 
 /// Makes the support out of a collider that is where the lost ground was, as after a game has
@@ -91,26 +93,33 @@ fn take_replacement<'a>(
 /// Reads the motion of the support's `collider`, unless that is no longer solid, or its body is
 /// disabled or not finite.
 #[inline(always)]
-fn read(
+fn read<'a>(
     state: &mut State,
     config: &CharacterConfig,
     query: &QueryContext,
     collider: ColliderRef,
     events: &mut Events,
-) -> Option<SupportMotion> {
+    slot: &'a mut Option<SupportMotion>,
+) -> Option<&'a mut SupportMotion> {
     let support = state.mode.support_mut()?;
     let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
     let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
     let [carry, velocity, collider_velocity] = [Vector::ZERO; 3];
-    let mut motion =
-        SupportMotion { carry, velocity, collider_velocity, grip, surface, body: None };
+    let motion = slot.insert(SupportMotion {
+        carry,
+        velocity,
+        collider_velocity,
+        grip,
+        surface,
+        body: None,
+    });
     match support.body.zip(body) {
         _ if !surface.solid => return None,
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
-            follow_body(state, config, query, moving, &mut motion, events)?;
+            follow_body(state, config, query, moving, motion, events)?;
             let (pose, dt) = (collider.pose_in_body()?, query.world.params.dt);
-            shifted_collider::follow(state, config, pose, &mut motion, dt);
+            shifted_collider::follow(state, config, pose, motion, dt);
         }
         _ => (support.attachment, support.is_followed) = (None, false),
     }
