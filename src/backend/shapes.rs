@@ -12,6 +12,9 @@ use crate::geometry::{
 };
 use crate::part::Part;
 
+/// The level of the cache that a prefetch fills.
+const INTO_L1: i32 = 0;
+
 /// Where the pieces of one collider go.
 pub(crate) struct PieceSink<'a> {
     pub pieces: &'a mut Vec<Piece>,
@@ -46,9 +49,16 @@ impl PieceSink<'_> {
     fn add_mesh(&mut self, mesh: &TriMesh, frame: &ShapeFrame, local: &Aabb) {
         let (vertices, indices) = (mesh.vertices(), mesh.indices());
         let vertex = |index: u32| Vec3A::from(vertices[index as usize]);
+        // The vertices are read after the search, so that their cache misses overlap.
         for index in leaves_within(mesh.bvh(), local) {
-            let [a, b, c] = indices[index as usize];
-            self.triangles.push(([vertex(a), vertex(b), vertex(c)], PartIndex(index)));
+            branches::prefetch_read_data::<_, INTO_L1>(
+                indices.as_ptr().wrapping_add(index as usize),
+            );
+            self.triangles.push((Vertices::default(), PartIndex(index)));
+        }
+        for (corners, PartIndex(index)) in self.triangles.iter_mut() {
+            let [a, b, c] = indices[*index as usize];
+            *corners = [vertex(a), vertex(b), vertex(c)];
         }
         self.flush_triangles(frame);
     }
