@@ -120,7 +120,7 @@ impl CharacterController {
             return Ok(false);
         };
         modifiers.accept_requests(world)?;
-        let up = -state.setup.gravity.unwrap_or(world.gravity).normalize_or(-state.posture.up);
+        let up = state.up_by_gravity(world);
         (modifiers.water_level, modifiers.water_shift) =
             (modifiers.shifted_water_level(up), Vector::ZERO);
         let world = &world.with_unseen_shift(modifiers.unseen_shift.take());

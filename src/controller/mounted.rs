@@ -56,8 +56,7 @@ pub(super) fn ride_seat(
 
     let (locomotion, foot) = (state.setup.locomotion, posture.foot(tuning.capsule.padded_radius));
     let intent = state.controls.take_intent(config, locomotion, false, posture.up);
-    let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
-    let up = -gravity.normalize_or(-posture.up);
+    let (gravity, up) = (state.gravity(query.world), state.up_by_gravity(query.world));
     let tick = &TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
     let bearing = Bearing::on_seat(query.world, body, &motion, foot);
     let (fall_off, requests, impact) =

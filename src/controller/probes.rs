@@ -116,8 +116,7 @@ impl CharacterController {
     fn posed_at(&self, query: &QueryContext, center: Vector, is_upright: bool) -> Posture {
         let mut posture = self.state.posture;
         if is_upright {
-            let gravity = self.state.setup.gravity.unwrap_or(query.world.gravity);
-            posture.up = -gravity.normalize_or(-posture.up);
+            posture.up = self.state.up_by_gravity(query.world);
             posture.facing = posture.up.any_orthonormal_vector();
         }
         posture.set_center(center.as_dvec3(), &self.tuning.config);

@@ -5,7 +5,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::mode::MovementMode;
 use super::step_smoothing::StepOffset;
-use crate::backend::{Filter, StepOrder};
+use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::given_velocity::LEVEL_SLACK;
@@ -178,6 +178,17 @@ impl State {
     /// Returns the body that the character stands on, if it follows that body.
     pub fn platform(&self) -> Option<RigidBodyHandle> {
         self.mode.ground().filter(|ground| ground.is_followed)?.body
+    }
+
+    /// Returns the gravity that acts on the character in `world`.
+    #[inline]
+    pub fn gravity(&self, world: &WorldView) -> Vector {
+        self.setup.gravity.unwrap_or(world.gravity)
+    }
+
+    /// Returns the direction against that gravity, or the present up axis if there is none.
+    pub fn up_by_gravity(&self, world: &WorldView) -> Vector {
+        -self.gravity(world).normalize_or(-self.posture.up)
     }
 
     /// Says whether the character is trying to move.

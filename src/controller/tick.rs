@@ -30,7 +30,7 @@ pub(super) fn run(
     dt: f32,
 ) -> Aabb {
     let config = &tuning.config;
-    let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
+    let gravity = state.gravity(query.world);
     let is_newly_placed = spawn::is_newly_placed(state);
     let last_normal = intent::last_normal(state);
     report.clear();

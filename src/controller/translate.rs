@@ -95,7 +95,7 @@ impl Nudge<'_> {
             && level != Vector::ZERO
         {
             let stride = level.clamp_length_max(MAX_SUBSTEP_LENGTH * capsule.padded_radius);
-            let normal = if capsule.is_walkable(ground.normal) { ground.normal } else { up };
+            let normal = capsule.walking_normal(ground.normal);
             let along = shear_onto_plane(stride, normal, up);
             let from =
                 GroundStart::new(&capsule, Start::TickStart, Vector::ZERO, ground.offset, normal);

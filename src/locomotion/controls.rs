@@ -43,6 +43,14 @@ pub(crate) struct Intent {
     pub is_crouch_sliding: bool,
 }
 
+impl Intent {
+    /// Returns the whole velocity that is wanted, with its rise along `up`.
+    #[inline]
+    pub fn velocity(&self, up: Vector) -> Vector {
+        self.planar + up * self.rise
+    }
+}
+
 impl Default for Controls {
     fn default() -> Self {
         Self {

@@ -178,7 +178,7 @@ pub(crate) fn flying(
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {
-    let wish = intent.planar + up * intent.rise;
+    let wish = intent.velocity(up);
     let step = if intent.is_direct { f32::INFINITY } else { config.flight.acceleration * dt };
     Steered::steady(move_towards(velocity, wish, step), dt)
 }

@@ -42,7 +42,7 @@ pub(crate) fn swim(
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {
-    let (wish, water) = (intent.planar + up * intent.rise, &config.flight);
+    let (wish, water) = (intent.velocity(up), &config.flight);
     if intent.is_direct {
         return Steered::steady(wish, dt);
     }

@@ -125,6 +125,13 @@ impl Capsule {
         normal.dot(self.up) >= self.min_walkable_cos
     }
 
+    /// Returns the normal of the plane in which a walk sets out from ground with this `normal`.
+    /// That plane is level if the ground is too steep.
+    #[inline]
+    pub fn walking_normal(&self, normal: Vector) -> Vector {
+        if self.is_walkable(normal) { normal } else { self.up }
+    }
+
     /// Says whether a `contact` with `piece` can be stood on, whatever is around it.
     #[inline]
     pub(super) fn is_floor(&self, piece: &Piece, contact: &Separation) -> bool {

@@ -126,7 +126,7 @@ fn steer(
             let immersion = overlay.map_or(1.0, |overlay| overlay.immersion);
             water::swim(velocity.own, intent, immersion, gravity, up, config, dt)
         }
-        Locomotion::Manual => Steered::steady(intent.planar + up * intent.rise, dt),
+        Locomotion::Manual => Steered::steady(intent.velocity(up), dt),
     };
     if is_recovering {
         let left = match locomotion {

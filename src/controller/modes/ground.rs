@@ -37,7 +37,7 @@ pub(super) fn walk(
     steep_slope: &mut Option<Vector>,
 ) -> Outcome {
     let (up, capsule) = (tick.up, motor.near.capsule());
-    let normal = if capsule.is_walkable(ground.normal) { ground.normal } else { up };
+    let normal = capsule.walking_normal(ground.normal);
     let is_knocked = velocity.is_knocked;
     let wish = Wish::steer(tick, capsule, normal, motion, velocity);
     let (travel, carry) = (wish.whole.travel, motion.carry);

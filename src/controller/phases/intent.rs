@@ -30,7 +30,7 @@ pub fn adapt(
     intent.is_crouch_sliding = state.is_crouch_sliding(config);
     if locomotion == Locomotion::Manual {
         state.velocity.is_knocked = false;
-        let velocity = intent.planar + up * intent.rise;
+        let velocity = intent.velocity(up);
         if let Some(normal) = last_normal.filter(|_| state.mode.is_ground())
             && !leaves_ground(velocity, normal, up, state.velocity.own.dot(up))
         {

@@ -52,7 +52,7 @@ pub fn sample(
     };
     let (handle, attachment) = (reference.frame.body, reference.frame.attachment.as_mut()?);
     let (old, is_entered) = (state.previous_posture, state.mode.is_air());
-    let gravity = state.setup.gravity.unwrap_or(query.world.gravity);
+    let gravity = state.gravity(query.world);
     let is_upright = state.setup.locomotion.is_on_foot() && gravity != Vector::ZERO;
     let height = if is_entered && is_upright { reference.height } else { 0.0 };
     let start = if is_entered { old.base } else { state.posture.base };
