@@ -57,8 +57,8 @@ pub use rapier3d;
 
 pub use backend::{Filter, ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};
 pub use config::{
-    AirConfig, CharacterConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
-    MovementConfig, PlatformConfig, PushConfig, WallConfig,
+    AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
+    JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };
 pub use controller::{CharacterController, SyncState};
 pub use crowd::{step_all, step_all_with};

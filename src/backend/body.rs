@@ -16,69 +16,85 @@ pub(crate) const MAX_TURN_PER_STEP: f32 = FRAC_PI_4;
 
 /// A rigid body, borrowed from its set.
 #[derive(Clone, Copy)]
-pub(crate) struct BodyRef<'a>(&'a RigidBody);
+pub(crate) struct BodyRef<'a> {
+    inner: &'a RigidBody,
+    /// Whether the body was reached through a character's own collider.
+    pub is_character: bool,
+}
 
 impl<'a> BodyRef<'a> {
     /// Looks up a body. It finds none if the handle is stale.
     #[inline]
     pub fn find(bodies: &'a RigidBodySet, handle: RigidBodyHandle) -> Option<Self> {
-        bodies.get(handle).map(Self)
+        bodies.get(handle).map(|inner| Self { inner, is_character: false })
+    }
+
+    /// Returns the same body, as the parent of a collider that may be a character's.
+    #[inline]
+    pub(super) fn of_character(self, is_character: bool) -> Self {
+        Self { is_character, ..self }
     }
 
     #[inline]
     pub fn is_enabled(self) -> bool {
-        self.0.is_enabled()
+        self.inner.is_enabled()
     }
 
     #[inline]
     pub fn is_fixed(self) -> bool {
-        self.0.is_fixed()
+        self.inner.is_fixed()
     }
 
     #[inline]
     pub fn is_dynamic(self) -> bool {
-        self.0.is_dynamic()
+        self.inner.is_dynamic()
     }
 
     #[inline]
     pub fn pose(self) -> &'a Pose {
-        self.0.position()
+        self.inner.position()
     }
 
     /// Returns the pose that the game has set for the coming step, if the body is a position-based
     /// kinematic one. Rapier's `next_position` predicts nothing for any other type.
     #[inline]
     pub fn target_pose(self) -> Option<&'a Pose> {
-        (self.0.body_type() == RigidBodyType::KinematicPositionBased)
-            .then(|| self.0.next_position())
+        (self.inner.body_type() == RigidBodyType::KinematicPositionBased)
+            .then(|| self.inner.next_position())
     }
 
     #[inline]
     pub fn local_center_of_mass(self) -> Vector {
-        self.0.local_center_of_mass()
+        self.inner.local_center_of_mass()
+    }
+
+    /// Returns the linear velocity as Rapier reports it.
+    #[inline]
+    pub fn linear_velocity(self) -> Vector {
+        self.inner.linvel()
     }
 
     #[inline]
     pub fn mass(self) -> f32 {
-        self.0.mass()
+        self.inner.mass()
     }
 
     /// Returns how far the body's colliders reach from its centre of mass.
     #[inline]
     pub fn max_extent(self) -> f32 {
-        self.0.mass_properties().max_extent()
+        self.inner.mass_properties().max_extent()
     }
 
     #[inline]
     pub fn collider_handles(self) -> &'a [ColliderHandle] {
-        self.0.colliders()
+        self.inner.colliders()
     }
 
     /// Returns the linear and angular velocity that Rapier will integrate. A sleeping body has
     /// none, whatever it reports, and both are capped as Rapier caps them.
     #[inline(always)]
     pub fn integrated_velocity(self, params: &IntegrationParameters) -> (Vec3A, Vec3A) {
-        let body = self.0;
+        let body = self.inner;
         if body.is_sleeping() || params.dt < SHORTEST_TICK {
             return (Vec3A::ZERO, Vec3A::ZERO);
         }
@@ -92,6 +108,6 @@ impl<'a> BodyRef<'a> {
     /// Returns the number of substeps in which Rapier integrates the body.
     #[inline]
     pub fn substeps(self, params: &IntegrationParameters) -> usize {
-        (params.num_solver_iterations + self.0.additional_solver_iterations()).max(1)
+        (params.num_solver_iterations + self.inner.additional_solver_iterations()).max(1)
     }
 }

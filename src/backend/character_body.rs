@@ -9,14 +9,16 @@ use rapier3d::prelude::{
     RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::collider::CHARACTER_SOLVER_GROUPS;
+use super::manners::Manners;
 use super::world::{WorldSets, WorldView};
 
 /// The size and the groups that the body's collider should have.
 pub(crate) struct ColliderSpec {
     pub half_height: f32,
     pub radius: f32,
+    pub skin: f32,
     pub groups: InteractionGroups,
+    pub manners: Manners,
 }
 
 impl ColliderSpec {
@@ -31,13 +33,19 @@ impl ColliderSpec {
         let (collider, wanted) = (world.colliders.get(handle)?, self.capsule());
         let differs = |now: &Capsule| (now.segment, now.radius) != (wanted.segment, wanted.radius);
         let is_resized = collider.shape().as_capsule().is_some_and(differs);
-        (is_resized || collider.collision_groups() != self.groups).then_some(handle)
+        let is_current = !is_resized
+            && collider.contact_skin() == self.skin
+            && collider.collision_groups() == self.groups
+            && collider.solver_groups() == self.manners.to_groups();
+        (!is_current).then_some(handle)
     }
 
     /// Changes a collider to match this spec.
     pub fn apply(&self, world: &mut WorldSets, handle: ColliderHandle) {
         let Some(collider) = world.colliders.get_mut(handle) else { return };
         collider.set_collision_groups(self.groups);
+        collider.set_solver_groups(self.manners.to_groups());
+        collider.set_contact_skin(self.skin);
         if let Some(capsule) = collider.shape_mut().as_capsule_mut() {
             *capsule = self.capsule();
         }
@@ -52,7 +60,8 @@ pub(crate) fn insert(world: &mut WorldSets, pose: Pose, spec: &ColliderSpec) -> 
     let body = world.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(pose));
     let collider = ColliderBuilder::capsule_y(spec.half_height, spec.radius)
         .collision_groups(spec.groups)
-        .solver_groups(CHARACTER_SOLVER_GROUPS)
+        .solver_groups(spec.manners.to_groups())
+        .contact_skin(spec.skin)
         .active_collision_types(ActiveCollisionTypes::all());
     world.colliders.insert_with_parent(collider, body, world.bodies);
     body

@@ -4,22 +4,11 @@ use std::sync::Arc;
 
 use glamx::DVec3;
 use parry3d::shape::SharedShape;
-use rapier3d::prelude::{
-    Collider, ColliderHandle, Group, InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle,
-    Vector,
-};
+use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
 
+use super::manners::Manners;
 use crate::error::LARGEST;
 use crate::geometry::ShapeFrame;
-
-/// The solver groups of a character's own collider. It has no memberships, so Rapier's solver
-/// leaves it alone. That makes the filter meaningless to Rapier, and free to identify a character
-/// by.
-pub(super) const CHARACTER_SOLVER_GROUPS: InteractionGroups = InteractionGroups::new(
-    Group::NONE,
-    Group::from_bits_retain(0x5EA1_E655),
-    InteractionTestMode::And,
-);
 
 /// A collider, borrowed from its set.
 #[derive(Clone, Copy)]
@@ -42,7 +31,13 @@ impl<'a> ColliderRef<'a> {
     /// Says whether this is the collider of some character's own body.
     #[inline]
     pub fn is_character(self) -> bool {
-        self.inner.solver_groups() == CHARACTER_SOLVER_GROUPS
+        self.manners().is_some()
+    }
+
+    /// Returns the manners of the character whose own collider this is, if it is one.
+    #[inline]
+    pub fn manners(self) -> Option<Manners> {
+        Manners::from_groups(self.inner.solver_groups())
     }
 
     #[inline]
@@ -92,6 +87,11 @@ impl<'a> ColliderRef<'a> {
     #[inline]
     pub fn box_half_extents(self) -> Option<Vector> {
         self.inner.shape().as_cuboid().map(|cuboid| cuboid.half_extents)
+    }
+
+    /// Returns the half height and the radius of the collider's shape, if that is a capsule.
+    pub fn capsule_size(self) -> Option<(f32, f32)> {
+        self.inner.shape().as_capsule().map(|capsule| (capsule.half_height(), capsule.radius))
     }
 
     pub fn shape_identity(self) -> ShapeIdentity {

@@ -1,8 +1,7 @@
 //! How one character reads the world.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
+use rapier3d::prelude::RigidBodyHandle;
 
-use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::world::{StepOrder, WorldView};
@@ -18,6 +17,8 @@ pub(crate) struct QueryContext<'a> {
     pub own_body: Option<RigidBodyHandle>,
     /// The character's mass, which divides dynamic bodies into light and heavy ones.
     pub own_mass: f32,
+    /// Whether other characters' heads are ground for this one.
+    pub stands_on_heads: bool,
     /// The speed of the fastest body that must be seen coming.
     pub max_mover_speed: f32,
     /// A body counts as teleported if it moves farther in one tick than both this distance and what
@@ -37,14 +38,6 @@ impl QueryContext<'_> {
     #[inline]
     pub fn max_mover_travel(&self) -> f32 {
         self.max_mover_speed * self.world.params.dt
-    }
-
-    /// Returns the margins to search with, for a character that is carried by `carry` and moves by
-    /// `own_move` as well. Another character is assumed to be carried alike, and to move as far.
-    #[inline]
-    pub fn margins(&self, carry: Vector, own_move: Vector) -> Margins {
-        let characters = (carry.abs() + own_move.abs()).max_element();
-        Margins { movers: self.max_mover_travel(), characters }
     }
 
     /// Returns the game's rules for `collider`, with every value in range.

@@ -80,15 +80,16 @@ impl PieceSink<'_> {
 }
 
 /// Adds each convex piece of `collider` that may lie within `bounds`, a box in the query's frame.
-/// The pieces include the collider's contact skin.
+/// The pieces are thicker than the shape by `skin`.
 #[inline]
 pub(crate) fn decompose(
     collider: ColliderRef,
     frame: &ShapeFrame,
     bounds: &Aabb,
+    skin: f32,
     sink: &mut PieceSink,
 ) {
-    let (skin, first) = (collider.contact_skin(), sink.pieces.len());
+    let first = sink.pieces.len();
     let bounds = Aabb::new(bounds.mins - skin, bounds.maxs + skin);
     decompose_shape(collider.inner.shared_shape(), frame, &bounds, sink);
     if skin > 0.0 {

@@ -133,7 +133,7 @@ impl<'a> WorldView<'a> {
     /// Returns the body that `collider` is attached to, if it has one.
     #[inline]
     pub(crate) fn parent_of(&self, collider: ColliderRef) -> Option<BodyRef<'a>> {
-        self.body(collider.parent()?)
+        Some(self.body(collider.parent()?)?.of_character(collider.is_character()))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_4;
 
 use super::groups::{
-    AirConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig,
-    PushConfig, WallConfig,
+    AirConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
+    MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };
 use crate::curve::CurveData;
 use crate::error::{Check, Error, Named, any, between, fraction, non_negative, positive, require};
@@ -105,7 +105,11 @@ settings! {
         climb, with_climb: ClimbConfig = ClimbConfig::default() => ClimbConfig::check;
         /// Flying and swimming.
         flight, with_flight: FlightConfig = FlightConfig::default() => FlightConfig::check;
+        /// Standing on other characters, and being shoved by them.
+        characters, with_characters: CharactersConfig
+            = CharactersConfig::default() => CharactersConfig::check;
     }
+    grown: Growth { marked: "capsule_radius", first_new: "characters" }
 }
 
 fn slope(angle: &f32) -> Check {
@@ -155,6 +159,7 @@ impl CharacterConfig {
             &mut self.flight.fly_speed,
             &mut self.flight.swim_speed,
             &mut self.flight.acceleration,
+            &mut self.characters.shove_speed,
         ];
         for length in lengths {
             *length *= length_unit;

@@ -143,6 +143,18 @@ settings! {
 }
 
 settings! {
+    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body).
+    CharactersConfig {
+        /// Whether the character stands on another's head, and is carried by it. Without it, the
+        /// character slides off.
+        stand_on, with_stand_on, "standOn": bool = false => any;
+        /// The fastest that walkers can shove this character along while it is idle, in m/s. At 0
+        /// it stands firm; low is a heavy character; high is swept away by a crowd.
+        shove_speed, with_shove_speed, "shoveSpeed": f32 = 0.0 => non_negative;
+    }
+}
+
+settings! {
     /// Wall slides and wall jumps.
     WallConfig {
         /// Whether steering into a wall while falling clings to it.

@@ -6,6 +6,6 @@ mod presets;
 
 pub use character::CharacterConfig;
 pub use groups::{
-    AirConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig,
-    PushConfig, WallConfig,
+    AirConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig,
+    MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };

@@ -9,7 +9,7 @@ use super::state::{FittedSize, State};
 use super::tick;
 use super::tuning::Tuning;
 use crate::backend::character_body::{self, ColliderSpec};
-use crate::backend::{World, WorldSets, WorldView};
+use crate::backend::{Manners, World, WorldSets, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, non_negative, point, time_passes, vector};
@@ -214,7 +214,12 @@ impl CharacterController {
         ColliderSpec {
             half_height: self.state.posture.half_height(config),
             radius: config.capsule_radius,
+            skin: config.skin,
             groups: self.state.setup.filter.groups,
+            manners: Manners {
+                stands_on_heads: config.characters.stand_on,
+                is_shovable: config.characters.shove_speed > 0.0,
+            },
         }
     }
 

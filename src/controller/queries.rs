@@ -103,11 +103,12 @@ impl CharacterController {
         let mut base = from.base.lerp(to.base, fraction);
         if let Some((body, on)) = self.carrying_body()
             && let Some(body) = BodyRef::find(bodies, body)
-            && is_valid_pose(body.pose())
+            && let pose = on.real_end_pose(body)
+            && is_valid_pose(pose)
         {
-            base = on.interpolate(from.base, body.pose(), fraction);
+            base = on.interpolate(from.base, pose, fraction);
             if state.mode == MovementMode::Mounted {
-                let unforeseen = (body.pose().rotation * on.pose.rotation.inverse()).normalize();
+                let unforeseen = (pose.rotation * on.pose.rotation.inverse()).normalize();
                 (to.up, to.facing) = (unforeseen * to.up, unforeseen * to.facing);
             }
         }

@@ -56,6 +56,7 @@ impl Tuning {
             filter: setup.filter,
             own_body: setup.body,
             own_mass: self.config.mass,
+            stands_on_heads: self.config.characters.stand_on,
             max_mover_speed: self.config.platform.max_mover_speed,
             teleport_distance: self.config.platform.teleport_distance,
         }

@@ -1,86 +1,149 @@
-//! Contacts with other characters. All of them move in the same tick, in no set order, and each one
-//! sees the others where they started that tick.
+//! Contacts with other characters. All of them move in the same tick, in no set order. Each one sees
+//! only where the others started that tick and how they moved in the one before, and so two that
+//! meet work out the same division of the gap between them.
 
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::contact_plane::ContactPlane;
-use super::nearby_collider::{ColliderKind, NearbyCollider};
-use super::surroundings::Gathered;
+use super::nearby_collider::NearbyCollider;
 use super::viewpoint::Viewpoint;
+use crate::backend::{BodyRef, Manners};
 use crate::geometry::{Piece, Plane, Separation};
 use crate::math::{planar_direction, rotation_about};
 
 /// The golden angle, in radians. Its multiples are spread as evenly as can be, so characters that
 /// spawn at one point do not all leave it along one line.
 const GOLDEN_ANGLE: f32 = 2.399_963;
-/// A contact whose normal has a greater cosine than this with the up axis is on the other's head.
-/// Such a contact is ignored, or a character that fell on a group would lodge there.
-const HEAD_CONTACT_COS: f32 = 0.1;
-/// The overlap that two characters leave alone, in slops. Correcting a smaller one would make
-/// neighbours at rest jitter.
-const ALLOWED_OVERLAP: f32 = 0.25;
+/// How deep a walker presses into the skin of a character that lets itself be shoved, as a fraction
+/// of that skin. The overlap is how the other one learns of the shove.
+pub(super) const SHOVE_PRESS: f32 = 0.1;
+/// How deep a walker that has the right of way presses, in the same unit. It is deeper than a shove
+/// so that the other one can tell the two apart.
+pub(super) const RIGHT_OF_WAY_PRESS: f32 = 0.2;
+/// Two characters that each face the other within this cosine, that of 25°, meet head on. Neither
+/// has the right of way, or one would drive the other backwards.
+const HEAD_ON_COS: f32 = 0.9;
+/// Two characters are abreast if their facings differ by less than this cosine in how directly each
+/// points at the other. Their handles then decide the right of way, which rounding could give to
+/// both or to neither.
+const ABREAST_COS: f32 = 0.001;
 
-/// Returns the plane that keeps the capsule to its half of the gap to another character, if a move
+/// How the capsule and another character stand to each other as the tick starts.
+pub(super) struct Encounter {
+    pub separation: Separation,
+    /// The level direction that leads away from the other character.
+    pub away: Vector,
+    /// The room between the two beyond their skin. It is negative when they overlap.
+    pub gap: f32,
+    /// The thicker of the two characters' skins.
+    pub skin: f32,
+    /// How far the other one came towards the capsule in the last tick, beyond what carries both.
+    pub approach: f32,
+    /// How far this character went the same way then.
+    pub retreat: f32,
+    /// Whether this character has the right of way, if either has.
+    pub goes_first: Option<bool>,
+    manners: Manners,
+    /// This character's part of the gap.
+    share: f32,
+}
+
+impl Encounter {
+    /// Measures against the `piece` of the `other` character.
+    pub fn new(viewpoint: &Viewpoint, other: &NearbyCollider, piece: &mut Piece) -> Self {
+        let Viewpoint { query, capsule, carry, .. } = viewpoint;
+        let mut separation = piece.separation(*carry, capsule.core);
+        if separation.distance < capsule.tolerance - piece.border {
+            separation.normal = tie_break(viewpoint, other);
+        }
+        let (normal, gap) = (separation.normal, separation.distance - capsule.padded_radius);
+        let away = planar_direction(normal, capsule.up);
+        let away = away.unwrap_or_else(|| tie_break(viewpoint, other));
+        let approach = (Vector::from(other.motion.velocity.linear) * query.world.params.dt - carry)
+            .dot(normal);
+        let own_body = query.own_body.and_then(|body| query.world.body(body));
+        let retreat = viewpoint.last_own_move().map_or(0.0, |moved| moved.dot(normal));
+        // A character with no body is invisible to the other one, so it must do all the avoiding.
+        // Otherwise the middle of the gap moves on as it last did, so that a follower keeps pace.
+        // A slow one may not have seen this one yet, so it is left the room to keep its own pace.
+        let share = match own_body {
+            None => gap,
+            Some(_) => (0.5 * (gap - approach - retreat)).min((gap - approach).max(0.5 * gap)),
+        };
+        let collider = query.world.collider(other.handle);
+        Self {
+            separation,
+            away,
+            gap,
+            skin: collider.map_or(0.0, |collider| collider.contact_skin()).max(capsule.skin),
+            approach,
+            retreat,
+            goes_first: own_body.and_then(|body| goes_first(viewpoint, body, other, away)),
+            manners: collider.and_then(|collider| collider.manners()).unwrap_or_default(),
+            share: share.min(gap).max(0.0),
+        }
+    }
+
+    /// Returns how far the capsule may move towards the other character.
+    fn room(&self, is_walking: bool) -> f32 {
+        let press = match (is_walking, self.goes_first, self.manners.is_shovable) {
+            (true, Some(true), _) => RIGHT_OF_WAY_PRESS,
+            (true, _, true) => SHOVE_PRESS,
+            _ => 0.0,
+        };
+        self.share + (press * self.skin + self.gap.min(0.0)).max(0.0)
+    }
+}
+
+/// Says whether the character with `own_body` has the right of way over the `other` one. The one
+/// that faces the other more directly is behind, and has not. Of two that head for one place, the
+/// nearer therefore goes first, and a crowd at a door has no circle of characters that wait.
+fn goes_first(
+    viewpoint: &Viewpoint,
+    own_body: BodyRef,
+    other: &NearbyCollider,
+    away: Vector,
+) -> Option<bool> {
+    let faces_other = -away.dot(own_body.pose().rotation * Vector::NEG_Z);
+    let is_faced = away.dot(other.motion.start.rotation * Vector::NEG_Z);
+    let is_abreast = (faces_other - is_faced).abs() < ABREAST_COS;
+    let is_senior = rank(viewpoint.query.own_body) < rank(other.body);
+    (faces_other.min(is_faced) < HEAD_ON_COS).then_some(if is_abreast {
+        is_senior
+    } else {
+        faces_other < is_faced
+    })
+}
+
+/// Returns the plane that keeps the capsule to its part of the gap to another character, if a move
 /// to `to` would cross it. The two characters then cannot both enter the same space.
 pub(super) fn character_plane(
     viewpoint: &Viewpoint,
     other: &NearbyCollider,
     piece: &mut Piece,
     to: Vector,
-    depenetration: Vector,
 ) -> Option<ContactPlane> {
-    let (Separation { normal, point, .. }, room) = room_beside(viewpoint, other, piece);
-    // Leaving one character may lead into another, which then makes room in its own turn.
-    if normal.dot(depenetration) < 0.0 || normal.dot(viewpoint.capsule.up) > HEAD_CONTACT_COS {
-        return None;
-    }
-    let plane = Plane::through(viewpoint.carry - normal * room.max(0.0), normal);
-    (plane.clearance(to) < -viewpoint.capsule.tolerance)
-        .then_some(ContactPlane::wall(plane, point, piece))
+    let (encounter, capsule) = (Encounter::new(viewpoint, other, piece), &viewpoint.capsule);
+    let Separation { normal, point, .. } = encounter.separation;
+    // Being forced out of one character may lead into another, which then makes room in its turn.
+    let room = encounter.room(viewpoint.is_walking) - normal.dot(viewpoint.forced_move).min(0.0);
+    let plane = Plane::through(viewpoint.carry - normal * room, normal);
+    // A head stops a fall as a floor does, and does not turn it into speed sideways.
+    let is_walkable = viewpoint.ground.is_none() && capsule.is_walkable(normal);
+    (plane.clearance(to) < -capsule.tolerance)
+        .then_some(ContactPlane { is_walkable, ..ContactPlane::wall(plane, point, piece) })
 }
 
-/// Returns the level move that takes the capsule out of the characters that it overlaps.
-pub(super) fn depenetrate_characters(gathered: Gathered) -> Vector {
-    let Gathered { viewpoint, colliders, pieces } = gathered;
-    let (capsule, mut total) = (&viewpoint.capsule, Vector::ZERO);
-    for piece in pieces {
-        let other = &colliders[piece.owner];
-        if other.kind != ColliderKind::Character {
-            continue;
-        }
-        let (separation, room) = room_beside(viewpoint, other, piece);
-        if room < -ALLOWED_OVERLAP * capsule.slop {
-            let away = planar_direction(separation.normal, capsule.up);
-            total -= away.unwrap_or_else(|| tie_break(viewpoint, other)) * room;
-        }
-    }
-    capsule.apply_axis_lock(total).clamp_length_max(capsule.padded_radius)
-}
-
-/// Returns the separation from another character, and this capsule's part of the gap. That part is
-/// negative when the two overlap.
-fn room_beside(
-    viewpoint: &Viewpoint,
-    other: &NearbyCollider,
-    piece: &mut Piece,
-) -> (Separation, f32) {
-    let capsule = &viewpoint.capsule;
-    let mut separation = piece.separation(viewpoint.carry, capsule.core);
-    if separation.distance < capsule.tolerance - piece.border {
-        separation.normal = tie_break(viewpoint, other);
-    }
-    // A character with no body is invisible to the other one, so it must do all the avoiding.
-    let own_part = if viewpoint.query.own_body.is_some() { 0.5 } else { 1.0 };
-    (separation, own_part * (separation.distance - capsule.padded_radius))
-}
-
-/// Picks a level direction for two characters whose cores coincide. The other gets its opposite.
-fn tie_break(viewpoint: &Viewpoint, other: &NearbyCollider) -> Vector {
-    let rank = |body: Option<RigidBodyHandle>| body.map_or(0, |body| body.into_raw_parts().0 + 1);
+/// Picks a level direction for two characters whose axes coincide. The other gets its opposite.
+pub(super) fn tie_break(viewpoint: &Viewpoint, other: &NearbyCollider) -> Vector {
     let (mine, theirs, up) =
         (rank(viewpoint.query.own_body), rank(other.body), viewpoint.capsule.up);
     let angle = GOLDEN_ANGLE * f32::from(mine.wrapping_add(theirs) as u8);
     let unlocked = viewpoint.capsule.locked_axis.and_then(|axis| axis.cross(up).try_normalize());
     let direction = unlocked.unwrap_or(rotation_about(up, angle) * up.any_orthonormal_vector());
     if mine < theirs { direction } else { -direction }
+}
+
+fn rank(body: Option<RigidBodyHandle>) -> u32 {
+    body.map_or(0, |body| body.into_raw_parts().0.wrapping_add(1))
 }

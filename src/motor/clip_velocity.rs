@@ -8,6 +8,7 @@ use parry3d::math::Vector;
 use super::constraints::{
     MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
+use super::contact_plane::ContactPlane;
 use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
 use super::path::SlideConstraint;
@@ -28,7 +29,13 @@ pub(crate) fn clip_velocity(
 ) -> Vector {
     let (near, capsule) = (&motor.near, motor.near.capsule());
     let (mut planes, mut fastest_surface) = (Planes::new(), 0.0_f32);
-    for contact in motor.contacts.planes(slide).iter().filter(|contact| !contact.is_walkable) {
+    let is_pushing = |contact: &ContactPlane| {
+        let surface = near.velocity_at(contact.collider, contact.point) - frame;
+        near.collider(contact.collider).kind == ColliderKind::Mover
+            && contact.normal().dot(surface - carried) > capsule.slop
+    };
+    let contacts = motor.contacts.planes(slide).iter().filter(|contact| !contact.is_walkable);
+    for contact in contacts.clone() {
         let normal = contact.normal();
         let surface = near.velocity_at(contact.collider, contact.point) - frame;
         fastest_surface = fastest_surface.max(surface.distance(carried));
@@ -38,11 +45,13 @@ pub(crate) fn clip_velocity(
             ColliderKind::Fixed | ColliderKind::Mover => closing_speed,
             // An impulse is about to knock the light body out of the way.
             ColliderKind::Light { .. } if is_newly_hit => continue,
+            // A character is about to make room for one that is pushed, and would wedge it out.
+            ColliderKind::Character if contacts.clone().any(is_pushing) => continue,
+            ColliderKind::Character => closing_speed.min(normal.dot(carried)),
             // A dynamic body may stop the capsule, but gives it speed only through an impulse.
             ColliderKind::Heavy | ColliderKind::Light { .. } => {
                 closing_speed.min(normal.dot(velocity).max(normal.dot(carried)))
             }
-            ColliderKind::Character => normal.dot(carried),
         };
         planes.push(Plane { normal, offset });
     }

@@ -60,7 +60,7 @@ impl<'a> Motor<'a> {
         let Scratch { gather, planes } = scratch;
         Self {
             near: Surroundings::new(viewpoint, gather),
-            contacts: ContactLog { planes, depenetration: Vector::ZERO, has_overflowed: false },
+            contacts: ContactLog { planes, has_overflowed: false },
         }
     }
 }
@@ -68,8 +68,6 @@ impl<'a> Motor<'a> {
 /// What the slides of one tick have met.
 pub(crate) struct ContactLog<'a> {
     planes: &'a mut Vec<ContactPlane>,
-    /// The move that takes the capsule out of the other characters that it overlaps.
-    pub(super) depenetration: Vector,
     /// Whether a slide met more pieces than it has planes for, and stopped short.
     pub has_overflowed: bool,
 }

@@ -3,6 +3,7 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
 use crate::geometry::{CastShape, Piece, Separation, time_of_impact};
@@ -77,7 +78,10 @@ pub(super) fn cast_down(
             && separation.normal.dot(capsule.up) >= SHEER_COS;
         match if is_held { classify(piece, &hit) } else { HitKind::Ignored } {
             HitKind::Ignored => {}
-            HitKind::Any if capsule.is_floor(piece, &separation) => {
+            HitKind::Any
+                if capsule.is_floor(piece, &separation)
+                    && collider.kind != ColliderKind::Character =>
+            {
                 // The present ground wins a tie, so that the support does not flicker on a seam.
                 let is_present = viewpoint.ground == Some(collider.handle);
                 let rank = hit.depth - if is_present { shape.tolerance } else { 0.0 };

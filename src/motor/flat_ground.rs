@@ -25,10 +25,12 @@ pub(crate) fn move_on_flat_ground(
 
     let (low, high) = (to.min(carry).min(Vector::ZERO), to.max(carry).max(Vector::ZERO));
     let searched = viewpoint.bounds_in_world(&capsule.swept_bounds(low, high));
-    let is_alone =
-        all_colliders_near(query.world, &searched, query.margins(carry, displacement), |other| {
-            other.handle == handle || !query.admits(other)
-        });
+    let is_alone = all_colliders_near(
+        query.world,
+        &searched,
+        viewpoint.margins(carry, displacement),
+        |other| other.handle == handle || !query.admits(other),
+    );
     let collider = is_alone.then(|| motor.near.set_only_collider(ground, carry, searched))??;
 
     let (capsule, body_pose) = (motor.near.capsule(), &motor.near.collider(collider).motion.end);

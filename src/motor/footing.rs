@@ -68,7 +68,7 @@ pub(super) fn find_footing(
     plumb.for_each(|wall| motor.contacts.add(&mut result, *wall));
     let mut along = Plane::through(target, stride.start.normal);
     for _ in 0..MAX_ROUNDS {
-        let aside = move_aside(motor, &result, along, stride.from)?;
+        let aside = move_aside(motor, &result, along, stride)?;
         let ground = ground_on_line(&mut motor.near, stride, aside, target.dot(capsule.up))?;
         result.position = ground.position;
         let Some(wall) = deepest_wall(motor, &result) else {
@@ -91,12 +91,22 @@ pub(super) fn find_footing(
 
 /// Returns the nearest position to that of `result` which is in front of its walls, and is on the
 /// plane `along`.
-fn move_aside(motor: &Motor, result: &SlideResult, along: Plane, from: Vector) -> Option<Vector> {
+fn move_aside(
+    motor: &Motor,
+    result: &SlideResult,
+    along: Plane,
+    stride: &Stride,
+) -> Option<Vector> {
     let constraints = Constraints::new(&motor.near, motor.contacts.planes(result));
     let mut planes = Planes::from_iter(along.both_sides());
     add_axis_lock(&mut planes, constraints.capsule, Vector::ZERO);
     let walls = constraints.planes.iter();
-    let walls = walls.filter_map(|wall| Relaxation::None.apply(&constraints, wall, from));
+    let walls = walls.filter_map(|wall| {
+        // The slide may have been pushed into another character, which must not push back.
+        let is_character = constraints.colliders[wall.collider].kind == ColliderKind::Character;
+        let unmoved = if is_character { stride.slid.position } else { stride.from };
+        Relaxation::None.apply(&constraints, wall, unmoved)
+    });
     planes.extend(walls.map(|wall| Plane { offset: wall.offset - result.skin_given_up, ..wall }));
     let Capsule { padded_radius, .. } = *constraints.capsule;
     solve(constraints.capsule, result.position, &planes)
@@ -176,7 +186,7 @@ fn deepest_wall(motor: &mut Motor, result: &SlideResult) -> Option<ContactPlane>
     for piece in pieces {
         let collider = &colliders[piece.owner];
         if collider.kind == ColliderKind::Character {
-            let plane = character_plane(viewpoint, collider, piece, base, contacts.depenetration);
+            let plane = character_plane(viewpoint, collider, piece, base);
             if plane.is_some() {
                 return plane;
             }

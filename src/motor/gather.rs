@@ -4,7 +4,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
-use super::viewpoint::Viewpoint;
+use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{ColliderRef, PieceSink, all_colliders_near, decompose};
 use crate::geometry::{PartIndex, Piece, Vertices};
 
@@ -33,7 +33,7 @@ pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds:
     let carried = capsule.bounds_at(*carry);
     let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins).max(Vector::ZERO);
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
-    all_colliders_near(query.world, &searched, query.margins(*carry, own_move), |collider| {
+    all_colliders_near(query.world, &searched, viewpoint.margins(*carry, own_move), |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
         if teleported.is_none() || collider.parent() != teleported {
             add_collider(viewpoint, buffers, collider, &bounds, known);
@@ -88,14 +88,20 @@ fn add_pieces(
     let NearbyCollider { kind, start, motion, .. } = &colliders[owner];
     let at_start = viewpoint.capsule.bounds_at(*start);
     let (mut bounds, mut origin) = (bounds.merged(&at_start), viewpoint.origin);
+    let (mut pose, mut skin) = (&motion.end, collider.contact_skin());
+    if collider.is_character() {
+        // Two characters keep the thicker of their skins between them.
+        skin = (skin - viewpoint.capsule.skin).max(0.0);
+    }
     if *kind == ColliderKind::Character {
         // The other character is assumed to be carried alike, and may close half of the gap itself.
-        origin -= start.as_dvec3();
+        (pose, origin) = (&motion.start, origin - start.as_dvec3());
         bounds = Aabb::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
+        bounds.merge(&at_start.loosened(GIVE_WAY_RANGE * viewpoint.capsule.radius));
     }
     let (up, target) = (viewpoint.capsule.up, viewpoint.target);
     let mut sink = PieceSink { pieces, triangles, owner, up, target };
-    decompose(collider, &collider.shape_frame(&motion.end, origin), &bounds, &mut sink);
+    decompose(collider, &collider.shape_frame(pose, origin), &bounds, skin, &mut sink);
 }
 
 /// Removes those pieces of a one-way `deck`, from index `first` on, that the capsule is passing

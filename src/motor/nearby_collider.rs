@@ -6,7 +6,7 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
 use crate::error::is_valid_pose;
 use crate::geometry::Separation;
-use crate::support::Motion;
+use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
 
 /// A normal whose cosine with a one-way deck's solid face is above this, that of about 45°, belongs
@@ -16,6 +16,10 @@ const SOLID_FACE_COS: f32 = 0.7;
 /// Another rider's weight gives a light plank a huge velocity that its joint is about to cancel,
 /// and the plank would otherwise sweep its neighbours aside.
 const MAX_JOINTED_TRAVEL: f32 = 0.5;
+/// One character is over another's head once their nearer spheres' centres are this many times the
+/// sum of their radii apart in height. It is a little under the cosine of the usual slope limit, so
+/// that all of a head that can be stood on counts.
+const OVERHEAD_HEIGHT: f32 = 0.6;
 
 /// Decides who gives way when a collider and the capsule meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,13 +28,13 @@ pub(crate) enum ColliderKind {
     Fixed,
     /// The collider is on a kinematic body or on the ridden body. It pushes, and can crush.
     Mover,
-    /// The collider is on a dynamic body that outweighs the character. It pushes while there is
-    /// room.
+    /// The collider is on a dynamic body that outweighs the character, or is a head that the
+    /// character may stand on. It pushes while there is room.
     Heavy,
     /// The collider is on a lighter dynamic body. It blocks the way and is stopped by an impulse.
     /// It displaces the character only if that impulse does not stop it.
     Light { mass: f32 },
-    /// The collider is another character's. Each of the two keeps to its half of the gap.
+    /// The collider is another character's. Each of the two keeps to its part of the gap.
     Character,
 }
 
@@ -77,13 +81,13 @@ impl NearbyCollider {
         let ridden = viewpoint.ridden.filter(|ridden| parent == Some(ridden.handle));
         let (kind, motion, start) = match (viewpoint.query.world.parent_of(collider), ridden) {
             (Some(body), _) if !body.is_enabled() => return None,
+            (Some(body), _) if body.is_character && !body.is_fixed() => {
+                read_character(viewpoint, collider, body, ridden)?
+            }
             (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.start),
             (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vector::ZERO),
             (Some(body), _) if body.is_fixed() => {
                 (ColliderKind::Fixed, Motion::at_rest(*body.pose()), Vector::ZERO)
-            }
-            (Some(body), _) if collider.is_character() => {
-                (ColliderKind::Character, Motion::at_rest(*body.pose()), viewpoint.carry)
             }
             (Some(body), _) => read_moving_body(viewpoint, parent?, body),
         };
@@ -125,10 +129,7 @@ impl NearbyCollider {
     #[inline]
     pub(super) fn bears_weight(&self, contact: &Separation, clear_distance: f32) -> bool {
         let is_passing = !self.is_solid() && contact.distance < clear_distance;
-        self.kind != ColliderKind::Character
-            && self.blocks(contact.normal)
-            && !is_passing
-            && contact.distance > 0.0
+        self.blocks(contact.normal) && !is_passing && contact.distance > 0.0
     }
 }
 
@@ -159,4 +160,40 @@ fn read_moving_body(
         return (kind, Motion::at_rest(*body.pose()), Vector::ZERO);
     }
     (kind, motion, start)
+}
+
+/// Does the same for another character's body. A character that stands on heads takes the one under
+/// it for a solid body. That one does not see it in turn, or it could not walk or jump with a rider.
+#[inline(never)]
+fn read_character(
+    viewpoint: &Viewpoint,
+    collider: ColliderRef,
+    body: BodyRef,
+    ridden: Option<&RiddenBody>,
+) -> Option<(ColliderKind, Motion, Vector)> {
+    let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
+    let motion =
+        ridden.map_or_else(|| Motion::read(body, query.order, query.world.params), |on| on.motion);
+    let travel = motion.end.translation - motion.start.translation;
+    let has_teleported =
+        travel.distance(*carry) > query.max_mover_travel().max(query.teleport_distance);
+    let motion = if has_teleported { Motion::at_rest(*body.pose()) } else { motion };
+
+    let (half_height, radius) = collider.capsule_size().unwrap_or_default();
+    let own_half_height = 0.5 * capsule.core.dot(capsule.up);
+    let below =
+        (*origin - body.pose().translation.as_dvec3()).as_vec3().dot(capsule.up) + own_half_height;
+    let is_stacked =
+        below.abs() > own_half_height + half_height + OVERHEAD_HEIGHT * (capsule.radius + radius);
+    if below < 0.0 && is_stacked && query.own_body.is_some() && collider.manners()?.stands_on_heads
+    {
+        return None;
+    }
+    Some(match ridden {
+        Some(ridden) if query.stands_on_heads => (ColliderKind::Heavy, motion, ridden.start),
+        None if query.stands_on_heads && below > 0.0 && is_stacked => {
+            (ColliderKind::Heavy, motion, motion.displacement_at(*origin))
+        }
+        _ => (ColliderKind::Character, motion, *carry),
+    })
 }

@@ -6,6 +6,7 @@ use parry3d::math::Vector;
 use super::constraints::{Planes, add_axis_lock};
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
+use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Plane, Separation, solve_planes};
@@ -19,6 +20,8 @@ const MIN_RESISTANCE: f32 = SHEER_COS;
 /// How far the solver may leave a unit fall behind a plane. A tolerance as large as the least
 /// resistance would hide the surfaces that give it.
 const FALL_TOLERANCE: f32 = MIN_RESISTANCE * MIN_RESISTANCE;
+/// A contact whose cosine with the whole resistance is over this, that of 0.25°, gives it alone.
+const LONE_CONTACT_COS: f32 = 0.999_99;
 
 /// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the
 /// direction in which they resist a fall together, and its point is that of the most level of them.
@@ -27,6 +30,7 @@ pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<Surfa
 }
 
 /// Does the same for the surfaces within `gap` of the skin whose normals pass `is_included`.
+/// Another character's head is no floor. It is always included, and holds only with something else.
 pub(super) fn net_contact_within(
     near: &mut Surroundings,
     base: Vector,
@@ -53,12 +57,21 @@ pub(super) fn net_contact_within(
             }
         }
     }
-    contacts.retain(|(contact, _)| is_included(contact.normal));
+    let is_head = |piece: &Piece| colliders[piece.owner].kind == ColliderKind::Character;
+    contacts.retain(|(contact, piece)| is_head(piece) || is_included(contact.normal));
     let mut planes = Planes::new();
     add_axis_lock(&mut planes, capsule, Vector::ZERO);
     planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vector::ZERO, contact.normal)));
     let resistance = solve_planes(-up, &planes, FALL_TOLERANCE)? + up;
     let normal = (resistance.length() > MIN_RESISTANCE).then(|| resistance.normalize())?;
+    let is_on_head_alone = |(contact, piece): &(Separation, &Piece)| {
+        is_head(piece)
+            && capsule.is_walkable(normal)
+            && contact.normal.dot(normal) > LONE_CONTACT_COS
+    };
+    if contacts.iter().any(is_on_head_alone) {
+        return None;
+    }
     let levelness = |(contact, _): &(Separation, &Piece)| contact.normal.dot(up);
     let (Separation { point, .. }, piece) =
         contacts.into_iter().max_by(|a, b| levelness(a).total_cmp(&levelness(b)))?;

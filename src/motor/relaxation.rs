@@ -71,6 +71,10 @@ impl Relaxation {
         let mut plane =
             contact.top_exit.filter(|_| self == Self::ExitUpwards).unwrap_or(contact.plane);
         let without_push = plane.offset.min(plane.normal.dot(unmoved));
+        // Another character never pushes. Nor is its skin entered, which would force it to move.
+        if collider.kind == ColliderKind::Character {
+            return Some(Plane { offset: without_push, ..plane });
+        }
         if is_loose && self.gives_way() {
             plane.offset = without_push;
         } else if let ColliderKind::Light { mass } = collider.kind

@@ -7,6 +7,7 @@ use super::constraints::{
     Constraints, MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
 use super::contact_plane::ContactPlane;
+use super::nearby_collider::ColliderKind;
 use super::path::Goal;
 use super::relaxation::{RELAXATIONS, Relaxation};
 use crate::geometry::Plane;
@@ -20,6 +21,10 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
     let carried = |contact: &ContactPlane| colliders[contact.collider].start.distance(carry);
     let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::max);
     let goal = &Goal { max_deviation, ..*goal };
+    let is_character =
+        |contact: &ContactPlane| colliders[contact.collider].kind == ColliderKind::Character;
+    let pushed =
+        planes.iter().any(is_character).then(|| pushed_position(constraints, goal)).flatten();
     for relaxation in RELAXATIONS {
         let exits_upwards = relaxation == Relaxation::ExitUpwards;
         if exits_upwards && !is_buried {
@@ -27,7 +32,10 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
         }
         let (mut walls, mut floors) = (Planes::new(), Planes::new());
         for contact in planes {
-            if let Some(plane) = relaxation.apply(constraints, contact, goal.unmoved) {
+            if let Some(mut plane) = relaxation.apply(constraints, contact, goal.unmoved) {
+                if let Some(pushed) = pushed.filter(|_| is_character(contact)) {
+                    plane.offset = plane.offset.min(plane.normal.dot(pushed));
+                }
                 let lifts =
                     (contact.is_walkable || exits_upwards) && capsule.is_walkable(plane.normal);
                 if lifts { &mut floors } else { &mut walls }.push(plane);
@@ -38,6 +46,22 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
         }
     }
     None
+}
+
+/// Returns where the surfaces that push the capsule would take it with no move of its own, if any
+/// push it. Other characters do not block that way, since they are about to make room. As walls,
+/// they would wedge the capsule out sideways at several times the speed of the push.
+fn pushed_position(constraints: &Constraints, goal: &Goal) -> Option<Vector> {
+    let Constraints { capsule, planes, colliders, carry, .. } = *constraints;
+    let is_pushing = |contact: &ContactPlane| {
+        colliders[contact.collider].start != carry
+            && contact.clearance(goal.unmoved) < -capsule.tolerance
+    };
+    planes.iter().any(is_pushing).then_some(())?;
+    let others = planes.iter().filter(|at| colliders[at.collider].kind != ColliderKind::Character);
+    let others: Planes =
+        others.filter_map(|at| Relaxation::None.apply(constraints, at, goal.unmoved)).collect();
+    solve(capsule, goal.unmoved, &others)
 }
 
 /// Lets the walls turn the move aside, and then lets the floors lift it straight up. In that order,

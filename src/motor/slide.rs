@@ -7,12 +7,10 @@
 
 use parry3d::math::Vector;
 
-use super::character_contacts::depenetrate_characters;
 use super::constraints::Constraints;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::context::{Motor, SlideResult};
 use super::crush::settle_crush;
-use super::nearby_collider::ColliderKind;
 use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
 use super::sweep::{SweepRequest, sweep};
@@ -22,14 +20,8 @@ use super::sweep::{SweepRequest, sweep};
 const BARE_OVERLAP: f32 = 2.0;
 
 /// Moves the capsule as near to the end of `path` as it can go.
-pub(crate) fn slide(motor: &mut Motor, mut path: Path) -> SlideResult {
+pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
     let Motor { near, contacts } = &mut *motor;
-    if matches!(path.from, Start::TickStart)
-        && near.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
-    {
-        contacts.depenetration = depenetrate_characters(near.gathered());
-        path.to += contacts.depenetration;
-    }
     let (slop, tolerance) = (near.capsule().slop, near.capsule().tolerance);
     let (unmoved, mut result) =
         (path.from.position(near.viewpoint.carry), contacts.begin_slide(path.to));
@@ -63,7 +55,6 @@ fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, d
             shape: capsule.cast_shape(radius),
             planes: contacts.planes(result),
             is_crushed: result.crush.is_some(),
-            depenetration: contacts.depenetration,
         };
         let bounds = capsule.swept_bounds(from.position(near.viewpoint.carry), result.position);
         let swept = sweep(near.gathered_within(bounds), &request);

@@ -8,6 +8,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::down_cast::{DownHit, HitKind, cast_down};
+use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
@@ -106,6 +107,7 @@ pub(super) fn step_ground(
     limit: StepLimit,
 ) -> Option<SurfaceContact> {
     let Capsule { up, tolerance, .. } = *near.capsule();
+    (near.collider(edge.collider).kind != ColliderKind::Character).then_some(())?;
     let step = Step { edge, inward: planar_direction(-edge.normal, up)? };
     let (height, max_rise) = (edge.point.dot(up), limit.height + STEP_HEIGHT_SLACK * tolerance);
     // Each try is given the room between the edge and the highest tread that its foot allows.

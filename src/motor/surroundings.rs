@@ -6,7 +6,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::gather::{GatherBuffers, gather};
-use super::nearby_collider::{NearbyCollider, Solidity};
+use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, QueryContext, name_part};
 use crate::geometry::{PartIndex, Piece};
@@ -76,6 +76,12 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub(super) fn colliders(&self) -> &[NearbyCollider] {
         &self.buffers.colliders
+    }
+
+    /// Says whether another character is among the colliders that have been gathered.
+    #[inline]
+    pub fn has_characters(&self) -> bool {
+        self.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
     }
 
     /// Names a `part` of the collider with this `index`, if that collider has parts.

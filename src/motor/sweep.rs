@@ -28,8 +28,6 @@ pub(super) struct SweepRequest<'a> {
     pub planes: &'a [ContactPlane],
     /// Whether those planes leave the capsule no room.
     pub is_crushed: bool,
-    /// The move that takes the capsule out of other characters in this tick.
-    pub depenetration: Vector,
 }
 
 /// What a sweep found.
@@ -101,10 +99,8 @@ fn sweep_piece(
     }
     let (from, to) = (request.from.position(collider.start), request.to);
     let hit = match collider.kind {
-        ColliderKind::Character => {
-            character_plane(viewpoint, collider, piece, to, request.depenetration)
-                .map(|plane| Hit { fraction: 0.0, penetration: 0.0, piece: index, plane })
-        }
+        ColliderKind::Character => character_plane(viewpoint, collider, piece, to)
+            .map(|plane| Hit { fraction: 0.0, penetration: 0.0, piece: index, plane }),
         _ => time_of_impact(piece, from, to, request.shape)
             .filter(|impact| collider.blocks(impact.separation.normal))
             .map(|impact| describe_hit(viewpoint, (index, piece), [from, to], &impact)),

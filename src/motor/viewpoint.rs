@@ -5,9 +5,13 @@ use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
-use crate::backend::QueryContext;
+use crate::backend::{Margins, QueryContext};
 use crate::math::COORDINATE_ROUNDING;
 use crate::support::RiddenBody;
+
+/// The gap within which a character gives way to another, in capsule radii. Too short holds the
+/// other one to a crawl at a low tick rate, and too long makes each tick look at more neighbours.
+pub(super) const GIVE_WAY_RANGE: f32 = 0.35;
 
 /// The capsule, where it starts the tick, and what it starts on.
 pub(crate) struct Viewpoint<'a> {
@@ -23,14 +27,19 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) carry: Vector,
     /// Where the base is heading.
     pub(super) target: Vector,
+    /// Whether the character walks among others, and so may press them for room.
+    pub(super) is_walking: bool,
+    /// The part of the move that takes the capsule out of the characters that it overlaps.
+    pub(super) forced_move: Vector,
 }
 
 impl<'a> Viewpoint<'a> {
     /// Makes the viewpoint of a capsule that nothing supports.
     #[inline]
     pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
-        let (carry, target) = (Vector::ZERO, Vector::ZERO);
-        Self { query, capsule, origin, ridden: None, ground: None, carry, target }
+        let ([carry, target, forced_move], is_walking) = ([Vector::ZERO; 3], false);
+        let (ridden, ground) = (None, None);
+        Self { query, capsule, origin, ridden, ground, carry, target, is_walking, forced_move }
     }
 
     /// Sets the body that the capsule is attached to, and the collider that it stands on.
@@ -41,6 +50,21 @@ impl<'a> Viewpoint<'a> {
         ground: Option<ColliderHandle>,
     ) -> Self {
         Self { ridden, ground, ..self }
+    }
+
+    /// Returns the margins to search with, for a capsule that is carried by `carry` and moves by
+    /// `own_move` as well. Another character is assumed to be carried alike, and to move as far.
+    #[inline]
+    pub(super) fn margins(&self, carry: Vector, own_move: Vector) -> Margins {
+        let own_move = own_move.abs().max(Vector::splat(GIVE_WAY_RANGE * self.capsule.radius));
+        let characters = (carry.abs() + own_move).max_element();
+        Margins { movers: self.query.max_mover_travel(), characters }
+    }
+
+    /// Returns how far the character's own body moved in the world's last step, beyond the carry.
+    pub(super) fn last_own_move(&self) -> Option<Vector> {
+        let world = self.query.world;
+        Some(world.body(self.query.own_body?)?.linear_velocity() * world.params.dt - self.carry)
     }
 
     /// Converts one of the motor's positions to a position in the world.

@@ -122,6 +122,13 @@ impl Attachment {
         self.smoothed.get_or_insert(SmoothedVelocity::starting_at(has)).smooth(&motion, time, dt)
     }
 
+    /// Returns where `body` has really ended the last tick, once the world and every character have
+    /// stepped. With `AfterWorld`, another character's body has yet to move to its target.
+    pub fn real_end_pose<'a>(&self, body: BodyRef<'a>) -> &'a Pose {
+        let was_predicted = self.tracker.timing != TrackedPose::AtEnd;
+        body.target_pose().filter(|_| was_predicted).unwrap_or(body.pose())
+    }
+
     /// Returns where to draw the base, `alpha` of the way through the last tick. The character
     /// started that tick at `previous_base`, and the body has really ended it at `pose`.
     pub fn interpolate(&self, previous_base: DVec3, pose: &Pose, alpha: f64) -> DVec3 {

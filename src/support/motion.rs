@@ -44,6 +44,11 @@ impl Motion {
         if body.is_fixed() {
             return Self::at_rest(now);
         }
+        // A character's pending target is there or not by the order in which the two step.
+        if body.is_character {
+            let linear = Twist::of(body, params).linear;
+            return Self::predict(body, Twist { linear, ..Twist::ZERO }, params);
+        }
         match (order, body.target_pose()) {
             (StepOrder::BeforeWorld, Some(end)) => {
                 let [pivot, _] = pivots(body, &now, end);

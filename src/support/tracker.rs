@@ -135,10 +135,10 @@ impl MotionTracker {
 }
 
 /// Says whether the end pose is unknown. Only Rapier's solver knows where a dynamic body will be
-/// after the coming step.
+/// after the coming step, and another character may not have made its move yet.
 #[inline]
 fn must_predict(body: BodyRef, order: StepOrder) -> bool {
-    order == StepOrder::BeforeWorld && body.is_dynamic()
+    body.is_character || (order == StepOrder::BeforeWorld && body.is_dynamic())
 }
 
 /// Returns the end pose of a body for which it is known.

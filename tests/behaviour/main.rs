@@ -1,5 +1,6 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
+mod among_others;
 mod crowd;
 mod feel;
 mod getting_through;

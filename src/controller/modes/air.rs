@@ -13,14 +13,17 @@ use crate::locomotion::steering::{self, Steered};
 use crate::locomotion::{Intent, JumpState, water};
 use crate::math::reject;
 use crate::motor::{
-    Motor, Path, SlideConstraint, SlideResult, Start, clip_velocity, correct_corner, net_contact,
-    slide,
+    Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity, correct_corner,
+    give_way, head_below, net_contact, slide,
 };
 
 /// A character has recovered from a blow once its velocity is this near to the given one, in
 /// capsule radii a second. A flyer or a swimmer has once its velocity changes by less in a second,
 /// because drag never quite gets there.
 const RECOVERED: f32 = 0.1;
+/// The least speed at which a character slides off another's head, in capsule radii a second. By
+/// gravity alone it could balance there for ever.
+const SLIP_OFF_SPEED: f32 = 3.0;
 
 #[inline(never)]
 pub(super) fn move_freely(
@@ -39,7 +42,10 @@ pub(super) fn move_freely(
         .map(|vector| motor.near.capsule().apply_axis_lock(vector));
     let carry = tick.overlay.and_then(|overlay| overlay.carry).unwrap_or(frame * tick.dt);
     motor.near.gather_for_move(carry, carry + travel);
-    let path = Path { from: Start::TickStart, to: carry + travel, constraint };
+    let has_company = motor.near.has_characters();
+    let to = carry
+        + if has_company { give_way(&mut motor.near, travel, Willingness::None) } else { travel };
+    let path = Path { from: Start::TickStart, to, constraint };
     let mut slid = slide(motor, path);
     let is_jumping = travel.dot(tick.up) > 0.0 && tick.locomotion.is_on_foot();
     let max_graze = tick.config.jump.corner_correction;
@@ -60,11 +66,26 @@ pub(super) fn move_freely(
     jump.is_active &= velocity.own.dot(tick.up) > 0.0;
 
     let landing = find_landing(tick, motor, &slid, velocity.in_world());
+    if has_company && landing.is_none() {
+        slip_off_head(tick, motor, &slid, velocity);
+    }
     let may_slide =
         landing.is_none() && (steep_slope.is_some() || has_upward_contact(tick, motor, &slid));
     let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position));
     *steep_slope = slope.flatten().map(|slope| slope.normal);
     Outcome::new(slid, NextMode::ground_or_air(landing))
+}
+
+/// Ends a fall that has met another character's head, and starts one that is on foot sliding off it.
+fn slip_off_head(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
+    let Some([normal, head_velocity, way_off]) = head_below(motor, slid) else { return };
+    if tick.locomotion.is_on_foot() {
+        let (least, speed) =
+            (SLIP_OFF_SPEED * tick.config.capsule_radius, velocity.in_world() - head_velocity);
+        velocity.own += way_off * (least - speed.dot(way_off)).max(0.0);
+    }
+    let sinking = (head_velocity - velocity.in_world()).dot(normal).max(0.0);
+    velocity.own += tick.up * (sinking / normal.dot(tick.up));
 }
 
 /// Sets `velocity` to what `slid` has left of the inherited velocity `frame` and the `own` one.

@@ -10,7 +10,8 @@ use crate::locomotion::steering::tilt_onto_plane;
 use crate::math::{reject, shear_onto_plane};
 use crate::motor::{
     Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, Path, SlideConstraint, SlideResult,
-    Start, SurfaceContact, clip_velocity, move_on_flat_ground, slide, step_slide,
+    Start, SurfaceContact, Willingness, clip_velocity, give_way, move_on_flat_ground, slide,
+    step_slide,
 };
 use crate::support::Support;
 
@@ -87,6 +88,15 @@ fn stops_at_ledges(tick: &TickContext) -> bool {
         && tick.overlay.is_none_or(|overlay| !overlay.has_layers)
 }
 
+/// Returns how far a character on the ground goes out of its way for others in this tick.
+fn willingness(tick: &TickContext) -> Willingness {
+    match (tick.intent.planar.length(), tick.config.characters.shove_speed) {
+        (0.0, 0.0) => Willingness::None,
+        (0.0, speed) => Willingness::Shoved(speed * tick.dt),
+        (speed, _) => Willingness::Walking(speed * tick.dt),
+    }
+}
+
 /// Returns the normal of a steep slope that has stopped `slid`, if a walk at `velocity` over ground
 /// with this `normal` has the speed to rise by more than a step on that slope.
 #[inline(never)]
@@ -127,10 +137,18 @@ fn run_substeps(
     let Capsule { up, padded_radius, .. } = *motor.near.capsule();
     let longest =
         padded_radius * if guard.is_some() { FINE_SUBSTEP_LENGTH } else { MAX_SUBSTEP_LENGTH };
-    let is_short = travel.length_squared() <= longest * longest;
-    let count = if is_short { 1.0 } else { (travel.length() / longest).ceil().min(MAX_SUBSTEPS) };
-    let (mut substep, mut remaining, mut is_fine) = (travel / count, count, false);
+    let divide = |travel: Vector| match travel.length_squared() <= longest * longest {
+        true => (travel, 1.0),
+        false => {
+            let count = (travel.length() / longest).ceil().min(MAX_SUBSTEPS);
+            (travel / count, count)
+        }
+    };
+    let ((mut substep, mut remaining), mut is_fine) = (divide(travel), false);
     motor.near.gather_for_move(carry, carry + tilt_onto_plane(substep, start.normal, up));
+    if motor.near.has_characters() {
+        (substep, remaining) = divide(give_way(&mut motor.near, travel, willingness(tick)));
+    }
     loop {
         let along = tilt_onto_plane(substep, start.normal, up);
         let (slid, found) = match &mut guard {

@@ -152,7 +152,11 @@ fn take_support(
         }
         _ => {
             let (query, Posture { base, facing, .. }) = (near.query(), state.posture);
-            let moving_body = body.filter(|_| can_move).and_then(|body| query.world.body(body));
+            let moving_body = query
+                .world
+                .collider(collider)
+                .filter(|_| can_move)
+                .and_then(|on| query.world.parent_of(on));
             let attachment = moving_body.map(|body| Attachment {
                 collider_pose: collider_pose(),
                 ..Attachment::after_move(query, body, &nearby.motion, base, facing)

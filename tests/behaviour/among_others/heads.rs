@@ -1,0 +1,132 @@
+//! One character on top of another.
+
+use super::throng::*;
+use crate::rig::*;
+
+/// Returns the config with `characters.stand_on`.
+fn climber(config: CharacterConfig) -> CharacterConfig {
+    config.with_characters(CharactersConfig::default().with_stand_on(true))
+}
+
+#[test]
+fn one_that_falls_on_a_head_is_stopped_names_it_and_slides_off() {
+    each_pace(|pace| {
+        for (radii, height) in [([0.3, 0.3], 3.0), ([0.45, 0.2], 2.2), ([0.2, 0.45], 40.0)] {
+            for offset in [0.0, 1e-4, 0.05, 0.25] {
+                println!("{radii:?} from {height}, {offset} off");
+                let mut throng = Throng::on_floor(pace);
+                let lower = throng.add(build(radii[0]), Vector::ZERO);
+                throng.add(build(radii[1]), v(offset, height, 0.0));
+                let mut has_named_it = false;
+                throng.watch(4.5, |throng, _| {
+                    let upper = &throng.people[1];
+                    let mut contacts = upper.contacts().iter();
+                    has_named_it |= contacts.any(|at| at.body == Some(lower) && at.normal.y > 0.7);
+                    assert!(throng.least_gap() > 0.0, "{}", throng.least_gap());
+                    assert_ne!(upper.snapshot().stand_body, Some(lower));
+                    near_point(throng.feet(0), Vector::ZERO, 1e-4);
+                });
+                assert!(has_named_it && throng.people[1].snapshot().is_on_ground);
+                near(throng.feet(1).y, 0.0, 1e-3);
+            }
+        }
+    });
+}
+
+#[test]
+fn with_stand_on_it_stands_on_the_head_and_is_carried_up_stairs_and_through_a_jump() {
+    each_pace(|pace| {
+        for (radii, offset) in [([0.3, 0.3], 0.0), ([0.3, 0.3], 0.2), ([0.45, 0.2], -0.1)] {
+            println!("{radii:?}, {offset} off");
+            let mut throng = Throng::on_floor(pace);
+            stairs(2.0, 4, 0.15, 0.3).into_iter().for_each(|step| throng.fixed(step));
+            let lower = throng.add(build(radii[0]), Vector::ZERO);
+            throng.people[0].set_facing(Vector::X).unwrap();
+            throng.add(climber(build(radii[1])), v(offset, 3.0, 0.0));
+            throng.run(1.0);
+            let place = throng.feet(1) - throng.feet(0);
+            near(place.x, offset, 1e-3);
+            throng.go(0, Vector::X, 2.0);
+            let rides = |throng: &mut Throng, _: &[Vector]| {
+                let upper = throng.people[1].snapshot();
+                assert!(upper.is_on_platform && upper.stand_body == Some(lower), "{upper:#?}");
+                near_point(throng.feet(1) - throng.feet(0), place, 0.05 + 6.0 * throng.dt);
+            };
+            throng.watch(2.5, rides);
+            near_point(throng.feet(0), [4.92, 0.6, 0.0], 0.3);
+            throng.people[0].set_movement(MovementInput::default().with_jump(true));
+            throng.watch(1.5, rides);
+            near_point(throng.feet(1) - throng.feet(0), place, 1e-3);
+        }
+    });
+}
+
+#[test]
+fn a_rider_keeps_its_place_on_a_head_on_a_fast_deck() {
+    each_pace(|pace| {
+        let mut throng = Throng::new(pace);
+        let deck = throng.mover(plate(3.0));
+        throng.world.bodies[deck].set_linvel(v(20.0, 3.0, 0.0), true);
+        throng.add(build(0.3), Vector::ZERO);
+        throng.run(0.5);
+        throng.add(climber(build(0.3)), throng.feet(0) + v(0.1, 2.5, 0.0));
+        throng.people[1].set_velocity([20.0, 3.0, 0.0]).unwrap();
+        throng.run(1.0);
+        let place = throng.feet(1) - throng.feet(0);
+        near_point(place, [0.1, 1.81, 0.0], 0.02);
+        throng.watch(3.0, |throng, _| {
+            near_point(throng.feet(1) - throng.feet(0), place, 1e-3);
+            let drawn = throng.people[1].render_pose(&throng.world.bodies, 1.0).translation;
+            near_point(drawn, throng.people[1].snapshot().position, 1e-3);
+        });
+    });
+}
+
+#[test]
+fn one_that_is_wedged_on_another_stands_there_until_the_other_leaves() {
+    each_pace(|pace| {
+        for (is_shaft, offset) in [(true, 0.0), (true, 0.1), (false, 0.2), (false, 0.45)] {
+            println!("in a shaft: {is_shaft}, {offset} off");
+            let mut throng = Throng::on_floor(pace);
+            match is_shaft {
+                true => throng.cell(0.9),
+                false => throng.fixed(ramp(Vector::X * 0.19, 60.0, 9.0)),
+            }
+            let lower = throng.add(build(0.3), Vector::ZERO);
+            throng.add(build(0.3), v(offset + if is_shaft { 0.0 } else { 0.8 }, 4.0, 0.0));
+            throng.run(3.0);
+            throng.watch(2.0, |throng, moves| {
+                let upper = &throng.people[1];
+                assert!(upper.snapshot().is_on_ground, "{:#?}", upper.snapshot());
+                assert!(throng.feet(1).y > 0.3 && moves[1].length() < 1e-4);
+                near(throng.least_gap(), 0.02, 0.005);
+                near_point(throng.feet(0), Vector::ZERO, 1e-4);
+            });
+            throng.people[1].set_movement(MovementInput::default().with_jump(true));
+            throng.tick();
+            assert!(throng.people[1].events().contains(&Event::Jumped));
+            match is_shaft {
+                true => _ = throng.world.remove_body(lower),
+                false => throng.go(0, Vector::NEG_X, 2.0),
+            }
+            throng.run(2.5);
+            near(throng.feet(1).y, 0.0, 1e-3);
+        }
+    });
+}
+
+#[test]
+fn a_jump_is_stopped_by_a_flyer_overhead() {
+    each_pace(|pace| {
+        let mut throng = Throng::on_floor(pace);
+        throng.add(build(0.3), Vector::ZERO);
+        throng.add(build(0.3), Vector::Y * 2.3);
+        throng.people[1].set_locomotion(Locomotion::Fly);
+        throng.run(0.2);
+        throng.people[0].set_movement(MovementInput::default().with_jump(true));
+        let mut highest = 0.0_f32;
+        throng.watch(1.0, |throng, _| highest = highest.max(throng.feet(0).y));
+        near(highest, 2.3 - 1.82, 0.03);
+        near_point(throng.feet(1), [0.0, 2.3, 0.0], 1e-4);
+    });
+}
