@@ -1,24 +1,27 @@
 //! Reading a body's joints, and the mass of all that they connect.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyHandle, Vector};
 
 use super::world::WorldView;
 
 /// The most bodies that are weighed together. A larger assembly counts as heavy, so that a long
 /// chain does not cost a search of every link on every tick.
 const MAX_ASSEMBLY_BODIES: usize = 32;
+/// A body's locked axes hold it up if the up axis has a greater squared cosine than this with them,
+/// that of 45°. An exact test would let the slightest tilt of gravity switch the reactions off.
+const LOCKED_COS_SQUARED: f32 = 0.5;
 
 /// Returns the mass of `ground` and of all that is jointed to it, divided by `mass` and capped at
-/// 1. A joint to a fixed or kinematic body gives 1.
-pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32) -> f32 {
+/// 1. A joint to a fixed or kinematic body gives 1, and so does a translation that is locked along `up`.
+pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32, up: Vector) -> f32 {
     let mut parts = ArrayVec::<_, MAX_ASSEMBLY_BODIES>::from_iter([ground]);
     let (mut total, mut next) = (0.0, 0);
     while let Some(&part) = parts.get(next) {
         next += 1;
         let Some(body) = world.bodies.get(part) else { continue };
         total += body.mass();
-        if !body.is_dynamic() || total >= mass {
+        if !body.is_dynamic() || is_held_along(body, up) || total >= mass {
             return 1.0;
         }
         let by_impulse =
@@ -30,6 +33,16 @@ pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32) 
         }
     }
     total / mass
+}
+
+fn is_held_along(body: &RigidBody, up: Vector) -> bool {
+    let locks = [
+        LockedAxes::TRANSLATION_LOCKED_X,
+        LockedAxes::TRANSLATION_LOCKED_Y,
+        LockedAxes::TRANSLATION_LOCKED_Z,
+    ];
+    let locked = Vector::from(locks.map(|lock| f32::from(body.locked_axes().contains(lock))));
+    (up * locked).length_squared() > LOCKED_COS_SQUARED
 }
 
 /// Says whether an enabled impulse joint holds `body`.

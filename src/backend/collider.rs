@@ -40,6 +40,12 @@ impl<'a> ColliderRef<'a> {
         Manners::from_groups(self.inner.solver_groups())
     }
 
+    /// Says whether this is the surface of a soft body.
+    #[inline]
+    pub fn is_soft(self) -> bool {
+        self.inner.deformable_mesh_ref().is_some()
+    }
+
     #[inline]
     pub fn friction(self) -> f32 {
         self.inner.friction()

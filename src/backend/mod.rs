@@ -1,12 +1,16 @@
 //! The only code that reads or writes Rapier's sets, and that takes its shapes apart. The folders
 //! above it hold handles, and get plain numbers and convex pieces from here.
 
+mod assembly;
 mod assembly_mass;
 mod body;
+mod body_dynamics;
 mod broad_phase;
 mod bvh;
 pub(crate) mod character_body;
 mod collider;
+mod contacts;
+mod couplings;
 mod effective_mass;
 mod filter;
 mod inverse_mass;
@@ -15,13 +19,15 @@ mod multibody;
 mod query;
 mod replacement;
 mod shapes;
+mod stops;
 mod world;
 
+pub(crate) use assembly::Weight;
 pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
 pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
 pub(crate) use broad_phase::{Margins, all_colliders_near};
 pub(crate) use collider::{ColliderRef, ShapeIdentity};
-pub(crate) use effective_mass::{ImpulsePoint, wake_up};
+pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, wake_up};
 pub use filter::Filter;
 pub(crate) use manners::Manners;
 pub(crate) use query::QueryContext;

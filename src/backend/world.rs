@@ -101,6 +101,7 @@ pub struct WorldView<'a> {
     pub(crate) gravity: Vector,
     pub(crate) params: &'a IntegrationParameters,
     pub(super) bvh: &'a Bvh,
+    pub(super) narrow_phase: &'a NarrowPhase,
     /// How far the game has moved every collider, if the broad phase may not know of that yet.
     pub(super) unseen_shift: Option<Vector>,
     pub(super) bodies: &'a RigidBodySet,
@@ -153,6 +154,7 @@ macro_rules! impl_read {
                     gravity: self.gravity,
                     params: &self.integration_parameters,
                     bvh: queries.bvh,
+                    narrow_phase: &self.narrow_phase,
                     unseen_shift: None,
                     bodies: &self.bodies,
                     colliders: &self.colliders,
@@ -200,7 +202,7 @@ impl<S: Surfaces> sealed::Read for WithSurfaces<'_, S> {
     }
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Read {
         #[doc(hidden)]
         fn view(&self) -> super::WorldView<'_>;

@@ -8,7 +8,7 @@ use super::sleep::Sleep;
 use super::state::{FittedSize, State};
 use super::tick;
 use super::tuning::Tuning;
-use crate::backend::character_body::{self, ColliderSpec};
+use crate::backend::character_body::{self, ColliderSpec, Target};
 use crate::backend::{Manners, World, WorldSets, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
@@ -20,6 +20,9 @@ use crate::surface::Surfaces;
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
 /// Brushing past a crate that trembles would otherwise keep a given velocity from acting at once.
 const SLIGHT_BLOW: f32 = 0.5;
+/// How far the own body may lag a character that rests on dynamic ground, in slops. With less, the
+/// ground's creep would keep the body moving. With more, other characters would misjudge a press.
+const RESTING_SLACK: f32 = 0.5;
 
 /// A capsule that walks, rides platforms and pushes back.
 ///
@@ -101,7 +104,8 @@ impl CharacterController {
         }
         // The tick has just had this collider in the cache, and a crowd's serial half would not.
         if let Some(body) = self.state.setup.body {
-            self.report.stale_collider = self.collider_spec().stale_collider(world, body);
+            let touched = self.report.contacts.iter().map(|contact| contact.collider);
+            self.report.stale_collider = self.collider_spec().stale_collider(world, body, touched);
         }
         Ok(())
     }
@@ -180,7 +184,11 @@ impl CharacterController {
             self.apply_impulses(world);
         }
         let Some(body) = self.state.setup.body else { return };
-        if !character_body::set_target(world, body, self.body_pose()) {
+        let is_resting =
+            self.state.ground_load.is_some() && self.state.velocity.relative() == Vector::ZERO;
+        let slack = is_resting.then_some(RESTING_SLACK * self.tuning.capsule.slop);
+        let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
+        if !character_body::set_target(world, body, target) {
             self.state.setup.body = None;
         }
         if let Some(collider) = self.report.stale_collider.take() {

@@ -5,7 +5,7 @@ use rapier3d::math::Vector;
 use super::context::TickContext;
 use super::mode::MovementMode;
 use super::modifiers::Modifiers;
-use super::phases::reactions::{self, Bearing};
+use super::phases::load::{self, Bearing};
 use super::phases::{publish, support_motion};
 use super::report::Report;
 use super::state::{State, Velocity};
@@ -58,10 +58,10 @@ pub(super) fn ride_seat(
     let intent = state.controls.take_intent(config, locomotion, false, posture.up);
     let (gravity, up) = (state.gravity(query.world), state.up_by_gravity(query.world));
     let tick = &TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
-    let bearing = Bearing::on_seat(query.world, body, &motion, foot);
+    let bearing = Bearing::on_seat(query.world, body, &motion, foot, up);
     let (fall_off, requests, impact) =
         (&tuning.fall_off, &mut report.requests, had_velocity.in_world());
-    reactions::load_ground(tick, fall_off, query.world, bearing, state, impact, requests);
+    load::load_ground(tick, fall_off, query.world, bearing, state, impact, requests);
     publish::send_changes(state, &mut report.events);
     modifiers.layers.advance(dt);
     modifiers.come_to_rest();

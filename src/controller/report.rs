@@ -35,7 +35,7 @@ pub(super) struct Report {
     pub events: Events,
     pub contacts: Contacts,
     pub requests: Requests,
-    /// The character's own collider, if its size or its groups are out of date.
+    /// The character's own collider, if it or its contacts are out of date.
     pub stale_collider: Option<ColliderHandle>,
 }
 

@@ -14,7 +14,7 @@ use crate::locomotion::{Controls, JumpState};
 use crate::math::{reject, to_f64};
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
-use crate::support::{Anchor, Support};
+use crate::support::{Anchor, Rider, Support};
 
 /// Where the capsule is, and how it is turned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -201,6 +201,13 @@ impl State {
             }),
             _ => self.controls.is_moving(),
         }
+    }
+
+    /// Describes the character to a body that carries it.
+    #[inline]
+    pub fn rider(&self, config: &CharacterConfig) -> Rider {
+        let is_walking = self.mode.is_ground() && self.is_moving();
+        Rider { radius: config.capsule_radius, mass: config.mass, is_walking }
     }
 
     #[inline]

@@ -4,11 +4,11 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::context::{SupportMotion, TickContext};
 use super::modifiers::Modifiers;
-use super::phases::reactions::{self, Bearing};
+use super::phases::load::{self, Bearing};
 use super::phases::room::Room;
 use super::phases::{
-    attach, crouch, grab, grow, intent, overlay, publish, reference, spawn, support_motion,
-    transitions, turn, up_axis,
+    attach, crouch, grab, grow, intent, overlay, publish, push, reference, seam, spawn,
+    support_motion, transitions, turn, up_axis,
 };
 use super::report::Report;
 use super::state::State;
@@ -76,8 +76,10 @@ pub(super) fn run(
     let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
     // The present mode makes the move, and the character may then take hold of a wall.
+    let last_walk = state.velocity.relative();
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
     state.near_wall = grab::try_grab(tick, &mut motor.near, state, &mut outcome);
+    let seam = seam::find(tick, &tuning.fall_off, &mut motor.near, state, &mut outcome);
     let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
 
     // The outcome becomes the new state, and is reported to the world and to the game.
@@ -88,9 +90,9 @@ pub(super) fn run(
     }
     state.step_offset.decay(motor.near.capsule(), dt);
     let (fall_off, world) = (&tuning.fall_off, query.world);
-    let bearing = Bearing::on_support(world, state, motion);
-    reactions::load_ground(tick, fall_off, world, bearing, state, impact_velocity, requests);
-    reactions::push_bodies(tick, motor, state, &outcome, requests);
+    let bearing = Bearing::on_support(tick, &motor.near, state, (motion, last_walk), seam.as_ref());
+    load::load_ground(tick, fall_off, world, bearing, state, impact_velocity, requests);
+    push::push_bodies(tick, motor, state, &outcome, seam.as_ref(), requests);
     publish::list_contacts(motor, &outcome, contacts);
     publish::send_events(state, &outcome, motor.contacts.has_overflowed, events);
     let by_move = motor.near.searched_bounds();

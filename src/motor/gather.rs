@@ -8,6 +8,11 @@ use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{ColliderRef, PieceSink, all_colliders_near, decompose};
 use crate::geometry::{PartIndex, Piece, Vertices};
 
+/// The extra gap that is kept to a soft body, as a fraction of Rapier's prediction distance. Its
+/// solver cannot be told to ignore a character's own body, which would push with infinite mass if
+/// they touched. Past the whole distance, Rapier would report no contact.
+const SOFT_STANDOFF: f32 = 0.75;
+
 /// The lists that a gather fills. Each piece's owner is an index into `colliders`.
 pub(super) struct GatherBuffers {
     pub colliders: Vec<NearbyCollider>,
@@ -92,6 +97,9 @@ fn add_pieces(
     if collider.is_character() {
         // Two characters keep the thicker of their skins between them.
         skin = (skin - viewpoint.capsule.skin).max(0.0);
+    }
+    if collider.is_soft() {
+        skin += SOFT_STANDOFF * viewpoint.query.world.params.prediction_distance();
     }
     if *kind == ColliderKind::Character {
         // The other character is assumed to be carried alike, and may close half of the gap itself.

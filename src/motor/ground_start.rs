@@ -44,6 +44,11 @@ impl GroundStart {
         Self { from, normal, point, highest_tread, roll }
     }
 
+    /// Returns the same start for a move that climbs no step.
+    pub fn without_steps(self) -> Self {
+        Self { highest_tread: f32::NEG_INFINITY, ..self }
+    }
+
     /// Returns the limit for a step that the capsule touches while it still stands here.
     pub(super) fn step_limit(&self, capsule: &Capsule) -> StepLimit {
         // A ramp rises on from the point that is stood on, by at most this much before a step.

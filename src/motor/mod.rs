@@ -44,6 +44,7 @@ mod surface_contact;
 mod surroundings;
 mod sweep;
 mod tread_probe;
+mod underfoot;
 mod viewpoint;
 mod wall_probe;
 
@@ -69,5 +70,6 @@ pub(crate) use slide::slide;
 pub(crate) use step_slide::step_slide;
 pub(crate) use surface_contact::SurfaceContact;
 pub(crate) use surroundings::Surroundings;
+pub(crate) use underfoot::{Underfoot, find_underfoot};
 pub(crate) use viewpoint::Viewpoint;
 pub(crate) use wall_probe::{find_ledge, find_wall};

@@ -40,6 +40,11 @@ pub(crate) enum ColliderKind {
 
 impl ColliderKind {
     #[inline]
+    pub fn is_loose_body(self) -> bool {
+        matches!(self, Self::Heavy | Self::Light { .. })
+    }
+
+    #[inline]
     pub fn is_light(self) -> bool {
         matches!(self, Self::Light { .. })
     }

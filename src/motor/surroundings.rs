@@ -5,11 +5,13 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::contact_plane::ContactPlane;
 use super::gather::{GatherBuffers, gather};
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, QueryContext, name_part};
 use crate::geometry::{PartIndex, Piece};
+use crate::math::to_f64;
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
@@ -82,6 +84,26 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn has_characters(&self) -> bool {
         self.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
+    }
+
+    /// Says whether a dynamic body, other than the one that is ridden, is among them.
+    #[inline]
+    pub fn has_loose_bodies(&self) -> bool {
+        self.colliders().iter().any(|collider| collider.kind.is_loose_body())
+    }
+
+    /// Converts `point` to the frame of the body of the collider with this `index`.
+    pub fn in_body_frame(&self, index: usize, point: Vector) -> Vector {
+        to_f64(&self.collider(index).motion.end)
+            .inverse_transform_point(self.to_world(point))
+            .as_vec3()
+    }
+
+    /// Returns how far the skin was from a `contact`'s plane as the tick started, and how far its
+    /// collider moves in the tick beyond what carries the capsule.
+    pub fn approach_of(&self, contact: &ContactPlane) -> (f32, Vector) {
+        let start = self.collider(contact.collider).start;
+        (contact.clearance(start), start - self.viewpoint.carry)
     }
 
     /// Names a `part` of the collider with this `index`, if that collider has parts.

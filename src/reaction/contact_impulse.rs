@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
-use crate::backend::{ImpulsePoint, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldSets};
 
 /// The request for one tick of touching a dynamic body that is not the ground.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,10 @@ pub(crate) struct ContactImpulse {
     pub restitution: f32,
     /// The speed at which a body that overlaps the character should leave it.
     pub depenetration_speed: f32,
+    /// The way along its path from where the body is to where it touches the character, if it hits
+    /// in this tick. It is put there, as continuous collision detection would put it. From where it
+    /// is, it would bounce off thin air, or carry on through the character.
+    pub misplacement: Vector,
     /// The character's own effort, if it steers into the body.
     pub push: Option<Push>,
 }
@@ -46,8 +50,12 @@ pub(super) struct Recoil {
 
 impl ContactImpulse {
     /// Gives the body its impulse, unless the body is gone.
-    pub(super) fn apply(&self, world: &mut WorldSets, buffer: &mut Vec<f32>) -> Option<Recoil> {
-        let body = ImpulsePoint::new(world, self.body, self.local_point, buffer)?;
+    pub(super) fn apply(
+        &self,
+        world: &mut WorldSets,
+        buffers: &mut ImpulseBuffers,
+    ) -> Option<Recoil> {
+        let body = ImpulsePoint::new(world, self.body, self.local_point, None, buffers)?;
         let closing = (body.velocity - self.velocity).dot(self.normal);
         let bounce = (closing * self.restitution).max(self.depenetration_speed);
         let inverse_mass = body.inverse_mass(self.normal) + self.compliance / self.mass;
@@ -61,7 +69,14 @@ impl ContactImpulse {
         });
         let impulse = push - self.normal * hit;
         if impulse != Vector::ZERO {
-            body.apply(world, impulse, true, buffer);
+            body.apply(world, impulse, true, buffers);
+        }
+        // A body that is moved on must leave room for the approach that it has left.
+        let (way, left) =
+            (self.misplacement.dot(self.normal), closing - hit * body.inverse_mass(self.normal));
+        let advance = way.min((way - left.max(0.0) * world.integration_parameters.dt).max(0.0));
+        if advance != 0.0 {
+            body.shift(world, self.misplacement * (advance / way));
         }
         // Depenetration only corrects a position, so it gives the character no speed.
         let felt = hit.min((closing * (1.0 + self.restitution)).max(0.0) * self.mass);

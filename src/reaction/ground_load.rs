@@ -5,12 +5,17 @@
 //! gravity acts on the load, and one impulse then brings it to the ground's velocity plus the walk.
 //! That single rule gives the weight, the landing and the backward push, and it conserves momentum.
 //! A bare weight impulse would throw a light plank several times too fast.
+//!
+//! It makes no energy only if the ground feels the load exactly where, and as far as, it moves the
+//! character. A weight that turned a ball without going down as the ball turned would drive it for
+//! ever.
 
 use glamx::Mat3;
 use nalgebra::{Matrix3, Vector3};
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
-use crate::backend::{ImpulsePoint, WorldSets};
+use super::second_bearing::SecondBearing;
+use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
 /// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.
@@ -31,20 +36,35 @@ pub(crate) struct GroundLoad {
     pub rebound: f32,
 }
 
+/// How the ground slides under a character that does not grip it fully.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slip {
+    /// The fraction of a change in the ground's level velocity that the character does not follow.
+    pub fraction: f32,
+    /// The velocity that the character has from the ground so far.
+    pub frame: Vector,
+    /// The level vector that points down the ground's slope, and is as long as its grade.
+    pub grade: Vector,
+    /// How fast the character itself slides down that slope, times the grade.
+    pub descent: f32,
+}
+
 /// The request for one tick of standing on dynamic ground.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LoadImpulse {
-    /// The point stood on, in the body's frame.
+    /// The point that carries the character, in the body's frame.
     pub local_point: Vector,
     pub up: Vector,
     /// What gravity adds to the load's velocity in this tick.
     pub gravity_step: Vector,
-    /// How fast the ground really rose in the world's last step, if the load was on it then.
+    /// How fast the character really rose in the world's last step, if this body alone bore it.
     pub measured_rise: Option<f32>,
-    /// The character's velocity over the ground.
+    /// The character's velocity over the ground, less that which would close any gap to it.
     pub walk_velocity: Vector,
     /// The mass that resists perpendicular to the up axis.
     pub planar_mass: f32,
+    pub slip: Option<Slip>,
+    pub second: Option<SecondBearing>,
     /// The most that one tick may change a loose body's velocity by.
     pub max_velocity_change: f32,
     /// Whether the load has changed, walks or is still settling. Otherwise the ground may fall
@@ -52,56 +72,105 @@ pub(crate) struct LoadImpulse {
     pub wake: bool,
 }
 
+/// The ground as the load feels it.
+struct Carrier {
+    /// The velocity that the load would have if it followed the ground now.
+    velocity: Vector,
+    /// Turns an impulse on the load into the one that the ground gets, with its sign changed.
+    transmission: Mat3,
+    /// How much an impulse on the load takes off `velocity`.
+    response: Mat3,
+}
+
 impl LoadImpulse {
     pub(super) fn apply(
         &self,
         load: &mut GroundLoad,
         world: &mut WorldSets,
-        buffer: &mut Vec<f32>,
+        buffers: &mut ImpulseBuffers,
     ) {
-        let Some(ground) = ImpulsePoint::new(world, load.body, self.local_point, buffer) else {
-            return;
+        let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
+        let weight = Weight { mass: load.vertical_mass, up, gravity_step: self.gravity_step };
+        let read = |world: &WorldSets, buffers: &mut ImpulseBuffers| {
+            // Impulses on a sleeping body would pile up as velocity.
+            ImpulsePoint::new(world, load.body, self.local_point, Some(&weight), buffers)
+                .filter(|ground| self.wake || !ground.is_sleeping)
         };
-        // Impulses on a sleeping body would pile up as velocity.
-        if ground.is_sleeping && !self.wake {
-            return;
+        if let Some(second) = &self.second {
+            let Some(first) =
+                read(world, buffers).map(|ground| self.carrier(&ground, ground.velocity))
+            else {
+                return;
+            };
+            let first = ((first.velocity - falling).dot(up), up.dot(first.response * up));
+            falling += up * second.take_share(world, &weight, first, falling, self.wake, buffers);
+            load.rebound = 0.0;
         }
-        let falling = load.velocity + self.gravity_step;
+        let Some(ground) = read(world, buffers) else { return };
         let max_change =
             self.max_velocity_change * if ground.is_jointed { JOINTED_ALLOWANCE } else { 1.0 };
         if let Some(rise) = self.measured_rise {
-            load.rebound += rise - load.velocity.dot(self.up);
+            load.rebound += rise - load.velocity.dot(up);
             load.rebound = load.rebound.clamp(-max_change, max_change);
         }
-        let lag = ground.velocity + self.walk_velocity + self.up * load.rebound - falling;
-        let mut impulse = self.solve(&ground, lag, load.vertical_mass);
-        // Feet can only push, so ground that drops faster than gravity leaves the load falling.
-        let is_dropping = impulse.dot(self.up) < 0.0;
-        if is_dropping {
-            impulse = self.solve(&ground, lag, 0.0);
+        let mut carrier = self.carrier(&ground, ground.velocity);
+        let lag = carrier.velocity + up * load.rebound - falling;
+        if self.slip.is_some() {
+            let tried = carrier.transmission * self.solve(&carrier, lag, load.vertical_mass);
+            carrier = self.carrier(&ground, ground.velocity - ground.response * tried);
         }
-        let change = (ground.response * impulse).length();
+        let mut impulse = self.solve(&carrier, lag, load.vertical_mass);
+        // Feet can only push, so ground that drops faster than gravity leaves the load falling.
+        let is_dropping = impulse.dot(up) < 0.0;
+        if is_dropping {
+            impulse = self.solve(&carrier, lag, 0.0);
+        }
+        let change = (ground.response * carrier.transmission * impulse).length();
         if change > max_change {
             impulse *= max_change / change;
         }
-        load.velocity = falling + lag - ground.response * impulse;
+        load.velocity = falling + lag - carrier.response * impulse;
         if is_dropping {
-            load.velocity += self.up * (falling - load.velocity).dot(self.up);
+            load.velocity += up * (falling - load.velocity).dot(up);
             load.rebound = 0.0;
         }
         if impulse != Vector::ZERO {
-            ground.apply(world, -impulse, self.wake, buffer);
+            ground.apply(world, -(carrier.transmission * impulse), self.wake, buffers);
+        }
+    }
+
+    /// Describes the `ground`, which will have about the velocity `coming` in the world's next step.
+    fn carrier(&self, ground: &ImpulsePoint, coming: Vector) -> Carrier {
+        let velocity = ground.velocity + self.walk_velocity;
+        let Some(Slip { fraction, frame, grade, descent }) = self.slip else {
+            return Carrier { velocity, transmission: Mat3::IDENTITY, response: ground.response };
+        };
+        // Level motion that the character does not follow lifts it along the slope instead.
+        let unfollowed = (Mat3::IDENTITY - outer(self.up, self.up + grade)) * fraction;
+        // The feet hold the character on a slope. The ground feels that only as far as the character
+        // follows it along the slope, or it would be driven by a weight that never comes down.
+        let followed = descent / coming.dot(grade);
+        let unheld = fraction * if followed > 0.0 { (1.0 - followed).max(0.0) } else { 1.0 };
+        let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
+        Carrier {
+            velocity: velocity - unfollowed * (ground.velocity - frame),
+            transmission,
+            response: (Mat3::IDENTITY - unfollowed) * ground.response * transmission,
         }
     }
 
     /// Returns the impulse `p` on the load that removes its `lag` in velocity behind the ground.
     /// With `M` as the load's mass along each axis and `K` as the ground's response, it solves
     /// `(M K + I) p = M lag`. That form also holds when a mass is zero.
-    fn solve(&self, ground: &ImpulsePoint, lag: Vector, vertical_mass: f32) -> Vector {
-        let along_up =
-            Mat3::from_cols(self.up * self.up.x, self.up * self.up.y, self.up * self.up.z);
+    fn solve(&self, ground: &Carrier, lag: Vector, vertical_mass: f32) -> Vector {
+        let along_up = outer(self.up, self.up);
         let mass = along_up * vertical_mass + (Mat3::IDENTITY - along_up) * self.planar_mass;
         let system = Matrix3::from(mass * ground.response + Mat3::IDENTITY);
         system.lu().solve(&Vector3::from(mass * lag)).map_or(Vector::ZERO, Vector::from)
     }
+}
+
+/// Returns the matrix that takes `v` to `column × (row · v)`.
+fn outer(column: Vector, row: Vector) -> Mat3 {
+    Mat3::from_cols(column * row.x, column * row.y, column * row.z)
 }

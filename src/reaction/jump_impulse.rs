@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
-use crate::backend::{ImpulsePoint, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
 
 /// The request to push the ground away from a jump.
 #[derive(Clone, Copy, Debug)]
@@ -12,17 +12,19 @@ pub(crate) struct JumpImpulse {
     pub local_point: Vector,
     /// The jump's velocity, multiplied by the counter-jump factor.
     pub velocity: Vector,
-    pub mass: f32,
+    pub weight: Weight,
 }
 
 impl JumpImpulse {
-    pub(super) fn apply(&self, world: &mut WorldSets, buffer: &mut Vec<f32>) {
+    pub(super) fn apply(&self, world: &mut WorldSets, buffers: &mut ImpulseBuffers) {
         let Some(direction) = self.velocity.try_normalize() else { return };
-        let Some(ground) = ImpulsePoint::new(world, self.body, self.local_point, buffer) else {
+        let Some(ground) =
+            ImpulsePoint::new(world, self.body, self.local_point, Some(&self.weight), buffers)
+        else {
             return;
         };
         // Light ground is never pushed away faster than the character leaves it.
-        let mass = self.mass.min(1.0 / (ground.response * direction).length());
-        ground.apply(world, -self.velocity * mass, true, buffer);
+        let mass = self.weight.mass.min(1.0 / (ground.response * direction).length());
+        ground.apply(world, -self.velocity * mass, true, buffers);
     }
 }

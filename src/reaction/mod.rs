@@ -6,8 +6,10 @@ mod contact_impulse;
 mod ground_load;
 mod jump_impulse;
 mod requests;
+mod second_bearing;
 
 pub(crate) use contact_impulse::{ContactImpulse, Push};
-pub(crate) use ground_load::{GroundLoad, LoadImpulse};
+pub(crate) use ground_load::{GroundLoad, LoadImpulse, Slip};
 pub(crate) use jump_impulse::JumpImpulse;
 pub(crate) use requests::Requests;
+pub(crate) use second_bearing::SecondBearing;

@@ -6,7 +6,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 use super::contact_impulse::ContactImpulse;
 use super::ground_load::{GroundLoad, LoadImpulse};
 use super::jump_impulse::JumpImpulse;
-use crate::backend::{WorldSets, wake_up};
+use crate::backend::{ImpulseBuffers, WorldSets, wake_up};
 
 /// The most bodies that get a contact impulse in one tick. Any more only block, so that a heap of
 /// debris neither allocates nor takes unbounded time.
@@ -21,8 +21,7 @@ pub(crate) struct Requests {
     jump: Option<JumpImpulse>,
     load: Option<LoadImpulse>,
     contacts: ArrayVec<ContactImpulse, MAX_CONTACT_IMPULSES>,
-    /// Working space for multibodies.
-    buffer: Vec<f32>,
+    buffers: ImpulseBuffers,
 }
 
 impl Requests {
@@ -59,15 +58,15 @@ impl Requests {
             wake_up(world, body);
         }
         if let Some(jump) = self.jump.take() {
-            jump.apply(world, &mut self.buffer);
+            jump.apply(world, &mut self.buffers);
         }
         if let (Some(impulse), Some(load)) = (self.load.take(), ground_load.as_mut()) {
-            impulse.apply(load, world, &mut self.buffer);
+            impulse.apply(load, world, &mut self.buffers);
         }
         let mut knock_back = Vector::ZERO;
         for mut contact in self.contacts.drain(..) {
             contact.velocity += knock_back;
-            let Some(recoil) = contact.apply(world, &mut self.buffer) else { continue };
+            let Some(recoil) = contact.apply(world, &mut self.buffers) else { continue };
             knock_back += recoil.knock_back;
             if let Some(load) = ground_load.as_mut().filter(|_| recoil.total.is_finite()) {
                 load.velocity += recoil.total;

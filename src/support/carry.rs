@@ -1,11 +1,11 @@
 //! The rule for the velocity under a character: how much of its support's motion it takes on.
 
 use glamx::DVec3;
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
+use rapier3d::prelude::{Pose, RigidBodyHandle, Rotation, Vector};
 
 use super::motion::Motion;
 use crate::backend::BodyRef;
-use crate::math::planar_direction;
+use crate::math::{planar_direction, shear_onto_plane};
 use crate::surface::Surface;
 
 /// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground
@@ -27,6 +27,15 @@ pub(crate) struct RiddenBody {
     pub teleported: bool,
 }
 
+/// What decides the rule, of the character that is carried.
+#[derive(Clone, Copy)]
+pub(crate) struct Rider {
+    pub radius: f32,
+    pub mass: f32,
+    /// Whether it is trying to move over the ground.
+    pub is_walking: bool,
+}
+
 /// The part of a moving body's motion that carries a character.
 #[derive(Clone, Copy)]
 pub(crate) enum CarryRule {
@@ -35,17 +44,24 @@ pub(crate) enum CarryRule {
     /// The character moves with the body's centre. This is for a dynamic body that is smaller than
     /// the capsule: the anchor lies far outside it, so its spin would fling the character.
     Translation,
+    /// The character moves as the point under its feet does, this far below its base. This is for a
+    /// walk over a light body, which tips as it is crossed and would swing the base to and fro.
+    Feet(f32),
     /// The body slides from under the character, and only raises or lowers it.
     Lift,
 }
 
 impl CarryRule {
     #[inline]
-    pub fn of(body: BodyRef, is_followed: bool, capsule_radius: f32) -> Self {
+    pub fn of(body: BodyRef, is_followed: bool, rider: Rider) -> Self {
         if !is_followed {
             Self::Lift
-        } else if body.is_dynamic() && body.max_extent() < capsule_radius {
+        } else if !body.is_dynamic() {
+            Self::Rigid
+        } else if body.max_extent() < rider.radius {
             Self::Translation
+        } else if rider.is_walking && body.mass() < rider.mass {
+            Self::Feet(rider.radius)
         } else {
             Self::Rigid
         }
@@ -57,16 +73,28 @@ impl CarryRule {
     pub fn velocity(self, motion: &Motion, base: DVec3, normal: Vector, up: Vector) -> Vector {
         match self {
             Self::Rigid => motion.velocity_at(base),
+            Self::Feet(depth) => motion.velocity_at(base - (up * depth).as_dvec3()),
             Self::Translation => motion.velocity.linear.into(),
             Self::Lift => lift(motion.velocity_at(base), normal, up),
         }
     }
 
-    /// Returns how far `body` carries the character in one world step of length `dt`.
+    /// Returns how far `body` carries the character in one world step of length `dt`, in which it
+    /// turns the anchor by `turn`.
     #[inline(always)]
-    pub fn displacement(self, body: &RiddenBody, normal: Vector, up: Vector, dt: f32) -> Vector {
+    pub fn displacement(
+        self,
+        body: &RiddenBody,
+        turn: Rotation,
+        normal: Vector,
+        up: Vector,
+        dt: f32,
+    ) -> Vector {
         match self {
             Self::Rigid => body.displacement,
+            Self::Feet(depth) => {
+                body.displacement - shear_onto_plane((turn * up - up) * depth, normal, up)
+            }
             Self::Translation => Vector::from(body.motion.velocity.linear) * dt,
             Self::Lift => lift(body.displacement, normal, up),
         }

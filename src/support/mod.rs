@@ -10,7 +10,7 @@ mod twist;
 
 pub(crate) use anchor::Anchor;
 pub(crate) use attachment::{Attachment, Support};
-pub(crate) use carry::{CarryRule, RiddenBody, conveyor_velocity};
+pub(crate) use carry::{CarryRule, RiddenBody, Rider, conveyor_velocity};
 pub(crate) use motion::Motion;
 pub(crate) use smoothing::SmoothedVelocity;
 pub(crate) use tracker::{MotionTracker, TeleportLimits, TrackedPose};

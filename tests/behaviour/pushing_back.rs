@@ -106,9 +106,12 @@ fn a_raft_on_springs_sinks_by_the_scaled_weight_and_rises_when_left() {
 }
 
 #[test]
-fn jointed_mass_counts_towards_the_ratio() {
+fn joints_and_locks_count_towards_the_ratio() {
     let mut rig = Rig::new([0.0; 3]);
-    let deck = raft(&mut rig, 20.0, LockedAxes::TRANSLATION_LOCKED);
+    let deck = raft(&mut rig, 20.0, LockedAxes::TRANSLATION_LOCKED_Y);
+    assert_eq!(rig.run(0.2).counter_scale, 1.0);
+    rig.world.bodies[deck]
+        .set_locked_axes(LockedAxes::all() - LockedAxes::TRANSLATION_LOCKED_Y, true);
     assert_eq!(rig.run(0.2).counter_scale, 0.0);
     let hull =
         rig.body(RigidBodyBuilder::dynamic(), [ColliderBuilder::ball(0.1).mass(32.5).sensor(true)]);

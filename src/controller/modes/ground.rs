@@ -6,6 +6,7 @@ use super::ground_steering::Wish;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::state::Velocity;
 use crate::controller::step_smoothing::StepOffset;
+use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
 use crate::math::{reject, shear_onto_plane};
 use crate::motor::{
@@ -57,6 +58,15 @@ pub(super) fn walk(
         carry + ground.offset,
         normal,
     );
+    // A character that the ground merely slides under does not walk. Round ground would otherwise
+    // be a step or a bank to it as it slips off, and give it all the ground's speed at once.
+    let is_sliding_idle = tick.intent.planar == Vector::ZERO
+        && tick.overlay.is_none()
+        && motion.grip.is_platform
+        && slip_fraction(motion.grip.factor, tick.config, tick.dt) > 0.0;
+    if is_sliding_idle {
+        start = start.without_steps();
+    }
     let thrown =
         || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vector::ZERO };
     let mut guard = stops_at_ledges(tick).then(|| LedgeGuard::new(thrown()));
@@ -69,7 +79,11 @@ pub(super) fn walk(
         *steep_slope = Some(slope);
         return Outcome::new(slid, NextMode::ground_or_air(None));
     }
-    let constraint = SlideConstraint::OnPlane(start.normal);
+    let constraint = if is_sliding_idle {
+        SlideConstraint::Free
+    } else {
+        SlideConstraint::OnPlane(start.normal)
+    };
     wish.keep(tick, velocity, start.normal, |wanted| {
         let over_ledge =
             guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {

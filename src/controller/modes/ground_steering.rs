@@ -7,7 +7,7 @@ use crate::controller::overlay::{Overlay, clip_both};
 use crate::controller::state::Velocity;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
-use crate::math::reject;
+use crate::math::{reject, shear_onto_plane};
 use crate::motor::Capsule;
 
 /// What a walker sets out to do in one tick. The vectors are level, and their lengths are measured
@@ -40,10 +40,11 @@ impl Wish {
         velocity.is_knocked &= steered.velocity != intent.planar;
         let slip = slip_fraction(grip.factor, config, dt);
         if slip > 0.0 {
-            let left_behind = reject(velocity.frame - motion.velocity, up) * slip;
+            let along_surface =
+                |level| flatten(shear_onto_plane(reject(level, up), normal, up), up) * slip;
+            let left_behind = along_surface(velocity.frame - motion.velocity);
             // The carry follows the ground's arc, but the part that slips goes straight on.
-            steered.travel +=
-                left_behind * dt + reject(motion.velocity * dt - motion.carry, up) * slip;
+            steered.travel += left_behind * dt + along_surface(motion.velocity * dt - motion.carry);
             steered.velocity += left_behind;
         }
         velocity.frame = motion.velocity;

@@ -82,7 +82,7 @@ fn support_velocity(
     old_motion: Option<&SupportMotion>,
 ) -> SurfaceVelocity {
     let (nearby, old) = (near.collider(contact.collider), state.mode.support());
-    let mut under = velocity_under(near, contact, is_followed);
+    let mut under = velocity_under(near, contact, is_followed, state.rider(tick.config));
     match (old, old_motion) {
         (Some(old), Some(motion)) if old.collider == nearby.handle => {
             under.velocity += motion.collider_velocity;

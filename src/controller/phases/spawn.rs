@@ -43,7 +43,8 @@ pub fn match_ground(
     if !deck.surface.followed {
         return;
     }
-    state.velocity.frame = velocity_under(&motor.near, &ground, true).velocity;
+    state.velocity.frame =
+        velocity_under(&motor.near, &ground, true, state.rider(&tuning.config)).velocity;
     if deck.motion.start.rotation == deck.motion.end.rotation || dt < SHORTEST_TICK {
         return;
     }

@@ -154,6 +154,7 @@ fn follow_body(
     events: &mut Events,
 ) -> Option<()> {
     let (platform, params) = (&config.platform, query.world.params);
+    let rider = state.rider(config);
     let (is_holding, posture) = (state.mode.is_holding(), &mut state.posture);
     let support = state.mode.support_mut()?;
     support.is_followed = is_holding || (config.follow_platform && motion.surface.followed);
@@ -183,20 +184,24 @@ fn follow_body(
     // afresh.
     match is_holding || state.is_crushed {
         true => support.rotate_contact(rotation),
+        // Round ground that turns under a slipping character keeps its slope there.
+        false if config.platform_grip_factor * motion.surface.grip < 1.0 => {}
         false => support.rotate_normal(rotation),
     }
     let Support { normal, is_followed, .. } = *support;
-    let rule = CarryRule::of(body, is_followed, config.capsule_radius);
-    motion.carry = rule.displacement(&on.ridden, normal, posture.up, params.dt);
+    let rule = CarryRule::of(body, is_followed, rider);
+    motion.carry = rule.displacement(&on.ridden, rotation, normal, posture.up, params.dt);
     on.ridden.start = match rule {
         CarryRule::Translation => motion.carry,
-        CarryRule::Rigid | CarryRule::Lift => on.ridden.displacement,
+        CarryRule::Rigid | CarryRule::Feet(_) | CarryRule::Lift => on.ridden.displacement,
     };
     motion.velocity = rule.velocity(&on.ridden.motion, destination, normal, posture.up);
     motion.grip.is_platform = is_followed;
     on.anchored_facing = match rule {
-        CarryRule::Rigid if rotation.xyz() == Vector::ZERO => Some(posture.facing),
-        CarryRule::Rigid if platform.turn_with_platform => {
+        CarryRule::Rigid | CarryRule::Feet(_) if rotation.xyz() == Vector::ZERO => {
+            Some(posture.facing)
+        }
+        CarryRule::Rigid | CarryRule::Feet(_) if platform.turn_with_platform => {
             turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose))
         }
         _ => None,

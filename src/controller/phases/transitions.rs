@@ -3,7 +3,7 @@
 
 use rapier3d::math::Vector;
 
-use super::reactions::jump_impulse;
+use super::load::jump_impulse;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::modes::{ledge, wall_slide};
@@ -36,7 +36,7 @@ pub fn jump_if_wanted(
         state.jump.advance(is_heard && tick.intent.presses.jump, &tick.config.jump, tick.dt);
     if tick.locomotion == Locomotion::Manual && state.mode.is_ground() && tick.intent.rise > 0.0 {
         let gain = (tick.intent.rise - state.velocity.own.dot(tick.up)).max(0.0);
-        requests.set_jump(jump_impulse(tick.config, state, tick.up * gain));
+        requests.set_jump(jump_impulse(tick, state, tick.up * gain));
     }
     if !(is_wanted && tick.intent.may_jump) {
         return;
@@ -47,7 +47,7 @@ pub fn jump_if_wanted(
             (*hold, state.jump.buffer_timer) = (Hold::LedgeClimb, 0.0);
         }
     } else if let Some(launch) = launch_velocity(tick, state) {
-        requests.set_jump(jump_impulse(tick.config, state, launch));
+        requests.set_jump(jump_impulse(tick, state, launch));
         // The launch replaces the character's own vertical speed, apart from that of a run uphill.
         // The support's velocity is kept.
         state.velocity.own =

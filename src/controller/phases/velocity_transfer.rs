@@ -11,7 +11,7 @@ use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::reject;
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
-use crate::support::{CarryRule, conveyor_velocity};
+use crate::support::{CarryRule, Rider, conveyor_velocity};
 
 /// The velocity that a support gives a character, and how firmly it gives it.
 pub(super) struct SurfaceVelocity {
@@ -27,6 +27,7 @@ pub(super) fn velocity_under(
     near: &Surroundings,
     contact: &SurfaceContact,
     is_followed: bool,
+    rider: Rider,
 ) -> SurfaceVelocity {
     let (nearby, capsule) = (near.collider(contact.collider), near.capsule());
     let (world, normal) = (near.query().world, contact.normal);
@@ -35,7 +36,7 @@ pub(super) fn velocity_under(
         && let Some(body) = nearby.body.and_then(|body| world.body(body))
     {
         let (rule, base) =
-            (CarryRule::of(body, is_followed, capsule.radius), near.to_world(contact.position));
+            (CarryRule::of(body, is_followed, rider), near.to_world(contact.position));
         velocity = rule.velocity(&nearby.motion, base, normal, capsule.up);
     }
     if nearby.surface.velocity != Vector::ZERO

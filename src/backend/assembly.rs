@@ -1,0 +1,308 @@
+//! Spreading an impulse on light ground over the bodies that are coupled to it.
+//!
+//! A character's weight, given to a 2 kg plank alone, is a kick of several metres a second, and
+//! Rapier's solver does not pass all of that on to the other planks or to a counterweight within one
+//! step. So the coupled bodies are put in a tree, whose response is solved exactly from its leaves to
+//! its root, as in Featherstone's articulated-body algorithm. Each body then gets its own share.
+
+use arrayvec::ArrayVec;
+use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::body_dynamics::BodyDynamics;
+use super::couplings::{Coupling, CouplingKind, neighbours};
+use super::inverse_mass::{join, split, wrench};
+use super::stops::{Stop, stops};
+use super::world::WorldSets;
+use crate::math::reject;
+
+/// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
+/// others, and those that close a loop.
+const MAX_LINKS: usize = 64;
+/// How much a coupling gives, as a fraction of the load's inverse mass. With none, a bridge that is
+/// dead straight would need an infinite tension.
+const COMPLIANCE: f64 = 1.0e-4;
+/// The inertia that tension adds to a body, as a multiple of its geometric stiffness times the square
+/// of the time step. At 1 the planks of a taut bridge are only just stable, and flap. With much more,
+/// the bridge would be slow to take its shape.
+const TENSION_DAMPING: f32 = 8.0;
+/// The most slip that is taken from a resting body in one tick, as a multiple of the speed that it
+/// is lifted by. With less it rocks, and with more a body that slides across would stop dead.
+const MAX_GRIP: f64 = 2.0;
+/// The fraction of a step's gain in speed that a falling body has on average over Rapier's four
+/// substeps. A resting body is started up its slope by that much, or it would creep down.
+const MEAN_FALL: f32 = 0.625;
+/// The most stops that hold at once. Three bear a board on a floor, and each costs two more solves.
+const MAX_STOPS: usize = 3;
+/// A stop is passed once a body would overshoot it by this fraction of gravity's gain in a tick. With
+/// less, rounding would hold both corners of one edge, and set them against each other.
+const PASSED_STOP: f64 = 0.05;
+
+/// A steady weight on the root of the tree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Weight {
+    pub mass: f32,
+    pub up: Vector,
+    /// What gravity adds to its velocity in one tick.
+    pub gravity_step: Vector,
+}
+
+/// One body of the tree.
+#[derive(Clone, Debug)]
+struct Link {
+    body: BodyDynamics,
+    parent: usize,
+    coupling: Coupling,
+    /// The coupling's locked directions, taken at the parent's centre of mass.
+    locked_in_parent: Matrix6<f64>,
+    /// The change that the coupling makes in the two bodies' relative velocity along them.
+    correction: Vector6<f64>,
+    /// The inertia that tension adds, which also damps the body's turning.
+    added_inertia: f64,
+    /// The inverse mass of the body together with all its descendants.
+    response: Matrix6<f64>,
+    /// The change in the body's velocity that the added inertia makes with no impulse.
+    bias: Vector6<f64>,
+    /// The mass of the same bodies along the locked directions.
+    coupled_mass: Matrix6<f64>,
+    /// The impulse that the body gets from its parent, and the change in its velocity.
+    received: Vector6<f64>,
+    change: Vector6<f64>,
+}
+
+impl Link {
+    fn new(body: BodyDynamics, parent: usize, coupling: Coupling, from_parent: Vector) -> Self {
+        let mut shift = Matrix6::identity();
+        let cross: Matrix3<f64> = Vector3::from(from_parent).cast().cross_matrix();
+        shift.fixed_view_mut::<3, 3>(3, 0).copy_from(&cross);
+        let ([correction, bias, received, change], zero) =
+            ([Vector6::zeros(); 4], Matrix6::zeros());
+        Self {
+            body,
+            parent,
+            locked_in_parent: shift * coupling.locked,
+            coupling,
+            correction,
+            added_inertia: 0.0,
+            response: zero,
+            bias,
+            coupled_mass: zero,
+            received,
+            change,
+        }
+    }
+
+    /// Sets the response and the bias to those of the body alone, on which gravity adds `fall`.
+    fn reset(&mut self, fall: Vector, common_twist: &Vector6<f64>) {
+        self.response = self.body.inverse_mass;
+        self.bias = self.response * wrench(Vector::ZERO, fall * self.body.mass);
+        for axis in 3..if self.added_inertia > 0.0 { 6 } else { 3 } {
+            self.hold(
+                &Vector6::ith(axis, 1.0),
+                (common_twist - self.body.twist)[axis],
+                1.0 / self.added_inertia,
+            );
+        }
+    }
+
+    /// Makes the change in the velocity along `row` equal `change`, less `compliance` times the
+    /// impulse that this takes.
+    fn hold(&mut self, row: &Vector6<f64>, change: f64, compliance: f64) {
+        let moved = self.response * row;
+        let gain = moved / (compliance + row.dot(&moved));
+        self.bias += gain * (change - row.dot(&self.bias));
+        self.response -= gain * moved.transpose();
+    }
+}
+
+/// The tree, with each parent before its children. It is kept only so that its memory is reused.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Assembly {
+    links: Vec<Link>,
+    /// The mean velocity of the links under tension. Only their turning against it is damped, so that
+    /// a rope swings freely.
+    common_twist: Vector6<f64>,
+    /// The stops that hold, each with its link's index and the change in velocity along it.
+    held: ArrayVec<(usize, Vector6<f64>, f64), MAX_STOPS>,
+}
+
+impl Assembly {
+    /// Builds the tree from `root`, on which `weight` gives the impulse `wrench` in each tick. Returns
+    /// the root's response and bias, unless it is heavy or has nothing coupled to it.
+    pub fn build(
+        &mut self,
+        world: &WorldSets,
+        root: &BodyDynamics,
+        weight: &Weight,
+        wrench: &Vector6<f64>,
+    ) -> Option<(Matrix6<f64>, Vector6<f64>)> {
+        (root.mass < weight.mass).then_some(())?;
+        neighbours(world, root.handle, root.mass, weight.up)
+            .find(|&other| is_plain(world, other))?;
+        self.gather(world, root, weight);
+        self.solve(world, weight, wrench, false)?;
+        self.adapt_to_forces(weight.up, world.integration_parameters.dt);
+        while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
+        self.solve(world, weight, wrench, false)?;
+        Some((self.links[0].response, self.links[0].bias))
+    }
+
+    /// Gives each body its share of an impulse `wrench` on the root.
+    pub fn apply(&mut self, world: &mut WorldSets, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
+        self.distribute(wrench);
+        self.links.iter().for_each(|link| link.body.change_twist(world, &link.change, buffer));
+    }
+
+    /// Finds each link's change of velocity under `wrench`, and perhaps under its own weight too.
+    fn solve(
+        &mut self,
+        world: &WorldSets,
+        weight: &Weight,
+        wrench: &Vector6<f64>,
+        with_gravity: bool,
+    ) -> Option<()> {
+        let compliance = COMPLIANCE / f64::from(weight.mass);
+        for link in &mut self.links {
+            let scale = world
+                .bodies
+                .get(link.body.handle)
+                .filter(|_| with_gravity)
+                .map_or(0.0, |body| body.gravity_scale());
+            link.reset(
+                world.gravity * (scale * world.integration_parameters.dt),
+                &self.common_twist,
+            );
+        }
+        for (index, row, change) in &self.held {
+            self.links[*index].hold(row, *change, compliance);
+        }
+        self.condense(compliance)?;
+        self.distribute(wrench);
+        Some(())
+    }
+
+    /// Holds the stop that the bodies would pass farthest in the coming step, if they would pass any.
+    /// The impulse then neither drives a body into that stop nor lifts it off. Either would throw
+    /// the bodies that the stop does not touch.
+    fn add_stop(
+        &mut self,
+        world: &WorldSets,
+        weight: &Weight,
+        wrench: &Vector6<f64>,
+    ) -> Option<()> {
+        self.links.iter().find_map(|link| stops(world, &link.body).next())?;
+        self.solve(world, weight, wrench, true)?;
+        let is_new =
+            |index, stop: &Stop| self.held.iter().all(|held| (held.0, held.1) != (index, stop.row));
+        let passed = self.links.iter().enumerate().flat_map(|(index, link)| {
+            let stops = stops(world, &link.body).filter(move |stop| is_new(index, stop));
+            stops.map(move |stop| (stop.least_change - stop.row.dot(&link.change), index, stop))
+        });
+        let least = PASSED_STOP * f64::from(weight.gravity_step.length());
+        let (_, index, stop) =
+            passed.filter(|at| at.0 > least).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.solve(world, weight, wrench, false)?;
+        let change = stop.row.dot(&self.links[index].change).min(0.0).max(stop.least_change);
+        self.held.try_push((index, stop.row, change)).ok()
+    }
+
+    /// Finds the links. The search stops at a body that outweighs the load, since an impulse on that
+    /// one is gentle enough for Rapier.
+    fn gather(&mut self, world: &WorldSets, root: &BodyDynamics, weight: &Weight) {
+        let links = &mut self.links;
+        links.clear();
+        self.held.clear();
+        links.push(Link::new(root.clone(), 0, Coupling::none(), Vector::ZERO));
+        let mut parent = 0;
+        while let Some(&Link { body: BodyDynamics { handle, center_of_mass, mass, .. }, .. }) =
+            links.get(parent)
+        {
+            for other in neighbours(world, handle, mass, weight.up).filter(|_| mass < weight.mass) {
+                if links.len() < MAX_LINKS
+                    && is_plain(world, other)
+                    && links.iter().all(|link| link.body.handle != other)
+                    && let Some(coupling) = Coupling::between(world, [handle, other], weight.up)
+                    && let Some(body) = BodyDynamics::read(world, other, &mut Vec::new())
+                {
+                    let from_parent = body.center_of_mass - center_of_mass;
+                    links.push(Link::new(body, parent, coupling, from_parent));
+                }
+            }
+            parent += 1;
+        }
+    }
+
+    /// Folds each link's response into its parent's.
+    fn condense(&mut self, compliance: f64) -> Option<()> {
+        for index in (1..self.links.len()).rev() {
+            let parent = self.links[index].parent;
+            let [link, parent] = self.links.get_disjoint_mut([index, parent]).ok()?;
+            let (own, theirs) = (&link.coupling.locked, &link.locked_in_parent);
+            let yielding = own.tr_mul(&(link.response * own)) + Matrix6::identity() * compliance;
+            link.coupled_mass = yielding.cholesky()?.inverse();
+            let moved = parent.response * theirs;
+            let gain = moved * (yielding + theirs.tr_mul(&moved)).cholesky()?.inverse();
+            parent.bias +=
+                gain * (own.tr_mul(&link.bias) - link.correction - theirs.tr_mul(&parent.bias));
+            parent.response -= gain * moved.transpose();
+        }
+        Some(())
+    }
+
+    /// Passes an impulse `wrench` on the root down the tree.
+    fn distribute(&mut self, wrench: &Vector6<f64>) {
+        for index in 0..self.links.len() {
+            let (before, [link, ..]) = self.links.split_at_mut(index) else { return };
+            link.received = *wrench;
+            if let Some(parent) = before.get(link.parent) {
+                let (own, theirs) = (&link.coupling.locked, &link.locked_in_parent);
+                let impulse = link.coupled_mass
+                    * (theirs.tr_mul(&parent.change) + link.correction - own.tr_mul(&link.bias));
+                link.received = own * impulse;
+            }
+            link.change = link.response * link.received + link.bias;
+        }
+    }
+
+    /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
+    /// force, so whatever depends on it has to be done here.
+    fn adapt_to_forces(&mut self, up: Vector, dt: f32) {
+        for index in 1..self.links.len() {
+            let parent_twist = self.links[self.links[index].parent].body.twist;
+            let link = &mut self.links[index];
+            let (locked, (impulse, _)) = (&link.coupling.locked, split(&link.received));
+            let slip =
+                link.locked_in_parent.tr_mul(&parent_twist) - locked.tr_mul(&link.body.twist);
+            let lift = impulse.dot(up) / link.body.mass;
+            match link.coupling.kind {
+                // A joint that was left to stretch would be pulled shut by Rapier, and would lift
+                // the load for nothing.
+                CouplingKind::Joint { anchor } => {
+                    link.correction = slip;
+                    for end in [index, link.parent] {
+                        let end = &mut self.links[end];
+                        let stiffness = impulse.length() * anchor.distance(end.body.center_of_mass);
+                        end.added_inertia += f64::from(TENSION_DAMPING * dt * stiffness);
+                    }
+                }
+                // A body that the weight holds up falls freely in Rapier's step, with no friction.
+                CouplingKind::Resting { normal } if lift > 0.0 => {
+                    let uphill = join(reject(up, normal) * (MEAN_FALL * lift), Vector::ZERO);
+                    link.correction =
+                        (slip + locked.tr_mul(&uphill)).cap_magnitude(MAX_GRIP * f64::from(lift));
+                }
+                _ => (link.coupling, link.locked_in_parent) = (Coupling::none(), Matrix6::zeros()),
+            }
+        }
+        let inertia: f64 = self.links.iter().map(|link| link.added_inertia).sum();
+        let momentum: Vector6<f64> =
+            self.links.iter().map(|link| link.body.twist * link.added_inertia).sum();
+        self.common_twist = momentum / inertia.max(f64::MIN_POSITIVE);
+    }
+}
+
+/// Says whether a body is dynamic and rigid, and no link of a multibody.
+fn is_plain(world: &WorldSets, handle: RigidBodyHandle) -> bool {
+    world.bodies.get(handle).is_some_and(|body| body.is_dynamic() && !body.is_soft_frame())
+        && world.multibody_joints.rigid_body_link(handle).is_none()
+}

@@ -1,0 +1,114 @@
+//! Finding the dynamic bodies that must move when one body does: those that are jointed to it, and
+//! those that rest on it.
+
+use nalgebra::{Matrix6, Vector6};
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::contacts::{SolidContact, solid_contacts};
+use super::inverse_mass::{JointLock, wrench};
+use super::world::WorldSets;
+
+/// A constraint adds nothing to the others if it differs from them by less than this, in metres.
+/// With less, the rounding in three points on one line would stop a log from rolling about it.
+const DEPENDENT_ROW: f64 = 0.01;
+/// A body rests on another if the normal between them has a greater cosine than this with the up
+/// axis, that of 60°. One that only leans on it is not lifted by it.
+const RESTING_COS: f32 = 0.5;
+/// A contact with less friction than this lets its bodies slide, and holds only along its normal.
+const SLIPPERY: f32 = 0.1;
+/// The gap within which a contact point touches, as a fraction of Rapier's prediction distance.
+/// The raised side of a box that tips would otherwise hold it too.
+const TOUCHING_GAP: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum CouplingKind {
+    None,
+    Joint {
+        anchor: Vector,
+    },
+    /// The second body rests on the first, on a surface with this normal.
+    Resting {
+        normal: Vector,
+    },
+}
+
+/// What holds two bodies together.
+#[derive(Clone, Debug)]
+pub(super) struct Coupling {
+    /// The directions in which the second body cannot move against the first, as orthonormal
+    /// columns that are taken at the second body's centre of mass. Those past `count` are zero.
+    pub locked: Matrix6<f64>,
+    count: usize,
+    pub kind: CouplingKind,
+}
+
+impl Coupling {
+    pub fn none() -> Self {
+        Self { locked: Matrix6::zeros(), count: 0, kind: CouplingKind::None }
+    }
+
+    /// Returns what holds `second` to `first`, if anything does.
+    pub fn between(
+        world: &WorldSets,
+        [first, second]: [RigidBodyHandle; 2],
+        up: Vector,
+    ) -> Option<Self> {
+        let (mut coupling, center) = (Self::none(), world.bodies.get(second)?.center_of_mass());
+        let joints = world.impulse_joints.joints_between(first, second);
+        for (_, joint) in joints.filter(|(_, joint)| joint.data.is_enabled()) {
+            let lock = JointLock::of(world, joint)?;
+            lock.rows(center).for_each(|row| coupling.lock(row));
+            coupling.kind = CouplingKind::Joint { anchor: lock.anchor };
+        }
+        if matches!(coupling.kind, CouplingKind::None) {
+            let touching = TOUCHING_GAP * world.integration_parameters.prediction_distance();
+            for contact in resting_contacts(world, first, up).filter(|on| on.other == Some(second))
+            {
+                let axes = if contact.friction >= SLIPPERY {
+                    &Vector::AXES[..]
+                } else {
+                    &[contact.normal][..]
+                };
+                for (point, _) in contact.points().filter(|&(_, gap)| gap < touching) {
+                    axes.iter().for_each(|&axis| coupling.lock(wrench(point - center, axis)));
+                    coupling.kind = CouplingKind::Resting { normal: contact.normal };
+                }
+            }
+        }
+        (coupling.count > 0).then_some(coupling)
+    }
+
+    fn lock(&mut self, row: Vector6<f64>) {
+        let new = row - self.locked * self.locked.tr_mul(&row);
+        if self.count < 6 && new.norm() > DEPENDENT_ROW {
+            self.locked.set_column(self.count, &new.normalize());
+            self.count += 1;
+        }
+    }
+}
+
+/// Lists the bodies that are jointed to `body`, and then those that rest on it and outweigh it. A
+/// body may be listed several times.
+pub(super) fn neighbours<'a>(
+    world: &'a WorldSets,
+    body: RigidBodyHandle,
+    mass: f32,
+    up: Vector,
+) -> impl Iterator<Item = RigidBodyHandle> + 'a {
+    let joints = world.impulse_joints.attached_enabled_joints(body);
+    let outweighs = move |other: &RigidBodyHandle| {
+        world.bodies.get(*other).is_some_and(|other| other.mass() > mass)
+    };
+    let resting =
+        resting_contacts(world, body, up).filter_map(|contact| contact.other).filter(outweighs);
+    joints.map(move |(one, two, ..)| if one == body { two } else { one }).chain(resting)
+}
+
+/// Lists the contacts of what rests on `body`.
+fn resting_contacts<'a>(
+    world: &'a WorldSets,
+    body: RigidBodyHandle,
+    up: Vector,
+) -> impl Iterator<Item = SolidContact<'a>> + 'a {
+    solid_contacts(world, body).filter(move |contact| contact.normal.dot(up) > RESTING_COS)
+}

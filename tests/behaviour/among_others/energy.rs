@@ -1,0 +1,68 @@
+//! An idle character on ground that can roll: pushing back must make no energy.
+
+use crate::rig::*;
+
+/// Returns the kinetic and potential energy of the character and of every dynamic body, with heights
+/// taken from the origin.
+fn energy(rig: &Rig) -> f32 {
+    let (now, mass) = (rig.snapshot(), rig.config().mass);
+    let bodies = rig.world.bodies.iter().filter(|(_, body)| body.is_dynamic());
+    let of_body = |(_, body): (_, &RigidBody)| {
+        body.kinetic_energy() + body.mass() * G * body.center_of_mass().y
+    };
+    mass * (0.5 * now.linear_velocity.length_squared() + G * now.foot_position.y)
+        + bodies.map(of_body).sum::<f32>()
+}
+
+/// Puts the character down at `offset` from the top of a round `radius` about `center`, and requires
+/// that the energy then never grows by more than would lift the character by 5 cm.
+fn stays_passive(mut rig: Rig, center: Vector, radius: f32, offset: f32) {
+    let height = ((radius + REACH).powi(2) - offset * offset).sqrt();
+    rig.teleport(center + v(offset, height + 0.6, 0.0)).unwrap();
+    rig.world.step();
+    let (start, mut most) = (energy(&rig), 0.0_f32);
+    rig.watch(20.0, |rig, _, _| most = most.max(energy(rig) - start));
+    assert!(most < 0.05 * G * rig.config().mass, "it gained {most} J");
+}
+
+#[test]
+fn an_idle_character_on_a_loose_ball_makes_no_energy() {
+    for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
+        for (mass, radius) in [(60.0, 0.25), (60.0, 0.5), (200.0, 0.15), (80.0, 1.0), (900.0, 0.4)]
+        {
+            for offset in [0.02, 0.15] {
+                println!("{order:?}, {hertz} Hz, {mass} kg, radius {radius}, {offset} off");
+                let mut rig = Rig::on_floor().order(order).rate(hertz);
+                let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * radius);
+                rig.body(ball, [ColliderBuilder::ball(radius).mass(mass)]);
+                stays_passive(rig, Vector::Y * radius, radius, offset);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_idle_character_on_an_icy_log_makes_no_energy() {
+    for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
+        for (mass, radius) in [(80.0, 0.5), (80.0, 0.2), (10.0, 0.5), (900.0, 1.5)] {
+            for (grip, is_by_rule) in
+                [(0.0, false), (0.0, true), (0.05, false), (0.5, true), (1.0, false)]
+            {
+                println!("{order:?}, {hertz} Hz, {mass} kg, radius {radius}, grip {grip}");
+                let mut rig = Rig::on_floor().order(order).rate(hertz);
+                let center = Vector::Y * (radius + 0.5);
+                let along_z = ColliderBuilder::cylinder(2.0, radius)
+                    .rotation(Vector::X * 90_f32.to_radians());
+                let log =
+                    rig.body(RigidBodyBuilder::dynamic().translation(center), [along_z.mass(mass)]);
+                let axle = rig.body(RigidBodyBuilder::fixed().translation(center), []);
+                rig.world.insert_impulse_joint(axle, log, RevoluteJointBuilder::new(Vector::Z));
+                match is_by_rule {
+                    true => rig.rule(rig.collider_of(log), Surface::default().with_grip(grip)),
+                    false => rig = rig.tuned(|config| config.platform_grip_factor = grip),
+                }
+                stays_passive(rig, center, radius, 0.2);
+            }
+        }
+    }
+}
