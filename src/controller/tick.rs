@@ -76,7 +76,7 @@ pub(super) fn run(
     let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
     // The present mode makes the move, and the character may then take hold of a wall.
-    let last_walk = state.velocity.relative();
+    let (last_walk, last_velocity) = (state.velocity.relative(), state.velocity.in_world());
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
     state.near_wall = grab::try_grab(tick, &mut motor.near, state, &mut outcome);
     let seam = seam::find(tick, &tuning.fall_off, &mut motor.near, state, &mut outcome);
@@ -85,6 +85,9 @@ pub(super) fn run(
     // The outcome becomes the new state, and is reported to the world and to the game.
     turn::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome, forward);
     attach::apply_outcome(tick, &motor.near, state, &outcome, motion, events);
+    if motion.is_some() && state.mode.is_air() {
+        load::lose_ground(tick, state, last_velocity);
+    }
     if let Some(modifiers) = modifiers {
         overlay::end(tick, motor, state, modifiers, frame, &outcome, events);
     }

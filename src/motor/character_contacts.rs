@@ -6,7 +6,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::contact_plane::ContactPlane;
 use super::nearby_collider::NearbyCollider;
-use super::viewpoint::Viewpoint;
+use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{BodyRef, Manners};
 use crate::geometry::{Piece, Plane, Separation};
 use crate::math::{planar_direction, rotation_about};
@@ -37,15 +37,20 @@ pub(super) struct Encounter {
     pub gap: f32,
     /// The thicker of the two characters' skins.
     pub skin: f32,
-    /// How far the other one came towards the capsule in the last tick, beyond what carries both.
+    /// How far the other one came along `away` in the last tick, beyond what carries both.
     pub approach: f32,
-    /// How far this character went the same way then.
+    /// How far this character went from it then.
     pub retreat: f32,
+    /// How far the velocity that this character took into the air carries it towards the other one,
+    /// without carrying that one too.
+    unshared_carry: f32,
     /// Whether this character has the right of way, if either has.
     pub goes_first: Option<bool>,
     manners: Manners,
     /// This character's part of the gap.
     share: f32,
+    /// Whether that part is smaller only because the other one may not have seen this one.
+    is_wary: bool,
 }
 
 impl Encounter {
@@ -59,28 +64,36 @@ impl Encounter {
         let (normal, gap) = (separation.normal, separation.distance - capsule.padded_radius);
         let away = planar_direction(normal, capsule.up);
         let away = away.unwrap_or_else(|| tie_break(viewpoint, other));
-        let approach = (Vector::from(other.motion.velocity.linear) * query.world.params.dt - carry)
-            .dot(normal);
+        let travel = Vector::from(other.motion.velocity.linear) * query.world.params.dt - carry;
+        let approach = travel.dot(normal);
         let own_body = query.own_body.and_then(|body| query.world.body(body));
         let retreat = viewpoint.last_own_move().map_or(0.0, |moved| moved.dot(normal));
         // A character with no body is invisible to the other one, so it must do all the avoiding.
         // Otherwise the middle of the gap moves on as it last did, so that a follower keeps pace.
-        // A slow one may not have seen this one yet, so it is left the room to keep its own pace.
-        let share = match own_body {
-            None => gap,
-            Some(_) => (0.5 * (gap - approach - retreat)).min((gap - approach).max(0.5 * gap)),
-        };
+        // One that is out of range may not have seen this one yet, and may then take up to half.
         let collider = query.world.collider(other.handle);
+        let (_, radius) = collider.and_then(|other| other.capsule_size()).unwrap_or_default();
+        let (expected, safe) = match own_body {
+            None => (gap, gap),
+            Some(_) => (0.5 * (gap - approach - retreat), (GIVE_WAY_RANGE * radius).max(0.5 * gap)),
+        };
+        let is_airborne = viewpoint.ground.is_none();
         Self {
             separation,
             away,
             gap,
             skin: collider.map_or(0.0, |collider| collider.contact_skin()).max(capsule.skin),
-            approach,
+            approach: travel.dot(away),
             retreat,
+            unshared_carry: if is_airborne {
+                approach.min(-carry.dot(normal)).max(0.0)
+            } else {
+                0.0
+            },
             goes_first: own_body.and_then(|body| goes_first(viewpoint, body, other, away)),
             manners: collider.and_then(|collider| collider.manners()).unwrap_or_default(),
-            share: share.min(gap).max(0.0),
+            share: expected.min(safe).min(gap).max(0.0),
+            is_wary: safe < expected.min(gap),
         }
     }
 
@@ -127,11 +140,16 @@ pub(super) fn character_plane(
     let Separation { normal, point, .. } = encounter.separation;
     // Being forced out of one character may lead into another, which then makes room in its turn.
     let room = encounter.room(viewpoint.is_walking) - normal.dot(viewpoint.forced_move).min(0.0);
-    let plane = Plane::through(viewpoint.carry - normal * room, normal);
+    let taken_back = (encounter.unshared_carry - (encounter.gap - room).max(0.0)).max(0.0);
+    let plane = Plane::through(viewpoint.carry + normal * (taken_back - room), normal);
     // A head stops a fall as a floor does, and does not turn it into speed sideways.
     let is_walkable = viewpoint.ground.is_none() && capsule.is_walkable(normal);
-    (plane.clearance(to) < -capsule.tolerance)
-        .then_some(ContactPlane { is_walkable, ..ContactPlane::wall(plane, point, piece) })
+    let wall = ContactPlane::wall(plane, point, piece);
+    (plane.clearance(to) < -capsule.tolerance).then_some(ContactPlane {
+        is_walkable,
+        is_precaution: encounter.is_wary,
+        ..wall
+    })
 }
 
 /// Picks a level direction for two characters whose axes coincide. The other gets its opposite.

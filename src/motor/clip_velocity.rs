@@ -47,7 +47,7 @@ pub(crate) fn clip_velocity(
             ColliderKind::Light { .. } if is_newly_hit => continue,
             // A character is about to make room for one that is pushed, and would wedge it out.
             ColliderKind::Character if contacts.clone().any(is_pushing) => continue,
-            ColliderKind::Character => closing_speed.min(normal.dot(carried)),
+            ColliderKind::Character => closing_speed.min(normal.dot(carried).max(0.0)),
             // A dynamic body may stop the capsule, but gives it speed only through an impulse.
             ColliderKind::Heavy | ColliderKind::Light { .. } => {
                 closing_speed.min(normal.dot(velocity).max(normal.dot(carried)))

@@ -26,6 +26,9 @@ pub(crate) struct ContactPlane {
     pub(super) contains_core: bool,
     /// Whether the piece started inside the skin and still closes in, as a pushed body does.
     pub(super) is_driven: bool,
+    /// Whether the plane only leaves room for a move that another character might make. It limits
+    /// this tick's move, but nothing is touched there.
+    pub(super) is_precaution: bool,
     /// If the capsule started inside the piece, the positions of the base that are above it.
     pub(super) top_exit: Option<Plane>,
 }
@@ -43,6 +46,7 @@ impl ContactPlane {
             is_tall: true,
             contains_core: false,
             is_driven: false,
+            is_precaution: false,
             top_exit: None,
         }
     }

@@ -110,7 +110,7 @@ impl ContactLog<'_> {
     pub(super) fn retain_touching(&mut self, slide: &mut SlideResult, base: Vector, slop: f32) {
         let mut kept = slide.planes.start;
         for index in slide.planes.clone() {
-            if self.planes[index].clearance(base) < slop {
+            if self.planes[index].clearance(base) < slop && !self.planes[index].is_precaution {
                 self.planes.swap(kept, index);
                 kept += 1;
             }

@@ -104,8 +104,12 @@ fn add_pieces(
     if *kind == ColliderKind::Character {
         // The other character is assumed to be carried alike, and may close half of the gap itself.
         (pose, origin) = (&motion.start, origin - start.as_dvec3());
-        bounds = Aabb::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
-        bounds.merge(&at_start.loosened(GIVE_WAY_RANGE * viewpoint.capsule.radius));
+        let twice = Aabb::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
+        bounds = twice.merged(&bounds.loosened(GIVE_WAY_RANGE * viewpoint.capsule.radius));
+        // In the air the carry may be this character's alone.
+        if viewpoint.ground.is_none() {
+            bounds.merge(&bounds.translated(*start));
+        }
     }
     let (up, target) = (viewpoint.capsule.up, viewpoint.target);
     let mut sink = PieceSink { pieces, triangles, owner, up, target };

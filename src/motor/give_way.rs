@@ -125,9 +125,9 @@ fn step_back(other: &Encounter, willingness: Willingness) -> Option<(f32, f32)> 
     (distance > least_press).then_some((distance, limit))
 }
 
-/// Returns the normal, the velocity and the level way off the head of a character that `slid` has
-/// come down on.
-pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vector; 3]> {
+/// Returns the velocity of, and the level way off, the head of a character that `slid` has come
+/// down on.
+pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vector; 2]> {
     let (near, planes) = (&motor.near, motor.contacts.planes(slid).iter());
     let mut floors = planes.filter(|plane| plane.is_walkable);
     let head =
@@ -135,5 +135,5 @@ pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vector; 3
     let (other, capsule) = (near.collider(head.collider), near.capsule());
     let way_off = planar_direction(capsule.apply_axis_lock(head.normal()), capsule.up)
         .unwrap_or_else(|| tie_break(&near.viewpoint, other));
-    Some([head.normal(), other.motion.velocity.linear.into(), way_off])
+    Some([other.motion.velocity.linear.into(), way_off])
 }

@@ -73,7 +73,9 @@ impl Relaxation {
         let without_push = plane.offset.min(plane.normal.dot(unmoved));
         // Another character never pushes. Nor is its skin entered, which would force it to move.
         if collider.kind == ColliderKind::Character {
-            return Some(Plane { offset: without_push, ..plane });
+            // At the start of a move, its plane may stop the carry.
+            let is_start = unmoved == constraints.carry;
+            return Some(if is_start { plane } else { Plane { offset: without_push, ..plane } });
         }
         if is_loose && self.gives_way() {
             plane.offset = without_push;

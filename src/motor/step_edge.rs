@@ -13,7 +13,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{planar_direction, shear_onto_plane};
+use crate::math::{planar_direction, reject, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -24,6 +24,9 @@ const FARTHEST_FOOT: f32 = 2.0;
 /// Two normals whose cosine is over this, that of 2.5°, belong to one slope if they also share a
 /// plane. A looser test would take a rounded nose and the riser behind it for one slope.
 const SAME_SLOPE_COS: f32 = 0.999;
+/// A body that tips faster than this, in radians a second, rolls. With less, a boat that rocks would
+/// lose its rounded steps.
+const ROLLING_SPEED: f32 = 1.5;
 
 /// A place where the capsule's lower sphere touches something that is not plainly a floor.
 #[derive(Clone, Copy)]
@@ -107,7 +110,7 @@ pub(super) fn step_ground(
     limit: StepLimit,
 ) -> Option<SurfaceContact> {
     let Capsule { up, tolerance, .. } = *near.capsule();
-    (near.collider(edge.collider).kind != ColliderKind::Character).then_some(())?;
+    may_bear(near, edge).then_some(())?;
     let step = Step { edge, inward: planar_direction(-edge.normal, up)? };
     let (height, max_rise) = (edge.point.dot(up), limit.height + STEP_HEIGHT_SLACK * tolerance);
     // Each try is given the room between the edge and the highest tread that its foot allows.
@@ -130,6 +133,17 @@ pub(super) fn step_ground(
         })
     })?;
     Some(edge.as_ground(normal))
+}
+
+/// Says whether `edge` is on something that can have steps. A head has none. Nor has a loose body
+/// that rolls: its flank would keep lifting the character, whose weight would keep it rolling.
+fn may_bear(near: &Surroundings, edge: &Edge) -> bool {
+    let (collider, world) = (near.collider(edge.collider), near.query().world);
+    let roll = reject(collider.motion.velocity.angular.into(), near.capsule().up);
+    let is_rolling = edge.top.is_none()
+        && roll.length_squared() > ROLLING_SPEED * ROLLING_SPEED
+        && collider.body.and_then(|body| world.body(body)).is_some_and(|body| body.is_dynamic());
+    collider.kind != ColliderKind::Character && !is_rolling
 }
 
 /// An edge that may be a step, and the level direction that leads onto it.

@@ -141,6 +141,7 @@ fn describe_hit(
         top: capsule.walkable_top(piece, separation.point),
         is_tall: capsule.is_wall(plane.normal) && capsule.is_tall(piece, &separation),
         contains_core: starts_inside && separation.distance <= 0.0,
+        is_precaution: false,
         is_driven: fraction == 0.0
             && separation.distance < capsule.padded_radius - capsule.slop
             && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,

@@ -149,8 +149,13 @@ impl LoadImpulse {
         let unfollowed = (Mat3::IDENTITY - outer(self.up, self.up + grade)) * fraction;
         // The feet hold the character on a slope. The ground feels that only as far as the character
         // follows it along the slope, or it would be driven by a weight that never comes down.
-        let followed = descent / coming.dot(grade);
-        let unheld = fraction * if followed > 0.0 { (1.0 - followed).max(0.0) } else { 1.0 };
+        let unheld =
+            |speed: f32| if descent / speed > 0.0 { (1.0 - descent / speed).max(0.0) } else { 1.0 };
+        // The coming velocity is a poor guess for light ground. Of the two answers, the one that
+        // does less work on the ground is taken.
+        let speed = ground.velocity.dot(grade);
+        let (now, soon) = (unheld(speed), unheld(coming.dot(grade)));
+        let unheld = fraction * if speed < 0.0 { now.min(soon) } else { now.max(soon) };
         let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
         Carrier {
             velocity: velocity - unfollowed * (ground.velocity - frame),

@@ -78,6 +78,7 @@ fn a_state_saved_at_any_tick_replays_bit_for_bit() {
 fn a_config_and_an_input_survive_every_format() {
     let mut config = CharacterConfig::third_person();
     config.movement.locked_axis = Some(Vector::Z);
+    config.characters = CharactersConfig::default().with_stand_on(true).with_shove_speed(1.5);
     let input = MovementInput::default()
         .with_joystick(0.3, -0.1)
         .with_velocity([1.0, 2.0, 3.0])

@@ -13,8 +13,8 @@ use crate::locomotion::steering::{self, Steered};
 use crate::locomotion::{Intent, JumpState, water};
 use crate::math::reject;
 use crate::motor::{
-    Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity, correct_corner,
-    give_way, head_below, net_contact, slide,
+    ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
+    correct_corner, give_way, head_below, net_contact, slide,
 };
 
 /// A character has recovered from a blow once its velocity is this near to the given one, in
@@ -66,8 +66,11 @@ pub(super) fn move_freely(
     jump.is_active &= velocity.own.dot(tick.up) > 0.0;
 
     let landing = find_landing(tick, motor, &slid, velocity.in_world());
-    if has_company && landing.is_none() {
-        slip_off_head(tick, motor, &slid, velocity);
+    if landing.is_none() {
+        if has_company && tick.locomotion.is_on_foot() {
+            slip_off_head(tick, motor, &slid, velocity);
+        }
+        stop_sinking(tick, motor, &slid, velocity);
     }
     let may_slide =
         landing.is_none() && (steep_slope.is_some() || has_upward_contact(tick, motor, &slid));
@@ -76,16 +79,24 @@ pub(super) fn move_freely(
     Outcome::new(slid, NextMode::ground_or_air(landing))
 }
 
-/// Ends a fall that has met another character's head, and starts one that is on foot sliding off it.
+/// Starts a character that has come down on another's head sliding off it.
 fn slip_off_head(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
-    let Some([normal, head_velocity, way_off]) = head_below(motor, slid) else { return };
-    if tick.locomotion.is_on_foot() {
-        let (least, speed) =
-            (SLIP_OFF_SPEED * tick.config.capsule_radius, velocity.in_world() - head_velocity);
-        velocity.own += way_off * (least - speed.dot(way_off)).max(0.0);
+    let Some([head_velocity, way_off]) = head_below(motor, slid) else { return };
+    let least = SLIP_OFF_SPEED * tick.config.capsule_radius;
+    velocity.own += way_off * (least - (velocity.in_world() - head_velocity).dot(way_off)).max(0.0);
+}
+
+/// Ends a fall that a moving body has stopped without being landed on, as a head or the flank of a
+/// spinning ball can. The fall would otherwise gather speed on the spot.
+fn stop_sinking(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
+    for floor in motor.contacts.planes(slid).iter().filter(|contact| contact.is_walkable) {
+        if motor.near.collider(floor.collider).kind != ColliderKind::Fixed {
+            let (normal, surface) =
+                (floor.normal(), motor.near.velocity_at(floor.collider, floor.point));
+            let sinking = (surface - velocity.in_world()).dot(normal).max(0.0);
+            velocity.own += tick.up * (sinking / normal.dot(tick.up));
+        }
     }
-    let sinking = (head_velocity - velocity.in_world()).dot(normal).max(0.0);
-    velocity.own += tick.up * (sinking / normal.dot(tick.up));
 }
 
 /// Sets `velocity` to what `slid` has left of the inherited velocity `frame` and the `own` one.

@@ -41,7 +41,7 @@ pub(super) fn walk(
     let (up, capsule) = (tick.up, motor.near.capsule());
     let normal = capsule.walking_normal(ground.normal);
     let is_knocked = velocity.is_knocked;
-    let wish = Wish::steer(tick, capsule, normal, motion, velocity);
+    let mut wish = Wish::steer(tick, capsule, normal, motion, velocity);
     let (travel, carry) = (wish.whole.travel, motion.carry);
     if travel.length_squared() <= (MAX_SUBSTEP_LENGTH * capsule.padded_radius).powi(2)
         && let Some((slid, ground)) =
@@ -79,11 +79,12 @@ pub(super) fn walk(
         *steep_slope = Some(slope);
         return Outcome::new(slid, NextMode::ground_or_air(None));
     }
-    let constraint = if is_sliding_idle {
-        SlideConstraint::Free
-    } else {
-        SlideConstraint::OnPlane(start.normal)
-    };
+    let mut constraint = SlideConstraint::OnPlane(start.normal);
+    if is_sliding_idle {
+        constraint = SlideConstraint::Free;
+        let normals = [normal, motor.near.capsule().walking_normal(start.normal)];
+        wish.stay_behind(motion.velocity, normals, up);
+    }
     wish.keep(tick, velocity, start.normal, |wanted| {
         let over_ledge =
             guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {

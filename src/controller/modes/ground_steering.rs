@@ -46,11 +46,24 @@ impl Wish {
             // The carry follows the ground's arc, but the part that slips goes straight on.
             steered.travel += left_behind * dt + along_surface(motion.velocity * dt - motion.carry);
             steered.velocity += left_behind;
+            if grip.is_platform && intent.planar == Vector::ZERO && slipping.flatten().is_none() {
+                steered = coast_uphill(tick, normal, motion, steered);
+            }
         }
         velocity.frame = motion.velocity;
         let own = locked(capsule, steered);
         let whole = tick.overlay.map_or(own, |overlay| overlaid(capsule, overlay, own));
         Self { own: own.velocity, whole }
+    }
+
+    /// Takes a slide from one slope to another, on ground that has this `velocity`. As far as it is
+    /// the ground that slides under the character, it keeps its level speed and not its length.
+    pub fn stay_behind(&mut self, velocity: Vector, [old, new]: [Vector; 2], up: Vector) {
+        let level = reject(tilt_onto_plane(self.own, old, up), up);
+        let share = (-velocity.dot(level) / level.length_squared()).clamp(0.0, 1.0);
+        if share > 0.0 {
+            self.own = self.own.lerp(flatten(shear_onto_plane(level, new, up), up), share);
+        }
     }
 
     /// Tilts the wish onto the ground with this `normal`, and sets `velocity` to what `clip` leaves
@@ -83,6 +96,22 @@ fn locked(capsule: &Capsule, Steered { velocity, travel }: Steered) -> Steered {
 fn overlaid(capsule: &Capsule, overlay: &Overlay, own: Steered) -> Steered {
     let (velocity, travel) = (overlay.velocity_with(own.velocity), overlay.travel_with(own.travel));
     locked(capsule, Steered { velocity, travel })
+}
+
+/// Takes from an idle `slide` up a deck with this `normal` the speed that the climb costs. The slide
+/// would otherwise lift the character for nothing. Its feet still hold it once it has stopped.
+#[inline(never)]
+fn coast_uphill(
+    tick: &TickContext,
+    normal: Vector,
+    motion: &SupportMotion,
+    slide: Steered,
+) -> Steered {
+    let (uphill, sine) = (-reject(normal, tick.up)).normalize_and_length();
+    // As far as the deck slides under the character, the deck pays for the climb.
+    let speed = slide.velocity.dot(uphill) + motion.velocity.dot(uphill).min(0.0);
+    let loss = uphill * speed.min(-tick.gravity.dot(tick.up) * sine * tick.dt).max(0.0);
+    Steered { velocity: slide.velocity - loss, travel: slide.travel - loss * tick.dt }
 }
 
 /// Steers from `velocity` on a slope with this `normal`, if that is too steep for its grip.

@@ -47,6 +47,22 @@ pub(super) fn jump_impulse(
     })
 }
 
+/// Limits the velocity of an idle character that has just lost dynamic ground, and had
+/// `last_velocity` on it. Light ground that shoots from under a rider takes it along faster than it
+/// could really push or pull it.
+#[cold]
+pub fn lose_ground(tick: &TickContext, state: &mut State, last_velocity: Vector) {
+    let Some(load) = state.ground_load.filter(|load| load.vertical_mass > 0.0) else { return };
+    let is_idle =
+        tick.intent.planar == Vector::ZERO && tick.overlay.is_none() && !state.velocity.is_knocked;
+    let outrun = (load.velocity - last_velocity).dot(tick.up).max(0.0);
+    let (free, now) =
+        (last_velocity + tick.up * outrun + tick.gravity * tick.dt, state.velocity.in_world());
+    if is_idle && free.length_squared() < now.length_squared() {
+        state.velocity.frame += free - now;
+    }
+}
+
 /// How a dynamic body bears the character's weight.
 pub struct Bearing {
     body: RigidBodyHandle,

@@ -172,7 +172,8 @@ fn follow_body(
     if teleported {
         events.send(Event::PlatformTeleported { body: handle });
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
-        if !(platform.follow_teleport && support.is_followed) {
+        // A character that respawns does not take along one that stands on its head.
+        if !(platform.follow_teleport && support.is_followed) || body.is_character {
             state.mode = MovementMode::Air;
             return Some(());
         }

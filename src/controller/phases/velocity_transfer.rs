@@ -9,7 +9,7 @@ use crate::controller::state::Velocity;
 use crate::event::Event;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::reject;
+use crate::math::{reject, shear_onto_plane};
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::support::{CarryRule, Rider, conveyor_velocity};
 
@@ -17,6 +17,7 @@ use crate::support::{CarryRule, Rider, conveyor_velocity};
 pub(super) struct SurfaceVelocity {
     pub velocity: Vector,
     normal: Vector,
+    walking_normal: Vector,
     grip_factor: f32,
     is_followed: bool,
 }
@@ -46,7 +47,8 @@ pub(super) fn velocity_under(
         velocity += conveyor_velocity(&nearby.surface, &pose, normal);
     }
     let velocity = capsule.apply_axis_lock(velocity);
-    SurfaceVelocity { velocity, normal, grip_factor: nearby.surface.grip, is_followed }
+    let (walking_normal, grip_factor) = (capsule.walking_normal(normal), nearby.surface.grip);
+    SurfaceVelocity { velocity, normal, walking_normal, grip_factor, is_followed }
 }
 
 /// Takes on the velocity of the `ground`, and reports a landing. Only what the grip lets slip is
@@ -79,7 +81,11 @@ pub(super) fn transfer_to_ground(
         // Speed that the character has in common with a deck as it lands is no speed over the deck.
         let in_common = -own.dot(left_over) / left_over.length_squared();
         let kept = if !was_grounded && in_common > slip { in_common.min(1.0) } else { slip };
-        velocity.own = tilt_onto_plane(own + left_over * kept, ground.normal, up);
+        let slide = match was_grounded {
+            true => flatten(shear_onto_plane(left_over, ground.walking_normal, up), up),
+            false => left_over,
+        };
+        velocity.own = tilt_onto_plane(own + slide * kept, ground.normal, up);
     }
 }
 

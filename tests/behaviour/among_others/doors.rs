@@ -130,3 +130,46 @@ fn two_that_walk_straight_at_each_other_both_stop() {
         near_point(throng.feet(1), [-0.31, 0.0, 0.0], 2e-3);
     });
 }
+
+#[test]
+fn a_leap_from_a_fast_deck_is_stopped_by_a_bystander_and_does_not_shove_it() {
+    each_pace(|pace| {
+        for speed in [3.0, 8.0] {
+            let mut throng = Throng::on_floor(pace);
+            let deck = throng.mover(plate(0.5).translation(Vector::Y * 0.1));
+            throng.world.bodies[deck].set_linvel(Vector::X * speed, true);
+            throng.add(build(0.3), Vector::Y * 0.1);
+            throng.run(0.5);
+            let place = throng.feet(0).with_y(0.0) + Vector::X * (0.7 + 0.2 * speed);
+            assert!(throng.people[0].snapshot().is_on_platform);
+            throng.people[0].set_movement(MovementInput::default().with_jump(true));
+            throng.tick();
+            throng.world.remove_body(deck);
+            throng.add(build(0.3), place);
+            throng.watch(2.0, |throng, _| {
+                near_point(throng.feet(1), place, 1e-4);
+                assert!(throng.least_gap() > 0.0, "{}", throng.least_gap());
+            });
+            assert!(throng.feet(0).x < place.x);
+        }
+    });
+}
+
+#[test]
+fn one_that_sets_off_towards_a_fast_runner_never_overlaps_it() {
+    each_pace(|pace| {
+        for start in 0..24 {
+            let mut throng = Throng::on_floor(pace);
+            throng.add(build(0.3), Vector::ZERO);
+            throng.add(build(0.3), Vector::X * 4.0);
+            throng.people[0].set_movement(MovementInput::default().with_velocity(Vector::X * 9.0));
+            throng.watch(1.0, |throng, _| {
+                if throng.least_gap() < 0.1 + 0.025 * start as f32 {
+                    let input = MovementInput::default().with_velocity(Vector::X * -3.0);
+                    throng.people[1].set_movement(input);
+                }
+                assert!(throng.least_gap() > 0.0, "{start}: {}", throng.least_gap());
+            });
+        }
+    });
+}

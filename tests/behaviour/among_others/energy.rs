@@ -1,5 +1,6 @@
 //! An idle character on ground that can roll: pushing back must make no energy.
 
+use super::each_rig;
 use crate::rig::*;
 
 /// Returns the kinetic and potential energy of the character and of every dynamic body, with heights
@@ -65,4 +66,35 @@ fn an_idle_character_on_an_icy_log_makes_no_energy() {
             }
         }
     }
+}
+
+#[test]
+fn a_light_ball_that_is_barely_gripped_does_not_carry_its_rider_uphill() {
+    for (mass, radius, grip) in [(12.0, 0.4, 0.05), (18.0, 1.0, 0.05), (38.0, 1.0, 0.05)] {
+        // With `AfterWorld` a tick ends with an impulse in the ball that the floor has yet to take.
+        for hertz in RATES {
+            println!("{hertz} Hz, {mass} kg");
+            let mut rig = Rig::on_floor().rate(hertz).tuned(|config| {
+                config.platform_grip_factor = grip;
+                config.mass_ratio_fall_off_curve_data = CurveData::constant(1.0);
+            });
+            let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * radius);
+            rig.body(ball, [ColliderBuilder::ball(radius).mass(mass)]);
+            stays_passive(rig, Vector::Y * radius, radius, 0.5 * radius);
+        }
+    }
+}
+
+#[test]
+fn a_slide_up_an_icy_deck_ends_at_the_height_that_its_speed_pays_for() {
+    each_rig([0.0, 0.1, 0.0], |rig| {
+        let mut rig = rig.tuned(|config| config.platform_grip_factor = 0.0);
+        let tilt = Vector::Z * 0.3;
+        rig.body(RigidBodyBuilder::kinematic_velocity_based().rotation(tilt), [plate(50.0)]);
+        let start = rig.run(1.0).position;
+        rig.set_velocity(Rotation::from_scaled_axis(tilt) * Vector::X * 4.0).unwrap();
+        let rise = rig.run(5.0).position.y - start.y;
+        let paid_for = 4.0 * 4.0 / (2.0 * G);
+        assert!(rise <= paid_for && rise > 0.9 * paid_for, "it rose by {rise} m");
+    });
 }

@@ -4,7 +4,7 @@ use super::throng::*;
 use crate::rig::*;
 
 /// Returns the config with `characters.stand_on`.
-fn climber(config: CharacterConfig) -> CharacterConfig {
+pub fn climber(config: CharacterConfig) -> CharacterConfig {
     config.with_characters(CharactersConfig::default().with_stand_on(true))
 }
 
@@ -128,5 +128,19 @@ fn a_jump_is_stopped_by_a_flyer_overhead() {
         throng.watch(1.0, |throng, _| highest = highest.max(throng.feet(0).y));
         near(highest, 2.3 - 1.82, 0.03);
         near_point(throng.feet(1), [0.0, 2.3, 0.0], 1e-4);
+    });
+}
+
+#[test]
+fn a_rider_falls_when_the_one_under_it_respawns() {
+    each_pace(|pace| {
+        let mut throng = Throng::on_floor(pace);
+        let lower = throng.add(build(0.3), Vector::ZERO);
+        throng.add(climber(build(0.3)), Vector::Y * 2.0);
+        throng.run(1.0);
+        assert_eq!(throng.people[1].snapshot().stand_body, Some(lower));
+        throng.people[0].teleport([30.0, STANDING, 0.0]).unwrap();
+        throng.run(1.0);
+        near_point(throng.feet(1), Vector::ZERO, 1e-3);
     });
 }

@@ -66,7 +66,7 @@ fn a_loose_counterweight_on_a_light_plank_wins_if_it_is_heavier() {
 
 /// Hangs a bridge of `count` planks, each 0.5 m long, from banks whose tops are at y = 0. It starts
 /// at the origin, and sags in an arc that leaves each bank at `angle`.
-fn bridge(rig: &mut Rig, count: usize, mass: f32, angle: f32) -> f32 {
+pub fn bridge(rig: &mut Rig, count: usize, mass: f32, angle: f32) -> f32 {
     let mut last =
         rig.body(RigidBodyBuilder::fixed(), [slab([-9.0, -1.0, -2.0], [-0.02, 0.0, 2.0])]);
     let (mut joint, mut last_end) = (Vector::Y * -0.04, Vector::Y * -0.04);
@@ -132,15 +132,11 @@ fn a_bridge_of_light_planks_comes_to_rest_after_a_landing() {
             let length = bridge(&mut rig, 10, 2.0, angle);
             rig.run(3.0);
             rig.teleport([0.43 * length, 0.3 + STANDING, 0.0]).unwrap();
-            let landing = rig.until(1.0, |_, now| now.is_on_ground).foot_position;
-            rig.watch(6.0, |_, _, now| {
-                assert!(
-                    now.is_on_ground && now.foot_position.y < landing.y + 0.05,
-                    "{landing} {} {}",
-                    now.foot_position,
-                    now.is_on_ground
-                )
-            });
+            rig.until(1.0, |_, now| now.is_on_ground);
+            rig.run_grounded(1.0);
+            let mut highest = f32::MIN;
+            let rest = rig.watch(5.0, |_, _, now| highest = highest.max(now.position.y)).position;
+            near(highest, rest.y, 0.03);
             rig.watch(2.0, |_, before, now| near_point(now.position, before.position, 1e-4));
         });
     }

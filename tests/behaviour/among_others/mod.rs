@@ -7,6 +7,7 @@ mod impacts;
 mod light_ground;
 mod own_body;
 mod pressure;
+mod promises;
 mod soft_bodies;
 mod throng;
 
