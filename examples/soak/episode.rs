@@ -8,12 +8,12 @@ use sealegs::{CharacterConfig, CharacterController, Mode, Snapshot, StepOrder};
 use crate::arena::{self, Arena, HALF};
 use crate::files::Level;
 use crate::judge::Judge;
-use crate::own_moves;
 use crate::player::Player;
 use crate::spawn::Floors;
 use crate::tally::Tally;
 use crate::walker::Walker;
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
+use crate::{crowd, energy, own_moves};
 
 pub const EPISODE_TICKS: u64 = 2000;
 /// The longest that a climb over a ledge may last, in seconds. The slowest takes under 2.
@@ -24,6 +24,27 @@ const MAX_HELD_TICKS: u32 = 4;
 pub struct Failure {
     pub tick: u64,
     pub what: String,
+}
+
+/// The kinds of episode.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Cast {
+    /// One character in a room.
+    Solo,
+    /// Several characters in a room, perhaps among loose bodies.
+    Crowd,
+    /// One idle character on loose bodies and joints.
+    Loose,
+}
+
+impl Cast {
+    pub fn of_seed(seed: u64) -> Self {
+        match seed % 8 {
+            6 => Self::Crowd,
+            7 => Self::Loose,
+            _ => Self::Solo,
+        }
+    }
 }
 
 /// A world to play in, and its judge.
@@ -68,12 +89,21 @@ impl Stage {
 
     pub fn run(
         &mut self,
+        cast: Cast,
         seed: u64,
         ticks: u64,
         trace: bool,
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
         let mut rng = Rng::with_seed(seed);
+        match cast {
+            _ if self.shared.is_some() => {}
+            Cast::Solo => {}
+            Cast::Crowd => {
+                return crowd::run(&mut rng, self.origin, self.allowed_overlap, ticks, trace, tally);
+            }
+            Cast::Loose => return energy::run(&mut rng, ticks, trace, tally),
+        }
         let mut generated =
             self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin)));
         let Some(set) = generated.as_mut().or(self.shared.as_mut()) else { return Ok(None) };
@@ -101,7 +131,7 @@ impl Stage {
 }
 
 /// Returns one of the presets, or a character of another build.
-fn random_config(rng: &mut Rng) -> CharacterConfig {
+pub fn random_config(rng: &mut Rng) -> CharacterConfig {
     let built = |radius, half_height, step| {
         let config = CharacterConfig::third_person().with_capsule_radius(radius);
         config.with_capsule_half_height(half_height).with_step_height(step).with_snap_distance(step)
@@ -113,6 +143,12 @@ fn random_config(rng: &mut Rng) -> CharacterConfig {
         4 => built(0.45, 0.45, 0.4).with_slope_max_angle(0.9),
         _ => CharacterConfig::default(),
     }
+}
+
+/// Returns a time step and a step order.
+pub fn random_pace(rng: &mut Rng) -> (f32, StepOrder) {
+    let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
+    (1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)], order)
 }
 
 struct Episode<'a> {
@@ -137,11 +173,10 @@ impl<'a> Episode<'a> {
             own_moves::opt_in(&mut config, &mut rng);
         }
         let mut character = CharacterController::new(config, origin)?;
-        let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
+        let (dt, order) = random_pace(&mut rng);
         character.set_step_order(order);
         set.judge.radius = f64::from(character.config().capsule_radius);
-        set.arena.world.integration_parameters.dt =
-            1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)];
+        set.arena.world.integration_parameters.dt = dt;
         // A character would fall out of a level from a file, since those are open.
         let turns_gravity = set.floors.is_none() && rng.u8(..5) == 0;
         let (player, trail) = (Player::new(turns_gravity, makes_own_moves), Trail::new());

@@ -1,6 +1,9 @@
 //! Throws seeded random input at the controller, and has an independent check judge every tick.
 
 mod arena;
+mod contraptions;
+mod crowd;
+mod energy;
 mod episode;
 #[path = "../common/files/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the soak reads levels but not configs")]
@@ -23,7 +26,7 @@ use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use episode::{EPISODE_TICKS, Stage};
+use episode::{Cast, EPISODE_TICKS, Stage};
 use tally::Tally;
 
 /// Failures printed in full. The rest are only counted.
@@ -41,6 +44,9 @@ struct Options {
     /// An OBJ, glTF or GLB level to use instead of generated ones.
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    /// Plays only one kind of episode. Otherwise one in eight has a crowd, and one loose bodies.
+    #[arg(long, value_name = "KIND", conflicts_with = "level")]
+    only: Option<Cast>,
     /// Moves the level this many metres from the origin, along both X and Z.
     #[arg(long, default_value_t = 0.0, value_parser = offset)]
     offset: f32,
@@ -80,16 +86,16 @@ fn soak(options: &Options) -> Result<u64> {
             options.seed.wrapping_add(index),
             EPISODE_TICKS.min(options.ticks - index * EPISODE_TICKS),
         );
-        if let Some(failure) = stage.run(seed, ticks, options.trace, &mut tally)? {
+        let cast = options.only.unwrap_or(Cast::of_seed(seed));
+        if let Some(failure) = stage.run(cast, seed, ticks, options.trace, &mut tally)? {
             failures += 1;
             if failures <= MOST_PRINTED {
-                let level = options
-                    .level
-                    .as_ref()
-                    .map(|path| format!(" --level {path:?}"))
-                    .unwrap_or_default();
+                let scene = match &options.level {
+                    Some(path) => format!("--level {path:?}"),
+                    None => format!("--only {cast:?}").to_lowercase(),
+                };
                 let replay = format!(
-                    "--seed {seed} --ticks {} --offset {}{level} --trace",
+                    "--seed {seed} --ticks {} --offset {} {scene} --trace",
                     failure.tick, options.offset
                 );
                 progress.suspend(|| {

@@ -17,6 +17,16 @@ pub struct Tally {
     pub other_ways: u64,
     distance: f64,
     pub deepest: f64,
+    crowd_ticks: u64,
+    /// The steps of all the characters in crowds, and those that ended against another one or on it.
+    crowd_steps: u64,
+    meetings: u64,
+    stacked: u64,
+    /// The steps in crowds that nothing had pushed, which are judged for overlaps and shoves.
+    pub judged_steps: u64,
+    pub idle_ticks: u64,
+    /// The most energy that was made, as the height by which it would lift the character.
+    pub highest_lift: f64,
 }
 
 impl Tally {
@@ -28,6 +38,16 @@ impl Tally {
         self.crushed += u64::from(now.is_crushed);
         self.limits += u64::from(character.events().contains(&Event::ContactLimitReached));
         self.distance += f64::from(before.position.distance(now.position));
+    }
+
+    pub fn add_crowd(&mut self, crowd: &[CharacterController]) {
+        let is_character = |body| crowd.iter().any(|other| other.body() == body);
+        self.crowd_ticks += 1;
+        for character in crowd {
+            self.crowd_steps += 1;
+            self.meetings += u64::from(character.contacts().iter().any(|at| is_character(at.body)));
+            self.stacked += u64::from(is_character(character.snapshot().stand_body));
+        }
     }
 }
 
@@ -49,6 +69,18 @@ impl fmt::Display for Tally {
             self.judged,
             self.stops,
             self.other_ways
+        )?;
+        write!(
+            f,
+            "\n{} more ticks of crowds: of their {} steps, {} ended against another character and {} on one, and {} were judged\n\
+             {} more ticks idle on loose bodies: the most energy made would lift the character by {:.0} mm",
+            self.crowd_ticks,
+            self.crowd_steps,
+            self.meetings,
+            self.stacked,
+            self.judged_steps,
+            self.idle_ticks,
+            self.highest_lift * 1e3
         )
     }
 }

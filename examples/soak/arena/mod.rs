@@ -72,6 +72,29 @@ impl Arena {
         self.surfaces.as_ref().is_none_or(|rules| rules.get(collider).one_way.is_none())
     }
 
+    /// Drops a crate or a ball from under the roof of the room around `origin`.
+    pub fn drop_loose_body(&mut self, rng: &mut Rng, origin: Vector) {
+        let size = 0.1 + 0.5 * rng.f32();
+        let shape = if rng.bool() {
+            ColliderBuilder::ball(size)
+        } else {
+            ColliderBuilder::cuboid(size, size, size)
+        };
+        let place = origin + Vector::new(rng.f32() - 0.5, 0.9, rng.f32() - 0.5) * HALF;
+        self.world.insert(
+            RigidBodyBuilder::dynamic().translation(place),
+            shape.mass(300.0_f32.powf(rng.f32())),
+        );
+    }
+
+    /// Says whether any body but the `ignored` ones is within `range` of `point`.
+    pub fn has_body_near(&self, point: Vector, range: f32, ignored: &[RigidBodyHandle]) -> bool {
+        self.world.colliders.iter().any(|(_, collider)| {
+            collider.parent().is_some_and(|body| !ignored.contains(&body))
+                && collider.shape().distance_to_point(collider.position(), point, true) < range
+        })
+    }
+
     /// Says whether only solid, fixed colliders are within `range` of `point`.
     pub fn is_plain_near(&self, point: Vector, range: f32) -> bool {
         self.world.colliders.iter().all(|(handle, collider)| {

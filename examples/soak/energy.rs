@@ -1,0 +1,133 @@
+//! An episode of an idle character on loose bodies and joints, in which energy must never grow.
+
+use anyhow::Result;
+use fastrand::Rng;
+use sealegs::rapier3d::prelude::*;
+use sealegs::{CharacterConfig, CharacterController, CurveData, StepOrder};
+
+use crate::contraptions::{self, Contraption};
+use crate::episode::{Failure, random_pace};
+use crate::tally::Tally;
+
+/// The ticks that one contraption is stood on.
+const TRIAL_TICKS: u64 = 500;
+/// The time over which the energy's peak is taken, in seconds. Energy passes for a moment into a
+/// landing's impulse, and into the give of Rapier's contacts and joints, where it is not counted.
+const WINDOW: f32 = 1.0;
+/// Energy counts as made once it has lasted for this many ticks. When light ground is struck, the
+/// snapshot has the ground's velocity a tick or two before the ground has felt the character's mass.
+const LASTING_TICKS: usize = 3;
+/// By how much the energy may exceed an earlier peak, as the height in metres by which it would lift
+/// the character. It is a tenth of the energy that the character has when it stands on the floor.
+const ALLOWED_LIFT: f64 = 0.09;
+
+/// Plays `ticks` ticks, on one contraption after another.
+pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<Option<Failure>> {
+    for first in (0..ticks).step_by(TRIAL_TICKS as usize) {
+        let mut trial = Trial::new(rng)?;
+        for tick in first + 1..=ticks.min(first + TRIAL_TICKS) {
+            let (lift, now) = (trial.tick()?, trial.character.snapshot());
+            (tally.idle_ticks, tally.highest_lift) =
+                (tally.idle_ticks + 1, tally.highest_lift.max(lift));
+            if trace {
+                let (mode, feet, velocity) = (now.mode, now.foot_position, now.linear_velocity);
+                println!(
+                    "{tick} {mode:?} at {feet} moving {velocity} on {:?}, {lift:.4} m gained",
+                    now.stand_body
+                );
+            }
+            if !now.linear_velocity.is_finite() || lift > ALLOWED_LIFT {
+                let name = trial.scene.name;
+                let what = format!("energy for a lift of {lift:.3} m is made on a {name}");
+                return Ok(Some(Failure { tick, what }));
+            }
+        }
+    }
+    Ok(None)
+}
+
+struct Trial {
+    scene: Contraption,
+    character: CharacterController,
+    order: StepOrder,
+    /// The character's upward speed, as it was last counted.
+    rise: f32,
+    /// The highest energy in the present window of time, and how much of that window has passed.
+    window: (f64, f32),
+    /// The lowest such peak of any earlier window.
+    lowest_peak: f64,
+    /// The energy in each of the last ticks, oldest first.
+    recent: [f64; LASTING_TICKS],
+}
+
+impl Trial {
+    fn new(rng: &mut Rng) -> Result<Self> {
+        let mut config =
+            CharacterConfig::default().with_mass([40.0, 70.0, 70.0, 100.0][rng.usize(..4)]);
+        config.platform_grip_factor = [0.0, 0.05, 0.5, 1.0, 1.0, 1.0][rng.usize(..6)];
+        // The fall-off curve hides the character from light bodies, which could then lift it for free.
+        let reacts_to_all = rng.bool();
+        if reacts_to_all {
+            config.mass_ratio_fall_off_curve_data = CurveData::constant(1.0);
+        }
+        let mut scene = contraptions::generate(rng, if reacts_to_all { 0.0 } else { config.mass });
+        let (dt, order) = random_pace(rng);
+        scene.world.integration_parameters.dt = dt;
+        let drop = 0.95 + 0.5 * rng.f32().powi(3);
+        let mut character = CharacterController::new(config, scene.top + Vector::Y * drop)?;
+        character.set_step_order(order);
+        if rng.bool() {
+            character.attach_body(&mut scene.world);
+        }
+        Ok(Self {
+            scene,
+            character,
+            order,
+            rise: 0.0,
+            window: (f64::MIN, 0.0),
+            lowest_peak: f64::MAX,
+            recent: [f64::MIN; LASTING_TICKS],
+        })
+    }
+
+    /// Plays one tick, and returns the lift for which energy has been made so far. The bodies are
+    /// read right after the world's step, when they hold no impulse that is yet to be solved.
+    fn tick(&mut self) -> Result<f64> {
+        let (world, character) = (&mut self.scene.world, &mut self.character);
+        let (dt, gravity) = (world.integration_parameters.dt, -f64::from(world.gravity.y));
+        if self.order == StepOrder::BeforeWorld {
+            character.step(world, dt)?;
+        }
+        world.step();
+        let dynamic = world.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        let of_bodies: f64 = dynamic
+            .map(|body| {
+                f64::from(body.kinetic_energy())
+                    + f64::from(body.mass() * body.center_of_mass().y) * gravity
+            })
+            .sum();
+        if self.order == StepOrder::AfterWorld {
+            character.step(world, dt)?;
+        }
+        let (now, mass) = (character.snapshot(), f64::from(character.config().mass));
+        // Ground that drops faster than gravity takes its rider along and gets nothing for it, so the
+        // character counts as falling freely behind such ground.
+        let slowest =
+            if now.is_on_ground { self.rise.min(0.0) + world.gravity.y * dt } else { f32::MIN };
+        self.rise = now.linear_velocity.y.max(slowest);
+        let speed = f64::from(now.linear_velocity.with_y(self.rise).length());
+        let energy = of_bodies + mass * (0.5 * speed * speed + gravity * f64::from(now.position.y));
+        self.window = (self.window.0.max(energy), self.window.1 + dt);
+        if self.lowest_peak == f64::MAX {
+            self.lowest_peak = energy;
+        }
+        if self.window.1 > WINDOW {
+            self.lowest_peak =
+                self.lowest_peak.min(std::mem::replace(&mut self.window, (f64::MIN, 0.0)).0);
+        }
+        self.recent.rotate_left(1);
+        self.recent[LASTING_TICKS - 1] = energy;
+        let lasting = self.recent.into_iter().min_by(f64::total_cmp).unwrap_or(energy);
+        Ok(((lasting - self.lowest_peak) / (mass * gravity)).clamp(0.0, f64::MAX))
+    }
+}
