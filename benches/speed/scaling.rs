@@ -1,6 +1,6 @@
 //! How the cost grows with threads, characters and the size of the level.
 
-use sealegs::rapier3d::prelude::Vector;
+use sealegs::rapier3d::prelude::{Pose, Vector};
 use sealegs::step_all;
 
 use crate::race::{Contestant, race};
@@ -63,6 +63,19 @@ fn scene(parts: Vec<Part>, count: usize, height: f32) -> Scene {
     Scene { name: String::new(), parts, starts: grid(count, 2.0, height), is_idle: false }
 }
 
+/// A pen that is just large enough for `count` characters, each 10 cm from the next.
+fn packed(count: usize) -> Scene {
+    const SPACING: f32 = 0.7;
+    let reach = 0.5 * SPACING * (count as f32).sqrt().ceil() + 0.5;
+    let wall = |side: Vector| Part::Cuboid {
+        pose: Pose::from_translation(side * reach),
+        half: Vector::new(reach, 3.0, reach) - side.abs() * (reach - 0.5),
+    };
+    let walls = [Vector::X, Vector::NEG_X, Vector::Z, Vector::NEG_Z].map(wall);
+    let parts = walls.into_iter().chain([floor(120.0)]).collect();
+    Scene { starts: grid(count, SPACING, 0.93), ..scene(parts, 0, 0.0) }
+}
+
 /// Prints one row: the second case's cost over the first's.
 fn row(name: &str, cases: [(&Scene, usize, bool); 2]) {
     let mut field =
@@ -105,6 +118,8 @@ pub fn run() {
     let [few, many] = [1000, 10_000].map(|count| scene(vec![floor(120.0)], count, 0.93));
     row("1,000 characters, 10,000", [(&few, 1, false), (&many, 1, false)]);
     row("the same, with bodies", [(&few, 1, true), (&many, 1, true)]);
+    let [few, many] = [1000, 10_000].map(packed);
+    row("the same, with bodies packed 0.7 m apart", [(&few, 1, true), (&many, 1, true)]);
     let [few, many] = [1000, 10_000].map(|count| hills(480, count));
     row("the same on the mesh, without bodies", [(&few, 1, false), (&many, 1, false)]);
     row("32,768 triangles, 329,672", [(&hills(128, 256), 1, false), (&hills(406, 256), 1, false)]);

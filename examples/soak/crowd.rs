@@ -137,7 +137,7 @@ impl Crowd {
             let way = (self.meeting_place - character.snapshot().position).normalize_or_zero();
             let input = MovementInput::default();
             match member.role {
-                // A character that has teleported is not where the others see it until the next tick.
+                // The others do not see where a character has teleported to until the next tick.
                 Role::Wandering if member.player.play(character, &self.arena, rng)? => {
                     member.undisturbed = 0.0
                 }
@@ -194,8 +194,10 @@ impl Crowd {
                     && other.position.distance(own.foot_position) < MOVER_RANGE
             };
             let is_carried = own.is_on_platform || (stands_on && now.iter().any(is_over));
-            let is_calm =
-                !is_carried && !self.arena.has_body_near(own.position, MOVER_RANGE, &bodies);
+            // One that stands up may take the space that another enters in the same tick.
+            let has_grown = own.half_height > before[index].half_height;
+            let is_calm = !(is_carried || has_grown)
+                && !self.arena.has_body_near(own.position, MOVER_RANGE, &bodies);
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }
         self.spread_disturbances(now);

@@ -100,7 +100,14 @@ impl Stage {
             _ if self.shared.is_some() => {}
             Cast::Solo => {}
             Cast::Crowd => {
-                return crowd::run(&mut rng, self.origin, self.allowed_overlap, ticks, trace, tally);
+                return crowd::run(
+                    &mut rng,
+                    self.origin,
+                    self.allowed_overlap,
+                    ticks,
+                    trace,
+                    tally,
+                );
             }
             Cast::Loose => return energy::run(&mut rng, ticks, trace, tally),
         }

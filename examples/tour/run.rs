@@ -25,8 +25,8 @@ impl fmt::Display for Measure {
 pub struct Run {
     pub course: Course,
     pub character: CharacterController,
-    /// A second character, stepped beside the first.
-    pub other: Option<CharacterController>,
+    /// More characters, which are stepped beside the first.
+    pub others: Vec<CharacterController>,
     pub input: MovementInput,
     pub trail: Vec<Snapshot>,
     /// A flyer's path, where the station has one.
@@ -55,7 +55,7 @@ impl Run {
         Ok(Self {
             course,
             character,
-            other: None,
+            others: Vec::new(),
             input: MovementInput::default(),
             trail: Vec::new(),
             flight: Vec::new(),
@@ -86,6 +86,15 @@ impl Run {
         Ok(self.character.set_config(config)?)
     }
 
+    /// Adds a character like the first one at `place`, and returns its body. The first gets one too.
+    pub fn add_character(&mut self, place: Vector) -> Result<RigidBodyHandle> {
+        let mut other = CharacterController::new(self.config().clone(), place)?;
+        let body = other.attach_body(&mut self.course.world);
+        self.character.attach_body(&mut self.course.world);
+        self.others.push(other);
+        Ok(body)
+    }
+
     pub fn press(&mut self, change: impl FnOnce(MovementInput) -> MovementInput) {
         self.input = change(self.input);
         self.character.set_movement(self.input);
@@ -105,7 +114,7 @@ impl Run {
 
     pub fn tick(&mut self) -> Result<Snapshot> {
         self.course.drive();
-        for character in std::iter::once(&mut self.character).chain(&mut self.other) {
+        for character in std::iter::once(&mut self.character).chain(&mut self.others) {
             self.course.surround(character)?;
             character.step_with(&mut self.course.world, &self.course.surfaces, DT)?;
         }

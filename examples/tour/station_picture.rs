@@ -85,7 +85,7 @@ fn draw_station(panel: &Area, run: &Run) -> Result<()> {
             axes,
         )
     };
-    let ends: Vec<_> = run.other.iter().map(|other| other.snapshot()).chain([run.now()]).collect();
+    let ends: Vec<_> = run.others.iter().map(|other| other.snapshot()).chain([run.now()]).collect();
     let things = parts
         .iter()
         .filter(|(paint, ..)| *paint != Paint::Floor)

@@ -19,7 +19,7 @@ const fn plan(name: &'static str, start: [f32; 3], build: fn(&mut Site)) -> Plan
     Plan { name, start, build }
 }
 
-pub const PLANS: [Plan; 31] = [
+pub const PLANS: [Plan; 33] = [
     plan("stairs", [-5.0, 0.0, 0.0], stairs),
     plan("ramp", [-6.0, 0.0, 0.0], ramps),
     plan("shuttle", [0.0, 0.25, 0.0], shuttle),
@@ -30,6 +30,9 @@ pub const PLANS: [Plan; 31] = [
     plan("ship", [2.0, 0.0, 0.0], |site| _ = ship(site, |t| rocking(t, 0.26))),
     plan("see-saw", [1.5, 0.6, 0.0], see_saw),
     plan("raft", [0.0, 0.0, 0.0], raft),
+    plan("ball", [0.1, 1.0, 0.0], |site| {
+        _ = site.floor().loose(ColliderBuilder::ball(0.5).mass(80.0), [0.0, 0.5, 0.0])
+    }),
     plan("pusher", [-2.0, 0.0, 0.0], |site| {
         _ = site
             .floor()
@@ -77,6 +80,12 @@ pub const PLANS: [Plan; 31] = [
     plan("perch", [-6.0, 0.0, 0.0], perch),
     plan("crates", [-5.0, 0.0, 0.0], crates),
     plan("characters", [-3.0, 0.0, 0.0], |site| _ = site.floor()),
+    plan("doorway", [-5.0, 0.0, 2.0], |site| {
+        _ = site
+            .floor()
+            .block(cuboid([-0.15, 0.0, -3.5], [0.15, 2.5, -0.5]))
+            .block(cuboid([-0.15, 0.0, 0.5], [0.15, 2.5, 3.5]))
+    }),
     plan("tunnel", [-3.0, 0.0, 0.0], |site| {
         _ = site.floor().block(cuboid([-1.5, TUNNEL_HEIGHT, -2.0], [1.5, 2.5, 2.0]))
     }),

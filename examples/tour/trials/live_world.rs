@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use anyhow::{Context, Result};
 use sealegs::perch::{Flight, PerchProfile, Percher, Phase};
 use sealegs::rapier3d::prelude::*;
-use sealegs::{Animation, CharacterController, Event, Locomotion};
+use sealegs::{Animation, Event, Locomotion};
 
 use crate::course::TUNNEL_HEIGHT;
 use crate::run::{DT, Run};
@@ -44,31 +44,6 @@ pub fn crates(run: &mut Run) -> Result<()> {
     let heavy =
         run.course.world.bodies.iter().map(|(_, body)| body.translation().x).fold(0.0, f32::max);
     run.expect("5 t crate moved", 1e3 * (heavy - 3.0), 0.0, 5.0, "mm");
-    Ok(())
-}
-
-pub fn characters(run: &mut Run) -> Result<()> {
-    let place = run.now().position.with_x(1.0);
-    let mut other = CharacterController::new(run.config().clone(), place)?;
-    let body = other.attach_body(&mut run.course.world);
-    run.character.attach_body(&mut run.course.world);
-    run.other = Some(other);
-    run.walk(Vector::X);
-    let end = run.wait(1.0 + 4.0 / run.config().max_walk_vel)?;
-    run.expect(
-        "stopped at a distance of",
-        1.0 - end.position.x,
-        run.reach() + run.config().capsule_radius,
-        0.002,
-        "m",
-    );
-    run.expect(
-        "the idle one moved",
-        1e3 * run.pose_of(body).translation.distance(place),
-        0.0,
-        1.0,
-        "mm",
-    );
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! What the character does at each station, and what physics says that it should measure.
 
+mod crowds;
 mod live_world;
 mod own_moves;
 mod platforms;
@@ -23,6 +24,7 @@ pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
         "disc" => riding::disc,
         "see-saw" => riding::see_saw,
         "raft" => riding::raft,
+        "ball" => riding::ball,
         "pusher" => platforms::pusher,
         "crusher" => platforms::crusher,
         "one-way" => platforms::one_way,
@@ -37,7 +39,8 @@ pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
         "pixels" => platforms::pixels,
         "perch" => live_world::perch,
         "crates" => live_world::crates,
-        "characters" => live_world::characters,
+        "characters" => crowds::characters,
+        "doorway" => crowds::doorway,
         "tunnel" => live_world::tunnel,
         "jumps" => live_world::jumps,
         "planet" => live_world::planet,

@@ -82,3 +82,17 @@ pub fn raft(run: &mut Run) -> Result<()> {
     run.expect_grounded();
     Ok(())
 }
+
+/// The character stands idle off the top of a loose ball, which rolls away and lets it down.
+pub fn ball(run: &mut Run) -> Result<()> {
+    let (ball, mass) = (run.body()?, run.config().mass);
+    let energy = |run: &Run| {
+        let now = run.now();
+        let own = 0.5 * now.linear_velocity.length_squared() + GRAVITY * now.foot_position.y;
+        mass * own + run.course.world.bodies[ball].kinetic_energy()
+    };
+    let start = energy(run);
+    let most = run.most(3.0, energy)?;
+    run.expect("energy gained", 100.0 * (most / start - 1.0).max(0.0), 0.0, 1.0, "%");
+    Ok(())
+}
