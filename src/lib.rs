@@ -90,6 +90,7 @@ mod manual {
         platform_recipes: "docs/platform-recipes.md",
         dynamic_ground: "docs/dynamic-ground.md",
         live_world: "docs/live-world.md",
+        crowds: "docs/crowds.md",
         game_feel: "docs/game-feel.md",
         own_moves: "docs/own-moves.md",
         move_recipes: "docs/move-recipes.md",

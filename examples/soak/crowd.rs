@@ -196,8 +196,8 @@ impl Crowd {
             let is_carried = own.is_on_platform || (stands_on && now.iter().any(is_over));
             // One that stands up may take the space that another enters in the same tick.
             let has_grown = own.half_height > before[index].half_height;
-            let is_calm = !(is_carried || has_grown)
-                && !self.arena.has_body_near(own.position, MOVER_RANGE, &bodies);
+            let is_near_body = self.arena.has_body_near(own.position, MOVER_RANGE, &bodies);
+            let is_calm = !(is_carried || has_grown || is_near_body);
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }
         self.spread_disturbances(now);

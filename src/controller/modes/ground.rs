@@ -58,12 +58,7 @@ pub(super) fn walk(
         carry + ground.offset,
         normal,
     );
-    // A character that the ground merely slides under does not walk. Round ground would otherwise
-    // be a step or a bank to it as it slips off, and give it all the ground's speed at once.
-    let is_sliding_idle = tick.intent.planar == Vector::ZERO
-        && tick.overlay.is_none()
-        && motion.grip.is_platform
-        && slip_fraction(motion.grip.factor, tick.config, tick.dt) > 0.0;
+    let is_sliding_idle = is_sliding_idle(tick, motion);
     if is_sliding_idle {
         start = start.without_steps();
     }
@@ -93,6 +88,16 @@ pub(super) fn walk(
         clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
     });
     Outcome::new(slid, NextMode::ground_or_air(ground))
+}
+
+/// Says whether the ground merely slides under the character, which then does not walk. Round ground
+/// would otherwise be a step or a bank to it as it slips off, and give it all its speed at once.
+#[inline]
+fn is_sliding_idle(tick: &TickContext, motion: &SupportMotion) -> bool {
+    tick.intent.planar == Vector::ZERO
+        && tick.overlay.is_none()
+        && motion.grip.is_platform
+        && slip_fraction(motion.grip.factor, tick.config, tick.dt) > 0.0
 }
 
 /// Says whether this tick's move must not lead over a drop. A layered move may.
