@@ -156,10 +156,15 @@ pub(super) fn character_plane(
 pub(super) fn tie_break(viewpoint: &Viewpoint, other: &NearbyCollider) -> Vector {
     let (mine, theirs, up) =
         (rank(viewpoint.query.own_body), rank(other.body), viewpoint.capsule.up);
-    let angle = GOLDEN_ANGLE * f32::from(mine.wrapping_add(theirs) as u8);
-    let unlocked = viewpoint.capsule.locked_axis.and_then(|axis| axis.cross(up).try_normalize());
-    let direction = unlocked.unwrap_or(rotation_about(up, angle) * up.any_orthonormal_vector());
-    if mine < theirs { direction } else { -direction }
+    let heading = |rank: u32| {
+        rotation_about(up, GOLDEN_ANGLE * f32::from(rank as u8)) * up.any_orthonormal_vector()
+    };
+    let side = if mine < theirs { 1.0 } else { -1.0 };
+    match viewpoint.capsule.locked_axis.and_then(|axis| axis.cross(up).try_normalize()) {
+        Some(unlocked) => unlocked * side,
+        // Each leaves all the others by about its own heading, so that their pushes do not cancel.
+        None => (heading(mine) - heading(theirs)).normalize_or(heading(0) * side),
+    }
 }
 
 fn rank(body: Option<RigidBodyHandle>) -> u32 {

@@ -14,6 +14,12 @@ use crate::geometry::{Piece, Plane, Separation, solve_planes};
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
 pub(super) const TOUCH_MARGIN: f32 = 2.0;
+/// How far beyond that the top of another character's head counts as touched, in capsule radii. One
+/// that slips off two heads in turn never touches both at once, and would hang between them.
+const HEAD_MARGIN: f32 = 0.2;
+/// The top of a head is where its normal has a greater cosine than this with the up axis, that of 60°.
+/// It must reach past the slope limit, where a head turns from a floor into a wall.
+const HEAD_COS: f32 = 0.5;
 /// The least fraction of a fall that the contacts must resist in order to give a normal. A single
 /// surface resists by its cosine, so any less comes from a sheer wall and rounding.
 const MIN_RESISTANCE: f32 = SHEER_COS;
@@ -40,9 +46,15 @@ pub(super) fn net_contact_within(
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
     let touching = capsule.padded_radius + gap;
+    // The margin is wider once the character stands, or it could land and fall in turn.
+    let head_margin =
+        HEAD_MARGIN * capsule.radius * if viewpoint.ground.is_some() { 1.5 } else { 1.0 };
     let mut contacts = ArrayVec::<(Separation, &Piece), MAX_CONTACT_PLANES>::new();
     for piece in pieces {
-        if let Some(contact) = piece.separation_within(base, capsule.core, touching)
+        let is_head = colliders[piece.owner].kind == ColliderKind::Character;
+        let reach = touching + if is_head { head_margin } else { 0.0 };
+        if let Some(contact) = piece.separation_within(base, capsule.core, reach)
+            && (contact.distance <= touching || contact.normal.dot(up) > HEAD_COS)
             && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
         {
             // An edge that is behind a nearer contact's plane is a seam in that same surface. Its

@@ -24,6 +24,9 @@ const SAME_TIMESTEP: f32 = 1.0e-4;
 /// A lift launches its rider when it slows by more than gravity would, plus this fraction of the
 /// jump speed. Without the margin, noise in the lift's velocity would make the rider hop.
 const LAUNCH_MARGIN: f32 = 0.05;
+/// A character whose body suddenly drops by more than this in a tick, in its rider's radii, has ducked.
+/// The rider falls after it, and is not pulled down at once.
+const DUCK: f32 = 0.5;
 /// The anchor's facing is renewed once its cosine with the up axis reaches this, at a tip of about
 /// 45°. A rolling log would otherwise tip the facing over and turn the character round.
 pub(super) const MAX_FACING_TIP: f32 = 0.7;
@@ -143,7 +146,7 @@ fn read<'a>(
 }
 
 /// Maps the anchor through the end pose of a body that can move, and fills in `motion` from that.
-/// It fails if the body's motion is not finite.
+/// It fails if the body's motion is not finite, or if it is a character that has ducked.
 #[inline(always)]
 fn follow_body(
     state: &mut State,
@@ -162,6 +165,15 @@ fn follow_body(
         .attachment
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
     let (body_motion, teleported) = track(attachment, body, platform, query, state.velocity.frame)?;
+    if body.is_character {
+        let rise = state.velocity.frame.dot(posture.up);
+        let sinking = rise.min(0.0) - Vector::from(body_motion.velocity.linear).dot(posture.up);
+        if sinking * params.dt > DUCK * config.capsule_radius {
+            // A rise just before may only be the jolt of a tall stack, and must not launch the rider.
+            state.velocity.frame -= posture.up * rise.max(0.0);
+            return None;
+        }
+    }
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
     let destination = anchor.world_point(&end_pose);

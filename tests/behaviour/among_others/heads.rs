@@ -144,3 +144,46 @@ fn a_rider_falls_when_the_one_under_it_respawns() {
         near_point(throng.feet(1), Vector::ZERO, 1e-3);
     });
 }
+
+#[test]
+fn one_that_lands_between_two_heads_stands_there_and_can_jump() {
+    each_pace(|pace| {
+        for (n, locked_axis) in (0..16).zip([None, Some(Vector::Z)].into_iter().cycle()) {
+            let (apart, mut config) = (0.63 + 0.025 * n as f32, build(0.3));
+            println!("{apart} apart, locked along {locked_axis:?}");
+            config.movement.locked_axis = locked_axis;
+            let mut throng = Throng::on_floor(pace);
+            for feet in [v(0.05 + 0.03 * n as f32, 3.0, 0.0), Vector::ZERO, Vector::X * apart] {
+                throng.add(config.clone(), feet);
+            }
+            throng.run(2.5);
+            let height = 1.2 + (0.62 * 0.62 - 0.25 * apart * apart).sqrt();
+            throng.watch(1.0, |throng, _| {
+                assert!(throng.people[0].snapshot().is_on_ground, "{}", throng.feet(0));
+                near_point(throng.feet(0), [0.5 * apart, height, 0.0], 0.08);
+            });
+            throng.people[0].set_movement(MovementInput::default().with_jump(true));
+            throng.run(0.3);
+            assert!(throng.feet(0).y > height + 0.5);
+        }
+    });
+}
+
+#[test]
+fn riders_fall_gently_after_one_that_crouches_under_them() {
+    each_pace(|pace| {
+        let mut throng = Throng::on_floor(pace);
+        for level in 0..3 {
+            throng.add(climber(build(0.3)), Vector::Y * 1.85 * level as f32);
+        }
+        throng.run(1.0);
+        let start = throng.all_feet();
+        throng.people[0].set_movement(MovementInput::default().with_crouch(true));
+        throng.watch(2.0, |throng, moves| {
+            assert!(moves.iter().all(|one| one.length() < 7.0 * throng.dt), "{moves:?}");
+        });
+        for rider in 1..3 {
+            near_point(throng.feet(rider), start[rider] - Vector::Y * 0.72, 0.01);
+        }
+    });
+}

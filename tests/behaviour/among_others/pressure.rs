@@ -114,3 +114,20 @@ fn a_character_that_allows_it_is_shoved_along_at_its_set_speed() {
         }
     });
 }
+
+#[test]
+fn any_number_that_spawn_at_one_point_step_apart() {
+    each_pace(|pace| {
+        for (count, locked_axis) in (2..=20)
+            .chain([24, 30, 40])
+            .map(|n| (n, None))
+            .chain((2..=8).map(|n| (n, Some(Vector::Z))))
+        {
+            let (mut throng, mut config) = (Throng::on_floor(pace), build(0.3));
+            config.movement.locked_axis = locked_axis;
+            (0..count).for_each(|_| _ = throng.add(config.clone(), v(7.3, 0.0, -2.1)));
+            throng.run(150.0 * throng.dt);
+            assert!(throng.least_gap() > 0.0, "{count}, {locked_axis:?}: {}", throng.least_gap());
+        }
+    });
+}
