@@ -166,13 +166,7 @@ fn follow_body(
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
     let (body_motion, teleported) = track(attachment, body, platform, query, state.velocity.frame)?;
     if body.is_character {
-        let rise = state.velocity.frame.dot(posture.up);
-        let sinking = rise.min(0.0) - Vector::from(body_motion.velocity.linear).dot(posture.up);
-        if sinking * params.dt > DUCK * config.capsule_radius {
-            // A rise just before may only be the jolt of a tall stack, and must not launch the rider.
-            state.velocity.frame -= posture.up * rise.max(0.0);
-            return None;
-        }
+        stay_on_head(&mut state.velocity.frame, &body_motion, posture.up, config, params.dt)?;
     }
     let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
     let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
@@ -211,14 +205,30 @@ fn follow_body(
     motion.velocity = rule.velocity(&on.ridden.motion, destination, normal, posture.up);
     motion.grip.is_platform = is_followed;
     on.anchored_facing = match rule {
-        CarryRule::Rigid | CarryRule::Feet(_) if rotation.xyz() == Vector::ZERO => {
-            Some(posture.facing)
-        }
-        CarryRule::Rigid | CarryRule::Feet(_) if platform.turn_with_platform => {
-            turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose))
-        }
-        _ => None,
+        CarryRule::Translation | CarryRule::Lift => None,
+        _ if rotation.xyz() == Vector::ZERO => Some(posture.facing),
+        _ if !platform.turn_with_platform => None,
+        _ => turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose)),
     };
+    Some(())
+}
+
+/// Fails if the character underfoot, which makes `motion`, has ducked. The rider then loses any rise
+/// in its `frame`, which may only be the jolt of a tall stack and would launch it.
+#[cold]
+fn stay_on_head(
+    frame: &mut Vector,
+    motion: &Motion,
+    up: Vector,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Option<()> {
+    let rise = frame.dot(up);
+    let sinking = rise.min(0.0) - Vector::from(motion.velocity.linear).dot(up);
+    if sinking * dt > DUCK * config.capsule_radius {
+        *frame -= up * rise.max(0.0);
+        return None;
+    }
     Some(())
 }
 

@@ -182,8 +182,8 @@ fn riders_fall_gently_after_one_that_crouches_under_them() {
         throng.watch(2.0, |throng, moves| {
             assert!(moves.iter().all(|one| one.length() < 7.0 * throng.dt), "{moves:?}");
         });
-        for rider in 1..3 {
-            near_point(throng.feet(rider), start[rider] - Vector::Y * 0.72, 0.01);
+        for (now, start) in throng.all_feet().into_iter().zip(start).skip(1) {
+            near_point(now, start - Vector::Y * 0.72, 0.01);
         }
     });
 }
