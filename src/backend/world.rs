@@ -126,6 +126,15 @@ impl<'a> WorldView<'a> {
         BodyRef::find(self.bodies, handle)
     }
 
+    /// Returns the body of a collider or a support, with its handle, if it has one that is dynamic.
+    #[inline]
+    pub(crate) fn dynamic_body(
+        &self,
+        handle: Option<RigidBodyHandle>,
+    ) -> Option<(RigidBodyHandle, BodyRef<'a>)> {
+        Some((handle?, self.body(handle?).filter(|body| body.is_dynamic())?))
+    }
+
     #[inline]
     pub(crate) fn collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
         self.colliders.get(handle).map(|collider| ColliderRef::new(handle, collider))

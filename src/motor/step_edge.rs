@@ -142,7 +142,7 @@ fn may_bear(near: &Surroundings, edge: &Edge) -> bool {
     let roll = reject(collider.motion.velocity.angular.into(), near.capsule().up);
     let is_rolling = edge.top.is_none()
         && roll.length_squared() > ROLLING_SPEED * ROLLING_SPEED
-        && collider.body.and_then(|body| world.body(body)).is_some_and(|body| body.is_dynamic());
+        && world.dynamic_body(collider.body).is_some();
     collider.kind != ColliderKind::Character && !is_rolling
 }
 

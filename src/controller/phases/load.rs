@@ -4,7 +4,7 @@ use glamx::DVec3;
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::seam::Seam;
-use crate::backend::{BodyRef, Weight, WorldView, mass_ratio};
+use crate::backend::{Weight, WorldView, mass_ratio};
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::state::State;
 use crate::curve::BakedCurve;
@@ -95,7 +95,7 @@ impl Bearing {
             .support()
             .filter(|support| support.attachment.is_some() || seam.is_some())?;
         let world = near.query().world;
-        let Some((handle, body)) = dynamic(world, support.body) else {
+        let Some((handle, body)) = world.dynamic_body(support.body) else {
             return seam.and_then(|seam| Self::beside_support(tick, near, state, seam));
         };
         let (slip, center, on) = (
@@ -162,7 +162,8 @@ impl Bearing {
     ) -> Option<Self> {
         let local_point = to_f64(&motion.end).inverse_transform_point(foot).as_vec3();
         let measured_rise = Some(motion.velocity_at(foot).dot(up));
-        dynamic(world, Some(body))
+        world
+            .dynamic_body(Some(body))
             .map(|_| Self { measured_rise, ..Self::fixed_to(body, local_point) })
     }
 
@@ -181,14 +182,6 @@ impl Bearing {
     }
 }
 
-#[inline]
-fn dynamic<'a>(
-    world: &WorldView<'a>,
-    body: Option<RigidBodyHandle>,
-) -> Option<(RigidBodyHandle, BodyRef<'a>)> {
-    Some((body?, world.body(body?).filter(|body| body.is_dynamic())?))
-}
-
 /// Returns how fast the load may come down towards a surface that is `drop` below it.
 fn closing_speed(tick: &TickContext, drop: f32) -> f32 {
     CLOSING_RATE * drop / tick.dt
@@ -197,7 +190,7 @@ fn closing_speed(tick: &TickContext, drop: f32) -> f32 {
 /// Returns the body of a `surface` and the point in its frame, if it is dynamic, and its velocity.
 fn locate(near: &Surroundings, surface: &Underfoot) -> (Option<(RigidBodyHandle, Vector)>, Vector) {
     let (index, point) = (surface.contact.collider, surface.contact.point);
-    let on = dynamic(near.query().world, near.collider(index).body);
+    let on = near.query().world.dynamic_body(near.collider(index).body);
     (on.map(|(body, _)| (body, near.in_body_frame(index, point))), near.velocity_at(index, point))
 }
 

@@ -3,8 +3,6 @@
 //! Whichever side is loaded sinks, and the other one then holds the capsule. So the two share the
 //! load, and the character keeps its old support for as long as that is still underfoot.
 
-use rapier3d::prelude::RigidBodyHandle;
-
 use crate::backend::mass_ratio;
 use crate::controller::context::{NextMode, Outcome, TickContext};
 use crate::controller::mode::MovementMode;
@@ -48,17 +46,14 @@ fn find_among_loose_bodies(
     let NextMode::New(MovementMode::Ground(ground)) = &mut outcome.next else { return None };
     let (world, body, position) =
         (*near.query().world, near.collider(ground.collider).body, ground.position);
-    let dynamic = |body: Option<RigidBodyHandle>| {
-        body.filter(|&body| world.body(body).is_some_and(|body| body.is_dynamic()))
-    };
     // Debris that takes no load is no side of a seam.
     let bears = |body| {
-        dynamic(body).is_none_or(|body| {
+        world.dynamic_body(body).is_none_or(|(body, _)| {
             fall_off.evaluate(mass_ratio(&world, body, tick.config.mass, tick.up)) > 0.0
         })
     };
     let is_other_side = |other: &NearbyCollider| {
-        other.body != body && dynamic(body).or(dynamic(other.body)).is_some()
+        other.body != body && world.dynamic_body(body).or(world.dynamic_body(other.body)).is_some()
     };
     let max_drop = SEAM_DROP * near.capsule().radius;
     let other = find_underfoot(near, position, max_drop, is_other_side)?;

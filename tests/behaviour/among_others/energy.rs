@@ -28,29 +28,28 @@ fn stays_passive(mut rig: Rig, center: Vector, radius: f32, offset: f32) {
 
 #[test]
 fn an_idle_character_on_a_loose_ball_makes_no_energy() {
-    for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
-        for (mass, radius) in [(60.0, 0.25), (60.0, 0.5), (200.0, 0.15), (80.0, 1.0), (900.0, 0.4)]
-        {
-            for offset in [0.02, 0.15] {
-                println!("{order:?}, {hertz} Hz, {mass} kg, radius {radius}, {offset} off");
-                let mut rig = Rig::on_floor().order(order).rate(hertz);
+    for (mass, radius) in [(60.0, 0.25), (60.0, 0.5), (200.0, 0.15), (80.0, 1.0), (900.0, 0.4)] {
+        for offset in [0.02, 0.15] {
+            println!("{mass} kg, radius {radius}, {offset} off");
+            each_rig([0.0; 3], |mut rig| {
+                rig.fixed(plate(200.0));
                 let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * radius);
                 rig.body(ball, [ColliderBuilder::ball(radius).mass(mass)]);
                 stays_passive(rig, Vector::Y * radius, radius, offset);
-            }
+            });
         }
     }
 }
 
 #[test]
 fn an_idle_character_on_an_icy_log_makes_no_energy() {
-    for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
-        for (mass, radius) in [(80.0, 0.5), (80.0, 0.2), (10.0, 0.5), (900.0, 1.5)] {
-            for (grip, is_by_rule) in
-                [(0.0, false), (0.0, true), (0.05, false), (0.5, true), (1.0, false)]
-            {
-                println!("{order:?}, {hertz} Hz, {mass} kg, radius {radius}, grip {grip}");
-                let mut rig = Rig::on_floor().order(order).rate(hertz);
+    for (mass, radius) in [(80.0, 0.5), (80.0, 0.2), (10.0, 0.5), (900.0, 1.5)] {
+        for (grip, is_by_rule) in
+            [(0.0, false), (0.0, true), (0.05, false), (0.5, true), (1.0, false)]
+        {
+            println!("{mass} kg, radius {radius}, grip {grip}");
+            each_rig([0.0; 3], |mut rig| {
+                rig.fixed(plate(200.0));
                 let center = Vector::Y * (radius + 0.5);
                 let along_z = ColliderBuilder::cylinder(2.0, radius)
                     .rotation(Vector::X * 90_f32.to_radians());
@@ -63,7 +62,7 @@ fn an_idle_character_on_an_icy_log_makes_no_energy() {
                     false => rig = rig.tuned(|config| config.platform_grip_factor = grip),
                 }
                 stays_passive(rig, center, radius, 0.2);
-            }
+            });
         }
     }
 }
