@@ -46,7 +46,7 @@ pub(crate) fn require(holds: bool, value: impl Debug, allowed: impl Display) -> 
 }
 
 #[cold]
-fn invalid(value: &dyn Debug, allowed: &dyn Display) -> Error {
+pub(crate) fn invalid(value: &dyn Debug, allowed: &dyn Display) -> Error {
     Error::Invalid {
         field: String::new(),
         value: format!("{value:?}"),

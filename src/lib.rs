@@ -43,6 +43,7 @@ mod layered_move;
 mod locomotion;
 mod math;
 mod motor;
+pub mod net;
 mod part;
 pub mod perch;
 mod probe;

@@ -23,10 +23,15 @@ pub(crate) struct BodyRef<'a> {
 }
 
 impl<'a> BodyRef<'a> {
+    #[inline]
+    pub(super) fn new(inner: &'a RigidBody) -> Self {
+        Self { inner, is_character: false }
+    }
+
     /// Looks up a body. It finds none if the handle is stale.
     #[inline]
     pub fn find(bodies: &'a RigidBodySet, handle: RigidBodyHandle) -> Option<Self> {
-        bodies.get(handle).map(|inner| Self { inner, is_character: false })
+        bodies.get(handle).map(Self::new)
     }
 
     /// Returns the same body, as the parent of a collider that may be a character's.

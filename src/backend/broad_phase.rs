@@ -1,9 +1,10 @@
 //! Finding the colliders near a box in Rapier's broad phase.
 
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::partitioning::TraversalAction;
 
+use super::body::BodyRef;
 use super::bvh::overlap_test;
 use super::collider::ColliderRef;
 use super::world::WorldView;
@@ -27,6 +28,9 @@ pub(crate) fn all_colliders_near<'a>(
     margins: Margins,
     mut test: impl FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
+    if world.past.is_some() {
+        return all_colliders_in_past(world, bounds, margins.movers, &mut test);
+    }
     // The broad phase is empty until the world's first step.
     if world.bvh.is_empty() {
         return world.colliders.iter().all(|(handle, inner)| test(ColliderRef::new(handle, inner)));
@@ -73,4 +77,28 @@ fn all_colliders_around_shift<'a>(
     leaves
         .filter_map(|index| world.colliders.get_unknown_gen(index))
         .all(|(inner, handle)| test(ColliderRef::new(handle, inner)))
+}
+
+/// Tests the fixed colliders that may touch `bounds`, and those of the recorded bodies that were
+/// within `margin` of them. The broad phase has those bodies where they are now.
+#[cold]
+fn all_colliders_in_past<'a>(
+    world: &WorldView<'a>,
+    bounds: &Aabb,
+    margin: f32,
+    test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    let is_fixed = |collider: ColliderRef| {
+        collider.parent().is_none_or(|parent| {
+            world.past_body(parent).is_none() && world.body(parent).is_none_or(BodyRef::is_fixed)
+        })
+    };
+    let (present, range) = (WorldView { past: None, ..*world }, bounds.loosened(margin));
+    let mut test_fixed = |collider| !is_fixed(collider) || test(collider);
+    let test_fixed: &mut dyn FnMut(ColliderRef<'a>) -> bool = &mut test_fixed;
+    all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)
+        && world.past.into_iter().flatten().all(|(_, body)| {
+            let own = body.colliders().iter().filter_map(|&handle| world.collider(handle));
+            own.filter(|own| own.bounds(Some(body.position())).intersects(&range)).all(&mut *test)
+        })
 }

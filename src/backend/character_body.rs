@@ -92,6 +92,12 @@ pub(crate) fn insert(world: &mut WorldSets, pose: Pose, spec: &ColliderSpec) -> 
     body
 }
 
+/// Returns the pose that the body was last given, if it is some character's own body.
+pub(crate) fn target(world: &WorldView, handle: RigidBodyHandle) -> Option<Pose> {
+    world.mover(handle).filter(|body| body.is_character)?;
+    Some(*world.bodies.get(handle)?.next_position())
+}
+
 /// Where the body should be after the world's next step.
 pub(crate) struct Target {
     pub pose: Pose,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glamx::DVec3;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::SharedShape;
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
 
@@ -74,6 +75,25 @@ impl<'a> ColliderRef<'a> {
             (Some(body), Some(within_body)) => *body * *within_body,
             _ => *self.inner.position(),
         }
+    }
+
+    /// Returns the box around the collider and its contact skin when its body is at `body_pose`.
+    pub fn bounds(self, body_pose: Option<&Pose>) -> Aabb {
+        self.inner.shape().compute_aabb(&self.pose(body_pose)).loosened(self.contact_skin())
+    }
+
+    /// Returns how far `point` is from the collider's contact skin, if that is at most `reach`, when
+    /// its body is at `body_pose`. A point inside the shape is at minus that skin.
+    pub fn distance_within(
+        self,
+        body_pose: Option<&Pose>,
+        point: Vector,
+        reach: f32,
+    ) -> Option<f32> {
+        self.bounds(body_pose).loosened(reach).contains_local_point(point).then_some(())?;
+        let (shape, pose, skin) = (self.inner.shape(), self.pose(body_pose), self.contact_skin());
+        let nearest = shape.project_point_with_max_dist(&pose, point, true, reach + skin)?;
+        Some(if nearest.is_inside { 0.0 } else { nearest.point.distance(point) } - skin)
     }
 
     /// Turns a direction from the collider's frame to its body's.

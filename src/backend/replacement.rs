@@ -1,6 +1,5 @@
 //! Finding the collider that has taken the place of one that is gone.
 
-use parry3d::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 
 use super::collider::ColliderRef;
@@ -20,11 +19,8 @@ pub(crate) fn find_replacement<'a>(
 ) -> Option<ColliderRef<'a>> {
     let world = query.world;
     let is_at_point = |collider: ColliderRef, body_pose: Option<&Pose>| {
-        let (shape, pose) = (collider.inner.shape(), collider.pose(body_pose));
-        let reach = reach + collider.contact_skin();
         query.admits(collider)
-            && shape.compute_aabb(&pose).loosened(reach).contains_local_point(point)
-            && shape.distance_to_point(&pose, point, true) <= reach
+            && collider.distance_within(body_pose, point, reach).is_some()
             && query.surface(collider).solid
     };
     if let Some((body, pose)) = moving {

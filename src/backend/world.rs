@@ -104,6 +104,8 @@ pub struct WorldView<'a> {
     pub(super) narrow_phase: &'a NarrowPhase,
     /// How far the game has moved every collider, if the broad phase may not know of that yet.
     pub(super) unseen_shift: Option<Vector>,
+    /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
+    pub(super) past: Option<&'a [(RigidBodyHandle, RigidBody)]>,
     pub(super) bodies: &'a RigidBodySet,
     pub(super) colliders: &'a ColliderSet,
     pub(super) impulse_joints: &'a ImpulseJointSet,
@@ -123,7 +125,24 @@ impl<'a> WorldView<'a> {
 
     #[inline]
     pub(crate) fn body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
-        BodyRef::find(self.bodies, handle)
+        match self.past {
+            None => BodyRef::find(self.bodies, handle),
+            Some(_) => self.past_body(handle).or_else(|| BodyRef::find(self.bodies, handle)),
+        }
+    }
+
+    /// Returns a body as it was in the tick that is replayed, if it was recorded then.
+    #[cold]
+    pub(crate) fn past_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        self.past?.iter().find(|(past, _)| *past == handle).map(|(_, body)| BodyRef::new(body))
+    }
+
+    /// Looks up a body as [`parent_of`](Self::parent_of) would, so that it says if it is a
+    /// character's.
+    pub(crate) fn mover(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        let body = self.body(handle)?;
+        let first = body.collider_handles().first().and_then(|&first| self.collider(first));
+        Some(body.of_character(first.is_some_and(ColliderRef::is_character)))
     }
 
     /// Returns the body of a collider or a support, with its handle, if it has one that is dynamic.
@@ -165,6 +184,7 @@ macro_rules! impl_read {
                     bvh: queries.bvh,
                     narrow_phase: &self.narrow_phase,
                     unseen_shift: None,
+                    past: None,
                     bodies: &self.bodies,
                     colliders: &self.colliders,
                     impulse_joints: &self.impulse_joints,

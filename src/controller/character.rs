@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Pose, Vector};
 
 use super::modifiers::ModifierSlot;
+use super::ownership::{Claim, Ownership};
 use super::report::Report;
 use super::sleep::Sleep;
 use super::state::{FittedSize, State};
@@ -34,6 +35,7 @@ pub struct CharacterController {
     pub(super) modifiers: ModifierSlot,
     pub(super) report: Report,
     pub(super) sleep: Sleep,
+    pub(super) ownership: Ownership,
 }
 
 impl CharacterController {
@@ -51,6 +53,7 @@ impl CharacterController {
             modifiers: ModifierSlot::default(),
             report: Report::default(),
             sleep: Sleep::default(),
+            ownership: Ownership::default(),
         })
     }
 
@@ -99,6 +102,7 @@ impl CharacterController {
         surfaces: Option<&dyn Surfaces>,
         dt: f32,
     ) -> Result<(), Error> {
+        self.confirm_body(world);
         if !(self.modifiers.active().is_some() && self.tick_with_modifiers(world, surfaces, dt)?) {
             self.tick_unless_asleep(world, surfaces, dt);
         }
@@ -188,6 +192,7 @@ impl CharacterController {
             self.state.ground_load.is_some() && self.state.velocity.relative() == Vector::ZERO;
         let slack = is_resting.then_some(RESTING_SLACK * self.tuning.capsule.slop);
         let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
+        self.ownership.placed_at = Some(target.pose.translation);
         if !character_body::set_target(world, body, target) {
             self.state.setup.body = None;
         }
@@ -207,6 +212,32 @@ impl CharacterController {
             state.velocity.own += knock_back;
             state.velocity.is_knocked |=
                 knock_back.length() > SLIGHT_BLOW * self.tuning.config.capsule_radius;
+        }
+    }
+
+    /// Returns the claim that the present state makes to a body, if it names one.
+    pub(super) fn body_claim(&self, placed_at: Option<Vector>) -> Option<Claim> {
+        let State { setup, posture, previous_posture, .. } = &self.state;
+        let centers = [posture, previous_posture].map(|at| at.center(self.config()).as_vec3());
+        setup.body.map(|body| Claim { body, placed_at, centers })
+    }
+
+    /// Returns the body in `world` that is the character's own, if it has one.
+    pub(super) fn body_in(&self, world: &WorldView) -> Option<Claim> {
+        match self.ownership.is_in_doubt {
+            true => self.ownership.judge(world, self.tuning.capsule.skin),
+            false => self.body_claim(self.ownership.placed_at),
+        }
+    }
+
+    /// Settles which body is the character's own, if a restore has left that in doubt.
+    #[inline]
+    pub(crate) fn confirm_body(&mut self, world: &WorldView) {
+        if self.ownership.is_in_doubt {
+            let own = self.body_in(world);
+            self.state.setup.body = own.map(|claim| claim.body);
+            self.ownership.placed_at = own.and_then(|claim| claim.placed_at);
+            self.ownership.is_in_doubt = false;
         }
     }
 

@@ -164,9 +164,12 @@ impl CharacterController {
     /// characters are blocked. Each step moves the body. Returns the one that it has already, if
     /// any.
     pub fn attach_body(&mut self, world: &mut impl World) -> RigidBodyHandle {
+        self.confirm_body(&world.view());
         let present = self.state.setup.body.filter(|&body| world.view().body(body).is_some());
         let body = present.unwrap_or_else(|| {
-            character_body::insert(&mut world.sets(), self.body_pose(), &self.collider_spec())
+            let pose = self.body_pose();
+            self.ownership.placed_at = Some(pose.translation);
+            character_body::insert(&mut world.sets(), pose, &self.collider_spec())
         });
         self.state.setup.body = Some(body);
         body
@@ -174,6 +177,7 @@ impl CharacterController {
 
     /// Removes that body and its collider from `world`, if there is one.
     pub fn detach_body(&mut self, world: &mut impl World) {
+        self.confirm_body(&world.view());
         if let Some(body) = self.state.setup.body.take() {
             character_body::remove(&mut world.sets(), body);
         }

@@ -14,9 +14,11 @@ mod modes;
 mod modifiers;
 mod mounted;
 mod overlay;
+mod ownership;
 mod phases;
 mod probes;
 mod queries;
+mod replica;
 mod report;
 mod sleep;
 mod state;
@@ -28,4 +30,5 @@ mod tuning;
 
 pub use character::CharacterController;
 pub(crate) use character::is_tick_due;
+pub(crate) use replica::{BodyMemory, FrameTracker, Moment};
 pub use sync::SyncState;

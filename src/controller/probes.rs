@@ -134,8 +134,9 @@ impl CharacterController {
         let shift = self.modifiers.active().and_then(|modifiers| modifiers.unseen_shift);
         let view = view.with_params(&still).with_unseen_shift(shift);
         let query = self.tuning.query_context(&self.state.setup, &view, world.surface_rules());
+        let own_body = self.body_in(&view).map(|claim| claim.body);
         Scratch::with(|scratch| {
-            work(&QueryContext { order: StepOrder::AfterWorld, ..query }, scratch)
+            work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query }, scratch)
         })
     }
 }

@@ -8,22 +8,30 @@ use super::mode::MovementMode;
 use super::modifiers::{BodyFrame, Modifiers, Reference, Seat};
 use super::state::{FittedSize, NearWall, Posture, Reported, Setup, State, Velocity};
 use super::step_smoothing::StepOffset;
-use crate::error::Error;
+use crate::error::{Check, Error};
 use crate::input::Locomotion;
 use crate::layered_move::MoveId;
 use crate::locomotion::Layers;
-use crate::saved::{SavedCharacter, convert_struct, v1, v2};
+use crate::saved::{SavedCharacter, convert_struct, v1, v2, v3};
 use crate::snapshot::Mode;
 use crate::support::{Attachment, Support};
 
 /// Everything about a character that survives a tick, apart from its config.
 ///
 /// It is opaque, and serialises with a format version. Every later release reads it. It names
-/// bodies and colliders by handle, so restore it beside the world that it was saved with.
+/// bodies and colliders by handle, so restore it beside the world that it was saved with. For a
+/// world with other handles, use [`net::State`](crate::net::State).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct SyncState {
     layout: SavedCharacter,
+}
+
+impl SyncState {
+    /// Checks that a controller could have saved this state.
+    pub(super) fn check(&self) -> Check {
+        self.layout.to_newest().map(drop)
+    }
 }
 
 impl CharacterController {
@@ -32,16 +40,24 @@ impl CharacterController {
         let mut saved = v2::State::from(self.state);
         let modifiers = save_modifiers(self.modifiers.get(), self.state.velocity.added);
         saved.added.modifiers = Some(modifiers).filter(|saved| *saved != v2::Modifiers::default());
-        SyncState { layout: saved.into() }
+        let placed_at = self.state.setup.body.and(self.ownership.placed_at);
+        let third = placed_at.map(|body_position| v3::Added { body_position });
+        SyncState { layout: SavedCharacter::new(saved, third) }
     }
 
     /// Restores a saved state. With the same config, world and input, the following steps repeat
     /// bit for bit. The last step's events and contacts are cleared.
     ///
+    /// The character keeps the body that it has, if that is still in the world where it left it.
+    /// Otherwise it takes the one that the state names, if that is a character's and is where the
+    /// state left it. The next call that is given a world decides this, so no other body is ever
+    /// taken over.
+    ///
     /// # Errors
     /// If the state holds a value that no controller could have saved.
     pub fn apply_sync_state(&mut self, saved: &SyncState) -> Result<(), Error> {
-        let mut saved = saved.layout.to_newest()?;
+        let (mut saved, third) = saved.layout.to_newest()?;
+        let former = self.body_claim(self.ownership.placed_at);
         let modifiers = saved.added.modifiers.take().unwrap_or_default();
         self.state = saved.into();
         self.state.velocity.added = modifiers.added_velocity;
@@ -49,6 +65,7 @@ impl CharacterController {
             self.state.mode = MovementMode::Mounted;
         }
         *self.edit_modifiers() = modifiers.into();
+        self.ownership.restore(former, self.body_claim(third.map(|third| third.body_position)));
         self.report.clear();
         Ok(())
     }

@@ -8,7 +8,9 @@ mod convert;
 mod envelope;
 pub(crate) mod v1;
 pub(crate) mod v2;
+pub(crate) mod v3;
 mod version;
+pub(crate) mod wire;
 
 pub(crate) use convert::{convert_enum, convert_struct};
 pub(crate) use envelope::SavedCharacter;

@@ -6,7 +6,7 @@ use std::path::Path;
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
 const LAYERS: [&[&str]; 9] = [
-    &["crowd"],
+    &["crowd", "net"],
     &["controller", "perch"],
     &["saved"],
     &["locomotion", "reaction"],

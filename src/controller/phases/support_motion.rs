@@ -146,7 +146,8 @@ fn read<'a>(
 }
 
 /// Maps the anchor through the end pose of a body that can move, and fills in `motion` from that.
-/// It fails if the body's motion is not finite, or if it is a character that has ducked.
+/// It fails if the body's motion is not finite, if it is a character that has ducked, or if it has
+/// teleported and has no surface at the anchor.
 #[inline(always)]
 fn follow_body(
     state: &mut State,
@@ -176,6 +177,14 @@ fn follow_body(
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
     if teleported {
+        let touched = destination + (rotation * support.offset).as_dvec3();
+        let collider = query.world.collider(support.collider)?;
+        // A state from another world may name any body, which then seems to have teleported.
+        collider.distance_within(
+            Some(&body_motion.end),
+            touched.as_vec3(),
+            config.capsule_radius,
+        )?;
         events.send(Event::PlatformTeleported { body: handle });
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
         // A character that respawns does not take along one that stands on its head.

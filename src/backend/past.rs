@@ -1,0 +1,63 @@
+//! A record of the bodies that moved near a character in one tick, for replaying that tick.
+
+use parry3d::bounding_volume::Aabb;
+use rapier3d::prelude::{IntegrationParameters, RigidBody, RigidBodyHandle, Vector};
+
+use super::body::BodyRef;
+use super::broad_phase::{Margins, all_colliders_near};
+use super::query::QueryContext;
+use super::world::WorldView;
+
+/// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
+/// of debris, the nearest are kept.
+const MAX_MOVERS: usize = 32;
+
+/// The parts of a world that a tick reads and that the world's steps change.
+#[derive(Clone, Debug)]
+pub(crate) struct PastWorld {
+    gravity: Vector,
+    params: IntegrationParameters,
+    movers: Vec<(RigidBodyHandle, RigidBody)>,
+}
+
+impl PastWorld {
+    /// Records the `wanted` bodies, and the others that can move within `reach` of `center`.
+    pub fn record(
+        query: &QueryContext,
+        wanted: impl Iterator<Item = RigidBodyHandle>,
+        center: Vector,
+        reach: f32,
+    ) -> Self {
+        let (world, travel) = (query.world, query.max_mover_travel());
+        let mut found: Vec<_> = wanted.map(|body| (0.0, body)).collect();
+        let bounds = Aabb::from_half_extents(center, Vector::splat(reach));
+        all_colliders_near(
+            world,
+            &bounds,
+            Margins { movers: travel, characters: travel },
+            |near| {
+                let body =
+                    world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
+                found.extend(body.map(BodyRef::pose).zip(near.parent()).map(|(pose, body)| {
+                    let Aabb { mins, maxs } = near.bounds(Some(pose));
+                    (center.distance(center.max(mins).min(maxs)), body)
+                }));
+                true
+            },
+        );
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut movers: Vec<(_, RigidBody)> = Vec::new();
+        for (_, handle) in found {
+            if movers.len() < MAX_MOVERS && movers.iter().all(|(known, _)| *known != handle) {
+                movers.extend(world.bodies.get(handle).map(|body| (handle, body.clone())));
+            }
+        }
+        Self { gravity: world.gravity, params: *world.params, movers }
+    }
+
+    /// Returns the world as it was, with the fixed colliders that it has in the `present`.
+    pub fn view<'a>(&'a self, present: &WorldView<'a>) -> WorldView<'a> {
+        let Self { gravity, params, movers } = self;
+        WorldView { gravity: *gravity, params, past: Some(movers), ..*present }
+    }
+}

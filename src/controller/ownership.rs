@@ -1,0 +1,57 @@
+//! Making sure that the body which a character moves is its own.
+//!
+//! A saved state names the body by its handle, which in another world may be anything's. After a
+//! restore, a body is therefore used only if it is a character's and is where it was left.
+
+use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
+
+use crate::backend::{WorldView, character_body};
+use crate::math::COORDINATE_ROUNDING;
+
+/// A body that may be the character's own.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub body: RigidBodyHandle,
+    /// Where the controller last put the body. States before format 3 do not say.
+    pub placed_at: Option<Vector>,
+    /// Where the character is, and where it was a tick earlier. A game that teleports it or shifts
+    /// the origin may have taken the body along, from its target or from its last pose.
+    pub centers: [Vector; 2],
+}
+
+impl Claim {
+    /// Says whether the body is a character's, and is within `slack` of where it should be.
+    fn holds(&self, world: &WorldView, slack: f32) -> bool {
+        character_body::target(world, self.body).is_some_and(|Pose { translation, .. }| {
+            let slack = slack + COORDINATE_ROUNDING * translation.length();
+            let is_at = |place: Vector| place.distance(translation) <= slack;
+            self.placed_at.is_none_or(is_at) || self.centers.into_iter().any(is_at)
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ownership {
+    /// Where the controller last put the body that its state names.
+    pub placed_at: Option<Vector>,
+    /// Whether a state has been restored, and no world has been seen since.
+    pub is_in_doubt: bool,
+    /// While there is doubt, the claims to choose from: first the body that the controller had
+    /// before the restore, and then the one that the state names.
+    claims: [Option<Claim>; 2],
+}
+
+impl Ownership {
+    /// Notes that a state with the `saved` claim has replaced one with the `former` claim.
+    pub fn restore(&mut self, former: Option<Claim>, saved: Option<Claim>) {
+        self.claims = [if self.is_in_doubt { self.claims[0] } else { former }, saved];
+        self.is_in_doubt = self.claims.iter().any(Option::is_some);
+        self.placed_at = saved.and_then(|claim| claim.placed_at);
+    }
+
+    /// Returns the first claim that holds in `world`.
+    #[cold]
+    pub fn judge(&self, world: &WorldView, slack: f32) -> Option<Claim> {
+        self.claims.into_iter().flatten().find(|claim| claim.holds(world, slack))
+    }
+}

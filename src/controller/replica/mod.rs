@@ -1,0 +1,12 @@
+//! A character that exists on two machines: packing it for the wire, unpacking it in another copy
+//! of the world, and replaying ticks there. The `net` module keeps the histories.
+
+mod command;
+mod frame;
+mod moment;
+mod pack;
+mod replay;
+mod unpack;
+
+pub(crate) use frame::FrameTracker;
+pub(crate) use moment::{BodyMemory, Moment};

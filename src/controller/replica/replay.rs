@@ -1,0 +1,63 @@
+//! Playing ticks again on a copy of a character, with no effect on the world or on the game.
+
+use rapier3d::prelude::RigidBodyHandle;
+
+use crate::backend::{PastWorld, WorldView};
+use crate::controller::character::CharacterController;
+use crate::controller::report::Report;
+use crate::controller::state::State;
+use crate::error::Check;
+use crate::locomotion::Controls;
+use crate::surface::Surfaces;
+
+/// How far around a character the moving bodies are recorded, in its own heights. A correction
+/// that is larger than this replays among bodies that were not recorded, and does not meet them.
+const RECORDED_REACH: f32 = 2.0;
+
+impl CharacterController {
+    /// Records what a replay of the coming tick will need of `world`, with the body of its `frame`.
+    pub(crate) fn record_world(
+        &self,
+        world: &WorldView,
+        frame: Option<RigidBodyHandle>,
+    ) -> PastWorld {
+        let (state, config) = (&self.state, self.config());
+        let support = state.mode.support().and_then(|on| on.attachment.and(on.body));
+        let wanted = [frame, support, self.reference_body()].into_iter().flatten();
+        let reach = RECORDED_REACH * 2.0 * (config.capsule_half_height + config.capsule_radius);
+        let query = self.tuning.query_context(&state.setup, world, None);
+        PastWorld::record(&query, wanted, state.posture.center(config).as_vec3(), reach)
+    }
+
+    /// Runs one tick, and drops its events and its impulses.
+    pub(crate) fn replay_tick(
+        &mut self,
+        world: &WorldView,
+        surfaces: Option<&dyn Surfaces>,
+        dt: f32,
+    ) -> Check {
+        self.read_world(world, surfaces, dt)?;
+        self.report = Report::default();
+        // The impulse that would have brought the load up to speed has been dropped.
+        if let Some(load) = &mut self.state.ground_load {
+            load.velocity = self.state.velocity.in_world();
+        }
+        Ok(())
+    }
+
+    /// Takes over the result of a replay. What the game, its camera and its world have already been
+    /// given stays as it is, and so do the controls that the player holds.
+    pub(crate) fn adopt(&mut self, replayed: Self) {
+        let State { controls, reported, ground_load, counter_scale, step_offset, .. } = self.state;
+        let Controls { is_running, forward, .. } = replayed.state.controls;
+        let has_tipped = replayed.state.posture.up != self.state.posture.up;
+        let controls = match has_tipped {
+            true => Controls { is_running, forward, look_is_new: true, ..controls },
+            false => Controls { is_running, ..controls },
+        };
+        self.state =
+            State { controls, reported, ground_load, counter_scale, step_offset, ..replayed.state };
+        (self.modifiers, self.ownership) = (replayed.modifiers, replayed.ownership);
+        self.sleep.wake_up();
+    }
+}

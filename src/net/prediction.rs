@@ -1,0 +1,174 @@
+//! The client's side: a history of ticks, and their replay from a state of the server's.
+
+use std::collections::VecDeque;
+
+use rapier3d::prelude::{RigidBodyHandle, Vector};
+
+use super::body_ids::BodyIds;
+use super::message::{Command, Inputs, State};
+use crate::backend::{PastWorld, ReadWorld, StepOrder};
+use crate::controller::{BodyMemory, CharacterController, FrameTracker, Moment, is_tick_due};
+use crate::error::{Error, Named, require};
+use crate::saved::wire::{self, MAX_BATCH};
+
+/// The most ticks that are remembered. That is over a second at 240 Hz.
+const CAPACITY: usize = 256;
+
+/// One tick that the client has played.
+#[derive(Clone, Debug)]
+struct Record {
+    number: u32,
+    command: wire::Command,
+    frame: Option<RigidBodyHandle>,
+    world: PastWorld,
+    dt: f32,
+    /// What the character knew of its bodies as the tick began.
+    memory: BodyMemory,
+}
+
+/// What a state from the server has changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Correction {
+    /// The vector from the corrected position to the one that had been predicted.
+    pub offset: Vector,
+    /// The number of ticks that were played again.
+    pub replayed: usize,
+}
+
+/// Lets a client's own character move at once, and corrects it when the server's states arrive.
+///
+/// It remembers the last 256 ticks: the input, and the bodies that moved nearby. A replay therefore
+/// needs no rewound world. It only reads the world, and sends no events.
+#[derive(Clone, Debug, Default)]
+pub struct Prediction {
+    history: VecDeque<Record>,
+    /// The number of the last input that was recorded, or 0.
+    recorded: u32,
+    /// The tick and the acknowledgement of the newest state that has been used.
+    newest: Option<(u64, u32)>,
+    frame: FrameTracker,
+}
+
+impl Prediction {
+    /// Records the controls that `character` holds, with the game's own `actions`, as the input for
+    /// a tick of `dt`. Call it once in each tick, just before the character's step.
+    ///
+    /// The controls are rounded to what the server will get. That has no
+    /// [`velocity`](crate::MovementInput::velocity), so work one out from the command that this
+    /// returns.
+    ///
+    /// # Errors
+    /// If `dt` is 0, or if the step would refuse it or the world.
+    pub fn record(
+        &mut self,
+        character: &mut CharacterController,
+        world: &impl ReadWorld,
+        ids: &BodyIds,
+        actions: u32,
+        dt: f32,
+    ) -> Result<Command, Error> {
+        let world = &world.view();
+        require(is_tick_due(world, dt)?, dt, "the length of a tick").named("dt")?;
+        let (frame, id) = self.frame.advance(character, world, &|body| ids.id(body)).unzip();
+        let mut command = character.command(world, frame);
+        (command.frame, command.actions) = (id, actions);
+        character.obey(&command, world, frame);
+        if self.history.len() == CAPACITY {
+            self.history.pop_front();
+        }
+        self.recorded = self.recorded.saturating_add(1);
+        let (number, memory) = (self.recorded, character.body_memory());
+        let world = character.record_world(world, frame);
+        self.history.push_back(Record { number, command, frame, world, dt, memory });
+        Ok(Command { number, actions })
+    }
+
+    /// The message for the server: the last 16 inputs, less those that it is known to have played.
+    pub fn inputs(&self) -> Inputs {
+        let known = self.acknowledged().max(self.recorded.saturating_sub(MAX_BATCH as u32));
+        let commands = self.after(known).take(MAX_BATCH).map(|record| record.command).collect();
+        Inputs(wire::Batch { first: known.saturating_add(1), commands })
+    }
+
+    /// The tick in which the server will play the next input that is recorded, once it has played
+    /// one. A mover that follows a script is in step with the server's when it is run by this clock.
+    pub fn server_tick(&self) -> Option<u64> {
+        let (tick, acknowledged) = self.newest.filter(|(_, acknowledged)| *acknowledged > 0)?;
+        Some(tick.saturating_add(u64::from(self.recorded - acknowledged) + 1))
+    }
+
+    /// Puts `character` in the server's `state`, and plays the later inputs again. Call it between
+    /// ticks, with a [`WithSurfaces`](crate::WithSurfaces) if the game has surface rules.
+    ///
+    /// `own_moves` is called before each replayed tick, to repeat what the game did to the character
+    /// after [`record`](Self::record). A state that is no newer than the last one is dropped, and
+    /// gives `None`. One that is older than the history is taken as the present, with no replay.
+    ///
+    /// # Errors
+    /// If the state names a body that is not in `ids` or in the world, answers an input that was
+    /// never recorded, or holds a value that is out of range. Also if `own_moves` fails.
+    pub fn reconcile(
+        &mut self,
+        character: &mut CharacterController,
+        world: &impl ReadWorld,
+        ids: &BodyIds,
+        state: &State,
+        mut own_moves: impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
+    ) -> Result<Option<Correction>, Error> {
+        let &wire::State { tick, acknowledged, frame, .. } = &state.0;
+        if self.is_stale(tick, acknowledged) {
+            return Ok(None);
+        }
+        let allowed = format_args!("at most {}, the last input that was recorded", self.recorded);
+        require(acknowledged <= self.recorded, acknowledged, allowed)
+            .named("state.acknowledged")?;
+        let (present, surfaces) = (world.view(), world.surface_rules());
+
+        let then = self.history.iter().find(|record| record.number == acknowledged);
+        let then = then.map(|record| record.world.view(&present)).filter(|past| {
+            frame.and_then(|id| ids.body(id)).is_none_or(|body| past.past_body(body).is_some())
+        });
+        let later = || self.after(acknowledged).filter(|_| then.is_some());
+        let moment = Moment {
+            world: then.unwrap_or(present),
+            surfaces,
+            order: if then.is_some() { character.step_order() } else { StepOrder::AfterWorld },
+            memory: later().next().map_or(character.body_memory(), |next| next.memory),
+        };
+        let mut replayed = character.clone();
+        replayed.confirm_body(&present);
+        replayed.unpack(&state.0, &moment, &|id| ids.require(id)).named("state")?;
+        for Record { number, command, frame, world, dt, .. } in later() {
+            let world = &world.view(&present);
+            replayed.obey(command, world, *frame);
+            own_moves(&mut replayed, Command { number: *number, actions: command.actions })?;
+            replayed.replay_tick(world, surfaces, *dt)?;
+        }
+
+        let offset = (character.position_f64() - replayed.position_f64()).as_vec3();
+        let correction = Correction { offset, replayed: later().count() };
+        character.adopt(replayed);
+        self.newest = Some((tick, acknowledged));
+        // The tick that was answered is kept, since a server that waits for input answers it again.
+        self.history.retain(|record| record.number >= acknowledged);
+        Ok(Some(correction))
+    }
+
+    fn acknowledged(&self) -> u32 {
+        self.newest.map_or(0, |(_, acknowledged)| acknowledged)
+    }
+
+    /// Says whether a state has nothing new to say. Until the server has played an input, only the
+    /// first state has, or a player who had set off would be put back again and again.
+    fn is_stale(&self, tick: u64, acknowledged: u32) -> bool {
+        self.newest.is_some_and(|(newest, known)| {
+            tick <= newest || acknowledged < known || (acknowledged == 0 && self.recorded > 0)
+        })
+    }
+
+    /// Lists the ticks after the one with this `number`.
+    fn after(&self, number: u32) -> impl Iterator<Item = &Record> {
+        self.history.iter().skip_while(move |record| record.number <= number)
+    }
+}

@@ -1,0 +1,62 @@
+//! A message as bytes: the format's version, the message in postcard, and a checksum.
+
+use crc::{CRC_32_ISCSI, Crc};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Check, Error, Named, invalid, require};
+
+const VERSION: u8 = 1;
+/// The longest message that is read, in bytes. No message that this crate writes is longer, and one
+/// of this length still fits in a datagram.
+const MAX_LENGTH: usize = 1200;
+static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISCSI);
+
+pub(crate) trait Packet: Serialize + DeserializeOwned {
+    /// The message's name in errors. The checksum covers it, so one kind is never read as another.
+    const NAME: &str;
+
+    /// Checks that this crate could have written the message.
+    fn check(&self) -> Check;
+
+    fn encode(&self) -> Vec<u8> {
+        // Writing these plain types to a vector cannot fail.
+        let mut bytes = postcard::to_extend(self, vec![VERSION]).unwrap_or_default();
+        bytes.extend(checksum(Self::NAME, &bytes));
+        bytes
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let message = payload(Self::NAME, bytes).and_then(parse::<Self>);
+        message.and_then(|message| message.check().map(|()| message)).named(Self::NAME)
+    }
+}
+
+fn checksum(name: &str, bytes: &[u8]) -> [u8; 4] {
+    let mut digest = CHECKSUM.digest();
+    digest.update(name.as_bytes());
+    digest.update(bytes);
+    digest.finalize().to_le_bytes()
+}
+
+/// Checks the length, the version and the checksum, and returns the bytes between the last two.
+fn payload<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+    let parts = bytes.split_last_chunk().filter(|_| bytes.len() <= MAX_LENGTH);
+    let Some((covered @ [version, payload @ ..], sum)) = parts else {
+        return Err(invalid(&bytes.len(), &format_args!("from 5 to {MAX_LENGTH} bytes")))
+            .named("length");
+    };
+    let allowed = format_args!("{VERSION}; a higher one needs a newer release of sealegs");
+    require(*version == VERSION, version, allowed).named("format_version")?;
+    require(*sum == checksum(name, covered), sum, "that of its bytes; the message is damaged")
+        .named("checksum")?;
+    Ok(payload)
+}
+
+fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(payload) {
+        Ok((message, [])) => Ok(message),
+        Ok((_, spare)) => Err(invalid(&spare.len(), &"0")).named("spare_bytes"),
+        Err(error) => Err(invalid(&error, &"one whole message")).named("payload"),
+    }
+}
