@@ -4,11 +4,12 @@ use rapier3d::math::{Rotation, Vector};
 
 use super::plan::Approach;
 use super::profile::PerchProfile;
-use super::spot::SlotMotion;
+use super::spot::{FILTER_TIME, SlotMotion};
 use super::state::{PercherState, Phase};
 use super::target::Target;
 use crate::math::{
-    from_scaled_axis, look_rotation, move_towards, planar_direction, to_scaled_axis,
+    COORDINATE_ROUNDING, from_scaled_axis, look_rotation, move_towards, planar_direction,
+    to_scaled_axis,
 };
 
 /// The least fraction of its top speed and acceleration that a flyer plans with. A slot that uses
@@ -34,7 +35,7 @@ impl PercherState {
     /// Plans afresh from where the flyer is to where the slot will be, and flies one tick of that.
     pub(super) fn approach(&mut self, target: &Target, profile: &PerchProfile, dt: f32) {
         let slot = &target.motion;
-        let slot_was = target.moved / dt - slot.linear_acceleration * (0.5 * dt);
+        let slot_was = slot.linear_velocity - slot.linear_acceleration * dt;
         let offset = (self.position - target.position).as_vec3() + target.moved;
         let plan = Approach { offset, velocity: self.velocity - slot_was };
         let spare = |most: f32, used: Vector| (most - used.length()).max(MIN_SPARE_EFFORT * most);
@@ -63,7 +64,10 @@ impl PercherState {
         let has_turned =
             self.turn_to(self.attitude(&plan, slot, profile), profile.max_turn_speed * dt);
         let is_on_time = self.time_left <= 0.0 && velocity == wanted;
-        let is_there = offset.length() < ARRIVAL_DISTANCE && plan.velocity.length() < ARRIVAL_SPEED;
+        // Far from the origin, the slot's place and its velocity are known only so well.
+        let rounding = COORDINATE_ROUNDING * slot.pose.translation.abs().max_element();
+        let is_there = offset.length() < ARRIVAL_DISTANCE.max(rounding)
+            && plan.velocity.length() < ARRIVAL_SPEED.max(0.5 * rounding / FILTER_TIME);
         if (is_on_time || is_there) && has_turned {
             (self.phase, self.time_left) = (Phase::Touchdown, profile.touchdown_time);
         }

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::error::PerchError;
 use crate::backend::ReadWorld;
 use crate::error::{Error, Named, is_valid_pose, require, time_passes, valid_pose, vector};
-use crate::math::{exp, to_f64};
+use crate::math::{COORDINATE_ROUNDING, exp, to_f64};
 use crate::saved::{FormatVersion, convert_struct, v1};
 use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 
 /// The time over which acceleration is filtered, in seconds. A longer time lags a rocking deck, and
 /// a shorter one lets rounding through.
-const FILTER_TIME: f32 = 0.04;
+pub(super) const FILTER_TIME: f32 = 0.04;
 /// Two axes whose scales differ by less than this fraction are scaled alike. An exact comparison
 /// would refuse a uniform scale that was read back from a matrix.
 const SAME_SCALE: f32 = 1.0e-4;
@@ -46,6 +46,16 @@ pub(super) struct Slot {
     filter: [Vector; 2],
 }
 
+impl Slot {
+    /// Returns the part of the last velocity that is only rounding in the support's poses. The
+    /// filter's two stages agree while the acceleration is steady, so their difference shows it.
+    pub fn jitter(&self, sample: &Sample) -> Vector {
+        let lag = sample.dt / (exp(sample.dt / FILTER_TIME) - 1.0);
+        let most = COORDINATE_ROUNDING * sample.tracker.pose.translation.abs() / sample.dt;
+        ((self.filter[0] - self.filter[1]) * lag).min(most).max(-most)
+    }
+}
+
 /// What has been seen of the support.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sample {
@@ -60,9 +70,10 @@ pub(super) struct Sample {
 /// A support with one or more slots to land on: a Rapier body, or anything whose pose the game
 /// knows. Sample it once a tick, before stepping its flyers.
 ///
-/// It serialises with a format version, so it can be saved beside its flyers' states.
+/// It serialises with a format version, so it can be saved beside its flyers' states. A saved spot
+/// that holds a value which no spot could have is refused as it is read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "v1::PerchSpot", into = "v1::PerchSpot")]
+#[serde(try_from = "v1::PerchSpot", into = "v1::PerchSpot")]
 pub struct PerchSpot {
     body: Option<RigidBodyHandle>,
     pub(super) slots: Vec<Slot>,
@@ -243,12 +254,15 @@ impl PerchSpot {
 convert_struct!(v1::Slot, Slot { contact, is_taken, mean_velocity, filter });
 convert_struct!(v1::Sample, Sample { previous, dt, has_velocity }, { track => tracker });
 
-impl From<v1::PerchSpot> for PerchSpot {
-    fn from(saved: v1::PerchSpot) -> Self {
+impl TryFrom<v1::PerchSpot> for PerchSpot {
+    type Error = Error;
+
+    fn try_from(saved: v1::PerchSpot) -> Result<Self, Error> {
+        saved.check()?;
         let [reported_scale, scale, previous_scale] = saved.scales;
         let slots = saved.slots.into_iter().map(Into::into).collect();
         let sample = saved.sample.map(Into::into);
-        Self { body: saved.body, slots, sample, reported_scale, scale, previous_scale }
+        Ok(Self { body: saved.body, slots, sample, reported_scale, scale, previous_scale })
     }
 }
 

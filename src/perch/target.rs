@@ -20,11 +20,12 @@ pub(super) struct Target {
 
 impl Target {
     pub fn read(spot: &PerchSpot, slot: usize) -> Result<Self, PerchError> {
-        let (Some(motion), Some(sample)) = (spot.motion(slot), &spot.sample) else {
+        let (Some(mut motion), Some(sample)) = (spot.motion(slot), &spot.sample) else {
             return Err(PerchError::TargetLost);
         };
         spot.check_scale()?;
         let (slot, now) = (&spot.slots[slot], &sample.tracker.pose);
+        motion.linear_velocity -= slot.jitter(sample);
         let position = spot.slot_position(slot, now);
         let moved = (position - spot.slot_position(slot, &sample.previous)).as_vec3();
         let turned = sample.tracker.velocity.angular.length() * sample.dt;

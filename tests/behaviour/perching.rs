@@ -6,6 +6,13 @@ use crate::rig::*;
 
 const SLOT: Vector = Vector::new(1.5, 0.3, -1.0);
 
+/// Where a flyer starts from its slot, and how it moves then.
+const STARTS: [(Vector, Vector); 3] = [
+    (Vector::new(0.0, 6.0, 8.0), Vector::ZERO),
+    (Vector::new(-10.0, 0.5, 0.0), Vector::new(7.0, 0.0, 0.0)),
+    (Vector::new(8.0, 6.0, 0.0), Vector::new(5.0, 2.0, -5.0)),
+];
+
 fn contact() -> Pose {
     Pose::new(SLOT, Vector::Y * 2.0)
 }
@@ -135,13 +142,8 @@ fn a_still_support_reports_exact_zeros() {
 
 #[test]
 fn lands_softly_on_a_rocking_deck_near_or_far_from_the_origin() {
-    let starts = [
-        (v(0.0, 6.0, 8.0), Vector::ZERO),
-        (v(-10.0, 0.5, 0.0), v(7.0, 0.0, 0.0)),
-        (v(8.0, 6.0, 0.0), v(5.0, 2.0, -5.0)),
-    ];
     for (hertz, far) in RATES.into_iter().flat_map(|hertz| [(hertz, 0.0), (hertz, 1000.0)]) {
-        for (offset, velocity) in starts {
+        for (offset, velocity) in STARTS {
             println!("{hertz} Hz, {far} m out, from {offset}");
             let mut aviary = Aviary::new(hertz, move |t| at(far, 0.0, far) * gentle(t));
             aviary.request(offset, velocity).unwrap();
@@ -150,6 +152,30 @@ fn lands_softly_on_a_rocking_deck_near_or_far_from_the_origin() {
             near_point(arrival.velocity, true_motion(gentle, aviary.rig.time as f32).0, 0.05);
             assert!(aviary.rig.time < 8.0);
             aviary.until(Phase::Perched);
+        }
+    }
+}
+
+#[test]
+fn perches_5_to_20_km_out_at_60_to_240_hz() {
+    let still: fn(f32) -> Pose = |_| Pose::IDENTITY;
+    let paths = [still, |t| steady(v(1.3, 0.0, 0.7))(t), |t| steady(Vector::Z * 0.05)(t), gentle];
+    for hertz in [60.0, 120.0, 144.0, 240.0] {
+        for far in [5e3, 8.2e3, 1e4, 1.65e4, 2e4] {
+            for (index, path) in paths.into_iter().enumerate() {
+                for (offset, velocity) in STARTS {
+                    println!("{hertz} Hz, {far} m out, path {index}, from {offset}");
+                    let mut aviary = Aviary::new(hertz, move |t| at(far, 0.0, -far) * path(t));
+                    aviary.request(offset, velocity).unwrap();
+                    let (arrival, time) = (aviary.until(Phase::Touchdown), aviary.rig.time as f32);
+                    // A coordinate's last bit, over the 0.04 s in which a spot filters it.
+                    let unknowable = f32::EPSILON * far / 0.04;
+                    near_point(arrival.velocity, true_motion(path, time).0, 0.05 + unknowable);
+                    assert!(time < 8.0);
+                    let perched = aviary.until(Phase::Perched).position;
+                    near_point(perched, aviary.slot_pose().translation, 2.0 * f32::EPSILON * far);
+                }
+            }
         }
     }
 }

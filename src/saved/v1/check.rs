@@ -1,10 +1,13 @@
-//! Checking a character's state in format version 1. An error names a field as the file does.
+//! Checking a character's state and a perch spot in format version 1.
+//! An error names a field as the file does.
 
 use rapier3d::math::Vector;
 
 use super::character::{Attachment, Controls, Mode, Posture, State, Support, Track, Twist};
+use super::perch::{PerchSpot, Sample, Slot};
 use crate::error::{
-    Check, Named, bounded, non_negative, optional, point, require, signed, unit, valid_pose, vector,
+    Check, Named, bounded, non_negative, optional, point, require, signed, time_passes, unit,
+    valid_pose, vector,
 };
 
 /// The greatest cosine that is accepted between the facing and the up axis. A facing that leans
@@ -95,4 +98,41 @@ impl Twist {
     pub fn check(&self) -> Check {
         point(&self.linear.into()).and(point(&self.angular.into()))
     }
+}
+
+impl PerchSpot {
+    /// Checks that a spot could have been saved like this.
+    pub fn check(&self) -> Check {
+        require(!self.slots.is_empty(), "empty", "one slot or more").named("slots")?;
+        for (index, slot) in self.slots.iter().enumerate() {
+            slot.check().named(format_args!("slots[{index}]"))?;
+        }
+        optional(&self.sample, Sample::check).named("sample")?;
+        self.scales.iter().try_for_each(vector).named("scales")
+    }
+}
+
+impl Slot {
+    fn check(&self) -> Check {
+        valid_pose(&self.contact).named("contact")?;
+        measured(&self.mean_velocity).named("mean_velocity")?;
+        self.filter.iter().try_for_each(measured).named("filter")
+    }
+}
+
+impl Sample {
+    fn check(&self) -> Check {
+        let Track { pose, velocity, .. } = &self.track;
+        valid_pose(pose).named("track.pose")?;
+        measured(&velocity.linear.into())
+            .and(measured(&velocity.angular.into()))
+            .named("track.velocity")?;
+        valid_pose(&self.previous).named("previous")?;
+        require(time_passes(self.dt)?, self.dt, "the length of a tick").named("dt")
+    }
+}
+
+/// Checks a rate that a spot has measured. A spot sees a teleport as motion, so any size can occur.
+fn measured(rate: &Vector) -> Check {
+    require(rate.is_finite(), rate.to_array(), "finite")
 }

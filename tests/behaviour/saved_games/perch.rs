@@ -117,3 +117,30 @@ fn a_flyer_that_aborted_veers_upward_and_can_land_again() {
     landing.request();
     landing.ends_on_the_slot();
 }
+
+#[test]
+fn a_damaged_spot_is_an_error_that_names_the_field() {
+    use serde_json::{Value, json};
+    let mut spot = PerchSpot::fed([Pose::IDENTITY]).unwrap();
+    // A support that teleports across the world gives rates that are huge, but are no damage.
+    [0.0, 0.0, 1e8].into_iter().for_each(|x| spot.feed(at(x, 0.0, 0.0), 1e-3).unwrap());
+    let saved = serde_json::to_value(&spot).unwrap();
+    assert_eq!(serde_json::from_value::<PerchSpot>(saved.clone()).unwrap(), spot);
+    let damage: [(&str, Value, &str); 9] = [
+        ("/slots", json!([]), "slots"),
+        ("/slots/0/contact/rotation", json!([0, 0, 0, 0]), "slots[0].contact"),
+        ("/slots/0/mean_velocity/1", json!(1e99), "slots[0].mean_velocity"),
+        ("/slots/0/filter/1/0", json!(1e99), "slots[0].filter"),
+        ("/sample/dt", json!(0.0), "dt"),
+        ("/sample/previous/rotation/3", json!(7.0), "sample.previous"),
+        ("/sample/track/pose/translation/0", json!(1e30), "sample.track.pose"),
+        ("/sample/track/velocity/angular/0", json!(1e99), "sample.track.velocity"),
+        ("/scales/2/0", json!(1e30), "scales"),
+    ];
+    for (pointer, value, field) in damage {
+        let mut damaged = saved.clone();
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        let error = serde_json::from_value::<PerchSpot>(damaged).unwrap_err().to_string();
+        assert!(error.contains(&format!("{field}` is")), "{error}");
+    }
+}
