@@ -10,6 +10,7 @@ use super::crush::Crush;
 use super::gather::GatherBuffers;
 use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
+use crate::backend::CanonicalOrder;
 
 /// How many pieces, triangles and contact planes the buffers start with room for. It suits a
 /// cluttered level, so that the first busy corner does not allocate in the middle of a game.
@@ -39,6 +40,7 @@ impl Scratch {
 
     fn allocate() -> Box<Self> {
         let gather = GatherBuffers {
+            found: CanonicalOrder::with_capacity(INITIAL_PIECES),
             colliders: Vec::with_capacity(INITIAL_COLLIDERS),
             pieces: Vec::with_capacity(INITIAL_PIECES),
             triangles: Vec::with_capacity(INITIAL_PIECES),

@@ -5,7 +5,7 @@ use parry3d::math::Vector;
 
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::backend::{ColliderRef, PieceSink, all_colliders_near, decompose};
+use crate::backend::{CanonicalOrder, ColliderRef, PieceSink, all_colliders_near, decompose};
 use crate::geometry::{PartIndex, Piece, Vertices};
 
 /// The extra gap that is kept to a soft body, as a fraction of Rapier's prediction distance. Its
@@ -15,6 +15,7 @@ const SOFT_STANDOFF: f32 = 0.75;
 
 /// The lists that a gather fills. Each piece's owner is an index into `colliders`.
 pub(super) struct GatherBuffers {
+    pub found: CanonicalOrder,
     pub colliders: Vec<NearbyCollider>,
     pub pieces: Vec<Piece>,
     pub triangles: Vec<(Vertices, PartIndex)>,
@@ -23,33 +24,57 @@ pub(super) struct GatherBuffers {
 /// Replaces the pieces with those within `bounds`, and returns the box in the world that it
 /// searched. Colliders that are already listed keep their indices.
 pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds: Aabb) -> Aabb {
-    let Viewpoint { query, capsule, carry, .. } = viewpoint;
+    let Viewpoint { query, capsule, .. } = viewpoint;
     buffers.pieces.clear();
     let searched = viewpoint.bounds_in_world(&bounds.merged(&capsule.bounds_at(Vector::ZERO)));
     let known = buffers.colliders.len();
 
+    find_colliders(viewpoint, &mut buffers.found, &bounds, &searched);
+    let mut index = 0;
+    while let Some(collider) =
+        buffers.found.get(index).and_then(|found| query.world.collider(found))
+    {
+        add_collider(viewpoint, buffers, collider, &bounds, known);
+        index += 1;
+    }
+    searched
+}
+
+/// Lists the colliders that may enter `bounds`, which is the box `searched` in the world.
+#[inline(always)]
+fn find_colliders(
+    viewpoint: &Viewpoint,
+    found: &mut CanonicalOrder,
+    bounds: &Aabb,
+    searched: &Aabb,
+) {
+    let Viewpoint { query, capsule, carry, .. } = viewpoint;
+    found.clear();
+    let mut add = |collider| {
+        if query.admits(collider) {
+            found.push(collider);
+        }
+    };
     // The broad phase still has a body that has just teleported at its old place.
     let teleported = viewpoint.ridden.filter(|body| body.teleported).map(|body| body.handle);
     if let Some(body) = teleported.and_then(|body| query.world.body(body)) {
-        for collider in body.collider_handles().iter().filter_map(|&h| query.world.collider(h)) {
-            add_collider(viewpoint, buffers, collider, &bounds, known);
-        }
+        body.collider_handles().iter().filter_map(|&h| query.world.collider(h)).for_each(&mut add);
     }
     let carried = capsule.bounds_at(*carry);
     let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins).max(Vector::ZERO);
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
-    all_colliders_near(query.world, &searched, viewpoint.margins(*carry, own_move), |collider| {
+    all_colliders_near(query.world, searched, viewpoint.margins(*carry, own_move), |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
         if teleported.is_none() || collider.parent() != teleported {
-            add_collider(viewpoint, buffers, collider, &bounds, known);
+            add(collider);
         }
         true
     });
     // The broad phase does not yet have ground that has just replaced the old, or has just moved.
     if let Some(ground) = unseen_ground.and_then(|ground| query.world.collider(ground)) {
-        add_collider(viewpoint, buffers, ground, &bounds, known);
+        add(ground);
     }
-    searched
+    found.sort(query.world);
 }
 
 /// Adds one collider's pieces. The first `known` colliders come from an earlier gather in this
@@ -61,9 +86,6 @@ fn add_collider(
     bounds: &Aabb,
     known: usize,
 ) {
-    if !viewpoint.query.admits(collider) {
-        return;
-    }
     let earlier = buffers.colliders[..known].iter().position(|old| old.handle == collider.handle);
     let index = earlier.unwrap_or(buffers.colliders.len());
     if earlier.is_none()
@@ -89,7 +111,7 @@ fn add_pieces(
     collider: ColliderRef,
     bounds: &Aabb,
 ) {
-    let GatherBuffers { colliders, pieces, triangles } = buffers;
+    let GatherBuffers { colliders, pieces, triangles, .. } = buffers;
     let NearbyCollider { kind, start, motion, .. } = &colliders[owner];
     let at_start = viewpoint.capsule.bounds_at(*start);
     let (mut bounds, mut origin) = (bounds.merged(&at_start), viewpoint.origin);

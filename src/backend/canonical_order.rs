@@ -1,0 +1,58 @@
+//! An order for colliders that depends on where they are and on their shapes, and not on their
+//! handles or on the broad phase's history.
+//!
+//! The motor's sums and ties follow the order of its pieces. A different order changes only the
+//! last bit of a move, but among several obstacles that can grow into another path.
+
+use rapier3d::prelude::{ColliderHandle, Pose, Vector};
+
+use super::collider::ColliderRef;
+use super::world::WorldView;
+
+/// A list that gives colliders back in their canonical order.
+pub(crate) struct CanonicalOrder(Vec<(u64, ColliderHandle)>);
+
+impl CanonicalOrder {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, collider: ColliderRef) {
+        // The place within the body comes first, so a ship's parts keep their order as it sails.
+        let within = collider.pose_in_body().map_or(0, |pose| digest(pose.translation));
+        let key = u64::from(within) << 32 | u64::from(digest(collider.inner.translation()));
+        self.0.push((key, collider.handle));
+    }
+
+    #[inline]
+    pub fn sort(&mut self, world: &WorldView) {
+        self.0.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| describe(world, a.1).cmp(&describe(world, b.1)))
+        });
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<ColliderHandle> {
+        self.0.get(index).map(|(_, handle)| *handle)
+    }
+}
+
+#[inline]
+fn digest(place: Vector) -> u32 {
+    place.x.to_bits() ^ place.y.to_bits().rotate_left(11) ^ place.z.to_bits().rotate_left(22)
+}
+
+/// Tells apart colliders that are in one place, as the meshes of a level often are.
+#[cold]
+fn describe(world: &WorldView, handle: ColliderHandle) -> Option<[[u32; 3]; 4]> {
+    let collider = world.collider(handle)?;
+    let (bounds, Pose { translation, rotation, .. }) =
+        (collider.inner.shape().compute_local_aabb(), *collider.inner.position());
+    let parts = [bounds.mins, bounds.maxs, translation, rotation.xyz()];
+    Some(parts.map(|part| part.to_array().map(f32::to_bits)))
+}
