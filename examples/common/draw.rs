@@ -1,4 +1,4 @@
-//! What the two pictures share: a canvas in metres, text, trails and the key.
+//! What the pictures share: a canvas in metres, text, trails and the key.
 
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 
 #[path = "../common/course/mod.rs"]
 mod course;
+#[path = "../common/draw.rs"]
 mod draw;
 #[path = "../common/files/mod.rs"]
 mod files;

@@ -8,6 +8,7 @@ mod gravity;
 mod holds;
 mod live_world;
 mod movers;
+mod network;
 mod one_way;
 mod own_moves;
 mod perching;

@@ -173,7 +173,7 @@ impl Rig {
     /// Lets the character come to rest, then starts the clock and the decks.
     pub fn settle(&mut self) {
         for _ in 0..(0.5 / self.dt) as usize {
-            self.step_both();
+            self.step_both(|_| {});
         }
         self.log.clear();
     }
@@ -201,6 +201,11 @@ impl Rig {
     }
 
     pub fn tick(&mut self) -> Snapshot {
+        self.tick_after(|_| {})
+    }
+
+    /// Ticks, and calls `prepare` just before the character's step.
+    pub fn tick_after(&mut self, prepare: impl FnOnce(&mut Self)) -> Snapshot {
         self.time += f64::from(self.dt);
         for (handle, path) in &self.decks {
             let Some(body) = self.world.bodies.get_mut(*handle) else { continue };
@@ -215,15 +220,16 @@ impl Rig {
                 body.set_next_kinematic_position(target);
             }
         }
-        self.step_both();
+        self.step_both(prepare);
         self.snapshot()
     }
 
-    fn step_both(&mut self) {
+    fn step_both(&mut self, prepare: impl FnOnce(&mut Self)) {
         self.world.integration_parameters.dt = self.dt;
         if self.way.order == StepOrder::AfterWorld {
             self.world.step();
         }
+        prepare(self);
         let dt = self.character_dt.unwrap_or(self.dt);
         match &self.surfaces {
             Some(surfaces) => self.character.step_with(&mut self.world, surfaces, dt),

@@ -1,0 +1,13 @@
+//! A server and clients whose worlds have other handles, and are never rewound.
+
+mod collider_order;
+mod drawing;
+mod foreign_handles;
+mod game;
+mod pair;
+mod prediction;
+mod queue;
+#[path = "../../../examples/common/session/mod.rs"]
+mod session;
+mod states;
+mod untrusted;
