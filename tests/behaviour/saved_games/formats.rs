@@ -79,6 +79,38 @@ fn the_version_2_fixtures_open_whole() {
     }
 }
 
+/// A world in which a bystander's body has the first handle, and a walker's has the second.
+fn two_characters_with_bodies() -> (Rig, RigidBodyHandle) {
+    let mut rig = Rig::on_floor();
+    let mut bystander =
+        CharacterController::new(rig.config().clone(), [5.0, STANDING, 0.0]).unwrap();
+    bystander.attach_body(&mut rig.world);
+    let body = rig.character.attach_body(&mut rig.world);
+    rig.go(Vector::Z, 2.0);
+    rig.run(1.0);
+    (rig, body)
+}
+
+#[test]
+fn the_version_3_fixture_opens_whole_and_finds_its_body() {
+    let text = fixture("v3/body.json");
+    let (saved, mut plain): (SyncState, Value) =
+        (serde_json::from_slice(&text).unwrap(), serde_json::from_slice(&text).unwrap());
+    assert_keeps(&plain, &saved);
+    assert_eq!(postcard::from_bytes(&fixture("v3/body.postcard")), Ok(saved.clone()));
+    // In version 2 the same state did not say where its body was.
+    plain["format_version"] = 2.into();
+    for state in [saved, serde_json::from_value(plain).unwrap()] {
+        let (mut rig, body) = two_characters_with_bodies();
+        rig.character = CharacterController::new(rig.config().clone(), [0.0; 3]).unwrap();
+        rig.apply_sync_state(&state).unwrap();
+        let now = rig.run(0.5);
+        assert_eq!(rig.character.body(), Some(body));
+        near_point(rig.world.bodies[body].translation(), now.position, 1e-4);
+        near(now.position.z, 3.0, 0.1);
+    }
+}
+
 #[test]
 fn each_grown_group_of_settings_opens_by_itself_in_either_version() {
     // These are the groups' settings of version 1, in their order.
