@@ -96,6 +96,7 @@ mod manual {
         own_moves: "docs/own-moves.md",
         move_recipes: "docs/move-recipes.md",
         perching: "docs/perching.md",
+        multiplayer: "docs/multiplayer.md",
         rollback: "docs/rollback.md",
         migrating: "docs/migrating.md",
         speed: "docs/speed.md",
