@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use splines::{Interpolation, Key, Spline};
 
 use crate::error::{Check, Error, Named, between, require, signed};
-use crate::math::sin_cos;
+use crate::math::{Bound, sin_cos};
 
 const DEFAULT_SAMPLES: u32 = 50;
 /// The most samples in a table. The cap keeps a mistyped count from taking all the memory.
@@ -193,7 +193,7 @@ impl BakedCurve {
     /// the start.
     pub fn evaluate(&self, x: f32) -> f32 {
         let share = (x - self.first_x) / self.width;
-        let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
+        let share = if share > 0.0 { share.at_most(1.0) } else { 0.0 };
         let last = self.table.len() - 1;
         let place = share * last as f32;
         let index = place as usize;

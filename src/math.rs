@@ -54,7 +54,7 @@ pub(crate) fn shear_onto_plane(v: Vector, normal: Vector, up: Vector) -> Vector 
 pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
     let planar = reject(v, axis);
     let length = planar.length();
-    (length > SHORTEST_DIRECTION * v.dot(axis).abs().max(1.0)).then(|| planar / length)
+    (length > SHORTEST_DIRECTION * v.dot(axis).abs().at_least(1.0)).then(|| planar / length)
 }
 
 /// Moves `from` towards `to` by at most `max_step`.
@@ -124,3 +124,28 @@ fn rotate(axis: DVec3, w: f64, v: DVec3) -> DVec3 {
     let twice_across = 2.0 * axis.cross(v);
     v + twice_across * w + axis.cross(twice_across)
 }
+
+/// `max` and `min` with one answer on every machine. Given 0.0 and -0.0, the standard ones may
+/// return either, and wasm and x86-64 do differ. These ignore a NaN, as the standard ones do.
+pub(crate) trait Bound {
+    fn at_least(self, least: Self) -> Self;
+    fn at_most(self, most: Self) -> Self;
+}
+
+macro_rules! impl_bound {
+    ($($float:ty),*) => {$(
+        impl Bound for $float {
+            #[inline(always)]
+            fn at_least(self, least: Self) -> Self {
+                if self > least || least.is_nan() { self } else { least }
+            }
+
+            #[inline(always)]
+            fn at_most(self, most: Self) -> Self {
+                if self < most || most.is_nan() { self } else { most }
+            }
+        }
+    )*};
+}
+
+impl_bound!(f32, f64);

@@ -14,6 +14,7 @@ use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
 use super::stops::{Stop, stops};
 use super::world::WorldSets;
+use crate::math::Bound;
 use crate::math::reject;
 
 /// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
@@ -202,7 +203,8 @@ impl Assembly {
         let (_, index, stop) =
             passed.filter(|at| at.0 > least).max_by(|a, b| a.0.total_cmp(&b.0))?;
         self.solve(world, weight, wrench, false)?;
-        let change = stop.row.dot(&self.links[index].change).min(0.0).max(stop.least_change);
+        let change =
+            stop.row.dot(&self.links[index].change).at_most(0.0).at_least(stop.least_change);
         self.held.try_push((index, stop.row, change)).ok()
     }
 
@@ -297,7 +299,7 @@ impl Assembly {
         let inertia: f64 = self.links.iter().map(|link| link.added_inertia).sum();
         let momentum: Vector6<f64> =
             self.links.iter().map(|link| link.body.twist * link.added_inertia).sum();
-        self.common_twist = momentum / inertia.max(f64::MIN_POSITIVE);
+        self.common_twist = momentum / inertia.at_least(f64::MIN_POSITIVE);
     }
 }
 

@@ -8,7 +8,7 @@ use super::body_dynamics::BodyDynamics;
 use super::contacts::solid_contacts;
 use super::inverse_mass::{join, wrench};
 use super::world::WorldSets;
-use crate::math::atan2;
+use crate::math::{Bound, atan2};
 
 /// A limit on one component of a body's velocity.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,10 @@ pub(super) fn stops<'a>(
         let theirs = other.map_or(Vector6::zeros(), |other| {
             join(other.velocity_at_point(center), other.angvel())
         });
-        Stop { row, least_change: row.dot(&(theirs - body.twist)) - f64::from(gap.max(0.0) / dt) }
+        Stop {
+            row,
+            least_change: row.dot(&(theirs - body.twist)) - f64::from(gap.at_least(0.0) / dt),
+        }
     };
     let contacts = solid_contacts(world, body.handle).flat_map(move |contact| {
         let other = contact.other.and_then(|other| world.bodies.get(other));

@@ -10,7 +10,7 @@ use super::tuning::Tuning;
 use crate::backend::QueryContext;
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::reject;
+use crate::math::{Bound, reject};
 use crate::motor::Scratch;
 use crate::probe::MoveProbe;
 
@@ -48,12 +48,15 @@ pub(super) fn walk(
         [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * capsule.padded_radius));
     let speed =
         real.controls.pace(config, posture.is_crouching, posture.up).clamp(slowest, fastest);
-    let stride = (speed * tick_length).max(shortest).min(longest);
+    let stride = (speed * tick_length).at_least(shortest).at_most(longest);
     run.settle(stride / speed);
 
     let level = capsule.apply_axis_lock(reject(translation, posture.up));
-    let strides =
-        if level == Vector::ZERO { 0 } else { (level.length() / stride).round().max(1.0) as u32 };
+    let strides = if level == Vector::ZERO {
+        0
+    } else {
+        (level.length() / stride).round().at_least(1.0) as u32
+    };
     // Taking several strides as one, where nothing is met, saves most of the time.
     let at_once = (longest / stride) as u32;
     let (velocity, dt) =
@@ -96,7 +99,7 @@ impl DryRun<'_> {
     fn settle(&mut self, dt: f32) {
         let (start, capsule) = (self.state, &self.tuning.capsule);
         self.state.setup.locomotion = Locomotion::Manual;
-        self.tick(-start.posture.up * (capsule.snap_distance.max(capsule.skin) / dt), dt);
+        self.tick(-start.posture.up * (capsule.snap_distance.at_least(capsule.skin) / dt), dt);
         if !self.state.mode.is_ground() {
             self.state = start;
         }
@@ -124,7 +127,8 @@ impl DryRun<'_> {
         let is_clear = match (before.mode.ground(), self.state.mode.ground()) {
             (Some(old), Some(new)) => {
                 let along = |normal| moved.distance(tilt_onto_plane(velocity * dt, normal, up));
-                along(old.normal).max(along(new.normal)) < slop && self.report.contacts.len() == 1
+                along(old.normal).at_least(along(new.normal)) < slop
+                    && self.report.contacts.len() == 1
             }
             (None, None) => self.report.contacts.is_empty(),
             _ => false,

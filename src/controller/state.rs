@@ -11,7 +11,7 @@ use crate::input::Locomotion;
 use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
-use crate::math::{reject, to_f64};
+use crate::math::{Bound, reject, to_f64};
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
 use crate::support::{Anchor, Rider, Support};
@@ -248,7 +248,9 @@ impl State {
             (self.posture.up, LEVEL_SLACK * (own.length() + self.velocity.frame.length()));
         match &self.mode {
             MovementMode::Mounted => return,
-            MovementMode::Ground(ground) if own.dot(up).min(own.dot(ground.normal)) <= slack => {
+            MovementMode::Ground(ground)
+                if own.dot(up).at_most(own.dot(ground.normal)) <= slack =>
+            {
                 let is_along = own.dot(ground.normal).abs() <= slack;
                 self.velocity.own = if is_along { own } else { reject(own, up) };
             }

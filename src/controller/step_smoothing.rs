@@ -2,7 +2,7 @@
 
 use rapier3d::math::Vector;
 
-use crate::math::exp;
+use crate::math::{Bound, exp};
 use crate::motor::Capsule;
 
 /// How fast the step offset decays, per second. Faster makes the camera jolt on each stair, and
@@ -24,8 +24,11 @@ impl StepOffset {
     /// not explain. A ramp therefore adds no offset, and a step adds all of its height.
     pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vector, normals: [Vector; 2]) {
         let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
-        let unexplained =
-            if before * after > 0.0 { before.abs().min(after.abs()).copysign(before) } else { 0.0 };
+        let unexplained = if before * after > 0.0 {
+            before.abs().at_most(after.abs()).copysign(before)
+        } else {
+            0.0
+        };
         if unexplained.abs() > capsule.tolerance {
             let limit = capsule.max_step_down();
             let height = (self.height - unexplained).clamp(-limit, limit);

@@ -9,7 +9,7 @@ use super::modes::ledge::ledge_beside;
 use super::state::Posture;
 use crate::backend::{QueryContext, ReadWorld};
 use crate::error::{Error, Named};
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{
     GroundStart, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint, slide, step_slide,
 };
@@ -108,7 +108,7 @@ impl Nudge<'_> {
             (ground.offset, ground.normal) = (found.point - found.position, found.normal);
         }
         let risen = (self.posture.base - start).as_vec3().dot(up);
-        level + up * (delta.dot(up) - risen.max(0.0)).max(0.0)
+        level + up * (delta.dot(up) - risen.at_least(0.0)).at_least(0.0)
     }
 
     /// Slides by `delta`. The character lets go of a ledge that is then out of reach.

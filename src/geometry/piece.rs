@@ -8,6 +8,7 @@ use super::plane_solver::Plane;
 use super::primitive::Primitive;
 use super::separating_plane::SeparatingPlane;
 use super::separation::{Separation, nearer_end};
+use crate::math::Bound;
 
 /// A capsule to cast. With a zero `core` it is a sphere.
 #[derive(Clone, Copy)]
@@ -139,7 +140,7 @@ impl Piece {
     /// `normal`.
     pub fn bounding_plane(&self, normal: Vector, shape: CastShape) -> Plane {
         let extent = self.primitive.extent(normal) + self.border;
-        Plane { normal, offset: extent + shape.radius - normal.dot(shape.core).min(0.0) }
+        Plane { normal, offset: extent + shape.radius - normal.dot(shape.core).at_most(0.0) }
     }
 
     /// Returns the normal of the flat face that points most nearly along `direction`, if any.

@@ -7,6 +7,7 @@ use super::distance::cuboid::Cuboid;
 use super::distance::segment;
 use super::distance::triangle::Triangle;
 use super::separation::Separation;
+use crate::math::Bound;
 
 /// A convex shape, in the query's frame.
 #[derive(Clone)]
@@ -44,7 +45,7 @@ impl Primitive {
         match self {
             Self::Triangle(triangle) => triangle.extent(direction),
             Self::Cuboid(cuboid) => cuboid.extent(direction),
-            Self::Segment(a, b) => direction.dot(*a).max(direction.dot(*b)),
+            Self::Segment(a, b) => direction.dot(*a).at_least(direction.dot(*b)),
             Self::HalfSpace { normal, extent } if *normal == direction => *extent,
             Self::HalfSpace { .. } => f32::INFINITY,
             Self::Convex(convex) => convex.extent(direction),

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use rapier3d::math::{Rotation, Vector};
 
-use crate::math::{angle_between, rotation_about, sin_cos};
+use crate::math::{Bound, angle_between, rotation_about, sin_cos};
 
 /// Two directions that are within this many radians of opposite count as opposite. Their cross
 /// product would be mostly rounding, and would give a random axis to turn about.
@@ -40,6 +40,6 @@ pub(crate) fn tilt_towards(
 ) -> (Rotation, Vector) {
     let angle = angle_between(up, wanted);
     let axis = up.cross(wanted).try_normalize().filter(|_| angle < PI - OPPOSITE_ANGLE);
-    let rotation = rotation_about(axis.unwrap_or(facing), angle.min(max_angle));
+    let rotation = rotation_about(axis.unwrap_or(facing), angle.at_most(max_angle));
     (rotation, if angle <= max_angle { wanted } else { (rotation * up).normalize() })
 }

@@ -2,7 +2,7 @@
 
 use rapier3d::math::Vector;
 
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 
 /// A velocity that rises by less than this fraction of its length is level. Rounding would
 /// otherwise lift a character off the ground when its velocity is read and set again.
@@ -18,7 +18,7 @@ const TAKE_OFF_COS: f32 = 0.7;
 /// That is no take-off, which shows in its not rising any faster than before.
 pub(crate) fn leaves_ground(velocity: Vector, normal: Vector, up: Vector, climbing: f32) -> bool {
     let (speed, rise, away) = (velocity.length(), velocity.dot(up), velocity.dot(normal));
-    rise.min(away) > LEVEL_SLACK * speed
+    rise.at_most(away) > LEVEL_SLACK * speed
         && (rise > climbing + LEVEL_SLACK * speed || away > TAKE_OFF_COS * speed)
 }
 
@@ -31,6 +31,6 @@ pub(crate) fn as_walk(velocity: Vector, normal: Vector, up: Vector) -> Vector {
     if !slope_rise.is_finite() {
         return level;
     }
-    let rise = velocity.dot(up).clamp(slope_rise.min(0.0), slope_rise.max(0.0));
+    let rise = velocity.dot(up).clamp(slope_rise.at_most(0.0), slope_rise.at_least(0.0));
     if rise == 0.0 { level } else { level.normalize_or_zero() * (level + up * rise).length() }
 }

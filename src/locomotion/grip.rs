@@ -3,7 +3,7 @@
 use rapier3d::math::Vector;
 
 use crate::config::CharacterConfig;
-use crate::math::{exp, powf, reject};
+use crate::math::{Bound, exp, powf, reject};
 
 /// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
 /// a slide is as long at any other rate.
@@ -47,7 +47,7 @@ impl Grip {
     /// Returns how fast a slide over this ground decays, per second.
     #[inline]
     pub fn sliding_rate(&self, config: &CharacterConfig) -> f32 {
-        REFERENCE_RATE * config.slide_grip_factor * self.friction.max(0.0) * self.factor
+        REFERENCE_RATE * config.slide_grip_factor * self.friction.at_least(0.0) * self.factor
     }
 
     /// Returns the acceleration with which a character slips down ground with this `normal`. It is
@@ -60,8 +60,8 @@ impl Grip {
         up: Vector,
     ) -> Vector {
         let (downhill, friction) = (reject(normal, up), self.sliding_rate(config) / PLAIN_RATE);
-        let excess = (downhill.length() - friction * normal.dot(up)).max(0.0);
-        downhill.normalize_or_zero() * (excess * -gravity.dot(up).min(0.0))
+        let excess = (downhill.length() - friction * normal.dot(up)).at_least(0.0);
+        downhill.normalize_or_zero() * (excess * -gravity.dot(up).at_most(0.0))
     }
 
     /// Returns the braking over `dt`. A knock-back slides as far on a deck as on the floor, however

@@ -1,6 +1,7 @@
 //! The timers and counts behind coyote time, jump buffering, air jumps and variable jump height.
 
 use crate::config::JumpConfig;
+use crate::math::Bound;
 
 /// How long `just_jumped` and `just_landed` stay true in the snapshot, in seconds. With one tick, a
 /// game that draws less often than it steps would miss the animation.
@@ -30,7 +31,7 @@ impl JumpState {
         let Self { coyote_timer, buffer_timer, jumped_timer, landed_timer, .. } = self;
         let timers = [coyote_timer, buffer_timer, jumped_timer, landed_timer];
         for timer in timers.into_iter().filter(|timer| **timer > 0.0) {
-            *timer = (*timer - dt).max(0.0);
+            *timer = (*timer - dt).at_least(0.0);
         }
         if is_pressed {
             self.buffer_timer = config.buffer_time;

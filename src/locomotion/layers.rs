@@ -5,6 +5,7 @@ use rapier3d::math::Vector;
 
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
 use crate::layered_move::{LayeredMove, MoveId};
+use crate::math::Bound;
 
 /// The most layered moves that run at once, so that the list never allocates.
 const MAX_LAYERS: usize = 8;
@@ -67,12 +68,12 @@ impl Layers {
         let mut blend = Blend { velocity, travel, replaced: 0.0, gravity_scale: 1.0 };
         for (_, layer) in self.running.iter().rev() {
             let hidden = if layer.replaces { blend.replaced } else { 0.0 };
-            let share = ((layer.seconds / dt).min(1.0) - hidden).max(0.0);
+            let share = ((layer.seconds / dt).at_most(1.0) - hidden).at_least(0.0);
             blend.travel += layer.velocity * (share * dt);
             blend.replaced += if layer.replaces { share } else { 0.0 };
             blend.gravity_scale *= 1.0 + (layer.gravity_scale - 1.0) * share;
         }
-        blend.gravity_scale = blend.gravity_scale.min(LARGEST);
+        blend.gravity_scale = blend.gravity_scale.at_most(LARGEST);
         blend
     }
 
@@ -82,7 +83,7 @@ impl Layers {
         let mut ended = ArrayVec::new();
         self.running.retain(|(_, layer)| {
             layer.seconds -= dt;
-            let goes_on = layer.seconds >= (SPENT * dt).max(SHORTEST_TICK);
+            let goes_on = layer.seconds >= (SPENT * dt).at_least(SHORTEST_TICK);
             ended.extend((!goes_on).then_some(*layer));
             goes_on
         });
@@ -94,7 +95,7 @@ impl Layers {
     pub fn end_rise(&mut self, up: Vector) -> f32 {
         let thrown = self.running.iter_mut().filter(|(_, layer)| layer.gravity_scale > 0.0);
         thrown.fold(0.0, |sum, (_, layer)| {
-            let rise = layer.velocity.dot(up).max(0.0);
+            let rise = layer.velocity.dot(up).at_least(0.0);
             layer.velocity -= up * rise;
             sum + rise
         })

@@ -6,7 +6,7 @@ use super::controls::Intent;
 use super::grip::{Braking, Grip};
 use crate::config::CharacterConfig;
 use crate::error::LARGEST;
-use crate::math::{move_towards, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, move_towards, planar_direction, reject, shear_onto_plane};
 
 /// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never
 /// reaches zero, so the character would creep for ever and never sleep.
@@ -59,8 +59,8 @@ pub(crate) fn on_ground(
         return Steered::steady(wish, dt);
     }
     if intent.is_crouch_sliding {
-        let slower = (velocity.length() - config.crouch.slide_deceleration * dt).max(0.0);
-        let end = velocity.clamp_length_max(slower.max(config.crouch.speed));
+        let slower = (velocity.length() - config.crouch.slide_deceleration * dt).at_least(0.0);
+        let end = velocity.clamp_length_max(slower.at_least(config.crouch.speed));
         return Steered { velocity: end, travel: (velocity + end) * (0.5 * dt) };
     }
     if wish == Vector::ZERO {
@@ -75,8 +75,8 @@ pub(crate) fn on_ground(
     }
     let mut velocity = velocity;
     // Speed from a knock or a landing is lost as it would be with the stick released.
-    let top = config.max_run_vel.max(config.max_walk_vel);
-    if velocity.length_squared() > OVERSPEED_SQUARED * wish.length_squared().max(top * top) {
+    let top = config.max_run_vel.at_least(config.max_walk_vel);
+    if velocity.length_squared() > OVERSPEED_SQUARED * wish.length_squared().at_least(top * top) {
         let own = velocity.clamp_length_max(wish.length());
         velocity = own.lerp(velocity, grip.braking(config, is_knocked, dt).kept);
     }
@@ -108,15 +108,15 @@ pub(crate) fn in_air(
     let mut change = air_control(planar, intent, config, dt) - planar;
     // Steering into the slope would hold the character up on it.
     if let Some(downhill) = steep_slope.and_then(|normal| planar_direction(normal, up)) {
-        change -= downhill * change.dot(downhill).min(0.0);
+        change -= downhill * change.dot(downhill).at_most(0.0);
     }
     let start = velocity + change;
     let is_falling = start.dot(gravity) > 0.0;
     let mut end =
         start + gravity * (dt * if is_falling { config.falling_gravity_scale } else { 1.0 });
     end += lift * dt;
-    let fastest = config.air.max_fall_speed.max(-start.dot(up));
-    end += up * (-end.dot(up) - fastest).max(0.0);
+    let fastest = config.air.max_fall_speed.at_least(-start.dot(up));
+    end += up * (-end.dot(up) - fastest).at_least(0.0);
     end = end.clamp_length_max(LARGEST);
     // The mean velocity is exact under steady gravity, so a jump is as high at any tick rate.
     Steered { velocity: end, travel: (start + end) * (0.5 * dt) }
@@ -130,7 +130,7 @@ fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f3
         return planar * Braking::exponential(config.air.drag * dt).kept;
     };
     // Holding the stick the way that a launch goes must not brake it.
-    let speed = intent.planar.length().max(planar.dot(direction));
+    let speed = intent.planar.length().at_least(planar.dot(direction));
     move_towards(planar, direction * speed, config.air.acceleration * dt)
 }
 
@@ -153,7 +153,8 @@ pub(crate) fn uphill_jump_rise(
         return 0.0;
     };
     let (speed, launch, g) = (velocity.dot(heading), config.jump_vel, -gravity.dot(up));
-    let (grade, gain) = (rise / speed, intent.planar.dot(heading).min(velocity.length()) - speed);
+    let (grade, gain) =
+        (rise / speed, intent.planar.dot(heading).at_most(velocity.length()) - speed);
     if gain <= 0.0 || g <= 0.0 {
         return rise;
     }
@@ -165,7 +166,9 @@ pub(crate) fn uphill_jump_rise(
     let (pull, gaining_time) = (g + grade * acceleration, gain / acceleration);
     let if_gaining_to_apex = launch * (pull / g).sqrt();
     let needed = match gaining_time * pull < if_gaining_to_apex {
-        true => grade * gain + (launch * launch - g * grade * gain * gaining_time).max(0.0).sqrt(),
+        true => {
+            grade * gain + (launch * launch - g * grade * gain * gaining_time).at_least(0.0).sqrt()
+        }
         false => if_gaining_to_apex,
     };
     rise + needed - launch

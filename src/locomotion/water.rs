@@ -5,6 +5,7 @@ use rapier3d::math::Vector;
 use super::controls::Intent;
 use super::steering::Steered;
 use crate::config::CharacterConfig;
+use crate::math::Bound;
 
 /// The fastest that treading water lifts a swimmer, as a fraction of its swimming speed. At 1 it
 /// could not dive, and near 0 it would take long to come up.
@@ -17,12 +18,12 @@ const SURFACING_RATE: f32 = 0.5;
 /// strokes up out of the water, and it treads water while the surface is within its own height.
 pub(crate) fn keep_to_surface(intent: &mut Intent, depth: f32, config: &CharacterConfig) {
     let water = &config.flight;
-    let surfacing = SURFACING_RATE * water.water_drag * depth.max(0.0);
+    let surfacing = SURFACING_RATE * water.water_drag * depth.at_least(0.0);
     let height = 2.0 * (config.capsule_half_height + config.capsule_radius);
     if !intent.is_direct && depth < height && water.buoyancy >= 1.0 {
-        intent.rise += surfacing.min(TREADING_SPEED * water.swim_speed);
+        intent.rise += surfacing.at_most(TREADING_SPEED * water.swim_speed);
     }
-    intent.rise = intent.rise.min(surfacing);
+    intent.rise = intent.rise.at_most(surfacing);
     // A given velocity acts at once, which would hold the swimmer up in the air.
     intent.is_direct &= depth > -config.skin;
 }

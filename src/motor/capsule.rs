@@ -4,7 +4,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 
 use crate::geometry::{CastShape, Piece, Separation};
-use crate::math::{reject, sin_cos};
+use crate::math::{Bound, reject, sin_cos};
 
 /// The slop, as a fraction of the skin. A seam that juts out by less is slid over, where it would
 /// otherwise take speed from the move.
@@ -86,17 +86,17 @@ impl Capsule {
             skin: spec.skin,
             padded_radius,
             slop,
-            tolerance: (spec.radius * TOLERANCE_PER_RADIUS).min(MAX_TOLERANCE_PER_SLOP * slop),
+            tolerance: (spec.radius * TOLERANCE_PER_RADIUS).at_most(MAX_TOLERANCE_PER_SLOP * slop),
             min_walkable_cos: cos - SLOPE_COS_SLACK,
             step_height: spec.step_height,
             step_run: (spec.step_height * cos / sin)
-                .min(MAX_STEP_RUN * padded_radius)
-                .max(padded_radius),
+                .at_most(MAX_STEP_RUN * padded_radius)
+                .at_least(padded_radius),
             snap_distance: spec.snap_distance,
             min_tread_depth: spec
                 .min_tread_depth
-                .max(shallowest * slop)
-                .min(deepest * padded_radius),
+                .at_least(shallowest * slop)
+                .at_most(deepest * padded_radius),
             has_flat_foot: spec.has_flat_foot,
             locked_axis: spec.locked_axis.and_then(Vector::try_normalize),
         }
@@ -154,7 +154,7 @@ impl Capsule {
 
     /// Returns the height of the tallest step that is walked down without leaving the ground.
     pub fn max_step_down(&self) -> f32 {
-        self.step_height.max(self.snap_distance)
+        self.step_height.at_least(self.snap_distance)
     }
 
     /// Removes the part of `v` that lies along the locked axis, if there is one.

@@ -9,7 +9,7 @@ use super::nearby_collider::NearbyCollider;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{BodyRef, Manners};
 use crate::geometry::{Piece, Plane, Separation};
-use crate::math::{planar_direction, rotation_about};
+use crate::math::{Bound, planar_direction, rotation_about};
 
 /// The golden angle, in radians. Its multiples are spread as evenly as can be, so characters that
 /// spawn at one point do not all leave it along one line.
@@ -75,25 +75,27 @@ impl Encounter {
         let (_, radius) = collider.and_then(|other| other.capsule_size()).unwrap_or_default();
         let (expected, safe) = match own_body {
             None => (gap, gap),
-            Some(_) => (0.5 * (gap - approach - retreat), (GIVE_WAY_RANGE * radius).max(0.5 * gap)),
+            Some(_) => {
+                (0.5 * (gap - approach - retreat), (GIVE_WAY_RANGE * radius).at_least(0.5 * gap))
+            }
         };
         let is_airborne = viewpoint.ground.is_none();
         Self {
             separation,
             away,
             gap,
-            skin: collider.map_or(0.0, |collider| collider.contact_skin()).max(capsule.skin),
+            skin: collider.map_or(0.0, |collider| collider.contact_skin()).at_least(capsule.skin),
             approach: travel.dot(away),
             retreat,
             unshared_carry: if is_airborne {
-                approach.min(-carry.dot(normal)).max(0.0)
+                approach.at_most(-carry.dot(normal)).at_least(0.0)
             } else {
                 0.0
             },
             goes_first: own_body.and_then(|body| goes_first(viewpoint, body, other, away)),
             manners: collider.and_then(|collider| collider.manners()).unwrap_or_default(),
-            share: expected.min(safe).min(gap).max(0.0),
-            is_wary: safe < expected.min(gap),
+            share: expected.at_most(safe).at_most(gap).at_least(0.0),
+            is_wary: safe < expected.at_most(gap),
         }
     }
 
@@ -104,7 +106,7 @@ impl Encounter {
             (true, _, true) => SHOVE_PRESS,
             _ => 0.0,
         };
-        self.share + (press * self.skin + self.gap.min(0.0)).max(0.0)
+        self.share + (press * self.skin + self.gap.at_most(0.0)).at_least(0.0)
     }
 }
 
@@ -121,7 +123,7 @@ fn goes_first(
     let is_faced = away.dot(other.motion.start.rotation * Vector::NEG_Z);
     let is_abreast = (faces_other - is_faced).abs() < ABREAST_COS;
     let is_senior = rank(viewpoint.query.own_body) < rank(other.body);
-    (faces_other.min(is_faced) < HEAD_ON_COS).then_some(if is_abreast {
+    (faces_other.at_most(is_faced) < HEAD_ON_COS).then_some(if is_abreast {
         is_senior
     } else {
         faces_other < is_faced
@@ -139,8 +141,10 @@ pub(super) fn character_plane(
     let (encounter, capsule) = (Encounter::new(viewpoint, other, piece), &viewpoint.capsule);
     let Separation { normal, point, .. } = encounter.separation;
     // Being forced out of one character may lead into another, which then makes room in its turn.
-    let room = encounter.room(viewpoint.is_walking) - normal.dot(viewpoint.forced_move).min(0.0);
-    let taken_back = (encounter.unshared_carry - (encounter.gap - room).max(0.0)).max(0.0);
+    let room =
+        encounter.room(viewpoint.is_walking) - normal.dot(viewpoint.forced_move).at_most(0.0);
+    let taken_back =
+        (encounter.unshared_carry - (encounter.gap - room).at_least(0.0)).at_least(0.0);
     let plane = Plane::through(viewpoint.carry + normal * (taken_back - room), normal);
     // A head stops a fall as a floor does, and does not turn it into speed sideways.
     let is_walkable = viewpoint.ground.is_none() && capsule.is_walkable(normal);

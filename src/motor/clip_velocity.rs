@@ -13,6 +13,7 @@ use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
 use super::path::SlideConstraint;
 use crate::geometry::Plane;
+use crate::math::Bound;
 
 /// Returns the velocity nearest to `velocity` that does not run into what `slide` touches. Walkable
 /// surfaces are left to the search for ground.
@@ -38,7 +39,7 @@ pub(crate) fn clip_velocity(
     for contact in contacts.clone() {
         let normal = contact.normal();
         let surface = near.velocity_at(contact.collider, contact.point) - frame;
-        fastest_surface = fastest_surface.max(surface.distance(carried));
+        fastest_surface = fastest_surface.at_least(surface.distance(carried));
         let closing_speed = normal.dot(surface);
         let is_newly_hit = contact.clearance(near.viewpoint.carry) > capsule.slop;
         let offset = match near.collider(contact.collider).kind {
@@ -47,10 +48,10 @@ pub(crate) fn clip_velocity(
             ColliderKind::Light { .. } if is_newly_hit => continue,
             // A character is about to make room for one that is pushed, and would wedge it out.
             ColliderKind::Character if contacts.clone().any(is_pushing) => continue,
-            ColliderKind::Character => closing_speed.min(normal.dot(carried).max(0.0)),
+            ColliderKind::Character => closing_speed.at_most(normal.dot(carried).at_least(0.0)),
             // A dynamic body may stop the capsule, but gives it speed only through an impulse.
             ColliderKind::Heavy | ColliderKind::Light { .. } => {
-                closing_speed.min(normal.dot(velocity).max(normal.dot(carried)))
+                closing_speed.at_most(normal.dot(velocity).at_least(normal.dot(carried)))
             }
         };
         planes.push(Plane { normal, offset });
@@ -58,7 +59,7 @@ pub(crate) fn clip_velocity(
     if planes.is_empty() {
         return velocity;
     }
-    let push = planes.iter().fold(0.0, |most, plane| (-plane.clearance(carried)).max(most));
+    let push = planes.iter().fold(0.0, |most, plane| (-plane.clearance(carried)).at_least(most));
     let farthest =
         velocity.distance(carried) + fastest_surface + MAX_WEDGE_GAIN * push + capsule.slop;
     add_axis_lock(&mut planes, capsule, velocity);

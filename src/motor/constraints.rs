@@ -11,6 +11,7 @@ use super::path::SlideConstraint;
 use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::geometry::{Plane, solve_planes};
+use crate::math::Bound;
 
 /// The most that a wedge may multiply a push by. With more, a descending slab that is almost level
 /// would shoot the capsule out sideways, where it should crush.
@@ -80,7 +81,7 @@ pub(super) fn keep_falling(
     // Each plane is moved back to the start, so that only the capsule's own push is taken away.
     let facing_up = planes.iter().filter(|plane| plane.normal.dot(up) > -SHEER_COS);
     let behind_start =
-        |plane: &Plane| Plane { offset: plane.offset.min(plane.normal.dot(start)), ..*plane };
+        |plane: &Plane| Plane { offset: plane.offset.at_most(plane.normal.dot(start)), ..*plane };
     let limits: Planes = Plane::through(level, up)
         .both_sides()
         .into_iter()
@@ -102,7 +103,7 @@ pub(super) fn add_slide_constraint(
             planes.extend(Plane::through(target, normal).both_sides());
         }
         SlideConstraint::NoClimbing => {
-            let highest = target.dot(up).max(start.dot(up));
+            let highest = target.dot(up).at_least(start.dot(up));
             planes.push(Plane { normal: -up, offset: -highest });
         }
     }

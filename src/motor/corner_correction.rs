@@ -10,7 +10,7 @@ use super::down_cast::SHEER_COS;
 use super::overlap::fits;
 use super::path::{Path, Start};
 use super::slide::slide;
-use crate::math::planar_direction;
+use crate::math::{Bound, planar_direction};
 
 /// Makes the move of `path` again, beside the edge that has turned `slid` down. It fails unless the
 /// bare capsule is at most `max_graze` under that edge, and has room to pass it.
@@ -27,11 +27,12 @@ pub(crate) fn correct_corner(
     let outward = planar_direction(capsule.apply_axis_lock(edge.normal()), up)?;
     let graze = padded_radius * (1.0 - edge.normal().dot(outward)) - skin;
     let beside = |base: Vector| {
-        base + outward * (padded_radius + tolerance - (base - edge.point).dot(outward)).max(0.0)
+        base + outward
+            * (padded_radius + tolerance - (base - edge.point).dot(outward)).at_least(0.0)
     };
     // A roof that slopes on beyond the point touched is no edge, and leaves no room level with it.
     let target = beside(path.to);
-    let level_with_edge = target + up * (edge.point - target - core).dot(up).max(0.0);
+    let level_with_edge = target + up * (edge.point - target - core).dot(up).at_least(0.0);
     if graze > max_graze + slop || !fits(&mut motor.near, level_with_edge, skin - slop) {
         return None;
     }

@@ -9,6 +9,7 @@ use super::nearby_collider::ColliderKind;
 use super::path::Goal;
 use super::relaxation::Relaxation;
 use crate::geometry::Plane;
+use crate::math::Bound;
 
 /// How many times the movers' pushes are averaged. With fewer rounds, a capsule between two closing
 /// walls would sit off centre and jump from one side to the other.
@@ -38,7 +39,8 @@ pub(super) fn settle_crush(constraints: &Constraints, goal: &Goal) -> (Vector, O
     }
     let mut pushed = goal.path.from.position(goal.unmoved);
     for _ in 0..CENTRING_ROUNDS {
-        let pushes = movers.iter().map(|plane| plane.normal * (-plane.clearance(pushed)).max(0.0));
+        let pushes =
+            movers.iter().map(|plane| plane.normal * (-plane.clearance(pushed)).at_least(0.0));
         let count = pushes.clone().filter(|push| *push != Vector::ZERO).count();
         pushed += pushes.sum::<Vector>() / count.max(1) as f32;
     }
@@ -63,6 +65,7 @@ fn find_crushing_pair(
         .iter()
         .filter(|(plane, _)| depth(plane) > -skin)
         .min_by(|a, b| agreement(&a.0).total_cmp(&agreement(&b.0)))?;
-    let depth = depth(deepest) + if against == crusher { 0.0 } else { depth(opposite).max(0.0) };
+    let depth =
+        depth(deepest) + if against == crusher { 0.0 } else { depth(opposite).at_least(0.0) };
     (depth > 0.0).then_some(Crush { crusher: *crusher, against: *against, depth })
 }

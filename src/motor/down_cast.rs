@@ -7,6 +7,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
 use crate::geometry::{CastShape, Piece, Separation, time_of_impact};
+use crate::math::Bound;
 
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.
@@ -87,7 +88,7 @@ pub(super) fn cast_down(
                 let rank = hit.depth - if is_present { shape.tolerance } else { 0.0 };
                 if rank < best_rank {
                     (best_rank, found.floor) = (rank, Some(hit));
-                    limit = limit.min(hit.depth + TIE_DEPTH * shape.tolerance);
+                    limit = limit.at_most(hit.depth + TIE_DEPTH * shape.tolerance);
                     if is_present && hit.depth == 0.0 {
                         break;
                     }

@@ -9,7 +9,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, cast_rod, probe_floor};
 use crate::geometry::Separation;
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 
 /// How much narrower than the skin the sole is, in slops. A sole of the full width would stand on
 /// each seam of a wall that the capsule slides down.
@@ -59,7 +59,7 @@ fn highest_rim(near: &mut Surroundings, base: Vector, is_landing: bool) -> Optio
     let mut best: Option<(SurfaceContact, f32, f32)> = None;
     for piece in pieces {
         let collider = &colliders[piece.owner];
-        let fallen = if is_landing { (collider.start - base).dot(up).max(0.0) } else { 0.0 };
+        let fallen = if is_landing { (collider.start - base).dot(up).at_least(0.0) } else { 0.0 };
         let over_sole = base + up * (fallen + PROBE_MARGIN * slop - padded_radius);
         let farthest = fallen + 2.0 * padded_radius;
         let Some(found) = piece.separation_within(over_sole, Vector::ZERO, farthest) else {

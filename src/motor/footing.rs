@@ -22,6 +22,7 @@ use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Plane, time_of_impact};
+use crate::math::Bound;
 
 /// The most times that the capsule is moved aside and put down again. Each round meets one more
 /// wall, and the cap bounds the time that is spent where there is no room.
@@ -125,7 +126,7 @@ fn ground_on_line(
     let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
     let highest_floor = stride.start.highest_floor(&capsule);
     // On short treads, one stride can cross two steps.
-    let top = level.max(highest_floor + step_height + padded_radius);
+    let top = level.at_least(highest_floor + step_height + padded_radius);
     let (from, depth) = (place + up * (top - place.dot(up)), top - level + stride.max_drop);
     let sphere = capsule.sphere(padded_radius);
     let bounds = sphere.swept_bounds(from, from - up * depth);

@@ -7,6 +7,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{CanonicalOrder, ColliderRef, PieceSink, all_colliders_near, decompose};
 use crate::geometry::{PartIndex, Piece, Vertices};
+use crate::math::Bound;
 
 /// The extra gap that is kept to a soft body, as a fraction of Rapier's prediction distance. Its
 /// solver cannot be told to ignore a character's own body, which would push with infinite mass if
@@ -118,7 +119,7 @@ fn add_pieces(
     let (mut pose, mut skin) = (&motion.end, collider.contact_skin());
     if collider.is_character() {
         // Two characters keep the thicker of their skins between them.
-        skin = (skin - viewpoint.capsule.skin).max(0.0);
+        skin = (skin - viewpoint.capsule.skin).at_least(0.0);
     }
     if collider.is_soft() {
         skin += SOFT_STANDOFF * viewpoint.query.world.params.prediction_distance();

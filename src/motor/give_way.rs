@@ -11,7 +11,7 @@ use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::math::{move_towards, planar_direction};
+use crate::math::{Bound, move_towards, planar_direction};
 
 /// An overlap of more than this fraction of the skin was forced. It is deeper than both presses
 /// together, so that no walker can move an idle character.
@@ -78,13 +78,14 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
             && let Some((distance, limit)) = step_back(&other, willingness)
         {
             let yielded = yielded.get_or_insert_with(|| unhindered_part(viewpoint, own_move));
-            *yielded += other.away * (distance.min(limit) - yielded.dot(other.away)).max(0.0);
-            longest = longest.max(limit);
+            *yielded +=
+                other.away * (distance.at_most(limit) - yielded.dot(other.away)).at_least(0.0);
+            longest = longest.at_least(limit);
         }
     }
-    let friction = PACKING_FRICTION * (pressure - forced.length()).max(0.0);
+    let friction = PACKING_FRICTION * (pressure - forced.length()).at_least(0.0);
     let forced =
-        move_towards(forced, Vector::ZERO, friction) / (CROWDING_DAMPING * overlaps).max(1.0);
+        move_towards(forced, Vector::ZERO, friction) / (CROWDING_DAMPING * overlaps).at_least(1.0);
     (
         capsule.apply_axis_lock(yielded.unwrap_or(own_move)).clamp_length_max(longest),
         capsule.apply_axis_lock(forced).clamp_length_max(capsule.padded_radius),
@@ -95,7 +96,11 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
 /// pushing on in order to get out of the way, and one that walks freely need not.
 fn unhindered_part(viewpoint: &Viewpoint, own_move: Vector) -> Vector {
     let made = viewpoint.last_own_move().unwrap_or(own_move).dot(own_move);
-    if made > 0.0 { own_move * (made / own_move.length_squared()).min(1.0) } else { Vector::ZERO }
+    if made > 0.0 {
+        own_move * (made / own_move.length_squared()).at_most(1.0)
+    } else {
+        Vector::ZERO
+    }
 }
 
 /// Returns how far to move out of a forced overlap, for a character that last moved by `pace`. Two
@@ -104,8 +109,8 @@ fn unhindered_part(viewpoint: &Viewpoint, own_move: Vector) -> Vector {
 fn forced_distance(other: &Encounter, pace: f32) -> f32 {
     let overlap = -other.gap;
     let excess = overlap - FORCED_OVERLAP * other.skin;
-    let half = (0.5 * overlap).min(excess) - other.approach.abs() - pace;
-    half.max((1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess).max(0.0)
+    let half = (0.5 * overlap).at_most(excess) - other.approach.abs() - pace;
+    half.at_least((1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess).at_least(0.0)
 }
 
 /// Returns how far to step back for the `other` character, and the limit on that, if it has asked
@@ -119,9 +124,9 @@ fn step_back(other: &Encounter, willingness: Willingness) -> Option<(f32, f32)> 
         _ => return None,
     };
     let least_press = least_press * other.skin;
-    let kept_up =
-        other.approach + RETREAT_KEPT * other.retreat.max(0.0) - GAP_SPENT * other.gap.max(0.0);
-    let distance = kept_up - other.gap.min(0.0);
+    let kept_up = other.approach + RETREAT_KEPT * other.retreat.at_least(0.0)
+        - GAP_SPENT * other.gap.at_least(0.0);
+    let distance = kept_up - other.gap.at_most(0.0);
     (distance > least_press).then_some((distance, limit))
 }
 

@@ -5,7 +5,7 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::path::Start;
 use super::step_edge::{STEP_HEIGHT_SLACK, StepLimit};
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 
 /// Ground whose normal has a greater cosine than this with the up axis, that of 2.5°, is level. It
 /// rises by about a centimetre at most between the capsule and a step, which is not searched for.
@@ -40,7 +40,7 @@ impl GroundStart {
         let is_on_floor = capsule.is_walkable((base - point) / capsule.padded_radius);
         let rise = if is_on_floor { capsule.step_height } else { 0.0 };
         let highest_tread = point.dot(capsule.up) + rise + STEP_HEIGHT_SLACK * capsule.tolerance;
-        let roll = if is_on_floor { 0.0 } else { (base - point).dot(capsule.up).max(0.0) };
+        let roll = if is_on_floor { 0.0 } else { (base - point).dot(capsule.up).at_least(0.0) };
         Self { from, normal, point, highest_tread, roll }
     }
 
@@ -73,6 +73,7 @@ impl GroundStart {
     #[inline]
     pub(super) fn may_step_to(&self, capsule: &Capsule, point: Vector) -> bool {
         let ramp = shear_onto_plane(point - self.point, self.normal, capsule.up).dot(capsule.up);
-        point.dot(capsule.up) <= self.highest_floor(capsule) + capsule.step_height + ramp.max(0.0)
+        point.dot(capsule.up)
+            <= self.highest_floor(capsule) + capsule.step_height + ramp.at_least(0.0)
     }
 }

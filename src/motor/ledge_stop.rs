@@ -11,7 +11,7 @@ use super::step_slide::step_slide;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{probe_floor, probe_offsets};
-use crate::math::{planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
 /// told from the face. With more, the round foot would sink by over half a millimetre.
@@ -90,13 +90,13 @@ fn excess_over_drop(
     let (outward, most) = if out.length() > MAX_OVERHANG * padded_radius {
         // A character that has landed farther out may stay there.
         let was_out = nearest_floor(near, from, start.point, start.normal).1.length();
-        (out.normalize(), out.length() - was_out.max(MAX_OVERHANG * padded_radius))
+        (out.normalize(), out.length() - was_out.at_least(MAX_OVERHANG * padded_radius))
     } else {
         // A rounded edge shows only by growing steeper.
         let is_steeper = ground.normal.dot(up) < start.normal.dot(up);
         (planar_direction(ground.normal, up).filter(|_| is_steeper)?, f32::INFINITY)
     };
-    let excess = most.min((ground.position - from).dot(outward));
+    let excess = most.at_most((ground.position - from).dot(outward));
     (excess > 0.0 && !has_floor_beyond(near, point, outward)).then_some((outward, excess))
 }
 

@@ -6,6 +6,7 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
 use crate::error::is_valid_pose;
 use crate::geometry::Separation;
+use crate::math::Bound;
 use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
 
@@ -153,9 +154,9 @@ fn read_moving_body(
     };
     let motion = Motion::read(body, query.order, query.world.params);
     let start = motion.displacement_at(viewpoint.origin);
-    let travel = start.length_squared().min(start.distance_squared(viewpoint.carry)).sqrt();
+    let travel = start.length_squared().at_most(start.distance_squared(viewpoint.carry)).sqrt();
     // A body that outruns every expected mover has teleported, and did not sweep the space between.
-    if travel > query.max_mover_travel().max(query.teleport_distance) {
+    if travel > query.max_mover_travel().at_least(query.teleport_distance) {
         return (kind, Motion::at_rest(motion.end), Vector::ZERO);
     }
     if kind.is_light()
@@ -181,7 +182,7 @@ fn read_character(
         ridden.map_or_else(|| Motion::read(body, query.order, query.world.params), |on| on.motion);
     let travel = motion.end.translation - motion.start.translation;
     let has_teleported =
-        travel.distance(*carry) > query.max_mover_travel().max(query.teleport_distance);
+        travel.distance(*carry) > query.max_mover_travel().at_least(query.teleport_distance);
     let motion = if has_teleported { Motion::at_rest(*body.pose()) } else { motion };
 
     let (half_height, radius) = collider.capsule_size().unwrap_or_default();

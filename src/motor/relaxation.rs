@@ -6,6 +6,7 @@ use super::constraints::Constraints;
 use super::contact_plane::ContactPlane;
 use super::nearby_collider::ColliderKind;
 use crate::geometry::Plane;
+use crate::math::Bound;
 
 /// How far a light body may enter the skin before it pushes the capsule, in capsule radii for a
 /// body as heavy as the character. A lighter body may enter farther in proportion. Without the
@@ -70,7 +71,7 @@ impl Relaxation {
         }
         let mut plane =
             contact.top_exit.filter(|_| self == Self::ExitUpwards).unwrap_or(contact.plane);
-        let without_push = plane.offset.min(plane.normal.dot(unmoved));
+        let without_push = plane.offset.at_most(plane.normal.dot(unmoved));
         // Another character never pushes. Nor is its skin entered, which would force it to move.
         if collider.kind == ColliderKind::Character {
             // At the start of a move, its plane may stop the carry.
@@ -83,7 +84,7 @@ impl Relaxation {
             && !contact.is_driven
         {
             let allowance = LIGHT_BODY_ALLOWANCE * capsule.radius * constraints.own_mass / mass;
-            plane.offset = without_push.max(plane.offset - allowance);
+            plane.offset = without_push.at_least(plane.offset - allowance);
         }
         plane.offset -= self.skin_fraction() * capsule.skin;
         Some(plane)

@@ -11,6 +11,7 @@ use super::nearby_collider::ColliderKind;
 use super::path::Goal;
 use super::relaxation::{RELAXATIONS, Relaxation};
 use crate::geometry::Plane;
+use crate::math::Bound;
 
 /// Finds the best position for `goal`, and the least relaxation that makes room for it. If there is
 /// none, the capsule is crushed.
@@ -19,7 +20,7 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
     let is_buried = planes.iter().any(|contact| contact.contains_core);
     // A wedge that the capsule is carried into may take back the whole of the carry.
     let carried = |contact: &ContactPlane| colliders[contact.collider].start.distance(carry);
-    let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::max);
+    let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::at_least);
     let goal = &Goal { max_deviation, ..*goal };
     let is_character =
         |contact: &ContactPlane| colliders[contact.collider].kind == ColliderKind::Character;
@@ -34,7 +35,7 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
         for contact in planes {
             if let Some(mut plane) = relaxation.apply(constraints, contact, goal.unmoved) {
                 if let Some(pushed) = pushed.filter(|_| is_character(contact)) {
-                    plane.offset = plane.offset.min(plane.normal.dot(pushed));
+                    plane.offset = plane.offset.at_most(plane.normal.dot(pushed));
                 }
                 let lifts =
                     (contact.is_walkable || exits_upwards) && capsule.is_walkable(plane.normal);
@@ -75,7 +76,7 @@ fn solve_walls_then_floors(
     let (target, up) = (goal.path.to, capsule.up);
     let from = goal.path.from.position(goal.unmoved);
     let push =
-        walls.iter().chain(floors).fold(0.0, |most, plane| (-plane.clearance(from)).max(most));
+        walls.iter().chain(floors).fold(0.0, |most, plane| (-plane.clearance(from)).at_least(most));
     let farthest = goal.max_deviation + MAX_WEDGE_GAIN * push + capsule.slop;
     let solve_near = |wanted: Vector, planes: &[Plane]| {
         solve(capsule, wanted, planes)
@@ -91,7 +92,7 @@ fn solve_walls_then_floors(
 
     let position = turned_aside.unwrap_or(target);
     let lift = |floor: &Plane| -floor.clearance(position) / floor.normal.dot(up);
-    let rise = floors.iter().map(lift).fold(0.0, f32::max);
+    let rise = floors.iter().map(lift).fold(0.0, f32::at_least);
     if turned_aside.is_some() && rise == 0.0 {
         return turned_aside;
     }

@@ -14,6 +14,7 @@ use super::crush::settle_crush;
 use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
 use super::sweep::{SweepRequest, sweep};
+use crate::math::Bound;
 
 /// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that
 /// has given up all its skin would otherwise hit the walls that it already rests between.
@@ -48,7 +49,7 @@ fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, d
     loop {
         let capsule = near.capsule();
         let radius = (capsule.padded_radius - result.skin_given_up - depth)
-            .max(capsule.radius - BARE_OVERLAP * capsule.tolerance);
+            .at_least(capsule.radius - BARE_OVERLAP * capsule.tolerance);
         let request = SweepRequest {
             from,
             to: result.position,

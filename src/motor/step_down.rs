@@ -12,7 +12,7 @@ use super::step_edge::Edge;
 use super::stride::{MAX_TRAVEL, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::math::{planar_direction, reject};
+use crate::math::{Bound, planar_direction, reject};
 
 /// A level move whose cosine with a steep slope's normal is over this leads out over that slope.
 /// The capsule then falls, where being moved on to the slope's foot would be a lurch.
@@ -77,10 +77,10 @@ fn keeps_moving(
     let [slid, made] =
         [stride.slid.position, ground.position].map(|end| reject(end - stride.from, capsule.up));
     let outward = planar_direction(slope.normal, capsule.up).unwrap_or(Vector::ZERO);
-    let free = slid - outward * slid.dot(outward).min(0.0);
+    let free = slid - outward * slid.dot(outward).at_most(0.0);
     made.dot(free) >= MIN_FREE_MOVE * free.length_squared() - capsule.tolerance * free.length()
         && made.length()
-            <= MAX_TRAVEL * displacement.length().max(slid.length()) + capsule.tolerance
+            <= MAX_TRAVEL * displacement.length().at_least(slid.length()) + capsule.tolerance
 }
 
 /// Keeps a walker grounded on a steep `slope` while a floor is within a step below, as when it has
@@ -110,7 +110,7 @@ fn ease_off(
     let along = reject(moved * EASED_MOVE, outward);
     let (spare, own) =
         ((displacement.length_squared() - along.length_squared()).sqrt(), moved.dot(outward));
-    let out = spare.min(own.max(0.0) + MAX_EASING * displacement.length());
+    let out = spare.at_most(own.at_least(0.0) + MAX_EASING * displacement.length());
     let to = (spare >= own).then(|| slid - moved + along + outward * out)?;
     let eased =
         slide(motor, Path { from: Start::At(slid), to, constraint: SlideConstraint::OnPlane(up) });

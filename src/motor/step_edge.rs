@@ -13,7 +13,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -79,7 +79,7 @@ impl Edge {
         let normal = floor_normal(piece, &floor)?;
         let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
         let nearest = piece.separation(under_edge + up * capsule.slop, Vector::ZERO).point;
-        Some(floor.point.dot(up).max(nearest.dot(up).min(under_edge.dot(up))))
+        Some(floor.point.dot(up).at_least(nearest.dot(up).at_most(under_edge.dot(up))))
     }
 }
 
@@ -116,7 +116,8 @@ pub(super) fn step_ground(
     // Each try is given the room between the edge and the highest tread that its foot allows.
     let mut least_untried = 0.0;
     let mut try_up_to = |near: &mut Surroundings, highest: Option<f32>| {
-        let spare = Some((highest? - height).min(max_rise)).filter(|&new| new >= least_untried)?;
+        let spare =
+            Some((highest? - height).at_most(max_rise)).filter(|&new| new >= least_untried)?;
         least_untried = spare + tolerance;
         step.tread_normal(near, spare)
     };
@@ -172,7 +173,10 @@ impl Step<'_> {
         // A ramp is higher at the step itself.
         let nearest = (floor.normal != up).then(|| floor_at(first)).flatten();
         let nearest = nearest.filter(|nearest| is_on_plane_of(&capsule, nearest, &floor));
-        Some(nearest.map_or(floor.point.dot(up), |at| at.point.dot(up).max(floor.point.dot(up))))
+        Some(
+            nearest
+                .map_or(floor.point.dot(up), |at| at.point.dot(up).at_least(floor.point.dot(up))),
+        )
     }
 
     /// Says whether there is room for a tread at most `spare` above the edge. A wall fails this one
@@ -222,7 +226,7 @@ impl Step<'_> {
     fn wall_behind(&self, near: &mut Surroundings, spare: f32, length: f32) -> Option<WallHit> {
         let Capsule { up, slop, tolerance, .. } = *near.capsule();
         let (over, height) = (spare + slop + tolerance, headroom(near.capsule()) - spare);
-        cast_rod(near, self.edge.point + up * over, self.inward, length, height.max(0.0))
+        cast_rod(near, self.edge.point + up * over, self.inward, length, height.at_least(0.0))
     }
 
     /// Returns by how much the tread with this `normal` is too shallow, from `point` to the wall

@@ -14,6 +14,7 @@ use super::slide::slide;
 use super::step_down::step_down;
 use super::step_up::{Walls, get_past, sort_contacts};
 use super::surface_contact::SurfaceContact;
+use crate::math::Bound;
 
 /// Moves by `displacement`, which lies along the ground. Returns the slide, and the ground that it
 /// ended over if that is within the snap distance.
@@ -29,8 +30,9 @@ pub(crate) fn step_slide(
     let slid = slide(motor, Path { from: start.from, to: from + displacement, constraint });
     // A move up a slope overshoots its crest, so the snap may also undo the move's own rise.
     // Rolling off a step's nose is no drop either.
-    let rise = (slid.position - from).dot(up).max(0.0);
-    let max_drop = (snap_distance + start.roll + rise.min(displacement.length())).max(slop);
+    let rise = (slid.position - from).dot(up).at_least(0.0);
+    let max_drop =
+        (snap_distance + start.roll + rise.at_most(displacement.length())).at_least(slop);
 
     let mut walls = Walls::new();
     let may_get_past =

@@ -17,7 +17,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, step_ground};
 use super::stride::{MAX_TRAVEL, take_stride};
 use super::surface_contact::SurfaceContact;
-use crate::math::{planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// A contact whose normal points down by more than this sine, that of 6°, is on a roof. Ground that
 /// dips may lead under a roof, but trying that at every wall would double the cost of a slide.
@@ -161,7 +161,8 @@ fn follow_crease(
     let crease = ground_in_crease(&mut motor.near, slid.position, TOUCH_MARGIN)?;
     let line = crease.normal.cross(crease.position - crease.point).try_normalize()?;
     let moved = reject(slid.position - from, up);
-    let rest = (forward - moved).clamp_length_max((forward.length() - moved.length()).max(0.0));
+    let rest =
+        (forward - moved).clamp_length_max((forward.length() - moved.length()).at_least(0.0));
     let along = line * rest.dot(line);
     // Holding the move to the crease's plane, as well as to its two sides, would leave it only one
     // point wherever the three differ by rounding.

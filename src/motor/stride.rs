@@ -6,7 +6,7 @@ use super::capsule::Capsule;
 use super::context::{Motor, SlideResult};
 use super::footing::{Stride, find_footing};
 use super::surface_contact::SurfaceContact;
-use crate::math::reject;
+use crate::math::{Bound, reject};
 
 /// The most level travel of a stride, as a multiple of what was asked. A leaning wall pushes the
 /// capsule aside as it rises or drops, and past this the stride is shortened to avoid a lurch.
@@ -28,10 +28,10 @@ pub(super) fn take_stride(
     let Capsule { up, tolerance, .. } = *motor.near.capsule();
     let travel_to = |position: Vector| reject(position - stride.from, up).length();
     // A mover may have pushed the slide farther than the character walks.
-    let asked = displacement.length().max(travel_to(stride.slid.position));
+    let asked = displacement.length().at_least(travel_to(stride.slid.position));
     let heading = reject(displacement, up).normalize_or_zero();
     let advance_to = |position: Vector| (position - stride.from).dot(heading);
-    let least_advance = advance_to(stride.slid.position).min(0.0);
+    let least_advance = advance_to(stride.slid.position).at_most(0.0);
     let mut shortest = None;
     for fraction in STRIDE_FRACTIONS {
         let Some((result, ground)) =
@@ -40,7 +40,7 @@ pub(super) fn take_stride(
             continue;
         };
         let too_far = travel_to(ground.position) - MAX_TRAVEL * asked;
-        let excess = too_far.max(least_advance - advance_to(ground.position)) - tolerance;
+        let excess = too_far.at_least(least_advance - advance_to(ground.position)) - tolerance;
         if excess <= 0.0 {
             return Some((result, ground));
         }

@@ -11,7 +11,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, QueryContext, name_part};
 use crate::geometry::{PartIndex, Piece};
-use crate::math::to_f64;
+use crate::math::{Bound, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
@@ -143,7 +143,7 @@ impl<'a> Surroundings<'a> {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
         self.buffers.colliders.clear();
         let capsule = self.capsule();
-        let rise = (target - carry).dot(capsule.up).max(0.0);
+        let rise = (target - carry).dot(capsule.up).at_least(0.0);
         let below = target - capsule.up * (capsule.snap_distance + rise + capsule.slop);
         let bounds =
             capsule.swept_bounds(carry, target).merged(&capsule.swept_bounds(target, below));
@@ -190,7 +190,7 @@ impl<'a> Surroundings<'a> {
     fn regather(&mut self, bounds: Aabb) {
         let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
         let margin = Vector::splat(REGATHER_MARGIN * padded_radius)
-            + up.abs() * step_height.max(snap_distance);
+            + up.abs() * step_height.at_least(snap_distance);
         // Probes to either side would otherwise each discard what the other needs.
         let needed = bounds.merged(&self.capsule().bounds_at(self.viewpoint.target));
         let is_near = needed

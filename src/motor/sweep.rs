@@ -10,6 +10,7 @@ use super::path::Start;
 use super::surroundings::Gathered;
 use super::viewpoint::Viewpoint;
 use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impact};
+use crate::math::Bound;
 
 /// How far the cosine between an edge's normal and its face's may be from 1, in slops per padded
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
@@ -107,7 +108,7 @@ fn sweep_piece(
     };
     let Some(hit) = hit else { return };
     if collider.kind == ColliderKind::Fixed {
-        result.safe_fraction = result.safe_fraction.min(hit.fraction);
+        result.safe_fraction = result.safe_fraction.at_most(hit.fraction);
     }
     if result.first_hit.as_ref().is_none_or(|first| hit.comes_before(first)) {
         result.first_hit = Some(hit);
@@ -147,7 +148,7 @@ fn describe_hit(
             && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,
         top_exit: top_exit.filter(|plane| plane.offset.is_finite()),
     };
-    let penetration = if fraction > 0.0 { 0.0 } else { depth.max(0.0) };
+    let penetration = if fraction > 0.0 { 0.0 } else { depth.at_least(0.0) };
     Hit { fraction, penetration, piece: index, plane }
 }
 

@@ -8,6 +8,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{CastShape, Separation, time_of_impact};
+use crate::math::Bound;
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
 /// edge itself.
@@ -32,7 +33,8 @@ pub(super) fn probe_offsets(capsule: &Capsule, farthest: f32) -> impl Iterator<I
     let [least, greatest] = SPACING.map(|spacing| spacing * capsule.padded_radius);
     let (first, spacing) =
         (FIRST_OFFSET * capsule.padded_radius, capsule.min_tread_depth.clamp(least, greatest));
-    let next = move |&offset: &f32| (offset < farthest).then(|| (offset + spacing).min(farthest));
+    let next =
+        move |&offset: &f32| (offset < farthest).then(|| (offset + spacing).at_most(farthest));
     std::iter::successors((first <= farthest).then_some(first), next)
 }
 

@@ -5,6 +5,7 @@ use parry3d::math::Vector;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
+use crate::math::Bound;
 
 /// A contact whose normal has a smaller cosine than this with the up axis, that of 72°, is beside
 /// the foot and not under it.
@@ -45,7 +46,7 @@ pub(crate) fn find_underfoot(
         let (collider, part, point) = (piece.owner, piece.part, at.point);
         Some(Underfoot {
             contact: SurfaceContact { position: base, collider, part, point, normal },
-            drop: (at.distance - capsule.padded_radius).max(0.0) / cos,
+            drop: (at.distance - capsule.padded_radius).at_least(0.0) / cos,
             is_on_edge: normal.dot(at.normal) < ON_FACE_COS,
         })
     });

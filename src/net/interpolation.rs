@@ -8,7 +8,7 @@ use rapier3d::math::{Pose, Rotation, Vector};
 use super::message::State;
 use crate::config::CharacterConfig;
 use crate::error::{Error, Named, between, is_valid_pose, non_negative, require, time_passes};
-use crate::math::look_rotation;
+use crate::math::{Bound, look_rotation};
 use crate::saved::wire::{self, Flag};
 use crate::snapshot::{Animation, Mode};
 
@@ -127,7 +127,7 @@ impl Interpolation {
         let (to, span) = (to.as_ref().unwrap_or(&from), self.time_of(later));
         // Blending across a teleport would send the player through walls.
         let speed =
-            self.config.platform.max_mover_speed + from.speed_in_world.max(to.speed_in_world);
+            self.config.platform.max_mover_speed + from.speed_in_world.at_least(to.speed_in_world);
         let is_a_move = from.base.distance(to.base) <= f64::from(speed) * span * self.tick_length;
         let fraction =
             if span > 0.0 && is_a_move { (self.clock / span).clamp(0.0, 1.0) } else { 0.0 };

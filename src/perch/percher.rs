@@ -8,6 +8,7 @@ use super::spot::PerchSpot;
 use super::state::{Flight, PercherState, Phase};
 use super::target::Target;
 use crate::error::{Error, Named, require, time_passes, vector};
+use crate::math::Bound;
 
 /// Takes a flyer through a landing, from the request to the take-off. It avoids no obstacles, so
 /// ask for a landing from where the way to the slot is open.
@@ -142,7 +143,7 @@ impl Percher {
             _ => return,
         };
 
-        state.time_left = (state.time_left - dt).max(0.0);
+        state.time_left = (state.time_left - dt).at_least(0.0);
         if state.time_left == 0.0 {
             state.phase = next;
         }

@@ -8,7 +8,7 @@ use super::spot::{FILTER_TIME, SlotMotion};
 use super::state::{PercherState, Phase};
 use super::target::Target;
 use crate::math::{
-    COORDINATE_ROUNDING, from_scaled_axis, look_rotation, move_towards, planar_direction,
+    Bound, COORDINATE_ROUNDING, from_scaled_axis, look_rotation, move_towards, planar_direction,
     to_scaled_axis,
 };
 
@@ -38,18 +38,19 @@ impl PercherState {
         let slot_was = slot.linear_velocity - slot.linear_acceleration * dt;
         let offset = (self.position - target.position).as_vec3() + target.moved;
         let plan = Approach { offset, velocity: self.velocity - slot_was };
-        let spare = |most: f32, used: Vector| (most - used.length()).max(MIN_SPARE_EFFORT * most);
+        let spare =
+            |most: f32, used: Vector| (most - used.length()).at_least(MIN_SPARE_EFFORT * most);
         let speed = spare(profile.max_speed, slot.linear_velocity);
         let acceleration = spare(profile.max_acceleration, slot.linear_acceleration);
         // Keeping the time of arrival, while it can be met, is what makes the flyer arrive.
-        let mut duration = self.time_left.max(dt);
+        let mut duration = self.time_left.at_least(dt);
         if !plan.is_within(duration, speed, acceleration) {
             duration = plan.duration(duration, speed, acceleration);
         }
         let fraction = dt / duration;
         let wanted =
             slot_was + slot.linear_acceleration * dt + plan.velocity_at(duration, fraction);
-        let top_speed = profile.max_speed.max(self.velocity.length());
+        let top_speed = profile.max_speed.at_least(self.velocity.length());
         let velocity = move_towards(
             self.velocity,
             wanted.clamp_length_max(top_speed),
@@ -66,8 +67,8 @@ impl PercherState {
         let is_on_time = self.time_left <= 0.0 && velocity == wanted;
         // Far from the origin, the slot's place and its velocity are known only so well.
         let rounding = COORDINATE_ROUNDING * slot.pose.translation.abs().max_element();
-        let is_there = offset.length() < ARRIVAL_DISTANCE.max(rounding)
-            && plan.velocity.length() < ARRIVAL_SPEED.max(0.5 * rounding / FILTER_TIME);
+        let is_there = offset.length() < ARRIVAL_DISTANCE.at_least(rounding)
+            && plan.velocity.length() < ARRIVAL_SPEED.at_least(0.5 * rounding / FILTER_TIME);
         if (is_on_time || is_there) && has_turned {
             (self.phase, self.time_left) = (Phase::Touchdown, profile.touchdown_time);
         }
@@ -107,9 +108,9 @@ impl PercherState {
 
     /// Climbs away from the slot, without a jump in position or velocity.
     pub(super) fn veer_off(&mut self, profile: &PerchProfile, dt: f32) {
-        let climb = self.velocity.dot(self.slot_up).max(VEER_SPEED * profile.max_speed);
+        let climb = self.velocity.dot(self.slot_up).at_least(VEER_SPEED * profile.max_speed);
         let wanted = self.velocity + self.slot_up * (climb - self.velocity.dot(self.slot_up));
-        let wanted = wanted.clamp_length_max(profile.max_speed.max(self.velocity.length()));
+        let wanted = wanted.clamp_length_max(profile.max_speed.at_least(self.velocity.length()));
         self.coast(
             move_towards(self.velocity, wanted, VEER_EFFORT * profile.max_acceleration * dt),
             dt,

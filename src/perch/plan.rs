@@ -3,6 +3,8 @@
 use rapier3d::math::Vector;
 use splines::Interpolate;
 
+use crate::math::Bound;
+
 /// The fraction of the flyer's spare speed and acceleration that a plan uses. The rest is for
 /// correcting, when the slot does not go where it was expected to.
 const EFFORT: f32 = 0.6;
@@ -47,13 +49,13 @@ impl Approach {
     /// Returns the greatest acceleration. A cubic's acceleration is linear, so that is at one end.
     fn peak_acceleration(&self, duration: f32) -> f32 {
         let [a, b, ..] = self.controls(duration);
-        (a - 2.0 * b).length().max(b.length()) * 6.0 / (duration * duration)
+        (a - 2.0 * b).length().at_least(b.length()) * 6.0 / (duration * duration)
     }
 
     /// Says whether arriving after `duration` keeps within a speed and an acceleration. A flyer
     /// that is too fast already only has to get no faster.
     pub fn is_within(&self, duration: f32, speed: f32, acceleration: f32) -> bool {
-        let speed = speed.max(self.velocity.length());
+        let speed = speed.at_least(self.velocity.length());
         self.peak_acceleration(duration) <= acceleration
             && SPEED_CHECKS
                 .iter()

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldSets};
+use crate::math::Bound;
 
 /// The request for one tick of touching a dynamic body that is not the ground.
 #[derive(Clone, Copy, Debug)]
@@ -57,10 +58,13 @@ impl ContactImpulse {
     ) -> Option<Recoil> {
         let body = ImpulsePoint::new(world, self.body, self.local_point, None, buffers)?;
         let closing = (body.velocity - self.velocity).dot(self.normal);
-        let bounce = (closing * self.restitution).max(self.depenetration_speed);
+        let bounce = (closing * self.restitution).at_least(self.depenetration_speed);
         let inverse_mass = body.inverse_mass(self.normal) + self.compliance / self.mass;
-        let hit =
-            if inverse_mass > 0.0 { ((closing + bounce) / inverse_mass).max(0.0) } else { 0.0 };
+        let hit = if inverse_mass > 0.0 {
+            ((closing + bounce) / inverse_mass).at_least(0.0)
+        } else {
+            0.0
+        };
 
         let push = self.push.map_or(Vector::ZERO, |Push { direction, speed, max_impulse }| {
             let after_hit = (body.velocity - body.response * self.normal * hit).dot(direction);
@@ -74,12 +78,13 @@ impl ContactImpulse {
         // A body that is moved on must leave room for the approach that it has left.
         let (way, left) =
             (self.misplacement.dot(self.normal), closing - hit * body.inverse_mass(self.normal));
-        let advance = way.min((way - left.max(0.0) * world.integration_parameters.dt).max(0.0));
+        let advance =
+            way.at_most((way - left.at_least(0.0) * world.integration_parameters.dt).at_least(0.0));
         if advance != 0.0 {
             body.shift(world, self.misplacement * (advance / way));
         }
         // Depenetration only corrects a position, so it gives the character no speed.
-        let felt = hit.min((closing * (1.0 + self.restitution)).max(0.0) * self.mass);
+        let felt = hit.at_most((closing * (1.0 + self.restitution)).at_least(0.0) * self.mass);
         let knock_back =
             if self.compliance > 0.0 { self.normal * (felt / self.mass) } else { Vector::ZERO };
         Some(Recoil { knock_back, total: -impulse / self.mass })

@@ -16,6 +16,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::math::Bound;
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
 /// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.
@@ -149,13 +150,14 @@ impl LoadImpulse {
         let unfollowed = (Mat3::IDENTITY - outer(self.up, self.up + grade)) * fraction;
         // The feet hold the character on a slope. The ground feels that only as far as the character
         // follows it along the slope, or it would be driven by a weight that never comes down.
-        let unheld =
-            |speed: f32| if descent / speed > 0.0 { (1.0 - descent / speed).max(0.0) } else { 1.0 };
+        let unheld = |speed: f32| {
+            if descent / speed > 0.0 { (1.0 - descent / speed).at_least(0.0) } else { 1.0 }
+        };
         // The coming velocity is a poor guess for light ground. Of the two answers, the one that
         // does less work on the ground is taken.
         let speed = ground.velocity.dot(grade);
         let (now, soon) = (unheld(speed), unheld(coming.dot(grade)));
-        let unheld = fraction * if speed < 0.0 { now.min(soon) } else { now.max(soon) };
+        let unheld = fraction * if speed < 0.0 { now.at_most(soon) } else { now.at_least(soon) };
         let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
         Carrier {
             velocity: velocity - unfollowed * (ground.velocity - frame),

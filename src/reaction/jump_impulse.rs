@@ -3,6 +3,7 @@
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::math::Bound;
 
 /// The request to push the ground away from a jump.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +25,7 @@ impl JumpImpulse {
             return;
         };
         // Light ground is never pushed away faster than the character leaves it.
-        let mass = self.weight.mass.min(1.0 / (ground.response * direction).length());
+        let mass = self.weight.mass.at_most(1.0 / (ground.response * direction).length());
         ground.apply(world, -self.velocity * mass, true, buffers);
     }
 }

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::math::Bound;
 
 /// Another surface underfoot. It only pushes straight up, and only once the load has come down on it.
 #[derive(Clone, Copy, Debug)]
@@ -37,8 +38,8 @@ impl SecondBearing {
         let lag = rise + self.rise - falling.dot(up);
         let [first, second] = [first_response, response].map(|response| 1.0 + mass * response);
         // The first of the two is the share if both bearings push, and the other if this one alone does.
-        let shared = (lag * first - first_lag) / (first * second - 1.0).max(f32::MIN_POSITIVE);
-        let gain = shared.min(lag / second).max(0.0);
+        let shared = (lag * first - first_lag) / (first * second - 1.0).at_least(f32::MIN_POSITIVE);
+        let gain = shared.at_most(lag / second).at_least(0.0);
         if let Some(ground) = ground.filter(|_| gain > 0.0) {
             ground.apply(world, up * (-gain * mass), wake, buffers);
         }

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Pose, RigidBodyHandle, Rotation, Vector};
 
 use super::motion::Motion;
 use crate::backend::BodyRef;
-use crate::math::{planar_direction, shear_onto_plane};
+use crate::math::{Bound, planar_direction, shear_onto_plane};
 use crate::surface::Surface;
 
 /// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground
@@ -103,7 +103,7 @@ impl CarryRule {
 
 /// Returns the part of a surface's movement that raises or lowers something standing still on it.
 fn lift(movement: Vector, normal: Vector, up: Vector) -> Vector {
-    up * (movement.dot(normal) / normal.dot(up).max(MIN_LIFT_COS))
+    up * (movement.dot(normal) / normal.dot(up).at_least(MIN_LIFT_COS))
 }
 
 /// Returns the velocity that a conveyor at `pose` adds. It is turned to lie along the surface with

@@ -11,7 +11,7 @@ use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::steering::{self, Steered};
 use crate::locomotion::{Intent, JumpState, water};
-use crate::math::reject;
+use crate::math::{Bound, reject};
 use crate::motor::{
     ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
     correct_corner, give_way, head_below, net_contact, slide,
@@ -56,7 +56,7 @@ pub(super) fn move_freely(
     clip(tick, motor, &slid, velocity, [frame, own], constraint);
     if is_jumping && let Some(collider) = find_ceiling(motor, &slid) {
         if tick.locomotion == Locomotion::Walk {
-            velocity.own -= tick.up * velocity.own.dot(tick.up).max(0.0);
+            velocity.own -= tick.up * velocity.own.dot(tick.up).at_least(0.0);
         }
         // A move that keeps pressing on the ceiling has no rise left to cut short.
         if was_rising {
@@ -83,7 +83,8 @@ pub(super) fn move_freely(
 fn slip_off_head(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
     let Some([head_velocity, way_off]) = head_below(motor, slid) else { return };
     let least = SLIP_OFF_SPEED * tick.config.capsule_radius;
-    velocity.own += way_off * (least - (velocity.in_world() - head_velocity).dot(way_off)).max(0.0);
+    velocity.own +=
+        way_off * (least - (velocity.in_world() - head_velocity).dot(way_off)).at_least(0.0);
 }
 
 /// Ends a fall that a moving body has stopped without being landed on, as a head or the flank of a
@@ -93,7 +94,7 @@ fn stop_sinking(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity:
         if motor.near.collider(floor.collider).kind != ColliderKind::Fixed {
             let (normal, surface) =
                 (floor.normal(), motor.near.velocity_at(floor.collider, floor.point));
-            let sinking = (surface - velocity.in_world()).dot(normal).max(0.0);
+            let sinking = (surface - velocity.in_world()).dot(normal).at_least(0.0);
             velocity.own += tick.up * (sinking / normal.dot(tick.up));
         }
     }
@@ -143,7 +144,7 @@ fn steer(
     let steered = match locomotion {
         Locomotion::Walk => {
             let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
-            let own = velocity.own - up * (velocity.own.dot(up).max(0.0) * (1.0 - kept));
+            let own = velocity.own - up * (velocity.own.dot(up).at_least(0.0) * (1.0 - kept));
             let pulls = [gravity, overlay.map_or(Vector::ZERO, |overlay| overlay.lift)];
             // Whether the character falls, and how fast it may, depends on a launch's speed as
             // well.

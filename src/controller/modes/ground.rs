@@ -8,7 +8,7 @@ use crate::controller::state::Velocity;
 use crate::controller::step_smoothing::StepOffset;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{
     Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, Path, SlideConstraint, SlideResult,
     Start, SurfaceContact, Willingness, clip_velocity, give_way, move_on_flat_ground, slide,
@@ -83,7 +83,7 @@ pub(super) fn walk(
     wish.keep(tick, velocity, start.normal, |wanted| {
         let over_ledge =
             guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {
-                shear_onto_plane(outward, start.normal, up) * wanted.dot(outward).max(0.0)
+                shear_onto_plane(outward, start.normal, up) * wanted.dot(outward).at_least(0.0)
             });
         clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
     });
@@ -133,7 +133,7 @@ fn slope_to_run_up(
     let mut slopes =
         steep.map(ContactPlane::normal).filter(|&n| n.dot(up) > 0.0 && !capsule.is_wall(n));
     slopes.find(|&slope| {
-        let uphill = reject(up, slope).normalize_or_zero().dot(velocity).max(0.0);
+        let uphill = reject(up, slope).normalize_or_zero().dot(velocity).at_least(0.0);
         velocity.dot(slope) < 0.0 && uphill * uphill > -2.0 * tick.gravity.dot(up) * least
     })
 }
@@ -160,7 +160,7 @@ fn run_substeps(
     let divide = |travel: Vector| match travel.length_squared() <= longest * longest {
         true => (travel, 1.0),
         false => {
-            let count = (travel.length() / longest).ceil().min(MAX_SUBSTEPS);
+            let count = (travel.length() / longest).ceil().at_most(MAX_SUBSTEPS);
             (travel / count, count)
         }
     };

@@ -7,7 +7,7 @@ use crate::controller::overlay::{Overlay, clip_both};
 use crate::controller::state::Velocity;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::Capsule;
 
 /// What a walker sets out to do in one tick. The vectors are level, and their lengths are measured
@@ -109,8 +109,8 @@ fn coast_uphill(
 ) -> Steered {
     let (uphill, sine) = (-reject(normal, tick.up)).normalize_and_length();
     // As far as the deck slides under the character, the deck pays for the climb.
-    let speed = slide.velocity.dot(uphill) + motion.velocity.dot(uphill).min(0.0);
-    let loss = uphill * speed.min(-tick.gravity.dot(tick.up) * sine * tick.dt).max(0.0);
+    let speed = slide.velocity.dot(uphill) + motion.velocity.dot(uphill).at_most(0.0);
+    let loss = uphill * speed.at_most(-tick.gravity.dot(tick.up) * sine * tick.dt).at_least(0.0);
     Steered { velocity: slide.velocity - loss, travel: slide.travel - loss * tick.dt }
 }
 

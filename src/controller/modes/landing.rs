@@ -3,6 +3,7 @@
 use rapier3d::math::Vector;
 
 use crate::controller::context::TickContext;
+use crate::math::Bound;
 use crate::motor::{
     Capsule, Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground, flat_foot_ground,
 };
@@ -41,9 +42,10 @@ fn ground_met(tick: &TickContext, motor: &mut Motor, slid: &SlideResult) -> Opti
     // A wall or a roof can push the capsule off a floor that has stopped its fall.
     let floors = motor.contacts.planes_met(slid).iter().filter(|contact| contact.is_walkable);
     let depths = floors.map(|floor| {
-        (floor.clearance(slid.position).max(0.0) + LANDING_GAP * slop) / floor.normal().dot(tick.up)
+        (floor.clearance(slid.position).at_least(0.0) + LANDING_GAP * slop)
+            / floor.normal().dot(tick.up)
     });
-    let depth = depths.reduce(f32::min);
+    let depth = depths.reduce(f32::at_most);
     let depth = depth.or(has_upward_contact(tick, motor, slid).then_some(LANDING_GAP * slop));
     find_ground(motor, slid.position, depth?)
 }

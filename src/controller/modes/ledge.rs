@@ -7,7 +7,7 @@ use super::wall_slide::steers_towards;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
-use crate::math::{planar_direction, reject};
+use crate::math::{Bound, planar_direction, reject};
 use crate::motor::{
     Capsule, Motor, SlideConstraint, SurfaceContact, Surroundings, find_ground, find_ledge,
     find_wall, fits,
@@ -64,8 +64,8 @@ fn shimmy(
     let (up, top_speed) = (tick.up, tick.config.climb.shimmy_speed);
     let along = (top_speed > 0.0).then(|| planar_direction(up.cross(ledge.normal), up))??;
     let along = [along, -along].into_iter().find(|&way| steers_towards(&tick.intent, way))?;
-    let speed = tick.intent.planar.dot(along).min(top_speed);
-    let travel = (speed * tick.dt).min(near.capsule().padded_radius);
+    let speed = tick.intent.planar.dot(along).at_most(top_speed);
+    let travel = (speed * tick.dt).at_most(near.capsule().padded_radius);
     let target = carry + along * travel;
     near.gather_for_move(carry, target);
     let (wall, top) = ledge_beside(near, ledge, target, tick.config.climb.reach, travel)?;
@@ -113,12 +113,12 @@ pub(super) fn climb_over(
     let inward = planar_direction(-ledge.normal, up).unwrap_or(Vector::ZERO);
     let remaining =
         ledge.offset + inward * (CLIMB_INSET * padded_radius) + up * (padded_radius + slop);
-    let legs = |way: Vector| (way.dot(up).max(0.0), capsule.apply_axis_lock(reject(way, up)));
+    let legs = |way: Vector| (way.dot(up).at_least(0.0), capsule.apply_axis_lock(reject(way, up)));
     let (rise, forward) = legs(remaining);
     // What the rise leaves of the tick's travel goes forward. On a ledge that keeps tipping, there
     // is a little more to rise in every tick, and a climb that waited for it would never end.
     let travel = tick.config.climb.speed * tick.dt;
-    let step = up * rise.min(travel) + forward.clamp_length_max((travel - rise).max(0.0));
+    let step = up * rise.at_most(travel) + forward.clamp_length_max((travel - rise).at_least(0.0));
     let constraint =
         if rise > travel { SlideConstraint::Free } else { SlideConstraint::OnPlane(up) };
     let slid = move_held(tick, motor, motion, velocity, step / tick.dt, constraint);

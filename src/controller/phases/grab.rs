@@ -8,7 +8,7 @@ use crate::controller::modes::holding::{is_firm, is_ladder};
 use crate::controller::modes::{ledge, wall_slide};
 use crate::controller::state::{NearWall, State};
 use crate::input::Locomotion;
-use crate::math::planar_direction;
+use crate::math::{Bound, planar_direction};
 use crate::motor::{
     Capsule, NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall, has_drop_of,
 };
@@ -85,7 +85,7 @@ impl HoldSearch<'_> {
         // A swimmer cannot jump for a ledge, so it reaches up with its arms.
         let arms =
             if self.swims() { near.capsule().radius + self.tick.config.climb.reach } else { 0.0 };
-        let highest = shoulders + near.capsule().radius + arms + fallen.max(0.0);
+        let highest = shoulders + near.capsule().radius + arms + fallen.at_least(0.0);
         match find_ledge(near, &wall, self.base, shoulders, highest) {
             Some(ledge) => Some((Hold::LedgeHang, ledge)),
             None => Some((Hold::LedgeClimb, self.ledge_to_mantle(near, &wall)?)),

@@ -6,6 +6,7 @@ use super::room::Room;
 use crate::controller::context::Outgrown;
 use crate::controller::state::{FittedSize, State};
 use crate::controller::tuning::Tuning;
+use crate::math::Bound;
 use crate::motor::{Capsule, Crush, Motor, Path, SlideConstraint, Start, slide};
 
 /// The farthest that the capsule's top rises between two tests for room, in its radii. A longer
@@ -22,8 +23,8 @@ pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgr
     let FittedSize { padded_radius, half_height } = state.fitted_size?;
     let full = &tuning.capsule_in(&state.posture);
     let small = full.resized(
-        padded_radius.min(full.padded_radius),
-        (2.0 * half_height).min(full.core.length()),
+        padded_radius.at_most(full.padded_radius),
+        (2.0 * half_height).at_most(full.core.length()),
     );
     // The config's change has kept the foot in its place.
     let lift = full.up * (full.padded_radius - small.padded_radius);

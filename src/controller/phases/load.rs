@@ -9,7 +9,7 @@ use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::state::State;
 use crate::curve::BakedCurve;
 use crate::locomotion::slip_fraction;
-use crate::math::{reject, to_f64};
+use crate::math::{Bound, reject, to_f64};
 use crate::motor::{Surroundings, Underfoot};
 use crate::reaction::{GroundLoad, JumpImpulse, LoadImpulse, Requests, SecondBearing, Slip};
 use crate::snapshot::Mode;
@@ -55,7 +55,7 @@ pub fn lose_ground(tick: &TickContext, state: &mut State, last_velocity: Vector)
     let Some(load) = state.ground_load.filter(|load| load.vertical_mass > 0.0) else { return };
     let is_idle =
         tick.intent.planar == Vector::ZERO && tick.overlay.is_none() && !state.velocity.is_knocked;
-    let outrun = (load.velocity - last_velocity).dot(tick.up).max(0.0);
+    let outrun = (load.velocity - last_velocity).dot(tick.up).at_least(0.0);
     let (free, now) =
         (last_velocity + tick.up * outrun + tick.gravity * tick.dt, state.velocity.in_world());
     if is_idle && free.length_squared() < now.length_squared() {
@@ -243,7 +243,7 @@ pub fn load_ground(
         return;
     };
     let config = tick.config;
-    let scale = fall_off.evaluate(mass_ratio(world, body, config.mass, tick.up)).max(0.0);
+    let scale = fall_off.evaluate(mass_ratio(world, body, config.mass, tick.up)).at_least(0.0);
     state.counter_scale = if bearing.is_support { scale } else { 0.0 };
     let vertical_mass = if config.apply_counter_mass { config.mass * scale } else { 0.0 };
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
@@ -284,7 +284,7 @@ fn load_impulse(
         planar_mass,
         slip: bearing.slip,
         second: bearing.second,
-        max_velocity_change: config.max_run_vel.max(config.jump_vel),
+        max_velocity_change: config.max_run_vel.at_least(config.jump_vel),
         wake: !is_unchanged || is_settling || walk != Vector::ZERO,
     })
 }

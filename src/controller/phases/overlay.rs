@@ -17,7 +17,7 @@ use crate::layered_move::LayeredMove;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::steering::Steered;
 use crate::locomotion::water;
-use crate::math::{planar_direction, reject};
+use crate::math::{Bound, planar_direction, reject};
 use crate::motor::Motor;
 use crate::snapshot::Mode;
 
@@ -41,9 +41,9 @@ pub fn begin(
     let walks = locomotion == Locomotion::Walk;
     let weight = if walks { -tick.gravity.dot(up) * blend.gravity_scale } else { 0.0 };
     // A move that takes the character's weight away takes the updraft away with it.
-    let lift = acceleration.dot(up) * blend.gravity_scale.min(1.0);
+    let lift = acceleration.dot(up) * blend.gravity_scale.at_most(1.0);
     if let Some(normal) = state.mode.ground().map(|ground| ground.normal) {
-        let is_blown_up = lift > weight.max(0.0);
+        let is_blown_up = lift > weight.at_least(0.0);
         if is_blown_up || leaves_ground(blend.velocity, normal, up, 0.0) {
             state.mode = MovementMode::Air;
         } else {
@@ -88,7 +88,7 @@ fn drift(
     match (motion.filter(|_| state.mode.is_ground()), tick.locomotion) {
         (Some(ground), _) => level(ground.grip.sliding_rate(config)),
         (None, Locomotion::Fly) => {
-            let drag = flight.acceleration / flight.fly_speed.max(config.capsule_radius);
+            let drag = flight.acceleration / flight.fly_speed.at_least(config.capsule_radius);
             Steered::against_drag(old, acceleration, drag, dt)
         }
         (None, Locomotion::Swim) => Steered::against_drag(old, acceleration, flight.water_drag, dt),
@@ -116,7 +116,7 @@ pub fn end(
             true => planar_direction(contact.normal(), up).filter(|_| !contact.is_walkable),
             false => Some(contact.normal()),
         };
-        modifiers.drift -= normal.map_or(Vector::ZERO, |n| n * modifiers.drift.dot(n).min(0.0));
+        modifiers.drift -= normal.map_or(Vector::ZERO, |n| n * modifiers.drift.dot(n).at_most(0.0));
     }
     if state.mode.is_holding() || outcome.is_crushed() {
         (modifiers.drift, state.velocity.added) = (Vector::ZERO, Vector::ZERO);
@@ -161,7 +161,7 @@ pub fn finish(state: &mut State, layer: &LayeredMove) {
 /// would otherwise drop as if it had been falling all along.
 fn lose_rise(velocity: &mut Velocity, mode: &MovementMode, rise: f32, up: Vector) {
     if mode.is_air() {
-        velocity.own += up * rise.min(-velocity.own.dot(up)).max(0.0);
+        velocity.own += up * rise.at_most(-velocity.own.dot(up)).at_least(0.0);
     }
 }
 

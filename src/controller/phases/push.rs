@@ -7,7 +7,7 @@ use crate::backend::StepOrder;
 use crate::controller::context::{Outcome, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::State;
-use crate::math::{planar_direction, reject};
+use crate::math::{Bound, planar_direction, reject};
 use crate::motor::{ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, Push, Requests};
 
@@ -70,17 +70,17 @@ fn contact_impulse(
             max_impulse: config.push.max_force * tick.dt,
         });
     let misplacement = misplacement(near, contact, outcome);
-    let overlap = -contact.clearance(outcome.position()) + misplacement.dot(normal).min(0.0)
+    let overlap = -contact.clearance(outcome.position()) + misplacement.dot(normal).at_most(0.0)
         - near.capsule().slop;
     let restitution = near.query().world.collider(nearby.handle)?.restitution();
     Some(ContactImpulse {
         body: nearby.body?,
         local_point: near.in_body_frame(contact.collider, contact.point),
         normal,
-        velocity: velocity.in_world() - normal * velocity.relative().dot(normal).min(0.0),
+        velocity: velocity.in_world() - normal * velocity.relative().dot(normal).at_most(0.0),
         mass: config.mass,
         compliance,
-        restitution: if restitution > 0.0 { restitution.min(1.0) } else { 0.0 },
+        restitution: if restitution > 0.0 { restitution.at_most(1.0) } else { 0.0 },
         depenetration_speed: (DEPENETRATION_RATE * overlap / tick.dt)
             .clamp(0.0, MAX_DEPENETRATION_SPEED * config.capsule_radius),
         misplacement,
@@ -95,9 +95,9 @@ fn misplacement(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) 
     let ((gap, path), slop) = (near.approach_of(contact), near.capsule().slop);
     let needed = match near.query().order {
         StepOrder::BeforeWorld => gap,
-        StepOrder::AfterWorld => contact.clearance(outcome.position()).min(0.0),
+        StepOrder::AfterWorld => contact.clearance(outcome.position()).at_most(0.0),
     };
     let covered = path.dot(contact.normal());
-    let is_hit = gap > -slop && needed.abs().min(covered) > slop;
+    let is_hit = gap > -slop && needed.abs().at_most(covered) > slop;
     if is_hit { path * (needed / covered).clamp(-1.0, 1.0) } else { Vector::ZERO }
 }

@@ -7,7 +7,7 @@ use crate::backend::QueryContext;
 use crate::controller::state::{State, Velocity};
 use crate::controller::tuning::Tuning;
 use crate::error::SHORTEST_TICK;
-use crate::math::reject;
+use crate::math::{Bound, reject};
 use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 
 /// Says whether the character has been put where it is since the last tick, and given no velocity.
@@ -55,7 +55,7 @@ pub fn match_ground(
     state.velocity.frame += bend;
 
     // The ground was found at the deck's end pose, which is too low for now if the deck is sinking.
-    let place = ground.position - up * carry.dot(up).min(0.0);
+    let place = ground.position - up * carry.dot(up).at_most(0.0);
     let (sideways_pull, fall_time_squared) =
         (2.0 * bend.length() / dt, -2.0 * place.dot(up) / pull);
     if 0.5 * sideways_pull * fall_time_squared > capsule.skin {

@@ -13,7 +13,7 @@ use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::event::Event;
 use crate::locomotion::Grip;
-use crate::math::{planar_direction, to_f64};
+use crate::math::{Bound, planar_direction, to_f64};
 use crate::support::{
     Attachment, CarryRule, Motion, RiddenBody, Support, TeleportLimits, conveyor_velocity,
 };
@@ -67,7 +67,9 @@ pub fn sample<'a>(
     if state.mode.is_ground() && (is_launched || gravity.dot(up) > 0.0) {
         if is_launched {
             // The launch becomes the character's own speed, or it would count as falling at once.
-            state.velocity.change_frame(state.velocity.frame - up * (old_rise - new_rise.max(0.0)));
+            state
+                .velocity
+                .change_frame(state.velocity.frame - up * (old_rise - new_rise.at_least(0.0)));
         }
         state.mode = MovementMode::Air;
     }
@@ -233,9 +235,9 @@ fn stay_on_head(
     dt: f32,
 ) -> Option<()> {
     let rise = frame.dot(up);
-    let sinking = rise.min(0.0) - Vector::from(motion.velocity.linear).dot(up);
+    let sinking = rise.at_most(0.0) - Vector::from(motion.velocity.linear).dot(up);
     if sinking * dt > DUCK * config.capsule_radius {
-        *frame -= up * rise.max(0.0);
+        *frame -= up * rise.at_least(0.0);
         return None;
     }
     Some(())

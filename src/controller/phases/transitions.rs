@@ -12,7 +12,7 @@ use crate::controller::state::{NearWall, State, Velocity};
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::steering;
-use crate::math::{planar_direction, reject};
+use crate::math::{Bound, planar_direction, reject};
 use crate::motor::Surroundings;
 use crate::reaction::Requests;
 
@@ -35,7 +35,7 @@ pub fn jump_if_wanted(
     let is_wanted =
         state.jump.advance(is_heard && tick.intent.presses.jump, &tick.config.jump, tick.dt);
     if tick.locomotion == Locomotion::Manual && state.mode.is_ground() && tick.intent.rise > 0.0 {
-        let gain = (tick.intent.rise - state.velocity.own.dot(tick.up)).max(0.0);
+        let gain = (tick.intent.rise - state.velocity.own.dot(tick.up)).at_least(0.0);
         requests.set_jump(jump_impulse(tick, state, tick.up * gain));
     }
     if !(is_wanted && tick.intent.may_jump) {
@@ -72,7 +72,7 @@ fn slope_rise(tick: &TickContext, state: &State) -> f32 {
             tick.up,
             config,
         ),
-        None if state.jump.coyote_timer > 0.0 => own.dot(tick.up).max(0.0),
+        None if state.jump.coyote_timer > 0.0 => own.dot(tick.up).at_least(0.0),
         None => 0.0,
     }
 }

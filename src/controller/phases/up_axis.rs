@@ -9,7 +9,7 @@ use crate::config::CharacterConfig;
 use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::locomotion::facing::tilt_towards;
-use crate::math::{planar_direction, rotation_about};
+use crate::math::{Bound, planar_direction, rotation_about};
 use crate::motor::{ColliderKind, ContactPlane};
 
 /// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn
@@ -49,7 +49,7 @@ pub fn follow_gravity(
 fn turn_within_room(state: &mut State, tuning: &Tuning, room: &mut Room, wanted: Vector, dt: f32) {
     let (config, Posture { up, facing, .. }) = (&tuning.config, state.posture);
     let safe_angle = MAX_END_TRAVEL * config.capsule_radius / config.capsule_half_height;
-    let angle = (config.movement.up_turn_speed * dt).min(safe_angle);
+    let angle = (config.movement.up_turn_speed * dt).at_most(safe_angle);
     let shortest = tilt_towards(up, wanted, facing, angle);
     let detours = DETOURS.iter().filter(|_| up.dot(wanted) < 0.0).map(|&aside| {
         tilt_towards(up, (rotation_about(up, aside) * shortest.1).normalize(), facing, angle)

@@ -9,7 +9,7 @@ use crate::controller::state::Velocity;
 use crate::event::Event;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::{reject, shear_onto_plane};
+use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::support::{CarryRule, Rider, conveyor_velocity};
 
@@ -67,7 +67,7 @@ pub(super) fn transfer_to_ground(
         return;
     }
     if !was_grounded {
-        let impact_speed = (-(velocity.relative() + left_over).dot(ground.normal)).max(0.0);
+        let impact_speed = (-(velocity.relative() + left_over).dot(ground.normal)).at_least(0.0);
         events.send(Event::Landed { impact_speed });
     }
     // A character that lands on still ground keeps its momentum, and brakes as it would on foot.
@@ -80,7 +80,7 @@ pub(super) fn transfer_to_ground(
         let left_over = reject(left_over, up);
         // Speed that the character has in common with a deck as it lands is no speed over the deck.
         let in_common = -own.dot(left_over) / left_over.length_squared();
-        let kept = if !was_grounded && in_common > slip { in_common.min(1.0) } else { slip };
+        let kept = if !was_grounded && in_common > slip { in_common.at_most(1.0) } else { slip };
         let slide = match was_grounded {
             true => flatten(shear_onto_plane(left_over, ground.walking_normal, up), up),
             false => left_over,

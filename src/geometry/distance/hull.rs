@@ -10,6 +10,7 @@ use parry3d::shape::ConvexPolyhedron;
 use super::segment::closest_pair;
 use crate::geometry::separation::{Separation, nearer_end};
 use crate::geometry::vector_x4::VectorX4;
+use crate::math::Bound;
 
 /// The most edges that are measured one by one. A hull with more has short edges, on which GJK is
 /// exact enough and is faster.
@@ -43,11 +44,11 @@ pub(super) fn separation(
     for face in hull.faces().iter().filter(|_| hull.edges().len() <= MAX_EDGES) {
         let corner = point(hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize]);
         let (height, rate) = (face.normal.dot(base - corner), face.normal.dot(core));
-        let distance = height + rate.min(0.0);
+        let distance = height + rate.at_most(0.0);
         if rate < 0.0 {
-            enter = enter.max(height / -rate);
+            enter = enter.at_least(height / -rate);
         } else if height + rate > 0.0 {
-            leave = leave.min(if height > 0.0 { -1.0 } else { height / -rate });
+            leave = leave.at_most(if height > 0.0 { -1.0 } else { height / -rate });
         }
         if farthest.is_none_or(|(_, most)| distance > most) {
             farthest = Some((face, distance));

@@ -7,6 +7,7 @@ use parry3d::math::Vector;
 use super::segment::{self, closest_on_segment, closest_pair};
 use crate::geometry::separation::Separation;
 use crate::geometry::vector_x4::{VectorX4, min_lane};
+use crate::math::Bound;
 
 /// The nearest edge is believed up to this multiple of the distance of the core's nearer end. It
 /// can be no farther than that end, and the margin is for rounding.
@@ -68,7 +69,7 @@ impl Triangle {
             let (on_core, on_edge) = closest_pair(self.vertices, self.edges(), base, core);
             // An end that lies in the face can be rounded to one side here and to the other in the
             // test for piercing. It is then far nearer than any edge.
-            let nearer_end = lower.distance.min(upper.distance);
+            let nearer_end = lower.distance.at_most(upper.distance);
             let found = Separation::between(on_core, on_edge);
             if let Some(found) = found.filter(|found| found.distance <= EDGE_MARGIN * nearer_end) {
                 return found;
