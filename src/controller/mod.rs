@@ -30,5 +30,5 @@ mod tuning;
 
 pub use character::CharacterController;
 pub(crate) use character::is_tick_due;
-pub(crate) use replica::{BodyMemory, FrameTracker, Moment};
+pub(crate) use replica::{FrameTracker, Moment, TickStart};
 pub use sync::SyncState;

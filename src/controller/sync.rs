@@ -50,8 +50,8 @@ impl CharacterController {
     ///
     /// The character keeps the body that it has, if that is still in the world where it left it.
     /// Otherwise it takes the one that the state names, if that is a character's and is where the
-    /// state left it. The next call that is given a world decides this, so no other body is ever
-    /// taken over.
+    /// state left it. The next call that is given a world decides this. A state from before format
+    /// 3 does not say where it left its body, so for that any character's will do.
     ///
     /// # Errors
     /// If the state holds a value that no controller could have saved.

@@ -95,8 +95,12 @@ impl Interpolation {
         if self.states.back().is_some_and(|newest| state.0.tick <= newest.tick) {
             return;
         }
+        let last = self.states.back().map_or(0.0, |newest| self.time_of(newest));
         self.states.push_back(state.0.clone());
-        self.clock_error = self.time_of(&state.0) - self.delay - self.clock;
+        let target = self.time_of(&state.0) - self.delay;
+        // A clock that has run past the last state can be put back unseen, as after a server's hitch.
+        self.clock = self.clock.at_most(last.at_least(target));
+        self.clock_error = target - self.clock;
         if is_first || self.clock_error.abs() * self.tick_length > MAX_CLOCK_ERROR {
             self.clock += std::mem::take(&mut self.clock_error);
         }

@@ -7,7 +7,7 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
 use crate::backend::{PastWorld, ReadWorld, StepOrder};
-use crate::controller::{BodyMemory, CharacterController, FrameTracker, Moment, is_tick_due};
+use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
 use crate::error::{Error, Named, require};
 use crate::saved::wire::{self, MAX_BATCH};
 
@@ -22,8 +22,25 @@ struct Record {
     frame: Option<RigidBodyHandle>,
     world: PastWorld,
     dt: f32,
-    /// What the character knew of its bodies as the tick began.
-    memory: BodyMemory,
+    start: TickStart,
+}
+
+impl Record {
+    /// Plays the tick again on `character`, and returns how it began this time.
+    fn replay(
+        &self,
+        character: &mut CharacterController,
+        present: &impl ReadWorld,
+        own_moves: &mut impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
+    ) -> Result<TickStart, Error> {
+        let world = &self.world.view(&present.view());
+        self.start.restore_settings(character);
+        let start = TickStart::new(character, Some(&self.start));
+        character.obey(&self.command, world, self.frame);
+        own_moves(character, Command { number: self.number, actions: self.command.actions })?;
+        character.replay_tick(world, present.surface_rules(), self.dt)?;
+        Ok(start)
+    }
 }
 
 /// What a state from the server has changed.
@@ -78,9 +95,10 @@ impl Prediction {
             self.history.pop_front();
         }
         self.recorded = self.recorded.saturating_add(1);
-        let (number, memory) = (self.recorded, character.body_memory());
+        let last = self.history.back().map(|record| &record.start);
+        let (number, start) = (self.recorded, TickStart::new(character, last));
         let world = character.record_world(world, frame);
-        self.history.push_back(Record { number, command, frame, world, dt, memory });
+        self.history.push_back(Record { number, command, frame, world, dt, start });
         Ok(Command { number, actions })
     }
 
@@ -106,8 +124,9 @@ impl Prediction {
     /// gives `None`. One that is older than the history is taken as the present, with no replay.
     ///
     /// # Errors
-    /// If the state names a body that is not in `ids` or in the world, answers an input that was
-    /// never recorded, or holds a value that is out of range. Also if `own_moves` fails.
+    /// If the state names a body that is not in `ids` or in the world, as one may for a moment when
+    /// a ship comes or goes. Also if it answers an input that was never recorded or holds a value
+    /// that is out of range, or if `own_moves` fails. The game can drop the state and play on.
     pub fn reconcile(
         &mut self,
         character: &mut CharacterController,
@@ -134,24 +153,26 @@ impl Prediction {
             world: then.unwrap_or(present),
             surfaces,
             order: if then.is_some() { character.step_order() } else { StepOrder::AfterWorld },
-            memory: later().next().map_or(character.body_memory(), |next| next.memory),
+            memory: later().next().map_or(character.body_memory(), |next| next.start.memory),
         };
         let mut replayed = character.clone();
         replayed.confirm_body(&present);
-        replayed.unpack(&state.0, &moment, &|id| ids.require(id)).named("state")?;
-        for Record { number, command, frame, world, dt, .. } in later() {
-            let world = &world.view(&present);
-            replayed.obey(command, world, *frame);
-            own_moves(&mut replayed, Command { number: *number, actions: command.actions })?;
-            replayed.replay_tick(world, surfaces, *dt)?;
+        if let Some(Record { start, .. }) = later().next() {
+            start.restore_settings(&mut replayed);
+            start.restore_report(&mut replayed);
         }
+        replayed.unpack(&state.0, &moment, &|id| ids.require(id)).named("state")?;
+        let starts = later().map(|record| record.replay(&mut replayed, world, &mut own_moves));
+        let starts = starts.collect::<Result<Vec<_>, _>>()?;
 
         let offset = (character.position_f64() - replayed.position_f64()).as_vec3();
-        let correction = Correction { offset, replayed: later().count() };
+        let correction = Correction { offset, replayed: starts.len() };
         character.adopt(replayed);
         self.newest = Some((tick, acknowledged));
         // The tick that was answered is kept, since a server that waits for input answers it again.
         self.history.retain(|record| record.number >= acknowledged);
+        let revised = self.history.iter_mut().rev().zip(starts.into_iter().rev());
+        revised.for_each(|(record, start)| record.start = start);
         Ok(Some(correction))
     }
 

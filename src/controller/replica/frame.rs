@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::RigidBodyHandle;
 
-use crate::backend::WorldView;
+use crate::backend::{BodyRef, StepOrder, WorldView};
 use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
+use crate::support::Motion;
 
 /// How long a character in the air keeps the frame that it has left, in seconds. That outlasts a
 /// jump on a deck, and does not tie a long flight to a ship that has sailed on.
@@ -12,6 +13,13 @@ const LONGEST_JUMP: f32 = 3.0;
 /// A dynamic body is kept as the frame only if it has this many times the character's mass. A jump
 /// kicks a lighter one away, and would seem to tumble with it.
 const STEADY_MASS_RATIO: f32 = 10.0;
+
+/// Cargo is within this many times a body's own reach of its centre. A ship that creeps away would
+/// otherwise stay the frame for ever.
+const CARGO_REACH: f32 = 2.0;
+/// Cargo moves no faster over its ship than it does in the world, give or take this many capsule
+/// radii a second. With none, a tremble would part a crate from a ship that is moored.
+const CARGO_SLIP: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FrameTracker {
@@ -29,17 +37,11 @@ impl FrameTracker {
     ) -> Option<(RigidBodyHandle, u64)> {
         let support = character.state.mode.support();
         let moves = support.is_none_or(|on| on.attachment.is_some());
-        let is_steady = |&handle: &RigidBodyHandle| {
-            let heavy = STEADY_MASS_RATIO * character.config().mass;
-            world.mover(handle).is_some_and(|body| {
-                !body.is_character && (!body.is_dynamic() || body.mass() >= heavy)
-            })
-        };
         let candidates = [
             character.seat().map(|(body, _)| body),
             support.and_then(|on| on.body).filter(|_| moves),
             character.reference_body().filter(|_| moves),
-            self.body.filter(|_| moves && self.air_time < LONGEST_JUMP).filter(is_steady),
+            self.body.filter(|&body| moves && self.is_still_aboard(character, world, body)),
         ];
         candidates.into_iter().flatten().find_map(|handle| {
             world.body(handle).filter(|body| is_valid_pose(body.pose()))?;
@@ -47,7 +49,31 @@ impl FrameTracker {
         })
     }
 
-    /// Does the same at the start of a tick, and remembers the answer.
+    /// Says whether a character that has left the body `handle`, for the air or for a mover that has
+    /// no id, still travels with it. One on a crate does if the crate is cargo.
+    fn is_still_aboard(
+        &self,
+        character: &CharacterController,
+        world: &WorldView,
+        handle: RigidBodyHandle,
+    ) -> bool {
+        let (state, config) = (&character.state, character.config());
+        let is_steady = |body: &BodyRef| {
+            !body.is_character
+                && (!body.is_dynamic() || body.mass() >= STEADY_MASS_RATIO * config.mass)
+        };
+        let Some(body) = world.mover(handle).filter(is_steady) else { return false };
+        if state.mode.is_air() {
+            return self.air_time < LONGEST_JUMP;
+        }
+        let (base, carried) = (state.posture.base, state.velocity.frame);
+        let velocity = Motion::read(body, StepOrder::AfterWorld, world.params).velocity_at(base);
+        let distance = base.as_vec3().distance(*body.pose() * body.local_center_of_mass());
+        distance <= CARGO_REACH * body.max_extent()
+            && carried.distance(velocity) <= carried.length() + CARGO_SLIP * config.capsule_radius
+    }
+
+    /// Does what [`frame`](Self::frame) does at the start of a tick, and remembers the answer.
     pub fn advance(
         &mut self,
         character: &CharacterController,

@@ -6,7 +6,9 @@ mod frame;
 mod moment;
 mod pack;
 mod replay;
+mod tick_start;
 mod unpack;
 
 pub(crate) use frame::FrameTracker;
-pub(crate) use moment::{BodyMemory, Moment};
+pub(crate) use moment::Moment;
+pub(crate) use tick_start::TickStart;

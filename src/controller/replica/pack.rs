@@ -13,6 +13,10 @@ use crate::layered_move::LayeredMove;
 use crate::math::{look_rotation, to_f64};
 use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Precision, Timer};
 
+/// A character's own gravity is along the world's if the cosine between them is above this. It is
+/// then not turned with a client's deck, which may be at another point of its roll.
+const PARALLEL_COS: f32 = 1.0 - 4.0 * f32::EPSILON;
+
 /// The frame and the own axes in which a state's vectors are packed.
 struct Packer {
     precision: Precision,
@@ -51,7 +55,9 @@ impl CharacterController {
         let packer = &Packer { precision, to_frame: pose.rotation.inverse(), to_own_axes };
         let support = state.mode.support().filter(|_| self.seat().is_none());
 
-        let follows_world = state.setup.gravity.is_none() && world.gravity != Vector::ZERO;
+        let [own_down, world_down] =
+            [state.gravity(world), world.gravity].map(Vector::normalize_or_zero);
+        let follows_world = own_down.dot(world_down).abs() > PARALLEL_COS;
         let up = match follows_world && self.seat().is_none() {
             true => (up != Vector::Y).then(|| Detail::WorldUp(Direction::pack(up))),
             false => Some(Detail::FrameUp(packer.direction(up))),

@@ -4,10 +4,10 @@ use rapier3d::prelude::RigidBodyHandle;
 
 use crate::backend::{PastWorld, WorldView};
 use crate::controller::character::CharacterController;
-use crate::controller::report::Report;
-use crate::controller::state::State;
+use crate::controller::state::{Setup, State};
 use crate::error::Check;
 use crate::locomotion::Controls;
+use crate::reaction::Requests;
 use crate::surface::Surfaces;
 
 /// How far around a character the moving bodies are recorded, in its own heights. A correction
@@ -29,7 +29,7 @@ impl CharacterController {
         PastWorld::record(&query, wanted, state.posture.center(config).as_vec3(), reach)
     }
 
-    /// Runs one tick, and drops its events and its impulses.
+    /// Runs one tick, and drops its impulses.
     pub(crate) fn replay_tick(
         &mut self,
         world: &WorldView,
@@ -37,7 +37,7 @@ impl CharacterController {
         dt: f32,
     ) -> Check {
         self.read_world(world, surfaces, dt)?;
-        self.report = Report::default();
+        self.report.requests = Requests::default();
         // The impulse that would have brought the load up to speed has been dropped.
         if let Some(load) = &mut self.state.ground_load {
             load.velocity = self.state.velocity.in_world();
@@ -46,7 +46,7 @@ impl CharacterController {
     }
 
     /// Takes over the result of a replay. What the game, its camera and its world have already been
-    /// given stays as it is, and so do the controls that the player holds.
+    /// given stays as it is, and so do its settings and the controls that the player holds.
     pub(crate) fn adopt(&mut self, replayed: Self) {
         let State { controls, reported, ground_load, counter_scale, step_offset, .. } = self.state;
         let Controls { is_running, forward, .. } = replayed.state.controls;
@@ -55,8 +55,17 @@ impl CharacterController {
             true => Controls { is_running, forward, look_is_new: true, ..controls },
             false => Controls { is_running, ..controls },
         };
-        self.state =
-            State { controls, reported, ground_load, counter_scale, step_offset, ..replayed.state };
+        let setup =
+            Setup { filter: self.filter(), order: self.step_order(), ..replayed.state.setup };
+        self.state = State {
+            setup,
+            controls,
+            reported,
+            ground_load,
+            counter_scale,
+            step_offset,
+            ..replayed.state
+        };
         (self.modifiers, self.ownership) = (replayed.modifiers, replayed.ownership);
         self.sleep.wake_up();
     }

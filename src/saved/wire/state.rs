@@ -32,6 +32,7 @@ pub(crate) struct State {
     pub facing: Direction,
     pub own_velocity: Fixed,
     pub frame_velocity: Fixed,
+    /// The public enums here are sent by their variants' places, so a new variant goes last.
     pub mode: Mode,
     pub animation: Animation,
     /// One bit for each [`Flag`].
@@ -72,7 +73,7 @@ pub(crate) enum Timer {
 /// the fields.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Detail {
-    /// The up axis along the world's axes, if it follows the world's gravity and is not +Y.
+    /// The up axis along the world's axes, if gravity is along the world's and it is not +Y.
     WorldUp(Direction),
     /// The up axis in the frame, if it follows anything else.
     FrameUp(Direction),

@@ -85,6 +85,17 @@ fn a_player_whose_states_stop_stays_on_the_deck_and_then_catches_up() {
 }
 
 #[test]
+fn a_walker_does_not_stutter_after_the_server_has_stalled() {
+    let mut watch = Watch::new();
+    (0..61).for_each(|_| _ = watch.frame(true));
+    watch.other.advance(0.4).unwrap();
+    let path: Vec<_> = (0..120).filter_map(|_| watch.frame(true)).skip(3).collect();
+    for pair in path.windows(2) {
+        near(pair[0].distance(pair[1]), 5.0 / 60.0, 0.06 * 5.0 / 60.0);
+    }
+}
+
+#[test]
 fn the_playback_keeps_its_delay_when_the_clocks_differ() {
     let mut watch = Watch::new();
     for tick in 0..600 {

@@ -177,3 +177,28 @@ fn the_history_holds_256_ticks() {
         near(pair.gap(), 0.0, 1e-3);
     }
 }
+
+#[test]
+fn own_moves_see_the_same_events_contacts_and_config_in_a_replay() {
+    let mut pair = Pair::new(turning_deck);
+    pair.script = |character, _, command| {
+        let has_landed =
+            character.events().iter().any(|event| matches!(event, Event::Landed { .. }));
+        if has_landed && !character.contacts().is_empty() {
+            character.add_move(LayeredMove::add(character.facing() * 5.0, 0.2)).unwrap();
+        }
+        if command.number == 30 {
+            let config = character.config().clone();
+            character
+                .set_config(config.clone().with_max_run_vel(1.5 * config.max_run_vel))
+                .unwrap();
+        }
+    };
+    pair.client.rig.go(Vector::Z, 2.0);
+    pair.run(10);
+    pair.client.rig.jump();
+    near(pair.run(64), 0.0, 1e-3);
+    assert_eq!((pair.server.rig.moves().count(), pair.client.rig.moves().count()), (1, 1));
+    near(pair.run(40).max(pair.gap()), 0.0, 1e-3);
+    assert_eq!(pair.client.rig.config(), pair.server.rig.config());
+}

@@ -159,7 +159,8 @@ fn wire_format_1_opens() {
     let head =
         (77_u64, 1_u32, -18_i8, Some(1_u64), [2.0, 0.32, -1.0].map(steps), [1_000_000, 0, 0]);
     let footing = Some(([0, steps(-0.32), 0], [0, 1_000_000, 0]));
-    let tail = ([[0_i64; 3]; 2], Mode::Ground, Animation::Crouch, 0b1001_0001_u8, footing, 0_u8);
+    let (ground, crouch) = (1_u8, 7_u8);
+    let tail = ([[0_i64; 3]; 2], ground, crouch, 0b1001_0001_u8, footing, 0_u8);
     let state = packet("state", postcard::to_allocvec(&(head, tail)).unwrap());
     let mut pair = Pair::new(turning_deck);
     pair.play();
@@ -179,4 +180,35 @@ fn wire_format_1_opens() {
         MovementInput::default().with_forward(true).with_run(true).with_joystick(0.0, -1.0);
     assert_eq!((command.number, command.actions), (9, 5));
     assert_eq!((rig.movement(), rig.forward_direction()), (expected, Vector::X));
+}
+
+#[test]
+fn a_gravity_along_the_world_s_does_not_tilt_with_a_deck_that_is_out_of_step() {
+    let mut pair = Pair::new(|rig| vec![rig.deck([plate(20.0)], ship)]);
+    pair.client.rig.run(0.25);
+    pair.server.rig.set_gravity([0.0, -5.0, 0.0]).unwrap();
+    pair.run(60);
+    near_point(pair.client.rig.gravity().unwrap(), [0.0, -5.0, 0.0], 1e-4);
+    near_point(pair.client.rig.snapshot().up_axis, Vector::Y, 1e-5);
+}
+
+#[test]
+fn a_mover_with_no_id_keeps_a_ship_s_frame_only_if_it_sails_with_that_ship() {
+    for is_cargo in [true, false] {
+        let mut pair = Pair::new(|rig| {
+            let voyage = |t: f32| at(8.0 * (t - 3.0).max(0.0), 0.0, 0.0);
+            let pallet = slab([-1.0, 0.0, 1.0], [1.0, 0.1, 9.0]);
+            rig.deck([pallet], move |t| voyage(if is_cargo { t } else { 0.0 }));
+            vec![rig.deck([plate(9.0)], voyage)]
+        });
+        pair.client.rig.run(0.25);
+        pair.client.rig.go(Vector::Z, 3.0);
+        pair.run(60);
+        pair.client.rig.stop();
+        pair.run(240);
+        let lead = pair.client.rig.feet() - pair.server.rig.feet();
+        near_point(lead, Vector::X * if is_cargo { 8.0 * 0.25 } else { 0.0 }, 0.14);
+        assert_eq!(pair.client.rig.feet().x > 15.0, is_cargo);
+        near(pair.run(30), 0.0, 1e-3);
+    }
 }
