@@ -1,6 +1,6 @@
 //! Sampling how the support moves in this tick, and where that carries the character.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 
 use super::shifted_collider;
 use crate::backend::{BodyRef, ColliderRef, QueryContext, find_replacement};
@@ -15,7 +15,7 @@ use crate::event::Event;
 use crate::locomotion::Grip;
 use crate::math::{Bound, planar_direction, to_f64};
 use crate::support::{
-    Attachment, CarryRule, Motion, RiddenBody, Support, TeleportLimits, conveyor_velocity,
+    Anchor, Attachment, CarryRule, Motion, RiddenBody, Support, TeleportLimits, conveyor_velocity,
 };
 
 /// Two time steps that differ by less than this fraction are the same one, rounded differently. An
@@ -179,15 +179,7 @@ fn follow_body(
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
     if teleported {
-        let touched = destination + (rotation * support.offset).as_dvec3();
-        let collider = query.world.collider(support.collider)?;
-        // A state from another world may name any body, which then seems to have teleported.
-        collider.distance_within(
-            Some(&body_motion.end),
-            touched.as_vec3(),
-            config.capsule_radius,
-        )?;
-        events.send(Event::PlatformTeleported { body: handle });
+        report_teleport(query, support.collider, on, anchor, rotation * support.offset, events)?;
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
         // A character that respawns does not take along one that stands on its head.
         if !(platform.follow_teleport && support.is_followed) || body.is_character {
@@ -221,6 +213,24 @@ fn follow_body(
         _ if !platform.turn_with_platform => None,
         _ => turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose)),
     };
+    Some(())
+}
+
+/// Sends the event for a teleport of `body`, unless its `collider` has no surface at `offset` from
+/// the anchor. A state from another world may name any body, which then seems to have teleported.
+#[cold]
+fn report_teleport(
+    query: &QueryContext,
+    collider: ColliderHandle,
+    body: &SupportBody,
+    anchor: Anchor,
+    offset: Vector,
+    events: &mut Events,
+) -> Option<()> {
+    let RiddenBody { handle, motion, .. } = &body.ridden;
+    let touched = anchor.world_point(&body.end_pose).as_vec3() + offset;
+    query.world.collider(collider)?.distance_within(Some(&motion.end), touched, offset.length())?;
+    events.send(Event::PlatformTeleported { body: *handle });
     Some(())
 }
 
