@@ -9,6 +9,9 @@ use rapier3d::prelude::{ColliderHandle, Pose, Vector};
 use super::collider::ColliderRef;
 use super::world::WorldView;
 
+/// A direction along which no two tiles of a grid are equally far.
+const SLANT: Vector = Vector::new(1.0, std::f32::consts::SQRT_2, std::f32::consts::E);
+
 /// A list that gives colliders back in their canonical order.
 pub(crate) struct CanonicalOrder(Vec<(u64, ColliderHandle)>);
 
@@ -24,8 +27,8 @@ impl CanonicalOrder {
     #[inline]
     pub fn push(&mut self, collider: ColliderRef) {
         // The place within the body comes first, so a ship's parts keep their order as it sails.
-        let within = collider.pose_in_body().map_or(0, |pose| digest(pose.translation));
-        let key = u64::from(within) << 32 | u64::from(digest(collider.inner.translation()));
+        let within = collider.pose_in_body().map_or(0, |pose| rank(pose.translation));
+        let key = u64::from(within) << 32 | u64::from(rank(collider.inner.translation()));
         self.0.push((key, collider.handle));
     }
 
@@ -42,9 +45,11 @@ impl CanonicalOrder {
     }
 }
 
+/// Ranks a place by how far it is along [`SLANT`]. Colliders that move a little keep their ranks, so
+/// a tie between two of them is not broken another way in each tick.
 #[inline]
-fn digest(place: Vector) -> u32 {
-    place.x.to_bits() ^ place.y.to_bits().rotate_left(11) ^ place.z.to_bits().rotate_left(22)
+fn rank(place: Vector) -> u32 {
+    place.dot(SLANT).to_bits()
 }
 
 /// Tells apart colliders that are in one place, as the meshes of a level often are.
