@@ -61,7 +61,7 @@ impl_bytes!(State, Inputs);
 
 /// The tick that is about to be played. The character already has its controls, and the game adds
 /// its own moves, in the same way on the server, on the client and in a replay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Command {
     /// The input's number, which counts the client's ticks from 1. It stays the same while a server

@@ -8,7 +8,7 @@ use crate::math::powf;
 
 /// An offset that takes up each correction, and then fades. Add it to the position at which the
 /// player and its camera are drawn, and they glide to the corrected place instead of jumping there.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Smoother {
     half_life: f32,
     max_offset: f32,
