@@ -6,6 +6,8 @@
 #[path = "../common/draw.rs"]
 #[allow(dead_code, reason = "the tour uses the rest")]
 mod draw;
+#[path = "../common/exit.rs"]
+mod exit;
 mod picture;
 #[path = "../common/session/mod.rs"]
 mod session;
@@ -53,14 +55,7 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    match run(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    exit::code(run(&Options::parse()))
 }
 
 /// Returns whether every number was met.

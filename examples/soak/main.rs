@@ -5,6 +5,8 @@ mod contraptions;
 mod crowd;
 mod energy;
 mod episode;
+#[path = "../common/exit.rs"]
+mod exit;
 #[path = "../common/files/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the soak reads levels but not configs")]
 mod files;
@@ -63,14 +65,7 @@ fn offset(text: &str) -> Result<f32, String> {
 }
 
 fn main() -> ExitCode {
-    match soak(&Options::parse()) {
-        Ok(0) => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    exit::code(soak(&Options::parse()).map(|failures| failures == 0))
 }
 
 /// Returns the number of episodes that failed.

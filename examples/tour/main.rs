@@ -5,6 +5,8 @@
 mod course;
 #[path = "../common/draw.rs"]
 mod draw;
+#[path = "../common/exit.rs"]
+mod exit;
 #[path = "../common/files/mod.rs"]
 mod files;
 #[path = "../common/judge.rs"]
@@ -50,14 +52,7 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    match tour(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    exit::code(tour(&Options::parse()))
 }
 
 /// Returns whether everything passed.

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use proptest::prelude::ProptestConfig;
+use proptest::test_runner::RngSeed;
 pub use sealegs::rapier3d::prelude::*;
 pub use sealegs::*;
 
@@ -26,6 +28,12 @@ pub fn near(actual: f32, expected: f32, within: f32) {
 pub fn near_point(actual: Vector, expected: impl Into<Vector>, within: f32) {
     let expected = expected.into();
     assert!(actual.distance(expected) <= within, "{actual} is not {expected} ± {within}");
+}
+
+/// The settings of a property test that gives the same `cases` in every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// How a deck is moved, and when and how the character steps.

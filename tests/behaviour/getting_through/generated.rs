@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
 use super::judge::Judge;
 use super::sweep::*;
@@ -82,14 +82,8 @@ impl Passage {
 
 #[test]
 fn walks_generated_passages_at_the_reference_walker_s_heights() {
-    let config = ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    };
     let (ticks, compared) = (Cell::new(0), Cell::new(0));
-    let result = TestRunner::new(config).run(
+    let result = TestRunner::new(seeded(400)).run(
         &(passages(), gaits(), 0.0..20.0_f32),
         |(passage, gait, off)| {
             let mut rig = passage.build(gait);

@@ -2,19 +2,9 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::pair::*;
 use crate::rig::*;
-
-fn seeded() -> Config {
-    Config {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// Ends `bytes` with the checksum that a message called `name` would have.
 pub fn sealed(name: &str, bytes: Vec<u8>) -> Vec<u8> {
@@ -111,7 +101,7 @@ fn a_state_that_does_not_fit_this_client_is_an_error_and_changes_nothing() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn noise_is_an_error(bytes in vec(any::<u8>(), 0..1500)) {
