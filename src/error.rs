@@ -163,3 +163,8 @@ pub(crate) fn time_passes(dt: f32) -> Result<bool, Error> {
     between(dt, 0.0, LONGEST_TICK).named("dt")?;
     Ok(dt >= SHORTEST_TICK)
 }
+
+/// Checks a time step in which time must pass.
+pub(crate) fn tick_length(dt: f32) -> Check {
+    require(time_passes(dt)?, dt, "the length of a tick").named("dt")
+}

@@ -4,7 +4,7 @@ use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{IntegrationParameters, RigidBody, RigidBodyHandle, Vector};
 
 use super::body::BodyRef;
-use super::broad_phase::{Margins, all_colliders_near};
+use super::broad_phase::all_colliders_near;
 use super::query::QueryContext;
 use super::world::WorldView;
 
@@ -28,23 +28,17 @@ impl PastWorld {
         center: Vector,
         reach: f32,
     ) -> Self {
-        let (world, travel) = (query.world, query.max_mover_travel());
+        let world = query.world;
         let mut found: Vec<_> = wanted.map(|body| (0.0, body)).collect();
         let bounds = Aabb::from_half_extents(center, Vector::splat(reach));
-        all_colliders_near(
-            world,
-            &bounds,
-            Margins { movers: travel, characters: travel },
-            |near| {
-                let body =
-                    world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
-                found.extend(body.map(BodyRef::pose).zip(near.parent()).map(|(pose, body)| {
-                    let Aabb { mins, maxs } = near.bounds(Some(pose));
-                    (center.distance(center.max(mins).min(maxs)), body)
-                }));
-                true
-            },
-        );
+        all_colliders_near(world, &bounds, query.widest_margins(), |near| {
+            let body = world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
+            found.extend(body.map(BodyRef::pose).zip(near.parent()).map(|(pose, body)| {
+                let Aabb { mins, maxs } = near.bounds(Some(pose));
+                (center.distance(center.max(mins).min(maxs)), body)
+            }));
+            true
+        });
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut movers: Vec<(_, RigidBody)> = Vec::new();
         for (_, handle) in found {

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::RigidBodyHandle;
 
+use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::world::{StepOrder, WorldView};
@@ -38,6 +39,13 @@ impl QueryContext<'_> {
     #[inline]
     pub fn max_mover_travel(&self) -> f32 {
         self.max_mover_speed * self.world.params.dt
+    }
+
+    /// Returns the margins within which any body or character may arrive in one step of the world.
+    #[inline]
+    pub fn widest_margins(&self) -> Margins {
+        let travel = self.max_mover_travel();
+        Margins { movers: travel, characters: travel }
     }
 
     /// Returns the game's rules for `collider`, with every value in range.

@@ -9,6 +9,7 @@ use super::groups::{
 use crate::curve::CurveData;
 use crate::error::{Check, Error, Named, any, between, fraction, non_negative, positive, require};
 use crate::settings::settings;
+use crate::surface::Surface;
 
 /// The steepest slope limit, in radians (85°). Past it, walls would count as floors.
 const STEEPEST_SLOPE: f32 = 1.4836;
@@ -126,6 +127,19 @@ impl CharacterConfig {
         self.check()?;
         let radius = self.capsule_radius;
         between(self.skin, radius * THINNEST_SKIN, radius).named("skin")
+    }
+
+    /// Returns the capsule's half height as it stands or crouches.
+    #[inline]
+    pub(crate) fn half_height(&self, is_crouching: bool) -> f32 {
+        self.capsule_half_height * if is_crouching { self.crouch.height_factor } else { 1.0 }
+    }
+
+    /// Says whether a moving body with this `surface` carries the character. One that it holds on to
+    /// always does.
+    #[inline]
+    pub(crate) fn follows(&self, surface: &Surface, is_holding: bool) -> bool {
+        is_holding || (self.follow_platform && surface.followed)
     }
 
     /// Returns the same character for a world with `length_unit` units to the metre, such as

@@ -224,7 +224,7 @@ impl CharacterController {
 
     /// Returns the body in `world` that is the character's own, if it has one.
     pub(super) fn body_in(&self, world: &WorldView) -> Option<Claim> {
-        match self.ownership.is_in_doubt {
+        match self.ownership.doubt.is_some() {
             true => self.ownership.judge(world, self.tuning.capsule.skin),
             false => self.body_claim(self.ownership.placed_at),
         }
@@ -233,11 +233,11 @@ impl CharacterController {
     /// Settles which body is the character's own, if a restore has left that in doubt.
     #[inline]
     pub(crate) fn confirm_body(&mut self, world: &WorldView) {
-        if self.ownership.is_in_doubt {
+        if self.ownership.doubt.is_some() {
             let own = self.body_in(world);
             self.state.setup.body = own.map(|claim| claim.body);
             self.ownership.placed_at = own.and_then(|claim| claim.placed_at);
-            self.ownership.is_in_doubt = false;
+            self.ownership.doubt = None;
         }
     }
 

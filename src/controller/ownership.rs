@@ -34,24 +34,22 @@ impl Claim {
 pub(super) struct Ownership {
     /// Where the controller last put the body that its state names.
     pub placed_at: Option<Vector>,
-    /// Whether a state has been restored, and no world has been seen since.
-    pub is_in_doubt: bool,
-    /// While there is doubt, the claims to choose from: first the body that the controller had
-    /// before the restore, and then the one that the state names.
-    claims: [Option<Claim>; 2],
+    /// If a state has been restored and no world has been seen since, the claims to choose from:
+    /// first the body that the controller had before, and then the one that the state names.
+    pub doubt: Option<[Option<Claim>; 2]>,
 }
 
 impl Ownership {
     /// Notes that a state with the `saved` claim has replaced one with the `former` claim.
     pub fn restore(&mut self, former: Option<Claim>, saved: Option<Claim>) {
-        self.claims = [if self.is_in_doubt { self.claims[0] } else { former }, saved];
-        self.is_in_doubt = self.claims.iter().any(Option::is_some);
+        let former = self.doubt.map_or(former, |[earliest, _]| earliest);
+        self.doubt = former.or(saved).map(|_| [former, saved]);
         self.placed_at = saved.and_then(|claim| claim.placed_at);
     }
 
-    /// Returns the first claim that holds in `world`.
+    /// Returns the first claim in doubt that holds in `world`.
     #[cold]
     pub fn judge(&self, world: &WorldView, slack: f32) -> Option<Claim> {
-        self.claims.into_iter().flatten().find(|claim| claim.holds(world, slack))
+        self.doubt?.into_iter().flatten().find(|claim| claim.holds(world, slack))
     }
 }

@@ -9,9 +9,7 @@ use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{ColliderHandle, Pose, Vector};
 
 use super::state::State;
-use crate::backend::{
-    BodyRef, ColliderRef, Margins, QueryContext, ShapeIdentity, all_colliders_near,
-};
+use crate::backend::{BodyRef, ColliderRef, QueryContext, ShapeIdentity, all_colliders_near};
 
 /// The most colliders that a sleeping character watches. Among more it stays awake, so that the
 /// list never allocates.
@@ -154,9 +152,7 @@ fn all_fixed_near(
     bounds: &Aabb,
     mut test: impl FnMut(ColliderRef, Pose) -> bool,
 ) -> bool {
-    let travel = query.max_mover_travel();
-    let margins = Margins { movers: travel, characters: travel };
-    all_colliders_near(query.world, bounds, margins, |collider| {
+    all_colliders_near(query.world, bounds, query.widest_margins(), |collider| {
         let body = query.world.parent_of(collider);
         let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
         !query.admits(collider)

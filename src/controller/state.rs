@@ -28,8 +28,7 @@ pub(super) struct Posture {
 
 impl Posture {
     pub fn half_height(&self, config: &CharacterConfig) -> f32 {
-        config.capsule_half_height
-            * if self.is_crouching { config.crouch.height_factor } else { 1.0 }
+        config.half_height(self.is_crouching)
     }
 
     /// Returns the vector from the base to the capsule's centre.

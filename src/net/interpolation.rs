@@ -7,7 +7,7 @@ use rapier3d::math::{Pose, Rotation, Vector};
 
 use super::message::State;
 use crate::config::CharacterConfig;
-use crate::error::{Error, Named, between, is_valid_pose, non_negative, require, time_passes};
+use crate::error::{Error, Named, between, is_valid_pose, non_negative, tick_length};
 use crate::math::{Bound, look_rotation};
 use crate::saved::wire::{self, Flag};
 use crate::snapshot::{Animation, Mode};
@@ -76,7 +76,7 @@ impl Interpolation {
     /// If a setting is out of range, `dt` is 0 or over 10, or `delay` is not from 0 to 1.
     pub fn new(config: CharacterConfig, dt: f32, delay: f32) -> Result<Self, Error> {
         config.validate()?;
-        require(time_passes(dt)?, dt, "the length of a tick").named("dt")?;
+        tick_length(dt)?;
         between(delay, 0.0, MAX_DELAY).named("delay")?;
         let (tick_length, delay) = (f64::from(dt), f64::from(delay / dt));
         Ok(Self {
@@ -159,12 +159,10 @@ impl Interpolation {
     ) -> Option<Placed> {
         let frame = state.frame.map_or(Some(Pose::IDENTITY), deck_pose).filter(is_valid_pose)?;
         let (base, up, facing) = state.posture(&frame);
-        let crouch =
-            if state.has(Flag::Crouching) { self.config.crouch.height_factor } else { 1.0 };
         let (rotation, velocity) = (look_rotation(facing, up), state.relative_velocity());
         Some(Placed {
             base,
-            half_height: self.config.capsule_half_height * crouch,
+            half_height: self.config.half_height(state.has(Flag::Crouching)),
             rotation,
             velocity: rotation * velocity,
             speed_in_world: (velocity + state.precision.rate(state.frame_velocity)).length(),

@@ -8,7 +8,7 @@ use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
 use crate::backend::{PastWorld, ReadWorld, StepOrder};
 use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
-use crate::error::{Error, Named, require};
+use crate::error::{Error, Named, require, tick_length};
 use crate::saved::wire::{self, MAX_BATCH};
 
 /// The most ticks that are remembered. That is over a second at 240 Hz.
@@ -86,7 +86,7 @@ impl Prediction {
         dt: f32,
     ) -> Result<Command, Error> {
         let world = &world.view();
-        require(is_tick_due(world, dt)?, dt, "the length of a tick").named("dt")?;
+        is_tick_due(world, dt).and(tick_length(dt))?;
         let (frame, id) = self.frame.advance(character, world, &|body| ids.id(body)).unzip();
         let mut command = character.command(world, frame);
         (command.frame, command.actions) = (id, actions);

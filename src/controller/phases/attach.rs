@@ -46,8 +46,7 @@ pub fn apply_outcome(
             let contact = SurfaceContact { position, ..*contact };
             let collider = near.collider(contact.collider);
             let is_followed = collider.kind != ColliderKind::Fixed
-                && (next.is_holding()
-                    || (tick.config.follow_platform && collider.surface.followed));
+                && tick.config.follows(&collider.surface, next.is_holding());
             let (old_kind, new_kind) = (state.mode.kind(), next.kind());
             let under = support_velocity(tick, near, state, &contact, is_followed, old_motion);
             match next {

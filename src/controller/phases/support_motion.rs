@@ -163,7 +163,7 @@ fn follow_body(
     let rider = state.rider(config);
     let (is_holding, posture) = (state.mode.is_holding(), &mut state.posture);
     let support = state.mode.support_mut()?;
-    support.is_followed = is_holding || (config.follow_platform && motion.surface.followed);
+    support.is_followed = config.follows(&motion.surface, is_holding);
     let attachment = support
         .attachment
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));

@@ -4,9 +4,7 @@ use glamx::DVec3;
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
-use crate::backend::{
-    ColliderRef, Margins, QueryContext, StepOrder, WorldView, all_colliders_near,
-};
+use crate::backend::{ColliderRef, QueryContext, StepOrder, WorldView, all_colliders_near};
 use crate::controller::character::CharacterController;
 use crate::math::to_f64;
 use crate::support::{Anchor, Attachment, Motion};
@@ -84,8 +82,7 @@ impl Moment<'_> {
         reach: f32,
         is_wanted: impl Fn(ColliderRef) -> bool,
     ) -> Option<ColliderRef<'a>> {
-        let (bounds, travel) =
-            (Aabb::from_half_extents(point, Vector::splat(reach)), query.max_mover_travel());
+        let bounds = Aabb::from_half_extents(point, Vector::splat(reach));
         let distance_to = |collider: ColliderRef| {
             (query.admits(collider) && is_wanted(collider) && query.surface(collider).solid)
                 .then_some(())?;
@@ -95,8 +92,8 @@ impl Moment<'_> {
             };
             collider.distance_within(pose.as_ref(), point, reach)
         };
-        let (margins, mut nearest) = (Margins { movers: travel, characters: travel }, None);
-        all_colliders_near(query.world, &bounds, margins, |collider| {
+        let mut nearest = None;
+        all_colliders_near(query.world, &bounds, query.widest_margins(), |collider| {
             if let Some(distance) = distance_to(collider)
                 && nearest.is_none_or(|(least, _)| distance < least)
             {

@@ -117,8 +117,7 @@ impl Unpacker<'_> {
         let can_move = query.world.parent_of(collider).is_some_and(|body| !body.is_fixed());
         let attachment =
             body.filter(|_| can_move).and_then(|on| moment.attach(query, on, base, facing));
-        let is_followed =
-            packed.mode != Mode::Ground || (tuning.config.follow_platform && surface.followed);
+        let is_followed = can_move && tuning.config.follows(&surface, packed.mode != Mode::Ground);
         Some(Support {
             collider: collider.handle,
             body,
@@ -126,7 +125,7 @@ impl Unpacker<'_> {
             offset,
             normal: self.direction(footing.normal),
             scale: surface.scale,
-            is_followed: is_followed && can_move,
+            is_followed,
             attachment,
         })
     }

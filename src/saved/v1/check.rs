@@ -6,7 +6,7 @@ use rapier3d::math::Vector;
 use super::character::{Attachment, Controls, Mode, Posture, State, Support, Track, Twist};
 use super::perch::{PerchSpot, Sample, Slot};
 use crate::error::{
-    Check, Named, bounded, non_negative, optional, point, require, signed, time_passes, unit,
+    Check, Named, bounded, non_negative, optional, point, require, signed, tick_length, unit,
     valid_pose, vector,
 };
 
@@ -128,7 +128,7 @@ impl Sample {
             .and(measured(&velocity.angular.into()))
             .named("track.velocity")?;
         valid_pose(&self.previous).named("previous")?;
-        require(time_passes(self.dt)?, self.dt, "the length of a tick").named("dt")
+        tick_length(self.dt)
     }
 }
 
