@@ -24,6 +24,7 @@
 //!
 //! | Feature | Effect |
 //! | --- | --- |
+//! | `bevy` | Adds `sealegs::bevy`, a plugin for Bevy 0.20 and `bevy_rapier3d` 0.37. |
 //! | `parallel` | [`step_all`] uses rayon's threads. |
 //! | `enhanced-determinism` | Turns on Rapier's feature of that name, which makes this crate's maths portable too. |
 
@@ -31,6 +32,8 @@
 #![warn(missing_docs)]
 
 mod backend;
+#[cfg(feature = "bevy")]
+pub mod bevy;
 mod config;
 mod controller;
 mod crowd;

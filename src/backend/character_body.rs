@@ -43,7 +43,7 @@ impl ColliderSpec {
         body: RigidBodyHandle,
         mut touched: impl Iterator<Item = ColliderHandle>,
     ) -> Option<ColliderHandle> {
-        let handle = *world.bodies.get(body)?.colliders().first()?;
+        let handle = own_collider(world, body)?;
         let (collider, wanted) = (world.colliders.get(handle)?, self.capsule());
         let differs = |now: &Capsule| (now.segment, now.radius) != (wanted.segment, wanted.radius);
         let is_resized = collider.shape().as_capsule().is_some_and(differs);
@@ -79,6 +79,13 @@ impl ColliderSpec {
     fn capsule(&self) -> Capsule {
         Capsule::new_y(self.half_height, self.radius)
     }
+}
+
+/// Returns the capsule of a character's body. If the game has overwritten its mark, it is taken to
+/// be the first collider.
+fn own_collider(world: &WorldView, body: RigidBodyHandle) -> Option<ColliderHandle> {
+    let colliders = world.bodies.get(body)?.colliders();
+    world.capsule_of(colliders).or(colliders.first().copied())
 }
 
 pub(crate) fn insert(world: &mut WorldSets, pose: Pose, spec: &ColliderSpec) -> RigidBodyHandle {
@@ -140,9 +147,10 @@ pub(crate) fn set_target(world: &mut WorldSets, handle: RigidBodyHandle, target:
 fn advance_collider(world: &mut WorldSets, handle: RigidBodyHandle, pose: &Pose) -> Option<()> {
     let (body, prediction) =
         (world.bodies.get(handle)?, world.integration_parameters.prediction_distance());
-    let (own, lag) = (*body.colliders().first()?, body.translation().distance(pose.translation));
+    let lag = body.translation().distance(pose.translation);
     // Moving a collider wakes all that it touches, and a short lag loses no contact.
     (lag > HARMLESS_LAG * prediction).then_some(())?;
+    let own = own_collider(&world.view(), handle)?;
     // A soft body would take the body's coming move for a second one, and be pushed by it.
     if !world.soft_bodies.is_empty() {
         let bounds = world.colliders.get(own)?.shape().compute_aabb(pose);

@@ -14,6 +14,8 @@ mod contacts;
 mod couplings;
 mod effective_mass;
 mod filter;
+#[cfg(feature = "bevy")]
+pub(crate) mod hosted;
 mod inverse_mass;
 mod manners;
 mod multibody;
@@ -38,4 +40,6 @@ pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
 pub(crate) use shapes::{PieceSink, decompose, name_part};
 pub(crate) use world::WorldView;
+#[cfg(feature = "bevy")]
+pub(crate) use world::sealed::Read;
 pub use world::{ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};

@@ -141,8 +141,14 @@ impl<'a> WorldView<'a> {
     /// character's.
     pub(crate) fn mover(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
         let body = self.body(handle)?;
-        let first = body.collider_handles().first().and_then(|&first| self.collider(first));
-        Some(body.of_character(first.is_some_and(ColliderRef::is_character)))
+        Some(body.of_character(self.capsule_of(body.collider_handles()).is_some()))
+    }
+
+    /// Returns the one of a body's `colliders` that is a character's own, if there is one. A game
+    /// may attach others, such as sensors, and an engine may list those first.
+    pub(super) fn capsule_of(&self, colliders: &[ColliderHandle]) -> Option<ColliderHandle> {
+        let is_capsule = |&handle: &_| self.collider(handle).is_some_and(ColliderRef::is_character);
+        colliders.iter().copied().find(is_capsule)
     }
 
     /// Returns the body of a collider or a support, with its handle, if it has one that is dynamic.

@@ -242,13 +242,13 @@ impl CharacterController {
     }
 
     /// Returns the pose that the character's own body should have.
-    pub(super) fn body_pose(&self) -> Pose {
+    pub(crate) fn body_pose(&self) -> Pose {
         let posture = &self.state.posture;
         let center = posture.center(&self.tuning.config).as_vec3();
         Pose::from_parts(center, look_rotation(posture.facing, posture.up))
     }
 
-    pub(super) fn collider_spec(&self) -> ColliderSpec {
+    pub(crate) fn collider_spec(&self) -> ColliderSpec {
         let config = &self.tuning.config;
         ColliderSpec {
             half_height: self.state.posture.half_height(config),

@@ -9,6 +9,8 @@ mod context;
 mod custom_moves;
 mod dry_run;
 mod getters;
+#[cfg(feature = "bevy")]
+mod hosted;
 mod mode;
 mod modes;
 mod modifiers;

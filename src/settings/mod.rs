@@ -20,6 +20,7 @@ macro_rules! settings {
     ) => {
         $(#[$group_doc])*
         #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
         #[non_exhaustive]
         pub struct $group {
             $(

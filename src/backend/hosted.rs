@@ -1,0 +1,77 @@
+//! What must be put right in a world that an engine steps, such as `bevy_rapier3d`.
+
+use rapier3d::prelude::{
+    BroadPhaseBvh, ColliderHandle, ColliderSet, IntegrationParameters, Pose, RigidBodyHandle,
+    RigidBodyPosition, RigidBodySet, RigidBodyType, Vector,
+};
+
+/// Rapier's velocity for a body is kept if it is within this fraction of the true one. Replacing it
+/// makes Rapier find the body's contacts afresh.
+const CLOSE_VELOCITY: f32 = 0.01;
+
+/// The move that a position-based kinematic body is about to make.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KinematicMove {
+    body: RigidBodyHandle,
+    poses: RigidBodyPosition,
+}
+
+impl KinematicMove {
+    /// Returns the move that `handle` will make in the next step, if any. Its target is first given
+    /// the nearer of its two quaternions, since Rapier takes a change of sign for a whole turn.
+    pub fn pending(bodies: &mut RigidBodySet, handle: RigidBodyHandle) -> Option<Self> {
+        let body = bodies.get(handle)?;
+        let (position, mut next_position) = (*body.position(), *body.next_position());
+        (body.body_type() == RigidBodyType::KinematicPositionBased).then_some(())?;
+        if position.rotation.dot(next_position.rotation) < 0.0 {
+            next_position.rotation = -next_position.rotation;
+            bodies[handle].set_next_kinematic_position(next_position);
+        }
+        let poses = RigidBodyPosition { position, next_position };
+        (position != next_position).then_some(Self { body: handle, poses })
+    }
+
+    /// Gives the body the velocity of a move that has taken `dt`. Rapier makes the whole move in
+    /// the first of several steps, and then reports that the body is still.
+    pub fn restore_velocity(&self, bodies: &mut RigidBodySet, dt: f32) {
+        let Some(body) = bodies.get(self.body) else { return };
+        let velocity = self.poses.interpolate_velocity(1.0 / dt, body.local_center_of_mass());
+        let is_close =
+            |read: Vector, real: Vector| read.distance(real) <= CLOSE_VELOCITY * real.length();
+        if body.body_type() == RigidBodyType::KinematicPositionBased
+            && !(is_close(body.linvel(), velocity.linvel)
+                && is_close(body.angvel(), velocity.angvel))
+        {
+            // Rapier ignores a velocity that is given to a position-based body.
+            let body = &mut bodies[self.body];
+            body.set_body_type(RigidBodyType::KinematicVelocityBased, false);
+            body.set_vels(velocity, false);
+            body.set_body_type(RigidBodyType::KinematicPositionBased, false);
+        }
+    }
+}
+
+/// Returns the pose that a kinematic body will have after the next step.
+pub(crate) fn target(bodies: &RigidBodySet, body: RigidBodyHandle) -> Option<Pose> {
+    Some(*bodies.get(body)?.next_position())
+}
+
+/// Sets that pose. A body that has it already is left alone, so that it can sleep.
+pub(crate) fn set_target(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose: Pose) {
+    if target(bodies, body).is_some_and(|old| old != pose) {
+        bodies[body].set_next_kinematic_position(pose);
+    }
+}
+
+/// Tells the broad phase where a collider has been put since the last step. A ray would otherwise
+/// miss a character that has moved by more than the margin of its box.
+pub(crate) fn show_to_queries(
+    broad_phase: &mut BroadPhaseBvh,
+    params: &IntegrationParameters,
+    (bodies, colliders): (&RigidBodySet, &ColliderSet),
+    handle: ColliderHandle,
+) {
+    if let Some(collider) = colliders.get(handle).filter(|collider| collider.is_enabled()) {
+        broad_phase.set_aabb(params, handle, collider.compute_broad_phase_aabb(params, bodies));
+    }
+}

@@ -1,0 +1,68 @@
+//! The character's own body.
+//!
+//! `bevy_rapier3d` makes and removes the body from ordinary components, so its rays, filters and
+//! events all know the entity. The controller adopts that body, and alone decides where it goes.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{
+    Collider, RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RigidBody,
+};
+
+use super::character::{Character, OwnBody};
+use super::warnings::{Warning, Warnings};
+use super::world::ContextMut;
+use crate::backend::hosted;
+
+/// Keeps the components that the body is made from true to the controller.
+pub(super) fn describe_bodies(
+    characters: Query<(NameOrEntity, &Character, &mut RigidBody, &mut Collider)>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for (name, character, mut body, mut collider) in characters {
+        if body.set_if_neq(RigidBody::KinematicPositionBased) {
+            warnings.give(Warning::WrongBodyType, name);
+        }
+        let spec = character.collider_spec();
+        let size = collider.as_capsule().map(|now| (now.raw.segment.b, now.radius()));
+        if size != Some((Vec3::Y * spec.half_height, spec.radius)) {
+            *collider = Collider::capsule_y(spec.half_height, spec.radius);
+        }
+    }
+}
+
+type Handles<'a> =
+    (&'a RapierContextEntityLink, &'a RapierRigidBodyHandle, &'a RapierColliderHandle);
+
+/// Gives each controller its body before the world steps. It also undoes the rounding that the
+/// body's target has just suffered on its way through the `Transform`.
+pub(super) fn adopt_bodies(
+    characters: Query<(&mut Character, Option<Handles>)>,
+    mut contexts: Query<ContextMut>,
+) {
+    for (mut character, handles) in characters {
+        let old = character.host.body.take();
+        let Some((link, body, capsule)) = handles else { continue };
+        let Ok(mut context) = contexts.get_mut(link.0) else { continue };
+        if old.is_some_and(|old| old.context != link.0) {
+            forget_handles(&mut character);
+        }
+        let old = old.filter(|old| (old.context, old.handle) == (link.0, body.0));
+        let target = old.map_or_else(|| character.body_pose(), |old| old.target);
+        character.adopt_body(&mut context.sets(None), body.0, capsule.0);
+        hosted::set_target(context.bodies(), body.0, target);
+        character.host.body =
+            Some(OwnBody { context: link.0, handle: body.0, capsule: capsule.0, target });
+    }
+}
+
+/// Lets go of everything in the context that the character has left, where the same handles mean
+/// other things. The character keeps its place and its velocity.
+fn forget_handles(character: &mut Character) {
+    let (position, velocity) = (character.snapshot().position, character.velocity());
+    // Neither call can refuse a value that the controller holds already.
+    character.teleport(position).and(character.set_velocity(velocity)).ok();
+    character.set_reference_body(None);
+    let groups = character.filter().groups;
+    character.set_filter(groups);
+    character.host.had_seat = false;
+}

@@ -1,0 +1,110 @@
+//! The component that makes an entity a character.
+
+use std::ops::{Deref, DerefMut};
+
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{
+    ActiveCollisionTypes, Collider, ColliderScale, RapierColliderHandle, RapierRigidBodyHandle,
+    RigidBody,
+};
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
+
+use super::deck::Deck;
+use super::placement::Placement;
+use super::snapshot::{CharacterContacts, CharacterSnapshot};
+use crate::config::CharacterConfig;
+use crate::controller::CharacterController;
+use crate::input::MovementInput;
+
+/// Makes an entity a character, with the capsule's centre at the entity's `Transform`.
+///
+/// It brings a [`CharacterConfig`], a [`MovementInput`], a [`CharacterSnapshot`] and
+/// [`CharacterContacts`], unless the entity has them already. It also brings a `RigidBody` and a
+/// capsule `Collider`, which the plugin keeps up to date and removes with it.
+///
+/// It dereferences to the [`CharacterController`], for calls such as
+/// [`add_move`](CharacterController::add_move). The plugin steps that controller.
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(Component, Default)]
+#[require(Transform, CharacterConfig, MovementInput, CharacterSnapshot, CharacterContacts)]
+#[require(RigidBody::KinematicPositionBased, Collider, ColliderScale::Absolute(Vec3::ONE))]
+#[require(ActiveCollisionTypes::all())]
+#[component(on_remove = remove_what_it_brought)]
+pub struct Character {
+    #[reflect(ignore, default = "default_controller")]
+    pub(super) controller: CharacterController,
+    #[reflect(ignore)]
+    pub(super) host: Host,
+}
+
+/// What the plugin remembers about a character.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Host {
+    /// The character's body, once `bevy_rapier3d` has made it.
+    pub body: Option<OwnBody>,
+    pub placement: Placement,
+    pub deck: Deck,
+    /// The input that was last passed on to the controller.
+    pub input: MovementInput,
+    /// Which of the optional components the entity had in the last tick.
+    pub had_groups: bool,
+    pub had_seat: bool,
+    pub had_reference: bool,
+    /// The platform that the last event named. It may have been despawned by the next one.
+    pub platform: Option<Entity>,
+    /// Whether the controller has stepped, and its events have yet to be sent.
+    pub has_stepped: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct OwnBody {
+    pub context: Entity,
+    pub handle: RigidBodyHandle,
+    pub capsule: ColliderHandle,
+    /// Where the controller last sent the body.
+    pub target: Pose,
+}
+
+impl Character {
+    /// The height that hides steps from a camera, as of the last frame that was drawn. Add it to
+    /// the camera's position, along the character's up axis.
+    pub fn step_offset(&self) -> f32 {
+        self.controller.render_step_offset(self.host.placement.alpha)
+    }
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self { controller: default_controller(), host: Host::default() }
+    }
+}
+
+fn default_controller() -> CharacterController {
+    CharacterController::new(CharacterConfig::default(), Vec3::ZERO)
+        .expect("the default config is valid")
+}
+
+impl Deref for Character {
+    type Target = CharacterController;
+
+    fn deref(&self) -> &CharacterController {
+        &self.controller
+    }
+}
+
+impl DerefMut for Character {
+    fn deref_mut(&mut self) -> &mut CharacterController {
+        &mut self.controller
+    }
+}
+
+/// Removes the body and the outputs. The handles go too, so that a game which gives the entity a
+/// body of its own in the same frame, such as a ragdoll's, gets a new one.
+fn remove_what_it_brought(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    type Body = (RigidBody, RapierRigidBodyHandle);
+    type Capsule = (Collider, RapierColliderHandle, ColliderScale, ActiveCollisionTypes);
+    type Outputs = (CharacterSnapshot, CharacterContacts);
+    world.commands().entity(entity).try_remove::<(Body, Capsule, Outputs)>();
+}

@@ -1,0 +1,55 @@
+//! Passing a character's input, config and collision groups on to its controller.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{CollisionGroups, RigidBodyDisabled};
+
+use super::character::Character;
+use super::clock::Clocks;
+use crate::config::CharacterConfig;
+use crate::input::MovementInput;
+
+/// Runs before each tick and at the end of each frame. The controller remembers a press until its
+/// next tick, so one that falls between two ticks counts once. One that comes and goes while the
+/// game is paused does not count.
+pub(super) fn latch_input(
+    characters: Query<(&mut Character, &MovementInput), Without<RigidBodyDisabled>>,
+    clocks: Res<Clocks>,
+    time: Res<Time<Virtual>>,
+) {
+    for (mut character, input) in characters {
+        let is_paused = character.host.body.is_some_and(|on| clocks.is_paused(on.context, &time));
+        if character.host.input != *input && !is_paused {
+            character.host.input = *input;
+            character.set_movement(*input);
+        }
+    }
+}
+
+pub(super) fn apply_config(
+    characters: Query<(NameOrEntity, &mut Character, Ref<CharacterConfig>)>,
+) {
+    for (name, mut character, config) in characters {
+        let is_new = character.host.placement.is_new();
+        if !(is_new || config.is_changed()) || *config == *character.config() {
+            continue;
+        }
+        let center = character.snapshot().position;
+        let outcome = character.set_config(CharacterConfig::clone(&config));
+        // A capsule grows from its foot, but a new one is placed by its centre.
+        if let Err(error) =
+            outcome.and_then(|()| if is_new { character.place(center) } else { Ok(()) })
+        {
+            log::error!("Character {name} keeps the config that it had, because {error}.");
+        }
+    }
+}
+
+pub(super) fn apply_groups(characters: Query<(&mut Character, Option<&CollisionGroups>)>) {
+    for (mut character, groups) in characters {
+        if groups.is_some() || character.host.had_groups {
+            character.host.had_groups = groups.is_some();
+            let filter = character.filter().with_groups(groups.copied().unwrap_or_default().into());
+            character.set_filter(filter);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Where an entity is now. Its `GlobalTransform` is only brought up to date at the end of a frame.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use rapier3d::prelude::Pose;
+
+use super::character::Character;
+
+/// The transforms of all but the characters, whose own are being written.
+#[derive(SystemParam)]
+pub(super) struct Hierarchy<'w, 's> {
+    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Without<Character>>,
+    globals: Query<'w, 's, &'static GlobalTransform>,
+}
+
+impl Hierarchy<'_, '_> {
+    /// Returns the `GlobalTransform` that the parent in `child_of` is going to have.
+    pub fn parent(&self, child_of: Option<&ChildOf>) -> Option<GlobalTransform> {
+        let parent = child_of?.parent();
+        self.global(parent).or_else(|| self.globals.get(parent).ok().copied())
+    }
+
+    /// Returns the `GlobalTransform` that `entity` is going to have, unless it is a character.
+    pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
+        let (&local, child_of) = self.nodes.get(entity).ok()?;
+        Some(self.parent(child_of).map_or(local.into(), |parent| parent.mul_transform(local)))
+    }
+
+    /// Returns the pose of `collider` within `body`, worked out as `bevy_rapier3d` does it.
+    pub fn pose_within(&self, body: Entity, collider: Entity) -> Option<Pose> {
+        let (mut node, mut offset) = (collider, Transform::IDENTITY);
+        while node != body {
+            let (&local, child_of) = self.nodes.get(node).ok()?;
+            (node, offset) = (child_of?.parent(), local * offset);
+        }
+        let scale = self.nodes.get(body).ok()?.0.scale;
+        Some(Pose::from_parts(scale * offset.translation, offset.rotation))
+    }
+}
+
+/// Returns a transform without its scale, as `bevy_rapier3d` gives it to a body.
+pub(super) fn pose_of(global: &GlobalTransform) -> Pose {
+    let (_, rotation, translation) = global.to_scale_rotation_translation();
+    Pose::from_parts(translation, rotation)
+}

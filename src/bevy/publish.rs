@@ -1,0 +1,55 @@
+//! Handing the results of a tick to the game.
+
+use bevy::prelude::*;
+
+use super::character::Character;
+use super::event::{CharacterEvent, CharacterEventKind};
+use super::snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
+use super::warnings::{Warning, Warnings};
+use super::world::CharacterWorlds;
+
+/// Writes the snapshots and the contacts. Each is marked as changed only if it has changed.
+pub(super) fn write_snapshots(
+    mut characters: Query<(&Character, &mut CharacterSnapshot, &mut CharacterContacts)>,
+    worlds: CharacterWorlds,
+) {
+    characters.par_iter_mut().for_each(|(character, mut snapshot, mut contacts)| {
+        let Some(world) = character.host.body.and_then(|body| worlds.of_context(body.context))
+        else {
+            return;
+        };
+        snapshot.set_if_neq(CharacterSnapshot::new(character.snapshot(), &world));
+        let touched = character.contacts().iter();
+        let touched = touched.filter_map(|contact| CharacterContact::new(contact, &world));
+        if !touched.clone().eq(contacts.iter().copied()) {
+            contacts.0.clear();
+            contacts.0.extend(touched);
+        }
+    });
+}
+
+/// Sends the events of the characters that have stepped, and notes what they now stand on.
+pub(super) fn send_events(
+    characters: Query<(NameOrEntity, &mut Character, &CharacterSnapshot)>,
+    worlds: CharacterWorlds,
+    mut messages: MessageWriter<CharacterEvent>,
+    mut warnings: ResMut<Warnings>,
+    mut commands: Commands,
+) {
+    for (name, mut character, snapshot) in characters {
+        let Character { controller, host } = &mut *character;
+        let body = host.body.filter(|_| std::mem::take(&mut host.has_stepped));
+        let Some(world) = body.and_then(|body| worlds.of_context(body.context)) else { continue };
+        for &event in controller.events() {
+            if let Some(kind) = CharacterEventKind::new(event, &world, &mut host.platform) {
+                let event = CharacterEvent { entity: name.entity, kind };
+                messages.write(event);
+                commands.trigger(event);
+            }
+        }
+        host.deck.observe(snapshot, &world);
+        if host.deck.is_moving_but_fixed() {
+            warnings.give(Warning::FixedGroundMoves, name);
+        }
+    }
+}

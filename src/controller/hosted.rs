@@ -1,0 +1,44 @@
+//! The calls for an engine that makes the character's body itself, and draws the character.
+
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
+
+use super::character::CharacterController;
+use crate::backend::{Read, StepOrder, WorldSets};
+use crate::error::{Check, Named, point};
+
+impl CharacterController {
+    /// Makes the engine's `body` and its `capsule` the character's own, whatever a restored state
+    /// has said. The engine writes its targets late, so the character steps after the world.
+    pub(crate) fn adopt_body(
+        &mut self,
+        world: &mut WorldSets,
+        body: RigidBodyHandle,
+        capsule: ColliderHandle,
+    ) {
+        (self.state.setup.body, self.state.setup.order) = (Some(body), StepOrder::AfterWorld);
+        self.ownership.doubt = None;
+        if world.view().collider(capsule).is_some_and(|capsule| !capsule.is_character()) {
+            self.collider_spec().apply(world, capsule);
+        }
+    }
+
+    /// Puts a character that has yet to step with its centre at `position`. Unlike a teleport, this
+    /// keeps the velocity and the moves that it was spawned with.
+    pub(crate) fn place(&mut self, position: Vector) -> Check {
+        point(&position).named("position")?;
+        self.state.posture.set_center(position.as_dvec3(), &self.tuning.config);
+        self.state.previous_posture = self.state.posture;
+        Ok(())
+    }
+
+    /// Returns the body that carries the character, with its poses at both ends of the last tick.
+    pub(crate) fn carrier(&self) -> Option<(RigidBodyHandle, [Pose; 2])> {
+        self.carrying_body().map(|(body, on)| (body, [on.previous_pose, on.pose]))
+    }
+
+    /// Returns the vector from the capsule's base to its centre, at both ends of the last tick.
+    pub(crate) fn center_offsets(&self) -> [Vector; 2] {
+        [self.state.previous_posture, self.state.posture]
+            .map(|posture| posture.center_offset(self.config()).as_vec3())
+    }
+}
