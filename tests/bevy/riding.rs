@@ -113,8 +113,10 @@ fn a_jump_from_a_deck_that_is_moved_in_each_frame_is_near_enough_with_smoothing(
 
 #[test]
 fn a_wall_that_is_moved_by_its_transform_pushes_and_never_passes_through() {
-    for setup in Setup::all() {
-        for speed in [2.0, 20.0, 55.0] {
+    // An interpolated timestep can make a wall seem half as fast again, and 55 m/s is then over
+    // `max_mover_speed`.
+    for (speed, setups) in [(2.0, Setup::all()), (20.0, Setup::all()), (55.0, Setup::exact())] {
+        for setup in setups {
             let (mut game, hero) = Game::on_floor(setup);
             let wall = game.block([-2.0, 2.0, 0.0], [0.05, 2.0, 5.0]);
             game.insert(wall, RigidBody::KinematicPositionBased);
@@ -174,14 +176,34 @@ fn a_rider_keeps_its_place_on_a_deck_that_is_scaled_by_its_transform() {
     }
 }
 
+/// Rapier takes a target whose quaternion has changed sign for a whole turn, and a `Transform` does
+/// not keep its sign. The plugin also gives a body its true velocity after substeps.
 #[test]
-fn a_loose_crate_stays_on_a_disc_whose_quaternion_changes_sign() {
-    let mut game = Game::new(Setup::fixed(EVEN, 1));
-    let deck = game.deck(Course::Disc(45.0), Drive::EachTick);
-    let cargo = game.block([2.0, 0.3, 0.0], [0.3; 3]);
-    game.insert(cargo, RigidBody::Dynamic);
-    game.play(2.0);
-    let place = game.place_on(deck, cargo);
-    game.play(16.0);
-    assert_near(game.place_on(deck, cargo).distance(place), 0.0, 0.05, "two turns");
+fn a_loose_crate_on_a_disc_moves_as_it_does_in_rapier_alone() {
+    use sealegs::rapier3d::prelude as rapier;
+    let course = Course::Disc(45.0);
+    for substeps in [1, 2] {
+        let mut game = Game::new(Setup::fixed(EVEN, substeps));
+        game.deck(course, Drive::EachTick);
+        let cargo = game.block([0.5, 0.3, 0.0], [0.3; 3]);
+        game.insert(cargo, RigidBody::Dynamic);
+        game.play(9.0);
+
+        let mut world = rapier::PhysicsWorld::new();
+        world.integration_parameters.dt = TICK / substeps as f32;
+        let slab = rapier::ColliderBuilder::cuboid(9.0, 0.2, 9.0).translation(Vec3::NEG_Y * 0.2);
+        // A body is made in the first tick, at the pose that it has by then.
+        let first = rapier::Pose::from_rotation(course.at(TICK).rotation);
+        let (disc, _) =
+            world.insert(rapier::RigidBodyBuilder::kinematic_position_based().pose(first), slab);
+        let twin = rapier::RigidBodyBuilder::dynamic().translation(Vec3::new(0.5, 0.3, 0.0));
+        let (twin, _) = world.insert(twin, rapier::ColliderBuilder::cuboid(0.3, 0.3, 0.3));
+        // The crate is drawn a tick late.
+        for tick in 1..540 {
+            world.bodies[disc].set_next_kinematic_rotation(course.at(tick as f32 * TICK).rotation);
+            (0..substeps).for_each(|_| world.step());
+        }
+        let off = game.drawn(cargo).translation.distance(world.bodies[twin].translation());
+        assert_near(off, 0.0, 0.01, substeps);
+    }
 }
