@@ -12,7 +12,7 @@ const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 /// The controls, as they are held now. The controller works out presses and releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MovementInput {

@@ -9,7 +9,7 @@ use crate::settings::format::serde_for_settings;
 
 /// How one collider treats a character. A value out of range counts as the default.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 #[non_exhaustive]
 pub struct Surface {
     /// Makes the collider solid from one side only: this is the solid face's normal, in the

@@ -10,7 +10,7 @@ use crate::error::{Error, Named, invalid};
 /// Seats a character on a body, as [`mount`](crate::CharacterController::mount) does. Remove it to
 /// dismount. The plugin removes it if the body goes, or if the character teleports.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
+#[reflect(Component, no_auto_register)]
 #[non_exhaustive]
 pub struct Seat {
     /// The entity that has the `RigidBody`.
@@ -31,7 +31,7 @@ impl Seat {
 /// [`set_reference_body`](crate::CharacterController::set_reference_body) does. The plugin removes
 /// it if the body goes.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
+#[reflect(Component, no_auto_register)]
 pub struct ReferenceBody(#[entities] pub Entity);
 
 pub(super) fn apply_seats(

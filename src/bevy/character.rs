@@ -27,7 +27,7 @@ use crate::input::MovementInput;
 /// It dereferences to the [`CharacterController`], for calls such as
 /// [`add_move`](CharacterController::add_move). The plugin steps that controller.
 #[derive(Component, Reflect, Clone, Debug)]
-#[reflect(Component, Default)]
+#[reflect(Component, Default, no_auto_register)]
 #[require(Transform, CharacterConfig, MovementInput, CharacterSnapshot, CharacterContacts)]
 #[require(RigidBody::KinematicPositionBased, Collider, ColliderScale::Absolute(Vec3::ONE))]
 #[require(ActiveCollisionTypes::all())]

@@ -20,7 +20,7 @@ macro_rules! settings {
     ) => {
         $(#[$group_doc])*
         #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+        #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
         #[non_exhaustive]
         pub struct $group {
             $(

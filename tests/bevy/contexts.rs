@@ -52,3 +52,23 @@ fn a_character_that_changes_context_takes_its_body_along_and_forgets_its_ground(
         assert_eq!(bodies, [0, 1]);
     }
 }
+
+#[test]
+fn a_seat_is_not_taken_for_the_body_with_its_handle_in_another_context() {
+    let mut game = Game::new(Setup::fixed(FAST, 1));
+    let (moon, _) = moon(&mut game);
+    let seats = [0.0, 1.0]
+        .map(|x| game.spawn((RigidBody::KinematicPositionBased, Transform::from_xyz(x, 0.0, 0.0))));
+    game.insert(seats[1], RapierContextEntityLink(moon));
+    game.play(0.1);
+    assert_eq!(
+        game.get::<RapierRigidBodyHandle>(seats[0]).0,
+        game.get::<RapierRigidBodyHandle>(seats[1]).0
+    );
+    let hero = game.spawn((Character::default(), Seat::new(seats[0], Transform::IDENTITY)));
+    game.play(0.1);
+    game.insert(hero, RapierContextEntityLink(moon));
+    game.play(0.2);
+    assert!(game.snapshot(hero).is_falling && !game.has::<Seat>(hero));
+    assert_eq!(game.snapshot(hero).position.x, 0.0);
+}

@@ -189,10 +189,11 @@ fn collision_groups_on_the_character_choose_what_it_meets() {
 fn a_collider_on_a_child_goes_along_and_is_not_in_the_way() {
     let mut game = Game::new(Setup::fixed(FAST, 1));
     game.floor();
-    // The child is spawned first, so that its collider is the body's first.
+    // The child comes first, so that its collider is the body's first.
+    let hero = game.spawn(Transform::from_xyz(0.0, STANDING, 0.0));
     let shield = game.block([0.5, 0.0, 0.0], [0.3; 3]);
-    let hero = game.character([0.0; 3]);
     game.insert(shield, ChildOf(hero));
+    game.insert(hero, Character::default());
     game.walk(hero, Vec3::NEG_Z);
     game.play(1.0);
     game.walk(hero, Vec3::ZERO);
@@ -202,6 +203,12 @@ fn a_collider_on_a_child_goes_along_and_is_not_in_the_way() {
     let hit = cast_ray(&mut game, position + Vec3::X * 3.0, Vec3::NEG_X, None).unwrap();
     assert_eq!(hit.0, shield);
     assert_near(hit.1, 2.2, 1.0e-3, "the shield keeps its shape");
+
+    let (context, body) = (game.context(), game.get::<RapierRigidBodyHandle>(hero).0);
+    let first = game.get::<RapierRigidBodySet>(context).bodies[body].colliders()[0];
+    assert_eq!(first, game.get::<RapierColliderHandle>(shield).0);
+    let first = &game.get::<RapierContextColliders>(context).colliders[first];
+    assert_eq!(first.solver_groups(), SolverGroups::default().into(), "it is not the capsule");
 }
 
 #[test]
@@ -219,4 +226,18 @@ fn a_crate_falls_asleep_under_an_idle_character() {
         assert_eq!(game.snapshot(hero).stand_body, Some(cargo));
         assert!(game.get::<Sleeping>(cargo).sleeping, "{setup:?}");
     }
+}
+
+#[test]
+fn the_body_stays_upright_under_a_parent_that_skews_the_transform() {
+    let (mut game, hero) = Game::on_floor(Setup::fixed(FAST, 1));
+    let skew =
+        Transform::from_rotation(Quat::from_rotation_z(0.5)).with_scale(Vec3::new(3.0, 1.0, 1.0));
+    let parent = game.spawn(skew);
+    game.insert(hero, ChildOf(parent));
+    game.walk(hero, Vec3::X);
+    game.play(0.5);
+    let (context, body) = (game.context(), game.get::<RapierRigidBodyHandle>(hero).0);
+    let rotation = *game.get::<RapierRigidBodySet>(context).bodies[body].rotation();
+    assert_near((rotation * Vec3::Y).distance(Vec3::Y), 0.0, 1.0e-6, "the body's axis");
 }
