@@ -104,4 +104,6 @@ mod manual {
         migrating: "docs/migrating.md",
         speed: "docs/speed.md",
     }
+    #[cfg(feature = "bevy")]
+    pages! { bevy: "docs/bevy.md" }
 }

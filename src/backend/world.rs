@@ -59,7 +59,7 @@ impl<'a, S: Surfaces> WithSurfaces<'a, S> {
     }
 }
 
-/// Borrows of Rapier's separate sets, for `bevy_rapier3d` and hand-built pipelines.
+/// Borrows of Rapier's separate sets, for hand-built pipelines.
 pub struct WorldSets<'a> {
     /// The world's gravity.
     pub gravity: Vector,

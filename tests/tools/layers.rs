@@ -6,7 +6,7 @@ use std::path::Path;
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
 const LAYERS: [&[&str]; 9] = [
-    &["crowd", "net"],
+    &["bevy", "crowd", "net"],
     &["controller", "perch"],
     &["saved"],
     &["locomotion", "reaction"],
@@ -155,7 +155,8 @@ fn the_motor_knows_no_config_input_or_mode() {
 #[test]
 fn only_the_backend_reads_or_writes_the_sets() {
     // `surface` passes a collider on to the game, and `queries` takes the bodies from the game.
-    let is_above = |module: &str| !["backend", "surface"].contains(&top(module));
+    // The Bevy plugin is on the game's side: it takes the sets out of their components.
+    let is_above = |module: &str| !["backend", "bevy", "surface"].contains(&top(module));
     forbid(is_above, &["RigidBody", "Collider", "ColliderSet", "PhysicsWorld", "islands"]);
     forbid(is_above, &["broad_phase", "narrow_phase", "impulse_joints", "multibody_joints"]);
     forbid(|module| is_above(module) && module != "controller::queries", &["bodies"]);
