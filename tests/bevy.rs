@@ -5,6 +5,7 @@ mod plugin {
     mod contexts;
     mod crowds;
     mod drawing;
+    mod edits;
     mod entities;
     mod input;
     mod lifetimes;

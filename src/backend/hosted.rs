@@ -63,6 +63,13 @@ pub(crate) fn set_target(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose:
     }
 }
 
+/// Puts a body at `pose`, with no move to get there.
+pub(crate) fn place(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose: Pose) {
+    if let Some(body) = bodies.get_mut(body) {
+        body.set_position(pose, true);
+    }
+}
+
 /// Tells the broad phase where a collider has been put since the last step. A ray would otherwise
 /// miss a character that has moved by more than the margin of its box.
 pub(crate) fn show_to_queries(

@@ -8,7 +8,7 @@ use bevy_rapier3d::prelude::{
     Collider, RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RigidBody,
 };
 
-use super::character::{Character, OwnBody};
+use super::character::{Character, OwnBody, default_capsule};
 use super::warnings::{Warning, Warnings};
 use super::world::ContextMut;
 use crate::backend::hosted;
@@ -18,14 +18,31 @@ pub(super) fn describe_bodies(
     characters: Query<(NameOrEntity, &Character, &mut RigidBody, &mut Collider)>,
     mut warnings: ResMut<Warnings>,
 ) {
+    let size = |shape: &Collider| shape.as_capsule().map(|it| (it.raw.segment.b, it.radius()));
     for (name, character, mut body, mut collider) in characters {
-        if body.set_if_neq(RigidBody::KinematicPositionBased) {
-            warnings.give(Warning::WrongBodyType, name);
-        }
+        let mut is_replaced = body.set_if_neq(RigidBody::KinematicPositionBased);
         let spec = character.collider_spec();
-        let size = collider.as_capsule().map(|now| (now.raw.segment.b, now.radius()));
-        if size != Some((Vec3::Y * spec.half_height, spec.radius)) {
+        if size(&collider) != Some((Vec3::Y * spec.half_height, spec.radius)) {
+            is_replaced |= collider.is_added() && size(&collider) != size(&default_capsule());
             *collider = Collider::capsule_y(spec.half_height, spec.radius);
+        }
+        if is_replaced {
+            warnings.give(Warning::BodyReplaced, name);
+        }
+    }
+}
+
+/// Has the colliders of a character that is about to get its body built afresh. `bevy_rapier3d`
+/// does not attach those that exist already, and they would then push the character.
+pub(super) fn rebuild_loose_colliders(
+    characters: Query<Entity, (With<Character>, Without<RapierRigidBodyHandle>)>,
+    (children, built): (Query<&Children>, Query<(), With<RapierColliderHandle>>),
+    mut commands: Commands,
+) {
+    for character in characters {
+        let parts = children.iter_descendants(character).chain([character]);
+        for part in parts.filter(|&part| built.contains(part)) {
+            commands.entity(part).try_remove::<RapierColliderHandle>();
         }
     }
 }
@@ -33,8 +50,8 @@ pub(super) fn describe_bodies(
 type Handles<'a> =
     (&'a RapierContextEntityLink, &'a RapierRigidBodyHandle, &'a RapierColliderHandle);
 
-/// Gives each controller its body before the world steps. It also undoes the rounding that the
-/// body's target has just suffered on its way through the `Transform`.
+/// Gives each controller its body before the world steps. It also undoes what the body's pose has
+/// just suffered on its way through the `Transform`: rounding, a parent's skew or a scale of zero.
 pub(super) fn adopt_bodies(
     characters: Query<(&mut Character, Option<Handles>)>,
     mut contexts: Query<ContextMut>,
@@ -49,7 +66,10 @@ pub(super) fn adopt_bodies(
         let old = old.filter(|old| (old.context, old.handle) == (link.0, body.0));
         let target = old.map_or_else(|| character.body_pose(), |old| old.target);
         character.adopt_body(&mut context.sets(None), body.0, capsule.0);
-        hosted::set_target(context.bodies(), body.0, target);
+        match old {
+            Some(_) => hosted::set_target(context.bodies(), body.0, target),
+            None => hosted::place(context.bodies(), body.0, target),
+        }
         character.host.body =
             Some(OwnBody { context: link.0, handle: body.0, capsule: capsule.0, target });
     }

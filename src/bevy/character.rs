@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
@@ -29,8 +30,8 @@ use crate::input::MovementInput;
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, no_auto_register)]
 #[require(Transform, CharacterConfig, MovementInput, CharacterSnapshot, CharacterContacts)]
-#[require(RigidBody::KinematicPositionBased, Collider, ColliderScale::Absolute(Vec3::ONE))]
-#[require(ActiveCollisionTypes::all())]
+#[require(RigidBody::KinematicPositionBased, Collider = default_capsule())]
+#[require(ColliderScale::Absolute(Vec3::ONE), ActiveCollisionTypes::all())]
 #[component(on_remove = remove_what_it_brought)]
 pub struct Character {
     #[reflect(ignore, default = "default_controller")]
@@ -46,8 +47,8 @@ pub(super) struct Host {
     pub body: Option<OwnBody>,
     pub placement: Placement,
     pub deck: Deck,
-    /// The input that was last passed on to the controller.
-    pub input: MovementInput,
+    /// When the config that was last passed on to the controller had been changed.
+    pub config_change: Option<Tick>,
     /// Which of the optional components the entity had in the last tick.
     pub had_groups: bool,
     pub had_seat: bool,
@@ -86,6 +87,11 @@ fn default_controller() -> CharacterController {
         .expect("the default config is valid")
 }
 
+pub(super) fn default_capsule() -> Collider {
+    let config = CharacterConfig::default();
+    Collider::capsule_y(config.capsule_half_height, config.capsule_radius)
+}
+
 impl Deref for Character {
     type Target = CharacterController;
 
@@ -100,11 +106,13 @@ impl DerefMut for Character {
     }
 }
 
-/// Removes the body and the outputs. The handles go too, so that a game which gives the entity a
-/// body of its own in the same frame, such as a ragdoll's, gets a new one.
+/// Removes the body and the outputs. A body of another type is the game's, such as a ragdoll's, and
+/// stays. The handles always go, so that `bevy_rapier3d` builds such a body afresh.
 fn remove_what_it_brought(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    type Body = (RigidBody, RapierRigidBodyHandle);
-    type Capsule = (Collider, RapierColliderHandle, ColliderScale, ActiveCollisionTypes);
-    type Outputs = (CharacterSnapshot, CharacterContacts);
-    world.commands().entity(entity).try_remove::<(Body, Capsule, Outputs)>();
+    type Handles = (RapierRigidBodyHandle, RapierColliderHandle);
+    type Others = (ColliderScale, ActiveCollisionTypes, CharacterSnapshot, CharacterContacts);
+    if world.get(entity) == Some(&RigidBody::KinematicPositionBased) {
+        world.commands().entity(entity).try_remove::<(RigidBody, Collider)>();
+    }
+    world.commands().entity(entity).try_remove::<(Handles, Others)>();
 }

@@ -8,6 +8,7 @@ use bevy_rapier3d::prelude::{
 use rapier3d::prelude::IntegrationParameters;
 
 use crate::error::SHORTEST_TICK;
+use crate::math::Bound;
 
 /// The time of one context. A tick is all of the steps that one run of the physics has made.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +66,8 @@ pub(super) struct Clocks {
     pub is_fixed: bool,
     /// Whether `PhysicsSet::StepSimulation` has run since the clocks were last read from it.
     has_run: bool,
+    /// Whether `CharacterSystems::Step` has run in this run of the physics' schedule.
+    was_read: bool,
 }
 
 impl Clocks {
@@ -84,6 +87,12 @@ impl Clocks {
             clock.is_paused
                 || (time.effective_speed() == 0.0 && (self.is_fixed || !clock.has_ticked))
         })
+    }
+
+    /// Returns the farthest that Rapier lets a body go in one tick, in any context.
+    pub fn longest_move(&self) -> f32 {
+        let in_tick = |clock: &Clock| clock.params.max_linear_velocity() * clock.params.dt;
+        self.clocks.values().map(in_tick).fold(0.0, Bound::at_least)
     }
 
     /// Returns how far through its last tick a context is drawn. The fixed schedules go on while
@@ -115,6 +124,7 @@ pub(super) fn read_clocks(
     | TimestepMode::Variable { time_scale: pace, .. }
     | TimestepMode::Interpolated { time_scale: pace, .. }) = *mode;
     let is_running = std::mem::take(&mut clocks.has_run) && pace > 0.0;
+    clocks.was_read = true;
     clocks.clocks.retain(|&context, _| contexts.contains(context));
     for (context, simulation, configuration, time) in contexts {
         let new = || Clock::new(simulation.integration_parameters);
@@ -124,6 +134,16 @@ pub(super) fn read_clocks(
         match clock.is_paused {
             true => clock.has_ticked = false,
             false => clock.advance(simulation, *mode, -time.diff),
+        }
+    }
+}
+
+/// Pauses every clock if a run condition has kept the characters from stepping.
+pub(super) fn pause_unread_clocks(mut clocks: ResMut<Clocks>) {
+    if !std::mem::take(&mut clocks.was_read) {
+        clocks.has_run = false;
+        for clock in clocks.clocks.values_mut() {
+            (clock.is_paused, clock.has_ticked) = (true, false);
         }
     }
 }

@@ -9,18 +9,23 @@ use crate::config::CharacterConfig;
 use crate::input::MovementInput;
 
 /// Runs before each tick and at the end of each frame. The controller remembers a press until its
-/// next tick, so one that falls between two ticks counts once. One that comes and goes while the
-/// game is paused does not count.
-pub(super) fn latch_input(
-    characters: Query<(&mut Character, &MovementInput), Without<RigidBodyDisabled>>,
+/// next tick, so one that falls between two ticks counts once.
+pub(super) fn latch_input(characters: Query<(&mut Character, &MovementInput)>) {
+    for (mut character, input) in characters {
+        character.set_movement(*input);
+    }
+}
+
+/// Forgets the presses that are made in a pause, such as the one that closes a menu.
+pub(super) fn drop_paused_presses(
+    characters: Query<(&mut Character, Has<RigidBodyDisabled>)>,
     clocks: Res<Clocks>,
     time: Res<Time<Virtual>>,
 ) {
-    for (mut character, input) in characters {
-        let is_paused = character.host.body.is_some_and(|on| clocks.is_paused(on.context, &time));
-        if character.host.input != *input && !is_paused {
-            character.host.input = *input;
-            character.set_movement(*input);
+    for (mut character, is_disabled) in characters {
+        if is_disabled || character.host.body.is_some_and(|on| clocks.is_paused(on.context, &time))
+        {
+            character.drop_presses();
         }
     }
 }
@@ -29,16 +34,19 @@ pub(super) fn apply_config(
     characters: Query<(NameOrEntity, &mut Character, Ref<CharacterConfig>)>,
 ) {
     for (name, mut character, config) in characters {
-        let is_new = character.host.placement.is_new();
-        if !(is_new || config.is_changed()) || *config == *character.config() {
+        let change = config.last_changed();
+        if character.host.config_change.replace(change) == Some(change)
+            || *config == *character.config()
+        {
             continue;
         }
         let center = character.snapshot().position;
-        let outcome = character.set_config(CharacterConfig::clone(&config));
+        let mut outcome = character.set_config(CharacterConfig::clone(&config));
         // A capsule grows from its foot, but a new one is placed by its centre.
-        if let Err(error) =
-            outcome.and_then(|()| if is_new { character.place(center) } else { Ok(()) })
-        {
+        if outcome.is_ok() && character.host.placement.is_new() {
+            outcome = character.place(center);
+        }
+        if let Err(error) = outcome {
             log::error!("Character {name} keeps the config that it had, because {error}.");
         }
     }

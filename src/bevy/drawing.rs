@@ -1,116 +1,111 @@
-//! Putting each character's `Transform` where each part of a frame needs it.
-//!
-//! The physics needs it at the body's target, a game's fixed systems need it at the end of the last
-//! tick, and the renderer needs it between two ticks, on the deck as that is drawn.
+//! Putting each character's `Transform` between two ticks, on its deck as that is drawn.
 
-use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBodyDisabled;
 use rapier3d::prelude::Pose;
 
+use super::attachment::Seat;
 use super::character::Character;
 use super::hierarchy::{Hierarchy, pose_of};
+use super::placing::{Placed, PlacedItem};
 use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds};
-use crate::math::{look_rotation, planar_direction};
+use crate::controller::CharacterController;
+use crate::math::{Bound, look_rotation, planar_direction};
 use crate::snapshot::Mode;
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct Placed {
-    name: NameOrEntity,
-    character: &'static mut Character,
-    transform: &'static mut Transform,
-    child_of: Option<&'static ChildOf>,
-    is_disabled: Has<RigidBodyDisabled>,
+/// The longest by which a deck is drawn ahead of the physics, in seconds. A greater lead is a
+/// teleport that the physics has yet to see.
+const LONGEST_LEAD: f32 = 0.1;
+/// A character that has landed loses its lead at this many times its length a second, and at this
+/// many capsule radii a second at least. Losing it at once would be a jerk backwards.
+const LEAD_DECAY: f32 = 10.0;
+const SLOWEST_LEAD_DECAY: f32 = 0.5;
+
+#[derive(SystemParam)]
+pub(super) struct Stage<'w, 's> {
+    hierarchy: Hierarchy<'w, 's>,
+    worlds: CharacterWorlds<'w, 's>,
+    fixed_time: Res<'w, Time<Fixed>>,
 }
 
-impl PlacedItem<'_, '_> {
-    fn take_edits(&mut self, hierarchy: &Hierarchy) {
-        let Character { controller, host } = &mut *self.character;
-        let parent = hierarchy.parent(self.child_of);
-        if let Err(error) = host.placement.take_edits(controller, *self.transform, parent) {
-            log::error!("Character {} ignores its Transform, because {error}.", self.name);
-        }
-    }
-
-    fn write(&mut self, hierarchy: &Hierarchy, pose: Pose) {
-        let parent = hierarchy.parent(self.child_of);
-        self.character.host.placement.write(&mut self.transform, parent, pose);
-    }
-
-    /// Puts the `Transform` where the character is to be drawn. Returns the pose of its deck there.
-    fn draw(
-        &mut self,
-        scene: &Hierarchy,
-        worlds: &CharacterWorlds,
-        time: &Time<Fixed>,
-    ) -> Option<Pose> {
-        let context = self.character.host.body?.context;
-        let world = worlds.of_context(context)?;
-        self.take_edits(scene);
-        let alpha = if self.is_disabled { 1.0 } else { worlds.clocks.alpha(context, time) };
-        let deck = DeckPoses::find(&self.character, &world, scene);
-        let pose = drawn_pose(&mut self.character, &world, deck.as_ref(), alpha);
-        self.write(scene, pose);
-        deck.map(|deck| deck.drawn)
-    }
-}
-
-/// Runs before the physics reads the `Transform`s, which then tell it nothing new.
-pub(super) fn place_at_targets(characters: Query<Placed>, hierarchy: Hierarchy) {
-    for mut placed in characters {
-        placed.take_edits(&hierarchy);
-        let target = placed.character.host.body.map(|body| body.target);
-        placed.write(&hierarchy, target.unwrap_or_else(|| placed.character.body_pose()));
-    }
-}
-
-/// Runs after a tick. The physics has overwritten the `Transform`s, which is no edit of the game's.
-pub(super) fn place_after_tick(characters: Query<Placed>, hierarchy: Hierarchy) {
-    for mut placed in characters {
-        if !placed.character.host.placement.is_new() {
-            placed.write(&hierarchy, placed.character.body_pose());
-        }
-    }
-}
-
-/// Runs before a frame's fixed ticks.
-pub(super) fn place_before_ticks(characters: Query<Placed>, hierarchy: Hierarchy) {
-    for mut placed in characters {
-        if !placed.character.host.placement.is_new() {
-            placed.take_edits(&hierarchy);
-            placed.write(&hierarchy, placed.character.body_pose());
-        }
-    }
-}
+type Drawn<'w, 's> = Query<'w, 's, (Placed, Has<RigidBodyDisabled>)>;
 
 /// Runs after a frame's fixed ticks, so that a camera in `Update` follows this frame's pose.
-pub(super) fn draw_after_ticks(
-    characters: Query<Placed>,
-    (hierarchy, worlds, time): (Hierarchy, CharacterWorlds, Res<Time<Fixed>>),
-) {
-    for mut placed in characters {
-        let deck = placed.draw(&hierarchy, &worlds, &time);
+pub(super) fn draw_after_ticks(mut characters: Drawn, stage: Stage) {
+    characters.par_iter_mut().for_each(|(mut placed, is_frozen)| {
+        let deck = stage.draw(&mut placed, is_frozen);
         placed.character.host.deck.observe_after_ticks(deck);
-    }
+    });
 }
 
 /// Runs once everything else has moved in this frame.
 pub(super) fn draw(
-    characters: Query<Placed>,
-    (hierarchy, worlds, time): (Hierarchy, CharacterWorlds, Res<Time<Fixed>>),
+    mut characters: Drawn,
+    stage: Stage,
+    time: Res<Time>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for mut placed in characters {
-        let drawn = placed.draw(&hierarchy, &worlds, &time);
-        let Character { controller, host } = &mut *placed.character;
-        host.deck.observe_drawn(drawn);
-        if host.deck.is_moved_between_ticks()
-            && controller.config().platform.velocity_smoothing == 0.0
-        {
+    characters.par_iter_mut().for_each(|(mut placed, is_frozen)| {
+        fade_lead(&mut placed.character, time.delta_secs());
+        let deck = stage.draw(&mut placed, is_frozen);
+        placed.character.host.deck.observe_drawn(deck);
+    });
+    for (placed, _) in &characters {
+        let is_smoothed = placed.character.config().platform.velocity_smoothing > 0.0;
+        if placed.character.host.deck.is_moved_between_ticks() && !is_smoothed {
             warnings.give(Warning::PlatformMovesBetweenTicks, placed.name);
         }
+    }
+}
+
+/// Draws the characters whose seats are on other characters, once those have been drawn.
+pub(super) fn draw_passengers(
+    seats: Query<(Entity, &Seat)>,
+    mut characters: Query<Placed>,
+    hierarchy: Hierarchy,
+) {
+    for (passenger, seat) in seats {
+        if let Ok([mut passenger, mount]) = characters.get_many_mut([passenger, seat.body])
+            && let Some((_, seat)) = passenger.character.seat()
+        {
+            let local = mount.transform.with_scale(Vec3::ONE);
+            let mount = hierarchy.parent(mount.child_of).unwrap_or_default().mul_transform(local);
+            passenger.write(&hierarchy, pose_of(&mount) * seat);
+        }
+    }
+}
+
+impl Stage<'_, '_> {
+    /// Puts a character where it is to be drawn. Returns the pose that its deck is drawn at.
+    fn draw(&self, placed: &mut PlacedItem, is_frozen: bool) -> Option<Pose> {
+        placed.take_edits(&self.hierarchy);
+        let context = placed.character.host.body?.context;
+        let world = self.worlds.of_context(context)?;
+        let alpha =
+            if is_frozen { 1.0 } else { self.worlds.clocks.alpha(context, &self.fixed_time) };
+        let deck = DeckPoses::find(&placed.character, &world, &self.hierarchy);
+        let Character { controller, host } = &mut *placed.character;
+        host.placement.alpha = alpha;
+        let lead = &mut host.placement.lead;
+        let pose = match &deck {
+            Some(deck) => deck.carry(controller, alpha, lead),
+            None => controller.render_pose(world.bodies(), alpha).append_translation(*lead),
+        };
+        placed.write(&self.hierarchy, pose);
+        deck.map(|deck| deck.drawn)
+    }
+}
+
+/// A character keeps the lead that a deck gave it until it is out of the air, so that a jump is
+/// drawn straight up.
+fn fade_lead(character: &mut Character, dt: f32) {
+    let lead = character.host.placement.lead;
+    if lead != Vec3::ZERO && character.snapshot().mode != Mode::Air {
+        let slowest = SLOWEST_LEAD_DECAY * character.config().capsule_radius;
+        let speed = (LEAD_DECAY * lead.length()).at_least(slowest);
+        character.host.placement.lead = lead.move_towards(Vec3::ZERO, speed * dt);
     }
 }
 
@@ -123,54 +118,47 @@ struct DeckPoses {
 }
 
 impl DeckPoses {
-    fn find(character: &Character, world: &CharacterWorld, scene: &Hierarchy) -> Option<Self> {
+    fn find(character: &Character, world: &CharacterWorld, hierarchy: &Hierarchy) -> Option<Self> {
         let (body, ticks) = character.carrier()?;
         let body = world.body_entity(body)?;
-        let drawn = pose_of(&scene.global(body)?);
+        let drawn = pose_of(&hierarchy.global(body)?);
         let within_body = character.host.deck.within_body().and_then(|(collider, [start, end])| {
-            let drawn = drawn * scene.pose_within(body, collider)?;
+            let drawn = drawn * hierarchy.pose_within(body, collider)?;
             Some(Self { ticks: [ticks[0] * start, ticks[1] * end], drawn })
         });
         within_body.or(Some(Self { ticks, drawn }))
     }
-}
 
-/// Blends the last tick in the deck's own frame, and puts the result on the deck as it is drawn. A
-/// character that has jumped off keeps the lead that this gave it, so that it does not jerk back.
-fn drawn_pose(
-    character: &mut Character,
-    world: &CharacterWorld,
-    deck: Option<&DeckPoses>,
-    alpha: f32,
-) -> Pose {
-    let Character { controller, host } = character;
-    let (blended, mode) =
-        (controller.render_pose(world.bodies(), alpha), controller.snapshot().mode);
-    host.placement.alpha = alpha;
-    let Some(DeckPoses { ticks, drawn }) = deck else {
-        if mode != Mode::Air {
-            host.placement.lead = Vec3::ZERO;
+    /// Returns the pose to draw a rider at, and notes the `lead` that this has over the physics.
+    fn carry(&self, rider: &CharacterController, alpha: f32, lead: &mut Vec3) -> Pose {
+        let (blended, config) = (rider.pose_in_tick(alpha), rider.config());
+        let pose = self.on_drawn_deck(rider, blended, alpha);
+        *lead = pose.translation - blended.translation;
+        let speed = rider.snapshot().platform_velocity.length();
+        if lead.length() <= config.capsule_radius + LONGEST_LEAD * speed {
+            return pose;
         }
-        return Pose::from_parts(blended.translation + host.placement.lead, blended.rotation);
-    };
-    let offsets = controller.center_offsets();
-    let [start, end] = [0, 1].map(|end| {
-        let center = controller.render_pose(world.bodies(), end as f32).translation;
-        ticks[end].inverse_transform_point(center - offsets[end])
-    });
-    let (base, offset) = (*drawn * start.lerp(end, alpha), offsets[0].lerp(offsets[1], alpha));
-    let turn =
-        (drawn.rotation * ticks[0].rotation.slerp(ticks[1].rotation, alpha).inverse()).normalize();
-    let (up, facing) = (blended.rotation * Vec3::Y, turn * blended.rotation * Vec3::NEG_Z);
-    let pose = match planar_direction(facing, up) {
-        _ if mode == Mode::Mounted => {
-            Pose::from_parts(base + turn * offset, turn * blended.rotation)
+        let is_teleport = std::mem::take(lead).length() > config.platform.teleport_distance;
+        if is_teleport && !config.platform.follow_teleport { blended } else { pose }
+    }
+
+    /// Blends the last tick in the deck's own frame, and puts the result on the drawn deck.
+    fn on_drawn_deck(&self, rider: &CharacterController, blended: Pose, alpha: f32) -> Pose {
+        let (Self { ticks, drawn }, offsets) = (self, rider.center_offsets());
+        let [start, end] = [0, 1].map(|end| {
+            let center = rider.pose_in_tick(end as f32).translation;
+            ticks[end].inverse_transform_point(center - offsets[end])
+        });
+        let (base, offset) = (*drawn * start.lerp(end, alpha), offsets[0].lerp(offsets[1], alpha));
+        let simulated = ticks[0].rotation.slerp(ticks[1].rotation, alpha);
+        let turn = (drawn.rotation * simulated.inverse()).normalize();
+        if rider.seat().is_some() {
+            return Pose::from_parts(base + turn * offset, turn * blended.rotation);
         }
-        Some(facing) if controller.config().platform.turn_with_platform => {
-            Pose::from_parts(base + offset, look_rotation(facing, up))
-        }
-        _ => Pose::from_parts(base + offset, blended.rotation),
-    };
-    host.placement.lead = pose.translation - blended.translation;
-    pose
+        let up = blended.rotation * Vec3::Y;
+        let facing = planar_direction(turn * blended.rotation * Vec3::NEG_Z, up);
+        let facing = facing.filter(|_| rider.config().platform.turn_with_platform);
+        let rotation = facing.map_or(blended.rotation, |facing| look_rotation(facing, up));
+        Pose::from_parts(base + offset, rotation)
+    }
 }

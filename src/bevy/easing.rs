@@ -3,11 +3,12 @@
 //! A rider is drawn on its deck, so it can move smoothly only if the deck does. A `Transform` is
 //! eased after a frame's ticks and put back before the next frame's, so the physics never sees it.
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBody;
 
 use super::character::Character;
+use super::clock::Clocks;
 
 /// The entities whose `Transform` changed in the last fixed tick.
 #[derive(Resource, Default)]
@@ -39,10 +40,17 @@ pub(super) fn begin_tick(
     }
 }
 
-pub(super) fn end_tick(transforms: Query<&Transform>, mut easings: ResMut<Easings>) {
-    easings.0.retain(|&entity, easing| {
-        easing.end = transforms.get(entity).copied().unwrap_or(easing.start);
-        easing.end != easing.start
+/// Keeps the entities that have moved. One that has outrun Rapier's top speed has teleported, and
+/// is not drawn on its way.
+pub(super) fn end_tick(
+    transforms: Query<&Transform>,
+    clocks: Res<Clocks>,
+    mut easings: ResMut<Easings>,
+) {
+    let longest_move = clocks.longest_move();
+    easings.0.retain(|&entity, Easing { start, end, .. }| {
+        *end = transforms.get(entity).copied().unwrap_or(*start);
+        end != start && end.translation.distance(start.translation) <= longest_move
     });
 }
 
@@ -69,18 +77,48 @@ pub(super) fn ease(
     }
 }
 
-/// Puts each `Transform` back at the end of the last tick, apart from what the game has written.
-pub(super) fn restore(mut transforms: Query<&mut Transform>, mut easings: ResMut<Easings>) {
-    fn keep_edit<T: Copy + PartialEq>(now: T, drawn: T, start: &mut T, end: &mut T) {
-        if now != drawn {
-            (*start, *end) = (now, now);
+/// Puts each `Transform` back at the end of the last tick, with the game's edits since then.
+pub(super) fn restore(
+    mut transforms: Query<&mut Transform>,
+    mut easings: ResMut<Easings>,
+    mut edited: Local<EntityHashSet>,
+) {
+    edited.retain(|entity| easings.0.contains_key(entity));
+    for (&entity, easing) in &mut easings.0 {
+        let Ok(mut now) = transforms.get_mut(entity) else { continue };
+        if *now == easing.drawn {
+            edited.remove(&entity);
+        } else if edited.insert(entity) {
+            easing.put_at(*now);
+        } else {
+            easing.move_along(*now);
+        }
+        now.set_if_neq(easing.end);
+    }
+}
+
+impl Easing {
+    /// Takes a single edit at its word. Each value that the game has changed is the true one.
+    fn put_at(&mut self, now: Transform) {
+        let drawn = self.drawn;
+        let merge = |now: Vec3, drawn: Vec3, own: Vec3| Vec3::select(now.cmpeq(drawn), own, now);
+        for end in [&mut self.start, &mut self.end] {
+            end.translation = merge(now.translation, drawn.translation, end.translation);
+            end.scale = merge(now.scale, drawn.scale, end.scale);
+            end.rotation = if now.rotation == drawn.rotation { end.rotation } else { now.rotation };
         }
     }
-    for (&entity, Easing { start, end, drawn }) in &mut easings.0 {
-        let Ok(mut now) = transforms.get_mut(entity) else { continue };
-        keep_edit(now.translation, drawn.translation, &mut start.translation, &mut end.translation);
-        keep_edit(now.rotation, drawn.rotation, &mut start.rotation, &mut end.rotation);
-        keep_edit(now.scale, drawn.scale, &mut start.scale, &mut end.scale);
-        now.set_if_neq(*end);
+
+    /// Adds an edit that comes in every frame to the true pose. The drawn pose is behind that one,
+    /// so to take each edit at its word would slow the body down.
+    fn move_along(&mut self, now: Transform) {
+        let drawn = self.drawn;
+        for end in [&mut self.start, &mut self.end] {
+            end.translation += now.translation - drawn.translation;
+            end.scale += now.scale - drawn.scale;
+            if now.rotation != drawn.rotation {
+                end.rotation = (now.rotation * drawn.rotation.inverse() * end.rotation).normalize();
+            }
+        }
     }
 }

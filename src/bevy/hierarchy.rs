@@ -6,6 +6,9 @@ use rapier3d::prelude::Pose;
 
 use super::character::Character;
 
+/// Two places are the same one, seen through different parents, if they are this near, in metres.
+const IN_PLACE: f32 = 0.01;
+
 /// The transforms of all but the characters, whose own are being written.
 #[derive(SystemParam)]
 pub(super) struct Hierarchy<'w, 's> {
@@ -24,6 +27,19 @@ impl Hierarchy<'_, '_> {
     pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
         let (&local, child_of) = self.nodes.get(entity).ok()?;
         Some(self.parent(child_of).map_or(local.into(), |parent| parent.mul_transform(local)))
+    }
+
+    /// Says whether `local` under the parent in `child_of` is where `entity` was last drawn, as it
+    /// is after `set_parent_in_place`.
+    pub fn is_in_place(
+        &self,
+        entity: Entity,
+        local: Transform,
+        child_of: Option<&ChildOf>,
+    ) -> bool {
+        let parent = child_of.and_then(|of| self.globals.get(of.parent()).ok());
+        let place = parent.map_or(local.translation, |it| it.transform_point(local.translation));
+        self.globals.get(entity).is_ok_and(|drawn| drawn.translation().distance(place) < IN_PLACE)
     }
 
     /// Returns the pose of `collider` within `body`, worked out as `bevy_rapier3d` does it.

@@ -51,14 +51,14 @@ pub(super) fn record(
         if let Some(pending) = KinematicMove::pending(context.bodies(), handle.0) {
             recorded.moves.push(Move { context: link.0, pending, is_late: is_character });
         }
-        let follows_transform = || {
+        let mut follows_transform = || {
             let given = pose_of(global);
             hosted::target(context.bodies(), handle.0).is_some_and(|target| {
                 target.translation == given.translation
                     && target.rotation.dot(given.rotation).abs() > SAME_ROTATION
             })
         };
-        if !is_character && !is_interpolated && { follows_transform }() {
+        if is_character || (!is_interpolated && follows_transform()) {
             recorded.transforms.push((entity, *local));
         }
     }
@@ -81,15 +81,16 @@ pub(super) fn restore_velocities(
     }
 }
 
-/// Gives the game its own `Transform`s back. `bevy_rapier3d` overwrites them with the bodies' poses,
-/// which loses a frame's move if no step was made, and misplaces the child of a turned parent.
+/// Puts back the `Transform`s that `bevy_rapier3d` has overwritten with the bodies' poses. That
+/// loses a frame's move if no step was made, and misplaces the child of a turned parent.
 pub(super) fn restore_transforms(
     recorded: Res<KinematicBodies>,
     mut transforms: Query<&mut Transform>,
 ) {
     for &(entity, given) in &recorded.transforms {
         if let Ok(mut transform) = transforms.get_mut(entity) {
-            transform.set_if_neq(given);
+            let scale = transform.scale;
+            transform.set_if_neq(given.with_scale(scale));
         }
     }
 }

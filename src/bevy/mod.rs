@@ -45,6 +45,7 @@ mod event;
 mod hierarchy;
 mod kinematic;
 mod placement;
+mod placing;
 mod plugin;
 mod publish;
 mod snapshot;

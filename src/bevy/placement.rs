@@ -6,16 +6,26 @@ use rapier3d::prelude::Pose;
 use super::hierarchy::pose_of;
 use crate::controller::CharacterController;
 use crate::error::Check;
+use crate::locomotion::facing::turn_between;
 use crate::math::planar_direction;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placement {
-    /// The `Transform` as the plugin last left it. Any other value is the game's.
-    written: Option<Transform>,
+    written: Option<Written>,
+    /// The entity's parent when its `Transform` was last read.
+    pub parent: Option<Entity>,
     /// How far through the last tick the character was last drawn.
     pub alpha: f32,
     /// How far the character was last moved to stay on a deck that is drawn ahead of the physics.
     pub lead: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Written {
+    /// The `Transform` as the plugin last left it. Any other value is the game's.
+    local: Transform,
+    /// Where the controller had the capsule's centre then.
+    center: Vec3,
 }
 
 impl Placement {
@@ -24,39 +34,74 @@ impl Placement {
         self.written.is_none()
     }
 
-    /// Teleports or turns the controller, if the game has moved or turned the `Transform`. A new
-    /// character at the origin stays wherever its controller has been put.
+    /// Notes that `local` is no edit of the game's.
+    pub fn accept(&mut self, controller: &CharacterController, local: Transform) {
+        self.written = Some(Written { local, center: controller.position_f64().as_vec3() });
+    }
+
+    /// Moves or turns the controller, if the game has moved or turned the `Transform`.
     pub fn take_edits(
         &mut self,
         controller: &mut CharacterController,
         local: Transform,
         parent: Option<GlobalTransform>,
     ) -> Check {
-        let old = self.written.replace(local);
-        if old == Some(local) {
-            return Ok(());
-        }
-        let global = parent.map_or(local, |parent| parent.mul_transform(local).compute_transform());
-        match old {
-            None if global.translation != Vec3::ZERO => controller.place(global.translation)?,
-            Some(old) if old.translation != local.translation => {
-                controller.teleport(global.translation)?;
-                self.lead = Vec3::ZERO;
+        let in_world = |Transform { translation, rotation, .. }| match parent {
+            Some(parent) => Pose::from_parts(
+                parent.transform_point(translation),
+                pose_of(&parent).rotation * rotation,
+            ),
+            None => Pose::from_parts(translation, rotation),
+        };
+        let outcome = match self.written {
+            None => spawn(controller, in_world(local)),
+            Some(old) => {
+                // The game may have moved the controller too, as it does to shift the origin.
+                let moved = controller.position_f64().as_vec3() - old.center;
+                if moved.length() > controller.config().capsule_radius {
+                    self.lead = Vec3::ZERO;
+                }
+                match old.local == local {
+                    true => Ok(()),
+                    false => self.edit(controller, in_world(old.local), in_world(local), moved),
+                }
             }
-            _ => {}
-        }
-        let is_turned =
-            old.map_or(global.rotation != Quat::IDENTITY, |old| old.rotation != local.rotation);
+        };
+        self.accept(controller, local);
+        outcome
+    }
+
+    /// Applies an edit from `old` to `new`, of which the controller has `moved` a part already. The
+    /// drawn pose is behind the true one, so a small edit is added to that and does not replace it.
+    fn edit(
+        &mut self,
+        controller: &mut CharacterController,
+        old: Pose,
+        new: Pose,
+        moved: Vec3,
+    ) -> Check {
         let up = controller.snapshot().up_axis;
-        match planar_direction(global.rotation * Vec3::NEG_Z, up).filter(|_| is_turned) {
-            Some(facing) => controller.set_facing(facing),
-            None => Ok(()),
+        let [from, to] = [old, new].map(|pose| planar_direction(pose.rotation * Vec3::NEG_Z, up));
+        if old.translation != new.translation {
+            let delta = new.translation - old.translation - moved;
+            if delta.length() < controller.config().capsule_radius {
+                controller.nudge(delta);
+            } else {
+                controller.teleport(new.translation)?;
+                self.lead = Vec3::ZERO;
+                return to.filter(|_| to != from).map_or(Ok(()), |to| controller.set_facing(to));
+            }
         }
+        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) {
+            controller.turn_by(turn_between(from, to, up));
+        }
+        Ok(())
     }
 
     /// Puts the `Transform` at `pose` in the world. It is marked as changed only if it has changed.
     pub fn write(
         &mut self,
+        controller: &CharacterController,
         local: &mut Mut<Transform>,
         parent: Option<GlobalTransform>,
         pose: Pose,
@@ -70,6 +115,17 @@ impl Placement {
         if translation.is_finite() && rotation.is_finite() {
             local.set_if_neq(Transform { translation, rotation, ..**local });
         }
-        self.written = Some(**local);
+        self.accept(controller, **local);
     }
+}
+
+/// Places a new character. One with the default `Transform` stays as its controller has been put,
+/// such as by a saved state.
+fn spawn(controller: &mut CharacterController, pose: Pose) -> Check {
+    if pose.translation != Vec3::ZERO {
+        controller.place(pose.translation)?;
+    }
+    let facing = planar_direction(pose.rotation * Vec3::NEG_Z, controller.snapshot().up_axis);
+    let facing = facing.filter(|_| pose.rotation != Quat::IDENTITY);
+    facing.map_or(Ok(()), |facing| controller.set_facing(facing))
 }

@@ -4,6 +4,7 @@ use bevy::app::{AnimationSystems, FixedMainScheduleOrder};
 use bevy::ecs::schedule::{InternedScheduleLabel, NodeId};
 use bevy::prelude::*;
 use bevy::transform::systems::mark_dirty_trees;
+use bevy_rapier3d::plugin::systems::writeback_rigid_bodies;
 use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
 
 use super::attachment::{self, ReferenceBody, Seat};
@@ -13,7 +14,7 @@ use super::easing::{self, Easings};
 use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
 use super::warnings::Warnings;
-use super::{body, components, controls, drawing, publish, step};
+use super::{body, components, controls, drawing, placing, publish, step};
 
 /// Steps and draws every [`Character`].
 ///
@@ -40,15 +41,13 @@ impl CharacterPlugin {
     }
 }
 
-/// The plugin's system sets. The first two are in the schedule that the physics runs in.
+/// The plugin's system sets. Move platforms before `PhysicsSet::SyncBackend`, as without it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CharacterSystems {
-    /// Takes in the game's changes to a character's config and `Transform`. It comes before
-    /// `PhysicsSet::SyncBackend`. Move platforms and teleport characters before it.
-    Prepare,
-    /// Moves the characters by their input, and writes their snapshots, contacts and events. It
-    /// comes after `PhysicsSet::Writeback`. Steer before it, and read the result after it.
+    /// Moves the characters by their input, and writes their snapshots, contacts and events. It is
+    /// in the physics' schedule, after `PhysicsSet::Writeback`. Steer before it, and read the
+    /// result after it. A run condition on it pauses the characters.
     Step,
     /// Puts each character's `Transform` where it is to be drawn. It is in `PostUpdate`, after
     /// animations and before `TransformSystems::Propagate`. Move a camera between the two sets.
@@ -64,9 +63,16 @@ impl Plugin for CharacterPlugin {
 
         let interpolate = CharacterSystems::Interpolate.after(CharacterSystems::Step);
         let interpolate = interpolate.after(AnimationSystems).before(TransformSystems::Propagate);
+        // A game's `Update` then has a snapshot of a character that was spawned or moved since the last tick.
+        let refresh = (controls::apply_config, placing::take_edits, publish::write_snapshots);
+        let draw = (controls::apply_config, drawing::draw, drawing::draw_passengers);
+        // The fixed schedules do not run while Bevy's own clock is stopped.
+        let is_stopped = |time: Res<Time<Virtual>>| time.effective_speed() == 0.0;
+        let latch = (controls::latch_input, controls::drop_paused_presses.run_if(is_stopped));
         app.configure_sets(PostUpdate, interpolate)
-            .add_systems(PostUpdate, drawing::draw.in_set(CharacterSystems::Interpolate))
-            .add_systems(Last, controls::latch_input);
+            .add_systems(PreUpdate, refresh.chain())
+            .add_systems(PostUpdate, draw.chain().in_set(CharacterSystems::Interpolate))
+            .add_systems(Last, latch.chain());
 
         let plugin = self.clone();
         app.add_systems(PreStartup, move |world: &mut World| plugin.join_physics(world));
@@ -104,40 +110,45 @@ fn physics_schedule(schedules: &Schedules) -> Option<InternedScheduleLabel> {
 
 /// Wraps the physics' three sets in the characters' tick.
 fn add_tick(schedule: &mut Schedule) {
-    let prepare = (controls::apply_config, body::describe_bodies, drawing::place_at_targets);
-    let before_simulation = (controls::apply_groups, body::adopt_bodies, kinematic::record);
-    let step = (
-        clock::read_clocks,
-        kinematic::restore_velocities,
-        kinematic::restore_transforms,
-        controls::latch_input,
-        attachment::apply_seats,
-        attachment::apply_reference_bodies,
-        step::read_worlds,
-        step::write_worlds,
-        drawing::place_after_tick,
-        publish::write_snapshots,
-        publish::send_events,
+    let prepare = (
+        controls::apply_config,
+        body::describe_bodies,
+        body::rebuild_loose_colliders,
+        placing::place_at_targets,
+        // Without this, the physics may not see that a platform with a parent or children has moved.
+        mark_dirty_trees,
     );
+    let adopt = (controls::apply_groups, body::adopt_bodies, kinematic::record);
+    let step = (
+        (clock::read_clocks, kinematic::restore_velocities).chain(),
+        (controls::apply_config, placing::take_edits, controls::latch_input).chain(),
+        (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
+        (step::read_worlds, step::write_worlds, placing::place_at_ticks).chain(),
+        (publish::write_snapshots, publish::send_events).chain(),
+    );
+    let pause = (clock::pause_unread_clocks, controls::drop_paused_presses);
     schedule.configure_sets((
-        CharacterSystems::Prepare.after(AnimationSystems).before(PhysicsSet::SyncBackend),
+        // An animation that ran in the middle of the physics would be overwritten.
+        PhysicsSet::SyncBackend.after(AnimationSystems),
         CharacterSystems::Step.after(PhysicsSet::Writeback).before(TransformSystems::Propagate),
     ));
     schedule.add_systems((
-        prepare.chain().in_set(CharacterSystems::Prepare),
-        // Without this, the physics does not see that a platform with a parent or children has moved.
-        mark_dirty_trees.in_set(PhysicsSet::SyncBackend).before(RapierTransformPropagateSet),
-        before_simulation.chain().after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation),
+        prepare.chain().in_set(PhysicsSet::SyncBackend).before(RapierTransformPropagateSet),
+        adopt.chain().after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation),
         clock::note_run.in_set(PhysicsSet::StepSimulation),
+        kinematic::restore_transforms.in_set(PhysicsSet::Writeback).after(writeback_rigid_bodies),
         step.chain().in_set(CharacterSystems::Step),
+        pause.chain().after(CharacterSystems::Step).before(CharacterSystems::Interpolate),
     ));
 }
 
 /// Keeps every `Transform` true during a frame's fixed ticks, and blends it after them.
 fn add_interpolation(schedules: &mut Schedules, body_interpolation: bool) {
     use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop, FixedMainLoop};
-    let before = (easing::restore, drawing::place_before_ticks).chain();
-    let after = (easing::ease, drawing::draw_after_ticks).chain();
+    let before =
+        (easing::restore, controls::apply_config, placing::take_edits, placing::place_at_ticks)
+            .chain();
+    let after = (easing::ease, drawing::draw_after_ticks, drawing::draw_passengers).chain();
     schedules.entry(RunFixedMainLoop).add_systems((
         before.after(BeforeFixedMainLoop).before(FixedMainLoop),
         after.after(FixedMainLoop).before(AfterFixedMainLoop),

@@ -14,13 +14,10 @@ pub(super) fn write_snapshots(
     worlds: CharacterWorlds,
 ) {
     characters.par_iter_mut().for_each(|(character, mut snapshot, mut contacts)| {
-        let Some(world) = character.host.body.and_then(|body| worlds.of_context(body.context))
-        else {
-            return;
-        };
-        snapshot.set_if_neq(CharacterSnapshot::new(character.snapshot(), &world));
+        let world = character.host.body.and_then(|body| worlds.of_context(body.context));
+        snapshot.set_if_neq(CharacterSnapshot::new(character.snapshot(), world.as_ref()));
         let touched = character.contacts().iter();
-        let touched = touched.filter_map(|contact| CharacterContact::new(contact, &world));
+        let touched = touched.filter_map(|contact| CharacterContact::new(contact, world.as_ref()?));
         if !touched.clone().eq(contacts.iter().copied()) {
             contacts.0.clear();
             contacts.0.extend(touched);

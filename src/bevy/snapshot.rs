@@ -22,10 +22,10 @@ pub struct CharacterSnapshot {
 }
 
 impl CharacterSnapshot {
-    pub(super) fn new(snapshot: Snapshot, world: &CharacterWorld) -> Self {
+    pub(super) fn new(snapshot: Snapshot, world: Option<&CharacterWorld>) -> Self {
         Self {
-            stand_body: snapshot.stand_body.and_then(|body| world.body_entity(body)),
-            stand_collider: snapshot.stand_collider.and_then(|on| world.collider_entity(on)),
+            stand_body: snapshot.stand_body.and_then(|body| world?.body_entity(body)),
+            stand_collider: snapshot.stand_collider.and_then(|on| world?.collider_entity(on)),
             snapshot,
         }
     }

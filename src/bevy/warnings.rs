@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Warning {
-    WrongBodyType,
+    BodyReplaced,
     InterpolatedTimestep,
     FixedGroundMoves,
     PlatformMovesBetweenTicks,
@@ -16,9 +16,9 @@ impl Warning {
     /// Returns the rest of a sentence whose subject is the character, and the remedy.
     fn text(self) -> &'static str {
         match self {
-            Self::WrongBodyType => {
-                "has a RigidBody that is not KinematicPositionBased, so it has been replaced. A \
-                 Character brings its own RigidBody and Collider; spawn it without them."
+            Self::BodyReplaced => {
+                "has a RigidBody or a Collider of its own, which has been replaced. A Character \
+                 brings its own RigidBody and Collider; set their size in its CharacterConfig."
             }
             Self::InterpolatedTimestep => {
                 "is stepped with TimestepMode::Interpolated, which makes several steps or none in \

@@ -1,10 +1,12 @@
 //! The calls for an engine that makes the character's body itself, and draws the character.
 
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, RigidBodySet, Rotation, Vector};
 
 use super::character::CharacterController;
 use crate::backend::{Read, StepOrder, WorldSets};
 use crate::error::{Check, Named, point};
+use crate::input::Presses;
+use crate::math::planar_direction;
 
 impl CharacterController {
     /// Makes the engine's `body` and its `capsule` the character's own, whatever a restored state
@@ -29,6 +31,33 @@ impl CharacterController {
         self.state.posture.set_center(position.as_dvec3(), &self.tuning.config);
         self.state.previous_posture = self.state.posture;
         Ok(())
+    }
+
+    /// Moves both ends of the last tick by a short `delta`, and keeps the velocity and the support.
+    pub(crate) fn nudge(&mut self, delta: Vector) {
+        self.state.previous_posture.base += delta.as_dvec3();
+        self.state.shift(delta);
+    }
+
+    /// Turns the facing at both ends of the last tick.
+    pub(crate) fn turn_by(&mut self, turn: Rotation) {
+        let state = &mut self.state;
+        for posture in [&mut state.previous_posture, &mut state.posture] {
+            posture.facing =
+                planar_direction(turn * posture.facing, posture.up).unwrap_or(posture.facing);
+        }
+        state.carried_facing = state.carried_facing.map(|carried| turn * carried);
+        state.reanchor();
+    }
+
+    /// Forgets the buttons that have gone down since the last tick.
+    pub(crate) fn drop_presses(&mut self) {
+        self.state.controls.presses = Presses::default();
+    }
+
+    /// Returns the render pose as it is blended in the world's frame, wherever the ground is now.
+    pub(crate) fn pose_in_tick(&self, alpha: f32) -> Pose {
+        self.render_pose(&RigidBodySet::new(), alpha)
     }
 
     /// Returns the body that carries the character, with its poses at both ends of the last tick.

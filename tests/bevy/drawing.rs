@@ -1,6 +1,5 @@
-//! The `Transform`s between ticks, and a game's own writes to them.
+//! The `Transform`s between ticks.
 
-use super::logs;
 use super::platforms::{Course, Drive};
 use super::rig::*;
 
@@ -71,17 +70,6 @@ fn interpolation_changes_nothing_in_the_physics() {
 }
 
 #[test]
-fn a_body_that_the_game_moves_between_ticks_goes_there() {
-    let mut game = Game::new(Setup::fixed(FAST, 1));
-    let ball = game.spawn((RigidBody::Dynamic, Collider::ball(0.5), Transform::IDENTITY));
-    for frames in 5..10 {
-        (0..frames).for_each(|_| _ = game.frame());
-        game.edit::<Transform>(ball).translation.x = frames as f32;
-        game.watch(0.1, |game| assert_eq!(game.drawn(ball).translation.x, frames as f32));
-    }
-}
-
-#[test]
 fn fixed_systems_see_the_true_pose_and_update_sees_the_drawn_one() {
     let (mut game, _, rider) =
         Game::riding(Setup::fixed(FAST, 1), Course::Shuttle, Drive::EachTick);
@@ -122,68 +110,6 @@ fn a_camera_with_the_step_offset_rises_gently_up_a_step() {
 }
 
 #[test]
-fn writing_the_transform_teleports_and_turns_a_character() {
-    for setup in Setup::all() {
-        let (mut game, hero) = Game::on_floor(setup);
-        game.block([5.0, 2.0, 0.0], [0.1, 2.0, 20.0]);
-        let place = Transform::from_xyz(9.0, STANDING, 3.0).looking_to(Vec3::X, Vec3::Y);
-        *game.edit::<Transform>(hero) = place;
-        game.watch(0.3, |game| {
-            assert_near(
-                game.drawn(hero).translation.distance(place.translation),
-                0.0,
-                3.0e-3,
-                setup,
-            );
-            assert_near(game.drawn(hero).forward().distance(Vec3::X), 0.0, 1.0e-5, setup);
-        });
-        assert!(game.snapshot(hero).is_on_ground);
-    }
-}
-
-#[test]
-fn turning_the_transform_in_every_frame_does_not_stop_a_jump() {
-    for setup in Setup::exact() {
-        let (mut game, hero) = Game::on_floor(setup);
-        game.add_systems(Update, |mut hero: Single<&mut Transform, With<Character>>| {
-            hero.rotate_y(0.01)
-        });
-        game.tap_jump(hero);
-        let mut apex = 0.0_f32;
-        game.watch(1.0, |game| apex = apex.max(game.drawn(hero).translation.y - STANDING));
-        assert_near(apex, JUMP_HEIGHT, 0.01 * JUMP_HEIGHT, setup);
-    }
-}
-
-#[test]
-fn a_transform_that_is_not_finite_is_logged_and_ignored() {
-    let (mut game, hero) = Game::on_floor(Setup::variable(EVEN, 1));
-    game.insert(hero, (Name::new("lost"), Transform::from_xyz(f32::NAN, 0.0, 0.0)));
-    game.play(0.2);
-    logs::assert_one("lost", "`position` is [NaN");
-    assert_near(game.drawn(hero).translation.distance(Vec3::Y * STANDING), 0.0, 1.0e-3, "");
-}
-
-#[test]
-fn a_character_with_a_parent_lives_in_the_world() {
-    for setup in Setup::exact() {
-        let mut game = Game::new(setup);
-        game.floor();
-        let level = Transform::from_xyz(5.0, 0.0, 0.0).looking_to(Vec3::X, Vec3::Y);
-        let level = game.spawn(level.with_scale(Vec3::splat(2.0)));
-        let local = Transform::from_xyz(0.0, 0.5 * STANDING, -1.0);
-        let hero = game.spawn((Character::default(), local, ChildOf(level)));
-        game.play(0.3);
-        game.edit::<Transform>(level).translation.z += 4.0;
-        game.watch(0.3, |game| {
-            let off = game.drawn(hero).translation.distance(Vec3::new(7.0, STANDING, 0.0));
-            assert_near(off, 0.0, 1.0e-3, setup);
-        });
-        assert_near(game.get::<Character>(hero).facing().distance(Vec3::X), 0.0, 1.0e-5, setup);
-    }
-}
-
-#[test]
 fn an_idle_character_leaves_its_components_unchanged() {
     for setup in Setup::exact() {
         let (mut game, _) = Game::on_floor(setup);
@@ -195,5 +121,39 @@ fn an_idle_character_leaves_its_components_unchanged() {
         };
         game.add_systems(Last, check);
         game.play(0.5);
+    }
+}
+
+#[test]
+fn a_walk_off_a_deck_that_is_drawn_ahead_of_the_physics_does_not_jerk_back() {
+    let (mut game, _, rider) =
+        Game::riding(Setup::fixed(FAST, 1), Course::Train(8.0), Drive::Animation);
+    game.block([0.0, -0.8, 0.0], [200.0, 0.3, 200.0]);
+    game.edit::<MovementInput>(rider).run = true;
+    game.walk(rider, Vec3::Z);
+    let mut last = game.drawn(rider).translation.x;
+    game.watch(3.5, |game| {
+        let now = game.drawn(rider).translation.x;
+        assert!(now > std::mem::replace(&mut last, now) - 2.0e-3);
+    });
+    assert!(game.snapshot(rider).is_on_ground && !game.snapshot(rider).is_on_platform);
+    assert_near(last, game.snapshot(rider).position.x, 1.0e-3, "the lead has gone");
+}
+
+#[test]
+fn a_deck_that_teleports_between_ticks_takes_its_rider_along_or_leaves_it() {
+    for (follows, jumps) in [(true, false), (true, true), (false, false)] {
+        let (mut game, _, rider) =
+            Game::riding(Setup::fixed(FAST, 1), Course::Train(0.0), Drive::Velocity);
+        game.edit::<CharacterConfig>(rider).platform.follow_teleport = follows;
+        game.edit::<MovementInput>(rider).jump = jumps;
+        let deck = game.snapshot(rider).stand_body.unwrap();
+        let teleport =
+            move |mut all: Query<&mut Transform>| all.get_mut(deck).unwrap().translation.x += 50.0;
+        game.add_systems(Update, teleport.run_if(run_once));
+        let wanted = if follows { 53.0 } else { 3.0 };
+        game.watch(0.8, |game| {
+            assert_near(game.drawn(rider).translation.x, wanted, 1.0e-3, (follows, jumps))
+        });
     }
 }

@@ -31,7 +31,7 @@ fn a_despawned_character_leaves_nothing_behind_at_any_age() {
 #[test]
 fn a_character_or_its_ground_can_be_despawned_in_the_middle_of_a_tick() {
     let gaps = [
-        (CharacterSystems::Prepare.intern(), PhysicsSet::SyncBackend.intern()),
+        (PhysicsSet::StepSimulation.intern(), PhysicsSet::Writeback.intern()),
         (PhysicsSet::SyncBackend.intern(), PhysicsSet::StepSimulation.intern()),
         (PhysicsSet::Writeback.intern(), CharacterSystems::Step.intern()),
     ];
@@ -83,19 +83,74 @@ fn removing_the_component_removes_the_body() {
 
 #[test]
 fn a_character_can_become_a_ragdoll_and_get_up_again() {
-    let (mut game, hero) = Game::on_floor(Setup::variable(EVEN, 1));
-    let ragdoll = (RigidBody::Dynamic, Collider::ball(0.4));
-    game.world_mut().entity_mut(hero).remove::<Character>().insert(ragdoll);
-    game.play(2.0);
-    assert_near(game.drawn(hero).translation.y, 0.4, 0.01, "the ball lies on the floor");
-    game.insert(hero, (Character::default(), Transform::from_xyz(2.0, 1.0, 0.0)));
+    for removes_first in [true, false] {
+        let (mut game, hero) = Game::on_floor(Setup::variable(EVEN, 1));
+        let ragdoll = (RigidBody::Dynamic, Collider::ball(0.4));
+        let mut entity = game.world_mut().entity_mut(hero);
+        match removes_first {
+            true => entity.remove::<Character>().insert(ragdoll),
+            false => entity.insert(ragdoll).remove::<Character>(),
+        };
+        game.play(2.0);
+        assert_near(game.drawn(hero).translation.y, 0.4, 0.01, "the ball lies on the floor");
+        game.insert(hero, (Character::default(), Transform::from_xyz(2.0, 1.0, 0.0)));
+        game.play(1.0);
+        assert_near(
+            game.drawn(hero).translation.distance(Vec3::new(2.0, STANDING, 0.0)),
+            0.0,
+            1.0e-3,
+            "",
+        );
+    }
+}
+
+#[test]
+fn colliders_that_are_older_than_the_character_do_not_push_it() {
+    for setup in Setup::exact() {
+        let mut game = Game::new(setup);
+        game.floor();
+        let statue = game.block([0.0, STANDING, 0.0], [0.3; 3]);
+        game.spawn((Collider::ball(0.3), Transform::from_xyz(0.5, 0.0, 0.0), ChildOf(statue)));
+        game.play(0.2);
+        game.insert(statue, Character::default());
+        game.play(1.0);
+        assert_near(
+            game.drawn(statue).translation.distance(Vec3::Y * STANDING),
+            0.0,
+            1.0e-3,
+            setup,
+        );
+        assert_eq!(census(&mut game)[1..], [1, 3]);
+    }
+}
+
+#[test]
+fn a_character_that_pops_in_from_a_scale_of_zero_walks() {
+    for setup in Setup::exact() {
+        let mut game = Game::new(setup);
+        game.floor();
+        let hero = game.character([1.0, 0.0, 0.0]);
+        game.edit::<Transform>(hero).scale = Vec3::ZERO;
+        game.play(0.2);
+        game.edit::<Transform>(hero).scale = Vec3::ONE;
+        game.walk(hero, Vec3::X);
+        game.play(1.0);
+        assert_near(game.snapshot(hero).position.x, 2.92, 0.06, setup);
+    }
+}
+
+#[test]
+fn a_restored_character_obeys_the_input_that_is_held_now() {
+    let (mut game, hero) = Game::on_floor(Setup::fixed(FAST, 1));
+    game.walk(hero, Vec3::X);
+    game.play(0.5);
+    let saved = game.get::<Character>(hero).sync_state();
+    game.walk(hero, Vec3::ZERO);
     game.play(1.0);
-    assert_near(
-        game.drawn(hero).translation.distance(Vec3::new(2.0, STANDING, 0.0)),
-        0.0,
-        1.0e-3,
-        "",
-    );
+    game.edit::<Character>(hero).apply_sync_state(&saved).unwrap();
+    game.play(1.0);
+    assert_near(game.snapshot(hero).move_speed, 0.0, 1.0e-3, "it has stopped");
+    assert!(game.snapshot(hero).position.x < 1.1);
 }
 
 #[test]

@@ -148,3 +148,19 @@ fn a_flyer_perches_on_a_moving_body() {
         assert_eq!(game.get::<Percher>(bird).phase(), Phase::Perched);
     }
 }
+
+#[test]
+fn a_passenger_is_drawn_in_its_seat_on_another_character() {
+    for setup in Setup::exact() {
+        let (mut game, horse) = Game::on_floor(setup);
+        let saddle = Transform::from_xyz(0.0, 1.9, 0.2);
+        let knight = game.spawn((Character::default(), Seat::new(horse, saddle), ColliderDisabled));
+        game.play(0.1);
+        game.walk(horse, Vec3::X);
+        game.watch(1.0, |game| {
+            let seat = (game.drawn(horse) * saddle).translation;
+            assert_near(game.drawn(knight).translation.distance(seat), 0.0, 1.0e-4, setup);
+        });
+        assert!(game.snapshot(knight).position.x > 1.5);
+    }
+}

@@ -115,7 +115,7 @@ impl Game {
 
     /// Adds a system that runs before each run of the physics.
     pub fn before_tick<M>(&mut self, system: impl IntoScheduleConfigs<ScheduleSystem, M>) {
-        self.app.add_systems(self.setup.schedule, system.before(CharacterSystems::Prepare));
+        self.app.add_systems(self.setup.schedule, system.before(PhysicsSet::SyncBackend));
     }
 
     pub fn after_tick<M>(&mut self, system: impl IntoScheduleConfigs<ScheduleSystem, M>) {

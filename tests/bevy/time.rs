@@ -10,6 +10,7 @@ struct IsPlaying(bool);
 enum Pause {
     Pipeline,
     RunCondition,
+    CharactersAlone,
     VirtualTime,
     TimeScale,
 }
@@ -23,13 +24,31 @@ fn scaled(mut mode: TimestepMode, scale: f32) -> TimestepMode {
     mode
 }
 
+const PAUSES: [Pause; 5] = {
+    use Pause::*;
+    [Pipeline, RunCondition, CharactersAlone, VirtualTime, TimeScale]
+};
+
+fn pausable(setup: Setup, pause: Pause) -> (Game, Entity) {
+    let (mut game, hero) = Game::on_floor(setup);
+    let set = match pause {
+        Pause::CharactersAlone => CharacterSystems::Step.intern(),
+        _ => PhysicsSet::StepSimulation.intern(),
+    };
+    game.insert_resource(IsPlaying(true));
+    game.configure_sets(setup.schedule, set.run_if(resource_equals(IsPlaying(true))));
+    (game, hero)
+}
+
 fn set_playing(game: &mut Game, pause: Pause, is_playing: bool) {
     let (context, mode, speed) = (game.context(), game.setup.mode, f32::from(is_playing));
     match pause {
         Pause::Pipeline => {
             game.edit::<RapierConfiguration>(context).physics_pipeline_active = is_playing
         }
-        Pause::RunCondition => _ = game.insert_resource(IsPlaying(is_playing)),
+        Pause::RunCondition | Pause::CharactersAlone => {
+            _ = game.insert_resource(IsPlaying(is_playing))
+        }
         Pause::TimeScale => _ = game.insert_resource(scaled(mode, speed)),
         Pause::VirtualTime => {
             game.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(speed)
@@ -41,10 +60,8 @@ fn set_playing(game: &mut Game, pause: Pause, is_playing: bool) {
 fn a_paused_character_is_still_on_screen_and_then_goes_on_with_its_jump() {
     let setups = [Setup::variable(FAST, 1), Setup::fixed(FAST, 1), Setup::interpolated(FAST, 1)];
     for setup in setups {
-        for pause in [Pause::Pipeline, Pause::RunCondition, Pause::VirtualTime, Pause::TimeScale] {
-            let (mut game, hero) = Game::on_floor(setup);
-            let gated = PhysicsSet::StepSimulation.run_if(resource_equals(IsPlaying(true)));
-            game.insert_resource(IsPlaying(true)).configure_sets(setup.schedule, gated);
+        for pause in PAUSES {
+            let (mut game, hero) = pausable(setup, pause);
             game.edit::<CharacterConfig>(hero).jump.air_jumps = 1;
             game.tap_jump(hero);
             game.play(0.2);
@@ -62,6 +79,7 @@ fn a_paused_character_is_still_on_screen_and_then_goes_on_with_its_jump() {
                 );
             }
 
+            (0..3).for_each(|_| _ = game.frame());
             set_playing(&mut game, pause, true);
             let mut apex = 0.0_f32;
             game.watch(1.0, |game| apex = apex.max(game.snapshot(hero).position.y - STANDING));
@@ -111,4 +129,34 @@ fn a_character_with_a_disabled_body_is_frozen() {
     game.world_mut().entity_mut(hero).remove::<RigidBodyDisabled>();
     game.play(0.5);
     assert_near(game.drawn(hero).translation.x - frozen.translation.x, 1.0, 0.05, "it walks on");
+}
+
+#[test]
+fn a_press_in_the_frame_that_ends_a_pause_counts() {
+    for pause in PAUSES {
+        for frames in 5..11 {
+            let (mut game, hero) = pausable(Setup::fixed(FAST, 1), pause);
+            set_playing(&mut game, pause, false);
+            (0..frames).for_each(|_| _ = game.frame());
+            set_playing(&mut game, pause, true);
+            game.tap_jump(hero);
+            game.play(0.1);
+            assert_eq!(game.jumps(hero), 1, "{pause:?} {frames}");
+        }
+    }
+}
+
+#[test]
+fn a_frozen_rider_is_drawn_on_its_deck() {
+    for setup in Setup::exact() {
+        let (mut game, deck, rider) = Game::riding(setup, Course::Train(4.0), Drive::EachTick);
+        let place = game.place_on(deck, rider);
+        let check = |game: &mut Game| {
+            assert_near(game.place_on(deck, rider).distance(place), 0.0, 1.0e-4, setup)
+        };
+        game.insert(rider, RigidBodyDisabled);
+        game.watch(1.0, check);
+        game.world_mut().entity_mut(rider).remove::<RigidBodyDisabled>();
+        game.watch(1.0, check);
+    }
 }

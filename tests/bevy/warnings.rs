@@ -33,7 +33,7 @@ fn a_deck_is_warned_about_only_if_it_is_moved_in_frames_and_ridden_in_fixed_tick
 #[test]
 fn velocity_smoothing_ends_that_warning() {
     let mut config = CharacterConfig::default();
-    config.platform.velocity_smoothing = 0.2;
+    (config.platform.velocity_smoothing, config.capsule_radius) = (0.2, 0.25);
     ride_as("smooth", Setup::fixed(FAST, 1), Drive::Animation, &config);
     assert_eq!(logs::take("smooth "), [""; 0]);
 }
@@ -64,13 +64,15 @@ fn ground_that_moves_without_a_kinematic_body_is_warned_about() {
 
 #[test]
 fn a_body_and_a_collider_from_another_controller_are_replaced() {
-    let mut game = Game::new(Setup::variable(EVEN, 1));
-    game.floor();
-    let hero = game.character([0.0; 3]);
-    game.insert(hero, (Name::new("migrant"), RigidBody::Dynamic, Collider::cuboid(2.0, 2.0, 2.0)));
-    game.play(0.5);
-    logs::assert_one("migrant", "brings its own RigidBody");
-    assert_near(game.drawn(hero).translation.distance(Vec3::Y * STANDING), 0.0, 1.0e-3, "");
+    for body in [RigidBody::Dynamic, RigidBody::KinematicPositionBased] {
+        let mut game = Game::new(Setup::variable(EVEN, 1));
+        game.floor();
+        let hero = game.character([0.0; 3]);
+        game.insert(hero, (Name::new("migrant"), body, Collider::capsule_y(1.0, 0.5)));
+        game.play(0.5);
+        logs::assert_one("migrant", "brings its own RigidBody");
+        assert_near(game.drawn(hero).translation.distance(Vec3::Y * STANDING), 0.0, 1.0e-3, "");
+    }
 }
 
 #[test]
