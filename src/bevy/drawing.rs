@@ -8,6 +8,7 @@ use rapier3d::prelude::Pose;
 use super::attachment::Seat;
 use super::character::Character;
 use super::hierarchy::{Hierarchy, pose_of};
+use super::parallel::for_each_in_parallel;
 use super::placing::{Placed, PlacedItem};
 use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds};
@@ -34,7 +35,7 @@ type Drawn<'w, 's> = Query<'w, 's, (Placed, Has<RigidBodyDisabled>)>;
 
 /// Runs after a frame's fixed ticks, so that a camera in `Update` follows this frame's pose.
 pub(super) fn draw_after_ticks(mut characters: Drawn, stage: Stage) {
-    characters.par_iter_mut().for_each(|(mut placed, is_frozen)| {
+    for_each_in_parallel(&mut characters, |(mut placed, is_frozen)| {
         let deck = stage.draw(&mut placed, is_frozen);
         placed.character.host.deck.observe_after_ticks(deck);
     });
@@ -47,7 +48,7 @@ pub(super) fn draw(
     time: Res<Time>,
     mut warnings: ResMut<Warnings>,
 ) {
-    characters.par_iter_mut().for_each(|(mut placed, is_frozen)| {
+    for_each_in_parallel(&mut characters, |(mut placed, is_frozen)| {
         fade_lead(&mut placed.character, time.delta_secs());
         let deck = stage.draw(&mut placed, is_frozen);
         placed.character.host.deck.observe_drawn(deck);

@@ -44,6 +44,7 @@ mod easing;
 mod event;
 mod hierarchy;
 mod kinematic;
+mod parallel;
 mod placement;
 mod placing;
 mod plugin;

@@ -8,6 +8,7 @@ use rapier3d::prelude::Pose;
 
 use super::character::Character;
 use super::hierarchy::Hierarchy;
+use super::parallel::for_each_in_parallel;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -48,12 +49,12 @@ impl PlacedItem<'_, '_> {
 }
 
 pub(super) fn take_edits(mut characters: Query<Placed>, hierarchy: Hierarchy) {
-    characters.par_iter_mut().for_each(|mut placed| placed.take_edits(&hierarchy));
+    for_each_in_parallel(&mut characters, |mut placed| placed.take_edits(&hierarchy));
 }
 
 /// Runs before the physics reads the `Transform`s, which then tell it nothing new.
 pub(super) fn place_at_targets(mut characters: Query<Placed>, hierarchy: Hierarchy) {
-    characters.par_iter_mut().for_each(|mut placed| {
+    for_each_in_parallel(&mut characters, |mut placed| {
         placed.take_edits(&hierarchy);
         let target = placed.character.host.body.map(|body| body.target);
         placed.write(&hierarchy, target.unwrap_or_else(|| placed.character.body_pose()));
@@ -62,7 +63,7 @@ pub(super) fn place_at_targets(mut characters: Query<Placed>, hierarchy: Hierarc
 
 /// Runs after each tick, and before a frame's fixed ticks.
 pub(super) fn place_at_ticks(mut characters: Query<Placed>, hierarchy: Hierarchy) {
-    characters.par_iter_mut().for_each(|mut placed| {
+    for_each_in_parallel(&mut characters, |mut placed| {
         placed.write(&hierarchy, placed.character.body_pose());
     });
 }

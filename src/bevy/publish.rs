@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::character::Character;
 use super::event::{CharacterEvent, CharacterEventKind};
+use super::parallel::for_each_in_parallel;
 use super::snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
 use super::warnings::{Warning, Warnings};
 use super::world::CharacterWorlds;
@@ -13,7 +14,7 @@ pub(super) fn write_snapshots(
     mut characters: Query<(&Character, &mut CharacterSnapshot, &mut CharacterContacts)>,
     worlds: CharacterWorlds,
 ) {
-    characters.par_iter_mut().for_each(|(character, mut snapshot, mut contacts)| {
+    for_each_in_parallel(&mut characters, |(character, mut snapshot, mut contacts)| {
         let world = character.host.body.and_then(|body| worlds.of_context(body.context));
         snapshot.set_if_neq(CharacterSnapshot::new(character.snapshot(), world.as_ref()));
         let touched = character.contacts().iter();

@@ -5,6 +5,7 @@ use bevy_rapier3d::prelude::{RigidBodyDisabled, TimestepMode};
 
 use super::character::Character;
 use super::clock::Clocks;
+use super::parallel::for_each_in_parallel;
 use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds, ContextMut};
 use crate::backend::{Read, hosted};
@@ -15,7 +16,7 @@ pub(super) fn read_worlds(
     mut characters: Query<(NameOrEntity, &mut Character), Without<RigidBodyDisabled>>,
     worlds: CharacterWorlds,
 ) {
-    characters.par_iter_mut().for_each(|(name, mut character)| {
+    for_each_in_parallel(&mut characters, |(name, mut character)| {
         let Some(world) = character.host.body.and_then(|body| worlds.of_context(body.context))
         else {
             return;

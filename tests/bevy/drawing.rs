@@ -146,10 +146,12 @@ fn a_deck_that_teleports_between_ticks_takes_its_rider_along_or_leaves_it() {
         let (mut game, _, rider) =
             Game::riding(Setup::fixed(FAST, 1), Course::Train(0.0), Drive::Velocity);
         game.edit::<CharacterConfig>(rider).platform.follow_teleport = follows;
-        game.edit::<MovementInput>(rider).jump = jumps;
         let deck = game.snapshot(rider).stand_body.unwrap();
-        let teleport =
-            move |mut all: Query<&mut Transform>| all.get_mut(deck).unwrap().translation.x += 50.0;
+        let teleport = move |mut all: Query<&mut Transform>,
+                             mut input: Single<&mut MovementInput>| {
+            all.get_mut(deck).unwrap().translation.x += 50.0;
+            input.jump = jumps;
+        };
         game.add_systems(Update, teleport.run_if(run_once));
         let wanted = if follows { 53.0 } else { 3.0 };
         game.watch(0.8, |game| {

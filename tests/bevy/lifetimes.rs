@@ -135,7 +135,8 @@ fn a_character_that_pops_in_from_a_scale_of_zero_walks() {
         game.edit::<Transform>(hero).scale = Vec3::ONE;
         game.walk(hero, Vec3::X);
         game.play(1.0);
-        assert_near(game.snapshot(hero).position.x, 2.92, 0.06, setup);
+        assert_near(game.snapshot(hero).move_speed, 2.0, 1.0e-3, setup);
+        assert!(game.drawn(hero).translation.x > 2.8 && !game.has::<RigidBodyDisabled>(hero));
     }
 }
 

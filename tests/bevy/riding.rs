@@ -6,6 +6,10 @@ use super::rig::*;
 /// Rides for `seconds`, and fails on a drift of 0.1 mm or on a deck that strays from its course.
 fn ride(setup: Setup, course: Course, drive: Drive, seconds: f32) {
     let (mut game, deck, rider) = Game::riding(setup, course, drive);
+    // Handing so many tiny frames between threads would take minutes.
+    for (_, schedule) in game.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
+    }
     let (place, mut farthest, case) = (game.place_on(deck, rider), 0.0_f32, (setup, course, drive));
     let start = game.snapshot(rider).position;
     game.watch(seconds, |game| {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use sealegs::MovementInput;
 
 pub const HELP: &str = "WASD move, Shift run, Space jump, C crouch, E grab, Q drop, X dash, \
-                        B board, H helm, R restart, drag or arrows look";
+                        B board, L lift, H helm, R restart, drag or arrows look";
 
 /// One of the game's own moves.
 #[derive(Event, Clone, Copy)]
@@ -12,6 +12,7 @@ pub enum Action {
     Dash,
     Helm,
     Board,
+    Lift,
     Restart,
 }
 
@@ -48,6 +49,7 @@ fn act(keys: Res<ButtonInput<KeyCode>>, pads: Query<&Gamepad>, mut commands: Com
         (Action::Dash, KeyCode::KeyX, GamepadButton::West),
         (Action::Helm, KeyCode::KeyH, GamepadButton::North),
         (Action::Board, KeyCode::KeyB, GamepadButton::Start),
+        (Action::Lift, KeyCode::KeyL, GamepadButton::DPadUp),
         (Action::Restart, KeyCode::KeyR, GamepadButton::Select),
     ] {
         if keys.just_pressed(key) || pads.iter().any(|pad| pad.just_pressed(button)) {

@@ -55,6 +55,7 @@ fn act(
     action: On<Action>,
     player: Single<(Entity, &mut Character, &mut Transform, &CharacterSnapshot, Has<Seat>)>,
     ship: Single<(Entity, &GlobalTransform), With<Ship>>,
+    lift: Single<&GlobalTransform, With<AnimationPlayer>>,
     mut commands: Commands,
 ) -> Result {
     let (player, mut character, mut transform, snapshot, is_seated) = player.into_inner();
@@ -68,9 +69,12 @@ fn act(
         Action::Helm if snapshot.stand_body == Some(ship) => {
             commands.entity(player).insert(Seat::new(ship, HELM));
         }
-        Action::Board => transform.translation = deck.transform_point(GANGWAY),
-        Action::Restart => {
-            transform.translation = START;
+        Action::Board | Action::Lift | Action::Restart => {
+            transform.translation = match *action {
+                Action::Board => deck.transform_point(GANGWAY),
+                Action::Lift => lift.translation() + Vec3::Y * 1.1,
+                _ => START,
+            };
             commands.entity(player).remove::<ReferenceBody>();
         }
         Action::Dash | Action::Helm => {}
