@@ -17,7 +17,7 @@ pub struct CharacterEvent {
     pub kind: CharacterEventKind,
 }
 
-/// An [`Event`] that names entities. Match variants with fields using `{ .. }`.
+/// An [`Event`](enum@Event) that names entities. Match variants with fields using `{ .. }`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CharacterEventKind {
