@@ -10,6 +10,10 @@ use rapier3d::prelude::IntegrationParameters;
 use crate::error::SHORTEST_TICK;
 use crate::math::Bound;
 
+/// A tick lags if its frame is this many times as long. The frames of a game that keeps its rate
+/// vary by less.
+const LAGGING: f32 = 1.25;
+
 /// The time of one context. A tick is all of the steps that one run of the physics has made.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock {
@@ -19,6 +23,8 @@ pub(super) struct Clock {
     pub previous_dt: f32,
     /// Whether the last run of the physics made a tick.
     pub has_ticked: bool,
+    /// Whether `TimestepMode::Variable` has cut the last tick well short of its frame.
+    pub is_lagging: bool,
     /// Whether the game has stopped the context's time.
     is_paused: bool,
     /// The number of whole steps in the last tick. Only `TimestepMode::Interpolated` makes several.
@@ -30,7 +36,15 @@ pub(super) struct Clock {
 impl Clock {
     fn new(params: IntegrationParameters) -> Self {
         let previous_dt = params.dt;
-        Self { params, previous_dt, has_ticked: false, is_paused: false, steps: 1, alpha: 1.0 }
+        Self {
+            params,
+            previous_dt,
+            has_ticked: false,
+            is_lagging: false,
+            is_paused: false,
+            steps: 1,
+            alpha: 1.0,
+        }
     }
 
     /// Takes in a run of the physics that was not paused.
@@ -112,7 +126,7 @@ pub(super) fn note_run(mut clocks: ResMut<Clocks>) {
 
 pub(super) fn read_clocks(
     mut clocks: ResMut<Clocks>,
-    mode: Res<TimestepMode>,
+    (mode, frame): (Res<TimestepMode>, Res<Time>),
     contexts: Query<(
         Entity,
         &RapierContextSimulation,
@@ -131,6 +145,8 @@ pub(super) fn read_clocks(
         let clock = clocks.clocks.entry(context).or_insert_with(new);
         // A paused context keeps the statistics of its last step.
         clock.is_paused = !(is_running && configuration.physics_pipeline_active);
+        clock.is_lagging = matches!(*mode, TimestepMode::Variable { max_dt, .. }
+            if pace * frame.delta_secs() > LAGGING * max_dt);
         match clock.is_paused {
             true => clock.has_ticked = false,
             false => clock.advance(simulation, *mode, -time.diff),

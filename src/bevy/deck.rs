@@ -21,6 +21,8 @@ pub(super) struct Deck {
     fixed_moves: u8,
     /// The number of frames in a row in which it was moved after the fixed ticks.
     late_moves: u8,
+    /// The number of ticks in a row in which it was moved by more time than the physics was.
+    hurried_moves: u8,
 }
 
 impl Deck {
@@ -34,6 +36,11 @@ impl Deck {
         if let Some([ColliderPose::Fixed(start), ColliderPose::Fixed(end)]) = self.poses {
             self.fixed_moves = self.fixed_moves.saturating_add(u8::from(start != end));
         }
+    }
+
+    /// Notes whether the deck was moved by more time than the physics was, in the last tick.
+    pub fn observe_pace(&mut self, is_hurried: bool) {
+        self.hurried_moves = if is_hurried { self.hurried_moves.saturating_add(1) } else { 0 };
     }
 
     /// Returns the collider's entity, with its poses within its body at both ends of the last tick.
@@ -57,6 +64,10 @@ impl Deck {
 
     pub fn is_moving_but_fixed(&self) -> bool {
         self.fixed_moves >= HABIT
+    }
+
+    pub fn outruns_the_physics(&self) -> bool {
+        self.hurried_moves >= HABIT
     }
 
     pub fn is_moved_between_ticks(&self) -> bool {

@@ -52,6 +52,7 @@ mod publish;
 mod snapshot;
 mod step;
 mod warnings;
+mod watching;
 mod world;
 
 pub use attachment::{ReferenceBody, Seat};

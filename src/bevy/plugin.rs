@@ -14,7 +14,7 @@ use super::easing::{self, Easings};
 use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
 use super::warnings::Warnings;
-use super::{body, components, controls, drawing, placing, publish, step};
+use super::{body, components, controls, drawing, placing, publish, step, watching};
 
 /// Steps and draws every [`Character`].
 ///
@@ -124,7 +124,7 @@ fn add_tick(schedule: &mut Schedule) {
         (controls::apply_config, placing::take_edits, controls::latch_input).chain(),
         (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
         (step::read_worlds, step::write_worlds, placing::place_at_ticks).chain(),
-        (publish::write_snapshots, publish::send_events).chain(),
+        (publish::write_snapshots, watching::watch_decks, publish::send_events).chain(),
     );
     let pause = (clock::pause_unread_clocks, controls::drop_paused_presses);
     schedule.configure_sets((

@@ -6,7 +6,6 @@ use super::character::Character;
 use super::event::{CharacterEvent, CharacterEventKind};
 use super::parallel::for_each_in_parallel;
 use super::snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
-use super::warnings::{Warning, Warnings};
 use super::world::CharacterWorlds;
 
 /// Writes the snapshots and the contacts. Each is marked as changed only if it has changed.
@@ -26,28 +25,23 @@ pub(super) fn write_snapshots(
     });
 }
 
-/// Sends the events of the characters that have stepped, and notes what they now stand on.
+/// Sends the events of the characters that have stepped.
 pub(super) fn send_events(
-    characters: Query<(NameOrEntity, &mut Character, &CharacterSnapshot)>,
+    characters: Query<(Entity, &mut Character)>,
     worlds: CharacterWorlds,
     mut messages: MessageWriter<CharacterEvent>,
-    mut warnings: ResMut<Warnings>,
     mut commands: Commands,
 ) {
-    for (name, mut character, snapshot) in characters {
+    for (entity, mut character) in characters {
         let Character { controller, host } = &mut *character;
         let body = host.body.filter(|_| std::mem::take(&mut host.has_stepped));
         let Some(world) = body.and_then(|body| worlds.of_context(body.context)) else { continue };
         for &event in controller.events() {
             if let Some(kind) = CharacterEventKind::new(event, &world, &mut host.platform) {
-                let event = CharacterEvent { entity: name.entity, kind };
+                let event = CharacterEvent { entity, kind };
                 messages.write(event);
                 commands.trigger(event);
             }
-        }
-        host.deck.observe(snapshot, &world);
-        if host.deck.is_moving_but_fixed() {
-            warnings.give(Warning::FixedGroundMoves, name);
         }
     }
 }

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 pub(super) enum Warning {
     BodyReplaced,
     InterpolatedTimestep,
+    SlowFrames,
     FixedGroundMoves,
     PlatformMovesBetweenTicks,
 }
@@ -24,6 +25,11 @@ impl Warning {
                 "is stepped with TimestepMode::Interpolated, which makes several steps or none in \
                  a frame. Riding is exact, but jumps and pushes vary with the frame rate. Run the \
                  physics in a fixed schedule with TimestepMode::Fixed, which is interpolated too."
+            }
+            Self::SlowFrames => {
+                "rides a platform that is moved by its Transform, in frames that are longer than \
+                 TimestepMode::Variable's max_dt. The physics slows down and the platform does \
+                 not, so a jump may miss it. Raise max_dt, or run the physics in a fixed schedule."
             }
             Self::FixedGroundMoves => {
                 "stands on a collider that moves but has no kinematic body, so it is not carried. \

@@ -45,6 +45,17 @@ fn the_interpolated_timestep_is_warned_about() {
 }
 
 #[test]
+fn slow_frames_are_warned_about_only_on_a_deck_that_does_not_slow_down_with_the_physics() {
+    let (config, default) = (CharacterConfig::default(), TimestepMode::default());
+    let with_default_mode = |frames| Setup { mode: default, ..Setup::variable(frames, 1) };
+    ride_as("laggard", with_default_mode(EVEN), Drive::EachFrame, &config);
+    ride_as("laggard", with_default_mode(SLOW), Drive::Velocity, &config);
+    assert_eq!(logs::take("laggard"), [""; 0]);
+    ride_as("laggard", with_default_mode(SLOW), Drive::EachFrame, &config);
+    logs::assert_one("laggard", "Raise max_dt");
+}
+
+#[test]
 fn ground_that_moves_without_a_kinematic_body_is_warned_about() {
     for has_fixed_body in [false, true] {
         let (mut game, hero) = Game::on_floor(Setup::variable(EVEN, 1));
