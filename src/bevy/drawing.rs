@@ -7,9 +7,10 @@ use rapier3d::prelude::Pose;
 
 use super::attachment::Seat;
 use super::character::Character;
-use super::hierarchy::{Hierarchy, pose_of};
+use super::hierarchy::Hierarchy;
 use super::parallel::for_each_in_parallel;
 use super::placing::{Placed, PlacedItem};
+use super::pose::pose_of;
 use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::controller::CharacterController;

@@ -53,9 +53,3 @@ impl Hierarchy<'_, '_> {
         Some(Pose::from_parts(scale * offset.translation, offset.rotation))
     }
 }
-
-/// Returns a transform without its scale, as `bevy_rapier3d` gives it to a body.
-pub(super) fn pose_of(global: &GlobalTransform) -> Pose {
-    let (_, rotation, translation) = global.to_scale_rotation_translation();
-    Pose::from_parts(translation, rotation)
-}

@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::{
 
 use super::character::Character;
 use super::clock::Clocks;
-use super::hierarchy::pose_of;
+use super::pose::pose_of;
 use super::world::ContextMut;
 use crate::backend::hosted::{self, KinematicMove};
 

@@ -48,6 +48,7 @@ mod parallel;
 mod placement;
 mod placing;
 mod plugin;
+mod pose;
 mod publish;
 mod snapshot;
 mod step;

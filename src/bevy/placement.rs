@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rapier3d::prelude::Pose;
 
-use super::hierarchy::pose_of;
+use super::pose::pose_of;
 use crate::controller::CharacterController;
 use crate::error::Check;
 use crate::locomotion::facing::turn_between;
