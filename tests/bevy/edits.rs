@@ -160,7 +160,9 @@ fn a_shift_of_the_origin_is_not_seen_on_the_deck() {
     fn shift(roots: Query<(&mut Transform, Option<&mut Character>), Without<ChildOf>>) {
         for (mut transform, character) in roots {
             transform.translation += SHIFT;
-            character.map(|mut character| character.shift_origin(SHIFT).unwrap());
+            if let Some(mut character) = character {
+                character.shift_origin(SHIFT).unwrap();
+            }
         }
     }
     for setup in Setup::exact() {
