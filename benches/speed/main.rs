@@ -1,9 +1,11 @@
-//! sealegs beside Rapier's controller, and then how sealegs scales. `benches/peers` adds Jolt and
-//! Box3D.
+//! sealegs beside Rapier's controller, then what a game's features cost, and then how sealegs
+//! scales. `benches/peers` adds Jolt and Box3D.
 
+mod features;
 #[path = "../../examples/common/files/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only levels are read here")]
 mod files;
+mod pairs;
 mod race;
 mod rust_contestants;
 mod scaling;
@@ -13,13 +15,18 @@ mod spawn;
 
 use clap::Parser;
 
+use crate::pairs::Table;
+
 fn main() -> anyhow::Result<()> {
     let options = race::Options::parse();
-    if options.scene != "scaling" {
+    if !["features", "scaling"].iter().any(|table| options.scene.starts_with(table)) {
         race::compare(&[rust_contestants::SEALEGS, rust_contestants::RAPIER], &options)?;
     }
-    if matches!(options.scene.as_str(), "" | "scaling") {
-        scaling::run();
+    if let Some(table) = Table::begin("features", &options) {
+        features::run(&table, options.seed);
+    }
+    if let Some(table) = Table::begin("scaling", &options) {
+        scaling::run(&table, &options)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Timing contestants side by side, and showing that they did the same work.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -39,16 +40,22 @@ pub struct Score {
 /// Times sealegs beside its peers.
 #[derive(Parser)]
 pub struct Options {
-    /// Runs only the scenes whose names contain this. For `cargo bench`, `scaling` is the
-    /// second table.
+    /// Runs only the scenes whose names contain this. For `cargo bench`, `features` and
+    /// `scaling` are the later tables, and `features/hulls` is one row of the first of them.
     #[arg(default_value = "")]
     pub scene: String,
-    /// An OBJ, glTF or GLB level to add as a scene.
+    /// An OBJ, glTF or GLB level to add as a scene. It can be given several times.
     #[arg(long, value_name = "FILE")]
-    pub level: Option<PathBuf>,
+    pub level: Vec<PathBuf>,
     /// Leaves out a contestant.
     #[arg(long, value_name = "NAME")]
     pub skip: Vec<String>,
+    /// Repeats each race, and prints the median of each figure.
+    #[arg(long, default_value = "1")]
+    pub runs: NonZeroUsize,
+    /// Places the boxes, and the characters in a level.
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
     #[arg(long, hide = true)]
     bench: bool,
 }
@@ -90,20 +97,29 @@ pub fn compare(entries: &[Entry], options: &Options) -> Result<()> {
         entries.iter().filter(|(name, _)| !options.skip.iter().any(|skip| skip == name)).collect();
     println!("| Scene | Controller | ns per character-tick | × first | Distance, m | Grounded |");
     println!("| --- | --- | --: | --: | --: | --: |");
-    for scene in scenes::all(256, options.level.as_deref())?
-        .iter()
-        .filter(|scene| scene.name.contains(&options.scene))
-    {
-        let mut field: Vec<_> = entries.iter().map(|(_, enter)| (scene, enter(scene))).collect();
-        let scores = race(&mut field, 600);
-        for ((name, _), score) in entries.iter().zip(&scores) {
-            let (ratio, grounded) =
-                (score.nanoseconds / scores[0].nanoseconds, 100.0 * score.grounded);
+    let mut scenes = Vec::from(scenes::built_in(256, options.seed));
+    for path in &options.level {
+        scenes.push(scenes::from_file(path, 256, options.seed)?);
+    }
+    for scene in scenes.iter().filter(|scene| scene.name.contains(&options.scene)) {
+        let field = || entries.iter().map(|(_, enter)| (scene, enter(scene))).collect::<Vec<_>>();
+        let runs: Vec<_> = (0..options.runs.get()).map(|_| race(&mut field(), 600)).collect();
+        for (index, (name, _)) in entries.iter().enumerate() {
+            let nanoseconds = median(&runs, |run| run[index].nanoseconds);
+            let ratio = median(&runs, |run| run[index].nanoseconds / run[0].nanoseconds);
+            let Score { metres, grounded, .. } = runs[0][index];
             println!(
-                "| {} | {name} | {:.0} | {ratio:.2} | {:.1} | {grounded:.1}% |",
-                scene.name, score.nanoseconds, score.metres
+                "| {} | {name} | {nanoseconds:.0} | {ratio:.2} | {metres:.1} | {:.1}% |",
+                scene.name,
+                100.0 * grounded
             );
         }
     }
     Ok(())
+}
+
+pub fn median(runs: &[Vec<Score>], figure: impl Fn(&[Score]) -> f64) -> f64 {
+    let mut figures: Vec<_> = runs.iter().map(|run| figure(run)).collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }

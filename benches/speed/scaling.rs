@@ -1,11 +1,13 @@
 //! How the cost grows with threads, characters and the size of the level.
 
+use anyhow::Result;
 use sealegs::rapier3d::prelude::{Pose, Vector};
-use sealegs::step_all;
+use sealegs::{CharacterController, step_all};
 
-use crate::race::{Contestant, race};
+use crate::pairs::Table;
+use crate::race::{Contestant, Options};
 use crate::rust_contestants::Sealegs;
-use crate::scenes::{DT, Part, Scene, floor, grid, terrain};
+use crate::scenes::{DT, Part, SPEED, Scene, floor, from_file, grid, terrain};
 
 const TICKS: usize = 200;
 
@@ -60,7 +62,7 @@ impl Contestant for Crowd {
 }
 
 fn scene(parts: Vec<Part>, count: usize, height: f32) -> Scene {
-    Scene { name: String::new(), parts, starts: grid(count, 2.0, height), is_idle: false }
+    Scene { name: String::new(), parts, starts: grid(count, 2.0, height), speed: SPEED }
 }
 
 /// A pen that is just large enough for `count` characters, each 10 cm from the next.
@@ -74,17 +76,6 @@ fn packed(count: usize) -> Scene {
     let walls = [Vector::X, Vector::NEG_X, Vector::Z, Vector::NEG_Z].map(wall);
     let parts = walls.into_iter().chain([floor(120.0)]).collect();
     Scene { starts: grid(count, SPACING, 0.93), ..scene(parts, 0, 0.0) }
-}
-
-/// Prints one row: the second case's cost over the first's.
-fn row(name: &str, cases: [(&Scene, usize, bool); 2]) {
-    let mut field =
-        cases.map(|(scene, threads, has_bodies)| (scene, Crowd::enter(scene, threads, has_bodies)));
-    let [first, second] = [0, 1].map({
-        let scores = race(&mut field, TICKS);
-        move |index| scores[index].nanoseconds
-    });
-    println!("| {name} | {first:.0} | {second:.0} | {:.2} |", second / first);
 }
 
 /// A floor with `count` spinning boxes high above it.
@@ -102,14 +93,21 @@ fn movers(count: usize) -> Vec<Part> {
         .collect()
 }
 
-pub fn run() {
-    println!(
-        "\nA controller is {} bytes, plus its curve.",
-        size_of::<sealegs::CharacterController>()
-    );
-    println!(
-        "\n| From, to | First, ns | Second, ns | Second over first |\n| --- | --: | --: | --: |"
-    );
+pub fn run(table: &Table, options: &Options) -> Result<()> {
+    let row = |name: &str, cases: [(&Scene, usize, bool); 2]| {
+        table.row(name, TICKS, || {
+            cases.map(|(scene, threads, has_bodies)| {
+                (scene, Crowd::enter(scene, threads, has_bodies))
+            })
+        });
+    };
+    if cfg!(feature = "parallel") {
+        for path in &options.level {
+            let level = from_file(path, 10_000, options.seed)?;
+            let name = format!("2 threads, 1 thread (10,000 in {})", level.name);
+            row(&name, [(&level, 2, false), (&level, 1, false)]);
+        }
+    }
     let hills = |cells, count| scene(vec![terrain(cells)], count, 1.6);
     if cfg!(feature = "parallel") {
         let hills = hills(256, 2000);
@@ -125,4 +123,6 @@ pub fn run() {
     row("32,768 triangles, 329,672", [(&hills(128, 256), 1, false), (&hills(406, 256), 1, false)]);
     let [few, many] = [100, 1000].map(|count| scene(movers(count), 256, 0.93));
     row("100 movers out of reach, 1,000", [(&few, 1, false), (&many, 1, false)]);
+    println!("\nA controller is {} bytes, plus its heap.", size_of::<CharacterController>());
+    Ok(())
 }

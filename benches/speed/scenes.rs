@@ -1,4 +1,4 @@
-//! The six scenes, described so that any engine can build them.
+//! The scenes, described so that any engine can build them.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub const DT: f32 = 1.0 / 60.0;
 pub const GRAVITY: f32 = 9.81;
 pub const RADIUS: f32 = 0.3;
 pub const HALF_HEIGHT: f32 = 0.6;
-const SPEED: f32 = 5.0;
+pub const SPEED: f32 = 5.0;
 
 #[derive(Clone)]
 pub enum Part {
@@ -41,14 +41,15 @@ pub struct Scene {
     pub parts: Vec<Part>,
     /// Each capsule's centre.
     pub starts: Vec<Vector>,
-    pub is_idle: bool,
+    /// How fast each character wants to go.
+    pub speed: f32,
 }
 
 impl Scene {
     /// The velocity that character `index` wants at `time`.
     pub fn wish(&self, index: usize, time: f32) -> Vector {
         let (sin, cos) = (2.399_963 * index as f32 + 0.8 * time).sin_cos();
-        Vector::new(cos, 0.0, sin) * if self.is_idle { 0.0 } else { SPEED }
+        Vector::new(cos, 0.0, sin) * self.speed
     }
 
     pub fn rapier_world(&self) -> PhysicsWorld {
@@ -83,21 +84,25 @@ pub fn grid(count: usize, spacing: f32, height: f32) -> Vec<Vector> {
     (0..count).map(|index| Vector::new(along(index % side), height, along(index / side))).collect()
 }
 
+pub fn terrain_height(x: f32, z: f32) -> f32 {
+    0.6 * (0.5 * x).sin() * (0.4 * z).cos()
+}
+
 /// Rolling ground of `cells` by `cells` squares, each 0.5 m.
 pub fn terrain(cells: u32) -> Part {
     let side = cells + 1;
     let point = |index: u32| {
         let [x, z] =
             [index % side, index / side].map(|step| 0.5 * step as f32 - 0.25 * cells as f32);
-        Vector::new(x, 0.6 * (0.5 * x).sin() * (0.4 * z).cos(), z)
+        Vector::new(x, terrain_height(x, z), z)
     };
     let corners = (0..side * cells).filter(|i| i % side != cells);
     let triangles = corners.flat_map(|i| [[i, i + side, i + 1], [i + 1, i + side, i + side + 1]]);
     Part::Mesh { points: (0..side * side).map(point).collect(), triangles: triangles.collect() }
 }
 
-fn clutter() -> Vec<Part> {
-    let mut rng = Rng::with_seed(1);
+fn clutter(seed: u64) -> Vec<Part> {
+    let mut rng = Rng::with_seed(seed);
     let mut between = |low: f32, high: f32| low + (high - low) * rng.f32();
     let mut block = || {
         let half = 0.5 * Vector::new(between(0.4, 1.6), between(0.1, 1.5), between(0.4, 1.6));
@@ -107,16 +112,17 @@ fn clutter() -> Vec<Part> {
     (0..2000).map(|_| block()).chain([floor(50.0)]).collect()
 }
 
-fn from_file(path: &Path, count: usize) -> Result<Scene> {
+/// Makes a scene of a level, with `count` characters at random places on its floors.
+pub fn from_file(path: &Path, count: usize, seed: u64) -> Result<Scene> {
     let level = Level::load(path)?;
     let triangles =
         (0..level.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
     let parts = vec![Part::Mesh { points: level.triangles.as_flattened().to_vec(), triangles }];
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut scene = Scene { name, parts, starts: Vec::new(), is_idle: false };
+    let mut scene = Scene { name, parts, starts: Vec::new(), speed: SPEED };
 
     let (world, config, mut rng) =
-        (scene.rapier_world(), CharacterConfig::default(), Rng::with_seed(1));
+        (scene.rapier_world(), CharacterConfig::default(), Rng::with_seed(seed));
     let floors = Floors::new(&level.triangles, config.slope_max_angle);
     let mut probe = CharacterController::new(config, Vector::ZERO)?;
     for _ in 0..count {
@@ -126,13 +132,13 @@ fn from_file(path: &Path, count: usize) -> Result<Scene> {
     Ok(scene)
 }
 
-/// The scenes for `count` characters. The level from a file is left out if there is none.
-pub fn all(count: usize, level: Option<&Path>) -> Result<Vec<Scene>> {
+/// Makes the scenes that need no file, for `count` characters. The `seed` places the boxes.
+pub fn built_in(count: usize, seed: u64) -> [Scene; 5] {
     let scene = |name: &str, parts, spacing, height| Scene {
         name: name.into(),
         parts,
         starts: grid(count, spacing, height),
-        is_idle: name == "idle",
+        speed: SPEED,
     };
     let deck = Part::Deck {
         center: Vector::Y * -0.5,
@@ -140,13 +146,11 @@ pub fn all(count: usize, level: Option<&Path>) -> Result<Vec<Scene>> {
         linear: Vector::new(1.0, 0.0, 0.5),
         angular: Vector::Y * 0.2,
     };
-    let mut scenes = vec![
-        scene("idle", vec![floor(50.0)], 4.0, 0.93),
+    [
+        Scene { speed: 0.0, ..scene("idle", vec![floor(50.0)], 4.0, 0.93) },
         scene("running", vec![floor(50.0)], 4.0, 0.93),
         scene("mesh", vec![terrain(128)], 2.3, 1.6),
-        scene("boxes", clutter(), 4.0, 2.45),
-    ];
-    scenes.extend(level.map(|path| from_file(path, count)).transpose()?);
-    scenes.push(scene("deck", vec![deck], 3.0, 0.93));
-    Ok(scenes)
+        scene("boxes", clutter(seed), 4.0, 2.45),
+        scene("deck", vec![deck], 3.0, 0.93),
+    ]
 }
