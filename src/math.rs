@@ -98,7 +98,7 @@ pub(crate) fn look_rotation(facing: Vector, up: Vector) -> Rotation {
 
 /// Converts `pose` to double precision. The quaternion is normalised again, because its `f32`
 /// rounding would otherwise scale points that are far from the pose's origin.
-#[inline]
+#[inline(always)]
 pub(crate) fn to_f64(pose: &Pose) -> DPose3 {
     let rotation = pose.rotation.as_dquat();
     let unit = rotation * (1.5 - 0.5 * rotation.length_squared());

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use rapier3d::prelude::{Collider, ColliderHandle, Vector};
 
 use crate::error::{LARGEST, non_negative, vector};
@@ -96,7 +97,16 @@ impl Surface {
         Self { solid, ..self }
     }
 
-    pub(crate) fn sanitized(mut self) -> Self {
+    /// Returns the same rules with every value in range.
+    #[inline(always)]
+    pub(crate) fn sanitized(self) -> Self {
+        let Self { one_way, velocity, scale, grip, .. } = self;
+        let is_plain =
+            one_way.is_none() & (velocity == Vector::ZERO) & (scale == Vector::ONE) & (grip == 1.0);
+        if is_plain { self } else { self.with_values_in_range() }
+    }
+
+    fn with_values_in_range(mut self) -> Self {
         self.one_way = self.one_way.and_then(Vector::try_normalize);
         if vector(&self.velocity).is_err() {
             self.velocity = Vector::ZERO;
@@ -124,7 +134,7 @@ pub trait Surfaces {
 /// Rules by collider handle. A collider with no entry is plain.
 #[derive(Clone, Debug, Default)]
 pub struct SurfaceMap {
-    rules: HashMap<ColliderHandle, Surface>,
+    rules: HashMap<ColliderHandle, Surface, FixedState>,
 }
 
 impl SurfaceMap {
@@ -144,6 +154,7 @@ impl SurfaceMap {
     }
 
     /// A collider's rules.
+    #[inline]
     pub fn get(&self, collider: ColliderHandle) -> Surface {
         self.rules.get(&collider).copied().unwrap_or_default()
     }

@@ -1,13 +1,12 @@
 //! Finding the colliders near a box in Rapier's broad phase.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
-use parry3d::partitioning::TraversalAction;
 
 use super::body::BodyRef;
-use super::bvh::overlap_test;
+use super::bvh::{all_leaves_within, bounds_of};
 use super::collider::ColliderRef;
 use super::world::WorldView;
+use crate::geometry::Bounds;
 use crate::math::COORDINATE_ROUNDING;
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
@@ -24,7 +23,7 @@ pub(crate) struct Margins {
 #[inline(always)]
 pub(crate) fn all_colliders_near<'a>(
     world: &WorldView<'a>,
-    bounds: &Aabb,
+    bounds: &Bounds,
     margins: Margins,
     mut test: impl FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
@@ -38,24 +37,16 @@ pub(crate) fn all_colliders_near<'a>(
     if let Some(shift) = world.unseen_shift {
         return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
     }
-    let within = |margin: f32| overlap_test(&Aabb::new(bounds.mins - margin, bounds.maxs + margin));
     let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
-    let (is_in_range, mut has_passed) = (within(margins.movers), true);
-    world.bvh.traverse(|node| {
-        if !is_in_range(node) {
-            return TraversalAction::Prune;
-        }
-        let leaf = node.leaf_data().and_then(|index| world.colliders.get_unknown_gen(index));
-        let Some((inner, handle)) = leaf else { return TraversalAction::Continue };
+    all_leaves_within(world.bvh, &bounds.loosened(margins.movers), |index, node| {
+        let Some((inner, handle)) = world.colliders.get_unknown_gen(index) else { return true };
         let collider = ColliderRef::new(handle, inner);
         let is_near = match collider.is_character() {
-            true => within(margins.characters)(node),
-            false => overlap_test(bounds)(node) || can_move(collider),
+            true => bounds_of(node).overlaps(&bounds.loosened(margins.characters)),
+            false => bounds_of(node).overlaps(bounds) || can_move(collider),
         };
-        has_passed = !is_near || test(collider);
-        if has_passed { TraversalAction::Prune } else { TraversalAction::EarlyExit }
-    });
-    has_passed
+        !is_near || test(collider)
+    })
 }
 
 /// Tests every collider within `margin` of `bounds`, in a world that has just been moved by
@@ -64,16 +55,14 @@ pub(crate) fn all_colliders_near<'a>(
 #[cold]
 fn all_colliders_around_shift<'a>(
     world: &WorldView<'a>,
-    bounds: &Aabb,
+    bounds: &Bounds,
     margin: f32,
     shift: Vector,
     test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
-    let [new, old] = [Vector::ZERO, shift].map(|back| {
-        overlap_test(&Aabb::new(bounds.mins - back - margin, bounds.maxs - back + margin))
-    });
-    let leaves = world.bvh.leaves(|node| new(node) || old(node));
+    let [new, old] = [Vector::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
+    let leaves = world.bvh.leaves(|node| [new, old].iter().any(|at| bounds_of(node).overlaps(at)));
     leaves
         .filter_map(|index| world.colliders.get_unknown_gen(index))
         .all(|(inner, handle)| test(ColliderRef::new(handle, inner)))
@@ -84,7 +73,7 @@ fn all_colliders_around_shift<'a>(
 #[cold]
 fn all_colliders_in_past<'a>(
     world: &WorldView<'a>,
-    bounds: &Aabb,
+    bounds: &Bounds,
     margin: f32,
     test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
@@ -99,6 +88,7 @@ fn all_colliders_in_past<'a>(
     all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)
         && world.past.into_iter().flatten().all(|(_, body)| {
             let own = body.colliders().iter().filter_map(|&handle| world.collider(handle));
-            own.filter(|own| own.bounds(Some(body.position())).intersects(&range)).all(&mut *test)
+            own.filter(|own| range.overlaps(&own.bounds(Some(body.position())).into()))
+                .all(&mut *test)
         })
 }

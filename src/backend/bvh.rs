@@ -1,22 +1,46 @@
 //! Box queries on Parry's bounding volume hierarchies. Parry's own query makes a function call for
 //! each node, and these are inlined.
 
-use glamx::Vec3A;
-use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhNode};
+use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 
-/// Lists the leaves of `bvh` that overlap `bounds`.
-#[inline]
-pub(super) fn leaves_within<'a>(
-    bvh: &'a Bvh,
-    bounds: &Aabb,
-) -> impl Iterator<Item = u32> + use<'a> {
-    bvh.leaves(overlap_test(bounds))
+use crate::geometry::Bounds;
+
+/// Calls `visit` with the index and the box of each leaf of `bvh` that overlaps `bounds`, until it
+/// returns false. Returns whether it never did. Any two leaves come in one order, whatever the box.
+#[inline(always)]
+pub(super) fn all_leaves_within(
+    bvh: &Bvh,
+    bounds: &Bounds,
+    mut visit: impl FnMut(u32, &BvhNode) -> bool,
+) -> bool {
+    let (bounds, mut has_passed) = (*bounds, true);
+    let verdict = &mut has_passed;
+    bvh.traverse_indexed(
+        None,
+        #[inline(always)]
+        move |node, _| match node.leaf_data() {
+            _ if !bounds_of(node).overlaps(&bounds) => TraversalAction::Prune,
+            None => TraversalAction::Continue,
+            Some(index) if visit(index, node) => TraversalAction::Prune,
+            Some(_) => {
+                *verdict = false;
+                TraversalAction::EarlyExit
+            }
+        },
+    );
+    has_passed
 }
 
-/// Returns a test for whether a node overlaps `bounds`.
-#[inline]
-pub(super) fn overlap_test(bounds: &Aabb) -> impl Fn(&BvhNode) -> bool + use<> {
-    let (low, high) = (Vec3A::from(bounds.mins), Vec3A::from(bounds.maxs));
-    move |node| (Vec3A::from(node.mins()).cmple(high) & Vec3A::from(node.maxs()).cmpge(low)).all()
+/// Calls `visit` with the index of each leaf of `bvh` that overlaps `bounds`.
+#[inline(always)]
+pub(super) fn for_each_leaf_within(bvh: &Bvh, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+    all_leaves_within(bvh, bounds, |index, _| {
+        visit(index);
+        true
+    });
+}
+
+#[inline(always)]
+pub(super) fn bounds_of(node: &BvhNode) -> Bounds {
+    Bounds::new(node.mins(), node.maxs())
 }

@@ -153,7 +153,7 @@ fn advance_collider(world: &mut WorldSets, handle: RigidBodyHandle, pose: &Pose)
     let own = own_collider(&world.view(), handle)?;
     // A soft body would take the body's coming move for a second one, and be pushed by it.
     if !world.soft_bodies.is_empty() {
-        let bounds = world.colliders.get(own)?.shape().compute_aabb(pose);
+        let bounds = world.colliders.get(own)?.shape().compute_aabb(pose).into();
         let margins = Margins { movers: lag + prediction, characters: 0.0 };
         all_colliders_near(&world.view(), &bounds, margins, |other| !other.is_soft())
             .then_some(())?;

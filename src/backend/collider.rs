@@ -1,10 +1,10 @@
 //! Reading a collider.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glamx::DVec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::shape::SharedShape;
+use parry3d::shape::{Shape, ShapeType};
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
 
 use super::manners::Manners;
@@ -105,8 +105,16 @@ impl<'a> ColliderRef<'a> {
     /// the collider's body, or the collider's own if it has no body.
     #[inline(always)]
     pub fn shape_frame(self, pose: &Pose, query_origin: DVec3) -> ShapeFrame {
-        let outer = ShapeFrame::world(query_origin).child(pose);
-        self.inner.position_wrt_parent().map_or(outer, |within_body| outer.child(within_body))
+        self.shape_frame_within(ShapeFrame::world(query_origin).child(pose))
+    }
+
+    /// Does the same, given the `outer` frame that is at that pose.
+    #[inline(always)]
+    pub fn shape_frame_within(self, outer: ShapeFrame) -> ShapeFrame {
+        match self.inner.position_wrt_parent() {
+            Some(within_body) => outer.child(within_body),
+            None => outer,
+        }
     }
 
     /// Returns the half extents of the collider's shape, if that is a plain box.
@@ -115,23 +123,28 @@ impl<'a> ColliderRef<'a> {
         self.inner.shape().as_cuboid().map(|cuboid| cuboid.half_extents)
     }
 
+    #[inline]
+    pub fn is_mesh(self) -> bool {
+        self.inner.shape().shape_type() == ShapeType::TriMesh
+    }
+
     /// Returns the half height and the radius of the collider's shape, if that is a capsule.
     pub fn capsule_size(self) -> Option<(f32, f32)> {
         self.inner.shape().as_capsule().map(|capsule| (capsule.half_height(), capsule.radius))
     }
 
     pub fn shape_identity(self) -> ShapeIdentity {
-        ShapeIdentity(self.inner.shared_shape().clone())
+        ShapeIdentity(Arc::downgrade(&self.inner.shared_shape().0))
     }
 
     /// Says whether the shape is unchanged since `identity` was taken.
     #[inline]
     pub fn has_shape(self, identity: &ShapeIdentity) -> bool {
-        Arc::ptr_eq(&identity.0.0, &self.inner.shared_shape().0)
+        std::ptr::addr_eq(identity.0.as_ptr(), Arc::as_ptr(&self.inner.shared_shape().0))
     }
 }
 
-/// A reference to a shape. While it is held, Rapier can change the shape only by copying it, so an
+/// A weak reference to a shape. While it is held, Rapier can change the shape only by copying it, so an
 /// unchanged address proves an unchanged shape.
 #[derive(Clone, Debug)]
-pub(crate) struct ShapeIdentity(SharedShape);
+pub(crate) struct ShapeIdentity(Weak<dyn Shape>);

@@ -7,6 +7,7 @@ use super::body::BodyRef;
 use super::broad_phase::all_colliders_near;
 use super::query::QueryContext;
 use super::world::WorldView;
+use crate::geometry::Bounds;
 
 /// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
 /// of debris, the nearest are kept.
@@ -30,7 +31,7 @@ impl PastWorld {
     ) -> Self {
         let world = query.world;
         let mut found: Vec<_> = wanted.map(|body| (0.0, body)).collect();
-        let bounds = Aabb::from_half_extents(center, Vector::splat(reach));
+        let bounds = Bounds::around(center).loosened(reach);
         all_colliders_near(world, &bounds, query.widest_margins(), |near| {
             let body = world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
             found.extend(body.map(BodyRef::pose).zip(near.parent()).map(|(pose, body)| {

@@ -1,38 +1,38 @@
 //! Decomposing any Rapier shape into the convex pieces that lie within a box.
 
 use glamx::Vec3A;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::shape::{Segment, Shape, SharedShape, TriMesh, TypedShape};
 
-use super::bvh::leaves_within;
+use super::bvh::for_each_leaf_within;
 use super::collider::ColliderRef;
+use super::mesh_cache::{MeshCache, for_each_triangle_within};
 use crate::geometry::{
-    ConvexSolid, PartIndex, Piece, Primitive, ShapeFrame, Vertices, vertices_of,
+    Bounds, ConvexSolid, PartIndex, Piece, Primitive, ShapeFrame, TrianglePlacer, vertices_of,
 };
 use crate::part::Part;
-
-/// The level of the cache that a prefetch fills.
-const INTO_L1: i32 = 0;
 
 /// Where the pieces of one collider go.
 pub(crate) struct PieceSink<'a> {
     pub pieces: &'a mut Vec<Piece>,
-    /// An empty buffer, in which triangles wait to be converted four at a time.
-    pub triangles: &'a mut Vec<(Vertices, PartIndex)>,
     /// The index that each piece gets as its owner.
     pub owner: usize,
-    /// The direction that the first separating plane of any piece but a triangle should face.
-    pub up: Vector,
-    /// The point that a triangle's first separating plane should face: where the capsule is
-    /// heading.
+    /// Where the capsule's base is heading. Each piece's first separating plane faces this point.
     pub target: Vector,
 }
 
 impl PieceSink<'_> {
     #[inline(always)]
     fn add(&mut self, primitive: Primitive, border: f32) {
-        self.pieces.push(Piece::new(primitive, border, self.owner, self.up));
+        self.push(Piece::new(primitive, border, self.owner, self.target));
+    }
+
+    /// Adds a box, if it overlaps `local`, which is a box in its frame.
+    #[inline(always)]
+    fn add_cuboid(&mut self, half_extents: Vector, frame: &ShapeFrame, local: &Bounds) {
+        if Bounds::new(-half_extents, half_extents).overlaps(local) {
+            self.add(frame.cuboid(Vector::ZERO, half_extents), 0.0);
+        }
     }
 
     /// Adds whatever `add` does, as the part of the collider that has this `index`.
@@ -43,102 +43,128 @@ impl PieceSink<'_> {
         self.pieces[first..].iter_mut().for_each(|piece| piece.part = PartIndex(index));
     }
 
-    /// Adds the triangles of `mesh` that may lie within `local`, which is a box in the mesh's
-    /// frame.
-    #[inline]
-    fn add_mesh(&mut self, mesh: &TriMesh, frame: &ShapeFrame, local: &Aabb) {
-        let (vertices, indices) = (mesh.vertices(), mesh.indices());
-        let vertex = |index: u32| Vec3A::from(vertices[index as usize]);
-        // The vertices are read after the search, so that their cache misses overlap.
-        for index in leaves_within(mesh.bvh(), local) {
-            branches::prefetch_read_data::<_, INTO_L1>(
-                indices.as_ptr().wrapping_add(index as usize),
-            );
-            self.triangles.push((Vertices::default(), PartIndex(index)));
+    /// Adds the triangles that `add` begins with the placer that it is given.
+    #[inline(always)]
+    fn add_triangles(&mut self, frame: &ShapeFrame, add: impl FnOnce(&mut Self, &TrianglePlacer)) {
+        let first = self.pieces.len();
+        add(self, &frame.triangle_placer(self.owner));
+        if self.pieces.len() > first {
+            Piece::finish_triangles(&mut self.pieces[first..], self.target);
         }
-        for (corners, PartIndex(index)) in self.triangles.iter_mut() {
-            let [a, b, c] = indices[*index as usize];
-            *corners = [vertex(a), vertex(b), vertex(c)];
-        }
-        self.flush_triangles(frame);
     }
 
-    /// Adds the waiting triangles, four at a time. Each one's separating plane faces the target, so
-    /// only the triangles that the capsule comes to touch are ever measured.
-    fn flush_triangles(&mut self, frame: &ShapeFrame) {
-        for group in self.triangles.chunks(4) {
-            let member = |lane: usize| &group[lane.min(group.len() - 1)].0;
-            let four = frame.triangle_x4([member(0), member(1), member(2), member(3)]);
-            let (triangles, planes) = (four.triangles(), four.separating_planes(self.target));
-            let (pairs, owner) = (triangles[..group.len()].iter().zip(&planes), self.owner);
-            self.pieces.extend(pairs.zip(group).map(|((triangle, plane), &(_, part))| {
-                Piece::behind(*plane, Primitive::Triangle(*triangle), 0.0, owner, part)
-            }));
+    /// Begins the triangle of `mesh` with this `index`, if its box in the mesh's frame `is_wanted`.
+    #[inline(always)]
+    fn begin_triangle(
+        &mut self,
+        (mesh, index): (&TriMesh, u32),
+        placer: &TrianglePlacer,
+        is_wanted: impl Fn(&Bounds) -> bool,
+    ) {
+        let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
+        let [a, b, c] = mesh.indices()[index as usize];
+        let vertices = [vertex(a), vertex(b), vertex(c)];
+        if is_wanted(&Bounds::of_triangle(&vertices)) {
+            self.push(placer.piece(&vertices, PartIndex(index)));
         }
-        self.triangles.clear();
+    }
+
+    /// The test for room lets the compiler build the piece in its place in the list, and not copy it.
+    #[inline(always)]
+    fn push(&mut self, piece: Piece) {
+        self.pieces.reserve(1);
+        if self.pieces.len() < self.pieces.capacity() {
+            self.pieces.push(piece);
+        }
     }
 }
 
-/// Adds each convex piece of `collider` that may lie within `bounds`, a box in the query's frame.
-/// The pieces are thicker than the shape by `skin`.
+/// The space whose pieces are wanted, in the query's frame.
+pub(crate) struct Wanted {
+    pub bounds: Bounds,
+    /// For a mesh, a space whose triangles have been added before, and are now left out.
+    pub known: Option<Bounds>,
+}
+
+/// Adds each convex piece of `collider` that may lie within the space that is `wanted`. The pieces
+/// are thicker than the shape by `skin`. A mesh is searched through the `cache`, which looks ahead
+/// along the `heading`.
 #[inline]
 pub(crate) fn decompose(
     collider: ColliderRef,
     frame: &ShapeFrame,
-    bounds: &Aabb,
+    wanted: &Wanted,
     skin: f32,
+    (cache, heading): (Option<&mut MeshCache>, Vector),
     sink: &mut PieceSink,
 ) {
     let first = sink.pieces.len();
-    let bounds = Aabb::new(bounds.mins - skin, bounds.maxs + skin);
-    decompose_shape(collider.inner.shared_shape(), frame, &bounds, sink);
+    let (shape, bounds) = (collider.inner.shared_shape(), wanted.bounds.loosened(skin));
+    let (typed, local) = (shape.as_typed_shape(), frame.local_bounds(&bounds));
+    match typed {
+        TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents, frame, &local),
+        TypedShape::TriMesh(mesh) => sink.add_triangles(frame, |sink, placer| {
+            let heading = || frame.local_direction(heading);
+            let known = wanted.known.map(|known| frame.local_bounds(&known.loosened(skin)));
+            let known = known.unwrap_or(Bounds::EMPTY);
+            let is_wanted = |own: &Bounds| own.overlaps(&local) & !own.overlaps(&known);
+            for_each_triangle_within(
+                cache,
+                (collider, mesh),
+                &local,
+                heading,
+                #[inline(always)]
+                |index| sink.begin_triangle((mesh, index), placer, is_wanted),
+            );
+        }),
+        _ => decompose_shape(shape, frame, &bounds, sink),
+    }
     if skin > 0.0 {
         sink.pieces[first..].iter_mut().for_each(|piece| piece.thicken(skin));
     }
 }
 
-fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Aabb, sink: &mut PieceSink) {
+fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
     let local = frame.local_bounds(bounds);
     match shape.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => {
-            if Aabb::new(-cuboid.half_extents, cuboid.half_extents).intersects(&local) {
-                sink.add(frame.cuboid(Vector::ZERO, cuboid.half_extents), 0.0);
-            }
-        }
-        TypedShape::TriMesh(mesh) => sink.add_mesh(mesh, frame, &local),
-        TypedShape::HeightField(field) => {
-            field.map_elements_in_local_aabb(&local, &mut |index, triangle| {
-                sink.triangles.push((vertices_of(triangle), PartIndex(index)))
+        TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents, frame, &local),
+        TypedShape::TriMesh(mesh) => sink.add_triangles(frame, |sink, placer| {
+            for_each_leaf_within(mesh.bvh(), &local, |index| {
+                sink.begin_triangle((mesh, index), placer, |own| own.overlaps(&local))
             });
-            sink.flush_triangles(frame);
-        }
+        }),
+        TypedShape::HeightField(field) => sink.add_triangles(frame, |sink, placer| {
+            field.map_elements_in_local_aabb(&local.into(), &mut |index, triangle| {
+                sink.push(placer.piece(&vertices_of(triangle), PartIndex(index)))
+            });
+        }),
         TypedShape::Polyline(line) => {
-            for index in leaves_within(line.bvh(), &local) {
+            for_each_leaf_within(line.bvh(), &local, |index| {
                 sink.add_part(index, |sink| sink.add(frame.segment(&line.segment(index)), 0.0));
-            }
+            });
         }
         TypedShape::Voxels(voxels) => {
-            let within = voxels.voxels_intersecting_local_aabb(&local);
+            let within = voxels.voxels_intersecting_local_aabb(&local.into());
             for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
                 let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
                 sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
             }
         }
         TypedShape::Compound(compound) => {
-            for index in leaves_within(compound.bvh(), &local) {
+            for_each_leaf_within(compound.bvh(), &local, |index| {
                 let (pose, part) = &compound.shapes()[index as usize];
                 sink.add_part(index, |sink| {
                     decompose_shape(part, &frame.child(pose), bounds, sink)
                 });
-            }
+            });
         }
         TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal), 0.0),
         TypedShape::Custom(custom) if custom.as_support_map().is_none() => {
             decompose_custom(custom, frame, bounds, sink);
         }
         _ => {
-            let shape_bounds = shape.compute_local_aabb();
-            if shape_bounds.extents().is_finite() && shape_bounds.intersects(&local) {
+            let shape_bounds = Bounds::from(shape.compute_local_aabb());
+            if shape_bounds.size().is_finite() && shape_bounds.overlaps(&local) {
                 let (primitive, border) = convex_primitive(shape, frame);
                 sink.add(primitive, border);
             }
@@ -193,13 +219,13 @@ fn convex_primitive(shape: &SharedShape, frame: &ShapeFrame) -> (Primitive, f32)
 
 /// Decomposes a game's own composite shape. Such a shape only lends its parts, so each part is
 /// copied, which allocates.
-fn decompose_custom(shape: &dyn Shape, frame: &ShapeFrame, bounds: &Aabb, sink: &mut PieceSink) {
+fn decompose_custom(shape: &dyn Shape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
     let Some(composite) = shape.as_composite_shape() else { return };
-    for index in leaves_within(composite.bvh(), &frame.local_bounds(bounds)) {
+    for_each_leaf_within(composite.bvh(), &frame.local_bounds(bounds), |index| {
         composite.map_part_at(index, &mut |pose, part, _| {
             let frame = pose.map_or(*frame, |pose| frame.child(pose));
             let part = SharedShape(part.clone_dyn().into());
             sink.add_part(index, |sink| decompose_shape(&part, &frame, bounds, sink));
         });
-    }
+    });
 }

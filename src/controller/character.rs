@@ -10,12 +10,11 @@ use super::state::{FittedSize, State};
 use super::tick;
 use super::tuning::Tuning;
 use crate::backend::character_body::{self, ColliderSpec, Target};
-use crate::backend::{Manners, World, WorldSets, WorldView};
+use crate::backend::{Manners, MeshCache, World, WorldSets, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, non_negative, point, time_passes, vector};
 use crate::math::{look_rotation, reject};
-use crate::motor::Scratch;
 use crate::surface::Surfaces;
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
@@ -35,6 +34,7 @@ pub struct CharacterController {
     pub(super) modifiers: ModifierSlot,
     pub(super) report: Report,
     pub(super) sleep: Sleep,
+    meshes: Box<MeshCache>,
     pub(super) ownership: Ownership,
 }
 
@@ -53,6 +53,7 @@ impl CharacterController {
             modifiers: ModifierSlot::default(),
             report: Report::default(),
             sleep: Sleep::default(),
+            meshes: Box::default(),
             ownership: Ownership::default(),
         })
     }
@@ -122,7 +123,7 @@ impl CharacterController {
         surfaces: Option<&dyn Surfaces>,
         dt: f32,
     ) -> Result<bool, Error> {
-        let Self { tuning, state, modifiers, report, .. } = self;
+        let Self { tuning, state, modifiers, report, meshes, .. } = self;
         let Some(modifiers) = modifiers.for_tick() else {
             state.velocity.added = Vector::ZERO;
             return Ok(false);
@@ -133,23 +134,20 @@ impl CharacterController {
             (modifiers.shifted_water_level(up), Vector::ZERO);
         let world = &world.with_unseen_shift(modifiers.unseen_shift.take());
         let query = &tuning.query_context(&state.setup, world, surfaces);
-        Scratch::with(|scratch| {
-            tick::run(tuning, state, Some(modifiers), report, query, scratch, dt)
-        });
+        tick::run(tuning, state, Some(modifiers), report, query, meshes, dt);
         Ok(true)
     }
 
     #[inline(always)]
     fn tick_unless_asleep(&mut self, world: &WorldView, surfaces: Option<&dyn Surfaces>, dt: f32) {
-        let Self { tuning, state, report, sleep, .. } = self;
+        let Self { tuning, state, report, sleep, meshes, .. } = self;
         let query = tuning.query_context(&state.setup, world, surfaces);
         if sleep.continues(state, &query, tuning.config.movement.lock_facing, dt) {
             return;
         }
-        let mut run = |state: &mut State| {
-            Scratch::with(|scratch| tick::run(tuning, state, None, report, &query, scratch, dt))
-        };
-        if !Sleep::may_begin(state, &query) {
+        let mut run =
+            |state: &mut State| tick::run(tuning, state, None, report, &query, meshes, dt);
+        if !Sleep::may_begin(state) {
             run(state);
             return;
         }

@@ -5,12 +5,24 @@ use rapier3d::math::Vector;
 
 use super::mode::MovementMode;
 use super::overlay::Overlay;
+use super::tuning::Tuning;
+use crate::backend::{ColliderRef, QueryContext};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
 use crate::motor::{Crush, SlideResult, SurfaceContact};
-use crate::support::RiddenBody;
+use crate::support::{CarryRule, RiddenBody};
 use crate::surface::Surface;
+
+/// What a tick is given, and knows before it reads the input.
+pub(super) struct Givens<'a> {
+    pub tuning: &'a Tuning,
+    pub query: &'a QueryContext<'a>,
+    pub gravity: Vector,
+    pub dt: f32,
+    /// The normal of the ground as a game that steers by itself last saw it.
+    pub last_normal: Option<Vector>,
+}
 
 /// What stays the same from the moment that the input is read to the end of the tick.
 pub(super) struct TickContext<'a> {
@@ -25,7 +37,8 @@ pub(super) struct TickContext<'a> {
 }
 
 /// How the support moves the character in this tick.
-pub(super) struct SupportMotion {
+pub(super) struct SupportMotion<'a> {
+    pub collider: ColliderRef<'a>,
     /// How far the support carries the base.
     pub carry: Vector,
     /// The velocity that the support gives the character there.
@@ -38,7 +51,7 @@ pub(super) struct SupportMotion {
     pub body: Option<SupportBody>,
 }
 
-impl SupportMotion {
+impl SupportMotion<'_> {
     #[inline]
     pub fn ridden(&self) -> Option<&RiddenBody> {
         self.body.as_ref().map(|body| &body.ridden)
@@ -48,6 +61,8 @@ impl SupportMotion {
 /// A support's body that can move, and what is needed to update the anchor on it.
 pub(super) struct SupportBody {
     pub ridden: RiddenBody,
+    pub rule: CarryRule,
+    pub is_dynamic: bool,
     /// The body's end pose, in double precision.
     pub end_pose: DPose3,
     /// Where the anchor's facing points at that pose, unless the anchor's facing must be renewed.

@@ -7,11 +7,10 @@ use super::report::Report;
 use super::state::{Posture, State};
 use super::tick;
 use super::tuning::Tuning;
-use crate::backend::QueryContext;
+use crate::backend::{MeshCache, QueryContext};
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::{Bound, reject};
-use crate::motor::Scratch;
 use crate::probe::MoveProbe;
 
 /// The shortest and the longest stride, in padded radii. Between the two it is that of the real
@@ -25,7 +24,7 @@ const SPEEDS: [f32; 2] = [1.0, 100.0];
 struct DryRun<'a> {
     tuning: &'a Tuning,
     query: &'a QueryContext<'a>,
-    scratch: &'a mut Scratch,
+    meshes: MeshCache,
     state: State,
     report: Report,
 }
@@ -37,13 +36,13 @@ pub(super) fn walk(
     real: &State,
     posture: Posture,
     query: &QueryContext,
-    scratch: &mut Scratch,
     translation: Vector,
     tick_length: f32,
 ) -> MoveProbe {
     let (config, capsule, setup) = (&tuning.config, &tuning.capsule, real.setup);
     let state = State { setup, posture, has_started: true, ..State::new(config, Vector::ZERO) };
-    let mut run = DryRun { tuning, query, scratch, state, report: Report::default() };
+    let mut run =
+        DryRun { tuning, query, meshes: MeshCache::default(), state, report: Report::default() };
     let [[slowest, fastest], [shortest, longest]] =
         [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * capsule.padded_radius));
     let speed =
@@ -89,10 +88,10 @@ pub(super) fn walk(
 
 impl DryRun<'_> {
     fn tick(&mut self, velocity: Vector, dt: f32) {
-        let Self { tuning, query, scratch, state, report } = self;
+        let Self { tuning, query, meshes, state, report } = self;
         let input = MovementInput::default().with_crouch(state.posture.is_crouching);
         state.controls.set_input(input.with_velocity(velocity));
-        tick::run(tuning, state, None, report, query, scratch, dt);
+        tick::run(tuning, state, None, report, query, meshes, dt);
     }
 
     /// Puts the character down on any ground within its snap distance, and makes it a walker.

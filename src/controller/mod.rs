@@ -6,6 +6,7 @@
 mod character;
 mod commands;
 mod context;
+mod cruise;
 mod custom_moves;
 mod dry_run;
 mod getters;

@@ -15,6 +15,8 @@ pub(super) enum Hold {
 /// What the character is doing, and what it is doing that on. In the state, `S` is the lasting
 /// [`Support`]. In the outcome of a move, it is the contact that the motor has just found.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// A tag of its own is quicker to read than one that is packed into the support.
+#[repr(u8)]
 pub(super) enum MovementMode<S = Support> {
     Air,
     Ground(S),

@@ -90,9 +90,9 @@ impl CharacterController {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
         let dt = world.view().params.dt;
         vector(&world.view().gravity).named("world.gravity")?;
-        Ok(self.in_still_world(world, |query, scratch| {
+        Ok(self.query_still_world(world, |query| {
             let posture = self.posed_at(query, from, true);
-            dry_run::walk(&self.tuning, &self.state, posture, query, scratch, translation, dt)
+            dry_run::walk(&self.tuning, &self.state, posture, query, translation, dt)
         }))
     }
 
@@ -123,11 +123,21 @@ impl CharacterController {
         posture
     }
 
-    /// Runs `work` in a view of `world` where no time passes, so every body is where it is now.
+    /// Runs `work` in a view of `world` where no time passes, so every body is where it is now. It is
+    /// lent the buffers for a motor.
     pub(super) fn in_still_world<T>(
         &self,
         world: &impl ReadWorld,
         work: impl FnOnce(&QueryContext, &mut Scratch) -> T,
+    ) -> T {
+        self.query_still_world(world, |query| Scratch::with(|scratch| work(query, scratch)))
+    }
+
+    /// Does the same without the buffers, for work that runs whole ticks.
+    fn query_still_world<T>(
+        &self,
+        world: &impl ReadWorld,
+        work: impl FnOnce(&QueryContext) -> T,
     ) -> T {
         let view = world.view();
         let still = IntegrationParameters { dt: 0.0, ..*view.params };
@@ -135,8 +145,6 @@ impl CharacterController {
         let view = view.with_params(&still).with_unseen_shift(shift);
         let query = self.tuning.query_context(&self.state.setup, &view, world.surface_rules());
         let own_body = self.body_in(&view).map(|claim| claim.body);
-        Scratch::with(|scratch| {
-            work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query }, scratch)
-        })
+        work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query })
     }
 }

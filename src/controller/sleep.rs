@@ -1,15 +1,17 @@
 //! Skipping the ticks of a character at rest.
 //!
-//! A tick is a function of the state, the time steps, gravity and the colliders nearby. If one tick
+//! A tick is a function of the state, the time steps, gravity, and the colliders nearby with their
+//! rules. If one tick
 //! has left the state as it was, so will the next, until one of those changes. Sleeping therefore
 //! never changes a result, and none of it needs to be saved.
 
 use arrayvec::ArrayVec;
-use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{ColliderHandle, Pose, Vector};
 
 use super::state::State;
-use crate::backend::{BodyRef, ColliderRef, QueryContext, ShapeIdentity, all_colliders_near};
+use crate::backend::{BodyRef, ColliderRef, QueryContext, ShapeWatch, all_colliders_near};
+use crate::geometry::Bounds;
+use crate::surface::Surface;
 
 /// The most colliders that a sleeping character watches. Among more it stays awake, so that the
 /// list never allocates.
@@ -20,8 +22,9 @@ const MAX_WATCHED: usize = 6;
 struct WatchedCollider {
     handle: ColliderHandle,
     pose: Pose,
-    shape: ShapeIdentity,
+    shape: ShapeWatch,
     contact_skin: f32,
+    surface: Surface,
 }
 
 /// The inputs of a tick that come from neither the state nor the colliders.
@@ -30,11 +33,17 @@ struct Conditions {
     dt: f32,
     world_dt: f32,
     gravity: Vector,
+    has_rules: bool,
 }
 
 impl Conditions {
     fn new(query: &QueryContext, dt: f32) -> Self {
-        Self { dt, world_dt: query.world.params.dt, gravity: query.world.gravity }
+        Self {
+            dt,
+            world_dt: query.world.params.dt,
+            gravity: query.world.gravity,
+            has_rules: query.surfaces.is_some(),
+        }
     }
 }
 
@@ -44,7 +53,7 @@ struct IdleTick {
     state: State,
     conditions: Conditions,
     /// The box in the world that the tick searched.
-    searched: Aabb,
+    searched: Bounds,
     watched: ArrayVec<WatchedCollider, MAX_WATCHED>,
 }
 
@@ -59,21 +68,19 @@ pub(super) struct Sleep {
 impl Sleep {
     /// Says whether the coming tick is likely to change nothing. Only then is it worth copying the
     /// state in order to find out.
-    pub fn may_begin(state: &State, query: &QueryContext) -> bool {
-        // A game's surface rules may change unseen, so a step that has rules is never skipped.
-        query.surfaces.is_none()
-            && state.velocity.own == Vector::ZERO
+    pub fn may_begin(state: &State) -> bool {
+        state.velocity.own == Vector::ZERO
             && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
             && !state.is_moving()
     }
 
     /// Falls asleep after a tick that left `state` unchanged, if only fixed colliders are near.
-    pub fn begin(&mut self, state: &State, query: &QueryContext, searched: Aabb, dt: f32) {
+    pub fn begin(&mut self, state: &State, query: &QueryContext, searched: Bounds, dt: f32) {
         let mut watched = ArrayVec::new();
         self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
-            let (handle, shape) = (collider.handle, collider.shape_identity());
-            let contact_skin = collider.contact_skin();
-            watched.try_push(WatchedCollider { handle, pose, shape, contact_skin }).is_ok()
+            let (handle, shape) = (collider.handle, ShapeWatch::new(collider, &pose, &searched));
+            let (contact_skin, surface) = (collider.contact_skin(), query.surface(collider));
+            watched.try_push(WatchedCollider { handle, pose, shape, contact_skin, surface }).is_ok()
         });
         if self.is_asleep {
             let conditions = Conditions::new(query, dt);
@@ -91,7 +98,6 @@ impl Sleep {
         dt: f32,
     ) -> bool {
         if self.is_asleep
-            && query.surfaces.is_none()
             && let Some(idle_tick) = &mut *self.idle_tick
             && idle_tick.repeats(state, query, locks_facing, dt)
         {
@@ -134,7 +140,8 @@ impl IdleTick {
                     old.handle == collider.handle
                         && old.pose == pose
                         && old.contact_skin == collider.contact_skin()
-                        && collider.has_shape(&old.shape)
+                        && old.shape.is_unchanged(collider, &pose, &self.searched)
+                        && (query.surfaces.is_none() || old.surface == query.surface(collider))
                 })
             })
             && watched.next().is_none();
@@ -149,7 +156,7 @@ impl IdleTick {
 /// its pose.
 fn all_fixed_near(
     query: &QueryContext,
-    bounds: &Aabb,
+    bounds: &Bounds,
     mut test: impl FnMut(ColliderRef, Pose) -> bool,
 ) -> bool {
     all_colliders_near(query.world, bounds, query.widest_margins(), |collider| {

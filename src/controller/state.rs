@@ -191,7 +191,7 @@ impl State {
     }
 
     /// Says whether the character is trying to move.
-    #[inline]
+    #[inline(always)]
     pub fn is_moving(&self) -> bool {
         match self.setup.locomotion {
             // A game's own gravity may press a standing character into the ground.
@@ -203,7 +203,7 @@ impl State {
     }
 
     /// Describes the character to a body that carries it.
-    #[inline]
+    #[inline(always)]
     pub fn rider(&self, config: &CharacterConfig) -> Rider {
         let is_walking = self.mode.is_ground() && self.is_moving();
         Rider { radius: config.capsule_radius, mass: config.mass, is_walking }

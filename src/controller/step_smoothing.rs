@@ -36,9 +36,10 @@ impl StepOffset {
         }
     }
 
-    #[inline]
-    pub fn decay(&mut self, capsule: &Capsule, dt: f32) {
-        let is_spent = self.height.abs() < capsule.tolerance;
+    /// Lets `dt` pass. A height under the `tolerance` is dropped.
+    #[inline(always)]
+    pub fn decay(&mut self, tolerance: f32, dt: f32) {
+        let is_spent = self.height.abs() < tolerance;
         let height = if is_spent { 0.0 } else { self.height * exp(-DECAY_RATE * dt) };
         self.decayed = height - std::mem::replace(&mut self.height, height);
     }

@@ -1,8 +1,7 @@
 //! One tick, as a short list of phases. It only reads the world.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
-
-use super::context::{SupportMotion, TickContext};
+use super::context::{Givens, Outgrown, SupportMotion};
+use super::cruise::cruise;
 use super::modifiers::Modifiers;
 use super::phases::load::{self, Bearing};
 use super::phases::room::Room;
@@ -14,22 +13,21 @@ use super::report::Report;
 use super::state::State;
 use super::tuning::Tuning;
 use super::{modes, mounted};
-use crate::backend::QueryContext;
-use crate::motor::{Motor, Scratch, Viewpoint};
+use crate::backend::{MeshCache, QueryContext};
+use crate::geometry::Bounds;
+use crate::motor::{Motor, Scratch, Sighting, Viewpoint};
 
 /// Runs one tick of `dt` seconds, and leaves its events, contacts and impulses in `report`. Returns
 /// the box in the world that the tick searched for colliders.
-#[expect(clippy::too_many_lines, reason = "the order of the phases is read best in one place")]
 pub(super) fn run(
     tuning: &Tuning,
     state: &mut State,
     mut modifiers: Option<&mut Modifiers>,
     report: &mut Report,
     query: &QueryContext,
-    scratch: &mut Scratch,
+    meshes: &mut MeshCache,
     dt: f32,
-) -> Aabb {
-    let config = &tuning.config;
+) -> Bounds {
     let gravity = state.gravity(query.world);
     let is_newly_placed = spawn::is_newly_placed(state);
     let last_normal = intent::last_normal(state);
@@ -38,35 +36,63 @@ pub(super) fn run(
     if let Some(modifiers) = &mut modifiers
         && mounted::ride_seat(tuning, state, modifiers, report, query, dt)
     {
-        return Aabb::new_invalid();
+        return Bounds::EMPTY;
     }
-    let Report { events, contacts, requests, .. } = report;
+    let events = &mut report.events;
 
     // Gravity, the config and the support turn, resize and carry the character, whatever it wants.
-    let room = &mut Room::new(query, scratch, state.velocity.frame);
+    let room = &mut Room::new(query, state.velocity.frame);
     up_axis::follow_gravity(state, gravity, tuning, room, dt);
     let (outgrown, searched) = (grow::grow(state, tuning, room), room.searched);
     if is_newly_placed {
-        spawn::match_ground(state, tuning, query, scratch, gravity);
+        Scratch::with(|scratch| spawn::match_ground(state, tuning, query, scratch, gravity));
     }
     let slot = &mut None;
     let motion = support_motion::sample(state, tuning, query, events, gravity, dt, slot);
+
+    // A plain walk over one face of a box needs no motor.
+    let (sighting, givens) =
+        (&mut Sighting::none(), Givens { tuning, query, gravity, dt, last_normal });
+    if let Some(motion) = motion.filter(|_| modifiers.is_none() && outgrown.is_none())
+        && cruise(&givens, state, report, motion, sighting).is_some()
+    {
+        return searched.merged(&sighting.searched());
+    }
     let frame = modifiers.as_deref_mut().and_then(|modifiers| {
-        reference::sample(state, modifiers, tuning, query, events, is_newly_placed)
+        reference::sample(state, modifiers, tuning, query, &mut report.events, is_newly_placed)
     });
     let frame = frame.as_ref();
     let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
     let viewpoint = Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
-        .supported_by(ridden, state.mode.ground().map(|ground| ground.collider));
-    let motor = &mut Motor::new(viewpoint, scratch);
+        .supported_by(ridden, state.mode.ground().map(|ground| ground.collider))
+        .having_seen(sighting);
+    let moved_in = Scratch::with(|scratch| {
+        let motor = &mut Motor::new(viewpoint, scratch);
+        motor.near.set_mesh_cache(meshes);
+        move_with_motor(&givens, motor, state, modifiers, report, (motion, frame), outgrown);
+        motor.near.searched_bounds()
+    });
+    meshes.drop_unused();
+    searched.merged(&moved_in)
+}
+
+/// Runs the rest of the tick. `motion` is that of the support, and `frame` that of the reference.
+#[inline(never)]
+fn move_with_motor(
+    givens: &Givens,
+    motor: &mut Motor,
+    state: &mut State,
+    mut modifiers: Option<&mut Modifiers>,
+    Report { events, contacts, requests, .. }: &mut Report,
+    (motion, frame): (Option<&SupportMotion>, Option<&reference::ReferenceMotion>),
+    outgrown: Option<Outgrown>,
+) {
+    let &Givens { tuning, query, dt, .. } = givens;
 
     // The input may change the capsule's height, and it or a layered move may leave the support.
     let carry = motion.map_or(state.velocity.frame * dt, |motion| motion.carry);
     crouch::crouch_or_stand(state, tuning, &mut motor.near, carry);
-    let (up, locomotion) = (state.posture.up, state.setup.locomotion);
-    let intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
-    let mut tick = TickContext { config, intent, locomotion, gravity, up, dt, overlay: None };
-    intent::adapt(&mut tick.intent, state, tuning, modifiers.as_deref(), last_normal);
+    let mut tick = intent::take(givens, state, modifiers.as_deref());
     transitions::jump_if_wanted(&tick, state, &mut motor.near, carry, requests, events);
     transitions::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
     let overlay = modifiers
@@ -83,7 +109,7 @@ pub(super) fn run(
     let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
 
     // The outcome becomes the new state, and is reported to the world and to the game.
-    turn::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome, forward);
+    turn::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome.next, forward);
     attach::apply_outcome(tick, &motor.near, state, &outcome, motion, events);
     if motion.is_some() && state.mode.is_air() {
         load::lose_ground(tick, state, last_velocity);
@@ -91,13 +117,17 @@ pub(super) fn run(
     if let Some(modifiers) = modifiers {
         overlay::end(tick, motor, state, modifiers, frame, &outcome, events);
     }
-    state.step_offset.decay(motor.near.capsule(), dt);
+    state.step_offset.decay(motor.near.capsule().tolerance, dt);
     let (fall_off, world) = (&tuning.fall_off, query.world);
-    let bearing = Bearing::on_support(tick, &motor.near, state, (motion, last_walk), seam.as_ref());
+    let bearing = Bearing::on_support(
+        tick,
+        (query, motor.near.capsule()),
+        state,
+        (motion, last_walk),
+        seam.as_ref().map(|seam| (&motor.near, seam)),
+    );
     load::load_ground(tick, fall_off, world, bearing, state, impact_velocity, requests);
     push::push_bodies(tick, motor, state, &outcome, seam.as_ref(), requests);
     publish::list_contacts(motor, &outcome, contacts);
     publish::send_events(state, &outcome, motor.contacts.has_overflowed, events);
-    let by_move = motor.near.searched_bounds();
-    searched.map_or(by_move, |by_trials| by_trials.merged(&by_move))
 }

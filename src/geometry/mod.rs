@@ -3,6 +3,8 @@
 //! Every query is between a convex shape and a line segment, which is given as its start, `base`,
 //! and the vector to its other end, `core`. A capsule is such a segment plus a radius.
 
+mod bounds;
+mod cast_shape;
 mod distance;
 mod piece;
 mod plane_solver;
@@ -16,10 +18,12 @@ mod time_of_impact;
 mod triangle_x4;
 mod vector_x4;
 
+pub(crate) use bounds::Bounds;
+pub(crate) use cast_shape::{CastShape, SweptShape};
 pub(crate) use distance::convex::ConvexSolid;
-pub(crate) use piece::{CastShape, PartIndex, Piece};
+pub(crate) use piece::{PartIndex, Piece};
 pub(crate) use plane_solver::{Plane, solve_planes};
 pub(crate) use primitive::Primitive;
 pub(crate) use separation::Separation;
-pub(crate) use shape_frame::{ShapeFrame, Vertices, vertices_of};
+pub(crate) use shape_frame::{ShapeFrame, TrianglePlacer, vertices_of};
 pub(crate) use time_of_impact::{Impact, time_of_impact};

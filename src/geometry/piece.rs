@@ -1,34 +1,18 @@
 //! One convex piece of a shape, which caches the last separating plane that was found for it.
 
-use glamx::Vec3A;
-use parry3d::bounding_volume::Aabb;
+use glamx::{Vec3A, Vec4};
 use parry3d::math::Vector;
 
+use super::bounds::Bounds;
+use super::cast_shape::{CastShape, SweptShape};
+use super::distance::triangle::Triangle;
 use super::plane_solver::Plane;
 use super::primitive::Primitive;
 use super::separating_plane::SeparatingPlane;
-use super::separation::{Separation, nearer_end};
+use super::separation::Separation;
+use super::triangle_x4::TriangleX4;
+use super::vector_x4::VectorX4;
 use crate::math::Bound;
-
-/// A capsule to cast. With a zero `core` it is a sphere.
-#[derive(Clone, Copy)]
-pub(crate) struct CastShape {
-    pub core: Vector,
-    pub radius: f32,
-    /// How far short of touching a cast may stop.
-    pub tolerance: f32,
-}
-
-impl CastShape {
-    /// Returns the space that the shape takes up on its way from `from` to `to`.
-    #[inline]
-    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
-        let (from, to, core) = (Vec3A::from(from), Vec3A::from(to), Vec3A::from(self.core));
-        let margin = self.radius + self.tolerance;
-        let low = from.min(to) + core.min(Vec3A::ZERO) - margin;
-        Aabb::new(low.into(), (from.max(to) + core.max(Vec3A::ZERO) + margin).into())
-    }
-}
 
 /// The caller's number for one part of a shape that has several, such as a triangle of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,33 +35,65 @@ pub(crate) struct Piece {
     pub is_skipped: bool,
     /// Most queries are answered by this plane, without measuring the primitive.
     cached_plane: SeparatingPlane,
+    /// A box that holds the piece, which may be far larger than it.
+    bounds: Bounds,
 }
 
 impl Piece {
-    /// Makes a piece whose first separating plane is the face that points most nearly `towards`.
+    /// Makes a piece whose first separating plane faces the point `target`.
     #[inline(always)]
-    pub fn new(primitive: Primitive, border: f32, owner: usize, towards: Vector) -> Self {
-        let normal = primitive.face_normal(towards).unwrap_or(Vector::Y);
-        let plane = SeparatingPlane::new(normal, primitive.extent(normal) + border);
-        Self::behind(plane, primitive, border, owner, PartIndex::WHOLE)
+    pub fn new(primitive: Primitive, border: f32, owner: usize, target: Vector) -> Self {
+        let (normal, extent) = primitive.plane_facing(target);
+        let (cached_plane, bounds) =
+            (SeparatingPlane::new(normal, extent + border), Bounds::EVERYWHERE);
+        let part = PartIndex::WHOLE;
+        Self { primitive, border, owner, part, is_skipped: false, cached_plane, bounds }
     }
 
-    /// Makes a piece that is already known to lie behind `plane`.
+    /// Makes a piece of a triangle. It is of no use until it has been through
+    /// [`finish_triangles`](Self::finish_triangles).
     #[inline(always)]
-    pub fn behind(
-        plane: SeparatingPlane,
-        primitive: Primitive,
-        border: f32,
-        owner: usize,
-        part: PartIndex,
-    ) -> Self {
-        Self { primitive, border, owner, part, is_skipped: false, cached_plane: plane }
+    pub(super) fn begin_triangle(vertices: &[Vec3A; 3], owner: usize, part: PartIndex) -> Self {
+        let &[a, b, c] = vertices;
+        let triangle = Triangle { vertices: VectorX4::new([a, b, c, a]), normal: Vec3A::ZERO };
+        Self {
+            cached_plane: SeparatingPlane(Vec4::ZERO),
+            bounds: Bounds::of_triangle(vertices),
+            primitive: Primitive::Triangle(triangle),
+            border: 0.0,
+            owner,
+            part,
+            is_skipped: false,
+        }
+    }
+
+    /// Gives triangles their normals, and the separating planes that are farthest from the point
+    /// `target`. It works on four at a time.
+    pub fn finish_triangles(pieces: &mut [Self], target: Vector) {
+        let target = VectorX4::splat(target);
+        for four in pieces.chunks_mut(4) {
+            let vertices = |lane: usize| match &four[lane.min(four.len() - 1)].primitive {
+                Primitive::Triangle(triangle) => triangle.vertices,
+                _ => target,
+            };
+            let [a, b, c, _] =
+                VectorX4::transpose([vertices(0), vertices(1), vertices(2), vertices(3)]);
+            let triangles = TriangleX4::new([a, b, c]);
+            let (normals, planes) = (triangles.normals(), triangles.separating_planes(target));
+            for (lane, piece) in four.iter_mut().enumerate().take(4) {
+                piece.cached_plane = planes[lane];
+                if let Primitive::Triangle(triangle) = &mut piece.primitive {
+                    triangle.normal = normals[lane];
+                }
+            }
+        }
     }
 
     /// Grows the piece by `amount` on every side.
     pub fn thicken(&mut self, amount: f32) {
         self.border += amount;
         self.cached_plane.0.w += amount;
+        self.bounds = self.bounds.loosened(amount);
     }
 
     /// Measures the exact separation from the core at `base`, and caches its plane.
@@ -85,8 +101,7 @@ impl Piece {
         let mut found = self.primitive.separation(base, core);
         found.distance -= self.border;
         found.point += found.normal * self.border;
-        let offset = found.normal.dot(nearer_end(base, core, found.normal)) - found.distance;
-        self.cached_plane = SeparatingPlane::new(found.normal, offset);
+        self.cached_plane = SeparatingPlane::new(found.normal, found.normal.dot(found.point));
         found
     }
 
@@ -115,19 +130,38 @@ impl Piece {
         self.cached_plane.clearance(base, core)
     }
 
-    /// Says whether the cached plane alone proves that `shape` can move from `from` to `to`.
-    #[inline]
-    pub fn is_culled(&self, from: Vector, to: Vector, shape: CastShape) -> bool {
-        self.distance_bound(to, shape.core) >= shape.radius
-            && self.distance_bound(from, shape.core) >= shape.radius
+    /// Returns how far each corner of a cast is in front of the cached plane.
+    #[inline(always)]
+    pub(super) fn corner_bounds(&self, swept: &SweptShape) -> Vec4 {
+        self.cached_plane.clearances(swept.corners)
     }
 
-    /// Says whether the piece is plainly outside `bounds`. This culls most triangles for a small
-    /// shape that is far from where their planes were cached.
-    #[inline]
-    pub fn is_outside(&self, bounds: &Aabb) -> bool {
-        let Primitive::Triangle(triangle) = &self.primitive else { return false };
-        self.border == 0.0 && triangle.vertices.is_beyond(bounds)
+    /// Says whether the cached plane alone proves that a cast keeps the core `distance` away.
+    #[inline(always)]
+    pub fn is_behind_plane(&self, swept: &SweptShape, distance: f32) -> bool {
+        self.corner_bounds(swept).cmpge(Vec4::splat(distance)).all()
+    }
+
+    /// Says whether the piece is too near the way of a cast to be culled by its box, its cached plane
+    /// or a triangle's own plane.
+    #[inline(always)]
+    pub fn may_touch(&self, swept: &SweptShape) -> bool {
+        let radius = swept.shape.radius;
+        self.bounds.overlaps(&swept.bounds)
+            && !self.is_behind_plane(swept, radius)
+            && match &self.primitive {
+                Primitive::Triangle(triangle) => {
+                    triangle.is_plane_near(&swept.corners, radius + self.border)
+                }
+                _ => true,
+            }
+    }
+
+    /// Says whether the piece's box overlaps `bounds`. This culls most triangles for a small shape
+    /// that is far from where their planes were cached.
+    #[inline(always)]
+    pub fn may_overlap(&self, bounds: &Bounds) -> bool {
+        self.bounds.overlaps(bounds)
     }
 
     /// Returns the cosine between the cached plane's normal and the unit vector `direction`.

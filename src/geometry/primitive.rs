@@ -39,6 +39,20 @@ impl Primitive {
         }
     }
 
+    /// Returns the normal and the offset of a plane that the shape lies behind. It is as far from
+    /// `target` as a cheap search can put it.
+    #[inline(always)]
+    pub(super) fn plane_facing(&self, target: Vector) -> (Vector, f32) {
+        match self {
+            Self::Cuboid(cuboid) => cuboid.plane_facing(target),
+            Self::Convex(convex) => convex.plane_facing(target),
+            _ => {
+                let Separation { normal, .. } = self.separation(target, Vector::ZERO);
+                (normal, self.extent(normal))
+            }
+        }
+    }
+
     /// Returns the greatest `direction · p` over the shape, which is its support function.
     #[inline(always)]
     pub(super) fn extent(&self, direction: Vector) -> f32 {

@@ -1,7 +1,9 @@
 //! A plane that gives a cheap lower bound on the distance to a shape.
 
-use glamx::{Vec3A, Vec4};
+use glamx::{Vec3A, Vec4, Vec4Swizzles};
 use parry3d::math::Vector;
+
+use super::vector_x4::VectorX4;
 
 /// A plane that a shape is known to lie behind. It is packed as its normal and then its offset, so
 /// that four of them come out of one SIMD transpose. With a zero normal the bound is zero.
@@ -18,6 +20,12 @@ impl SeparatingPlane {
     #[inline]
     pub(super) fn normal_dot(&self, v: Vector) -> f32 {
         Vec3A::from_vec4(self.0).dot(v.into())
+    }
+
+    /// Returns how far each of four `points` is in front of the plane.
+    #[inline(always)]
+    pub(super) fn clearances(&self, points: VectorX4) -> Vec4 {
+        points.dot(VectorX4::splat_xyz(self.0)) - self.0.wwww()
     }
 
     /// Returns how far the segment from `base` to `base + core` is in front of the plane.

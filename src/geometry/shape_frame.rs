@@ -1,15 +1,15 @@
 //! Transforming shapes from their own frames to the frame of a query.
 
-use glamx::{DPose3, DVec3, Mat3, Vec3A};
-use parry3d::bounding_volume::Aabb;
+use glamx::{DPose3, DVec3, Mat3, Mat3A, Vec3A};
 use parry3d::math::{Pose, Vector};
 use parry3d::shape;
 
+use super::bounds::Bounds;
 use super::distance::convex::{Convex, ConvexSolid};
 use super::distance::cuboid::Cuboid;
+use super::distance::triangle::Triangle;
+use super::piece::{PartIndex, Piece};
 use super::primitive::Primitive;
-use super::triangle_x4::TriangleX4;
-use super::vector_x4::VectorX4;
 use crate::math::{COORDINATE_ROUNDING, into_frame, to_f64};
 
 /// A triangle's vertices in its shape's frame, aligned for SIMD.
@@ -54,9 +54,16 @@ impl ShapeFrame {
         }
     }
 
+    /// Returns the frame that is at `pose` in the world, for a query at `query_origin`.
+    #[inline(always)]
+    pub fn at(pose: &DPose3, query_origin: DVec3) -> Self {
+        let axes = Mat3::from_quat(pose.rotation.as_quat());
+        Self { axes, is_rotated: true, query_origin: into_frame(pose, query_origin) }
+    }
+
     /// Returns the height of the query's origin over a face of a box with these half extents, and
     /// that face's normal. There is no such face if the origin is beyond an edge or inside the box.
-    #[inline]
+    #[inline(always)]
     pub fn height_over_box_face(&self, half_extents: Vector) -> Option<(f32, Vector)> {
         let origin = self.query_origin;
         let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3();
@@ -70,35 +77,37 @@ impl ShapeFrame {
     }
 
     /// Returns a box in the shape's frame that contains `bounds`, which is in the query's.
-    #[inline]
-    pub fn local_bounds(&self, bounds: &Aabb) -> Aabb {
-        let (mut center, mut half) =
-            (0.5 * (bounds.maxs + bounds.mins), 0.5 * (bounds.maxs - bounds.mins));
+    #[inline(always)]
+    pub fn local_bounds(&self, bounds: &Bounds) -> Bounds {
+        let (mut center, mut half) = (0.5 * (bounds.maxs + bounds.mins), 0.5 * bounds.size());
         if self.is_rotated {
-            (center, half) =
-                (self.axes.mul_transpose_vec3(center), self.axes.abs().mul_transpose_vec3(half));
+            let to_local = Mat3A::from(self.axes).transpose();
+            (center, half) = (to_local * center, to_local.abs() * half);
         }
-        center += self.query_origin.as_vec3();
-        half += center.abs() * COORDINATE_ROUNDING;
-        Aabb::new(center - half, center + half)
+        center += self.query_origin.as_vec3a();
+        Bounds::new(center, center).grown(half + center.abs() * COORDINATE_ROUNDING)
     }
 
+    /// Turns a `direction` from the query's axes to the shape's.
+    #[inline]
+    pub fn local_direction(&self, direction: Vector) -> Vector {
+        self.axes.mul_transpose_vec3(direction)
+    }
+
+    /// Prepares to make pieces of many triangles.
     #[inline(always)]
-    pub fn triangle_x4(&self, [p, q, r, s]: [&Vertices; 4]) -> TriangleX4 {
-        // The origin is subtracted in two `f32` parts, which is exact for the vertices near it.
-        let coarse = self.query_origin.as_vec3();
-        let fine = (self.query_origin - coarse.as_dvec3()).as_vec3();
-        let (coarse, fine) = (VectorX4::splat(coarse), VectorX4::splat(fine));
-        let vertex = |i: usize| VectorX4::new([p[i], q[i], r[i], s[i]]) - coarse - fine;
-        let mut vertices = [vertex(0), vertex(1), vertex(2)];
-        if self.is_rotated {
-            vertices.iter_mut().for_each(|vertex| *vertex = vertex.rotated(&self.axes));
+    pub fn triangle_placer(&self, owner: usize) -> TrianglePlacer {
+        let coarse = self.query_origin.as_vec3a();
+        TrianglePlacer {
+            origin: [coarse, (self.query_origin - coarse.as_dvec3()).as_vec3a()],
+            axes: self.is_rotated.then(|| self.axes.into()),
+            owner,
         }
-        TriangleX4::new(vertices)
     }
 
     pub fn triangle(&self, triangle: &shape::Triangle) -> Primitive {
-        Primitive::Triangle(self.triangle_x4([&vertices_of(triangle); 4]).triangles()[0])
+        let vertices = self.triangle_placer(0).place(&vertices_of(triangle));
+        Primitive::Triangle(Triangle::new(&vertices))
     }
 
     pub fn segment(&self, segment: &shape::Segment) -> Primitive {
@@ -129,5 +138,32 @@ impl ShapeFrame {
     #[inline]
     fn offset_to(&self, local: Vector) -> Vector {
         (local.as_dvec3() - self.query_origin).as_vec3()
+    }
+}
+
+/// Takes the triangles of one shape to the query's frame.
+pub(crate) struct TrianglePlacer {
+    /// The query's origin as the sum of two `f32` parts. Subtracting them in turn is exact for the
+    /// vertices near it.
+    origin: [Vec3A; 2],
+    axes: Option<Mat3A>,
+    owner: usize,
+}
+
+impl TrianglePlacer {
+    #[inline(always)]
+    fn place(&self, [a, b, c]: &Vertices) -> Vertices {
+        let [coarse, fine] = self.origin;
+        let [a, b, c] = [a - coarse - fine, b - coarse - fine, c - coarse - fine];
+        match &self.axes {
+            None => [a, b, c],
+            Some(axes) => [axes * a, axes * b, axes * c],
+        }
+    }
+
+    /// Begins a piece, which [`Piece::finish_triangles`] must finish.
+    #[inline(always)]
+    pub fn piece(&self, vertices: &Vertices, part: PartIndex) -> Piece {
+        Piece::begin_triangle(&self.place(vertices), self.owner, part)
     }
 }

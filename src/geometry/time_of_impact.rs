@@ -1,8 +1,9 @@
 //! Casting a capsule at one piece, by conservative advancement.
 
-use parry3d::math::Vector;
+use glamx::Vec4Swizzles;
 
-use super::piece::{CastShape, Piece};
+use super::cast_shape::{CastShape, SweptShape};
+use super::piece::Piece;
 use super::separation::Separation;
 
 /// The most advancement steps in one cast. Only a tangent graze needs more than five, and it
@@ -17,35 +18,36 @@ pub(crate) struct Impact {
     pub separation: Separation,
 }
 
-/// Finds where `shape`, moving from `from` to `to`, first touches `piece`.
+/// Finds where a cast first touches `piece`.
 ///
 /// Each step advances to the piece's separating plane and measures again. The piece is convex, so
 /// it lies wholly behind that plane, and the shape cannot pass through it at any speed.
-pub(crate) fn time_of_impact(
-    piece: &mut Piece,
-    from: Vector,
-    to: Vector,
-    shape: CastShape,
-) -> Option<Impact> {
-    let CastShape { core, radius, tolerance } = shape;
-    let (mut fraction, mut impact) = (0.0, None);
-    for _ in 0..MAX_ADVANCEMENTS {
-        let room_here = piece.distance_bound(from + (to - from) * fraction, core) - radius;
+pub(crate) fn time_of_impact(piece: &mut Piece, swept: &SweptShape) -> Option<Impact> {
+    let CastShape { core, radius, tolerance } = swept.shape;
+    // The room in front of the cached plane changes steadily from one end of the path to the other.
+    let room_at_ends = |piece: &Piece| {
+        let corners = piece.corner_bounds(swept);
+        let room = corners.min(corners.yxwz()) - radius;
+        (room.x, room.z)
+    };
+    let (mut at_start, mut at_end) = room_at_ends(piece);
+    let (mut fraction, mut advancements) = (0.0, 0);
+    loop {
+        let room_here = at_start + (at_end - at_start) * fraction;
         if room_here >= 0.0 {
-            let room_at_end = piece.distance_bound(to, core) - radius;
-            if room_at_end >= 0.0 {
+            if at_end >= 0.0 {
                 return None;
             }
-            fraction += (1.0 - fraction) * room_here / (room_here - room_at_end);
+            fraction += (1.0 - fraction) * room_here / (room_here - at_end);
         }
-        let separation = piece.separation(from + (to - from) * fraction, core);
-        if !separation.distance.is_finite() || piece.distance_bound(to, core) >= radius {
+        let separation = piece.separation((swept.from + swept.travel * fraction).into(), core);
+        (at_start, at_end) = room_at_ends(piece);
+        if !separation.distance.is_finite() || at_end >= 0.0 {
             return None;
         }
-        impact = Some(Impact { fraction, separation });
-        if separation.distance <= radius + tolerance {
-            break;
+        advancements += 1;
+        if separation.distance <= radius + tolerance || advancements == MAX_ADVANCEMENTS {
+            return Some(Impact { fraction, separation });
         }
     }
-    impact
 }

@@ -1,10 +1,8 @@
 //! Four triangles at once, one in each SIMD lane.
 
 use glamx::{Vec3A, Vec4};
-use parry3d::math::Vector;
 
 use super::distance::segment::closest_on_segment;
-use super::distance::triangle::Triangle;
 use super::separating_plane::SeparatingPlane;
 use super::vector_x4::VectorX4;
 
@@ -30,21 +28,14 @@ impl TriangleX4 {
     }
 
     #[inline(always)]
-    pub fn triangles(&self) -> [Triangle; 4] {
-        let [a, b, c] = self.vertices;
-        let vertices = VectorX4::transpose([a, b, c, a]);
-        let normals = self.normals.extend(Vec4::ZERO);
-        let triangle = |lane: usize| Triangle {
-            vertices: vertices[lane],
-            normal: Vec3A::from_vec4(normals[lane]),
-        };
-        [triangle(0), triangle(1), triangle(2), triangle(3)]
+    pub fn normals(&self) -> [Vec3A; 4] {
+        self.normals.extend(Vec4::ZERO).map(Vec3A::from_vec4)
     }
 
     /// Returns, for each triangle, the separating plane that is farthest from `point`.
     #[inline(always)]
-    pub fn separating_planes(&self, point: Vector) -> [SeparatingPlane; 4] {
-        let ([a, b, c], point) = (self.vertices, VectorX4::splat(point));
+    pub fn separating_planes(&self, point: VectorX4) -> [SeparatingPlane; 4] {
+        let [a, b, c] = self.vertices;
         let from_edge =
             |start: VectorX4, end: VectorX4| point - closest_on_segment(start, end - start, point);
         let shorter = |p: VectorX4, q: VectorX4| VectorX4::if_less(p.dot(p), q.dot(q), p, q);

@@ -2,8 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glamx::{Mat3, Mat4, Vec3A, Vec4, Vec4Swizzles};
-use parry3d::bounding_volume::Aabb;
+use glamx::{Mat4, Vec3A, Vec4, Vec4Swizzles};
 use parry3d::math::Vector;
 
 /// Four vectors, one in each SIMD lane.
@@ -22,21 +21,27 @@ impl VectorX4 {
         Self { x: rows.x_axis, y: rows.y_axis, z: rows.z_axis }
     }
 
-    /// Returns each lane's vector, with that lane of `w` as its fourth component.
-    #[inline(always)]
-    pub fn extend(self, w: Vec4) -> [Vec4; 4] {
-        let rows = Mat4::from_cols(self.x, self.y, self.z, w).transpose();
-        [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis]
-    }
-
     #[inline]
     pub fn splat(v: Vector) -> Self {
         Self { x: Vec4::splat(v.x), y: Vec4::splat(v.y), z: Vec4::splat(v.z) }
     }
 
+    /// Copies the first three components of `v` to every lane.
+    #[inline(always)]
+    pub fn splat_xyz(v: Vec4) -> Self {
+        Self { x: v.xxxx(), y: v.yyyy(), z: v.zzzz() }
+    }
+
     #[inline]
     pub fn lane(&self, index: usize) -> Vector {
         Vector::new(self.x.to_array()[index], self.y.to_array()[index], self.z.to_array()[index])
+    }
+
+    /// Returns each lane's vector, with that lane of `w` as its fourth component.
+    #[inline(always)]
+    pub fn extend(self, w: Vec4) -> [Vec4; 4] {
+        let rows = Mat4::from_cols(self.x, self.y, self.z, w).transpose();
+        [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis]
     }
 
     /// Swaps lanes with array indices: lane `i` of element `j` becomes lane `j` of element `i`.
@@ -75,18 +80,6 @@ impl VectorX4 {
         Self { x: self.x.yzxy(), y: self.y.yzxy(), z: self.z.yzxy() }
     }
 
-    /// Says whether all four points are beyond one face of `bounds`.
-    #[inline]
-    pub fn is_beyond(&self, bounds: &Aabb) -> bool {
-        let is_beyond = |lanes: Vec4, low: f32, high: f32| {
-            lanes.cmplt(Vec4::splat(low)).all() | lanes.cmpgt(Vec4::splat(high)).all()
-        };
-        let (low, high) = (bounds.mins, bounds.maxs);
-        is_beyond(self.x, low.x, high.x)
-            | is_beyond(self.y, low.y, high.y)
-            | is_beyond(self.z, low.z, high.z)
-    }
-
     #[inline]
     pub fn dot(self, other: Self) -> Vec4 {
         self.x * other.x + self.y * other.y + self.z * other.z
@@ -99,13 +92,6 @@ impl VectorX4 {
             y: self.z * other.x - self.x * other.z,
             z: self.x * other.y - self.y * other.x,
         }
-    }
-
-    #[inline]
-    pub fn rotated(self, axes: &Mat3) -> Self {
-        Self::splat(axes.x_axis) * self.x
-            + Self::splat(axes.y_axis) * self.y
-            + Self::splat(axes.z_axis) * self.z
     }
 }
 

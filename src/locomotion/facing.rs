@@ -11,7 +11,7 @@ use crate::math::{Bound, angle_between, rotation_about, sin_cos};
 const OPPOSITE_ANGLE: f32 = 1.0e-3;
 
 /// Turns `facing` about `up` towards the unit vector `wanted`, by at most `max_angle` radians.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn_towards(facing: Vector, wanted: Vector, up: Vector, max_angle: f32) -> Vector {
     let (ahead, left) = (facing.dot(wanted), up.cross(facing));
     let aside = left.dot(wanted);

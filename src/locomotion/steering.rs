@@ -187,7 +187,7 @@ pub(crate) fn flying(
 }
 
 /// Tips `flat` up or down onto the plane with this `normal`, keeping its heading and its length.
-#[inline]
+#[inline(always)]
 pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vector {
     if normal == up {
         return flat;
@@ -196,7 +196,7 @@ pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vecto
 }
 
 /// Undoes [`tilt_onto_plane`].
-#[inline]
+#[inline(always)]
 pub(crate) fn flatten(sloped: Vector, up: Vector) -> Vector {
     if sloped.dot(up) == 0.0 { sloped } else { with_length_of(reject(sloped, up), sloped) }
 }

@@ -1,9 +1,9 @@
 //! The capsule's size, the limits on where it can walk, and the tolerances that scale with them.
 
-use parry3d::bounding_volume::Aabb;
+use glamx::Vec3A;
 use parry3d::math::Vector;
 
-use crate::geometry::{CastShape, Piece, Separation};
+use crate::geometry::{Bounds, CastShape, Piece, Separation};
 use crate::math::{Bound, reject, sin_cos};
 
 /// The slop, as a fraction of the skin. A seam that juts out by less is slid over, where it would
@@ -24,6 +24,12 @@ const MAX_STEP_RUN: f32 = 4.0;
 /// By how much the cosine of a contact on a steep face's edge must clear the slope limit. A seam in
 /// a face just past the limit is touched within the tolerance, and would otherwise be stood on.
 const SEAM_COS_MARGIN: f32 = 0.02;
+/// The most that a floor may raise or lower a move with no slide, in padded radii. A higher edge may
+/// be steep where the capsule first touches it, and the rule for steps must then decide.
+const MAX_LIFT: f32 = 0.05;
+/// By how much the cosine of a gentle floor clears the slope limit. It covers the tilt of the
+/// contact with an edge over that lift.
+const GENTLE_COS_MARGIN: f32 = 0.06;
 /// A surface that leans by less than this sine, that of 20°, is a wall and not a slope. Coming down
 /// beside a wall moves the capsule aside so little that it need not leave the ground.
 const WALL_SINE: f32 = 0.35;
@@ -125,6 +131,18 @@ impl Capsule {
         normal.dot(self.up) >= self.min_walkable_cos
     }
 
+    /// Says whether a normal that has this cosine with the up axis is well within the slope limit.
+    #[inline]
+    pub(super) fn is_gentle(&self, cos: f32) -> bool {
+        cos >= self.min_walkable_cos + GENTLE_COS_MARGIN
+    }
+
+    /// Returns the most that a gentle floor may raise or lower a move with no slide.
+    #[inline]
+    pub(super) fn max_lift(&self) -> f32 {
+        MAX_LIFT * self.padded_radius
+    }
+
     /// Returns the normal of the plane in which a walk sets out from ground with this `normal`.
     /// That plane is level if the ground is too steep.
     #[inline]
@@ -182,14 +200,26 @@ impl Capsule {
 
     /// Returns the space that the capsule and its skin take up between two positions.
     #[inline]
-    pub(super) fn swept_bounds(&self, from: Vector, to: Vector) -> Aabb {
+    pub(super) fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
         let padded = CastShape { tolerance: self.slop, ..self.cast_shape(self.padded_radius) };
         padded.swept_bounds(from, to)
     }
 
+    /// Returns the space that a move from `carry` to `target` is likely to need. It includes the room
+    /// above the target for a lift, and that below it for a snap to the ground.
+    #[inline(always)]
+    pub(super) fn reach_of_move(&self, carry: Vector, target: Vector) -> Bounds {
+        let (carry, target, up) = (Vec3A::from(carry), Vec3A::from(target), Vec3A::from(self.up));
+        let rise = (target - carry).dot(up).at_least(0.0);
+        let below = target - up * (self.snap_distance + rise + self.slop);
+        let above = target + up * (self.max_lift() + self.slop);
+        let ends = Bounds::new(carry.min(below).min(above), carry.max(below).max(above));
+        ends.swept(self.core).loosened(self.padded_radius + self.slop)
+    }
+
     /// Returns the space that the capsule and its skin take up at `base`.
     #[inline]
-    pub(super) fn bounds_at(&self, base: Vector) -> Aabb {
+    pub(super) fn bounds_at(&self, base: Vector) -> Bounds {
         self.swept_bounds(base, base)
     }
 }

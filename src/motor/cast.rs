@@ -12,17 +12,18 @@ use crate::geometry::{Impact, time_of_impact};
 pub(crate) fn cast(near: &mut Surroundings, to: Vector) -> Option<SurfaceContact> {
     near.gather_for_move(Vector::ZERO, to);
     let capsule = *near.capsule();
-    let [blocking, resting] =
-        [capsule.slop, 0.0].map(|graze| capsule.cast_shape(capsule.padded_radius - graze));
+    let [blocking, resting] = [capsule.slop, 0.0]
+        .map(|graze| capsule.cast_shape(capsule.padded_radius - graze).swept(Vector::ZERO, to));
     let Gathered { colliders, pieces, .. } = near.gathered();
-    let impacts = pieces.iter_mut().filter_map(|piece| {
-        let impact = time_of_impact(piece, Vector::ZERO, to, blocking)?;
-        let normal = impact.separation.normal;
-        (colliders[piece.owner].blocks(normal) && normal.dot(to) < 0.0).then_some((piece, impact))
-    });
+    let impacts =
+        pieces.iter_mut().filter(|piece| piece.may_touch(&blocking)).filter_map(|piece| {
+            let impact = time_of_impact(piece, &blocking)?;
+            let normal = impact.separation.normal;
+            (colliders[piece.owner].blocks(normal) && normal.dot(to) < 0.0)
+                .then_some((piece, impact))
+        });
     let (piece, blocked) = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))?;
-    let Impact { fraction, separation } =
-        time_of_impact(piece, Vector::ZERO, to, resting).unwrap_or(blocked);
+    let Impact { fraction, separation } = time_of_impact(piece, &resting).unwrap_or(blocked);
     let (collider, part, point) = (piece.owner, piece.part, separation.point);
     Some(SurfaceContact {
         position: to * fraction,
@@ -45,7 +46,7 @@ pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
     let Gathered { colliders, pieces, .. } = near.gathered();
     pieces.iter_mut().all(|piece| {
         let collider = &colliders[piece.owner];
-        time_of_impact(piece, collider.start, collider.start + drop, sphere)
+        time_of_impact(piece, &sphere.swept(collider.start, collider.start + drop))
             .is_none_or(|impact| !collider.blocks(impact.separation.normal))
     })
 }

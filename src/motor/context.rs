@@ -12,7 +12,7 @@ use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::backend::CanonicalOrder;
 
-/// How many pieces, triangles and contact planes the buffers start with room for. It suits a
+/// How many pieces and contact planes the buffers start with room for. It suits a
 /// cluttered level, so that the first busy corner does not allocate in the middle of a game.
 const INITIAL_PIECES: usize = 512;
 /// How many colliders the buffers start with room for, for the same reason.
@@ -26,6 +26,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     /// Lends this thread's buffers. Sharing them keeps a character small, and a crowd in the cache.
+    #[inline(always)]
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
 
@@ -38,12 +39,13 @@ impl Scratch {
         result
     }
 
+    #[cold]
     fn allocate() -> Box<Self> {
         let gather = GatherBuffers {
             found: CanonicalOrder::with_capacity(INITIAL_PIECES),
             colliders: Vec::with_capacity(INITIAL_COLLIDERS),
+            earlier: Vec::with_capacity(INITIAL_COLLIDERS),
             pieces: Vec::with_capacity(INITIAL_PIECES),
-            triangles: Vec::with_capacity(INITIAL_PIECES),
         };
         Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
     }

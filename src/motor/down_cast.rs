@@ -6,7 +6,7 @@ use super::capsule::Capsule;
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
-use crate::geometry::{CastShape, Piece, Separation, time_of_impact};
+use crate::geometry::{CastShape, Piece, Separation, SweptShape, time_of_impact};
 use crate::math::Bound;
 
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
@@ -64,14 +64,14 @@ pub(super) fn cast_down(
     let (capsule, mut found) = (&viewpoint.capsule, DownCast { floor: None, obstacle: None });
     let mut limit = max_depth + shape.tolerance;
     let (mut best_rank, mut blocked_at) = (f32::INFINITY, f32::INFINITY);
-    let bounds = shape.swept_bounds(from, from - capsule.up * limit);
-    let first = likeliest_floor(pieces, from, shape.core, capsule.up);
+    let mut swept = shape.swept(from, from - capsule.up * limit);
+    let first = likeliest_floor(pieces, &swept, from, capsule.up);
     for index in (first..pieces.len()).chain(0..first) {
-        let (piece, to) = (&mut pieces[index], from - capsule.up * limit);
-        if piece.is_culled(from, to, shape) || piece.is_outside(&bounds) {
+        let piece = &mut pieces[index];
+        if !piece.may_touch(&swept) {
             continue;
         }
-        let Some(impact) = time_of_impact(piece, from, to, shape) else { continue };
+        let Some(impact) = time_of_impact(piece, &swept) else { continue };
         let (collider, separation) = (&colliders[piece.owner], impact.separation);
         let depth = Some(impact.fraction * limit).filter(|&depth| depth > shape.tolerance);
         let hit = DownHit { depth: depth.unwrap_or(0.0), separation, piece: index };
@@ -92,12 +92,13 @@ pub(super) fn cast_down(
                     if is_present && hit.depth == 0.0 {
                         break;
                     }
+                    swept = shape.swept(from, from - capsule.up * limit);
                 }
             }
             _ if hit.depth >= blocked_at => {}
             _ => {
                 let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
-                let blocked = time_of_impact(piece, from, to, CastShape { radius, ..shape });
+                let blocked = time_of_impact(piece, &swept.with_radius(radius));
                 if let Some(depth) = blocked.map(|impact| impact.fraction * limit)
                     && depth < blocked_at
                 {
@@ -113,10 +114,12 @@ pub(super) fn cast_down(
 /// Returns the index of the piece that is most likely to be the floor. Once the floor is found, the
 /// cast is short and the other pieces are culled cheaply.
 #[inline]
-fn likeliest_floor(pieces: &[Piece], base: Vector, core: Vector, up: Vector) -> usize {
+fn likeliest_floor(pieces: &[Piece], swept: &SweptShape, base: Vector, up: Vector) -> usize {
     let mut nearest = (0, f32::INFINITY);
-    for (index, piece) in pieces.iter().enumerate() {
-        let bound = piece.distance_bound(base, core);
+    for (index, piece) in
+        pieces.iter().enumerate().filter(|(_, piece)| piece.may_overlap(&swept.bounds))
+    {
+        let bound = piece.distance_bound(base, Vector::ZERO);
         let is_nearer_floor = bound < nearest.1 && piece.cached_normal_cos(up) > LIKELY_FLOOR_COS;
         nearest = if is_nearer_floor { (index, bound) } else { nearest };
     }

@@ -213,9 +213,10 @@ fn is_way_clear(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
     let shape = near.capsule().cast_shape(PATH_RADIUS * near.capsule().radius);
     let Gathered { colliders, pieces, .. } =
         near.gathered_within(near.capsule().swept_bounds(from, to));
+    let swept = shape.swept(from, to);
     pieces.iter_mut().all(|piece| {
-        piece.is_culled(from, to, shape)
+        !piece.may_touch(&swept)
             || !colliders[piece.owner].is_solid()
-            || time_of_impact(piece, from, to, shape).is_none()
+            || time_of_impact(piece, &swept).is_none()
     })
 }

@@ -1,12 +1,14 @@
 //! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
+use rapier3d::data::Index;
 
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::backend::{CanonicalOrder, ColliderRef, PieceSink, all_colliders_near, decompose};
-use crate::geometry::{PartIndex, Piece, Vertices};
+use crate::backend::{
+    CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, all_colliders_near, decompose,
+};
+use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::math::Bound;
 
 /// The extra gap that is kept to a soft body, as a fraction of Rapier's prediction distance. Its
@@ -18,38 +20,58 @@ const SOFT_STANDOFF: f32 = 0.75;
 pub(super) struct GatherBuffers {
     pub found: CanonicalOrder,
     pub colliders: Vec<NearbyCollider>,
+    /// The handle and the index of each collider from an earlier gather in this tick, sorted.
+    pub earlier: Vec<(Index, usize)>,
     pub pieces: Vec<Piece>,
-    pub triangles: Vec<(Vertices, PartIndex)>,
 }
 
-/// Replaces the pieces with those within `bounds`, and returns the box in the world that it
-/// searched. Colliders that are already listed keep their indices.
-pub(super) fn gather(viewpoint: &Viewpoint, buffers: &mut GatherBuffers, bounds: Aabb) -> Aabb {
-    let Viewpoint { query, capsule, .. } = viewpoint;
-    buffers.pieces.clear();
-    let searched = viewpoint.bounds_in_world(&bounds.merged(&capsule.bounds_at(Vector::ZERO)));
-    let known = buffers.colliders.len();
+impl GatherBuffers {
+    /// Discards the pieces that the coming gather will add again, which is all of them unless it
+    /// `keeps_space`.
+    pub fn prepare_regather(&mut self, keeps_space: bool) {
+        let Self { colliders, pieces, earlier, .. } = self;
+        for collider in colliders.iter_mut().filter(|_| !keeps_space) {
+            collider.gathered = None;
+        }
+        if colliders.iter().any(|collider| collider.gathered.is_none()) {
+            pieces.retain(|piece| colliders[piece.owner].gathered.is_some());
+        }
+        earlier.extend(colliders.iter().enumerate().map(|(index, old)| (old.handle.0, index)));
+        earlier.sort_unstable();
+    }
+}
 
+/// Adds the pieces within `bounds` that are not yet in the buffers, and returns the box in the world
+/// that it searched. Colliders that are already listed keep their indices.
+pub(super) fn gather(
+    viewpoint: &Viewpoint,
+    buffers: &mut GatherBuffers,
+    mut meshes: Option<&mut MeshCache>,
+    bounds: Bounds,
+) -> Bounds {
+    let query = viewpoint.query;
+    let searched = viewpoint.space_to_search(&bounds);
     find_colliders(viewpoint, &mut buffers.found, &bounds, &searched);
     let mut index = 0;
     while let Some(collider) =
         buffers.found.get(index).and_then(|found| query.world.collider(found))
     {
-        add_collider(viewpoint, buffers, collider, &bounds, known);
+        add_collider(viewpoint, buffers, meshes.as_deref_mut(), collider, &bounds);
         index += 1;
     }
+    buffers.earlier.clear();
     searched
 }
 
 /// Lists the colliders that may enter `bounds`, which is the box `searched` in the world.
 #[inline(always)]
-fn find_colliders(
-    viewpoint: &Viewpoint,
+fn find_colliders<'a>(
+    viewpoint: &Viewpoint<'a>,
     found: &mut CanonicalOrder,
-    bounds: &Aabb,
-    searched: &Aabb,
+    bounds: &Bounds,
+    searched: &Bounds,
 ) {
-    let Viewpoint { query, capsule, carry, .. } = viewpoint;
+    let query = viewpoint.query;
     found.clear();
     let mut add = |collider| {
         if query.admits(collider) {
@@ -61,16 +83,18 @@ fn find_colliders(
     if let Some(body) = teleported.and_then(|body| query.world.body(body)) {
         body.collider_handles().iter().filter_map(|&h| query.world.collider(h)).for_each(&mut add);
     }
-    let carried = capsule.bounds_at(*carry);
-    let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins).max(Vector::ZERO);
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
-    all_colliders_near(query.world, searched, viewpoint.margins(*carry, own_move), |collider| {
+    let mut visit = |collider: ColliderRef<'a>| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
         if teleported.is_none() || collider.parent() != teleported {
             add(collider);
         }
         true
-    });
+    };
+    match viewpoint.sighting.and_then(|sighting| sighting.colliders_in(searched)) {
+        Some(seen) => seen.iter().copied().all(visit),
+        None => all_colliders_near(query.world, searched, viewpoint.margins(bounds), &mut visit),
+    };
     // The broad phase does not yet have ground that has just replaced the old, or has just moved.
     if let Some(ground) = unseen_ground.and_then(|ground| query.world.collider(ground)) {
         add(ground);
@@ -78,42 +102,50 @@ fn find_colliders(
     found.sort(query.world);
 }
 
-/// Adds one collider's pieces. The first `known` colliders come from an earlier gather in this
-/// tick.
+/// Adds one collider's pieces.
 fn add_collider(
     viewpoint: &Viewpoint,
     buffers: &mut GatherBuffers,
+    meshes: Option<&mut MeshCache>,
     collider: ColliderRef,
-    bounds: &Aabb,
-    known: usize,
+    bounds: &Bounds,
 ) {
-    let earlier = buffers.colliders[..known].iter().position(|old| old.handle == collider.handle);
+    let earlier = buffers.earlier.binary_search_by_key(&collider.handle.0, |(handle, _)| *handle);
+    let earlier = earlier.ok().map(|place| buffers.earlier[place].1);
     let index = earlier.unwrap_or(buffers.colliders.len());
     if earlier.is_none()
         && NearbyCollider::read(viewpoint, collider, &mut buffers.colliders).is_none()
     {
         return;
     }
-    let first_piece = buffers.pieces.len();
-    add_pieces(viewpoint, buffers, index, collider, bounds);
-    let nearby = &buffers.colliders[index];
+    let (first_piece, known) = (buffers.pieces.len(), buffers.colliders[index].gathered);
+    if known.is_some() && !collider.is_mesh() {
+        return;
+    }
+    let searched = add_pieces(viewpoint, buffers, meshes, index, collider, bounds);
+    let nearby = &mut buffers.colliders[index];
     if let Solidity::OneWay(face) = nearby.solidity {
         remove_passed_pieces(viewpoint, nearby, face, &mut buffers.pieces, first_piece);
+    } else if let Some(piece) = buffers.pieces.get(first_piece) {
+        let can_keep = piece.part == PartIndex::WHOLE || collider.is_mesh();
+        nearby.gathered = can_keep.then_some(searched);
     }
     if earlier.is_none() && buffers.pieces.len() == first_piece {
         buffers.colliders.pop();
     }
 }
 
+/// Returns the space whose pieces it has added, which is at least `bounds`.
 fn add_pieces(
     viewpoint: &Viewpoint,
     buffers: &mut GatherBuffers,
+    meshes: Option<&mut MeshCache>,
     owner: usize,
     collider: ColliderRef,
-    bounds: &Aabb,
-) {
-    let GatherBuffers { colliders, pieces, triangles, .. } = buffers;
-    let NearbyCollider { kind, start, motion, .. } = &colliders[owner];
+    bounds: &Bounds,
+) -> Bounds {
+    let GatherBuffers { colliders, pieces, .. } = buffers;
+    let NearbyCollider { kind, start, motion, gathered, .. } = &colliders[owner];
     let at_start = viewpoint.capsule.bounds_at(*start);
     let (mut bounds, mut origin) = (bounds.merged(&at_start), viewpoint.origin);
     let (mut pose, mut skin) = (&motion.end, collider.contact_skin());
@@ -127,16 +159,19 @@ fn add_pieces(
     if *kind == ColliderKind::Character {
         // The other character is assumed to be carried alike, and may close half of the gap itself.
         (pose, origin) = (&motion.start, origin - start.as_dvec3());
-        let twice = Aabb::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
+        let twice =
+            Bounds::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
         bounds = twice.merged(&bounds.loosened(GIVE_WAY_RANGE * viewpoint.capsule.radius));
         // In the air the carry may be this character's alone.
         if viewpoint.ground.is_none() {
-            bounds.merge(&bounds.translated(*start));
+            bounds = bounds.swept(*start);
         }
     }
-    let (up, target) = (viewpoint.capsule.up, viewpoint.target);
-    let mut sink = PieceSink { pieces, triangles, owner, up, target };
-    decompose(collider, &collider.shape_frame(pose, origin), &bounds, skin, &mut sink);
+    let mut sink = PieceSink { pieces, owner, target: viewpoint.target };
+    let (frame, heading) = (collider.shape_frame(pose, origin), viewpoint.target - *start);
+    let wanted = Wanted { bounds, known: *gathered };
+    decompose(collider, &frame, &wanted, skin, (meshes, heading), &mut sink);
+    bounds
 }
 
 /// Removes those pieces of a one-way `deck`, from index `first` on, that the capsule is passing

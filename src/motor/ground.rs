@@ -12,7 +12,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{Piece, Separation};
+use crate::geometry::{Bounds, Piece, Separation};
 use crate::math::reject;
 
 /// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
@@ -80,8 +80,9 @@ pub(super) fn unchanged_ground(
     normal: Vector,
 ) -> Option<SurfaceContact> {
     let Gathered { viewpoint, colliders, pieces } = gathered;
-    let Capsule { core, padded_radius, tolerance, .. } = viewpoint.capsule;
-    for piece in pieces {
+    let Capsule { core, padded_radius, slop, tolerance, .. } = viewpoint.capsule;
+    let touched = Bounds::around(base - normal * padded_radius).loosened(slop);
+    for piece in pieces.iter_mut().filter(|piece| piece.may_overlap(&touched)) {
         let collider = &colliders[piece.owner];
         let has_same_normal = piece.cached_normal_cos(normal) > SAME_NORMAL_COS;
         if !has_same_normal || viewpoint.ground != Some(collider.handle) || !collider.blocks(normal)

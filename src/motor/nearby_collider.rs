@@ -5,7 +5,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
 use crate::error::is_valid_pose;
-use crate::geometry::Separation;
+use crate::geometry::{Bounds, Separation};
 use crate::math::Bound;
 use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
@@ -72,6 +72,9 @@ pub(crate) struct NearbyCollider {
     /// Where the base starts the tick, as seen from the collider's end pose.
     pub(super) start: Vector,
     pub(super) solidity: Solidity,
+    /// The space whose pieces have been gathered, if a second gather may keep them. It may for a
+    /// mesh, and for a shape that is one piece.
+    pub(super) gathered: Option<Bounds>,
 }
 
 impl NearbyCollider {
@@ -110,7 +113,16 @@ impl NearbyCollider {
         };
         let handle = collider.handle;
         is_valid.then_some(())?;
-        list.push(Self { handle, body: parent, kind, motion, surface, start, solidity });
+        list.push(Self {
+            handle,
+            body: parent,
+            kind,
+            motion,
+            surface,
+            start,
+            solidity,
+            gathered: None,
+        });
         Some(())
     }
 

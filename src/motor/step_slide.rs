@@ -9,6 +9,7 @@ use super::flat_foot::flat_foot_ground;
 use super::footing::Stride;
 use super::ground::{Below, look_below, unchanged_ground};
 use super::ground_start::GroundStart;
+use super::open_ground::move_over_open_ground;
 use super::path::{Path, SlideConstraint};
 use super::slide::slide;
 use super::step_down::step_down;
@@ -26,6 +27,9 @@ pub(crate) fn step_slide(
 ) -> (SlideResult, Option<SurfaceContact>) {
     let Capsule { up, snap_distance, slop, .. } = *motor.near.capsule();
     let from = start.from.position(motor.near.viewpoint.carry);
+    if let Some(ground) = move_over_open_ground(&mut motor.near, start.from, from + displacement) {
+        return (motor.contacts.begin_slide(ground.position), Some(ground));
+    }
     let constraint = SlideConstraint::OnPlane(start.normal);
     let slid = slide(motor, Path { from: start.from, to: from + displacement, constraint });
     // A move up a slope overshoots its crest, so the snap may also undo the move's own rise.

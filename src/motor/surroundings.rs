@@ -1,7 +1,6 @@
 //! The colliders and convex pieces around the capsule, gathered once and again only on demand.
 
 use glamx::DVec3;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
@@ -9,23 +8,28 @@ use super::contact_plane::ContactPlane;
 use super::gather::{GatherBuffers, gather};
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, QueryContext, name_part};
-use crate::geometry::{PartIndex, Piece};
+use crate::backend::{MeshCache, QueryContext, name_part};
+use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::math::{Bound, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
 /// Without it, each probe of a step-up would gather again.
 const REGATHER_MARGIN: f32 = 0.6;
+/// By how many sizes of the capsule a second gather may outgrow the space that was asked for, in
+/// order to keep the pieces of the first. Probes to either side would otherwise each discard what
+/// the other needs.
+const KEPT_SIZES: f32 = 2.0;
 
 /// What is near the capsule in one tick.
 pub(crate) struct Surroundings<'a> {
     pub(super) viewpoint: Viewpoint<'a>,
     buffers: &'a mut GatherBuffers,
+    meshes: Option<&'a mut MeshCache>,
     /// The space whose pieces are in the buffers, once there has been a gather.
-    gathered_bounds: Option<Aabb>,
+    gathered_bounds: Option<Bounds>,
     /// All the space that has been searched in this tick, in the world.
-    searched_bounds: Aabb,
+    searched_bounds: Bounds,
 }
 
 /// The pieces that have been gathered so far. A function that is given this cannot gather more.
@@ -38,7 +42,19 @@ pub(super) struct Gathered<'a> {
 impl<'a> Surroundings<'a> {
     #[inline]
     pub(super) fn new(viewpoint: Viewpoint<'a>, buffers: &'a mut GatherBuffers) -> Self {
-        Self { viewpoint, buffers, gathered_bounds: None, searched_bounds: Aabb::new_invalid() }
+        Self {
+            viewpoint,
+            buffers,
+            meshes: None,
+            gathered_bounds: None,
+            searched_bounds: Bounds::EMPTY,
+        }
+    }
+
+    /// Searches meshes through the character's own cache of them.
+    #[inline]
+    pub fn set_mesh_cache(&mut self, meshes: &'a mut MeshCache) {
+        self.meshes = Some(meshes);
     }
 
     #[inline]
@@ -132,37 +148,17 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Returns a box in the world outside which no fixed collider has affected this tick.
-    pub fn searched_bounds(&self) -> Aabb {
+    pub fn searched_bounds(&self) -> Bounds {
         self.searched_bounds
     }
 
     /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case.
-    /// It includes the space below the target that a snap to the ground needs.
     #[inline]
     pub fn gather_for_move(&mut self, carry: Vector, target: Vector) {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
         self.buffers.colliders.clear();
-        let capsule = self.capsule();
-        let rise = (target - carry).dot(capsule.up).at_least(0.0);
-        let below = target - capsule.up * (capsule.snap_distance + rise + capsule.slop);
-        let bounds =
-            capsule.swept_bounds(carry, target).merged(&capsule.swept_bounds(target, below));
-        self.gather(bounds);
-    }
-
-    /// Records that a search of `searched`, a box in the world, found only `collider`. Returns the
-    /// collider's index, unless it cannot be read. Its pieces are not gathered.
-    #[inline(always)]
-    pub(super) fn set_only_collider(
-        &mut self,
-        collider: ColliderRef,
-        carry: Vector,
-        searched: Aabb,
-    ) -> Option<usize> {
-        (self.viewpoint.carry, self.gathered_bounds) = (carry, None);
-        self.searched_bounds.merge(&searched);
-        self.buffers.colliders.clear();
-        NearbyCollider::read(&self.viewpoint, collider, &mut self.buffers.colliders).map(|()| 0)
+        self.buffers.pieces.clear();
+        self.gather(self.capsule().reach_of_move(carry, target));
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.
@@ -179,7 +175,7 @@ impl<'a> Surroundings<'a> {
     /// Returns the pieces, after making sure that they include all those within `bounds`. A push or
     /// a step can lead out of the space that was gathered for the move.
     #[inline]
-    pub(super) fn gathered_within(&mut self, bounds: Aabb) -> Gathered<'_> {
+    pub(super) fn gathered_within(&mut self, bounds: Bounds) -> Gathered<'_> {
         if !self.gathered_bounds.is_some_and(|gathered| gathered.contains(&bounds)) {
             self.regather(bounds);
         }
@@ -187,23 +183,23 @@ impl<'a> Surroundings<'a> {
     }
 
     #[cold]
-    fn regather(&mut self, bounds: Aabb) {
+    fn regather(&mut self, bounds: Bounds) {
         let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
         let margin = Vector::splat(REGATHER_MARGIN * padded_radius)
             + up.abs() * step_height.at_least(snap_distance);
-        // Probes to either side would otherwise each discard what the other needs.
-        let needed = bounds.merged(&self.capsule().bounds_at(self.viewpoint.target));
-        let is_near = needed
-            .extents()
-            .cmple(bounds.extents() + self.capsule().bounds_at(Vector::ZERO).extents())
-            .all();
-        let bounds = if is_near { needed } else { bounds };
-        self.gather(Aabb::new(bounds.mins - margin, bounds.maxs + margin));
+        let wanted = bounds.grown(margin.into());
+        // What has been gathered is kept, unless a long move has left it far behind.
+        let largest = wanted.size() + KEPT_SIZES * self.capsule().bounds_at(Vector::ZERO).size();
+        let both = self.gathered_bounds.map(|old| old.merged(&wanted));
+        let both = both.filter(|both| both.size().cmple(largest).all());
+        self.buffers.prepare_regather(both.is_some());
+        self.gather(both.unwrap_or(wanted));
     }
 
     #[inline]
-    fn gather(&mut self, bounds: Aabb) {
+    fn gather(&mut self, bounds: Bounds) {
         self.gathered_bounds = Some(bounds);
-        self.searched_bounds.merge(&gather(&self.viewpoint, self.buffers, bounds));
+        let searched = gather(&self.viewpoint, self.buffers, self.meshes.as_deref_mut(), bounds);
+        self.searched_bounds = self.searched_bounds.merged(&searched);
     }
 }

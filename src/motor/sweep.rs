@@ -65,19 +65,32 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
     let SweepRequest { from, to, shape, .. } = *request;
     let resting_distance = viewpoint.capsule.padded_radius - viewpoint.capsule.tolerance;
     let mut result = SweepResult { first_hit: None, safe_fraction: 1.0, may_graze: false };
+    let wider = CastShape { radius: resting_distance.at_least(shape.radius), ..shape };
+    let mut start = from.position(viewpoint.carry);
+    let (mut swept, mut owner, mut is_character) = (wider.swept(start, to), usize::MAX, false);
     for (index, piece) in pieces.iter_mut().enumerate() {
+        if piece.owner != owner {
+            let collider = &colliders[piece.owner];
+            (owner, is_character) = (piece.owner, collider.kind == ColliderKind::Character);
+            if from.position(collider.start) != start {
+                start = from.position(collider.start);
+                swept = wider.swept(start, to);
+            }
+        }
         if piece.is_skipped {
             continue;
         }
-        let collider = &colliders[piece.owner];
-        if collider.kind != ColliderKind::Character {
+        if !is_character {
+            if !piece.may_touch(&swept) {
+                continue;
+            }
             // Measuring at the path's end leaves a separating plane that the ground search can use.
             result.may_graze |= piece.separation_within(to, shape.core, resting_distance).is_some();
-            if piece.is_culled(from.position(collider.start), to, shape) {
+            if piece.is_behind_plane(&swept, shape.radius) {
                 continue;
             }
         }
-        sweep_piece(viewpoint, collider, (index, piece), request, &mut result);
+        sweep_piece(viewpoint, &colliders[owner], (index, piece), request, &mut result);
     }
     result
 }
@@ -102,7 +115,7 @@ fn sweep_piece(
     let hit = match collider.kind {
         ColliderKind::Character => character_plane(viewpoint, collider, piece, to)
             .map(|plane| Hit { fraction: 0.0, penetration: 0.0, piece: index, plane }),
-        _ => time_of_impact(piece, from, to, request.shape)
+        _ => time_of_impact(piece, &request.shape.swept(from, to))
             .filter(|impact| collider.blocks(impact.separation.normal))
             .map(|impact| describe_hit(viewpoint, (index, piece), [from, to], &impact)),
     };

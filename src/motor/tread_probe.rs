@@ -73,7 +73,7 @@ pub(super) fn probe_floor(
     // A top face that is buried in another collider is not a floor.
     let just_above = contact.point + up * margin;
     let bounds = sphere.swept_bounds(just_above, just_above);
-    let mut pieces = gathered.pieces.iter_mut().filter(|piece| !piece.is_outside(&bounds));
+    let mut pieces = gathered.pieces.iter_mut().filter(|piece| piece.may_overlap(&bounds));
     let is_buried =
         pieces.any(|piece| piece.separation_within(just_above, Vector::ZERO, tolerance).is_some());
     (!is_buried).then_some(contact)
@@ -93,13 +93,12 @@ pub(super) fn cast_rod(
     // Starting a little way back finds a wall that the point is already on.
     let (from, to) = (point - direction * skin, point + direction * length);
     let rod = CastShape { core: up * height, radius: slop, tolerance };
-    let bounds = rod.swept_bounds(from, to);
-    let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
-    let impacts = pieces.iter_mut().filter_map(|piece| {
+    let swept = rod.swept(from, to);
+    let Gathered { colliders, pieces, .. } = near.gathered_within(swept.bounds);
+    let impacts = pieces.iter_mut().filter(|piece| piece.may_touch(&swept)).filter_map(|piece| {
         let collider = &colliders[piece.owner];
         let is_wall = collider.is_solid() && collider.kind != ColliderKind::Character;
-        (is_wall && !piece.is_outside(&bounds) && !piece.is_culled(from, to, rod))
-            .then(|| time_of_impact(piece, from, to, rod))?
+        is_wall.then(|| time_of_impact(piece, &swept))?
     });
     let first = impacts.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
     let is_wall = first.fraction == 0.0 || !capsule.is_walkable(first.separation.normal);

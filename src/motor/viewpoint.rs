@@ -1,11 +1,12 @@
 //! The capsule's situation in one tick, from which everything near it is seen.
 
-use glamx::DVec3;
-use parry3d::bounding_volume::Aabb;
+use glamx::{DVec3, Vec3A};
 use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
+use super::sighting::Sighting;
 use crate::backend::{Margins, QueryContext};
+use crate::geometry::Bounds;
 use crate::math::COORDINATE_ROUNDING;
 use crate::support::RiddenBody;
 
@@ -23,6 +24,8 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) ridden: Option<&'a RiddenBody>,
     /// The collider underfoot as the tick starts.
     pub(super) ground: Option<ColliderHandle>,
+    /// What a search of the broad phase has already found in this tick.
+    pub(super) sighting: Option<&'a Sighting<'a>>,
     /// Where the base would end the tick with no effort of the character's own.
     pub(super) carry: Vector,
     /// Where the base is heading.
@@ -38,8 +41,19 @@ impl<'a> Viewpoint<'a> {
     #[inline]
     pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
         let ([carry, target, forced_move], is_walking) = ([Vector::ZERO; 3], false);
-        let (ridden, ground) = (None, None);
-        Self { query, capsule, origin, ridden, ground, carry, target, is_walking, forced_move }
+        let (ridden, ground, sighting) = (None, None, None);
+        Self {
+            query,
+            capsule,
+            origin,
+            ridden,
+            ground,
+            sighting,
+            carry,
+            target,
+            is_walking,
+            forced_move,
+        }
     }
 
     /// Sets the body that the capsule is attached to, and the collider that it stands on.
@@ -52,12 +66,28 @@ impl<'a> Viewpoint<'a> {
         Self { ridden, ground, ..self }
     }
 
-    /// Returns the margins to search with, for a capsule that is carried by `carry` and moves by
-    /// `own_move` as well. Another character is assumed to be carried alike, and to move as far.
+    /// Spares the first gather the search that this `sighting` has made.
     #[inline]
-    pub(super) fn margins(&self, carry: Vector, own_move: Vector) -> Margins {
-        let own_move = own_move.abs().max(Vector::splat(GIVE_WAY_RANGE * self.capsule.radius));
-        let characters = (carry.abs() + own_move).max_element();
+    pub fn having_seen(self, sighting: &'a Sighting<'a>) -> Self {
+        Self { sighting: Some(sighting), ..self }
+    }
+
+    /// Returns the box in the world in which to search for the pieces within `bounds`.
+    #[inline(always)]
+    pub(super) fn space_to_search(&self, bounds: &Bounds) -> Bounds {
+        let (bounds, center) =
+            (bounds.merged(&self.capsule.bounds_at(Vector::ZERO)), self.origin.as_vec3());
+        bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
+    }
+
+    /// Returns the margins for that search. Another character is assumed to be carried as this one
+    /// is, and to move as far.
+    #[inline(always)]
+    pub(super) fn margins(&self, bounds: &Bounds) -> Margins {
+        let carried = self.capsule.bounds_at(self.carry);
+        let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins);
+        let own_move = own_move.max(Vec3A::splat(GIVE_WAY_RANGE * self.capsule.radius));
+        let characters = (Vec3A::from(self.carry).abs() + own_move).max_element();
         Margins { movers: self.query.max_mover_travel(), characters }
     }
 
@@ -71,13 +101,5 @@ impl<'a> Viewpoint<'a> {
     #[inline]
     pub(super) fn to_world(&self, point: Vector) -> DVec3 {
         self.origin + point.as_dvec3()
-    }
-
-    /// Returns a box in the world that is sure to contain the motor's `bounds`.
-    #[inline]
-    pub(super) fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
-        let center = self.origin.as_vec3();
-        let rounding = center.abs() * COORDINATE_ROUNDING;
-        Aabb::new(center + bounds.mins - rounding, center + bounds.maxs + rounding)
     }
 }

@@ -256,5 +256,6 @@ fn a_controller_is_small_and_can_cross_threads() {
         kept =
             Some(shareable(CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap()))
     });
-    assert!(size_of::<CharacterController>() as i64 + heap.bytes_current < 8192);
+    let (inline, boxed) = (size_of::<CharacterController>() as i64, heap.bytes_current);
+    assert!(inline + boxed < 8192, "{inline} + {boxed} bytes");
 }

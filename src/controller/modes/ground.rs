@@ -11,8 +11,7 @@ use crate::locomotion::steering::tilt_onto_plane;
 use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{
     Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, Path, SlideConstraint, SlideResult,
-    Start, SurfaceContact, Willingness, clip_velocity, give_way, move_on_flat_ground, slide,
-    step_slide,
+    Start, SurfaceContact, Willingness, clip_velocity, give_way, slide, step_slide,
 };
 use crate::support::Support;
 
@@ -43,14 +42,6 @@ pub(super) fn walk(
     let is_knocked = velocity.is_knocked;
     let mut wish = Wish::steer(tick, capsule, normal, motion, velocity);
     let (travel, carry) = (wish.whole.travel, motion.carry);
-    if travel.length_squared() <= (MAX_SUBSTEP_LENGTH * capsule.padded_radius).powi(2)
-        && let Some((slid, ground)) =
-            move_on_flat_ground(motor, carry, tilt_onto_plane(travel, normal, up), normal)
-    {
-        wish.keep(tick, velocity, ground.normal, |wanted| wanted);
-        return Outcome::new(slid, NextMode::ground_or_air(Some(ground)));
-    }
-
     let mut start = GroundStart::new(
         motor.near.capsule(),
         Start::TickStart,

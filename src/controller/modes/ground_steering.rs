@@ -2,11 +2,12 @@
 
 use rapier3d::math::Vector;
 
+use crate::config::CharacterConfig;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::overlay::{Overlay, clip_both};
 use crate::controller::state::Velocity;
-use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
+use crate::locomotion::{Grip, Intent, slip_fraction};
 use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::Capsule;
 
@@ -31,25 +32,10 @@ impl Wish {
         velocity: &mut Velocity,
     ) -> Self {
         let &TickContext { config, ref intent, up, dt, .. } = tick;
-        let (planar, grip) = (flatten(velocity.own, up), &motion.grip);
-        let slipping =
-            config.movement.slip_on_slopes.then(|| slip_down(tick, normal, motion, planar));
-        let mut steered = slipping.flatten().unwrap_or_else(|| {
-            steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt)
-        });
-        velocity.is_knocked &= steered.velocity != intent.planar;
-        let slip = slip_fraction(grip.factor, config, dt);
-        if slip > 0.0 {
-            let along_surface =
-                |level| flatten(shear_onto_plane(reject(level, up), normal, up), up) * slip;
-            let left_behind = along_surface(velocity.frame - motion.velocity);
-            // The carry follows the ground's arc, but the part that slips goes straight on.
-            steered.travel += left_behind * dt + along_surface(motion.velocity * dt - motion.carry);
-            steered.velocity += left_behind;
-            if grip.is_platform && intent.planar == Vector::ZERO && slipping.flatten().is_none() {
-                steered = coast_uphill(tick, normal, motion, steered);
-            }
-        }
+        let steered = match may_slip(config, normal, up, motion) {
+            true => steer_slipping(tick, normal, motion, velocity),
+            false => steer_on_foot(intent, config, up, &motion.grip, velocity, dt),
+        };
         velocity.frame = motion.velocity;
         let own = locked(capsule, steered);
         let whole = tick.overlay.map_or(own, |overlay| overlaid(capsule, overlay, own));
@@ -87,8 +73,69 @@ impl Wish {
     }
 }
 
+/// Says whether the feet may slip on ground with this `normal`, which makes `motion`.
 #[inline(always)]
-fn locked(capsule: &Capsule, Steered { velocity, travel }: Steered) -> Steered {
+pub(in crate::controller) fn may_slip(
+    config: &CharacterConfig,
+    normal: Vector,
+    up: Vector,
+    motion: &SupportMotion,
+) -> bool {
+    config.platform_grip_factor * motion.grip.factor < 1.0
+        || (config.movement.slip_on_slopes && normal != up)
+}
+
+/// Steers on ground that holds the feet.
+#[inline(always)]
+pub(in crate::controller) fn steer_on_foot(
+    intent: &Intent,
+    config: &CharacterConfig,
+    up: Vector,
+    grip: &Grip,
+    velocity: &mut Velocity,
+    dt: f32,
+) -> Steered {
+    let planar = flatten(velocity.own, up);
+    let steered = steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt);
+    velocity.is_knocked &= steered.velocity != intent.planar;
+    steered
+}
+
+/// Steers on ground that may not hold the feet, and adds the slip.
+#[inline(never)]
+fn steer_slipping(
+    tick: &TickContext,
+    normal: Vector,
+    motion: &SupportMotion,
+    velocity: &mut Velocity,
+) -> Steered {
+    let &TickContext { config, ref intent, up, dt, .. } = tick;
+    let (planar, grip) = (flatten(velocity.own, up), &motion.grip);
+    let slipping =
+        config.movement.slip_on_slopes.then(|| slip_down(tick, normal, motion, planar)).flatten();
+    let mut steered =
+        slipping.unwrap_or_else(|| steer_on_foot(intent, config, up, grip, velocity, dt));
+    velocity.is_knocked &= steered.velocity != intent.planar;
+    let slip = slip_fraction(grip.factor, config, dt);
+    if slip > 0.0 {
+        let along_surface =
+            |level| flatten(shear_onto_plane(reject(level, up), normal, up), up) * slip;
+        let left_behind = along_surface(velocity.frame - motion.velocity);
+        // The carry follows the ground's arc, but the part that slips goes straight on.
+        steered.travel += left_behind * dt + along_surface(motion.velocity * dt - motion.carry);
+        steered.velocity += left_behind;
+        if grip.is_platform && intent.planar == Vector::ZERO && slipping.is_none() {
+            steered = coast_uphill(tick, normal, motion, steered);
+        }
+    }
+    steered
+}
+
+#[inline(always)]
+pub(in crate::controller) fn locked(
+    capsule: &Capsule,
+    Steered { velocity, travel }: Steered,
+) -> Steered {
     Steered { velocity: capsule.apply_axis_lock(velocity), travel: capsule.apply_axis_lock(travel) }
 }
 
@@ -100,7 +147,6 @@ fn overlaid(capsule: &Capsule, overlay: &Overlay, own: Steered) -> Steered {
 
 /// Takes from an idle `slide` up a deck with this `normal` the speed that the climb costs. The slide
 /// would otherwise lift the character for nothing. Its feet still hold it once it has stopped.
-#[inline(never)]
 fn coast_uphill(
     tick: &TickContext,
     normal: Vector,
@@ -115,7 +161,6 @@ fn coast_uphill(
 }
 
 /// Steers from `velocity` on a slope with this `normal`, if that is too steep for its grip.
-#[inline(never)]
 fn slip_down(
     tick: &TickContext,
     normal: Vector,

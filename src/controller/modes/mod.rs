@@ -3,7 +3,7 @@
 
 mod air;
 mod ground;
-mod ground_steering;
+pub(super) mod ground_steering;
 pub(super) mod holding;
 mod ladder;
 mod landing;

@@ -171,7 +171,12 @@ fn take_support(
 /// Renews only those parts of the anchor that differ from what the body alone would give. An idle
 /// rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
 #[inline(always)]
-fn move_anchor(support: &mut Support, motion: &SupportMotion, position: Vector, posture: &Posture) {
+pub fn move_anchor(
+    support: &mut Support,
+    motion: &SupportMotion,
+    position: Vector,
+    posture: &Posture,
+) {
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
     if position != body.ridden.displacement {
         attachment.anchor.set_point(&body.end_pose, posture.base);

@@ -3,6 +3,7 @@
 use rapier3d::math::Vector;
 
 use crate::config::CharacterConfig;
+use crate::controller::context::{Givens, TickContext};
 use crate::controller::modifiers::Modifiers;
 use crate::controller::state::State;
 use crate::controller::tuning::Tuning;
@@ -17,9 +18,23 @@ pub fn last_normal(state: &State) -> Option<Vector> {
     (state.setup.locomotion == Locomotion::Manual).then(|| Some(state.mode.ground()?.normal))?
 }
 
+/// Uses up the presses, and works out what the character wants in this tick.
+#[inline(always)]
+pub fn take<'a>(
+    givens: &Givens<'a>,
+    state: &mut State,
+    modifiers: Option<&Modifiers>,
+) -> TickContext<'a> {
+    let &Givens { tuning, gravity, dt, last_normal, .. } = givens;
+    let (config, up, locomotion) = (&tuning.config, state.posture.up, state.setup.locomotion);
+    let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
+    adapt(&mut intent, state, tuning, modifiers, last_normal);
+    TickContext { config, intent, locomotion, gravity, up, dt, overlay: None }
+}
+
 /// Fits the `intent` that the controls give to the character's situation.
 #[inline(always)]
-pub fn adapt(
+fn adapt(
     intent: &mut Intent,
     state: &mut State,
     tuning: &Tuning,

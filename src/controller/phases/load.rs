@@ -4,13 +4,13 @@ use glamx::DVec3;
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::seam::Seam;
-use crate::backend::{Weight, WorldView, mass_ratio};
+use crate::backend::{QueryContext, Weight, WorldView, mass_ratio};
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::state::State;
 use crate::curve::BakedCurve;
 use crate::locomotion::slip_fraction;
 use crate::math::{Bound, reject, to_f64};
-use crate::motor::{Surroundings, Underfoot};
+use crate::motor::{Capsule, Surroundings, Underfoot};
 use crate::reaction::{GroundLoad, JumpImpulse, LoadImpulse, Requests, SecondBearing, Slip};
 use crate::snapshot::Mode;
 use crate::support::{CarryRule, Motion, Support};
@@ -85,21 +85,21 @@ impl Bearing {
     #[inline]
     pub fn on_support(
         tick: &TickContext,
-        near: &Surroundings,
+        (query, capsule): (&QueryContext, &Capsule),
         state: &State,
         (motion, last_walk): (Option<&SupportMotion>, Vector),
-        seam: Option<&Seam>,
+        seam: Option<(&Surroundings, &Seam)>,
     ) -> Option<Self> {
         let support = state
             .mode
             .support()
             .filter(|support| support.attachment.is_some() || seam.is_some())?;
-        let world = near.query().world;
+        let world = query.world;
         let Some((handle, body)) = world.dynamic_body(support.body) else {
-            return seam.and_then(|seam| Self::beside_support(tick, near, state, seam));
+            return seam.and_then(|(near, seam)| Self::beside_support(tick, near, state, seam));
         };
         let (slip, center, on) = (
-            slip_on(tick, near, state, support),
+            slip_on(tick, (query, capsule), state, support),
             body.local_center_of_mass(),
             support.attachment.as_ref()?,
         );
@@ -113,7 +113,7 @@ impl Bearing {
             CarryRule::Feet(depth) => anchor - to_local * tick.up * depth,
             CarryRule::Rigid | CarryRule::Lift => anchor,
         };
-        let second = seam.map(|seam| {
+        let second = seam.map(|(near, seam)| {
             let (dynamic, surface) = locate(near, &seam.other);
             let own_rise = if dynamic.is_some() { 0.0 } else { surface.dot(tick.up) };
             let rise = own_rise + state.velocity.relative().dot(tick.up)
@@ -128,7 +128,7 @@ impl Bearing {
             measured_rise: motion
                 .filter(|_| seam.is_none())
                 .map(|motion| (motion.velocity + last_walk).dot(tick.up)),
-            drop: seam.map_or(0.0, |seam| seam.support_drop),
+            drop: seam.map_or(0.0, |(_, seam)| seam.support_drop),
             slip,
             second,
         })
@@ -197,16 +197,16 @@ fn locate(near: &Surroundings, surface: &Underfoot) -> (Option<(RigidBodyHandle,
 /// Returns how the `support` slides under the character, if it does.
 fn slip_on(
     tick: &TickContext,
-    near: &Surroundings,
+    (query, capsule): (&QueryContext, &Capsule),
     state: &State,
     support: &Support,
 ) -> Option<Slip> {
-    let (query, up) = (near.query(), tick.up);
+    let up = tick.up;
     let grip = query.surface(query.world.collider(support.collider)?).grip;
     let fraction =
         if support.is_followed { slip_fraction(grip, tick.config, tick.dt) } else { 1.0 };
     (fraction > 0.0 && state.mode.is_ground()).then_some(())?;
-    let normal = near.capsule().walking_normal(support.normal);
+    let normal = capsule.walking_normal(support.normal);
     let (frame, grade) = (state.velocity.frame, reject(normal, up) / normal.dot(up));
     let slide = last_move(tick, state) - tick.intent.planar;
     Some(Slip {

@@ -1,10 +1,10 @@
 //! Asking whether the capsule has room to be turned or resized, before the tick's move.
 
 use glamx::DVec3;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::math::Vector;
 
 use crate::backend::QueryContext;
+use crate::geometry::Bounds;
 use crate::motor::{
     Capsule, Motor, Path, Scratch, SlideConstraint, SlideResult, Start, Viewpoint, slide,
 };
@@ -12,18 +12,17 @@ use crate::motor::{
 /// What is needed to try a capsule out among the colliders.
 pub struct Room<'a> {
     query: &'a QueryContext<'a>,
-    scratch: &'a mut Scratch,
     /// How far the character is expected to be carried in this tick.
     pub carry: Vector,
-    /// All the space that the trials have searched, in the world, if there have been any.
-    pub searched: Option<Aabb>,
+    /// All the space that the trials have searched, in the world.
+    pub searched: Bounds,
 }
 
 impl<'a> Room<'a> {
     /// Makes the room of a character whose support or last support has the velocity `frame`.
     #[inline]
-    pub fn new(query: &'a QueryContext<'a>, scratch: &'a mut Scratch, frame: Vector) -> Self {
-        Self { query, scratch, carry: frame * query.world.params.dt, searched: None }
+    pub fn new(query: &'a QueryContext<'a>, frame: Vector) -> Self {
+        Self { query, carry: frame * query.world.params.dt, searched: Bounds::EMPTY }
     }
 
     /// Carries `capsule` from `base`, and lets whatever it overlaps push it out. `inspect` is given
@@ -34,14 +33,15 @@ impl<'a> Room<'a> {
         base: DVec3,
         inspect: impl FnOnce(&mut Motor, SlideResult) -> T,
     ) -> T {
-        let motor = &mut Motor::new(Viewpoint::new(self.query, capsule, base), self.scratch);
-        motor.near.gather_for_move(self.carry, self.carry);
-        let path =
-            Path { from: Start::TickStart, to: self.carry, constraint: SlideConstraint::Free };
-        let slid = slide(motor, path);
-        let result = inspect(motor, slid);
-        let searched = motor.near.searched_bounds();
-        self.searched.get_or_insert(searched).merge(&searched);
-        result
+        Scratch::with(|scratch| {
+            let motor = &mut Motor::new(Viewpoint::new(self.query, capsule, base), scratch);
+            motor.near.gather_for_move(self.carry, self.carry);
+            let path =
+                Path { from: Start::TickStart, to: self.carry, constraint: SlideConstraint::Free };
+            let slid = slide(motor, path);
+            let result = inspect(motor, slid);
+            self.searched = self.searched.merged(&motor.near.searched_bounds());
+            result
+        })
     }
 }

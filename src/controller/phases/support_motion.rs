@@ -35,15 +35,15 @@ pub(super) const MAX_FACING_TIP: f32 = 0.7;
 /// has gone, has teleported away or throws it off. The motion is put in `slot`, since copying it would
 /// take a measurable part of the tick.
 #[inline(always)]
-pub fn sample<'a>(
+pub fn sample<'a, 'w>(
     state: &mut State,
     tuning: &Tuning,
-    query: &QueryContext,
+    query: &QueryContext<'w>,
     events: &mut Events,
     gravity: Vector,
     dt: f32,
-    slot: &'a mut Option<SupportMotion>,
-) -> Option<&'a SupportMotion> {
+    slot: &'a mut Option<SupportMotion<'w>>,
+) -> Option<&'a SupportMotion<'w>> {
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
     let collider = collider.filter(|&now| query.admits(now) && now.parent() == support.body);
@@ -98,19 +98,20 @@ fn take_replacement<'a>(
 /// Reads the motion of the support's `collider`, unless that is no longer solid, or its body is
 /// disabled or not finite.
 #[inline(always)]
-fn read<'a>(
+fn read<'a, 'w>(
     state: &mut State,
     config: &CharacterConfig,
     query: &QueryContext,
-    collider: ColliderRef,
+    collider: ColliderRef<'w>,
     events: &mut Events,
-    slot: &'a mut Option<SupportMotion>,
-) -> Option<&'a mut SupportMotion> {
+    slot: &'a mut Option<SupportMotion<'w>>,
+) -> Option<&'a mut SupportMotion<'w>> {
     let support = state.mode.support_mut()?;
     let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
     let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
     let [carry, velocity, collider_velocity] = [Vector::ZERO; 3];
     let motion = slot.insert(SupportMotion {
+        collider,
         carry,
         velocity,
         collider_velocity,
@@ -177,7 +178,14 @@ fn follow_body(
     let displacement = (destination - posture.base).as_vec3();
     let ridden =
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
-    let on = motion.body.insert(SupportBody { ridden, end_pose, anchored_facing: None });
+    let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), body.is_dynamic());
+    let on = motion.body.insert(SupportBody {
+        ridden,
+        rule,
+        is_dynamic,
+        end_pose,
+        anchored_facing: None,
+    });
     if teleported {
         report_teleport(query, support.collider, on, anchor, rotation * support.offset, events)?;
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
@@ -199,7 +207,6 @@ fn follow_body(
         false => support.rotate_normal(rotation),
     }
     let Support { normal, is_followed, .. } = *support;
-    let rule = CarryRule::of(body, is_followed, rider);
     motion.carry = rule.displacement(&on.ridden, rotation, normal, posture.up, params.dt);
     on.ridden.start = match rule {
         CarryRule::Translation => motion.carry,

@@ -2,29 +2,47 @@
 
 use rapier3d::math::Vector;
 
-use crate::controller::context::{NextMode, Outcome, TickContext};
+use crate::controller::context::{NextMode, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::locomotion::facing::turn_towards;
 use crate::math::planar_direction;
 
 /// Turns `facing` towards `forward` if the facing is locked to that, or else towards the wall that
 /// is held, or else the way that the character steers.
-#[inline]
+#[inline(always)]
 pub fn turn_facing(
     tick: &TickContext,
     facing: &mut Vector,
     mode: &MovementMode,
-    outcome: &Outcome,
+    next: &NextMode,
     forward: Vector,
 ) {
-    let (up, movement) = (tick.up, &tick.config.movement);
-    let wanted = match (&outcome.next, mode) {
-        _ if movement.lock_facing => Some(forward),
-        (NextMode::New(MovementMode::Holding(_, wall)), _) => planar_direction(-wall.normal, up),
-        (NextMode::Same, MovementMode::Holding(_, wall)) => planar_direction(-wall.normal, up),
-        _ => planar_direction(tick.intent.planar, up),
+    let wall = match (next, mode) {
+        _ if tick.config.movement.lock_facing => None,
+        (NextMode::New(MovementMode::Holding(_, wall)), _) => Some(wall.normal),
+        (NextMode::Same, MovementMode::Holding(_, wall)) => Some(wall.normal),
+        _ => None,
     };
+    match wall {
+        Some(normal) => turn(tick, facing, planar_direction(-normal, tick.up)),
+        None => face_steering(tick, facing, forward),
+    }
+}
+
+/// Does the same for a character that holds no wall.
+#[inline(always)]
+pub fn face_steering(tick: &TickContext, facing: &mut Vector, forward: Vector) {
+    let is_locked = tick.config.movement.lock_facing;
+    turn(
+        tick,
+        facing,
+        if is_locked { Some(forward) } else { planar_direction(tick.intent.planar, tick.up) },
+    );
+}
+
+#[inline(always)]
+fn turn(tick: &TickContext, facing: &mut Vector, wanted: Option<Vector>) {
     if let Some(wanted) = wanted {
-        *facing = turn_towards(*facing, wanted, up, movement.turn_speed * tick.dt);
+        *facing = turn_towards(*facing, wanted, tick.up, tick.config.movement.turn_speed * tick.dt);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
+use glamx::Vec3A;
 use rapier3d::math::{Rotation, Vector};
 
 use super::room::Room;
@@ -32,7 +33,8 @@ pub fn follow_gravity(
 ) {
     let is_first_tick = !std::mem::replace(&mut state.has_started, true);
     let Posture { up, facing, .. } = state.posture;
-    if gravity.cross(up) == Vector::ZERO && gravity.dot(up) <= 0.0 {
+    let (pull, axis) = (Vec3A::from(gravity), Vec3A::from(up));
+    if pull.cross(axis) == Vec3A::ZERO && pull.dot(axis) <= 0.0 {
         return;
     }
     let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != up) else { return };

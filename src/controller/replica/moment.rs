@@ -1,11 +1,11 @@
 //! A client's world at the end of one tick: where its bodies are, and what is under a given point.
 
 use glamx::DVec3;
-use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::backend::{ColliderRef, QueryContext, StepOrder, WorldView, all_colliders_near};
 use crate::controller::character::CharacterController;
+use crate::geometry::Bounds;
 use crate::math::to_f64;
 use crate::support::{Anchor, Attachment, Motion};
 use crate::surface::Surfaces;
@@ -82,7 +82,7 @@ impl Moment<'_> {
         reach: f32,
         is_wanted: impl Fn(ColliderRef) -> bool,
     ) -> Option<ColliderRef<'a>> {
-        let bounds = Aabb::from_half_extents(point, Vector::splat(reach));
+        let bounds = Bounds::around(point).loosened(reach);
         let distance_to = |collider: ColliderRef| {
             (query.admits(collider) && is_wanted(collider) && query.surface(collider).solid)
                 .then_some(())?;

@@ -10,6 +10,7 @@ use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, Sup
 
 use super::hull::{self, HullQuery};
 use crate::geometry::separation::Separation;
+use crate::math::reject;
 
 /// How many times the search for the core's closest point halves the core. This many reach `f32`
 /// rounding, and fewer would leave the normal tilted.
@@ -67,6 +68,15 @@ impl Convex {
 
     pub fn extent(&self, direction: Vector) -> f32 {
         self.local_extent(self.axes.mul_transpose_vec3(direction))
+    }
+
+    /// Returns the normal and the offset of a separating plane that is cheap to find, and that is
+    /// tight if `target` is over a flat top or any face of a hull.
+    pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
+        let target = self.axes.mul_transpose_vec3(target) + self.query_origin;
+        let face = self.solid.hull().and_then(|hull| hull::farthest_face(hull, target));
+        let normal = face.or_else(|| self.local_face_normal(Vector::Y)).unwrap_or(Vector::Y);
+        (self.axes * normal, self.local_extent(normal))
     }
 
     pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
@@ -153,8 +163,9 @@ impl Convex {
         let face = self.local_face_normal(normal).map(along);
         let flat = face.filter(|face| face.distance >= rough.distance * (1.0 - FACE_PREFERENCE));
         let found = flat.unwrap_or(rough);
-        (found.distance > 0.0)
-            .then_some(Separation { point: on_shape - self.query_origin, ..found })
+        // GJK's point is a little way behind the plane, and a separation's point is on it.
+        let point = found.point + reject(on_shape - self.query_origin - found.point, found.normal);
+        (found.distance > 0.0).then_some(Separation { point, ..found })
     }
 
     fn least_penetration(&self, base: Vector, core: Vector) -> Separation {

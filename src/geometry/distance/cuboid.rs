@@ -39,6 +39,15 @@ impl Cuboid {
         axis * 1.0_f32.copysign(along)
     }
 
+    /// Returns the normal and the offset of the separating plane that is farthest from `target`.
+    #[inline(always)]
+    pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
+        let target = self.to_local(target);
+        let found = Separation::between(target, self.nearest(target));
+        let normal = found.map_or(Vector::Y, |found| found.normal);
+        (self.axes * normal, self.local_extent(normal))
+    }
+
     pub fn separation(&self, base: Vector, core: Vector) -> Separation {
         let (base, core) = (self.to_local(base), self.to_local(core));
         let separation_at = |point: Vector| Separation::between(point, self.nearest(point));

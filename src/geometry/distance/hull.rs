@@ -99,3 +99,12 @@ fn nearest_edge(
     let (on_core, on_edge) = pairs.min_by(|a, b| squared(a).total_cmp(&squared(b)))?;
     Separation::between(on_core, on_edge)
 }
+
+/// Returns the normal of the face that `point`, in the hull's frame, is farthest in front of.
+pub(super) fn farthest_face(hull: &ConvexPolyhedron, point: Vector) -> Option<Vector> {
+    let heights = hull.faces().iter().map(|face| {
+        let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
+        (face.normal, face.normal.dot(point - hull.points()[corner as usize]))
+    });
+    heights.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
+}

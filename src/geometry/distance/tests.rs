@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::convex::{Convex, ConvexSolid};
 use super::cuboid::Cuboid;
+use super::triangle::Triangle;
 use crate::geometry::primitive::Primitive;
 use crate::geometry::testing::{direction, seeded, vector};
 use crate::geometry::triangle_x4::TriangleX4;
@@ -89,7 +90,7 @@ proptest! {
 
     #[test]
     fn triangles_slivers_and_degenerate_ones(vertices in vertices(), core in core()) {
-        let [triangle, ..] = TriangleX4::new(vertices.map(VectorX4::splat)).triangles();
+        let triangle = Triangle::new(&vertices.map(Into::into));
         agrees(&Primitive::Triangle(triangle), Vector::ZERO, core, 1e-4, |point| to_triangle(point, vertices))?;
     }
 
@@ -99,7 +100,7 @@ proptest! {
         (target, base, core) in (vector(1.0), vector(2.0), core()),
     ) {
         let triangles = TriangleX4::new([0, 1, 2].map(|i| VectorX4::new(four.map(|vertices| vertices[i].into()))));
-        for (lane, plane) in triangles.separating_planes(target).into_iter().enumerate() {
+        for (lane, plane) in triangles.separating_planes(VectorX4::splat(target)).into_iter().enumerate() {
             let exact = least(|fraction| to_triangle((base + core * fraction as f32).as_dvec3(), four[lane])) as f32;
             prop_assert!(plane.clearance(base, core) < exact + 1e-4);
             for vertex in four[lane] {
@@ -113,7 +114,7 @@ proptest! {
     #[test]
     fn a_core_that_ends_in_a_face_touches_it(axes in axes(), along in direction(), end in 0..2_u8) {
         let vertices = [Vector::X, Vector::Z, -Vector::X - Vector::Z].map(|corner| axes * corner * 3.0);
-        let [triangle, ..] = TriangleX4::new(vertices.map(VectorX4::splat)).triangles();
+        let triangle = Triangle::new(&vertices.map(Into::into));
         let base = axes * Vector::X * 0.3 - along * (1.2 * f32::from(end));
         prop_assert!(Primitive::Triangle(triangle).separation(base, along * 1.2).distance < 1e-5);
     }

@@ -1,11 +1,12 @@
 //! The distance from a segment to a triangle. It uses edge-side tests, because barycentric
 //! coordinates err by metres on long slivers.
 
-use glamx::{Vec3A, Vec4};
+use glamx::{Vec3A, Vec4, Vec4Swizzles};
 use parry3d::math::Vector;
 
 use super::segment::{self, closest_on_segment, closest_pair};
 use crate::geometry::separation::Separation;
+use crate::geometry::triangle_x4::TriangleX4;
 use crate::geometry::vector_x4::{VectorX4, min_lane};
 use crate::math::Bound;
 
@@ -23,6 +24,23 @@ pub(crate) struct Triangle {
 }
 
 impl Triangle {
+    pub fn new(&[a, b, c]: &[Vec3A; 3]) -> Self {
+        let lanes = [a, b, c].map(|vertex| VectorX4::splat(vertex.into()));
+        Self { vertices: VectorX4::new([a, b, c, a]), normal: TriangleX4::new(lanes).normals()[0] }
+    }
+
+    /// Says whether the figure with these four `corners` comes within `distance` of the triangle's
+    /// plane.
+    #[inline]
+    pub fn is_plane_near(&self, corners: &VectorX4, distance: f32) -> bool {
+        let normal = VectorX4::splat_xyz(self.normal.extend(0.0));
+        let (own, heights) = (self.vertices.dot(normal), corners.dot(normal));
+        // Each corner is compared with each vertex, as rounding tilts a sliver's normal.
+        let (top, bottom) =
+            (own.max(own.yzxy()).max(own.zxyz()), own.min(own.yzxy()).min(own.zxyz()));
+        !(heights.cmpge(top + distance).all() | heights.cmple(bottom - distance).all())
+    }
+
     #[inline]
     fn normal(&self) -> Vector {
         self.normal.into()

@@ -1,0 +1,63 @@
+//! Noticing that a shape has changed, without making the game copy a large one in order to edit it.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
+use glamx::DVec3;
+use parry3d::shape::TypedShape;
+use rapier3d::prelude::{Pose, Vector};
+
+use super::collider::{ColliderRef, ShapeIdentity};
+use crate::geometry::{Bounds, ShapeFrame};
+
+/// What is remembered of a shape, as far as it lies within a box.
+#[derive(Clone, Debug)]
+pub(crate) enum ShapeWatch {
+    Identity(ShapeIdentity),
+    /// A hash of the cells in the box. A game edits a grid one cell at a time, and Rapier would copy
+    /// the whole grid for each edit while its identity was held.
+    Cells(u64),
+}
+
+impl ShapeWatch {
+    /// Watches the part of `collider`, which is at `pose`, within `bounds` in the world.
+    pub fn new(collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> Self {
+        let cells = hash_cells(collider, pose, bounds);
+        cells.map_or_else(|| Self::Identity(collider.shape_identity()), Self::Cells)
+    }
+
+    #[inline]
+    pub fn is_unchanged(&self, collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> bool {
+        match self {
+            Self::Identity(identity) => collider.has_shape(identity),
+            Self::Cells(hash) => hash_cells(collider, pose, bounds) == Some(*hash),
+        }
+    }
+}
+
+/// Hashes the cells within `bounds`, if the collider is a grid of voxels or a height field.
+fn hash_cells(collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> Option<u64> {
+    let frame = ShapeFrame::world(DVec3::ZERO).child(pose);
+    let local = frame.local_bounds(&bounds.loosened(collider.contact_skin())).into();
+    let mut hasher = FixedState::default().build_hasher();
+    let mut add = |index: u32, points: &[Vector]| {
+        index.hash(&mut hasher);
+        points
+            .iter()
+            .flat_map(Vector::to_array)
+            .for_each(|value| value.to_bits().hash(&mut hasher));
+    };
+    match collider.inner.shape().as_typed_shape() {
+        TypedShape::Voxels(voxels) => {
+            let solid =
+                voxels.voxels_intersecting_local_aabb(&local).filter(|at| !at.state.is_empty());
+            solid.for_each(|voxel| add(0, &[voxel.center, voxels.voxel_size()]));
+        }
+        TypedShape::HeightField(field) => {
+            add(field.nrows() as u32, &[]);
+            field.map_elements_in_local_aabb(&local, &mut |index, at| add(index, at.vertices()));
+        }
+        _ => return None,
+    }
+    Some(hasher.finish())
+}

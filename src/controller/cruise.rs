@@ -1,0 +1,121 @@
+//! The short tick of a character that stands or walks on one face of a box, with nothing else near.
+//!
+//! It runs those phases of a whole tick that have something to do there, and needs no motor.
+
+use rapier3d::math::Vector;
+
+use super::context::{Givens, SupportMotion};
+use super::modes::MAX_SUBSTEP_LENGTH;
+use super::modes::ground_steering::{locked, may_slip, steer_on_foot};
+use super::phases::load::{self, Bearing};
+use super::phases::{attach, intent, publish, turn};
+use super::report::Report;
+use super::state::State;
+use crate::event::Contact;
+use crate::geometry::Separation;
+use crate::input::{Locomotion, Presses};
+use crate::locomotion::steering::tilt_onto_plane;
+use crate::motor::{Sighting, Viewpoint, rest_on_lone_face};
+use crate::support::Support;
+
+/// Runs the rest of a tick in which the support makes `motion`. If the tick needs the motor, this
+/// returns nothing, and has changed nothing that the motor's tick would not change alike.
+#[inline(never)]
+pub(super) fn cruise<'a>(
+    givens: &Givens<'a>,
+    state: &mut State,
+    report: &mut Report,
+    motion: &SupportMotion,
+    sighting: &mut Sighting<'a>,
+) -> Option<()> {
+    let (&Givens { tuning, query, dt, .. }, ground) = (givens, state.mode.ground()?);
+    let (config, up, normal) = (&tuning.config, state.posture.up, ground.normal);
+    let half_extents = motion.collider.box_half_extents()?;
+    (is_uneventful(state, motion) && !may_slip(config, normal, up, motion)).then_some(())?;
+
+    let (tick, mut velocity) = (&intent::take(givens, state, None), state.velocity);
+    let capsule = tuning.capsule_in(&state.posture);
+    let steered = steer_on_foot(&tick.intent, config, up, &motion.grip, &mut velocity, dt);
+    let (steered, longest) =
+        (locked(&capsule, steered), MAX_SUBSTEP_LENGTH * capsule.padded_radius);
+    (steered.travel.length_squared() <= longest * longest).then_some(())?;
+    let viewpoint = Viewpoint::new(query, capsule, state.posture.base);
+    let (carry, along) = (motion.carry, tilt_onto_plane(steered.travel, normal, up));
+    let ground = (motion.collider, half_extents, motion.body.as_ref().map(|body| &body.end_pose));
+    let face = rest_on_lone_face(viewpoint, sighting, ground, [carry, along], normal)?;
+
+    let last_walk = state.velocity.relative();
+    (state.velocity.own, state.velocity.is_knocked) =
+        (tilt_onto_plane(steered.velocity, face.normal, up), velocity.is_knocked);
+    state.near_wall = None;
+    state.jump.advance(false, &config.jump, dt);
+    turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
+    stay_on_face(state, report, motion, carry + along, &face);
+    state.velocity.frame = capsule.apply_axis_lock(state.velocity.frame) + motion.collider_velocity;
+    state.step_offset.decay(capsule.tolerance, dt);
+    if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
+        load_ground(givens, state, report, motion, last_walk);
+    }
+    publish::send_changes(state, &mut report.events);
+    Some(())
+}
+
+/// Loads a dynamic support, over which the character had the velocity `last_walk`.
+#[inline(never)]
+fn load_ground(
+    givens: &Givens,
+    state: &mut State,
+    report: &mut Report,
+    motion: &SupportMotion,
+    last_walk: Vector,
+) {
+    let (&Givens { tuning, query, .. }, tick) = (givens, &intent::take(givens, state, None));
+    let capsule = &tuning.capsule_in(&state.posture);
+    let bearing =
+        Bearing::on_support(tick, (query, capsule), state, (Some(motion), last_walk), None);
+    let (velocity, requests) = (motion.velocity + state.velocity.relative(), &mut report.requests);
+    load::load_ground(tick, &tuning.fall_off, query.world, bearing, state, velocity, requests);
+}
+
+/// Says whether the input and the support ask for nothing but steering.
+#[inline(always)]
+fn is_uneventful(state: &State, motion: &SupportMotion) -> bool {
+    let State { controls, posture, setup, jump, .. } = state;
+    controls.presses == Presses::default()
+        && !controls.input.grab
+        && controls.input.crouch == posture.is_crouching
+        && setup.locomotion == Locomotion::Walk
+        && jump.buffer_timer == 0.0
+        && !state.is_crushed
+        && motion.surface.one_way.is_none()
+        && motion.surface.velocity == Vector::ZERO
+        && motion.ridden().is_none_or(|ridden| !ridden.teleported)
+}
+
+/// Moves the base to `position`, at which it rests on the same support as before by this `face`.
+#[inline(always)]
+fn stay_on_face(
+    state: &mut State,
+    report: &mut Report,
+    motion: &SupportMotion,
+    position: Vector,
+    &Separation { point, normal, .. }: &Separation,
+) {
+    let touched = state.posture.base + point.as_dvec3();
+    state.posture.base += position.as_dvec3();
+    let Some(support) = state.mode.support_mut() else { return };
+    (support.offset, support.normal, support.part) = (point - position, normal, None);
+    support.scale = motion.surface.scale;
+    attach::move_anchor(support, motion, position, &state.posture);
+    let Support { collider, body, .. } = *support;
+
+    let mut velocity = Vector::ZERO;
+    state.velocity.frame = Vector::ZERO;
+    if let Some(body) = &motion.body {
+        let (made, posture) = (&body.ridden.motion, &state.posture);
+        state.velocity.frame = body.rule.velocity(made, posture.base, normal, posture.up);
+        velocity = made.velocity_at(touched);
+    }
+    let point = touched.as_vec3();
+    report.contacts.push(Contact { collider, body, point, normal, velocity, part: None });
+}
