@@ -24,7 +24,8 @@ pub(crate) struct PieceSink<'a> {
 impl PieceSink<'_> {
     #[inline(always)]
     fn add(&mut self, primitive: Primitive, border: f32) {
-        self.push(Piece::new(primitive, border, self.owner, self.target));
+        let Self { owner, target, .. } = *self;
+        self.push(|| Piece::new(primitive, border, owner, target));
     }
 
     /// Adds a box, if it overlaps `local`, which is a box in its frame.
@@ -65,17 +66,14 @@ impl PieceSink<'_> {
         let [a, b, c] = mesh.indices()[index as usize];
         let vertices = [vertex(a), vertex(b), vertex(c)];
         if is_wanted(&Bounds::of_triangle(&vertices)) {
-            self.push(placer.piece(&vertices, PartIndex(index)));
+            self.push(|| placer.piece(&vertices, PartIndex(index)));
         }
     }
 
-    /// The test for room lets the compiler build the piece in its place in the list, and not copy it.
+    /// Making the piece after the room for it lets the compiler build it in place, and not copy it.
     #[inline(always)]
-    fn push(&mut self, piece: Piece) {
-        self.pieces.reserve(1);
-        if self.pieces.len() < self.pieces.capacity() {
-            self.pieces.push(piece);
-        }
+    fn push(&mut self, piece: impl FnOnce() -> Piece) {
+        self.pieces.extend(std::iter::once_with(piece));
     }
 }
 
@@ -135,7 +133,7 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
         }),
         TypedShape::HeightField(field) => sink.add_triangles(frame, |sink, placer| {
             field.map_elements_in_local_aabb(&local.into(), &mut |index, triangle| {
-                sink.push(placer.piece(&vertices_of(triangle), PartIndex(index)))
+                sink.push(|| placer.piece(&vertices_of(triangle), PartIndex(index)))
             });
         }),
         TypedShape::Polyline(line) => {

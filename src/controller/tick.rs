@@ -63,10 +63,10 @@ pub(super) fn run(
     });
     let frame = frame.as_ref();
     let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
+    let moved_in = Scratch::with(|scratch| {
     let viewpoint = Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
         .supported_by(ridden, state.mode.ground().map(|ground| ground.collider))
         .having_seen(sighting);
-    let moved_in = Scratch::with(|scratch| {
         let motor = &mut Motor::new(viewpoint, scratch);
         motor.near.set_mesh_cache(meshes);
         move_with_motor(&givens, motor, state, modifiers, report, (motion, frame), outgrown);

@@ -213,7 +213,11 @@ impl Capsule {
         let rise = (target - carry).dot(up).at_least(0.0);
         let below = target - up * (self.snap_distance + rise + self.slop);
         let above = target + up * (self.max_lift() + self.slop);
-        let ends = Bounds::new(carry.min(below).min(above), carry.max(below).max(above));
+        let ends = Bounds::new(below.min(above), below.max(above));
+        // A wall turns a move aside to some point of the circle that has the move as its diameter.
+        let (middle, half) = (0.5 * (carry + target), 0.5 * (target - carry));
+        let aside = (half.length() * (1.0 - up * up)).max(half.abs());
+        let ends = ends.merged(&Bounds::new(middle - aside, middle + aside));
         ends.swept(self.core).loosened(self.padded_radius + self.slop)
     }
 

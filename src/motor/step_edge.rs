@@ -11,7 +11,7 @@ use super::down_cast::{DownHit, HitKind, cast_down};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, probe_floor, probe_offsets};
+use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets};
 use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
@@ -159,16 +159,20 @@ impl Step<'_> {
     fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
         let capsule = *near.capsule();
         let Capsule { up, padded_radius, min_tread_depth, slop, .. } = capsule;
+        let (least, farthest) = (min_tread_depth - PROBE_MARGIN * slop, FARTHEST_FOOT * padded_radius);
+        let line = (self.edge.point, -self.inward);
+        let possible = first_possible_floor(near, line, [least, farthest], max_rise, max_rise)?;
         let mut floor_at = |out: f32| {
             // Within the capsule's own width, a floor that is over the edge is part of the step.
             let above = if out > padded_radius { max_rise } else { 0.0 };
             probe_floor(near, self.edge.point - self.inward * out, above, max_rise)
         };
-        let mut offsets = probe_offsets(&capsule, FARTHEST_FOOT * padded_radius);
-        let (first, least) = (offsets.next()?, min_tread_depth - PROBE_MARGIN * slop);
+        let mut offsets = probe_offsets(&capsule, farthest);
+        let first = offsets.next()?;
         let floor = [least]
             .into_iter()
             .chain(offsets.filter(|&out| out > least))
+            .filter(|&out| out >= possible)
             .find_map(&mut floor_at)?;
         // A ramp is higher at the step itself.
         let nearest = (floor.normal != up).then(|| floor_at(first)).flatten();

@@ -79,6 +79,25 @@ pub(super) fn probe_floor(
     (!is_buried).then_some(contact)
 }
 
+/// Returns how far from `point` along the level `direction` a [`probe_floor`] may first touch
+/// anything, if it may between the two distances of `range`. One cast spares all the probes before.
+pub(super) fn first_possible_floor(
+    near: &mut Surroundings,
+    (point, direction): (Vector, Vector),
+    [least, most]: [f32; 2],
+    above: f32,
+    below: f32,
+) -> Option<f32> {
+    let Capsule { up, slop, tolerance, .. } = *near.capsule();
+    let (core, bottom) = (up * (below + above + PROBE_MARGIN * slop), point - up * below);
+    let rod = CastShape { core, radius: slop + 2.0 * tolerance, tolerance };
+    let swept = rod.swept(bottom + direction * least, bottom + direction * most);
+    let pieces = near.gathered_within(swept.bounds).pieces.iter_mut();
+    let impacts = pieces.filter_map(|piece| piece.may_touch(&swept).then(|| time_of_impact(piece, &swept))?);
+    let first = impacts.map(|impact| impact.fraction).reduce(Bound::at_most)?;
+    Some(least + (most - least) * first)
+}
+
 /// Moves a thin upright rod of this `height` from `point` along `direction`, by `length` times that
 /// vector. Returns the wall that stops it, if one does. A walkable slope is no wall.
 pub(super) fn cast_rod(
