@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use glamx::DVec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::shape::{Shape, ShapeType};
+use parry3d::shape::{ConvexPolyhedron, Shape, ShapeType, TriMesh, TypedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
 
 use super::manners::Manners;
@@ -117,10 +117,15 @@ impl<'a> ColliderRef<'a> {
         }
     }
 
-    /// Returns the half extents of the collider's shape, if that is a plain box.
-    #[inline]
-    pub fn box_half_extents(self) -> Option<Vector> {
-        self.inner.shape().as_cuboid().map(|cuboid| cuboid.half_extents)
+    /// Returns the collider's shape, if it is one of those that most ground has.
+    #[inline(always)]
+    pub fn plain_shape(self) -> Option<PlainShape<'a>> {
+        match self.inner.shape().as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => Some(PlainShape::Box(cuboid.half_extents)),
+            TypedShape::ConvexPolyhedron(hull) => Some(PlainShape::Hull(hull)),
+            TypedShape::TriMesh(mesh) if !self.is_soft() => Some(PlainShape::Mesh(mesh)),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -142,6 +147,15 @@ impl<'a> ColliderRef<'a> {
     pub fn has_shape(self, identity: &ShapeIdentity) -> bool {
         std::ptr::addr_eq(identity.0.as_ptr(), Arc::as_ptr(&self.inner.shared_shape().0))
     }
+}
+
+/// The shapes that most ground has.
+#[derive(Clone, Copy)]
+pub(crate) enum PlainShape<'a> {
+    /// A box with these half extents.
+    Box(Vector),
+    Hull(&'a ConvexPolyhedron),
+    Mesh(&'a TriMesh),
 }
 
 /// A weak reference to a shape. While it is held, Rapier can change the shape only by copying it, so an

@@ -33,7 +33,7 @@ pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
 pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
 pub(crate) use broad_phase::{Margins, all_colliders_near};
 pub(crate) use canonical_order::CanonicalOrder;
-pub(crate) use collider::ColliderRef;
+pub(crate) use collider::{ColliderRef, PlainShape};
 pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, wake_up};
 pub use filter::Filter;
 pub(crate) use manners::Manners;
@@ -42,7 +42,7 @@ pub(crate) use past::PastWorld;
 pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
 pub(crate) use shape_watch::ShapeWatch;
-pub(crate) use shapes::{PieceSink, Wanted, decompose, name_part};
+pub(crate) use shapes::{PieceSink, Wanted, decompose, name_part, search_mesh};
 pub(crate) use world::WorldView;
 #[cfg(feature = "bevy")]
 pub(crate) use world::sealed::Read;

@@ -1,5 +1,7 @@
 //! Decomposing any Rapier shape into the convex pieces that lie within a box.
 
+use std::iter::once_with;
+
 use glamx::Vec3A;
 use parry3d::math::Vector;
 use parry3d::shape::{Segment, Shape, SharedShape, TriMesh, TypedShape};
@@ -8,7 +10,8 @@ use super::bvh::for_each_leaf_within;
 use super::collider::ColliderRef;
 use super::mesh_cache::{MeshCache, for_each_triangle_within};
 use crate::geometry::{
-    Bounds, ConvexSolid, PartIndex, Piece, Primitive, ShapeFrame, TrianglePlacer, vertices_of,
+    Bounds, ConvexSolid, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch,
+    vertices_of,
 };
 use crate::part::Part;
 
@@ -25,7 +28,8 @@ impl PieceSink<'_> {
     #[inline(always)]
     fn add(&mut self, primitive: Primitive, border: f32) {
         let Self { owner, target, .. } = *self;
-        self.push(|| Piece::new(primitive, border, owner, target));
+        // Making the piece after the room for it lets the compiler build it in place.
+        self.pieces.extend(once_with(|| Piece::new(primitive, border, owner, target)));
     }
 
     /// Adds a box, if it overlaps `local`, which is a box in its frame.
@@ -44,37 +48,26 @@ impl PieceSink<'_> {
         self.pieces[first..].iter_mut().for_each(|piece| piece.part = PartIndex(index));
     }
 
-    /// Adds the triangles that `add` begins with the placer that it is given.
+    /// Returns the function that adds triangles.
     #[inline(always)]
-    fn add_triangles(&mut self, frame: &ShapeFrame, add: impl FnOnce(&mut Self, &TrianglePlacer)) {
-        let first = self.pieces.len();
-        add(self, &frame.triangle_placer(self.owner));
-        if self.pieces.len() > first {
-            Piece::finish_triangles(&mut self.pieces[first..], self.target);
-        }
+    fn triangles(&mut self) -> impl FnMut(&FourTriangles) {
+        #[inline(always)]
+        |four| Piece::add_triangles(self.pieces, four, self.owner, self.target)
     }
+}
 
-    /// Begins the triangle of `mesh` with this `index`, if its box in the mesh's frame `is_wanted`.
-    #[inline(always)]
-    fn begin_triangle(
-        &mut self,
-        (mesh, index): (&TriMesh, u32),
-        placer: &TrianglePlacer,
-        is_wanted: impl Fn(&Bounds) -> bool,
-    ) {
-        let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
-        let [a, b, c] = mesh.indices()[index as usize];
-        let vertices = [vertex(a), vertex(b), vertex(c)];
-        if is_wanted(&Bounds::of_triangle(&vertices)) {
-            self.push(|| placer.piece(&vertices, PartIndex(index)));
-        }
-    }
-
-    /// Making the piece after the room for it lets the compiler build it in place, and not copy it.
-    #[inline(always)]
-    fn push(&mut self, piece: impl FnOnce() -> Piece) {
-        self.pieces.extend(std::iter::once_with(piece));
-    }
+/// Adds the triangle of `mesh` with this `index`, if its box in the mesh's frame `is_wanted`.
+#[inline(always)]
+fn add_triangle(
+    batch: &mut TriangleBatch<impl FnMut(&FourTriangles)>,
+    mesh: &TriMesh,
+    index: u32,
+    is_wanted: impl Fn(&Bounds) -> bool,
+) {
+    let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
+    let [a, b, c] = mesh.indices()[index as usize];
+    let vertices = [vertex(a), vertex(b), vertex(c)];
+    batch.add(vertices, PartIndex(index), is_wanted(&Bounds::of_triangle(&vertices)));
 }
 
 /// The space whose pieces are wanted, in the query's frame.
@@ -98,23 +91,14 @@ pub(crate) fn decompose(
 ) {
     let first = sink.pieces.len();
     let (shape, bounds) = (collider.inner.shared_shape(), wanted.bounds.loosened(skin));
-    let (typed, local) = (shape.as_typed_shape(), frame.local_bounds(&bounds));
-    match typed {
-        TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents, frame, &local),
-        TypedShape::TriMesh(mesh) => sink.add_triangles(frame, |sink, placer| {
-            let heading = || frame.local_direction(heading);
-            let known = wanted.known.map(|known| frame.local_bounds(&known.loosened(skin)));
-            let known = known.unwrap_or(Bounds::EMPTY);
-            let is_wanted = |own: &Bounds| own.overlaps(&local) & !own.overlaps(&known);
-            for_each_triangle_within(
-                cache,
-                (collider, mesh),
-                &local,
-                heading,
-                #[inline(always)]
-                |index| sink.begin_triangle((mesh, index), placer, is_wanted),
-            );
-        }),
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => {
+            sink.add_cuboid(cuboid.half_extents, frame, &frame.local_bounds(&bounds))
+        }
+        TypedShape::TriMesh(mesh) => {
+            let wanted = Wanted { bounds, known: wanted.known.map(|known| known.loosened(skin)) };
+            search_mesh((collider, mesh), frame, &wanted, (cache, heading), sink.triangles());
+        }
         _ => decompose_shape(shape, frame, &bounds, sink),
     }
     if skin > 0.0 {
@@ -122,18 +106,42 @@ pub(crate) fn decompose(
     }
 }
 
+/// Hands to `take` the triangles of a collider's mesh that may lie within the space that is `wanted`.
+#[inline(always)]
+pub(crate) fn search_mesh(
+    (collider, mesh): (ColliderRef, &TriMesh),
+    frame: &ShapeFrame,
+    wanted: &Wanted,
+    (cache, heading): (Option<&mut MeshCache>, Vector),
+    take: impl FnMut(&FourTriangles),
+) {
+    let (local, heading) = (frame.local_bounds(&wanted.bounds), || frame.local_direction(heading));
+    let known = wanted.known.map_or(Bounds::EMPTY, |known| frame.local_bounds(&known));
+    let is_wanted = |own: &Bounds| own.overlaps(&local) & !own.overlaps(&known);
+    TriangleBatch::run(frame, take, |batch| {
+        for_each_triangle_within(
+            cache,
+            (collider, mesh),
+            &local,
+            heading,
+            #[inline(always)]
+            |index| add_triangle(batch, mesh, index, is_wanted),
+        );
+    });
+}
+
 fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
     let local = frame.local_bounds(bounds);
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents, frame, &local),
-        TypedShape::TriMesh(mesh) => sink.add_triangles(frame, |sink, placer| {
+        TypedShape::TriMesh(mesh) => TriangleBatch::run(frame, sink.triangles(), |batch| {
             for_each_leaf_within(mesh.bvh(), &local, |index| {
-                sink.begin_triangle((mesh, index), placer, |own| own.overlaps(&local))
+                add_triangle(batch, mesh, index, |own| own.overlaps(&local))
             });
         }),
-        TypedShape::HeightField(field) => sink.add_triangles(frame, |sink, placer| {
+        TypedShape::HeightField(field) => TriangleBatch::run(frame, sink.triangles(), |batch| {
             field.map_elements_in_local_aabb(&local.into(), &mut |index, triangle| {
-                sink.push(|| placer.piece(&vertices_of(triangle), PartIndex(index)))
+                batch.add(vertices_of(triangle), PartIndex(index), true)
             });
         }),
         TypedShape::Polyline(line) => {
@@ -155,6 +163,10 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
                     decompose_shape(part, &frame.child(pose), bounds, sink)
                 });
             });
+        }
+        // A hull's box would cost as much as its first separating plane, which culls it as well.
+        TypedShape::ConvexPolyhedron(_) => {
+            sink.add(frame.convex(ConvexSolid::SupportMapped(shape.clone())), 0.0)
         }
         TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal), 0.0),
         TypedShape::Custom(custom) if custom.as_support_map().is_none() => {

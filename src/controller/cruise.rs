@@ -1,22 +1,26 @@
-//! The short tick of a character that stands or walks on one face of a box, with nothing else near.
+//! The short tick of a character that stands or walks on plain ground, with nothing else near.
 //!
 //! It runs those phases of a whole tick that have something to do there, and needs no motor.
 
 use rapier3d::math::Vector;
 
-use super::context::{Givens, SupportMotion};
-use super::modes::MAX_SUBSTEP_LENGTH;
+use super::context::{Givens, SupportMotion, TickContext};
 use super::modes::ground_steering::{locked, may_slip, steer_on_foot};
+use super::modes::{MAX_SUBSTEP_LENGTH, stops_at_ledges};
 use super::phases::load::{self, Bearing};
 use super::phases::{attach, intent, publish, turn};
 use super::report::Report;
 use super::state::State;
+use crate::backend::{MeshCache, PlainShape};
 use crate::event::Contact;
-use crate::geometry::Separation;
 use crate::input::{Locomotion, Presses};
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::motor::{Sighting, Viewpoint, rest_on_lone_face};
+use crate::motor::{LoneGround, Rest, Sighting, Viewpoint, rest_on_lone_ground};
 use crate::support::Support;
+
+/// A move that differs from the last by more than this fraction is probably steered into a wall, which
+/// took that much from the last. A scan of the mesh would then be wasted.
+const STEADY: f32 = 0.05;
 
 /// Runs the rest of a tick in which the support makes `motion`. If the tick needs the motor, this
 /// returns nothing, and has changed nothing that the motor's tick would not change alike.
@@ -26,11 +30,11 @@ pub(super) fn cruise<'a>(
     state: &mut State,
     report: &mut Report,
     motion: &SupportMotion,
-    sighting: &mut Sighting<'a>,
+    searches: (&mut Sighting<'a>, &mut MeshCache),
 ) -> Option<()> {
     let (&Givens { tuning, query, dt, .. }, ground) = (givens, state.mode.ground()?);
     let (config, up, normal) = (&tuning.config, state.posture.up, ground.normal);
-    let half_extents = motion.collider.box_half_extents()?;
+    let shape = motion.collider.plain_shape()?;
     (is_uneventful(state, motion) && !may_slip(config, normal, up, motion)).then_some(())?;
 
     let (tick, mut velocity) = (&intent::take(givens, state, None), state.velocity);
@@ -39,18 +43,25 @@ pub(super) fn cruise<'a>(
     let (steered, longest) =
         (locked(&capsule, steered), MAX_SUBSTEP_LENGTH * capsule.padded_radius);
     (steered.travel.length_squared() <= longest * longest).then_some(())?;
-    let viewpoint = Viewpoint::new(query, capsule, state.posture.base);
+    let viewpoint =
+        Viewpoint::new(query, capsule, state.posture.base).coasting_by(state.velocity.own * dt);
     let (carry, along) = (motion.carry, tilt_onto_plane(steered.travel, normal, up));
-    let ground = (motion.collider, half_extents, motion.body.as_ref().map(|body| &body.end_pose));
-    let face = rest_on_lone_face(viewpoint, sighting, ground, [carry, along], normal)?;
+    let is_mesh = matches!(shape, PlainShape::Mesh(_));
+    (!is_mesh || suits_mesh(tick, motion, state.velocity.own * dt, along)).then_some(())?;
+    let body_pose = motion.body.as_ref().map(|body| &body.end_pose);
+    let ground = LoneGround { collider: motion.collider, shape, body_pose, normal };
+    let rest = rest_on_lone_ground(viewpoint, searches, &ground, [carry, along])?;
 
     let last_walk = state.velocity.relative();
     (state.velocity.own, state.velocity.is_knocked) =
-        (tilt_onto_plane(steered.velocity, face.normal, up), velocity.is_knocked);
+        (tilt_onto_plane(steered.velocity, rest.normal, up), velocity.is_knocked);
     state.near_wall = None;
     state.jump.advance(false, &config.jump, dt);
     turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
-    stay_on_face(state, report, motion, carry + along, &face);
+    if is_mesh {
+        state.step_offset.absorb_step(&capsule, rest.position - carry, [normal, rest.normal]);
+    }
+    stay_on_ground(state, report, motion, &rest);
     state.velocity.frame = capsule.apply_axis_lock(state.velocity.frame) + motion.collider_velocity;
     state.step_offset.decay(capsule.tolerance, dt);
     if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
@@ -92,19 +103,28 @@ fn is_uneventful(state: &State, motion: &SupportMotion) -> bool {
         && motion.ridden().is_none_or(|ridden| !ridden.teleported)
 }
 
-/// Moves the base to `position`, at which it rests on the same support as before by this `face`.
+/// Says whether a move `along` a mesh is worth trying without the motor. Unlike a face, a mesh has
+/// ledges and walls of its own. `coasting` is the move that the last velocity would make.
 #[inline(always)]
-fn stay_on_face(
+fn suits_mesh(tick: &TickContext, motion: &SupportMotion, coasting: Vector, along: Vector) -> bool {
+    coasting.distance_squared(along) <= STEADY * STEADY * along.length_squared()
+        && !tick.config.movement.flat_foot
+        && !stops_at_ledges(tick)
+        && motion.ridden().is_none_or(|ridden| ridden.start == motion.carry)
+}
+
+/// Moves the base to where it rests on the same support as before.
+#[inline(always)]
+fn stay_on_ground(
     state: &mut State,
     report: &mut Report,
     motion: &SupportMotion,
-    position: Vector,
-    &Separation { point, normal, .. }: &Separation,
+    &Rest { position, point, normal, part }: &Rest,
 ) {
     let touched = state.posture.base + point.as_dvec3();
     state.posture.base += position.as_dvec3();
     let Some(support) = state.mode.support_mut() else { return };
-    (support.offset, support.normal, support.part) = (point - position, normal, None);
+    (support.offset, support.normal, support.part) = (point - position, normal, part);
     support.scale = motion.surface.scale;
     attach::move_anchor(support, motion, position, &state.posture);
     let Support { collider, body, .. } = *support;
@@ -117,5 +137,5 @@ fn stay_on_face(
         velocity = made.velocity_at(touched);
     }
     let point = touched.as_vec3();
-    report.contacts.push(Contact { collider, body, point, normal, velocity, part: None });
+    report.contacts.push(Contact { collider, body, point, normal, velocity, part });
 }

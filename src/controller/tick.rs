@@ -50,11 +50,11 @@ pub(super) fn run(
     let slot = &mut None;
     let motion = support_motion::sample(state, tuning, query, events, gravity, dt, slot);
 
-    // A plain walk over one face of a box needs no motor.
+    // A walk over plain ground needs no motor.
     let (sighting, givens) =
         (&mut Sighting::none(), Givens { tuning, query, gravity, dt, last_normal });
     if let Some(motion) = motion.filter(|_| modifiers.is_none() && outgrown.is_none())
-        && cruise(&givens, state, report, motion, sighting).is_some()
+        && cruise(&givens, state, report, motion, (sighting, meshes)).is_some()
     {
         return searched.merged(&sighting.searched());
     }
@@ -64,9 +64,11 @@ pub(super) fn run(
     let frame = frame.as_ref();
     let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
     let moved_in = Scratch::with(|scratch| {
-    let viewpoint = Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
-        .supported_by(ridden, state.mode.ground().map(|ground| ground.collider))
-        .having_seen(sighting);
+        let viewpoint =
+            Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
+                .supported_by(ridden, state.mode.ground().map(|ground| ground.collider))
+                .coasting_by(state.velocity.own * dt)
+                .having_seen(sighting);
         let motor = &mut Motor::new(viewpoint, scratch);
         motor.near.set_mesh_cache(meshes);
         move_with_motor(&givens, motor, state, modifiers, report, (motion, frame), outgrown);

@@ -6,6 +6,7 @@
 mod bounds;
 mod cast_shape;
 mod distance;
+mod floor_scan;
 mod piece;
 mod plane_solver;
 mod primitive;
@@ -15,15 +16,18 @@ mod shape_frame;
 #[cfg(test)]
 mod testing;
 mod time_of_impact;
+mod triangle_batch;
 mod triangle_x4;
 mod vector_x4;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use cast_shape::{CastShape, SweptShape};
 pub(crate) use distance::convex::ConvexSolid;
+pub(crate) use floor_scan::{FloorScan, Glide};
 pub(crate) use piece::{PartIndex, Piece};
 pub(crate) use plane_solver::{Plane, solve_planes};
 pub(crate) use primitive::Primitive;
 pub(crate) use separation::Separation;
-pub(crate) use shape_frame::{ShapeFrame, TrianglePlacer, vertices_of};
+pub(crate) use shape_frame::{ShapeFrame, vertices_of};
 pub(crate) use time_of_impact::{Impact, time_of_impact};
+pub(crate) use triangle_batch::{FourTriangles, TriangleBatch};

@@ -1,6 +1,6 @@
 //! One convex piece of a shape, which caches the last separating plane that was found for it.
 
-use glamx::{Vec3A, Vec4};
+use glamx::Vec4;
 use parry3d::math::Vector;
 
 use super::bounds::Bounds;
@@ -10,7 +10,7 @@ use super::plane_solver::Plane;
 use super::primitive::Primitive;
 use super::separating_plane::SeparatingPlane;
 use super::separation::Separation;
-use super::triangle_x4::TriangleX4;
+use super::triangle_batch::FourTriangles;
 use super::vector_x4::VectorX4;
 use crate::math::Bound;
 
@@ -50,42 +50,39 @@ impl Piece {
         Self { primitive, border, owner, part, is_skipped: false, cached_plane, bounds }
     }
 
-    /// Makes a piece of a triangle. It is of no use until it has been through
-    /// [`finish_triangles`](Self::finish_triangles).
+    /// Adds triangles to `list`, each with the separating plane that is farthest from `target`.
     #[inline(always)]
-    pub(super) fn begin_triangle(vertices: &[Vec3A; 3], owner: usize, part: PartIndex) -> Self {
-        let &[a, b, c] = vertices;
-        let triangle = Triangle { vertices: VectorX4::new([a, b, c, a]), normal: Vec3A::ZERO };
-        Self {
-            cached_plane: SeparatingPlane(Vec4::ZERO),
-            bounds: Bounds::of_triangle(vertices),
-            primitive: Primitive::Triangle(triangle),
-            border: 0.0,
-            owner,
-            part,
-            is_skipped: false,
-        }
+    pub fn add_triangles(list: &mut Vec<Self>, four: &FourTriangles, owner: usize, target: Vector) {
+        let planes = four.lanes.separating_planes(VectorX4::splat(target)).split();
+        let normals = four.lanes.normals();
+        list.extend((0..four.count.min(4)).map(|lane| {
+            let vertices @ &[a, b, c] = &four.vertices[lane];
+            let triangle =
+                Triangle { vertices: VectorX4::new([a, b, c, a]), normal: normals[lane] };
+            Self {
+                primitive: Primitive::Triangle(triangle),
+                border: 0.0,
+                owner,
+                part: four.parts[lane],
+                is_skipped: false,
+                cached_plane: planes[lane],
+                bounds: Bounds::of_triangle(vertices),
+            }
+        }));
     }
 
-    /// Gives triangles their normals, and the separating planes that are farthest from the point
-    /// `target`. It works on four at a time.
-    pub fn finish_triangles(pieces: &mut [Self], target: Vector) {
-        let target = VectorX4::splat(target);
-        for four in pieces.chunks_mut(4) {
-            let vertices = |lane: usize| match &four[lane.min(four.len() - 1)].primitive {
-                Primitive::Triangle(triangle) => triangle.vertices,
-                _ => target,
-            };
-            let [a, b, c, _] =
-                VectorX4::transpose([vertices(0), vertices(1), vertices(2), vertices(3)]);
-            let triangles = TriangleX4::new([a, b, c]);
-            let (normals, planes) = (triangles.normals(), triangles.separating_planes(target));
-            for (lane, piece) in four.iter_mut().enumerate().take(4) {
-                piece.cached_plane = planes[lane];
-                if let Primitive::Triangle(triangle) = &mut piece.primitive {
-                    triangle.normal = normals[lane];
-                }
-            }
+    /// Makes a piece that is about to be measured, and so needs no separating plane yet.
+    #[inline(always)]
+    pub fn unbounded(primitive: Primitive, border: f32) -> Self {
+        let (cached_plane, bounds) = (SeparatingPlane(Vec4::ZERO), Bounds::EVERYWHERE);
+        Self {
+            primitive,
+            border,
+            owner: 0,
+            part: PartIndex::WHOLE,
+            is_skipped: false,
+            cached_plane,
+            bounds,
         }
     }
 
@@ -184,9 +181,9 @@ impl Piece {
     }
 
     /// Returns that same normal, but only if `point` is within `slop` of the face's plane.
-    #[inline]
+    #[inline(always)]
     pub fn face_normal_at(&self, point: Vector, direction: Vector, slop: f32) -> Option<Vector> {
-        self.face_normal(direction)
-            .filter(|&face| self.primitive.extent(face) + self.border - face.dot(point) < slop)
+        let face = self.face_normal(direction)?;
+        (self.primitive.extent(face) + self.border - face.dot(point) < slop).then_some(face)
     }
 }

@@ -7,8 +7,8 @@ use parry3d::shape;
 use super::bounds::Bounds;
 use super::distance::convex::{Convex, ConvexSolid};
 use super::distance::cuboid::Cuboid;
+use super::distance::hull;
 use super::distance::triangle::Triangle;
-use super::piece::{PartIndex, Piece};
 use super::primitive::Primitive;
 use crate::math::{COORDINATE_ROUNDING, into_frame, to_f64};
 
@@ -76,6 +76,12 @@ impl ShapeFrame {
         Some((height, if side < 0.0 { -axis } else { axis }))
     }
 
+    /// Does the same for a `hull`.
+    pub fn height_over_hull_face(&self, hull: &shape::ConvexPolyhedron) -> Option<(f32, Vector)> {
+        let (height, normal) = hull::height_over_face(hull, self.query_origin.as_vec3())?;
+        Some((height, self.axes * normal))
+    }
+
     /// Returns a box in the shape's frame that contains `bounds`, which is in the query's.
     #[inline(always)]
     pub fn local_bounds(&self, bounds: &Bounds) -> Bounds {
@@ -96,17 +102,17 @@ impl ShapeFrame {
 
     /// Prepares to make pieces of many triangles.
     #[inline(always)]
-    pub fn triangle_placer(&self, owner: usize) -> TrianglePlacer {
+    pub(super) fn triangle_placer(&self) -> TrianglePlacer {
         let coarse = self.query_origin.as_vec3a();
         TrianglePlacer {
             origin: [coarse, (self.query_origin - coarse.as_dvec3()).as_vec3a()],
             axes: self.is_rotated.then(|| self.axes.into()),
-            owner,
         }
     }
 
+    #[inline(always)]
     pub fn triangle(&self, triangle: &shape::Triangle) -> Primitive {
-        let vertices = self.triangle_placer(0).place(&vertices_of(triangle));
+        let vertices = self.triangle_placer().place(&vertices_of(triangle));
         Primitive::Triangle(Triangle::new(&vertices))
     }
 
@@ -142,28 +148,21 @@ impl ShapeFrame {
 }
 
 /// Takes the triangles of one shape to the query's frame.
-pub(crate) struct TrianglePlacer {
+pub(super) struct TrianglePlacer {
     /// The query's origin as the sum of two `f32` parts. Subtracting them in turn is exact for the
     /// vertices near it.
     origin: [Vec3A; 2],
     axes: Option<Mat3A>,
-    owner: usize,
 }
 
 impl TrianglePlacer {
     #[inline(always)]
-    fn place(&self, [a, b, c]: &Vertices) -> Vertices {
+    pub(super) fn place(&self, [a, b, c]: &Vertices) -> Vertices {
         let [coarse, fine] = self.origin;
         let [a, b, c] = [a - coarse - fine, b - coarse - fine, c - coarse - fine];
         match &self.axes {
             None => [a, b, c],
             Some(axes) => [axes * a, axes * b, axes * c],
         }
-    }
-
-    /// Begins a piece, which [`Piece::finish_triangles`] must finish.
-    #[inline(always)]
-    pub fn piece(&self, vertices: &Vertices, part: PartIndex) -> Piece {
-        Piece::begin_triangle(&self.place(vertices), self.owner, part)
     }
 }

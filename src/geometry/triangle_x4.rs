@@ -1,12 +1,33 @@
 //! Four triangles at once, one in each SIMD lane.
 
 use glamx::{Vec3A, Vec4};
+use parry3d::math::Vector;
 
 use super::distance::segment::closest_on_segment;
 use super::separating_plane::SeparatingPlane;
 use super::vector_x4::VectorX4;
 
-pub(crate) struct TriangleX4 {
+/// Four planes, one in each SIMD lane.
+pub(super) struct PlaneX4 {
+    pub normals: VectorX4,
+    pub offsets: Vec4,
+}
+
+impl PlaneX4 {
+    /// Returns how far `point` is in front of each plane.
+    #[inline(always)]
+    pub fn clearances(&self, point: Vector) -> Vec4 {
+        self.normals.dot(VectorX4::splat(point)) - self.offsets
+    }
+
+    #[inline(always)]
+    pub fn split(&self) -> [SeparatingPlane; 4] {
+        let [p, q, r, s] = self.normals.extend(self.offsets);
+        [SeparatingPlane(p), SeparatingPlane(q), SeparatingPlane(r), SeparatingPlane(s)]
+    }
+}
+
+pub(super) struct TriangleX4 {
     /// The first, second and third vertex of each triangle.
     vertices: [VectorX4; 3],
     /// Each triangle's unit normal, which comes out as zero if the triangle has no area.
@@ -34,7 +55,7 @@ impl TriangleX4 {
 
     /// Returns, for each triangle, the separating plane that is farthest from `point`.
     #[inline(always)]
-    pub fn separating_planes(&self, point: VectorX4) -> [SeparatingPlane; 4] {
+    pub fn separating_planes(&self, point: VectorX4) -> PlaneX4 {
         let [a, b, c] = self.vertices;
         let from_edge =
             |start: VectorX4, end: VectorX4| point - closest_on_segment(start, end - start, point);
@@ -44,11 +65,30 @@ impl TriangleX4 {
         let side =
             |start: VectorX4, end: VectorX4| (end - start).cross(point - start).dot(self.normals);
         let inset = side(a, b).min(side(b, c)).min(side(c, a));
-        let faces = self.normals * Vec4::ONE.copysign(self.normals.dot(point - a));
+        let faces = self.faces_towards(point);
+        self.bounded_along(VectorX4::if_less(
+            Vec4::ZERO,
+            inset,
+            faces,
+            from_rim.normalize_or_zero(),
+        ))
+    }
 
-        let directions = VectorX4::if_less(Vec4::ZERO, inset, faces, from_rim.normalize_or_zero());
-        let extents = directions.dot(a).max(directions.dot(b)).max(directions.dot(c));
-        let [p, q, r, s] = directions.extend(extents);
-        [SeparatingPlane(p), SeparatingPlane(q), SeparatingPlane(r), SeparatingPlane(s)]
+    /// Returns each triangle's own plane, facing `point`.
+    #[inline(always)]
+    pub fn face_planes(&self, point: VectorX4) -> PlaneX4 {
+        self.bounded_along(self.faces_towards(point))
+    }
+
+    #[inline(always)]
+    fn faces_towards(&self, point: VectorX4) -> VectorX4 {
+        self.normals * Vec4::ONE.copysign(self.normals.dot(point - self.vertices[0]))
+    }
+
+    /// Returns the planes with these `normals` that the triangles lie just behind.
+    #[inline(always)]
+    fn bounded_along(&self, normals: VectorX4) -> PlaneX4 {
+        let [a, b, c] = self.vertices;
+        PlaneX4 { normals, offsets: normals.dot(a).max(normals.dot(b)).max(normals.dot(c)) }
     }
 }

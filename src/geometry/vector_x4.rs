@@ -44,16 +44,6 @@ impl VectorX4 {
         [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis]
     }
 
-    /// Swaps lanes with array indices: lane `i` of element `j` becomes lane `j` of element `i`.
-    #[inline(always)]
-    pub fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let x = Mat4::from_cols(a.x, b.x, c.x, d.x).transpose();
-        let y = Mat4::from_cols(a.y, b.y, c.y, d.y).transpose();
-        let z = Mat4::from_cols(a.z, b.z, c.z, d.z).transpose();
-        let row = |index| Self { x: x.col(index), y: y.col(index), z: z.col(index) };
-        [row(0), row(1), row(2), row(3)]
-    }
-
     /// Selects `then` in the lanes where `a < b`. The function makes its own mask, because glam's
     /// features change the mask's type.
     #[inline(always)]
@@ -124,10 +114,10 @@ impl Mul<Vec4> for VectorX4 {
     }
 }
 
-/// Returns the first of a triangle's three lanes that has the least value, without a branch.
+/// Returns the first lane that has the least value, without a branch.
 #[inline]
 pub(super) fn min_lane(values: Vec4) -> usize {
-    (values.cmple(Vec4::splat(values.min_element())).bitmask() | 0b100).trailing_zeros() as usize
+    (values.cmple(Vec4::splat(values.min_element())).bitmask() | 0b1000).trailing_zeros() as usize
 }
 
 /// Divides `part` by `whole` in each lane, and clamps the result to the range from 0 to 1. Zero

@@ -1,6 +1,5 @@
 //! The capsule's size, the limits on where it can walk, and the tolerances that scale with them.
 
-use glamx::Vec3A;
 use parry3d::math::Vector;
 
 use crate::geometry::{Bounds, CastShape, Piece, Separation};
@@ -134,7 +133,21 @@ impl Capsule {
     /// Says whether a normal that has this cosine with the up axis is well within the slope limit.
     #[inline]
     pub(super) fn is_gentle(&self, cos: f32) -> bool {
-        cos >= self.min_walkable_cos + GENTLE_COS_MARGIN
+        cos >= self.min_gentle_cos()
+    }
+
+    #[inline]
+    pub(super) fn min_gentle_cos(&self) -> f32 {
+        self.min_walkable_cos + GENTLE_COS_MARGIN
+    }
+
+    /// Returns the lift to make where gentle floors ask for this one, unless it needs a slide. A
+    /// lift of less than the tolerance is not made, so that a resting capsule stays still.
+    #[inline]
+    pub(super) fn lift_without_slide(&self, lift: f32) -> Option<f32> {
+        let lowest = -self.max_lift().at_most(self.snap_distance.at_least(self.slop));
+        let made = if lift.abs() < self.tolerance { 0.0 } else { lift };
+        (lowest..self.max_lift()).contains(&lift).then_some(made)
     }
 
     /// Returns the most that a gentle floor may raise or lower a move with no slide.
@@ -156,6 +169,17 @@ impl Capsule {
         let margin = contact.normal.dot(self.up) - self.min_walkable_cos;
         let face = || piece.face_normal_at(contact.point, contact.normal + self.up, self.slop);
         margin >= SEAM_COS_MARGIN || (margin >= 0.0 && face().is_none_or(|f| self.is_walkable(f)))
+    }
+
+    /// Returns the normal to walk along from a walkable `contact` with `piece`. On an edge, the
+    /// contact's own normal tilts as the capsule rolls over it, and would slow it at every ledge.
+    #[inline(always)]
+    pub(super) fn floor_normal(&self, piece: &Piece, contact: &Separation) -> Vector {
+        match piece.face_normal_at(contact.point, contact.normal + self.up, self.slop) {
+            Some(face) if self.is_walkable(face) => face,
+            Some(_) => self.up,
+            None => contact.normal,
+        }
     }
 
     /// Says whether a surface with this `normal` is nearly plumb.
@@ -203,22 +227,6 @@ impl Capsule {
     pub(super) fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
         let padded = CastShape { tolerance: self.slop, ..self.cast_shape(self.padded_radius) };
         padded.swept_bounds(from, to)
-    }
-
-    /// Returns the space that a move from `carry` to `target` is likely to need. It includes the room
-    /// above the target for a lift, and that below it for a snap to the ground.
-    #[inline(always)]
-    pub(super) fn reach_of_move(&self, carry: Vector, target: Vector) -> Bounds {
-        let (carry, target, up) = (Vec3A::from(carry), Vec3A::from(target), Vec3A::from(self.up));
-        let rise = (target - carry).dot(up).at_least(0.0);
-        let below = target - up * (self.snap_distance + rise + self.slop);
-        let above = target + up * (self.max_lift() + self.slop);
-        let ends = Bounds::new(below.min(above), below.max(above));
-        // A wall turns a move aside to some point of the circle that has the move as its diameter.
-        let (middle, half) = (0.5 * (carry + target), 0.5 * (target - carry));
-        let aside = (half.length() * (1.0 - up * up)).max(half.abs());
-        let ends = ends.merged(&Bounds::new(middle - aside, middle + aside));
-        ends.swept(self.core).loosened(self.padded_radius + self.slop)
     }
 
     /// Returns the space that the capsule and its skin take up at `base`.

@@ -20,9 +20,24 @@ use crate::math::Bound;
 ///
 /// All the velocities are relative to `frame`. `carried` is the one that the capsule would have
 /// with no effort of the character's own.
+#[inline(always)]
 pub(crate) fn clip_velocity(
     motor: &Motor,
     slide: &SlideResult,
+    velocity: Vector,
+    frame: Vector,
+    carried: Vector,
+    constraint: SlideConstraint,
+) -> Vector {
+    match motor.contacts.planes(slide) {
+        [] => velocity,
+        touched => clip_against(motor, touched, velocity, frame, carried, constraint),
+    }
+}
+
+fn clip_against(
+    motor: &Motor,
+    touched: &[ContactPlane],
     velocity: Vector,
     frame: Vector,
     carried: Vector,
@@ -35,7 +50,7 @@ pub(crate) fn clip_velocity(
         near.collider(contact.collider).kind == ColliderKind::Mover
             && contact.normal().dot(surface - carried) > capsule.slop
     };
-    let contacts = motor.contacts.planes(slide).iter().filter(|contact| !contact.is_walkable);
+    let contacts = touched.iter().filter(|contact| !contact.is_walkable);
     for contact in contacts.clone() {
         let normal = contact.normal();
         let surface = near.velocity_at(contact.collider, contact.point) - frame;

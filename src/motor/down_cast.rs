@@ -2,7 +2,6 @@
 
 use parry3d::math::Vector;
 
-use super::capsule::Capsule;
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
@@ -129,16 +128,9 @@ fn likeliest_floor(pieces: &[Piece], swept: &SweptShape, base: Vector, up: Vecto
 /// Describes a walkable `hit` of a cast that started at `from`.
 pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) -> SurfaceContact {
     let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
-    let (Capsule { up, slop, .. }, Separation { point, normal, .. }) = (*capsule, hit.separation);
-    // On an edge, the contact's normal tilts as the capsule rolls over it. Walking along that
-    // normal would slow the character at every ledge, so the face's normal is used.
-    let normal = match piece.face_normal_at(point, normal + up, slop) {
-        Some(face) if capsule.is_walkable(face) => face,
-        Some(_) => up,
-        None => normal,
-    };
+    let (point, normal) = (hit.separation.point, capsule.floor_normal(piece, &hit.separation));
     SurfaceContact {
-        position: from - up * hit.depth,
+        position: from - capsule.up * hit.depth,
         collider: piece.owner,
         part: piece.part,
         point,

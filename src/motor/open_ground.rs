@@ -14,11 +14,10 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
 use crate::geometry::Piece;
-use crate::math::Bound;
 
 /// How far in front of a floor's plane the move must start, in padded radii. The plane of an edge
 /// leans towards the target, and so cuts a little way into a capsule that is clear of the edge.
-const LEAST_CLEARANCE: f32 = 0.75;
+pub(super) const LEAST_CLEARANCE: f32 = 0.75;
 
 /// Returns the ground at the end of a move to `target`. Returns nothing if the move needs a slide.
 #[inline]
@@ -28,16 +27,14 @@ pub(super) fn move_over_open_ground(
     target: Vector,
 ) -> Option<SurfaceContact> {
     let capsule = near.capsule();
-    let &Capsule { up, core, padded_radius, tolerance, slop, snap_distance, .. } = capsule;
+    let (&Capsule { up, core, padded_radius, tolerance, .. }, most) = (capsule, capsule.max_lift());
     (!capsule.has_flat_foot).then_some(())?;
-    let lifts = -capsule.max_lift().at_most(snap_distance.at_least(slop))..capsule.max_lift();
     let way = capsule.swept_bounds(from.position(near.viewpoint.carry), target);
-    let end = capsule.swept_bounds(target + up * lifts.start, target + up * lifts.end);
+    let end = capsule.swept_bounds(target - up * most, target + up * most);
     let gathered = near.gathered_within(way.merged(&end));
 
-    let (piece, lift) =
-        highest_floor(&gathered, target).filter(|(_, lift)| lifts.contains(lift))?;
-    let position = if lift.abs() < tolerance { target } else { target + up * lift };
+    let (piece, lift) = highest_floor(&gathered, target)?;
+    let position = target + up * gathered.viewpoint.capsule.lift_without_slide(lift)?;
     is_way_open(&gathered, from, position).then_some(())?;
     let separation = gathered.pieces[piece].separation(position, core);
     let is_resting = (separation.distance - padded_radius).abs() < tolerance

@@ -11,7 +11,9 @@ use super::down_cast::{DownHit, HitKind, cast_down};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use super::tread_probe::{PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets};
+use super::tread_probe::{
+    PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
+};
 use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
@@ -159,7 +161,8 @@ impl Step<'_> {
     fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
         let capsule = *near.capsule();
         let Capsule { up, padded_radius, min_tread_depth, slop, .. } = capsule;
-        let (least, farthest) = (min_tread_depth - PROBE_MARGIN * slop, FARTHEST_FOOT * padded_radius);
+        let (least, farthest) =
+            (min_tread_depth - PROBE_MARGIN * slop, FARTHEST_FOOT * padded_radius);
         let line = (self.edge.point, -self.inward);
         let possible = first_possible_floor(near, line, [least, farthest], max_rise, max_rise)?;
         let mut floor_at = |out: f32| {

@@ -158,7 +158,7 @@ impl<'a> Surroundings<'a> {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
         self.buffers.colliders.clear();
         self.buffers.pieces.clear();
-        self.gather(self.capsule().reach_of_move(carry, target));
+        self.gather(self.viewpoint.reach_of_move());
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.

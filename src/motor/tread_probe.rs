@@ -91,10 +91,15 @@ pub(super) fn first_possible_floor(
     let Capsule { up, slop, tolerance, .. } = *near.capsule();
     let (core, bottom) = (up * (below + above + PROBE_MARGIN * slop), point - up * below);
     let rod = CastShape { core, radius: slop + 2.0 * tolerance, tolerance };
-    let swept = rod.swept(bottom + direction * least, bottom + direction * most);
+    let start = bottom + direction * least;
+    let swept = rod.swept(start, bottom + direction * most);
     let pieces = near.gathered_within(swept.bounds).pieces.iter_mut();
-    let impacts = pieces.filter_map(|piece| piece.may_touch(&swept).then(|| time_of_impact(piece, &swept))?);
-    let first = impacts.map(|impact| impact.fraction).reduce(Bound::at_most)?;
+    let fractions = pieces.filter(|piece| piece.may_touch(&swept)).filter_map(|piece| {
+        // A cast does not report a piece that it starts in and leaves.
+        let at_start = piece.separation_within(start, core, rod.radius).map(|_| 0.0);
+        at_start.or_else(|| Some(time_of_impact(piece, &swept)?.fraction))
+    });
+    let first = fractions.reduce(Bound::at_most)?;
     Some(least + (most - least) * first)
 }
 

@@ -7,7 +7,7 @@ use super::capsule::Capsule;
 use super::sighting::Sighting;
 use crate::backend::{Margins, QueryContext};
 use crate::geometry::Bounds;
-use crate::math::COORDINATE_ROUNDING;
+use crate::math::{Bound, COORDINATE_ROUNDING};
 use crate::support::RiddenBody;
 
 /// The gap within which a character gives way to another, in capsule radii. Too short holds the
@@ -30,6 +30,8 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) carry: Vector,
     /// Where the base is heading.
     pub(super) target: Vector,
+    /// The move, beyond the carry, that the last tick's velocity would make.
+    pub(super) coasting: Vector,
     /// Whether the character walks among others, and so may press them for room.
     pub(super) is_walking: bool,
     /// The part of the move that takes the capsule out of the characters that it overlaps.
@@ -40,7 +42,7 @@ impl<'a> Viewpoint<'a> {
     /// Makes the viewpoint of a capsule that nothing supports.
     #[inline]
     pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
-        let ([carry, target, forced_move], is_walking) = ([Vector::ZERO; 3], false);
+        let ([carry, target, coasting, forced_move], is_walking) = ([Vector::ZERO; 4], false);
         let (ridden, ground, sighting) = (None, None, None);
         Self {
             query,
@@ -51,6 +53,7 @@ impl<'a> Viewpoint<'a> {
             sighting,
             carry,
             target,
+            coasting,
             is_walking,
             forced_move,
         }
@@ -70,6 +73,30 @@ impl<'a> Viewpoint<'a> {
     #[inline]
     pub fn having_seen(self, sighting: &'a Sighting<'a>) -> Self {
         Self { sighting: Some(sighting), ..self }
+    }
+
+    /// Sets the move that the last tick's velocity would make.
+    #[inline]
+    pub fn coasting_by(self, coasting: Vector) -> Self {
+        Self { coasting, ..self }
+    }
+
+    /// Returns the space that the move from the carry to the target is likely to need. It includes
+    /// the room above the target for a lift, and that below it for a snap to the ground.
+    #[inline(always)]
+    pub(super) fn reach_of_move(&self) -> Bounds {
+        let Capsule { up, core, padded_radius, snap_distance, slop, .. } = self.capsule;
+        let [carry, target, coasting, up] =
+            [self.carry, self.target, self.coasting, up].map(Vec3A::from);
+        let rise = (target - carry).dot(up).at_least(0.0);
+        let below = target - up * (snap_distance.at_least(self.capsule.max_lift()) + rise + slop);
+        let above = target + up * (self.capsule.max_lift() + slop);
+        // The last velocity is clear of the walls that the capsule slides along. They can therefore
+        // turn the move aside by no more than its change from that.
+        let change = (target - carry - coasting).abs().element_sum();
+        let aside = (1.0 - up * up) * change;
+        let (low, high) = (below.min(above) - aside, below.max(above) + aside);
+        Bounds::new(carry.min(low), carry.max(high)).swept(core).loosened(padded_radius + slop)
     }
 
     /// Returns the box in the world in which to search for the pieces within `bounds`.

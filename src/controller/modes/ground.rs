@@ -93,7 +93,7 @@ fn is_sliding_idle(tick: &TickContext, motion: &SupportMotion) -> bool {
 
 /// Says whether this tick's move must not lead over a drop. A layered move may.
 #[inline]
-fn stops_at_ledges(tick: &TickContext) -> bool {
+pub fn stops_at_ledges(tick: &TickContext) -> bool {
     let config = tick.config;
     (config.movement.stop_at_ledges || (config.crouch.stop_at_ledges && tick.intent.is_crouching))
         && tick.overlay.is_none_or(|overlay| !overlay.has_layers)

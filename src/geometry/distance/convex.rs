@@ -8,7 +8,7 @@ use parry3d::query::details::closest_points_support_map_support_map_with_params 
 use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, SupportMap};
 
-use super::hull::{self, HullQuery};
+use super::hull::{Hull, HullQuery};
 use crate::geometry::separation::Separation;
 use crate::math::reject;
 
@@ -63,7 +63,14 @@ impl Convex {
     /// Returns the support function. Like every `local_` value in this file, it is along the
     /// shape's axes, but is measured from `query_origin`.
     fn local_extent(&self, direction: Vector) -> f32 {
-        direction.dot(self.solid.local_support_point(direction) - self.query_origin)
+        match self.hull() {
+            Some(hull) => hull.extent(direction),
+            None => direction.dot(self.solid.local_support_point(direction) - self.query_origin),
+        }
+    }
+
+    fn hull(&self) -> Option<Hull<'_>> {
+        self.solid.hull().map(|shape| Hull { shape, origin: self.query_origin })
     }
 
     pub fn extent(&self, direction: Vector) -> f32 {
@@ -73,8 +80,8 @@ impl Convex {
     /// Returns the normal and the offset of a separating plane that is cheap to find, and that is
     /// tight if `target` is over a flat top or any face of a hull.
     pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
-        let target = self.axes.mul_transpose_vec3(target) + self.query_origin;
-        let face = self.solid.hull().and_then(|hull| hull::farthest_face(hull, target));
+        let target = self.axes.mul_transpose_vec3(target);
+        let face = self.hull().and_then(|hull| hull.normal_facing(target));
         let normal = face.or_else(|| self.local_face_normal(Vector::Y)).unwrap_or(Vector::Y);
         (self.axes * normal, self.local_extent(normal))
     }
@@ -91,7 +98,13 @@ impl Convex {
             ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),
             ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vector::NEG_Y),
             ConvexSolid::SupportMapped(_) => {
-                self.solid.faces().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+                let faces = self
+                    .solid
+                    .hull()?
+                    .faces()
+                    .iter()
+                    .map(|face| (face.normal.dot(direction), &face.normal));
+                Some(*faces.reduce(|best, next| if next.0 >= best.0 { next } else { best })?.1)
             }
         }
     }
@@ -102,11 +115,7 @@ impl Convex {
             ConvexSolid::Cylinder(cylinder) => self.separation_by_projection(cylinder, base, core),
             ConvexSolid::Cone(cone) => self.separation_by_projection(cone, base, core),
             ConvexSolid::SupportMapped(_) => {
-                match self
-                    .solid
-                    .hull()
-                    .map(|hull| hull::separation(hull, self.query_origin, base, core))
-                {
+                match self.hull().map(|hull| hull.separation(base, core)) {
                     Some(HullQuery::Outside(found)) => Some(found),
                     Some(HullQuery::Inside) => None,
                     Some(HullQuery::Unsuited) | None => self.separation_by_gjk(base, core),

@@ -21,6 +21,9 @@ const MAX_WARP: f32 = 1.0e-5;
 /// The sine of the angle by which a corner may be beyond the nearest edge's plane. Past it, that
 /// edge only borders the nearest face, as happens where two faces lie in one plane.
 const MAX_SINE_BEYOND_EDGE: f32 = 1.0e-3;
+/// The same sine for the nearest edge of the farthest face, which is tried before all the others.
+/// It allows only for rounding, as an edge of another face may be nearer.
+const MAX_SINE_BEYOND_RIM: f32 = 4.0e-6;
 
 /// What the closed form makes of a hull.
 pub(super) enum HullQuery {
@@ -30,81 +33,172 @@ pub(super) enum HullQuery {
     Unsuited,
 }
 
-/// Measures the separation of the core from `hull`. Like the result, `base` and `core` are along
-/// the hull's axes, and are measured from the point `origin` of its frame.
-pub(super) fn separation(
-    hull: &ConvexPolyhedron,
-    origin: Vector,
-    base: Vector,
-    core: Vector,
-) -> HullQuery {
-    let point = |index: u32| hull.points()[index as usize] - origin;
-    // The core is inside the hull between these two fractions of its length.
-    let (mut enter, mut leave, mut farthest) = (0.0_f32, 1.0_f32, None);
-    for face in hull.faces().iter().filter(|_| hull.edges().len() <= MAX_EDGES) {
-        let corner = point(hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize]);
-        let (height, rate) = (face.normal.dot(base - corner), face.normal.dot(core));
-        let distance = height + rate.at_most(0.0);
-        if rate < 0.0 {
-            enter = enter.at_least(height / -rate);
-        } else if height + rate > 0.0 {
-            leave = leave.at_most(if height > 0.0 { -1.0 } else { height / -rate });
-        }
-        if farthest.is_none_or(|(_, most)| distance > most) {
-            farthest = Some((face, distance));
-        }
-    }
-    let Some((face, distance)) = farthest else { return HullQuery::Unsuited };
-    let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
-    let (corners, normal) = (&hull.vertices_adj_to_face()[first..first + count], face.normal);
-    let (end, mut is_over_face) = (nearer_end(base, core, normal), distance > 0.0);
-    for (index, &corner) in corners.iter().enumerate() {
-        let edge = point(corners[(index + 1) % count]) - point(corner);
-        if edge.dot(normal).powi(2) > MAX_WARP * MAX_WARP * edge.length_squared() {
+/// A hull as seen from the point `origin` of its frame. Points are along the hull's axes, and are
+/// measured from that origin.
+#[derive(Clone, Copy)]
+pub(super) struct Hull<'a> {
+    pub shape: &'a ConvexPolyhedron,
+    pub origin: Vector,
+}
+
+/// One face of a hull, and how far the core is in front of its plane.
+#[derive(Clone, Copy)]
+struct Facing<'a> {
+    normal: Vector,
+    corners: &'a [u32],
+    distance: f32,
+}
+
+/// Returns the height of `point` over a face of the hull, and that face's normal. There is no such
+/// face if the point is beyond an edge or inside the hull.
+pub(in crate::geometry) fn height_over_face(
+    shape: &ConvexPolyhedron,
+    point: Vector,
+) -> Option<(f32, Vector)> {
+    let hull = Hull { shape, origin: point };
+    let face = hull.farthest_face(Vector::ZERO, Vector::ZERO)?;
+    hull.is_over(&face, Vector::ZERO)?.then_some((face.distance, face.normal))
+}
+
+impl<'a> Hull<'a> {
+    pub fn separation(self, base: Vector, core: Vector) -> HullQuery {
+        let face = (self.shape.edges().len() <= MAX_EDGES).then(|| self.farthest_face(base, core));
+        let Some(face @ Facing { normal, distance, .. }) = face.flatten() else {
             return HullQuery::Unsuited;
-        }
-        is_over_face &= edge.cross(end - point(corner)).dot(normal) >= 0.0;
-    }
-    if is_over_face {
-        return HullQuery::Outside(Separation { distance, normal, point: end - normal * distance });
-    }
-    if enter <= leave {
-        return HullQuery::Inside;
-    }
-    let is_separating = |found: &Separation| {
-        let mut offsets = hull.points().iter().map(|&corner| corner - origin - found.point);
-        offsets.all(|offset| {
-            found.normal.dot(offset)
-                <= MAX_SINE_BEYOND_EDGE * (offset.abs().element_sum() + found.distance)
-        })
-    };
-    let found = nearest_edge(hull, origin, base, core).filter(is_separating);
-    found.map_or(HullQuery::Unsuited, HullQuery::Outside)
-}
-
-fn nearest_edge(
-    hull: &ConvexPolyhedron,
-    origin: Vector,
-    base: Vector,
-    core: Vector,
-) -> Option<Separation> {
-    let pairs = hull.edges().chunks(3).map(|three| {
-        let ends = |end: usize| {
-            let index = |lane: usize| three[lane.min(three.len() - 1)].vertices[end] as usize;
-            VectorX4::new([0, 1, 2, 0].map(|lane| Vec3A::from(hull.points()[index(lane)] - origin)))
         };
-        closest_pair(ends(0), ends(1) - ends(0), base, core)
-    });
-    let squared = |(on_core, on_edge): &(Vector, Vector)| on_core.distance_squared(*on_edge);
-    let (on_core, on_edge) = pairs.min_by(|a, b| squared(a).total_cmp(&squared(b)))?;
-    Separation::between(on_core, on_edge)
-}
+        let end = nearer_end(base, core, normal);
+        match self.is_over(&face, end) {
+            None => HullQuery::Unsuited,
+            Some(true) => {
+                HullQuery::Outside(Separation { distance, normal, point: end - normal * distance })
+            }
+            Some(false) if distance <= 0.0 && self.is_pierced_by(base, core) => HullQuery::Inside,
+            Some(false) => self
+                .separation_from_edges(&face, base, core)
+                .map_or(HullQuery::Unsuited, HullQuery::Outside),
+        }
+    }
 
-/// Returns the normal of the face that `point`, in the hull's frame, is farthest in front of.
-pub(super) fn farthest_face(hull: &ConvexPolyhedron, point: Vector) -> Option<Vector> {
-    let heights = hull.faces().iter().map(|face| {
-        let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
-        (face.normal, face.normal.dot(point - hull.points()[corner as usize]))
-    });
-    heights.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
+    /// Returns the normal of the face that `point` is farthest in front of.
+    pub fn normal_facing(self, point: Vector) -> Option<Vector> {
+        Some(self.farthest_face(point, Vector::ZERO)?.normal)
+    }
+
+    /// Returns the greatest `direction · p` over the hull.
+    pub fn extent(self, direction: Vector) -> f32 {
+        let along = self.shape.points().iter().map(|&point| direction.dot(point - self.origin));
+        along.fold(f32::NEG_INFINITY, |most, next| if next > most { next } else { most })
+    }
+
+    #[inline(always)]
+    fn point(self, index: u32) -> Vector {
+        self.shape.points()[index as usize] - self.origin
+    }
+
+    /// Lists each face's normal, and the height of `base` over its plane.
+    #[inline(always)]
+    fn faces(self, base: Vector) -> impl Iterator<Item = (Vector, f32)> {
+        self.shape.faces().iter().map(move |face| {
+            let first = face.first_vertex_or_edge as usize;
+            let corner = self.point(self.shape.vertices_adj_to_face()[first]);
+            (face.normal, face.normal.dot(base - corner))
+        })
+    }
+
+    #[inline(always)]
+    fn farthest_face(self, base: Vector, core: Vector) -> Option<Facing<'a>> {
+        let (mut distance, mut farthest) = (f32::NEG_INFINITY, 0);
+        for (index, (normal, height)) in self.faces(base).enumerate() {
+            let next = height + normal.dot(core).at_most(0.0);
+            (distance, farthest) =
+                if next > distance { (next, index) } else { (distance, farthest) };
+        }
+        let face = self.shape.faces().get(farthest)?;
+        let corners = &self.shape.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
+        Some(Facing {
+            normal: face.normal,
+            corners: &corners[..face.num_vertices_or_edges as usize],
+            distance,
+        })
+    }
+
+    /// Says whether `point` is straight over the `face`, unless that face is warped.
+    #[inline(always)]
+    fn is_over(self, face: &Facing, point: Vector) -> Option<bool> {
+        let (mut from, mut is_over) = (self.point(*face.corners.last()?), face.distance > 0.0);
+        for &corner in face.corners {
+            let to = self.point(corner);
+            let edge = to - from;
+            (edge.dot(face.normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared())
+                .then_some(())?;
+            is_over &= edge.cross(point - from).dot(face.normal) >= 0.0;
+            from = to;
+        }
+        Some(is_over)
+    }
+
+    fn is_pierced_by(self, base: Vector, core: Vector) -> bool {
+        // The core is inside the hull between these two fractions of its length.
+        let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
+        for (normal, height) in self.faces(base) {
+            let rate = normal.dot(core);
+            if rate < 0.0 {
+                enter = enter.at_least(height / -rate);
+            } else if height + rate > 0.0 {
+                leave = leave.at_most(if height > 0.0 { -1.0 } else { height / -rate });
+            }
+        }
+        enter <= leave
+    }
+
+    /// Measures from the nearest edge, which is usually one of those around the farthest `face`.
+    fn separation_from_edges(
+        self,
+        face: &Facing,
+        base: Vector,
+        core: Vector,
+    ) -> Option<Separation> {
+        let (corners, edges) = (face.corners, self.shape.edges());
+        let on_rim =
+            |index: usize| [corners[index], *corners.get(index + 1).unwrap_or(&corners[0])];
+        let found = self.nearest_edge(corners.len(), on_rim, base, core);
+        found.filter(|found| self.is_behind(found, MAX_SINE_BEYOND_RIM)).or_else(|| {
+            let found = self.nearest_edge(edges.len(), |index| edges[index].vertices, base, core);
+            found.filter(|found| self.is_behind(found, MAX_SINE_BEYOND_EDGE))
+        })
+    }
+
+    /// Measures from the nearest of `count` edges, whose two ends `edge` gives.
+    #[inline(always)]
+    fn nearest_edge(
+        self,
+        count: usize,
+        edge: impl Fn(usize) -> [u32; 2],
+        base: Vector,
+        core: Vector,
+    ) -> Option<Separation> {
+        let (mut nearest, mut least) = (None, f32::INFINITY);
+        for first in (0..count).step_by(4) {
+            let mut ends = [[Vec3A::ZERO; 4]; 2];
+            for lane in 0..4 {
+                let [from, to] = edge((first + lane).min(count - 1));
+                (ends[0][lane], ends[1][lane]) = (self.point(from).into(), self.point(to).into());
+            }
+            let (from, to) = (VectorX4::new(ends[0]), VectorX4::new(ends[1]));
+            let (on_core, on_edge) = closest_pair(from, to - from, base, core);
+            if on_core.distance_squared(on_edge) < least {
+                (nearest, least) = (Some((on_core, on_edge)), on_core.distance_squared(on_edge));
+            }
+        }
+        nearest.and_then(|(on_core, on_edge)| Separation::between(on_core, on_edge))
+    }
+
+    /// Says whether no corner is beyond the plane that has been `found` by more than this `sine`.
+    fn is_behind(self, found: &Separation, sine: f32) -> bool {
+        let mut offsets =
+            self.shape.points().iter().map(|&corner| corner - self.origin - found.point);
+        offsets.all(|offset| {
+            found.normal.dot(offset) <= sine * (offset.abs().element_sum() + found.distance)
+        })
+    }
 }

@@ -6,7 +6,7 @@
 
 pub(super) mod convex;
 pub(super) mod cuboid;
-mod hull;
+pub(super) mod hull;
 pub(super) mod segment;
 #[cfg(test)]
 mod tests;

@@ -11,7 +11,7 @@ pub fn closest_on_segment(start: VectorX4, span: VectorX4, point: VectorX4) -> V
     start + span * clamped_ratio(span.dot(point - start), span.dot(span))
 }
 
-/// Returns the closest points of the core and of the nearest of three segments, in that order.
+/// Returns the closest points of the core and of the nearest of four segments, in that order.
 pub(super) fn closest_pair(
     start: VectorX4,
     span: VectorX4,

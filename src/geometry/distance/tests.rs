@@ -100,7 +100,7 @@ proptest! {
         (target, base, core) in (vector(1.0), vector(2.0), core()),
     ) {
         let triangles = TriangleX4::new([0, 1, 2].map(|i| VectorX4::new(four.map(|vertices| vertices[i].into()))));
-        for (lane, plane) in triangles.separating_planes(VectorX4::splat(target)).into_iter().enumerate() {
+        for (lane, plane) in triangles.separating_planes(VectorX4::splat(target)).split().into_iter().enumerate() {
             let exact = least(|fraction| to_triangle((base + core * fraction as f32).as_dvec3(), four[lane])) as f32;
             prop_assert!(plane.clearance(base, core) < exact + 1e-4);
             for vertex in four[lane] {

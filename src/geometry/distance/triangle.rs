@@ -24,6 +24,7 @@ pub(crate) struct Triangle {
 }
 
 impl Triangle {
+    #[inline(always)]
     pub fn new(&[a, b, c]: &[Vec3A; 3]) -> Self {
         let lanes = [a, b, c].map(|vertex| VectorX4::splat(vertex.into()));
         Self { vertices: VectorX4::new([a, b, c, a]), normal: TriangleX4::new(lanes).normals()[0] }
