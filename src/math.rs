@@ -1,6 +1,6 @@
 //! Small vector helpers, and transcendental functions that `enhanced-determinism` makes portable.
 
-use glamx::{DPose3, DVec3, Mat3};
+use glamx::{DPose3, DVec3, Mat3, Vec3A};
 use nalgebra::{ComplexField, RealField};
 use parry3d::math::{Pose, Rotation, Vector};
 
@@ -94,6 +94,12 @@ pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vector {
 /// Returns the rotation that turns -Z to `facing` and +Y to `up`.
 pub(crate) fn look_rotation(facing: Vector, up: Vector) -> Rotation {
     Rotation::from_mat3(&Mat3::from_cols(facing.cross(up), up, -facing)).normalize()
+}
+
+/// Is `a == b`, in two SIMD comparisons.
+#[inline(always)]
+pub(crate) fn is_same_pose(a: &Pose, b: &Pose) -> bool {
+    (a.rotation == b.rotation) & (Vec3A::from(a.translation) == Vec3A::from(b.translation))
 }
 
 /// Converts `pose` to double precision. The quaternion is normalised again, because its `f32`

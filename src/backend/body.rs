@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glamx::Vec3A;
+use glamx::{Vec3A, Vec4};
 use rapier3d::prelude::{
     ColliderHandle, IntegrationParameters, Pose, RigidBody, RigidBodyHandle, RigidBodySet,
     RigidBodyType, Vector,
@@ -108,6 +108,26 @@ impl<'a> BodyRef<'a> {
             angular = angular.clamp_length_max(MAX_TURN_PER_STEP / params.dt);
         }
         (linear.clamp_length_max(params.max_linear_velocity().abs()), angular)
+    }
+
+    /// Returns every number that the body's motion in a tick is read from. Two bodies for which
+    /// they have the same bits move alike.
+    #[inline(always)]
+    pub fn motion_numbers(self, params: &IntegrationParameters) -> [Vec4; 7] {
+        let (body, now, next) = (self.inner, self.pose(), self.inner.next_position());
+        let flags = body.body_type() as u8
+            | u8::from(body.is_sleeping()) << 4
+            | u8::from(body.is_fast_rotation_allowed()) << 5
+            | u8::from(self.is_character) << 6;
+        [
+            now.rotation.into(),
+            now.translation.extend(params.dt),
+            next.rotation.into(),
+            next.translation.extend(params.max_linear_velocity()),
+            body.linvel().extend(self.substeps(params) as f32),
+            body.angvel().extend(flags.into()),
+            self.local_center_of_mass().extend(0.0),
+        ]
     }
 
     /// Returns the number of substeps in which Rapier integrates the body.

@@ -1,6 +1,5 @@
 //! The values that the phases of one tick hand to one another.
 
-use glamx::DPose3;
 use rapier3d::math::Vector;
 
 use super::mode::MovementMode;
@@ -11,7 +10,7 @@ use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
 use crate::motor::{Crush, SlideResult, SurfaceContact};
-use crate::support::{CarryRule, RiddenBody};
+use crate::support::{CarryRule, EndFrame, RiddenBody};
 use crate::surface::Surface;
 
 /// What a tick is given, and knows before it reads the input.
@@ -63,9 +62,8 @@ pub(super) struct SupportBody {
     pub ridden: RiddenBody,
     pub rule: CarryRule,
     pub is_dynamic: bool,
-    /// The body's end pose, in double precision.
-    pub end_pose: DPose3,
-    /// Where the anchor's facing points at that pose, unless the anchor's facing must be renewed.
+    pub end: EndFrame,
+    /// Where the anchor's facing points in that frame, unless the anchor's facing must be renewed.
     pub anchored_facing: Option<Vector>,
 }
 

@@ -32,9 +32,24 @@ pub(super) fn cruise<'a>(
     motion: &SupportMotion,
     searches: (&mut Sighting<'a>, &mut MeshCache),
 ) -> Option<()> {
+    // Each arm gets its own copy of the code, which spares a box the work that a mesh needs.
+    match motion.collider.plain_shape()? {
+        shape @ PlainShape::Box(_) => cruise_over(shape, givens, state, report, motion, searches),
+        shape => cruise_over(shape, givens, state, report, motion, searches),
+    }
+}
+
+#[inline(always)]
+fn cruise_over<'a>(
+    shape: PlainShape,
+    givens: &Givens<'a>,
+    state: &mut State,
+    report: &mut Report,
+    motion: &SupportMotion,
+    searches: (&mut Sighting<'a>, &mut MeshCache),
+) -> Option<()> {
     let (&Givens { tuning, query, dt, .. }, ground) = (givens, state.mode.ground()?);
     let (config, up, normal) = (&tuning.config, state.posture.up, ground.normal);
-    let shape = motion.collider.plain_shape()?;
     (is_uneventful(state, motion) && !may_slip(config, normal, up, motion)).then_some(())?;
 
     let (tick, mut velocity) = (&intent::take(givens, state, None), state.velocity);
@@ -48,8 +63,8 @@ pub(super) fn cruise<'a>(
     let (carry, along) = (motion.carry, tilt_onto_plane(steered.travel, normal, up));
     let is_mesh = matches!(shape, PlainShape::Mesh(_));
     (!is_mesh || suits_mesh(tick, motion, state.velocity.own * dt, along)).then_some(())?;
-    let body_pose = motion.body.as_ref().map(|body| &body.end_pose);
-    let ground = LoneGround { collider: motion.collider, shape, body_pose, normal };
+    let body_frame = motion.body.as_ref().map(|body| &body.end);
+    let ground = LoneGround { collider: motion.collider, shape, body_frame, normal };
     let rest = rest_on_lone_ground(viewpoint, searches, &ground, [carry, along])?;
 
     let last_walk = state.velocity.relative();

@@ -11,6 +11,7 @@ use rapier3d::prelude::{ColliderHandle, Pose, Vector};
 use super::state::State;
 use crate::backend::{BodyRef, ColliderRef, QueryContext, ShapeWatch, all_colliders_near};
 use crate::geometry::Bounds;
+use crate::math::is_same_pose;
 use crate::surface::Surface;
 
 /// The most colliders that a sleeping character watches. Among more it stays awake, so that the
@@ -138,7 +139,7 @@ impl IdleTick {
             && all_fixed_near(query, &self.searched, |collider, pose| {
                 watched.next().is_some_and(|old| {
                     old.handle == collider.handle
-                        && old.pose == pose
+                        && is_same_pose(&old.pose, &pose)
                         && old.contact_skin == collider.contact_skin()
                         && old.shape.is_unchanged(collider, &pose, &self.searched)
                         && (query.surfaces.is_none() || old.surface == query.surface(collider))

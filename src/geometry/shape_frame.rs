@@ -54,10 +54,9 @@ impl ShapeFrame {
         }
     }
 
-    /// Returns the frame that is at `pose` in the world, for a query at `query_origin`.
+    /// Returns the frame that is at `pose` in the world and has these `axes`, for a query at `query_origin`.
     #[inline(always)]
-    pub fn at(pose: &DPose3, query_origin: DVec3) -> Self {
-        let axes = Mat3::from_quat(pose.rotation.as_quat());
+    pub fn at(pose: &DPose3, axes: Mat3, query_origin: DVec3) -> Self {
         Self { axes, is_rotated: true, query_origin: into_frame(pose, query_origin) }
     }
 

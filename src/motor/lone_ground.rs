@@ -1,7 +1,6 @@
 //! The test for a move over plain ground with no other collider near. Most moves on floors, decks
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
-use glamx::DPose3;
 use parry3d::math::Vector;
 use parry3d::shape::TriMesh;
 
@@ -13,13 +12,14 @@ use crate::backend::{ColliderRef, MeshCache, PlainShape, Wanted, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
 use crate::part::Part;
+use crate::support::EndFrame;
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {
     pub collider: ColliderRef<'a>,
     pub shape: PlainShape<'a>,
     /// The end pose of the ground's body, if that can move.
-    pub body_pose: Option<&'a DPose3>,
+    pub body_frame: Option<&'a EndFrame>,
     pub normal: Vector,
 }
 
@@ -49,8 +49,8 @@ pub(crate) fn rest_on_lone_ground<'a>(
     seen.iter().all(|other| other.handle == collider.handle).then_some(())?;
 
     let end = viewpoint.to_world(*target);
-    let frame = match ground.body_pose {
-        Some(pose) => collider.shape_frame_within(ShapeFrame::at(pose, end)),
+    let frame = match ground.body_frame {
+        Some(body) => collider.shape_frame_within(ShapeFrame::at(&body.pose, body.axes, end)),
         None => {
             let pose =
                 query.world.parent_of(collider).map_or(collider.pose(None), |body| *body.pose());

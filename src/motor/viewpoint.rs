@@ -1,13 +1,13 @@
 //! The capsule's situation in one tick, from which everything near it is seen.
 
-use glamx::{DVec3, Vec3A};
+use glamx::{DVec3, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
 use super::sighting::Sighting;
 use crate::backend::{Margins, QueryContext};
 use crate::geometry::Bounds;
-use crate::math::{Bound, COORDINATE_ROUNDING};
+use crate::math::COORDINATE_ROUNDING;
 use crate::support::RiddenBody;
 
 /// The gap within which a character gives way to another, in capsule radii. Too short holds the
@@ -88,13 +88,14 @@ impl<'a> Viewpoint<'a> {
         let Capsule { up, core, padded_radius, snap_distance, slop, .. } = self.capsule;
         let [carry, target, coasting, up] =
             [self.carry, self.target, self.coasting, up].map(Vec3A::from);
-        let rise = (target - carry).dot(up).at_least(0.0);
-        let below = target - up * (snap_distance.at_least(self.capsule.max_lift()) + rise + slop);
+        let rise = (target - carry).dot_into_vec(up).max(Vec3A::ZERO);
+        let snap = Vec3A::splat(snap_distance).max(Vec3A::splat(self.capsule.max_lift()));
+        let below = target - up * (snap + slop + rise);
         let above = target + up * (self.capsule.max_lift() + slop);
         // The last velocity is clear of the walls that the capsule slides along. They can therefore
         // turn the move aside by no more than its change from that.
-        let change = (target - carry - coasting).abs().element_sum();
-        let aside = (1.0 - up * up) * change;
+        let change = (target - carry - coasting).abs();
+        let aside = (1.0 - up * up) * (change + change.yzx() + change.zxy());
         let (low, high) = (below.min(above) - aside, below.max(above) + aside);
         Bounds::new(carry.min(low), carry.max(high)).swept(core).loosened(padded_radius + slop)
     }
@@ -107,8 +108,8 @@ impl<'a> Viewpoint<'a> {
         bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
     }
 
-    /// Returns the margins for that search. Another character is assumed to be carried as this one
-    /// is, and to move as far.
+    /// Returns the margins for a search around the move. Another character is assumed to be carried
+    /// as this one is, and to move as far.
     #[inline(always)]
     pub(super) fn margins(&self, bounds: &Bounds) -> Margins {
         let carried = self.capsule.bounds_at(self.carry);

@@ -5,6 +5,7 @@ mod attachment;
 mod carry;
 mod motion;
 mod smoothing;
+mod tracked_move;
 mod tracker;
 mod twist;
 
@@ -13,5 +14,6 @@ pub(crate) use attachment::{Attachment, Support};
 pub(crate) use carry::{CarryRule, RiddenBody, Rider, conveyor_velocity};
 pub(crate) use motion::Motion;
 pub(crate) use smoothing::SmoothedVelocity;
+pub(crate) use tracked_move::{EndFrame, LastMove, TrackedMove};
 pub(crate) use tracker::{MotionTracker, TeleportLimits, TrackedPose};
 pub(crate) use twist::Twist;

@@ -179,9 +179,9 @@ pub fn move_anchor(
 ) {
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
     if position != body.ridden.displacement {
-        attachment.anchor.set_point(&body.end_pose, posture.base);
+        attachment.anchor.set_point(&body.end.pose, posture.base);
     }
     if body.anchored_facing != Some(posture.facing) {
-        attachment.anchor.set_facing(&body.end_pose, posture.facing);
+        attachment.anchor.facing = body.end.to_local(posture.facing);
     }
 }

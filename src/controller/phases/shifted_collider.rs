@@ -6,7 +6,7 @@ use crate::config::CharacterConfig;
 use crate::controller::context::SupportMotion;
 use crate::controller::state::State;
 use crate::error::{SHORTEST_TICK, is_valid_pose};
-use crate::math::{planar_direction, to_f64};
+use crate::math::{is_same_pose, planar_direction, to_f64};
 use crate::support::Support;
 
 /// Adds to `motion` whatever the support's collider has moved within its body since the last tick.
@@ -20,7 +20,7 @@ pub(super) fn follow(
     dt: f32,
 ) {
     if let Some(Support { attachment: Some(on), is_followed, .. }) = state.mode.support_mut()
-        && on.collider_pose != Some(*pose)
+        && !on.collider_pose.is_some_and(|old| is_same_pose(&old, pose))
         && let Some(old) = on.collider_pose.replace(*pose)
         && *is_followed
     {

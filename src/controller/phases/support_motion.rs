@@ -15,7 +15,8 @@ use crate::event::Event;
 use crate::locomotion::Grip;
 use crate::math::{Bound, planar_direction, to_f64};
 use crate::support::{
-    Anchor, Attachment, CarryRule, Motion, RiddenBody, Support, TeleportLimits, conveyor_velocity,
+    Anchor, Attachment, CarryRule, LastMove, Motion, RiddenBody, Support, TeleportLimits,
+    TrackedMove, conveyor_velocity,
 };
 
 /// Two time steps that differ by less than this fraction are the same one, rounded differently. An
@@ -123,7 +124,9 @@ fn read<'a, 'w>(
         _ if !surface.solid => return None,
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
-            follow_body(state, config, query, moving, motion, events)?;
+            LastMove::with(|last| {
+                follow_body(state, config, query, (moving, last), motion, events)
+            })?;
             let (pose, dt) = (collider.pose_in_body()?, query.world.params.dt);
             shifted_collider::follow(state, config, pose, motion, dt);
         }
@@ -131,6 +134,7 @@ fn read<'a, 'w>(
     }
     if query.surfaces.is_some()
         && let Some(support) = state.mode.support_mut()
+        && (support.scale != surface.scale || surface.velocity != Vector::ZERO)
     {
         let body_pose = motion.ridden().map(|ridden| &ridden.motion.end);
         let pose = collider.pose(body_pose.or(body.map(BodyRef::pose)));
@@ -156,7 +160,7 @@ fn follow_body(
     state: &mut State,
     config: &CharacterConfig,
     query: &QueryContext,
-    (handle, body): (RigidBodyHandle, BodyRef),
+    ((handle, body), last): ((RigidBodyHandle, BodyRef), &mut LastMove),
     motion: &mut SupportMotion,
     events: &mut Events,
 ) -> Option<()> {
@@ -168,24 +172,19 @@ fn follow_body(
     let attachment = support
         .attachment
         .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
-    let (body_motion, teleported) = track(attachment, body, platform, query, state.velocity.frame)?;
+    let (body_motion, &TrackedMove { teleported, turn: rotation, end, .. }) =
+        track(attachment, (body, last), platform, query, state.velocity.frame)?;
     if body.is_character {
         stay_on_head(&mut state.velocity.frame, &body_motion, posture.up, config, params.dt)?;
     }
-    let rotation = body_motion.rotation_since(attachment.previous_pose.rotation);
-    let (end_pose, anchor) = (to_f64(&body_motion.end), attachment.anchor);
-    let destination = anchor.world_point(&end_pose);
+    let anchor = attachment.anchor;
+    let destination = anchor.world_point(&end.pose);
     let displacement = (destination - posture.base).as_vec3();
     let ridden =
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), body.is_dynamic());
-    let on = motion.body.insert(SupportBody {
-        ridden,
-        rule,
-        is_dynamic,
-        end_pose,
-        anchored_facing: None,
-    });
+    let on =
+        motion.body.insert(SupportBody { ridden, rule, is_dynamic, end, anchored_facing: None });
     if teleported {
         report_teleport(query, support.collider, on, anchor, rotation * support.offset, events)?;
         (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
@@ -218,7 +217,7 @@ fn follow_body(
         CarryRule::Translation | CarryRule::Lift => None,
         _ if rotation.xyz() == Vector::ZERO => Some(posture.facing),
         _ if !platform.turn_with_platform => None,
-        _ => turn_with_platform(posture, &mut state.carried_facing, anchor.world_facing(&end_pose)),
+        _ => turn_with_platform(posture, &mut state.carried_facing, end.axes * anchor.facing),
     };
     Some(())
 }
@@ -235,7 +234,7 @@ fn report_teleport(
     events: &mut Events,
 ) -> Option<()> {
     let RiddenBody { handle, motion, .. } = &body.ridden;
-    let touched = anchor.world_point(&body.end_pose).as_vec3() + offset;
+    let touched = anchor.world_point(&body.end.pose).as_vec3() + offset;
     query.world.collider(collider)?.distance_within(Some(&motion.end), touched, offset.length())?;
     events.send(Event::PlatformTeleported { body: *handle });
     Some(())
@@ -260,24 +259,25 @@ fn stay_on_head(
     Some(())
 }
 
-/// Moves the attachment on by the motion of `body`, unless that is not finite, and says whether the
-/// body teleported. `frame` is the velocity that the character has from its support so far.
+/// Moves the attachment on by the motion of `body`, unless that is not finite, and returns the
+/// motion with its velocity smoothed. `frame` is the velocity that the character has from its support so far.
 #[inline(always)]
-fn track(
+fn track<'a>(
     attachment: &mut Attachment,
-    body: BodyRef,
+    (body, last): (BodyRef, &'a mut LastMove),
     platform: &PlatformConfig,
     query: &QueryContext,
     frame: Vector,
-) -> Option<(Motion, bool)> {
+) -> Option<(Motion, &'a TrackedMove)> {
     let params = query.world.params;
     let limits =
         TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
-    let (motion, teleported) = attachment.tracker.advance(body, query.order, params, limits);
+    let known = (&attachment.tracker, attachment.pose.rotation);
+    let moved = last.advance(known, body, query.order, params, limits)?;
     let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
-    motion.is_valid().then_some(())?;
-    attachment.previous_pose = std::mem::replace(&mut attachment.pose, motion.end);
-    Some((attachment.smooth(motion, frame, time, params.dt), teleported))
+    attachment.tracker = moved.tracker;
+    attachment.previous_pose = std::mem::replace(&mut attachment.pose, moved.motion.end);
+    Some((attachment.smooth(moved.motion, frame, time, params.dt), moved))
 }
 
 /// Reads the motion of the body of a seat or a reference, and says whether it teleported. It fails
@@ -296,7 +296,11 @@ pub fn track_frame(
         frame.attachment = Some(motion.is_valid().then(attachment)?);
         return Some((motion, false));
     };
-    track(attachment, body, &config.platform, query, state.velocity.frame)
+    LastMove::with(|last| {
+        let (motion, moved) =
+            track(attachment, (body, last), &config.platform, query, state.velocity.frame)?;
+        Some((motion, moved.teleported))
+    })
 }
 
 /// Turns the character, which stays upright, to the facing that the anchor was `carried` to.
@@ -308,7 +312,8 @@ fn turn_with_platform(
     carried: Vector,
 ) -> Option<Vector> {
     let Posture { up, facing, .. } = *posture;
-    let facing = planar_direction(carried, up).unwrap_or(facing);
+    let tip = carried.dot(up);
+    let facing = if tip == 0.0 { carried } else { planar_direction(carried, up).unwrap_or(facing) };
     (posture.facing, *carried_facing) = (facing, Some(facing));
-    (carried.dot(up).abs() < MAX_FACING_TIP).then_some(facing)
+    (tip.abs() < MAX_FACING_TIP).then_some(facing)
 }

@@ -1,0 +1,126 @@
+//! One tick of a tracked body, worked out once for all the riders that step in a row.
+//!
+//! The riders of one deck mostly remember the same about it, so each thread keeps its last result.
+//! That is reused only for the very same bits of input, and so never changes what a tick does.
+
+use std::cell::RefCell;
+
+use glamx::{DPose3, Mat3, Vec4};
+use rapier3d::prelude::{IntegrationParameters, Rotation, Vector};
+
+use super::motion::Motion;
+use super::tracker::{MotionTracker, TeleportLimits, TrackedPose};
+use crate::backend::{BodyRef, StepOrder};
+use crate::math::to_f64;
+
+/// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
+type Inputs = [[u32; 4]; 13];
+
+/// A body's pose at the end of the tick, in the two forms that a rider needs.
+#[derive(Clone, Copy)]
+pub(crate) struct EndFrame {
+    pub pose: DPose3,
+    pub axes: Mat3,
+}
+
+impl EndFrame {
+    /// Turns a `direction` from the world's axes to the body's.
+    #[inline(always)]
+    pub fn to_local(self, direction: Vector) -> Vector {
+        let Mat3 { x_axis, y_axis, z_axis } = self.axes;
+        Vector::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
+    }
+}
+
+/// What a tracker makes of one tick of its body.
+#[derive(Clone, Copy)]
+pub(crate) struct TrackedMove {
+    /// The tracker after the tick.
+    pub tracker: MotionTracker,
+    pub motion: Motion,
+    pub teleported: bool,
+    /// The rotation from where the body was believed to end the last tick.
+    pub turn: Rotation,
+    pub end: EndFrame,
+}
+
+/// The last move that this thread has worked out, if another rider can use it.
+pub(crate) struct LastMove {
+    inputs: Option<Inputs>,
+    moved: Option<TrackedMove>,
+}
+
+impl LastMove {
+    /// Lends this thread's last move. It is too large to be copied out in each tick.
+    #[inline(always)]
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static LAST: RefCell<LastMove> = const { RefCell::new(LastMove { inputs: None, moved: None }) });
+        LAST.with_borrow_mut(work)
+    }
+
+    /// Returns what `tracker` makes of this tick's move of `body`, whose last end pose had this
+    /// `rotation`. Returns nothing if the move is not finite.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        (tracker, rotation): (&MotionTracker, Rotation),
+        body: BodyRef,
+        order: StepOrder,
+        params: &IntegrationParameters,
+        limits: TeleportLimits,
+    ) -> Option<&TrackedMove> {
+        let (MotionTracker { pose, timing, velocity, teleport_velocity }, order_number) =
+            (tracker, order as u8);
+        let timing = if let TrackedPose::AtStart { dt } = timing { *dt } else { -1.0 };
+        let [a, b, c, d, e, f, g] = body.motion_numbers(params);
+        let inputs = [
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
+            g,
+            pose.rotation.into(),
+            pose.translation.extend(timing),
+            velocity.linear.extend(0.0),
+            velocity.angular.extend(0.0),
+            rotation.into(),
+            Vec4::new(limits.distance, limits.angle, order_number.into(), 0.0),
+        ];
+        let inputs = bits_of(inputs);
+        let is_shared = teleport_velocity.is_none();
+        if !(is_shared && self.inputs.as_ref() == Some(&inputs)) {
+            self.inputs = is_shared.then_some(inputs);
+            self.moved = TrackedMove::work_out(*tracker, rotation, body, order, params, limits);
+        }
+        self.moved.as_ref()
+    }
+}
+
+impl TrackedMove {
+    #[inline(never)]
+    fn work_out(
+        mut tracker: MotionTracker,
+        rotation: Rotation,
+        body: BodyRef,
+        order: StepOrder,
+        params: &IntegrationParameters,
+        limits: TeleportLimits,
+    ) -> Option<Self> {
+        let (motion, teleported) = tracker.advance(body, order, params, limits);
+        motion.is_valid().then_some(())?;
+        let pose = to_f64(&motion.end);
+        let end = EndFrame { pose, axes: Mat3::from_quat(pose.rotation.as_quat()) };
+        Some(Self { tracker, motion, teleported, turn: motion.rotation_since(rotation), end })
+    }
+}
+
+#[inline(always)]
+fn bits_of(numbers: [Vec4; 13]) -> Inputs {
+    let mut bits = Inputs::default();
+    for (bits, number) in bits.iter_mut().zip(&numbers) {
+        *bits = [number.x.to_bits(), number.y.to_bits(), number.z.to_bits(), number.w.to_bits()];
+    }
+    bits
+}
