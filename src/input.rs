@@ -95,7 +95,8 @@ impl MovementInput {
     /// Returns the joystick, or the keys as a stick if the joystick is centred.
     #[inline]
     pub(crate) fn stick(&self) -> Vec2 {
-        if self.joystick != Vec2::ZERO {
+        let has_keys = (self.rightward != self.leftward) | (self.forward != self.backward);
+        if self.joystick != Vec2::ZERO || !has_keys {
             return self.joystick;
         }
         let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);

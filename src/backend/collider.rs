@@ -67,6 +67,12 @@ impl<'a> ColliderRef<'a> {
         self.inner.restitution()
     }
 
+    /// Returns the pose of a collider that has no body.
+    #[inline]
+    pub fn own_pose(self) -> &'a Pose {
+        self.inner.position()
+    }
+
     /// Returns the collider's pose when its body, if it has one, is at `body_pose`. Rapier's own
     /// copy of an attached collider's pose is stale after the body teleports.
     #[inline]

@@ -9,6 +9,7 @@ mod context;
 mod cruise;
 mod custom_moves;
 mod dry_run;
+mod free_fall;
 mod getters;
 #[cfg(feature = "bevy")]
 mod hosted;

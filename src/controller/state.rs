@@ -7,7 +7,7 @@ use super::mode::MovementMode;
 use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
-use crate::input::Locomotion;
+use crate::input::{Locomotion, Presses};
 use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
@@ -200,6 +200,18 @@ impl State {
             }),
             _ => self.controls.is_moving(),
         }
+    }
+
+    /// Says whether the character walks, and the coming tick's input asks for nothing but steering.
+    #[inline(always)]
+    pub fn only_steers(&self) -> bool {
+        let Self { controls, posture, setup, jump, .. } = self;
+        controls.presses == Presses::default()
+            && !controls.input.grab
+            && controls.input.crouch == posture.is_crouching
+            && setup.locomotion == Locomotion::Walk
+            && jump.buffer_timer == 0.0
+            && !self.is_crushed
     }
 
     /// Describes the character to a body that carries it.

@@ -2,6 +2,7 @@
 
 use super::context::{Givens, Outgrown, SupportMotion};
 use super::cruise::cruise;
+use super::free_fall::fall_freely;
 use super::modifiers::Modifiers;
 use super::phases::load::{self, Bearing};
 use super::phases::room::Room;
@@ -10,12 +11,12 @@ use super::phases::{
     support_motion, transitions, turn, up_axis,
 };
 use super::report::Report;
-use super::state::State;
+use super::state::{Posture, State};
 use super::tuning::Tuning;
 use super::{modes, mounted};
 use crate::backend::{MeshCache, QueryContext};
 use crate::geometry::Bounds;
-use crate::motor::{Motor, Scratch, Sighting, Viewpoint};
+use crate::motor::{Motor, Scratch, Viewpoint};
 
 /// Runs one tick of `dt` seconds, and leaves its events, contacts and impulses in `report`. Returns
 /// the box in the world that the tick searched for colliders.
@@ -50,13 +51,15 @@ pub(super) fn run(
     let slot = &mut None;
     let motion = support_motion::sample(state, tuning, query, events, gravity, dt, slot);
 
-    // A walk over plain ground needs no motor.
-    let (sighting, givens) =
-        (&mut Sighting::none(), Givens { tuning, query, gravity, dt, last_normal });
-    if let Some(motion) = motion.filter(|_| modifiers.is_none() && outgrown.is_none())
-        && cruise(&givens, state, report, motion, (sighting, meshes)).is_some()
-    {
-        return searched.merged(&sighting.searched());
+    // A walk over plain ground needs no motor, and nor does a fall through open air.
+    let givens = Givens { tuning, query, gravity, dt, last_normal };
+    let short_tick = match motion {
+        _ if modifiers.is_some() || outgrown.is_some() => None,
+        Some(motion) => cruise(&givens, state, report, motion, meshes),
+        None => fall_freely(&givens, state, &mut report.events),
+    };
+    if let Some(moved_in) = short_tick {
+        return searched.merged(&moved_in);
     }
     let frame = modifiers.as_deref_mut().and_then(|modifiers| {
         reference::sample(state, modifiers, tuning, query, &mut report.events, is_newly_placed)
@@ -64,12 +67,14 @@ pub(super) fn run(
     let frame = frame.as_ref();
     let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
     let moved_in = Scratch::with(|scratch| {
-        let viewpoint =
-            Viewpoint::new(query, tuning.capsule_in(&state.posture), state.posture.base)
-                .supported_by(ridden, state.mode.ground().map(|ground| ground.collider))
-                .coasting_by(state.velocity.own * dt)
-                .having_seen(sighting);
-        let motor = &mut Motor::new(viewpoint, scratch);
+        let Posture { base, .. } = state.posture;
+        let motor = &mut Motor::new(
+            Viewpoint::new(query, tuning.capsule_in(&state.posture), base),
+            scratch,
+        );
+        let viewpoint = motor.near.viewpoint_mut();
+        viewpoint.set_support(ridden, state.mode.ground().map(|ground| ground.collider));
+        viewpoint.set_coasting(state.velocity.own * dt);
         motor.near.set_mesh_cache(meshes);
         move_with_motor(&givens, motor, state, modifiers, report, (motion, frame), outgrown);
         motor.near.searched_bounds()

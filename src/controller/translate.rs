@@ -76,8 +76,9 @@ impl Nudge<'_> {
     /// Makes a motor for a move by `displacement` from where the nudge has got to.
     fn motor(&mut self, displacement: Vector) -> Motor<'_> {
         let capsule = self.of.tuning.capsule_in(&self.posture);
-        let viewpoint = Viewpoint::new(self.query, capsule, self.posture.base)
-            .supported_by(self.ridden.as_ref(), self.mode.ground().map(|ground| ground.collider));
+        let mut viewpoint = Viewpoint::new(self.query, capsule, self.posture.base);
+        viewpoint
+            .set_support(self.ridden.as_ref(), self.mode.ground().map(|ground| ground.collider));
         let mut motor = Motor::new(viewpoint, self.scratch);
         motor.near.gather_for_move(Vector::ZERO, displacement);
         motor

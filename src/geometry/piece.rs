@@ -55,20 +55,23 @@ impl Piece {
     pub fn add_triangles(list: &mut Vec<Self>, four: &FourTriangles, owner: usize, target: Vector) {
         let planes = four.lanes.separating_planes(VectorX4::splat(target)).split();
         let normals = four.lanes.normals();
-        list.extend((0..four.count.min(4)).map(|lane| {
-            let vertices @ &[a, b, c] = &four.vertices[lane];
-            let triangle =
-                Triangle { vertices: VectorX4::new([a, b, c, a]), normal: normals[lane] };
-            Self {
-                primitive: Primitive::Triangle(triangle),
-                border: 0.0,
-                owner,
-                part: four.parts[lane],
-                is_skipped: false,
-                cached_plane: planes[lane],
-                bounds: Bounds::of_triangle(vertices),
-            }
-        }));
+        list.extend((0..four.count.min(4)).map(
+            #[inline(always)]
+            |lane| {
+                let vertices @ &[a, b, c] = &four.vertices[lane];
+                let triangle =
+                    Triangle { vertices: VectorX4::new([a, b, c, a]), normal: normals[lane] };
+                Self {
+                    primitive: Primitive::Triangle(triangle),
+                    border: 0.0,
+                    owner,
+                    part: four.parts[lane],
+                    is_skipped: false,
+                    cached_plane: planes[lane],
+                    bounds: Bounds::of_triangle(vertices),
+                }
+            },
+        ));
     }
 
     /// Makes a piece that is about to be measured, and so needs no separating plane yet.

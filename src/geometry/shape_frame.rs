@@ -54,10 +54,10 @@ impl ShapeFrame {
         }
     }
 
-    /// Returns the frame that is at `pose` in the world and has these `axes`, for a query at `query_origin`.
+    /// Returns the frame that has these `axes` in the world, for a query at `query_origin` within it.
     #[inline(always)]
-    pub fn at(pose: &DPose3, axes: Mat3, query_origin: DVec3) -> Self {
-        Self { axes, is_rotated: true, query_origin: into_frame(pose, query_origin) }
+    pub fn turned(axes: Mat3, query_origin: DVec3) -> Self {
+        Self { axes, is_rotated: true, query_origin }
     }
 
     /// Returns the height of the query's origin over a face of a box with these half extents, and

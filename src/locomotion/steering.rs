@@ -95,6 +95,7 @@ pub(crate) fn is_sliding_speed(velocity: Vector, config: &CharacterConfig) -> bo
 
 /// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down,
 /// and `lift` acts beside `gravity`.
+#[inline(always)]
 pub(crate) fn in_air(
     velocity: Vector,
     intent: &Intent,
@@ -122,6 +123,7 @@ pub(crate) fn in_air(
     Steered { velocity: end, travel: (start + end) * (0.5 * dt) }
 }
 
+#[inline(always)]
 fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f32) -> Vector {
     if intent.is_direct {
         return intent.planar;

@@ -65,8 +65,8 @@ pub(super) fn gather(
 
 /// Lists the colliders that may enter `bounds`, which is the box `searched` in the world.
 #[inline(always)]
-fn find_colliders<'a>(
-    viewpoint: &Viewpoint<'a>,
+fn find_colliders(
+    viewpoint: &Viewpoint,
     found: &mut CanonicalOrder,
     bounds: &Bounds,
     searched: &Bounds,
@@ -84,17 +84,13 @@ fn find_colliders<'a>(
         body.collider_handles().iter().filter_map(|&h| query.world.collider(h)).for_each(&mut add);
     }
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
-    let mut visit = |collider: ColliderRef<'a>| {
+    all_colliders_near(query.world, searched, viewpoint.margins(bounds), |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
         if teleported.is_none() || collider.parent() != teleported {
             add(collider);
         }
         true
-    };
-    match viewpoint.sighting.and_then(|sighting| sighting.colliders_in(searched)) {
-        Some(seen) => seen.iter().copied().all(visit),
-        None => all_colliders_near(query.world, searched, viewpoint.margins(bounds), &mut visit),
-    };
+    });
     // The broad phase does not yet have ground that has just replaced the old, or has just moved.
     if let Some(ground) = unseen_ground.and_then(|ground| query.world.collider(ground)) {
         add(ground);

@@ -1,25 +1,23 @@
 //! The test for a move over plain ground with no other collider near. Most moves on floors, decks
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
+use glamx::{DVec3, Mat3};
 use parry3d::math::Vector;
 use parry3d::shape::TriMesh;
 
 use super::capsule::Capsule;
 use super::open_ground::LEAST_CLEARANCE;
-use super::sighting::Sighting;
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, MeshCache, PlainShape, Wanted, search_mesh};
+use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, Wanted, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
-use crate::part::Part;
-use crate::support::EndFrame;
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {
     pub collider: ColliderRef<'a>,
     pub shape: PlainShape<'a>,
-    /// The end pose of the ground's body, if that can move.
-    pub body_frame: Option<&'a EndFrame>,
+    /// The axes of the ground's body and the move's target in its frame, if that body can move.
+    pub on_body: Option<(&'a Mat3, DVec3)>,
     pub normal: Vector,
 }
 
@@ -28,35 +26,37 @@ pub(crate) struct Rest {
     pub position: Vector,
     pub point: Vector,
     pub normal: Vector,
-    pub part: Option<Part>,
+    /// The index of the triangle that is touched, if the ground is a mesh.
+    pub triangle: u32,
 }
 
 /// Returns how the capsule rests on its `ground` after it has been carried to `carry`, and has moved
-/// by `displacement` along that ground. Returns nothing if the move needs the motor, which may then
-/// use the `sighting`.
+/// by `displacement` along that ground. Also returns the box in the world that it searched.
+/// Returns nothing if the move needs the motor.
 #[inline(always)]
-pub(crate) fn rest_on_lone_ground<'a>(
-    viewpoint: Viewpoint<'a>,
-    (sighting, meshes): (&mut Sighting<'a>, &mut MeshCache),
+pub(crate) fn rest_on_lone_ground(
+    viewpoint: &mut Viewpoint,
+    meshes: &mut MeshCache,
     ground: &LoneGround,
     [carry, displacement]: [Vector; 2],
-) -> Option<Rest> {
-    let viewpoint = Viewpoint { carry, target: carry + displacement, ..viewpoint };
-    let (Viewpoint { query, capsule, target, .. }, collider) = (&viewpoint, ground.collider);
-    let reach = viewpoint.reach_of_move();
-    let seen =
-        sighting.search(query, viewpoint.space_to_search(&reach), viewpoint.margins(&reach))?;
-    seen.iter().all(|other| other.handle == collider.handle).then_some(())?;
-
-    let end = viewpoint.to_world(*target);
-    let frame = match ground.body_frame {
-        Some(body) => collider.shape_frame_within(ShapeFrame::at(&body.pose, body.axes, end)),
-        None => {
-            let pose =
-                query.world.parent_of(collider).map_or(collider.pose(None), |body| *body.pose());
-            is_valid_pose(&pose).then(|| collider.shape_frame(&pose, end))?
-        }
+) -> Option<(Rest, Bounds)> {
+    (viewpoint.carry, viewpoint.target) = (carry, carry + displacement);
+    let (Viewpoint { query, capsule, target, .. }, collider) = (&*viewpoint, ground.collider);
+    let reach = match ground.shape {
+        // A mesh is given the motor's own box, so that one patch of its cache serves them both.
+        PlainShape::Mesh(_) => viewpoint.reach_of_move(),
+        _ => capsule.swept_bounds(carry, *target),
     };
+    let searched = viewpoint.find_nothing_but(Some(collider.handle), &reach)?;
+
+    let frame = collider.shape_frame_within(match ground.on_body {
+        Some((axes, target)) => ShapeFrame::turned(*axes, target),
+        None => {
+            let pose = query.world.parent_of(collider).map_or(collider.own_pose(), BodyRef::pose);
+            is_valid_pose(pose).then_some(())?;
+            ShapeFrame::world(viewpoint.to_world(*target)).child(pose)
+        }
+    });
     let (height, normal) = match ground.shape {
         PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents)?,
         PlainShape::Hull(hull) => { frame }.height_over_hull_face(hull)?,
@@ -64,11 +64,8 @@ pub(crate) fn rest_on_lone_ground<'a>(
             let reach = reach.translated(-*target);
             let rest =
                 rest_on_mesh(*capsule, (collider, mesh), frame, reach, (meshes, displacement))?;
-            return Some(Rest {
-                position: target + rest.position,
-                point: target + rest.point,
-                ..rest
-            });
+            let (position, point) = (target + rest.position, target + rest.point);
+            return Some((Rest { position, point, ..rest }, searched));
         }
     };
     let distance = height - collider.contact_skin();
@@ -76,7 +73,8 @@ pub(crate) fn rest_on_lone_ground<'a>(
         && (normal - ground.normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(normal);
     let point = target - normal * distance;
-    is_resting.then_some(Rest { position: *target, point, normal, part: None })
+    is_resting.then_some(())?;
+    Some((Rest { position: *target, point, normal, triangle: 0 }, searched))
 }
 
 /// Does for the triangles within `reach` what a move over open ground does for pieces. The move's
@@ -118,5 +116,5 @@ fn rest_on_mesh(
     .then_some(())?;
     meshes.drop_unused();
     let normal = capsule.floor_normal(&piece, &contact);
-    Some(Rest { position, point: contact.point, normal, part: Some(Part::Triangle(floor.0)) })
+    Some(Rest { position, point: contact.point, normal, triangle: floor.0 })
 }

@@ -51,6 +51,12 @@ impl<'a> Surroundings<'a> {
         }
     }
 
+    /// Gives access to the viewpoint, to complete it. Call it before gathering for a move.
+    #[inline(always)]
+    pub fn viewpoint_mut(&mut self) -> &mut Viewpoint<'a> {
+        &mut self.viewpoint
+    }
+
     /// Searches meshes through the character's own cache of them.
     #[inline]
     pub fn set_mesh_cache(&mut self, meshes: &'a mut MeshCache) {

@@ -4,8 +4,7 @@ use glamx::{DVec3, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
-use super::sighting::Sighting;
-use crate::backend::{Margins, QueryContext};
+use crate::backend::{ColliderRef, Margins, QueryContext, all_colliders_near};
 use crate::geometry::Bounds;
 use crate::math::COORDINATE_ROUNDING;
 use crate::support::RiddenBody;
@@ -24,8 +23,6 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) ridden: Option<&'a RiddenBody>,
     /// The collider underfoot as the tick starts.
     pub(super) ground: Option<ColliderHandle>,
-    /// What a search of the broad phase has already found in this tick.
-    pub(super) sighting: Option<&'a Sighting<'a>>,
     /// Where the base would end the tick with no effort of the character's own.
     pub(super) carry: Vector,
     /// Where the base is heading.
@@ -40,17 +37,16 @@ pub(crate) struct Viewpoint<'a> {
 
 impl<'a> Viewpoint<'a> {
     /// Makes the viewpoint of a capsule that nothing supports.
-    #[inline]
+    #[inline(always)]
     pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
         let ([carry, target, coasting, forced_move], is_walking) = ([Vector::ZERO; 4], false);
-        let (ridden, ground, sighting) = (None, None, None);
+        let (ridden, ground) = (None, None);
         Self {
             query,
             capsule,
             origin,
             ridden,
             ground,
-            sighting,
             carry,
             target,
             coasting,
@@ -60,25 +56,15 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// Sets the body that the capsule is attached to, and the collider that it stands on.
-    #[inline]
-    pub fn supported_by(
-        self,
-        ridden: Option<&'a RiddenBody>,
-        ground: Option<ColliderHandle>,
-    ) -> Self {
-        Self { ridden, ground, ..self }
-    }
-
-    /// Spares the first gather the search that this `sighting` has made.
-    #[inline]
-    pub fn having_seen(self, sighting: &'a Sighting<'a>) -> Self {
-        Self { sighting: Some(sighting), ..self }
+    #[inline(always)]
+    pub fn set_support(&mut self, ridden: Option<&'a RiddenBody>, ground: Option<ColliderHandle>) {
+        (self.ridden, self.ground) = (ridden, ground);
     }
 
     /// Sets the move that the last tick's velocity would make.
-    #[inline]
-    pub fn coasting_by(self, coasting: Vector) -> Self {
-        Self { coasting, ..self }
+    #[inline(always)]
+    pub fn set_coasting(&mut self, coasting: Vector) {
+        self.coasting = coasting;
     }
 
     /// Returns the space that the move from the carry to the target is likely to need. It includes
@@ -108,15 +94,47 @@ impl<'a> Viewpoint<'a> {
         bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
     }
 
-    /// Returns the margins for a search around the move. Another character is assumed to be carried
-    /// as this one is, and to move as far.
+    /// Returns the margins for that search.
     #[inline(always)]
     pub(super) fn margins(&self, bounds: &Bounds) -> Margins {
         let carried = self.capsule.bounds_at(self.carry);
-        let own_move = (bounds.maxs - carried.maxs).max(carried.mins - bounds.mins);
+        self.margins_for((bounds.maxs - carried.maxs).max(carried.mins - bounds.mins))
+    }
+
+    /// Returns the margins for a capsule that goes as far as `own_move` along each axis. Another
+    /// character is assumed to be carried as this one is, and to move as far.
+    #[inline(always)]
+    fn margins_for(&self, own_move: Vec3A) -> Margins {
         let own_move = own_move.max(Vec3A::splat(GIVE_WAY_RANGE * self.capsule.radius));
         let characters = (Vec3A::from(self.carry).abs() + own_move).max_element();
         Margins { movers: self.query.max_mover_travel(), characters }
+    }
+
+    /// Searches `bounds`, and returns that box in the world if no collider but the `known` one is
+    /// near.
+    #[inline(always)]
+    pub(super) fn find_nothing_but(
+        &self,
+        known: Option<ColliderHandle>,
+        bounds: &Bounds,
+    ) -> Option<Bounds> {
+        let searched = self.space_to_search(bounds);
+        let query = self.query;
+        let is_harmless =
+            move |other: ColliderRef| Some(other.handle) == known || !query.admits(other);
+        let margins = self.margins_for(Vec3A::from(self.target - self.carry).abs());
+        all_colliders_near(query.world, &searched, margins, is_harmless).then_some(searched)
+    }
+
+    /// Does the same for a move to `target` by a capsule that has no ground, and is carried to
+    /// `carry` in any case.
+    #[inline(always)]
+    pub fn find_open_air(&mut self, carry: Vector, target: Vector) -> Option<Bounds> {
+        // A flat foot lands on an edge that the round one is not yet near.
+        let sole = target - self.capsule.up * self.capsule.padded_radius;
+        let bounds = self.capsule.swept_bounds(carry, target).merged(&self.capsule.bounds_at(sole));
+        (self.carry, self.target) = (carry, target);
+        self.find_nothing_but(None, &bounds)
     }
 
     /// Returns how far the character's own body moved in the world's last step, beyond the carry.

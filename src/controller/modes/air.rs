@@ -127,7 +127,8 @@ fn clip(
     (velocity.frame, velocity.own, velocity.added) = (carried, own + (frame - carried), added);
 }
 
-fn steer(
+#[inline(always)]
+pub fn steer(
     tick: &TickContext,
     velocity: &mut Velocity,
     jump: &mut JumpState,

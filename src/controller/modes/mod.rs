@@ -11,6 +11,7 @@ pub(super) mod ledge;
 mod pinned;
 pub(super) mod wall_slide;
 
+pub(super) use air::steer as steer_in_air;
 pub(super) use ground::{MAX_SUBSTEP_LENGTH, stops_at_ledges};
 
 use super::context::{Outcome, Outgrown, SupportMotion, TickContext};

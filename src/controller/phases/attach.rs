@@ -5,7 +5,7 @@ use rapier3d::math::Vector;
 use super::velocity_transfer::{
     SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
 };
-use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
+use crate::controller::context::{NextMode, Outcome, SupportBody, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
@@ -181,7 +181,13 @@ pub fn move_anchor(
     if position != body.ridden.displacement {
         attachment.anchor.set_point(&body.end.pose, posture.base);
     }
-    if body.anchored_facing != Some(posture.facing) {
-        attachment.anchor.facing = body.end.to_local(posture.facing);
+    turn_anchor(attachment, body, posture.facing);
+}
+
+/// Does that for the anchor's facing alone.
+#[inline(always)]
+pub fn turn_anchor(attachment: &mut Attachment, body: &SupportBody, facing: Vector) {
+    if body.anchored_facing != Some(facing) {
+        attachment.anchor.facing = body.end.to_local(facing);
     }
 }
