@@ -77,16 +77,20 @@ fn cruise_over(
 
     let last_walk = state.velocity.relative();
     (state.velocity.own, state.velocity.is_knocked) =
-        (tilt_onto_plane(steered.velocity, rest.normal, up), velocity.is_knocked);
+        (tilt_onto_plane(steered.velocity, rest.normal.into(), up), velocity.is_knocked);
     state.near_wall = None;
     state.jump.advance(false, &config.jump, dt);
     turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
     if is_mesh {
-        state.step_offset.absorb_step(&capsule, rest.position - carry, [normal, rest.normal]);
+        state.step_offset.absorb_step(
+            &capsule,
+            Vector::from(rest.position) - carry,
+            [normal, rest.normal.into()],
+        );
     }
     let mut anchored = on_body.map(|(_, target)| target);
     if is_mesh && let (Some(body), Some(anchored)) = (body, &mut anchored) {
-        *anchored += body.end.to_local(rest.position - (carry + along)).as_dvec3();
+        *anchored += body.end.to_local(Vector::from(rest.position) - (carry + along)).as_dvec3();
     }
     stay_on_ground(
         state,
@@ -165,10 +169,11 @@ fn stay_on_ground(
     part: Option<Part>,
     anchored: Option<DVec3>,
 ) {
+    let normal = Vector::from(normal);
     let touched = state.posture.base + point.as_dvec3();
     state.posture.base += position.as_dvec3();
     let Some(support) = state.mode.support_mut() else { return };
-    (support.offset, support.normal, support.part) = (point - position, normal, part);
+    (support.offset, support.normal, support.part) = ((point - position).into(), normal, part);
     support.scale = motion.surface.scale;
     if let (Some(attachment), Some(body), Some(anchored)) =
         (&mut support.attachment, &motion.body, anchored)

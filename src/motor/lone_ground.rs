@@ -1,7 +1,7 @@
 //! The test for a move over plain ground with no other collider near. Most moves on floors, decks
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
-use glamx::{DVec3, Mat3};
+use glamx::{DVec3, Mat3, Vec3A};
 use parry3d::math::Vector;
 use parry3d::shape::TriMesh;
 
@@ -21,11 +21,12 @@ pub(crate) struct LoneGround<'a> {
     pub normal: Vector,
 }
 
-/// How the capsule rests on that ground at the end of the move.
+/// How the capsule rests on that ground at the end of the move. The vectors are aligned, as copying
+/// plain ones that have just been written would stall the processor.
 pub(crate) struct Rest {
-    pub position: Vector,
-    pub point: Vector,
-    pub normal: Vector,
+    pub position: Vec3A,
+    pub point: Vec3A,
+    pub normal: Vec3A,
     /// The index of the triangle that is touched, if the ground is a mesh.
     pub triangle: u32,
 }
@@ -64,7 +65,8 @@ pub(crate) fn rest_on_lone_ground(
             let reach = reach.translated(-*target);
             let rest =
                 rest_on_mesh(*capsule, (collider, mesh), frame, reach, (meshes, displacement))?;
-            let (position, point) = (target + rest.position, target + rest.point);
+            let (position, point) =
+                (Vec3A::from(*target) + rest.position, Vec3A::from(*target) + rest.point);
             return Some((Rest { position, point, ..rest }, searched));
         }
     };
@@ -72,9 +74,9 @@ pub(crate) fn rest_on_lone_ground(
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
         && (normal - ground.normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(normal);
-    let point = target - normal * distance;
+    let (position, normal) = (Vec3A::from(*target), Vec3A::from(normal));
     is_resting.then_some(())?;
-    Some((Rest { position: *target, point, normal, triangle: 0 }, searched))
+    Some((Rest { position, point: position - normal * distance, normal, triangle: 0 }, searched))
 }
 
 /// Does for the triangles within `reach` what a move over open ground does for pieces. The move's
@@ -116,5 +118,10 @@ fn rest_on_mesh(
     .then_some(())?;
     meshes.drop_unused();
     let normal = capsule.floor_normal(&piece, &contact);
-    Some(Rest { position, point: contact.point, normal, triangle: floor.0 })
+    Some(Rest {
+        position: position.into(),
+        point: contact.point.into(),
+        normal: normal.into(),
+        triangle: floor.0,
+    })
 }

@@ -36,26 +36,29 @@ pub(super) struct SweepResult {
     pub first_hit: Option<Hit>,
     /// The fraction of the path that is clear of fixed colliders.
     pub safe_fraction: f32,
-    /// Whether a piece may be slightly inside the skin at the end of the path.
+    /// Whether a piece may be slightly inside the skin at the end of a path that is clear.
     pub may_graze: bool,
 }
 
-/// A piece on the path.
+/// The first piece on the path.
 pub(super) struct Hit {
-    /// The fraction of the path that comes before the piece.
-    fraction: f32,
-    /// How deep the piece is in the skin as the path starts.
-    penetration: f32,
     /// The piece's index.
     pub piece: usize,
     pub plane: ContactPlane,
 }
 
-impl Hit {
-    /// Orders hits along the path. Of the pieces that the path starts in, the deepest is first.
-    fn comes_before(&self, other: &Self) -> bool {
-        (self.fraction, -self.penetration) < (other.fraction, -other.penetration)
-    }
+/// The first piece on the path so far. Only the one that stays first is described.
+struct Candidate {
+    /// The fraction of the path that comes before the piece, and then its distance as the path
+    /// starts, if it is in the skin there. The deepest of such pieces is therefore first.
+    order: (f32, f32),
+    piece: usize,
+    met: Met,
+}
+
+enum Met {
+    Obstacle(Impact),
+    Character(ContactPlane),
 }
 
 /// Finds the first piece on the path that has no contact plane yet.
@@ -64,7 +67,7 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let SweepRequest { from, to, shape, .. } = *request;
     let resting_distance = viewpoint.capsule.padded_radius - viewpoint.capsule.tolerance;
-    let mut result = SweepResult { first_hit: None, safe_fraction: 1.0, may_graze: false };
+    let (mut first, mut safe_fraction, mut may_graze) = (None, 1.0, false);
     let wider = CastShape { radius: resting_distance.at_least(shape.radius), ..shape };
     let mut start = from.position(viewpoint.carry);
     let (mut swept, mut owner, mut is_character) = (wider.swept(start, to), usize::MAX, false);
@@ -74,7 +77,7 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
             (owner, is_character) = (piece.owner, collider.kind == ColliderKind::Character);
             if from.position(collider.start) != start {
                 start = from.position(collider.start);
-                swept = wider.swept(start, to);
+                swept = wider.swept(start, start.lerp(to, safe_fraction));
             }
         }
         if piece.is_skipped {
@@ -85,55 +88,76 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
                 continue;
             }
             // Measuring at the path's end leaves a separating plane that the ground search can use.
-            result.may_graze |= piece.separation_within(to, shape.core, resting_distance).is_some();
+            may_graze =
+                may_graze || piece.separation_within(to, shape.core, resting_distance).is_some();
             if piece.is_behind_plane(&swept, shape.radius) {
                 continue;
             }
         }
-        sweep_piece(viewpoint, &colliders[owner], (index, piece), request, &mut result);
+        let found = (&mut first, &mut safe_fraction);
+        if sweep_piece(viewpoint, &colliders[owner], (index, piece), request, found) {
+            // Nothing beyond a fixed piece can come first, and the path will not be taken as it is.
+            (swept, may_graze) = (wider.swept(start, start.lerp(to, safe_fraction)), true);
+        }
     }
-    result
+    let first_hit = first.map(|Candidate { piece, met, .. }| {
+        let path = [from.position(colliders[pieces[piece].owner].start), to];
+        let plane = match met {
+            Met::Obstacle(impact) => describe_hit(viewpoint, &pieces[piece], path, &impact),
+            Met::Character(plane) => plane,
+        };
+        Hit { piece, plane }
+    });
+    SweepResult { first_hit, safe_fraction, may_graze }
 }
 
-/// Casts at one piece that could not be culled, and adds what it finds to `result`.
+/// Casts at one piece that could not be culled, and makes it the `first` if it comes before that.
+/// Returns whether it did.
 #[inline(never)]
 fn sweep_piece(
     viewpoint: &Viewpoint,
     collider: &NearbyCollider,
     (index, piece): (usize, &mut Piece),
     request: &SweepRequest,
-    result: &mut SweepResult,
-) {
+    (first, safe_fraction): (&mut Option<Candidate>, &mut f32),
+) -> bool {
     // A crusher overlaps the capsule in any case, so one plane from it is enough.
     if collider.kind != ColliderKind::Fixed
         && request.is_crushed
         && request.planes.iter().any(|plane| plane.collider == piece.owner)
     {
-        return;
+        return false;
     }
     let (from, to) = (request.from.position(collider.start), request.to);
-    let hit = match collider.kind {
-        ColliderKind::Character => character_plane(viewpoint, collider, piece, to)
-            .map(|plane| Hit { fraction: 0.0, penetration: 0.0, piece: index, plane }),
-        _ => time_of_impact(piece, &request.shape.swept(from, to))
-            .filter(|impact| collider.blocks(impact.separation.normal))
-            .map(|impact| describe_hit(viewpoint, (index, piece), [from, to], &impact)),
+    let untouched = viewpoint.capsule.padded_radius;
+    let (order, met) = if collider.kind == ColliderKind::Character {
+        let Some(plane) = character_plane(viewpoint, collider, piece, to) else { return false };
+        ((0.0, untouched), Met::Character(plane))
+    } else {
+        let impact = time_of_impact(piece, &request.shape.swept(from, to));
+        let Some(impact) = impact.filter(|impact| collider.blocks(impact.separation.normal)) else {
+            return false;
+        };
+        let distance = if impact.fraction > 0.0 { untouched } else { impact.separation.distance };
+        ((impact.fraction, distance.at_most(untouched)), Met::Obstacle(impact))
     };
-    let Some(hit) = hit else { return };
     if collider.kind == ColliderKind::Fixed {
-        result.safe_fraction = result.safe_fraction.at_most(hit.fraction);
+        *safe_fraction = safe_fraction.at_most(order.0);
     }
-    if result.first_hit.as_ref().is_none_or(|first| hit.comes_before(first)) {
-        result.first_hit = Some(hit);
+    let is_first = first.as_ref().is_none_or(|first| order < first.order);
+    if is_first {
+        *first = Some(Candidate { order, piece: index, met });
     }
+    is_first
 }
 
+#[inline(never)]
 fn describe_hit(
     viewpoint: &Viewpoint,
-    (index, piece): (usize, &Piece),
+    piece: &Piece,
     [from, to]: [Vector; 2],
     &Impact { fraction, separation }: &Impact,
-) -> Hit {
+) -> ContactPlane {
     let capsule = &viewpoint.capsule;
     let shape = capsule.cast_shape(capsule.padded_radius);
     let depth = capsule.padded_radius - separation.distance;
@@ -146,7 +170,7 @@ fn describe_hit(
     };
     let starts_inside = fraction == 0.0 && separation.distance < capsule.radius;
     let top_exit = starts_inside.then(|| piece.bounding_plane(capsule.up, shape));
-    let plane = ContactPlane {
+    ContactPlane {
         plane,
         point: separation.point,
         collider: piece.owner,
@@ -160,9 +184,7 @@ fn describe_hit(
             && separation.distance < capsule.padded_radius - capsule.slop
             && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,
         top_exit: top_exit.filter(|plane| plane.offset.is_finite()),
-    };
-    let penetration = if fraction > 0.0 { 0.0 } else { depth.at_least(0.0) };
-    Hit { fraction, penetration, piece: index, plane }
+    }
 }
 
 /// Replaces the `exact` plane of an edge at `point` with that of its face, if the path starts level
