@@ -1,6 +1,7 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
 mod among_others;
+mod caches;
 mod crowd;
 mod feel;
 mod getting_through;
@@ -20,6 +21,7 @@ mod rig;
 mod saved_games;
 mod scenery;
 mod shapes;
+mod short_ticks;
 mod stepping;
 mod tight_spots;
 mod trust;

@@ -74,3 +74,12 @@ pub fn ship(t: f32) -> Pose {
     let turn = Rotation::from_rotation_z(sway(0.9)) * Rotation::from_rotation_x(sway(1.3));
     Pose::from_parts(v(0.0, 0.5 * (0.7 * t).sin(), 0.0), turn)
 }
+
+/// Returns a mesh of rolling ground, 40 m square, whose hills have this `height`.
+pub fn hills(height: f32) -> ColliderBuilder {
+    let level = grid(40, 0.5);
+    let mesh = level.shape.as_trimesh().unwrap();
+    let raise = |at: &Vector| at.with_y(height * (0.7 * at.x).sin() * (0.6 * at.z).cos());
+    ColliderBuilder::trimesh(mesh.vertices().iter().map(raise).collect(), mesh.indices().to_vec())
+        .unwrap()
+}
