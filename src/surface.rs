@@ -124,7 +124,8 @@ impl Surface {
 /// Tells [`step_with`](crate::CharacterController::step_with) the rules of each collider near
 /// the character. Use [`SurfaceMap`], or implement it to read `user_data` or your own components.
 pub trait Surfaces {
-    /// The rules for one collider. It may be asked more than once in a step.
+    /// The rules for one collider. It may be asked more than once in a step, and about colliders
+    /// that the character does not touch.
     fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
         let _ = (handle, collider);
         Surface::default()

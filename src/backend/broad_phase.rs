@@ -7,7 +7,7 @@ use super::bvh::{all_leaves_within, bounds_of};
 use super::collider::ColliderRef;
 use super::world::WorldView;
 use crate::geometry::Bounds;
-use crate::math::COORDINATE_ROUNDING;
+use crate::math::{Bound, COORDINATE_ROUNDING};
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]
@@ -47,6 +47,24 @@ pub(crate) fn all_colliders_near<'a>(
         };
         !is_near || test(collider)
     })
+}
+
+/// Says whether `collider` is within its margin of `bounds` by its exact box. The broad phase's own
+/// boxes are larger by an amount that depends on how each collider came to its place.
+#[inline(never)]
+pub(crate) fn is_really_near(
+    world: &WorldView,
+    collider: ColliderRef,
+    bounds: &Bounds,
+    margins: Margins,
+) -> bool {
+    let body = world.parent_of(collider);
+    let margin = match body {
+        _ if collider.is_character() => margins.characters.at_most(margins.movers),
+        Some(body) if !body.is_fixed() => margins.movers,
+        _ => 0.0,
+    };
+    bounds.loosened(margin).overlaps(&collider.bounds(body.map(BodyRef::pose)).into())
 }
 
 /// Tests every collider within `margin` of `bounds`, in a world that has just been moved by

@@ -168,3 +168,13 @@ pub(crate) enum PlainShape<'a> {
 /// unchanged address proves an unchanged shape.
 #[derive(Clone, Debug)]
 pub(crate) struct ShapeIdentity(Weak<dyn Shape>);
+
+/// For how many ticks no identity is taken once the game has edited a shape. A mesh that deforms
+/// would otherwise be copied in every tick.
+pub(crate) const PAUSE_AFTER_EDIT: u16 = 600;
+
+impl ShapeIdentity {
+    pub fn is_gone(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+}

@@ -13,12 +13,12 @@ use parry3d::shape::TriMesh;
 use rapier3d::prelude::ColliderHandle;
 
 use super::bvh::{all_leaves_within, bounds_of, for_each_leaf_within};
-use super::collider::{ColliderRef, ShapeIdentity};
+use super::collider::{ColliderRef, PAUSE_AFTER_EDIT, ShapeIdentity};
 use crate::geometry::Bounds;
 
 /// The most triangles that are remembered. More would serve finer meshes, but would make each
 /// character larger.
-const MAX_TRIANGLES: usize = 112;
+const MAX_TRIANGLES: usize = 104;
 /// The most meshes that are remembered. Any others are searched in every tick.
 const MAX_PATCHES: usize = 3;
 /// For how many ticks of the present move a patch reaches ahead. With more, the character would
@@ -27,9 +27,6 @@ const TICKS_AHEAD: f32 = 8.0;
 /// The margin on every side of a patch, as a fraction of the narrowest side of the box that was
 /// asked for. It lets the character turn, and follow a slope.
 const MARGIN: f32 = 0.15;
-/// For how many gathers a mesh is left out once the game has edited it. Rapier must copy a mesh
-/// that is remembered in order to edit it, and one that deforms would be copied in every tick.
-const PAUSE_AFTER_EDIT: u16 = 600;
 
 /// The triangles around one character.
 #[derive(Clone, Debug, Default)]

@@ -26,6 +26,11 @@ impl ShapeWatch {
         cells.map_or_else(|| Self::Identity(collider.shape_identity()), Self::Cells)
     }
 
+    /// Says whether the game has edited or dropped a shape whose identity was held.
+    pub fn has_been_replaced(&self) -> bool {
+        matches!(self, Self::Identity(identity) if identity.is_gone())
+    }
+
     #[inline]
     pub fn is_unchanged(&self, collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> bool {
         match self {

@@ -164,10 +164,6 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
                 });
             });
         }
-        // A hull's box would cost as much as its first separating plane, which culls it as well.
-        TypedShape::ConvexPolyhedron(_) => {
-            sink.add(frame.convex(ConvexSolid::SupportMapped(shape.clone())), 0.0)
-        }
         TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal), 0.0),
         TypedShape::Custom(custom) if custom.as_support_map().is_none() => {
             decompose_custom(custom, frame, bounds, sink);

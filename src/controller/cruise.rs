@@ -67,7 +67,7 @@ fn cruise_over(
     let (carry, along) = (motion.carry, tilt_onto_plane(steered.travel, normal, up));
     let is_mesh = matches!(shape, PlainShape::Mesh(_));
     let is_steady = coasting.distance_squared(along) <= STEADY * STEADY * along.length_squared();
-    (is_steady && (!is_mesh || suits_mesh(tick, motion))).then_some(())?;
+    (is_steady && suits(shape, tick, motion)).then_some(())?;
     let (mut on_body, body) = (None, motion.body.as_ref());
     if let (Some(body), Some(attachment)) = (body, &state.mode.ground()?.attachment) {
         on_body = Some((&body.end.axes, anchor_after(attachment, body, carry, along)));
@@ -135,13 +135,18 @@ fn is_uneventful(state: &State, motion: &SupportMotion) -> bool {
         && motion.ridden().is_none_or(|ridden| !ridden.teleported)
 }
 
-/// Says whether a move over a mesh can do without the motor. Unlike a face, a mesh has ledges and
-/// walls of its own.
+/// Says whether a move over this `shape` can do without the motor. A hull may have ledges between
+/// its faces, and a mesh has walls of its own as well.
 #[inline(always)]
-fn suits_mesh(tick: &TickContext, motion: &SupportMotion) -> bool {
-    !tick.config.movement.flat_foot
-        && !stops_at_ledges(tick)
-        && motion.ridden().is_none_or(|ridden| ridden.start == motion.carry)
+fn suits(shape: PlainShape, tick: &TickContext, motion: &SupportMotion) -> bool {
+    match shape {
+        PlainShape::Box(_) => true,
+        PlainShape::Hull(_) => !stops_at_ledges(tick),
+        PlainShape::Mesh(_) => {
+            let starts_at_carry = motion.ridden().is_none_or(|ridden| ridden.start == motion.carry);
+            starts_at_carry && !tick.config.movement.flat_foot && !stops_at_ledges(tick)
+        }
+    }
 }
 
 /// Returns where the base is in the frame of `body` after the `carry` and a move `along` the ground.

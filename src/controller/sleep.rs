@@ -1,15 +1,16 @@
 //! Skipping the ticks of a character at rest.
 //!
 //! A tick is a function of the state, the time steps, gravity, and the colliders nearby with their
-//! rules. If one tick
-//! has left the state as it was, so will the next, until one of those changes. Sleeping therefore
-//! never changes a result, and none of it needs to be saved.
+//! rules. If one tick has left the state as it was, so will the next, until one of those changes.
+//! Sleeping therefore never changes a result, and none of it needs to be saved.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{ColliderHandle, Pose, Vector};
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
 
 use super::state::State;
-use crate::backend::{BodyRef, ColliderRef, QueryContext, ShapeWatch, all_colliders_near};
+use crate::backend::{
+    BodyRef, ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near,
+};
 use crate::geometry::Bounds;
 use crate::math::is_same_pose;
 use crate::surface::Surface;
@@ -28,21 +29,26 @@ struct WatchedCollider {
     surface: Surface,
 }
 
-/// The inputs of a tick that come from neither the state nor the colliders.
+/// The inputs of a tick that are in neither the state nor the list of colliders.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Conditions {
     dt: f32,
     world_dt: f32,
     gravity: Vector,
     has_rules: bool,
+    /// The friction and the body of the ground. Those of other colliders have no effect.
+    ground: Option<(f32, Option<RigidBodyHandle>)>,
 }
 
 impl Conditions {
-    fn new(query: &QueryContext, dt: f32) -> Self {
+    #[inline(always)]
+    fn new(state: &State, query: &QueryContext, dt: f32) -> Self {
+        let ground = state.mode.ground().and_then(|ground| query.world.collider(ground.collider));
         Self {
             dt,
             world_dt: query.world.params.dt,
             gravity: query.world.gravity,
+            ground: ground.map(|ground| (ground.friction(), ground.parent())),
             has_rules: query.surfaces.is_some(),
         }
     }
@@ -62,6 +68,8 @@ struct IdleTick {
 pub(super) struct Sleep {
     /// Whether `idle_tick` holds a tick. Following its pointer to find out would miss the cache.
     is_asleep: bool,
+    /// For how many more idle ticks the character stays awake, since a shape near it was edited.
+    pause: u16,
     /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
     idle_tick: Box<Option<IdleTick>>,
 }
@@ -77,6 +85,10 @@ impl Sleep {
 
     /// Falls asleep after a tick that left `state` unchanged, if only fixed colliders are near.
     pub fn begin(&mut self, state: &State, query: &QueryContext, searched: Bounds, dt: f32) {
+        if self.pause > 0 {
+            self.pause -= 1;
+            return;
+        }
         let mut watched = ArrayVec::new();
         self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
             let (handle, shape) = (collider.handle, ShapeWatch::new(collider, &pose, &searched));
@@ -84,7 +96,7 @@ impl Sleep {
             watched.try_push(WatchedCollider { handle, pose, shape, contact_skin, surface }).is_ok()
         });
         if self.is_asleep {
-            let conditions = Conditions::new(query, dt);
+            let conditions = Conditions::new(state, query, dt);
             *self.idle_tick = Some(IdleTick { state: *state, conditions, searched, watched });
         }
     }
@@ -110,6 +122,10 @@ impl Sleep {
 
     pub fn wake_up(&mut self) {
         if std::mem::take(&mut self.is_asleep) {
+            let mut watched = self.idle_tick.iter().flat_map(|tick| &tick.watched);
+            if watched.any(|old| old.shape.has_been_replaced()) {
+                self.pause = PAUSE_AFTER_EDIT;
+            }
             *self.idle_tick = None;
         }
     }
@@ -134,7 +150,7 @@ impl IdleTick {
         }
         let given = std::mem::replace(&mut state.controls, controls);
         let mut watched = self.watched.iter();
-        let is_unchanged = self.conditions == Conditions::new(query, dt)
+        let is_unchanged = self.conditions == Conditions::new(state, query, dt)
             && self.state == *state
             && all_fixed_near(query, &self.searched, |collider, pose| {
                 watched.next().is_some_and(|old| {

@@ -91,6 +91,8 @@ fn rest_on_mesh(
 ) -> Option<Rest> {
     let (Capsule { up, core, padded_radius, tolerance, .. }, skin) =
         (capsule, collider.contact_skin());
+    // With a very low slope limit, not even a level floor is gentle.
+    capsule.is_gentle(1.0).then_some(())?;
     let glide = Glide {
         from: -displacement,
         shape: capsule.cast_shape(padded_radius + skin),

@@ -96,7 +96,7 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
         }
         let found = (&mut first, &mut safe_fraction);
         if sweep_piece(viewpoint, &colliders[owner], (index, piece), request, found) {
-            // Nothing beyond a fixed piece can come first, and the path will not be taken as it is.
+            // The path will not be taken as it is, and only its part before any fixed piece matters.
             (swept, may_graze) = (wider.swept(start, start.lerp(to, safe_fraction)), true);
         }
     }

@@ -4,7 +4,7 @@ use glamx::{DVec3, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
-use crate::backend::{ColliderRef, Margins, QueryContext, all_colliders_near};
+use crate::backend::{ColliderRef, Margins, QueryContext, all_colliders_near, is_really_near};
 use crate::geometry::Bounds;
 use crate::math::COORDINATE_ROUNDING;
 use crate::support::RiddenBody;
@@ -120,9 +120,13 @@ impl<'a> Viewpoint<'a> {
     ) -> Option<Bounds> {
         let searched = self.space_to_search(bounds);
         let query = self.query;
-        let is_harmless =
-            move |other: ColliderRef| Some(other.handle) == known || !query.admits(other);
         let margins = self.margins_for(Vec3A::from(self.target - self.carry).abs());
+        // The answer decides the last bits of the move, so it must depend only on where things are.
+        let is_harmless = |other: ColliderRef| {
+            Some(other.handle) == known
+                || !query.admits(other)
+                || !is_really_near(query.world, other, &searched, margins)
+        };
         all_colliders_near(query.world, &searched, margins, is_harmless).then_some(searched)
     }
 

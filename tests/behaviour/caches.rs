@@ -199,11 +199,41 @@ fn editing_a_grid_beside_an_idle_character_does_not_copy_it() {
 }
 
 #[test]
-fn a_mesh_that_deforms_under_a_walker_is_copied_only_once() {
-    let mut rig = Rig::new([0.0; 3]);
-    rig.go(Vector::X, 2.0);
-    let sink = |shape: &mut dyn Shape, _| {
-        shape.as_trimesh_mut().unwrap().transform_vertices(&at(0.0, -0.001, 0.0))
+fn a_mesh_that_deforms_under_a_character_is_copied_only_once() {
+    for speed in [0.0, 2.0] {
+        let mut rig = Rig::new([0.0; 3]);
+        rig.go(Vector::X, speed);
+        let touch = |shape: &mut dyn Shape, _| {
+            shape.as_trimesh_mut().unwrap().transform_vertices(&Pose::IDENTITY)
+        };
+        assert!(copies(&mut rig, grid(20, 1.0), touch) <= 1);
+    }
+}
+
+#[test]
+fn a_sleeper_slides_once_its_slope_loses_its_friction() {
+    let mut rig = Rig::new([0.0, 0.05, 0.0]).tuned(|config| config.movement.slip_on_slopes = true);
+    let slope = rig.fixed(ramp(Vector::ZERO, 20.0, 20.0));
+    let rested = rig.run(1.0).position;
+    assert_eq!(rig.run(1.0).position, rested);
+    rig.world.colliders[slope].set_friction(0.0);
+    let slid = 0.5 * G * 20_f32.to_radians().sin();
+    near(rig.run(1.0).position.distance(rested), slid, 0.1 * slid);
+}
+
+#[test]
+fn the_way_that_a_collider_came_to_its_place_changes_nothing() {
+    let walk = |nudge: f32| {
+        let mut rig = Rig::new([0.0, 0.1, 0.0]);
+        rig.fixed(hills(0.3));
+        let beam = rig.fixed(slab([-1.0, -1.0, 0.38], [19.0, 1.0, 0.6]));
+        let place = rig.world.colliders[beam].translation();
+        for offset in [nudge, 0.0] {
+            rig.world.colliders[beam].set_translation(place - Vector::Z * offset);
+            rig.world.step();
+        }
+        rig.go(Vector::X, 3.0);
+        rig.run(4.0).position
     };
-    assert!(copies(&mut rig, grid(20, 1.0), sink) <= 1);
+    assert_eq!(walk(0.035), walk(0.0));
 }

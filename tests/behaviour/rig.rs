@@ -41,9 +41,10 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 pub struct Way {
     pub by_velocity: bool,
     pub order: StepOrder,
-    /// Whether the character is stepped by `step_with`, which takes none of the short cuts of
-    /// `step`.
+    /// Whether the character is stepped by `step_with`.
     pub has_rules: bool,
+    /// Whether a collider that is not solid fills the world. With that near, no tick is a short one.
+    pub has_fog: bool,
 }
 
 /// Runs `test` for both kinds of kinematic body, in both step orders, through both kinds of step.
@@ -51,7 +52,7 @@ pub fn each_way(test: impl Fn(Way)) {
     for order in ORDERS {
         for (by_velocity, has_rules) in [(false, false), (true, false), (false, true), (true, true)]
         {
-            let way = Way { by_velocity, order, has_rules };
+            let way = Way { by_velocity, order, has_rules, has_fog: has_rules && by_velocity };
             println!("{way:?}");
             test(way);
         }
@@ -118,6 +119,15 @@ impl Rig {
         self.way = way;
         if way.has_rules {
             self.surfaces.get_or_insert_default();
+        }
+        if way.has_fog {
+            let fog =
+                ColliderBuilder::cuboid(1e5, 1e5, 1e5).solver_groups(InteractionGroups::none());
+            let fog = self
+                .world
+                .colliders
+                .insert(fog.active_collision_types(ActiveCollisionTypes::empty()));
+            self.rule(fog, Surface::default().with_solid(false));
         }
         self.character.set_step_order(way.order);
         self

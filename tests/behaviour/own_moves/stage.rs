@@ -16,7 +16,8 @@ pub struct Setting {
 
 /// Runs `test` at each rate: on fixed ground, and on a deck in each step order.
 pub fn each_setting(test: impl Fn(Setting)) {
-    let late = Way { by_velocity: true, order: StepOrder::AfterWorld, has_rules: true };
+    let late =
+        Way { by_velocity: true, order: StepOrder::AfterWorld, has_rules: true, has_fog: false };
     for deck in [None, Some(Way::default()), Some(late)] {
         for hertz in RATES {
             let setting = Setting { hertz, deck };
