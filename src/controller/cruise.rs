@@ -15,14 +15,23 @@ use super::state::State;
 use crate::backend::{MeshCache, PlainShape};
 use crate::event::Contact;
 use crate::geometry::Bounds;
-use crate::locomotion::steering::tilt_onto_plane;
-use crate::motor::{LoneGround, Rest, Viewpoint, rest_on_lone_ground};
+use crate::locomotion::steering::{Steered, tilt_onto_plane};
+use crate::motor::{Capsule, LoneGround, Rest, Viewpoint, rest_on_lone_ground};
 use crate::part::Part;
 use crate::support::{Attachment, Support};
 
 /// A move that differs from the last by more than this fraction is probably steered into a wall, which
 /// took that much from the last. The search for other colliders would then be wasted.
 const STEADY: f32 = 0.05;
+
+/// The move that the character steers for in this tick.
+struct Walk {
+    /// The displacement along the ground.
+    along: Vector,
+    /// The level velocity at the end of it.
+    velocity: Vector,
+    is_knocked: bool,
+}
 
 /// Runs the rest of a tick in which the support makes `motion`, and returns the box in the world
 /// that it searched. If the tick needs the motor, this returns nothing, and has changed nothing that
@@ -35,39 +44,38 @@ pub(super) fn cruise(
     motion: &SupportMotion,
     meshes: &mut MeshCache,
 ) -> Option<Bounds> {
-    // Each arm gets its own copy of the code, which spares a box the work that a mesh needs.
+    let is_idle = state.velocity.own == Vector::ZERO && !state.controls.is_moving();
+    // Each arm gets its own copy of the code, without the work that only the others need.
     match motion.collider.plain_shape()? {
-        shape @ PlainShape::Box(_) => cruise_over(shape, givens, state, report, motion, meshes),
-        shape => cruise_over(shape, givens, state, report, motion, meshes),
+        shape @ PlainShape::Box(_) if is_idle => {
+            cross(shape, true, givens, state, report, motion, meshes)
+        }
+        shape @ PlainShape::Box(_) => cross(shape, false, givens, state, report, motion, meshes),
+        shape => cross(shape, is_idle, givens, state, report, motion, meshes),
     }
 }
 
 #[inline(always)]
-fn cruise_over(
+fn cross(
     shape: PlainShape,
+    is_idle: bool,
     givens: &Givens,
     state: &mut State,
     report: &mut Report,
     motion: &SupportMotion,
     meshes: &mut MeshCache,
 ) -> Option<Bounds> {
-    let (&Givens { tuning, query, dt, .. }, ground) = (givens, state.mode.ground()?);
-    let (config, up, normal) = (&tuning.config, state.posture.up, ground.normal);
-    (is_uneventful(state, motion) && !may_slip(config, normal, up, motion)).then_some(())?;
+    let normal = state.mode.ground()?.normal;
+    let may_slip = may_slip(&givens.tuning.config, normal, state.posture.up, motion);
+    (is_uneventful(state, motion) && !may_slip).then_some(())?;
+    let (&Givens { tuning, query, dt, .. }, tick) = (givens, &intent::take(givens, state, None));
+    let (capsule, carry) = (tuning.capsule_in(&state.posture), motion.carry);
+    let walk = if is_idle { None } else { Some(steer(tick, &capsule, state, motion, normal)?) };
+    let along = walk.as_ref().map_or(Vector::ZERO, |walk| walk.along);
+    suits(shape, tick, motion).then_some(())?;
 
-    let (tick, mut velocity) = (&intent::take(givens, state, None), state.velocity);
-    let capsule = tuning.capsule_in(&state.posture);
-    let steered = steer_on_foot(&tick.intent, config, up, &motion.grip, &mut velocity, dt);
-    let (steered, longest) =
-        (locked(&capsule, steered), MAX_SUBSTEP_LENGTH * capsule.padded_radius);
-    (steered.travel.length_squared() <= longest * longest).then_some(())?;
-    let coasting = state.velocity.own * dt;
     let viewpoint = &mut Viewpoint::new(query, capsule, state.posture.base);
-    viewpoint.set_coasting(coasting);
-    let (carry, along) = (motion.carry, tilt_onto_plane(steered.travel, normal, up));
-    let is_mesh = matches!(shape, PlainShape::Mesh(_));
-    let is_steady = coasting.distance_squared(along) <= STEADY * STEADY * along.length_squared();
-    (is_steady && suits(shape, tick, motion)).then_some(())?;
+    viewpoint.set_coasting(state.velocity.own * dt);
     let (mut on_body, body) = (None, motion.body.as_ref());
     if let (Some(body), Some(attachment)) = (body, &state.mode.ground()?.attachment) {
         on_body = Some((&body.end.axes, anchor_after(attachment, body, carry, along)));
@@ -75,38 +83,51 @@ fn cruise_over(
     let ground = LoneGround { collider: motion.collider, shape, on_body, normal };
     let (rest, searched) = rest_on_lone_ground(viewpoint, meshes, &ground, [carry, along])?;
 
-    let last_walk = state.velocity.relative();
-    (state.velocity.own, state.velocity.is_knocked) =
-        (tilt_onto_plane(steered.velocity, rest.normal.into(), up), velocity.is_knocked);
-    state.near_wall = None;
-    state.jump.advance(false, &config.jump, dt);
-    turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
-    if is_mesh {
-        state.step_offset.absorb_step(
-            &capsule,
-            Vector::from(rest.position) - carry,
-            [normal, rest.normal.into()],
-        );
+    let (last_walk, mut anchored, mut part) =
+        (state.velocity.relative(), on_body.map(|on| on.1), None);
+    state.velocity.is_knocked = false;
+    if let Some(Walk { velocity, is_knocked, .. }) = walk {
+        state.velocity.own = tilt_onto_plane(velocity, rest.normal.into(), tick.up);
+        state.velocity.is_knocked = is_knocked;
     }
-    let mut anchored = on_body.map(|(_, target)| target);
-    if is_mesh && let (Some(body), Some(anchored)) = (body, &mut anchored) {
-        *anchored += body.end.to_local(Vector::from(rest.position) - (carry + along)).as_dvec3();
+    if !is_idle || tick.config.movement.lock_facing {
+        turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
     }
-    stay_on_ground(
-        state,
-        report,
-        motion,
-        &rest,
-        is_mesh.then_some(Part::Triangle(rest.triangle)),
-        anchored,
-    );
+    if let PlainShape::Mesh(_) = shape {
+        let moved = Vector::from(rest.position) - carry;
+        state.step_offset.absorb_step(&capsule, moved, [normal, rest.normal.into()]);
+        let lift = Vector::from(rest.position) - (carry + along);
+        anchored = body.zip(anchored).map(|(body, at)| at + body.end.to_local(lift).as_dvec3());
+        part = Some(Part::Triangle(rest.triangle));
+    }
+    stay_on_ground(state, report, motion, &rest, part, anchored);
     state.velocity.frame = capsule.apply_axis_lock(state.velocity.frame) + motion.collider_velocity;
+    state.near_wall = None;
+    state.jump.advance(false, &tick.config.jump, dt);
     state.step_offset.decay(capsule.tolerance, dt);
-    if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
+    if state.ground_load.is_some() || body.is_some_and(|body| body.is_dynamic) {
         load_ground(givens, state, report, motion, last_walk);
     }
     publish::send_changes(state, &mut report.events);
     Some(searched)
+}
+
+/// Steers over ground with this `normal`. It fails if the move needs substeps, or is not steady.
+#[inline(always)]
+fn steer(
+    tick: &TickContext,
+    capsule: &Capsule,
+    state: &State,
+    motion: &SupportMotion,
+    normal: Vector,
+) -> Option<Walk> {
+    let (&TickContext { config, up, dt, .. }, mut after) = (tick, state.velocity);
+    let steered = steer_on_foot(&tick.intent, config, up, &motion.grip, &mut after, dt);
+    let Steered { velocity, travel } = locked(capsule, steered);
+    let (along, squared) = (tilt_onto_plane(travel, normal, up), travel.length_squared());
+    let is_steady = along.distance_squared(state.velocity.own * dt) <= STEADY * STEADY * squared;
+    let is_short = squared <= (MAX_SUBSTEP_LENGTH * capsule.padded_radius).powi(2);
+    (is_steady && is_short).then_some(Walk { along, velocity, is_knocked: after.is_knocked })
 }
 
 /// Loads a dynamic support, over which the character had the velocity `last_walk`.
@@ -160,6 +181,9 @@ fn anchor_after(
     let displacement = body.ridden.displacement;
     // The test spares the usual rider a wait for the carry, which comes of a long calculation.
     let over_body = if carry == displacement { along } else { along + (carry - displacement) };
+    if over_body == Vector::ZERO {
+        return attachment.anchor.point;
+    }
     attachment.anchor.point + body.end.to_local(over_body).as_dvec3()
 }
 

@@ -89,6 +89,7 @@ impl Controls {
         self.input.crouch || self.presses.crouch
     }
 
+    #[inline(always)]
     pub fn is_moving(&self) -> bool {
         self.input.velocity.map_or(self.input.stick() != glamx::Vec2::ZERO, |v| v != Vector::ZERO)
     }

@@ -26,7 +26,7 @@ pub(crate) struct JumpState {
 
 impl JumpState {
     /// Lets `dt` pass, and says whether a jump is wanted now.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, is_pressed: bool, config: &JumpConfig, dt: f32) -> bool {
         let Self { coyote_timer, buffer_timer, jumped_timer, landed_timer, .. } = self;
         let timers = [coyote_timer, buffer_timer, jumped_timer, landed_timer];

@@ -52,18 +52,14 @@ pub(crate) enum CarryRule {
 }
 
 impl CarryRule {
-    #[inline]
-    pub fn of(body: BodyRef, is_followed: bool, rider: Rider) -> Self {
-        if !is_followed {
-            Self::Lift
-        } else if !body.is_dynamic() {
-            Self::Rigid
-        } else if body.max_extent() < rider.radius {
-            Self::Translation
-        } else if rider.is_walking && body.mass() < rider.mass {
-            Self::Feet(rider.radius)
-        } else {
-            Self::Rigid
+    /// Chooses the rule. The `rider` matters only on a dynamic body, and may be left out on others.
+    #[inline(always)]
+    pub fn of(body: BodyRef, is_followed: bool, rider: Option<Rider>) -> Self {
+        match rider.filter(|_| body.is_dynamic()) {
+            _ if !is_followed => Self::Lift,
+            Some(rider) if body.max_extent() < rider.radius => Self::Translation,
+            Some(rider) if rider.is_walking && body.mass() < rider.mass => Self::Feet(rider.radius),
+            _ => Self::Rigid,
         }
     }
 

@@ -104,15 +104,16 @@ impl Bearing {
             support.attachment.as_ref()?,
         );
         let (anchor, to_local) = (on.anchor.point.as_vec3(), on.pose.rotation.inverse());
-        let local_point = match CarryRule::of(body, support.is_followed, state.rider(tick.config)) {
-            CarryRule::Translation => center,
-            // A character that slips does not turn back with the body from its predicted pose.
-            _ if slip.is_some() => {
-                center + body.pose().rotation.inverse() * on.pose.rotation * (anchor - center)
-            }
-            CarryRule::Feet(depth) => anchor - to_local * tick.up * depth,
-            CarryRule::Rigid | CarryRule::Lift => anchor,
-        };
+        let local_point =
+            match CarryRule::of(body, support.is_followed, Some(state.rider(tick.config))) {
+                CarryRule::Translation => center,
+                // A character that slips does not turn back with the body from its predicted pose.
+                _ if slip.is_some() => {
+                    center + body.pose().rotation.inverse() * on.pose.rotation * (anchor - center)
+                }
+                CarryRule::Feet(depth) => anchor - to_local * tick.up * depth,
+                CarryRule::Rigid | CarryRule::Lift => anchor,
+            };
         let second = seam.map(|(near, seam)| {
             let (dynamic, surface) = locate(near, &seam.other);
             let own_rise = if dynamic.is_some() { 0.0 } else { surface.dot(tick.up) };

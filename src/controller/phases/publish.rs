@@ -83,7 +83,7 @@ pub fn send_events(
 }
 
 /// Sends the events for a change of mode or of platform.
-#[inline]
+#[inline(always)]
 pub fn send_changes(state: &mut State, events: &mut Events) {
     let now = Reported { mode: state.mode.kind(), platform: state.platform() };
     let old = std::mem::replace(&mut state.reported, now);

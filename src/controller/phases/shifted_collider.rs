@@ -20,7 +20,7 @@ pub(super) fn follow(
     dt: f32,
 ) {
     if let Some(Support { attachment: Some(on), is_followed, .. }) = state.mode.support_mut()
-        && !on.collider_pose.is_some_and(|old| is_same_pose(&old, pose))
+        && !matches!(&on.collider_pose, Some(old) if is_same_pose(old, pose))
         && let Some(old) = on.collider_pose.replace(*pose)
         && *is_followed
     {

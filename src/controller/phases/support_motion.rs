@@ -165,7 +165,7 @@ fn follow_body(
     events: &mut Events,
 ) -> Option<()> {
     let (platform, params) = (&config.platform, query.world.params);
-    let rider = state.rider(config);
+    let rider = body.is_dynamic().then(|| state.rider(config));
     let (is_holding, posture) = (state.mode.is_holding(), &mut state.posture);
     let support = state.mode.support_mut()?;
     support.is_followed = config.follows(&motion.surface, is_holding);
@@ -182,7 +182,7 @@ fn follow_body(
     let displacement = (destination - posture.base).as_vec3();
     let ridden =
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
-    let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), body.is_dynamic());
+    let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), rider.is_some());
     let on =
         motion.body.insert(SupportBody { ridden, rule, is_dynamic, end, anchored_facing: None });
     if teleported {

@@ -37,7 +37,7 @@ pub(super) fn velocity_under(
         && let Some(body) = nearby.body.and_then(|body| world.body(body))
     {
         let (rule, base) =
-            (CarryRule::of(body, is_followed, rider), near.to_world(contact.position));
+            (CarryRule::of(body, is_followed, Some(rider)), near.to_world(contact.position));
         velocity = rule.velocity(&nearby.motion, base, normal, capsule.up);
     }
     if nearby.surface.velocity != Vector::ZERO
