@@ -75,7 +75,6 @@ fn cross(
     suits(shape, tick, motion).then_some(())?;
 
     let viewpoint = &mut Viewpoint::new(query, capsule, state.posture.base);
-    viewpoint.set_coasting(state.velocity.own * dt);
     let (mut on_body, body) = (None, motion.body.as_ref());
     if let (Some(body), Some(attachment)) = (body, &state.mode.ground()?.attachment) {
         on_body = Some((&body.end.axes, anchor_after(attachment, body, carry, along)));

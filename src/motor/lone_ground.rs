@@ -44,8 +44,9 @@ pub(crate) fn rest_on_lone_ground(
     (viewpoint.carry, viewpoint.target) = (carry, carry + displacement);
     let (Viewpoint { query, capsule, target, .. }, collider) = (&*viewpoint, ground.collider);
     let reach = match ground.shape {
-        // A mesh is given the motor's own box, so that one patch of its cache serves them both.
-        PlainShape::Mesh(_) => viewpoint.reach_of_move(),
+        PlainShape::Mesh(_) => capsule
+            .swept_bounds(carry, *target)
+            .grown(Vec3A::from(capsule.up).abs() * capsule.max_lift()),
         _ => capsule.swept_bounds(carry, *target),
     };
     let searched = viewpoint.find_nothing_but(Some(collider.handle), &reach)?;
