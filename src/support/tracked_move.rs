@@ -54,7 +54,8 @@ impl LastMove {
     /// Lends this thread's last move. It is too large to be copied out in each tick.
     #[inline(always)]
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static LAST: RefCell<LastMove> = const { RefCell::new(LastMove { inputs: None, moved: None }) });
+        const NONE: LastMove = LastMove { inputs: None, moved: None };
+        thread_local!(static LAST: RefCell<LastMove> = const { RefCell::new(NONE) });
         LAST.with_borrow_mut(work)
     }
 

@@ -115,10 +115,11 @@ fn a_move_that_riders_share_changes_nothing_as_their_decks_turn_stop_and_telepor
     let bodies =
         [RigidBodyBuilder::kinematic_velocity_based, RigidBodyBuilder::kinematic_position_based];
     for (order, body) in ORDERS.into_iter().flat_map(|order| bodies.map(|body| (order, body))) {
-        // The two decks share a pose, and so differ only in what the edits give them.
+        // The two decks share a pose and a centre of mass, and so differ only in what the edits give them.
         let mut world = PhysicsWorld::new();
-        let halves = [-40.0, 0.0]
-            .map(|z| world.insert(body(), slab([-40.0, -1.0, z], [40.0, 0.0, z + 40.0])).0);
+        let halves = [-40.0, 0.0].map(|z| {
+            world.insert(body(), slab([-40.0, -1.0, z], [40.0, 0.0, z + 40.0]).density(0.0)).0
+        });
         assert_caches_change_nothing(order, world, |(world, _), tick| {
             for (index, &handle) in halves.iter().enumerate() {
                 let (deck, speed) =
@@ -223,17 +224,21 @@ fn a_sleeper_slides_once_its_slope_loses_its_friction() {
 
 #[test]
 fn the_way_that_a_collider_came_to_its_place_changes_nothing() {
-    let walk = |nudge: f32| {
-        let mut rig = Rig::new([0.0, 0.1, 0.0]);
+    let walk = |side: f32, nudge: f32| {
+        let mut rig = Rig::new([0.0, 0.4, 0.0]);
         rig.fixed(hills(0.3));
-        let beam = rig.fixed(slab([-1.0, -1.0, 0.38], [19.0, 1.0, 0.6]));
-        let place = rig.world.colliders[beam].translation();
-        for offset in [nudge, 0.0] {
-            rig.world.colliders[beam].set_translation(place - Vector::Z * offset);
-            rig.world.step();
-        }
+        let place = v(0.0, 1.2, side + 0.5);
+        let beam = rig
+            .fixed(ColliderBuilder::cuboid(30.0, 0.2, 0.5).translation(place + Vector::Z * nudge));
+        rig.world.step();
+        rig.world.colliders[beam].set_translation(place);
+        rig.settle();
         rig.go(Vector::X, 3.0);
-        rig.run(4.0).position
+        rig.run(4.0);
+        rig.position_f64()
     };
-    assert_eq!(walk(0.035), walk(0.0));
+    // The beam is never touched, but is within the margin that the broad phase adds to its box.
+    for side in [0.34, 0.35, 0.36, 0.38, 0.4] {
+        assert_eq!(walk(side, 0.035), walk(side, 0.0));
+    }
 }

@@ -177,8 +177,7 @@ fn follow_body(
     if body.is_character {
         stay_on_head(&mut state.velocity.frame, &body_motion, posture.up, config, params.dt)?;
     }
-    let anchor = attachment.anchor;
-    let destination = anchor.world_point(&end.pose);
+    let (anchor, destination) = (attachment.anchor, attachment.anchor.world_point(&end.pose));
     let displacement = (destination - posture.base).as_vec3();
     let ridden =
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
@@ -260,7 +259,8 @@ fn stay_on_head(
 }
 
 /// Moves the attachment on by the motion of `body`, unless that is not finite, and returns the
-/// motion with its velocity smoothed. `frame` is the velocity that the character has from its support so far.
+/// motion with its velocity smoothed. `frame` is the velocity that the character has from its
+/// support so far.
 #[inline(always)]
 fn track<'a>(
     attachment: &mut Attachment,

@@ -179,12 +179,11 @@ impl<'a> Hull<'a> {
     ) -> Option<Separation> {
         let (mut nearest, mut least) = (None, f32::INFINITY);
         for first in (0..count).step_by(4) {
-            let mut ends = [[Vec3A::ZERO; 4]; 2];
-            for lane in 0..4 {
-                let [from, to] = edge((first + lane).min(count - 1));
-                (ends[0][lane], ends[1][lane]) = (self.point(from).into(), self.point(to).into());
-            }
-            let (from, to) = (VectorX4::new(ends[0]), VectorX4::new(ends[1]));
+            let lane = |lane: usize| edge((first + lane).min(count - 1));
+            let [p, q, r, s] = [lane(0), lane(1), lane(2), lane(3)];
+            let at = |index: u32| Vec3A::from(self.point(index));
+            let ends = |end: usize| VectorX4::new([at(p[end]), at(q[end]), at(r[end]), at(s[end])]);
+            let (from, to) = (ends(0), ends(1));
             let (on_core, on_edge) = closest_pair(from, to - from, base, core);
             if on_core.distance_squared(on_edge) < least {
                 (nearest, least) = (Some((on_core, on_edge)), on_core.distance_squared(on_edge));
