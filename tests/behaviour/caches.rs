@@ -122,16 +122,21 @@ fn a_move_that_riders_share_changes_nothing_as_their_decks_turn_stop_and_telepor
         });
         assert_caches_change_nothing(order, world, |(world, _), tick| {
             for (index, &handle) in halves.iter().enumerate() {
-                let (deck, speed) =
-                    (&mut world.bodies[handle], ((tick / 90 + index * (tick / 200)) % 3) as f32);
+                // The decks first part just after all the riders have landed.
+                let speed = ((tick / 90 + index * usize::from(tick > 27)) % 3) as f32;
+                let (deck, linear, angular) =
+                    (&mut world.bodies[handle], Vector::X * speed, Vector::Y * 0.1);
                 if tick == 300 {
                     deck.set_translation(deck.translation() + Vector::X * 3.0, true);
                 }
-                deck.set_linvel(Vector::X * speed, true);
-                deck.set_angvel(Vector::Y * 0.1, true);
-                deck.set_next_kinematic_position(
-                    Pose::new(Vector::X * speed * DT, Vector::Y * 0.1 * DT) * *deck.position(),
-                );
+                if deck.body_type() == RigidBodyType::KinematicPositionBased {
+                    deck.set_next_kinematic_position(
+                        Pose::new(linear * DT, angular * DT) * *deck.position(),
+                    );
+                } else {
+                    deck.set_linvel(linear, true);
+                    deck.set_angvel(angular, true);
+                }
             }
         });
     }
