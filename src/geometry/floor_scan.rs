@@ -4,7 +4,7 @@ use glamx::Vec4;
 use parry3d::math::Vector;
 
 use super::cast_shape::CastShape;
-use super::piece::PartIndex;
+use super::part_index::PartIndex;
 use super::triangle_batch::FourTriangles;
 use super::triangle_x4::PlaneX4;
 use super::vector_x4::{VectorX4, min_lane};

@@ -6,6 +6,7 @@ use parry3d::math::Vector;
 use super::bounds::Bounds;
 use super::cast_shape::{CastShape, SweptShape};
 use super::distance::triangle::Triangle;
+use super::part_index::PartIndex;
 use super::plane_solver::Plane;
 use super::primitive::Primitive;
 use super::separating_plane::SeparatingPlane;
@@ -13,15 +14,6 @@ use super::separation::Separation;
 use super::triangle_batch::FourTriangles;
 use super::vector_x4::VectorX4;
 use crate::math::Bound;
-
-/// The caller's number for one part of a shape that has several, such as a triangle of a mesh.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PartIndex(pub u32);
-
-impl PartIndex {
-    /// The index of a piece that is its whole shape.
-    pub const WHOLE: Self = Self(u32::MAX);
-}
 
 /// A primitive with a rounded border.
 pub(crate) struct Piece {

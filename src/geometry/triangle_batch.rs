@@ -2,7 +2,7 @@
 
 use glamx::Vec3A;
 
-use super::piece::PartIndex;
+use super::part_index::PartIndex;
 use super::shape_frame::{ShapeFrame, TrianglePlacer, Vertices};
 use super::triangle_x4::TriangleX4;
 use super::vector_x4::VectorX4;

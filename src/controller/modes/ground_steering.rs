@@ -75,7 +75,7 @@ impl Wish {
 
 /// Says whether the feet may slip on ground with this `normal`, which makes `motion`.
 #[inline(always)]
-pub(in crate::controller) fn may_slip(
+pub fn may_slip(
     config: &CharacterConfig,
     normal: Vector,
     up: Vector,
@@ -87,7 +87,7 @@ pub(in crate::controller) fn may_slip(
 
 /// Steers on ground that holds the feet.
 #[inline(always)]
-pub(in crate::controller) fn steer_on_foot(
+pub fn steer_on_foot(
     intent: &Intent,
     config: &CharacterConfig,
     up: Vector,
@@ -132,10 +132,7 @@ fn steer_slipping(
 }
 
 #[inline(always)]
-pub(in crate::controller) fn locked(
-    capsule: &Capsule,
-    Steered { velocity, travel }: Steered,
-) -> Steered {
+pub fn locked(capsule: &Capsule, Steered { velocity, travel }: Steered) -> Steered {
     Steered { velocity: capsule.apply_axis_lock(velocity), travel: capsule.apply_axis_lock(travel) }
 }
 

@@ -51,10 +51,7 @@ struct Facing<'a> {
 
 /// Returns the height of `point` over a face of the hull, and that face's normal. There is no such
 /// face if the point is beyond an edge or inside the hull.
-pub(in crate::geometry) fn height_over_face(
-    shape: &ConvexPolyhedron,
-    point: Vector,
-) -> Option<(f32, Vector)> {
+pub(crate) fn height_over_face(shape: &ConvexPolyhedron, point: Vector) -> Option<(f32, Vector)> {
     let hull = Hull { shape, origin: point };
     let face = hull.farthest_face(Vector::ZERO, Vector::ZERO)?;
     hull.is_over(&face, Vector::ZERO)?.then_some((face.distance, face.normal))
