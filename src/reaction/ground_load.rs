@@ -158,6 +158,12 @@ impl LoadImpulse {
         let speed = ground.velocity.dot(grade);
         let (now, soon) = (unheld(speed), unheld(coming.dot(grade)));
         let unheld = fraction * if speed < 0.0 { now.at_most(soon) } else { now.at_least(soon) };
+        // Where the ground would slide under the load's push so as to lift it, no finite impulse may
+        // exist, as in Painlevé's paradox. The feet then hold less, until the push lifts nothing.
+        let yielding = ground.response * (self.up + grade * fraction);
+        let (to_weight, to_slope) = (yielding.dot(self.up), yielding.dot(grade));
+        let is_lifting = to_weight + to_slope * unheld < 0.0 && to_slope > 0.0;
+        let unheld = if is_lifting { (-to_weight / to_slope).at_most(fraction) } else { unheld };
         let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
         Carrier {
             velocity: velocity - unfollowed * (ground.velocity - frame),

@@ -16,13 +16,19 @@ fn energy(rig: &Rig) -> f32 {
 }
 
 /// Puts the character down at `offset` from the top of a round `radius` about `center`, and requires
-/// that the energy then never grows by more than would lift the character by 5 cm.
-fn stays_passive(mut rig: Rig, center: Vector, radius: f32, offset: f32) {
+/// that it stays passive for 20 s.
+fn stays_passive(rig: Rig, center: Vector, radius: f32, offset: f32) {
     let height = ((radius + REACH).powi(2) - offset * offset).sqrt();
-    rig.teleport(center + v(offset, height + 0.6, 0.0)).unwrap();
+    stays_passive_from(rig, center + v(offset, height + 0.6, 0.0), 20.0);
+}
+
+/// Drops the character from `place`, and requires that for some `seconds` the energy never grows by
+/// more than would lift the character by 5 cm.
+fn stays_passive_from(mut rig: Rig, place: Vector, seconds: f32) {
+    rig.teleport(place).unwrap();
     rig.world.step();
     let (start, mut most) = (energy(&rig), 0.0_f32);
-    rig.watch(20.0, |rig, _, _| most = most.max(energy(rig) - start));
+    rig.watch(seconds, |rig, _, _| most = most.max(energy(rig) - start));
     assert!(most < 0.05 * G * rig.config().mass, "it gained {most} J");
 }
 
@@ -80,6 +86,24 @@ fn a_light_ball_that_is_barely_gripped_does_not_carry_its_rider_uphill() {
             let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * radius);
             rig.body(ball, [ColliderBuilder::ball(radius).mass(mass)]);
             stays_passive(rig, Vector::Y * radius, radius, 0.5 * radius);
+        }
+    }
+}
+
+#[test]
+fn a_light_swing_that_is_barely_gripped_never_takes_a_kick_from_an_idle_rider() {
+    for (mass, length) in [(5.0, 2.4), (5.5, 2.9), (6.5, 2.2), (8.0, 2.0)] {
+        for offset in [0.3, 0.35, 0.4, 0.45, 0.5] {
+            println!("{mass} kg on {length} m, {offset} off");
+            let mut rig =
+                Rig::on_floor().rate(144.0).tuned(|config| config.platform_grip_factor = 0.05);
+            let seat = RigidBodyBuilder::dynamic().translation(Vector::Y);
+            let seat = rig.body(seat, [ColliderBuilder::cuboid(1.0, 0.05, 1.0).mass(mass)]);
+            let beam =
+                rig.body(RigidBodyBuilder::fixed().translation(Vector::Y * (1.0 + length)), []);
+            let hinge = RevoluteJointBuilder::new(Vector::Z).local_anchor2(Vector::Y * length);
+            rig.world.insert_impulse_joint(beam, seat, hinge);
+            stays_passive_from(rig, v(offset, 2.3, 0.0), 5.0);
         }
     }
 }
