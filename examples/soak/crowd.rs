@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use fastrand::Rng;
+use glamx::DVec3;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, MovementInput, Snapshot, StepOrder, step_all, step_all_with};
 
@@ -230,10 +231,7 @@ impl Crowd {
     fn gap(&self, at: &[Snapshot], pair: [usize; 2]) -> f64 {
         let radii: f32 =
             pair.map(|index| self.characters[index].config().capsule_radius).iter().sum();
-        let [one, other] = pair.map(|index| &at[index]);
-        let apart = one.position.as_dvec3() - other.position.as_dvec3();
-        let height = apart.y.abs() - f64::from(one.half_height + other.half_height);
-        apart.with_y(height.max(0.0)).length() - f64::from(radii)
+        apart(&at[pair[0]], &at[pair[1]]).length() - f64::from(radii)
     }
 
     /// Requires that characters which only their own moves bring together neither overlap nor move
@@ -245,24 +243,38 @@ impl Crowd {
         now: &[Snapshot],
     ) -> Option<String> {
         let gap = |other: usize| self.gap(now, [index, other]);
-        let mut others = (0..now.len()).filter(|&other| other != index);
+        let others = (0..now.len()).filter(|&other| other != index);
         if let Some(other) = others.clone().find(|&other| gap(other) < -self.margin) {
             return Some(format!(
                 "characters {index} and {other} overlap by {:.1} mm",
                 -1e3 * gap(other)
             ));
         }
-        let (was, moved) = (&before[index], now[index].position.distance(before[index].position));
+        let was = &before[index];
         let stands_firm = self.members[index].role == Role::Idle
             && self.characters[index].config().characters == Default::default()
             && was.is_on_ground
             && !(was.is_on_platform || was.is_moving || was.is_crouching)
             && was.linear_velocity == Vector::ZERO
             && !now[index].just_jumped;
-        // It may also move because one that it leaned on has left, and is then touched by none.
+        // It may also slide off a slope because one that it leaned on has left. It is then touched by
+        // none, or it sinks and gives way to none of those that still touch it.
         let skin = f64::from(self.characters[index].config().skin) - self.margin;
-        let is_touched = others.any(|other| self.gap(before, [index, other]) < skin);
-        (stands_firm && is_touched && f64::from(moved) > self.margin)
-            .then(|| format!("idle character {index} is shoved by {moved} m"))
+        let shift = now[index].position.as_dvec3() - was.position.as_dvec3();
+        let gives_way = |other: usize| {
+            shift.dot(apart(was, &before[other]).normalize_or_zero()) > 0.5 * self.margin
+        };
+        let is_shoved = others
+            .filter(|&other| self.gap(before, [index, other]) < skin)
+            .any(|other| shift.y > -0.5 * shift.length() || gives_way(other));
+        (stands_firm && is_shoved && shift.length() > self.margin)
+            .then(|| format!("idle character {index} is shoved by {:.1} mm", 1e3 * shift.length()))
     }
+}
+
+/// Returns the shortest vector to the axis of `one` capsule from that of the `other`.
+fn apart(one: &Snapshot, other: &Snapshot) -> DVec3 {
+    let centers = one.position.as_dvec3() - other.position.as_dvec3();
+    let height = centers.y.abs() - f64::from(one.half_height + other.half_height);
+    centers.with_y(height.max(0.0).copysign(centers.y))
 }

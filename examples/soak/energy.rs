@@ -1,5 +1,7 @@
 //! An episode of an idle character on loose bodies and joints, in which energy must never grow.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
@@ -20,15 +22,16 @@ const LASTING_TICKS: usize = 3;
 /// By how much the energy may exceed an earlier peak, as the height in metres by which it would lift
 /// the character. It is a tenth of the energy that the character has when it stands on the floor.
 const ALLOWED_LIFT: f64 = 0.09;
+/// How many ticks before a gain the character is taken away, to see whether Rapier makes the same gain
+/// alone. With fewer, the bodies could still hold a kick from the character that has yet to show.
+const CONTROL_LEADS: RangeInclusive<u64> = 6..=10;
 
 /// Plays `ticks` ticks, on one contraption after another.
 pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<Option<Failure>> {
     for first in (0..ticks).step_by(TRIAL_TICKS as usize) {
-        let mut trial = Trial::new(rng)?;
+        let (seed, mut trial) = (rng.clone(), Trial::new(rng)?);
         for tick in first + 1..=ticks.min(first + TRIAL_TICKS) {
             let (lift, now) = (trial.tick()?, trial.character.snapshot());
-            (tally.idle_ticks, tally.highest_lift) =
-                (tally.idle_ticks + 1, tally.highest_lift.max(lift));
             if trace {
                 let (mode, feet, velocity) = (now.mode, now.foot_position, now.linear_velocity);
                 println!(
@@ -36,6 +39,12 @@ pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<
                     now.stand_body
                 );
             }
+            if lift > ALLOWED_LIFT && lift_without_character(&seed, tick - first)? >= lift {
+                tally.spoiled_trials += 1;
+                break;
+            }
+            (tally.idle_ticks, tally.highest_lift) =
+                (tally.idle_ticks + 1, tally.highest_lift.max(lift));
             if !now.linear_velocity.is_finite() || lift > ALLOWED_LIFT {
                 let name = trial.scene.name;
                 let what = format!("energy for a lift of {lift:.3} m is made on a {name}");
@@ -44,6 +53,44 @@ pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<
         }
     }
     Ok(None)
+}
+
+/// Replays the trial of `seed` with the character taken away shortly before `tick`, and returns the
+/// greatest lift for which the bodies then make energy by themselves. Rapier can throw a heavy box back
+/// faster than it came, when it lands on a stop with a light plank under it.
+fn lift_without_character(seed: &Rng, tick: u64) -> Result<f64> {
+    let mut most = 0.0_f64;
+    for lead in CONTROL_LEADS.filter(|&lead| lead < tick) {
+        let mut trial = Trial::new(&mut seed.clone())?;
+        (0..tick - lead).try_for_each(|_| trial.tick().map(drop))?;
+        let world = &mut trial.scene.world;
+        trial.character.detach_body(world);
+        let step = |_| {
+            world.step();
+            energy_of_bodies(world)
+        };
+        let energies: Vec<f64> = (0..lead + LASTING_TICKS as u64).map(step).collect();
+        let weight = f64::from(trial.character.config().mass * -world.gravity.y);
+        for ticks in energies.windows(LASTING_TICKS) {
+            most = most.max((lasting(ticks) - energies[0]) / weight);
+        }
+    }
+    Ok(most)
+}
+
+/// Returns the kinetic and potential energy of the dynamic bodies.
+fn energy_of_bodies(world: &PhysicsWorld) -> f64 {
+    let dynamic = world.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+    let energy = |body: &RigidBody| {
+        f64::from(body.kinetic_energy())
+            - f64::from(body.mass() * body.center_of_mass().y) * f64::from(world.gravity.y)
+    };
+    dynamic.map(energy).sum()
+}
+
+/// Returns the energy that has lasted through all of several `ticks`.
+fn lasting(ticks: &[f64]) -> f64 {
+    ticks.iter().copied().fold(f64::MAX, f64::min)
 }
 
 struct Trial {
@@ -99,13 +146,7 @@ impl Trial {
             character.step(world, dt)?;
         }
         world.step();
-        let dynamic = world.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
-        let of_bodies: f64 = dynamic
-            .map(|body| {
-                f64::from(body.kinetic_energy())
-                    + f64::from(body.mass() * body.center_of_mass().y) * gravity
-            })
-            .sum();
+        let of_bodies = energy_of_bodies(world);
         if self.order == StepOrder::AfterWorld {
             character.step(world, dt)?;
         }
@@ -127,7 +168,6 @@ impl Trial {
         }
         self.recent.rotate_left(1);
         self.recent[LASTING_TICKS - 1] = energy;
-        let lasting = self.recent.into_iter().min_by(f64::total_cmp).unwrap_or(energy);
-        Ok(((lasting - self.lowest_peak) / (mass * gravity)).clamp(0.0, f64::MAX))
+        Ok(((lasting(&self.recent) - self.lowest_peak) / (mass * gravity)).clamp(0.0, f64::MAX))
     }
 }
