@@ -21,6 +21,9 @@ use crate::math::Bound;
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
 /// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.
 const JOINTED_ALLOWANCE: f32 = 2.0;
+/// The most that slipping ground may rise under the load's push, as a fraction of the speed that the
+/// push gives the load. At 1 the push is infinite. Near 0 the limit acts so often that it pumps a swing.
+const MAX_SELF_LIFT: f32 = 0.5;
 
 /// The point mass that a character puts on dynamic ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,8 +101,8 @@ impl LoadImpulse {
                 .filter(|ground| self.wake || !ground.is_sleeping)
         };
         if let Some(second) = &self.second {
-            let Some(first) =
-                read(world, buffers).map(|ground| self.carrier(&ground, ground.velocity))
+            let Some(first) = read(world, buffers)
+                .map(|ground| self.carrier(&ground, ground.velocity, weight.mass))
             else {
                 return;
             };
@@ -114,11 +117,11 @@ impl LoadImpulse {
             load.rebound += rise - load.velocity.dot(up);
             load.rebound = load.rebound.clamp(-max_change, max_change);
         }
-        let mut carrier = self.carrier(&ground, ground.velocity);
+        let mut carrier = self.carrier(&ground, ground.velocity, weight.mass);
         let lag = carrier.velocity + up * load.rebound - falling;
         if self.slip.is_some() {
             let tried = carrier.transmission * self.solve(&carrier, lag, load.vertical_mass);
-            carrier = self.carrier(&ground, ground.velocity - ground.response * tried);
+            carrier = self.carrier(&ground, ground.velocity - ground.response * tried, weight.mass);
         }
         let mut impulse = self.solve(&carrier, lag, load.vertical_mass);
         // Feet can only push, so ground that drops faster than gravity leaves the load falling.
@@ -140,8 +143,9 @@ impl LoadImpulse {
         }
     }
 
-    /// Describes the `ground`, which will have about the velocity `coming` in the world's next step.
-    fn carrier(&self, ground: &ImpulsePoint, coming: Vector) -> Carrier {
+    /// Describes the `ground` under a load of this `mass`. The ground will have about the velocity
+    /// `coming` in the world's next step.
+    fn carrier(&self, ground: &ImpulsePoint, coming: Vector, mass: f32) -> Carrier {
         let velocity = ground.velocity + self.walk_velocity;
         let Some(Slip { fraction, frame, grade, descent }) = self.slip else {
             return Carrier { velocity, transmission: Mat3::IDENTITY, response: ground.response };
@@ -159,11 +163,11 @@ impl LoadImpulse {
         let (now, soon) = (unheld(speed), unheld(coming.dot(grade)));
         let unheld = fraction * if speed < 0.0 { now.at_most(soon) } else { now.at_least(soon) };
         // Where the ground would slide under the load's push so as to lift it, no finite impulse may
-        // exist, as in Painlevé's paradox. The feet then hold less, until the push lifts nothing.
-        let yielding = ground.response * (self.up + grade * fraction);
-        let (to_weight, to_slope) = (yielding.dot(self.up), yielding.dot(grade));
-        let is_lifting = to_weight + to_slope * unheld < 0.0 && to_slope > 0.0;
-        let unheld = if is_lifting { (-to_weight / to_slope).at_most(fraction) } else { unheld };
+        // exist, as in Painlevé's paradox. Close to that, the feet hold less.
+        let yielding = ground.response * (self.up + grade * fraction) * mass;
+        let (spare, per_unheld) = (yielding.dot(self.up) + MAX_SELF_LIFT, yielding.dot(grade));
+        let is_jamming = spare + per_unheld * unheld < 0.0 && per_unheld > 0.0;
+        let unheld = if is_jamming { (-spare / per_unheld).at_most(fraction) } else { unheld };
         let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
         Carrier {
             velocity: velocity - unfollowed * (ground.velocity - frame),

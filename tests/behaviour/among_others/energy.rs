@@ -90,20 +90,33 @@ fn a_light_ball_that_is_barely_gripped_does_not_carry_its_rider_uphill() {
     }
 }
 
+/// Hangs a seat of this `mass` on a rope of this `length`, for a character that barely grips it.
+fn slippery_swing(rate: f32, mass: f32, length: f32) -> Rig {
+    let mut rig = Rig::on_floor().rate(rate).tuned(|config| config.platform_grip_factor = 0.05);
+    let seat = RigidBodyBuilder::dynamic().translation(Vector::Y);
+    let seat = rig.body(seat, [ColliderBuilder::cuboid(1.0, 0.05, 1.0).mass(mass)]);
+    let beam = rig.body(RigidBodyBuilder::fixed().translation(Vector::Y * (1.0 + length)), []);
+    let hinge = RevoluteJointBuilder::new(Vector::Z).local_anchor2(Vector::Y * length);
+    rig.world.insert_impulse_joint(beam, seat, hinge);
+    rig
+}
+
 #[test]
 fn a_light_swing_that_is_barely_gripped_never_takes_a_kick_from_an_idle_rider() {
     for (mass, length) in [(5.0, 2.4), (5.5, 2.9), (6.5, 2.2), (8.0, 2.0)] {
         for offset in [0.3, 0.35, 0.4, 0.45, 0.5] {
             println!("{mass} kg on {length} m, {offset} off");
-            let mut rig =
-                Rig::on_floor().rate(144.0).tuned(|config| config.platform_grip_factor = 0.05);
-            let seat = RigidBodyBuilder::dynamic().translation(Vector::Y);
-            let seat = rig.body(seat, [ColliderBuilder::cuboid(1.0, 0.05, 1.0).mass(mass)]);
-            let beam =
-                rig.body(RigidBodyBuilder::fixed().translation(Vector::Y * (1.0 + length)), []);
-            let hinge = RevoluteJointBuilder::new(Vector::Z).local_anchor2(Vector::Y * length);
-            rig.world.insert_impulse_joint(beam, seat, hinge);
-            stays_passive_from(rig, v(offset, 2.3, 0.0), 5.0);
+            stays_passive_from(slippery_swing(144.0, mass, length), v(offset, 2.3, 0.0), 5.0);
+        }
+    }
+}
+
+#[test]
+fn an_idle_rider_does_not_pump_a_swing_that_it_barely_grips() {
+    for (mass, length) in [(8.0, 2.5), (15.0, 3.0), (25.0, 4.0), (40.0, 2.0)] {
+        for offset in [0.4, 0.6, 0.8] {
+            println!("{mass} kg on {length} m, {offset} off");
+            stays_passive_from(slippery_swing(60.0, mass, length), v(offset, 2.0, 0.0), 20.0);
         }
     }
 }
