@@ -89,6 +89,8 @@ mod manual {
     pages! {
         readme: "README.md",
         getting_started: "docs/getting-started.md",
+        tutorial: "docs/tutorial.md",
+        tuning: "docs/tuning.md",
         walking: "docs/walking.md",
         platforms: "docs/platforms.md",
         platform_recipes: "docs/platform-recipes.md",
