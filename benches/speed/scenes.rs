@@ -123,7 +123,7 @@ pub fn from_file(path: &Path, count: usize, seed: u64) -> Result<Scene> {
 
     let (world, config, mut rng) =
         (scene.rapier_world(), CharacterConfig::default(), Rng::with_seed(seed));
-    let floors = Floors::new(&level.triangles, config.slope_max_angle);
+    let floors = Floors::new(&level, config.slope_max_angle);
     let mut probe = CharacterController::new(config, Vector::ZERO)?;
     for _ in 0..count {
         floors.place(&mut probe, &world, &mut rng)?;

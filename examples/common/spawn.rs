@@ -5,6 +5,8 @@ use fastrand::Rng;
 use sealegs::CharacterController;
 use sealegs::rapier3d::prelude::*;
 
+use crate::files::Level;
+
 /// How many places are tried before a level is declared to have no room.
 const TRIES: usize = 5000;
 
@@ -12,13 +14,15 @@ const TRIES: usize = 5000;
 pub struct Floors {
     /// Each triangle comes with the total area of itself and of all those before it.
     triangles: Vec<([Vector; 3], f32)>,
+    /// What to tell the user if a character finds no room.
+    advice: String,
 }
 
 impl Floors {
-    pub fn new(triangles: &[[Vector; 3]], slope_max_angle: f32) -> Self {
+    pub fn new(level: &Level, slope_max_angle: f32) -> Self {
         let floors = |either_side: bool| {
             let mut total = 0.0;
-            let walkable = triangles.iter().filter_map(move |&[a, b, c]| {
+            let walkable = level.triangles.iter().filter_map(move |&[a, b, c]| {
                 let area = (b - a).cross(c - a);
                 let upward = if either_side { area.y.abs() } else { area.y };
                 (upward > area.length() * slope_max_angle.cos()).then(|| {
@@ -30,7 +34,8 @@ impl Floors {
         };
         // The winding tells floors from the tops of ceilings, in a file that has it right.
         let wound_up = floors(false);
-        Self { triangles: if wound_up.is_empty() { floors(true) } else { wound_up } }
+        let triangles = if wound_up.is_empty() { floors(true) } else { wound_up };
+        Self { triangles, advice: level.advice() }
     }
 
     /// Teleports `character` to just above a random floor where it fits.
@@ -41,7 +46,7 @@ impl Floors {
         rng: &mut Rng,
     ) -> Result<()> {
         let Some(&(_, total)) = self.triangles.last() else {
-            bail!("the level has no walkable floor; is +Y up?")
+            bail!("the character has no floor to walk on. {}", self.advice)
         };
         let config = character.config();
         let lift = Vector::Y * (config.capsule_half_height + 1.6 * config.capsule_radius);
@@ -54,6 +59,6 @@ impl Floors {
                 return Ok(character.teleport(position)?);
             }
         }
-        bail!("the character fits nowhere on the level's floors; are its units metres?")
+        bail!("the character finds no room on any floor. {}", self.advice)
     }
 }

@@ -73,7 +73,7 @@ impl Stage {
             let mut arena = Arena::default();
             let collider = arena.world.colliders.insert(level.collider()?);
             let bottom = arena.world.colliders[collider].compute_aabb().mins.y - 3.0;
-            let floors = Floors::new(&level.triangles, CharacterConfig::default().slope_max_angle);
+            let floors = Floors::new(&level, CharacterConfig::default().slope_max_angle);
             stage.shared = Some(Set { floors: Some((floors, bottom)), ..stage.set(arena) });
         }
         Ok(stage)

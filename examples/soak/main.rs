@@ -36,6 +36,7 @@ const MOST_PRINTED: u64 = 12;
 
 /// Soaks the controller in generated closed levels with movers, or in a level of your own.
 #[derive(Parser)]
+#[command(mut_group("Units", |group| group.requires("level")))]
 struct Options {
     /// How many ticks to run in all.
     #[arg(long, default_value_t = 10_000_000)]
@@ -46,6 +47,8 @@ struct Options {
     /// An OBJ, glTF or GLB level to use instead of generated ones.
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    #[command(flatten)]
+    units: files::Units,
     /// Plays only one kind of episode. Otherwise one in eight has a crowd, and one loose bodies.
     #[arg(long, value_name = "KIND", conflicts_with = "level")]
     only: Option<Cast>,
@@ -71,6 +74,10 @@ fn main() -> ExitCode {
 /// Returns the number of episodes that failed.
 fn soak(options: &Options) -> Result<u64> {
     let level = options.level.as_deref().map(files::Level::load).transpose()?;
+    let level = level.map(|level| level.in_metres(options.units)).transpose()?;
+    if let Some(vast) = level.as_ref().filter(|level| level.is_vast()) {
+        eprintln!("note: {}", vast.advice());
+    }
     let mut stage = Stage::new(level, options.offset)?;
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left")?;
@@ -86,7 +93,7 @@ fn soak(options: &Options) -> Result<u64> {
             failures += 1;
             if failures <= MOST_PRINTED {
                 let scene = match &options.level {
-                    Some(path) => format!("--level {path:?}"),
+                    Some(path) => format!("--level {path:?} {}", options.units),
                     None => format!("--only {cast:?}").to_lowercase(),
                 };
                 let replay = format!(

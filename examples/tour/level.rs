@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressStyle};
 use sealegs::CharacterConfig;
 use sealegs::rapier3d::prelude::*;
 
-use crate::files::Level;
+use crate::files::{Level, Units};
 use crate::judge::Judge;
 use crate::navmesh::Navmesh;
 use crate::route::{Grounds, Style, Trouble, Walked};
@@ -41,6 +41,8 @@ struct Arrivals {
 
 pub struct Visit {
     pub level: Level,
+    /// The units of the level's file, in which troubles are also located.
+    pub units: Units,
     pub bounds: Aabb,
     pub drawn: Vec<Walked>,
     pub spots: Vec<Spot>,
@@ -86,9 +88,9 @@ pub fn visit(level: Level, config: &CharacterConfig, routes: usize, seed: u64) -
         let mut tries = (0..TRIES).filter_map(|_| {
             grounds.walk(&navmesh.random_corridor(&mut rng)?, style, speed).transpose()
         });
-        let walked =
-            tries.next().ok_or(anyhow::anyhow!("the character stands nowhere in the level"));
-        visit.add(index, walked??, SAME_PLACE * config.capsule_radius);
+        let no_room = || format!("the character finds no room to stand. {}", visit.level.advice());
+        let walked = tries.next().with_context(no_room)??;
+        visit.add(index, walked, SAME_PLACE * config.capsule_radius);
     }
     progress.finish_and_clear();
     visit.spots.sort_by_key(|spot| std::cmp::Reverse(spot.routes));
@@ -99,6 +101,7 @@ impl Visit {
     fn new(level: Level, bounds: Aabb, area: f32) -> Self {
         Self {
             level,
+            units: Units::METRES,
             bounds,
             drawn: Vec::new(),
             spots: Vec::new(),
@@ -159,12 +162,9 @@ pub fn kind(trouble: Trouble) -> &'static str {
 
 impl fmt::Display for Visit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ([x, y, z], count) = (self.bounds.extents().to_array(), self.level.triangles.len());
+        let (size, count) = (self.level.size(), self.level.triangles.len());
         let Self { hugging, middle, area, .. } = self;
-        writeln!(
-            f,
-            "{count} triangles, {x:.1} by {z:.1} m and {y:.1} m high, with {area:.0} m² to walk on"
-        )?;
+        writeln!(f, "{count} triangles, {size}, with {area:.0} m² to walk on")?;
         writeln!(
             f,
             "{} of {} routes along the walls arrived, and {} of {} down the middle",
@@ -178,10 +178,12 @@ impl fmt::Display for Visit {
         for (number, spot) in (1..).zip(&self.spots) {
             let [x, y, z] = spot.feet.to_array();
             let (kind, routes) = (kind(spot.trouble), spot.routes);
-            write!(
-                f,
-                "{number:>3}. {kind:<5} at ({x:.2}, {y:.2}, {z:.2}), on {routes} of the routes: it "
-            )?;
+            write!(f, "{number:>3}. {kind:<5} at ({x:.2}, {y:.2}, {z:.2})")?;
+            if self.units != Units::METRES {
+                let [x, y, z] = self.units.revert(spot.feet).to_array();
+                write!(f, ", or ({x:.2}, {y:.2}, {z:.2}) in the file")?;
+            }
+            write!(f, ", on {routes} of the routes: it ")?;
             match spot.trouble {
                 Trouble::Stuck => writeln!(f, "could get no farther"),
                 Trouble::Fell => writeln!(f, "fell off its route"),

@@ -8,6 +8,7 @@ mod draw;
 #[path = "../common/exit.rs"]
 mod exit;
 #[path = "../common/files/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only the playground reads files from memory")]
 mod files;
 #[path = "../common/judge.rs"]
 mod judge;
@@ -21,6 +22,7 @@ mod trials;
 #[path = "../common/walker.rs"]
 mod walker;
 
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -30,10 +32,13 @@ use sealegs::CharacterConfig;
 
 /// Drives a character over the built-in course, or finds where one gets stuck in your level.
 #[derive(Parser)]
+#[command(mut_group("Units", |group| group.requires("level")))]
 struct Options {
-    /// An OBJ, glTF or GLB level, in metres with +Y up.
+    /// An OBJ, glTF or GLB level.
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    #[command(flatten)]
+    units: files::Units,
     /// How many routes to walk along the level's walls. A quarter as many more go down the middle.
     #[arg(long, default_value_t = 200, requires = "level", value_parser = 1..=1_000_000)]
     routes: i64,
@@ -63,19 +68,19 @@ fn tour(options: &Options) -> Result<bool> {
     }
     let (has_passed, drawn) = match &options.level {
         Some(path) => {
-            let visit = level::visit(
-                files::Level::load(path)?,
-                &config,
-                options.routes as usize,
-                options.seed,
-            )?;
-            println!("{visit}");
+            let level = files::Level::load(path)?.in_metres(options.units)?;
+            if level.is_vast() {
+                eprintln!("note: {}", level.advice());
+            }
+            let mut visit = level::visit(level, &config, options.routes as usize, options.seed)?;
+            visit.units = options.units;
+            writeln!(stdout(), "{visit}")?;
             (visit.has_passed(), level_picture::draw(&visit, &options.picture))
         }
         None => run_course(&config, &options.picture)?,
     };
     drawn.with_context(|| format!("cannot write the picture {}", options.picture.display()))?;
-    println!("The picture is in {}", options.picture.display());
+    writeln!(stdout(), "The picture is in {}", options.picture.display())?;
     Ok(has_passed)
 }
 
@@ -87,11 +92,15 @@ fn run_course(config: &CharacterConfig, picture: &Path) -> Result<(bool, Result<
             trials::run(plan, config).with_context(|| format!("at the {} station", plan.name))?;
         for (index, measure) in run.measures.iter().enumerate() {
             let verdict = if measure.has_passed { "ok  " } else { "FAIL" };
-            println!("{verdict}  {:<13} {measure}", if index == 0 { plan.name } else { "" });
+            writeln!(
+                stdout(),
+                "{verdict}  {:<13} {measure}",
+                if index == 0 { plan.name } else { "" }
+            )?;
         }
         runs.push(run);
     }
     let passed = runs.iter().filter(|run| run.has_passed()).count();
-    println!("\n{passed} of {} stations passed", runs.len());
+    writeln!(stdout(), "\n{passed} of {} stations passed", runs.len())?;
     Ok((passed == runs.len(), station_picture::draw(&runs, picture)))
 }

@@ -66,9 +66,7 @@ impl Navmesh {
                 return Ok(Self { polygons });
             }
         }
-        anyhow::bail!(
-            "the character fits on none of the level's floors; are its units metres, with +Y up?"
-        )
+        anyhow::bail!("the character finds no room on any floor. {}", level.advice())
     }
 
     pub fn area(&self) -> f32 {
@@ -121,9 +119,8 @@ fn build(
         (radius / LAYERS_PER_RADIUS).max((size.y + 2.0 * height) / MAX_SPAN).max(height / 250.0);
     ensure!(
         cell_size <= 4.0 * radius,
-        "the level is {:.0} by {:.0} m, which is too wide for so small a capsule; are its units metres?",
-        size.x,
-        size.z
+        "the level is too wide for so small a capsule. {}",
+        level.advice()
     );
     // Heights are rounded up to whole voxels, so each limit is tightened by one.
     let headroom = (height / cell_height).ceil() as u16 + 1;

@@ -1,8 +1,10 @@
-//! Level files as exporters write them.
+//! OBJ levels as exporters write them, and what all levels share: limits, units and advice.
 
-use sealegs::rapier3d::prelude::Vector;
+use sealegs::CharacterController;
+use sealegs::rapier3d::prelude::{PhysicsWorld, Vector};
 
-use crate::files::Level;
+use crate::files::{Axis, Level, MAX_BYTES, MAX_TRIANGLES, Units};
+use crate::spawn::Floors;
 use crate::{as_saved, fails_with, file};
 
 /// An L-shaped floor of area 3, starting at a corner from which a fan would fill in the notch.
@@ -37,52 +39,83 @@ fn a_polygon_keeps_its_winding() {
     }
 }
 
-/// One triangle, scaled by a node inside another that moves it.
-fn gltf(buffer: &str) -> String {
-    format!(
-        r#"{{ "asset": {{ "version": "2.0" }}, "scenes": [{{ "nodes": [0] }}],
-        "extensionsRequired": ["KHR_texture_transform"],
-        "nodes": [{{ "translation": [0, 5, 0], "children": [1] }}, {{ "scale": [2, 2, 2], "mesh": 0 }}],
-        "meshes": [{{ "primitives": [{{ "attributes": {{ "POSITION": 0 }} }}] }}],
-        "accessors": [{{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
-            "min": [0, 0, 0], "max": [1, 0, 1] }}],
-        "bufferViews": [{{ "buffer": 0, "byteLength": 36 }}],
-        "buffers": [{{ {buffer} "byteLength": 36 }}] }}"#
-    )
-}
-
 #[test]
-fn gltf_and_glb_apply_their_nodes_transforms() {
-    let corners = [Vector::ZERO, Vector::Z, Vector::X];
-    let bytes: Vec<u8> =
-        corners.iter().flat_map(Vector::to_array).flat_map(f32::to_le_bytes).collect();
-    let expected = Level { triangles: vec![corners.map(|corner| 2.0 * corner + Vector::Y * 5.0)] };
-    file("my floor.bin", &bytes);
-    for text in as_saved(&gltf(r#""uri": "my%20floor.bin","#)) {
-        assert_eq!(Level::load(&file("floor.gltf", text)).unwrap(), expected);
-    }
-    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = gltf::Glb { header, json: gltf("").into_bytes().into(), bin: Some(bytes.into()) };
-    assert_eq!(Level::load(&file("floor.GLB", glb.to_vec().unwrap())).unwrap(), expected);
+fn nothing_but_positions_and_faces_can_get_an_obj_refused() {
+    let clean = Level::load(&file("bare.obj", format!("{CORNERS}f 1 2 3\n"))).unwrap();
+    let with_alpha = CORNERS.replacen('\n', " 1 1 1 0.5\n", 2);
+    let noise = "mtllib\nusemtl\nvn -nan(ind) 1.#IND 0\nvt 0.5\nmtllib C:\\stone\\\n";
+    let mut bytes = format!("{with_alpha}{noise}f 1/7/7 2/8/8 3/9/9\no ").into_bytes();
+    bytes.extend(b"caf\xe9\n");
+    assert_eq!(Level::load(&file("noisy.obj", bytes)).unwrap(), clean);
 }
 
 #[test]
 fn a_broken_level_is_refused_with_its_cause() {
-    let cases: [(&str, String, &[&str]); 8] = [
+    let cases: [(&str, String, &[&str]); 6] = [
         ("empty.obj", CORNERS.into(), &["empty.obj", "no faces"]),
-        ("comma.obj", "v 0 0 0\nv 1,5 0 0\n".into(), &["line 2", "1,5"]),
-        ("index.obj", format!("{CORNERS}f 1 2 3\nf 1 2 9\n"), &["line 8", "f 1 2 9"]),
+        ("comma.obj", "v 0 0 0\n\nv 1,5 0 0\nv 0 0 1".into(), &["line 3", "1,5"]),
+        ("last.obj", format!("{CORNERS}f 1 2 x"), &["line 7", "f 1 2 x"]),
+        ("index.obj", format!("{CORNERS}f 1 2 3\nf 1 2 9\n"), &["vertex index out of bounds"]),
         ("nan.obj", "v 0 0 0\nv nan 0 0\nv 0 0 1\nf 1 2 3".into(), &["not a finite position"]),
         ("level.fbx", String::new(), &[".obj, .gltf or .glb"]),
-        ("lost.gltf", gltf(r#""uri": "lost.bin","#), &["lost.bin"]),
-        (
-            "draco.gltf",
-            gltf("").replace("texture_transform", "draco_mesh_compression"),
-            &["draco", "without compression"],
-        ),
-        ("cut.glb", "glTF\u{2}\0\0\0".into(), &["cut.glb"]),
     ];
     for (name, text, words) in cases {
         fails_with(Level::load(&file(name, text)), words);
+    }
+}
+
+#[test]
+fn an_obj_past_the_limit_is_refused_with_its_count() {
+    let (faces, corners) = (1000, MAX_TRIANGLES as usize / 1000 + 3);
+    let text = format!("{CORNERS}{}", format!("f{}\n", " 1".repeat(corners)).repeat(faces));
+    let count = (faces * (corners - 2)).to_string();
+    fails_with(Level::load(&file("huge.obj", text)), &[&count, &MAX_TRIANGLES.to_string()]);
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let path = file("vast.glb", "");
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(MAX_BYTES + 1).unwrap();
+    let refusal = Level::load(&path);
+    std::fs::remove_file(&path).unwrap();
+    fails_with(refusal, &["bytes", &MAX_BYTES.to_string()]);
+}
+
+#[test]
+fn units_stand_a_level_upright_in_metres_without_mirroring_it() {
+    for (up, axis) in [(Axis::X, Vector::X), (Axis::Y, Vector::Y), (Axis::Z, Vector::Z)] {
+        // This floor faces up, 200 units above the origin, and has an area of 5,000 square units.
+        let (one, other) = axis.any_orthonormal_pair();
+        let floor = [Vector::ZERO, 100.0 * one, 100.0 * other].map(|corner| corner + 200.0 * axis);
+        let units = Units { scale: 0.01, up };
+        let [a, b, c] = Level { triangles: vec![floor] }.in_metres(units).unwrap().triangles[0];
+        assert!((b - a).cross(c - a).abs_diff_eq(Vector::Y, 1e-6), "{up:?}");
+        assert!(a.abs_diff_eq(2.0 * Vector::Y, 1e-6));
+        assert!(units.revert(c).abs_diff_eq(floor[2], 1e-4));
+    }
+    let level = Level { triangles: vec![[Vector::ZERO, Vector::Z, Vector::X]] };
+    assert!(!level.is_vast());
+    assert!(level.clone().in_metres(Units { scale: 2000.0, ..Units::METRES }).unwrap().is_vast());
+    fails_with(level.in_metres(Units { scale: 1e30, ..Units::METRES }), &["--scale", "finite"]);
+}
+
+#[test]
+fn a_level_with_no_room_gives_its_size_and_the_options_to_try() {
+    let wall = [Vector::ZERO, 20.0 * Vector::X, 3.0 * Vector::Y];
+    // The roof is 1 m over the floor, and reaches well past it.
+    let floor = [Vector::ZERO, Vector::Z, Vector::X];
+    let roof = [[-4.0, 1.0, -4.0], [9.0, 1.0, -4.0], [-4.0, 1.0, 9.0]].map(Vector::from);
+    let cases = [
+        (vec![wall], "20.0 by 0.0 m and 3.0 m high"),
+        (vec![floor, roof], "13.0 by 13.0 m and 1.0 m"),
+    ];
+    for (triangles, size) in cases {
+        let (level, mut world) = (Level { triangles }, PhysicsWorld::new());
+        world.colliders.insert(level.collider().unwrap());
+        world.step();
+        let mut character = CharacterController::new(Default::default(), Vector::ZERO).unwrap();
+        let floors = Floors::new(&level, character.config().slope_max_angle);
+        let placed = floors.place(&mut character, &world, &mut fastrand::Rng::with_seed(0));
+        fails_with(placed, &[size, "--scale", "--up"]);
     }
 }

@@ -9,11 +9,17 @@ use super::{decode, extension};
 
 const FORMATS: &str = "its name must end in .json or .toml";
 
-/// Reads and validates a config. JSON may have comments and trailing commas.
+/// Reads and validates a config file.
 pub fn load_config(path: &Path) -> Result<CharacterConfig> {
-    let read = || {
-        let mut text = decode(&std::fs::read(path)?)?;
-        let config: CharacterConfig = match extension(path).as_str() {
+    parse_config(path, &std::fs::read(path).with_context(|| cannot("read", path))?)
+}
+
+/// Parses and validates the contents of the config file `name`. JSON may have comments and
+/// trailing commas.
+pub fn parse_config(name: &Path, bytes: &[u8]) -> Result<CharacterConfig> {
+    let parse = || {
+        let mut text = decode(bytes).into_owned();
+        let config: CharacterConfig = match extension(name).as_str() {
             "json" | "jsonc" => {
                 json_strip_comments::strip(&mut text)?;
                 // Serde would also read an array, as the settings in their declared order.
@@ -32,18 +38,24 @@ pub fn load_config(path: &Path) -> Result<CharacterConfig> {
         config.validate()?;
         Ok(config)
     };
-    read().with_context(|| format!("cannot read the config {}", path.display()))
+    parse().with_context(|| cannot("read", name))
 }
 
-/// Writes every setting, in the format that the name asks for.
+/// Writes every setting to a file, in the format that its name asks for.
 pub fn save_config(config: &CharacterConfig, path: &Path) -> Result<()> {
-    let write = || {
-        let text = match extension(path).as_str() {
-            "json" | "jsonc" => serde_json::to_string_pretty(config)? + "\n",
-            "toml" => toml::to_string_pretty(config)?,
-            _ => bail!(FORMATS),
-        };
-        Ok(std::fs::write(path, text)?)
+    std::fs::write(path, config_text(config, path)?).with_context(|| cannot("write", path))
+}
+
+/// Returns every setting as text, in the format that the file's `name` asks for.
+pub fn config_text(config: &CharacterConfig, name: &Path) -> Result<String> {
+    let write = || match extension(name).as_str() {
+        "json" | "jsonc" => Ok(serde_json::to_string_pretty(config)? + "\n"),
+        "toml" => Ok(toml::to_string_pretty(config)?),
+        _ => bail!(FORMATS),
     };
-    write().with_context(|| format!("cannot write the config {}", path.display()))
+    write().with_context(|| cannot("write", name))
+}
+
+fn cannot(verb: &str, path: &Path) -> String {
+    format!("cannot {verb} the config {}", path.display())
 }

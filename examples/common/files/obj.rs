@@ -1,60 +1,59 @@
-//! Wavefront OBJ.
+//! Wavefront OBJ, which `tobj` parses.
 
 use anyhow::{Result, anyhow};
 use sealegs::rapier3d::prelude::Vector;
 
-pub fn triangles(text: &str) -> Result<Vec<[Vector; 3]>> {
-    let joined = text.replace("\\\n", " ");
-    let lines: Vec<String> = joined.lines().map(geometry_of).collect();
-    let models = parse(&lines).map_err(|error| {
-        // The parser names no line, but the shortest start of the file that fails ends on it.
-        let counts: Vec<usize> = (1..=lines.len()).collect();
-        let good = counts.partition_point(|&count| parse(&lines[..count]).is_ok());
-        anyhow!(
-            "line {} (`{}`): {error}",
-            good + 1,
-            joined.lines().nth(good).unwrap_or_default().trim()
-        )
-    })?;
+/// Returns the triangles of every face, if `check_count` accepts their number.
+pub fn triangles(text: &str, check_count: fn(u64) -> Result<()>) -> Result<Vec<[Vector; 3]>> {
+    let (geometry, count) = geometry_of(text);
+    check_count(count)?;
+    let mut unread = geometry.as_bytes();
+    let (models, _) =
+        tobj::load_obj_buf(&mut unread, &Default::default(), |_| Ok(Default::default())).map_err(
+            |error| {
+                // The parser stops at a line that it cannot read. It checks indices at the end.
+                let read = geometry[..geometry.len() - unread.len()].lines().count();
+                match text.lines().nth(read - 1) {
+                    Some(line) => anyhow!("line {read} (`{:.80}`): {error}", line.trim()),
+                    None => anyhow!(error),
+                }
+            },
+        )?;
     let mut triangles = Vec::new();
     for tobj::Model { mesh, .. } in models {
-        let mut corners = mesh
-            .indices
-            .iter()
-            .map(|&index| Vector::from_slice(&mesh.positions[3 * index as usize..]));
-        let sizes = mesh.face_arities.iter().map(|&size| size as usize).chain(std::iter::repeat(3));
-        for size in sizes {
-            let polygon: Vec<_> = corners.by_ref().take(size).collect();
-            if polygon.is_empty() {
-                break;
-            }
+        let corner = |&index: &u32| Vector::from_slice(&mesh.positions[3 * index as usize..]);
+        let mut corners = mesh.indices.iter().map(corner).peekable();
+        let mut sizes = mesh.face_arities.iter().map(|&size| size as usize);
+        while corners.peek().is_some() {
+            let polygon: Vec<_> = corners.by_ref().take(sizes.next().unwrap_or(3)).collect();
             triangulate(&polygon, &mut triangles);
         }
     }
     Ok(triangles)
 }
 
-fn parse(lines: &[String]) -> Result<Vec<tobj::Model>, tobj::LoadError> {
-    let no_materials = |_: &_| Err(tobj::LoadError::OpenFileFailed);
-    let loaded = tobj::load_obj_buf(
-        &mut lines.join("\n").as_bytes(),
-        &tobj::LoadOptions::default(),
-        no_materials,
-    )?;
-    Ok(loaded.0)
-}
-
-/// Only what a collider needs of a line: no comment, colour, texture or normal.
-fn geometry_of(line: &str) -> String {
-    let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
-    let kept: Vec<&str> = match words.next() {
-        Some("v") => ["v"].into_iter().chain(words.take(3)).collect(),
-        Some("f") => {
-            ["f"].into_iter().chain(words.filter_map(|word| word.split('/').next())).collect()
+/// Returns the positions and the faces alone, on their own lines, with the number of triangles that
+/// the faces make. No colour, normal, material or comment can then get a level refused.
+fn geometry_of(text: &str) -> (String, u64) {
+    let (mut geometry, mut count, mut statement) = (String::new(), 0, Vec::new());
+    for line in text.lines().chain([""]) {
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        statement.extend(line.trim_end_matches('\\').split_whitespace());
+        let is_continued = line.ends_with('\\') && matches!(statement.first(), Some(&("v" | "f")));
+        if !is_continued {
+            let kept = match statement.first() {
+                Some(&"v") => 4,
+                Some(&"f") => statement.len(),
+                _ => 0,
+            };
+            count +=
+                if statement.first() == Some(&"f") { kept.saturating_sub(3) } else { 0 } as u64;
+            let words = statement.drain(..).take(kept).filter_map(|word| word.split('/').next());
+            geometry.extend(words.flat_map(|word| [word, " "]));
         }
-        _ => Vec::new(),
-    };
-    kept.join(" ")
+        geometry.push('\n');
+    }
+    (geometry, count)
 }
 
 /// Clips ears, because a fan would fill in a concave polygon's notch.
