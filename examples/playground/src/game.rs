@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController, Event, Locomotion, MovementInput};
+use sealegs::{CharacterConfig, CharacterController, Event, Locomotion};
 
 use crate::birds::Flock;
-use crate::course::{self, Course, PLANS, Paint};
+use crate::course::{self, Course, PLANS, Paint, Station};
+use crate::crowd::Crowd;
 use crate::files::Level;
 use crate::spawn::Floors;
 
@@ -18,65 +19,81 @@ const LONGEST_FRAME: f32 = 0.25;
 const ABYSS: f32 = 25.0;
 const EVENTS_SHOWN: usize = 4;
 
+/// Where the player starts, and starts again.
+enum Start {
+    /// The index of one of the course's stations.
+    Station(usize),
+    /// Any place to stand in a level from a file.
+    Floor(Floors, Rng),
+}
+
 pub struct Game {
     pub course: Course,
-    pub character: CharacterController,
-    /// Someone to bump into, at the station for it.
-    pub bystander: Option<CharacterController>,
+    pub player: CharacterController,
+    pub crowd: Crowd,
     pub flock: Flock,
-    pub input: MovementInput,
-    pub station: usize,
     pub recent_events: VecDeque<Event>,
     /// Each painted collider's pose one tick ago.
     pub previous_poses: Vec<Pose>,
+    /// Whether the player has been put at a start since the camera last looked.
+    pub has_restarted: bool,
+    start: Start,
     unspent: f32,
-    /// Where a level from a file can be stood on.
-    floors: Option<Floors>,
     bottom: f32,
-    rng: Rng,
 }
 
 impl Game {
-    pub fn new(config: CharacterConfig, level: Option<Level>) -> Result<Self> {
-        let mut course = if level.is_some() { Course::default() } else { Course::new(&PLANS, 1.0) };
-        if let Some(level) = &level {
-            course.paints.push((course.world.colliders.insert(level.collider()?), Paint::Floor));
-        }
+    pub fn on_course(config: CharacterConfig, station: &str) -> Result<Self> {
+        let names = PLANS.map(|plan| plan.name);
+        let index = names.iter().position(|name| *name == station).with_context(|| {
+            format!("there is no station `{station}`; try one of {}", names.join(", "))
+        })?;
+        Self::new(config, Course::new(&PLANS, 1.0), Start::Station(index))
+    }
+
+    pub fn in_level(config: CharacterConfig, level: &Level) -> Result<Self> {
+        let mut course = Course::default();
+        course.paints.push((course.world.colliders.insert(level.collider()?), Paint::Floor));
+        let floors = Floors::new(level, config.slope_max_angle);
+        Self::new(config, course, Start::Floor(floors, Rng::with_seed(1)))
+    }
+
+    fn new(config: CharacterConfig, mut course: Course, start: Start) -> Result<Self> {
         course.world.step();
-        let mut character = CharacterController::new(config.clone(), Vector::ZERO)?;
-        character.attach_body(&mut course.world);
-        let meeting = course.stations.iter().find(|station| station.name == "characters");
-        let place = meeting.map(|station| station.start + Vector::new(4.0, 1.0, 0.0));
-        let mut bystander = place
-            .map(|place| CharacterController::new(CharacterConfig::default(), place))
-            .transpose()?;
-        bystander.iter_mut().for_each(|other| _ = other.attach_body(&mut course.world));
-        let lowest = course
-            .world
-            .colliders
-            .iter()
-            .map(|(_, part)| part.compute_aabb().mins.y)
-            .fold(0.0, f32::min);
+        let depths = course.world.colliders.iter().map(|(_, part)| part.compute_aabb().mins.y);
+        let bottom = depths.fold(f32::INFINITY, f32::min) - ABYSS;
         let mut game = Self {
+            player: CharacterController::new(config, Vector::ZERO)?,
+            crowd: Crowd::new(&mut course)?,
             flock: Flock::new(&mut course)?,
-            floors: level.map(|level| Floors::new(&level.triangles, config.slope_max_angle)),
             course,
-            character,
-            bystander,
-            input: MovementInput::default(),
-            station: 0,
             recent_events: VecDeque::new(),
             previous_poses: Vec::new(),
+            has_restarted: true,
+            start,
             unspent: 0.0,
-            bottom: lowest - ABYSS,
-            rng: Rng::with_seed(1),
+            bottom,
         };
-        game.respawn()?;
+        game.place_player()?;
+        game.player.attach_body(&mut game.course.world);
         game.tick()?;
         Ok(game)
     }
 
-    /// How far the present frame is between the last two ticks.
+    /// Returns the station that the player started at, unless the game is in a level from a file.
+    pub fn station(&self) -> Option<&Station> {
+        match self.start {
+            Start::Station(index) => self.course.stations.get(index),
+            Start::Floor(..) => None,
+        }
+    }
+
+    /// Returns the mesh of the level from a file, if the game is in one.
+    pub fn level_mesh(&self) -> Option<&TriMesh> {
+        self.course.world.colliders.iter().find_map(|(_, part)| part.shape().as_trimesh())
+    }
+
+    /// Says how far the present frame is between the last two ticks.
     pub fn alpha(&self) -> f32 {
         self.unspent / self.course.world.integration_parameters.dt
     }
@@ -92,7 +109,7 @@ impl Game {
         while self.unspent >= dt {
             self.unspent -= dt;
             self.tick()?;
-            turned(self.character.snapshot().turn_on_y_quat);
+            turned(self.player.snapshot().turn_on_y_quat);
         }
         Ok(())
     }
@@ -105,65 +122,61 @@ impl Game {
             course.paints.iter().map(|(part, _)| *course.world.colliders[*part].position()),
         );
         course.drive();
-        for character in std::iter::once(&mut self.character).chain(&mut self.bystander) {
-            course.surround(character)?;
-            character.step_with(&mut course.world, &course.surfaces, dt)?;
-        }
+        course.surround(&mut self.player)?;
+        self.player.step_with(&mut course.world, &course.surfaces, dt)?;
+        self.crowd.step(course, dt)?;
         course.world.step();
         self.flock.step(&course.world, course.time, dt)?;
-        for event in self.character.events() {
+        for event in self.player.events() {
             self.recent_events.push_front(*event);
         }
         self.recent_events.truncate(EVENTS_SHOWN);
-        if self.character.snapshot().position.y < self.bottom {
-            self.respawn()?;
+        if self.player.snapshot().position.y < self.bottom {
+            self.restart()?;
         }
         Ok(())
     }
 
-    pub fn respawn(&mut self) -> Result<()> {
-        if let Some(floors) = &self.floors {
-            return floors.place(&mut self.character, &self.course.world, &mut self.rng);
+    /// Puts the player on another floor of a level from a file. The course is built again instead,
+    /// so that each platform and crate is back where its station's start expects it.
+    pub fn restart(&mut self) -> Result<()> {
+        match self.station() {
+            Some(station) => *self = Self::on_course(self.player.config().clone(), station.name)?,
+            None => self.place_player()?,
         }
-        let now = self.character.snapshot();
-        let standing = now.position.distance(now.foot_position);
-        Ok(self
-            .character
-            .teleport(self.course.stations[self.station].start + Vector::Y * standing)?)
+        Ok(())
     }
 
-    pub fn next_station(&mut self) -> Result<()> {
-        self.station = (self.station + 1) % self.course.stations.len().max(1);
-        self.respawn()
+    fn place_player(&mut self) -> Result<()> {
+        self.has_restarted = true;
+        match &mut self.start {
+            Start::Floor(floors, rng) => floors.place(&mut self.player, &self.course.world, rng),
+            Start::Station(index) => {
+                let now = self.player.snapshot();
+                let standing = Vector::Y * now.position.distance(now.foot_position);
+                Ok(self.player.teleport(self.course.stations[*index].start + standing)?)
+            }
+        }
     }
 
-    pub fn go_to(&mut self, name: &str) -> Result<()> {
-        let names: Vec<_> = self.course.stations.iter().map(|station| station.name).collect();
-        let found = names.iter().position(|known| *known == name);
-        self.station = found.with_context(|| {
-            format!("there is no station `{name}`; try one of {}", names.join(", "))
-        })?;
-        self.respawn()
-    }
-
-    /// Dashes the way that the character faces, unless it is dashing already.
+    /// Dashes the way that the player faces, unless it is dashing already.
     pub fn dash(&mut self) -> Result<()> {
-        if self.character.moves().next().is_none() {
-            self.character.add_move(course::dash(self.character.facing()))?;
+        if self.player.moves().next().is_none() {
+            self.player.add_move(course::dash(self.player.facing()))?;
         }
         Ok(())
     }
 
     pub fn toggle_seat(&mut self) -> Result<()> {
-        match self.character.seat() {
-            Some(_) => self.character.dismount(),
-            None => self.course.take_seat(&mut self.character)?,
+        match self.player.seat() {
+            Some(_) => self.player.dismount(),
+            None => self.course.take_seat(&mut self.player)?,
         }
         Ok(())
     }
 
     pub fn toggle_flight(&mut self) {
-        let is_flying = self.character.snapshot().locomotion == Locomotion::Fly;
-        self.character.set_locomotion(if is_flying { Locomotion::Walk } else { Locomotion::Fly });
+        let is_flying = self.player.locomotion() == Locomotion::Fly;
+        self.player.set_locomotion(if is_flying { Locomotion::Walk } else { Locomotion::Fly });
     }
 }

@@ -1,0 +1,128 @@
+//! One frame: read the controls, run the ticks that are due, and draw.
+
+use anyhow::Result;
+use eframe::egui::{self, Color32, Rect, Sense, Ui};
+use glamx::Vec2;
+
+use crate::camera::Camera;
+use crate::controls::{Command, Controls, Order};
+use crate::pace::Pace;
+use crate::platform::{self, Files};
+use crate::render::Renderer;
+use crate::session::{Job, Session};
+use crate::{panels, scenery, stations};
+
+/// How far a drag turns the camera, in radians for each point.
+const DRAG_TURN: f32 = 0.006;
+/// How fast a stick at full tilt turns the camera, in rad/s.
+const STICK_TURN: f32 = 2.5;
+/// The points of scrolling that halve or double the camera's distance.
+const SCROLL_TO_DOUBLE: f32 = 400.0;
+
+pub struct App {
+    pub session: Session,
+    pub camera: Camera,
+    pub pace: Pace,
+    /// The name of the graphics API in use.
+    pub backend: String,
+    pub shows_vectors: bool,
+    shows_panels: bool,
+    controls: Controls,
+    renderer: Renderer,
+    /// The generation of the game whose level the renderer holds.
+    drawn_generation: Option<u32>,
+}
+
+impl App {
+    /// Returns the function that eframe calls once it has a graphics device.
+    pub fn creator(session: Session, is_plain: bool) -> eframe::AppCreator<'static> {
+        Box::new(move |start| {
+            let gpu = start.wgpu_render_state.clone().ok_or("there is no graphics device")?;
+            panels::set_style(&start.egui_ctx);
+            Ok(Box::new(Self {
+                session,
+                camera: Camera::new(),
+                pace: Pace::new(is_plain),
+                backend: gpu.adapter.get_info().backend.to_string(),
+                shows_vectors: false,
+                shows_panels: true,
+                controls: Controls::new(),
+                renderer: Renderer::new(gpu),
+                drawn_generation: None,
+            }))
+        })
+    }
+
+    fn obey(&mut self, command: Command) {
+        self.session.attempt(|session| -> Result<()> {
+            let game = &mut session.game;
+            match command {
+                Command::Dash => game.dash()?,
+                Command::Fly => game.toggle_flight(),
+                Command::Helm => game.toggle_seat()?,
+                Command::Restart => game.restart()?,
+                Command::NextStation => match game.station().map(|station| station.name) {
+                    Some(present) => session.visit(stations::after(present))?,
+                    None => game.restart()?,
+                },
+                Command::Panels => self.shows_panels = !self.shows_panels,
+            }
+            Ok(())
+        });
+    }
+
+    fn play(&mut self, context: &egui::Context) {
+        let elapsed = self.pace.start_frame();
+        self.session.attempt(Session::work);
+        if let Some(files) = Files::arrived(context) {
+            self.session.queue(Job::Open(files));
+        }
+        for order in self.controls.read(context) {
+            match order {
+                Order::Move(input) => self.session.game.player.set_movement(input),
+                Order::Do(command) => self.obey(command),
+            }
+        }
+        let camera = &mut self.camera;
+        if std::mem::take(&mut self.session.game.has_restarted) {
+            *camera = Camera::new();
+        }
+        camera.look(self.controls.look() * STICK_TURN * elapsed);
+        self.session.game.player.set_forward_direction(camera.direction());
+        self.session.attempt(|open| open.game.advance(elapsed, |turn| camera.turn_with(turn)));
+    }
+
+    /// Draws the world into all the room that the panels have left, and lets the mouse look round.
+    fn show_world(&mut self, ui: &mut Ui) {
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
+        let drag = response.drag_delta();
+        self.camera.look(Vec2::new(drag.x, -drag.y) * DRAG_TURN);
+        if response.hovered() {
+            let scroll = ui.input(|input| input.smooth_scroll_delta.y);
+            self.camera.zoom((scroll / SCROLL_TO_DOUBLE).exp2());
+        }
+        let Session { game, generation, .. } = &self.session;
+        self.camera.follow(game);
+        if self.drawn_generation.replace(*generation) != Some(*generation) {
+            self.renderer.set_level(game.level_mesh());
+        }
+        let scene = scenery::of(game, self.pace.is_plain, self.shows_vectors);
+        let pixels = area.size() * ui.pixels_per_point();
+        let picture = self.renderer.draw(&scene, &self.camera, pixels, self.pace.is_plain);
+        let whole = Rect::from_min_max(egui::pos2(0.0, 0.0), egui::pos2(1.0, 1.0));
+        ui.painter().image(picture, area, whole, Color32::WHITE);
+        panels::overlay::show(ui, area, &mut self.session, self.shows_panels);
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.play(ui.ctx());
+        if self.shows_panels {
+            panels::show(ui, self);
+        }
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_world(ui));
+        platform::report(self);
+        ui.request_repaint();
+    }
+}

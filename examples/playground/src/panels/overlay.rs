@@ -1,0 +1,59 @@
+//! The text that lies over the world: the character's state, a hint, and any notice.
+
+use eframe::egui::{self, Align, Color32, Layout, Rect, RichText, Ui, UiBuilder};
+
+use crate::game::Game;
+use crate::session::Session;
+use crate::stations;
+
+const SHADE: Color32 = Color32::from_black_alpha(170);
+const ALARM: Color32 = Color32::from_rgb(150, 30, 24);
+const IN_LEVEL: &str = "Restart to try another place in your level, or fly to look round it.";
+
+pub fn show(ui: &mut Ui, area: Rect, session: &mut Session, shows_panels: bool) {
+    let inside = UiBuilder::new().max_rect(area.shrink(8.0));
+    let mut top = ui.new_child(inside.clone());
+    if let Some(notice) = &session.notice {
+        let is_closed = card(&mut top, if notice.is_error { ALARM } else { SHADE }, |ui| {
+            ui.label(&notice.text);
+            ui.button("Close").clicked()
+        });
+        session.notice.take_if(|_| is_closed);
+    }
+    let mut bottom = ui.new_child(inside.layout(Layout::bottom_up(Align::Min)));
+    if shows_panels {
+        card(&mut top, SHADE, |ui| show_state(ui, &session.game));
+        let hint = session.game.station().and_then(|station| stations::hint(station.name));
+        card(&mut bottom, SHADE, |ui| ui.label(RichText::new(hint.unwrap_or(IN_LEVEL)).size(15.0)));
+    } else {
+        card(&mut bottom, SHADE, |ui| ui.label("Press P to show the panels."));
+    }
+}
+
+fn card<R>(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.visuals_mut().override_text_color = Some(Color32::WHITE);
+    egui::Frame::new().fill(fill).corner_radius(4).inner_margin(6).show(ui, contents).inner
+}
+
+fn show_state(ui: &mut Ui, game: &Game) {
+    let now = game.player.snapshot();
+    let flags = [
+        (", on a platform", now.is_on_platform),
+        (", on the ground", now.is_on_ground && !now.is_on_platform),
+        (", crushed", now.is_crushed),
+    ];
+    let flags: String = flags.iter().filter(|(_, is_set)| *is_set).map(|(text, _)| *text).collect();
+    ui.label(format!("{:?}{flags}", now.animation()));
+    let (own, platform) = (now.relative_velocity.length(), now.platform_velocity.length());
+    ui.small(format!("Own speed {own:.2} m/s, platform's {platform:.2} m/s"));
+    ui.small(format!(
+        "Feet at {:.2}, slope {:.0}°",
+        now.foot_position,
+        now.slope_angle.to_degrees()
+    ));
+    let name_of = |event| format!("{event:?}").split([' ', '(']).take(1).collect::<String>();
+    let names: Vec<_> = game.recent_events.iter().map(name_of).collect();
+    if !names.is_empty() {
+        ui.small(format!("Last events: {}", names.join(", ")));
+    }
+}

@@ -1,0 +1,190 @@
+//! Draws a scene into a texture that egui can show.
+//!
+//! Full drawing has shadows and antialiasing. Plain drawing has neither, and draws fewer pixels, so
+//! that a software renderer keeps up.
+
+mod meshes;
+mod pipelines;
+mod scene;
+mod targets;
+
+use bytemuck::{Pod, Zeroable};
+use eframe::{egui, egui_wgpu, wgpu};
+use glamx::camera::rh::{proj::directx, view};
+use glamx::{Mat4, Vec4};
+use sealegs::rapier3d::prelude::{TriMesh, Vector};
+
+use crate::camera::Camera;
+use meshes::Meshes;
+use pipelines::{Pipelines, Recipe};
+use scene::Instance;
+pub use scene::{Look, Scene, Solid};
+use targets::{ShadowMap, Target};
+
+const SKY: Vector = Vector::new(0.62, 0.78, 0.95);
+const TO_SUN: Vector = Vector::new(-0.3, 0.83, 0.47);
+/// The vertical field of view, in radians.
+const FIELD_OF_VIEW: f32 = 0.95;
+/// The nearest and the farthest that anything is drawn, in metres.
+const DEPTH_RANGE: [f32; 2] = [0.1, 2000.0];
+/// Shadows are cast within this many metres of the player.
+const SHADOW_RANGE: f32 = 28.0;
+/// The samples in each pixel of full drawing.
+const SAMPLES: u32 = 4;
+/// The most pixels that plain drawing draws. The picture is then stretched to fill its place.
+const PLAIN_PIXELS: f32 = 250_000.0;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Globals {
+    to_screen: Mat4,
+    to_shadow_map: Mat4,
+    eye: Vec4,
+    to_sun: Vec4,
+    sky: Vec4,
+}
+
+impl Globals {
+    fn new(camera: &Camera, aspect: f32) -> Self {
+        let ([near, far], reach) = (DEPTH_RANGE, SHADOW_RANGE);
+        let from_sun = view::look_at_mat4(Vector::ZERO, -TO_SUN, Vector::Z);
+        // The map moves by whole texels, or else the edges of shadows would crawl.
+        let texel = 2.0 * reach / ShadowMap::SIDE as f32;
+        let middle = (from_sun.transform_point3(camera.target) / texel).round() * texel;
+        let onto_map = directx::orthographic(-reach, reach, -reach, reach, -reach, reach);
+        Self {
+            to_screen: directx::perspective(FIELD_OF_VIEW, aspect, near, far) * camera.view(),
+            to_shadow_map: onto_map * Mat4::from_translation(-middle) * from_sun,
+            eye: camera.eye.extend(1.0),
+            to_sun: TO_SUN.extend(0.0),
+            sky: SKY.extend(1.0),
+        }
+    }
+}
+
+pub struct Renderer {
+    gpu: egui_wgpu::RenderState,
+    meshes: Meshes,
+    globals: (wgpu::Buffer, wgpu::BindGroup),
+    instances: wgpu::Buffer,
+    shadow_map: ShadowMap,
+    for_shadow_map: Pipelines,
+    plain: Pipelines,
+    full: Pipelines,
+    target: Target,
+    /// The name by which egui knows the target's picture.
+    picture: egui::TextureId,
+}
+
+impl Renderer {
+    pub fn new(gpu: egui_wgpu::RenderState) -> Self {
+        let device = &gpu.device;
+        let globals = buffer(device, size_of::<Globals>(), wgpu::BufferUsages::UNIFORM);
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let (layout, bind_group) = targets::bind(device, [(uniform, globals.as_entire_binding())]);
+        let (shadow_map, target) = (ShadowMap::new(device), Target::new(device, ([1, 1], 1)));
+        let shader = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
+        let bind_groups = &[Some(&layout), Some(&shadow_map.layout)];
+        let full =
+            Recipe { device, shader, bind_groups, fragment: Some("shadowed"), samples: SAMPLES };
+        let plain =
+            Recipe { bind_groups: &bind_groups[..1], fragment: Some("plain"), samples: 1, ..full };
+        let filter = wgpu::FilterMode::Linear;
+        let picture = gpu.renderer.write().register_native_texture(device, &target.picture, filter);
+        Self {
+            meshes: Meshes::new(device),
+            globals: (globals, bind_group),
+            instances: buffer(device, 0, wgpu::BufferUsages::VERTEX),
+            for_shadow_map: Pipelines::new(&Recipe { fragment: None, ..plain }),
+            plain: Pipelines::new(&plain),
+            full: Pipelines::new(&full),
+            shadow_map,
+            target,
+            picture,
+            gpu,
+        }
+    }
+
+    /// Sets the mesh that [`Solid::Level`] stands for.
+    pub fn set_level(&mut self, level: Option<&TriMesh>) {
+        self.meshes.set_level(&self.gpu.device, level);
+    }
+
+    /// Draws the scene for a place on the screen that measures `pixels`.
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pixels: egui::Vec2,
+        is_plain: bool,
+    ) -> egui::TextureId {
+        let pixels = pixels.max(egui::Vec2::splat(1.0));
+        self.fit_target(pixels, is_plain);
+        self.upload(scene, &Globals::new(camera, pixels.x / pixels.y));
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        if !is_plain {
+            self.record(self.shadow_map.begin(&mut encoder), &self.for_shadow_map, scene);
+        }
+        let [r, g, b] = SKY.to_array().map(f64::from);
+        let mut pass = self.target.begin(&mut encoder, wgpu::Color { r, g, b, a: 1.0 });
+        if !is_plain {
+            pass.set_bind_group(1, &self.shadow_map.bind_group, &[]);
+        }
+        self.record(pass, if is_plain { &self.plain } else { &self.full }, scene);
+        self.gpu.queue.submit([encoder.finish()]);
+        self.picture
+    }
+
+    fn fit_target(&mut self, pixels: egui::Vec2, is_plain: bool) {
+        let device = &self.gpu.device;
+        let share = if is_plain { (PLAIN_PIXELS / (pixels.x * pixels.y)).min(1.0) } else { 1.0 };
+        let longest = device.limits().max_texture_dimension_2d;
+        let size = [pixels.x, pixels.y].map(|side| (side * share.sqrt()).round() as u32);
+        let shape = (size.map(|side| side.clamp(1, longest)), if is_plain { 1 } else { SAMPLES });
+        if shape != self.target.shape {
+            self.target = Target::new(device, shape);
+            self.gpu.renderer.write().update_egui_texture_from_wgpu_texture(
+                device,
+                &self.target.picture,
+                wgpu::FilterMode::Linear,
+                self.picture,
+            );
+        }
+    }
+
+    fn upload(&mut self, scene: &Scene, globals: &Globals) {
+        let instances: Vec<Instance> = scene.batches.values().flatten().copied().collect();
+        let bytes: &[u8] = bytemuck::cast_slice(&instances);
+        if self.instances.size() < bytes.len() as u64 {
+            self.instances = buffer(&self.gpu.device, 2 * bytes.len(), wgpu::BufferUsages::VERTEX);
+        }
+        self.gpu.queue.write_buffer(&self.instances, 0, bytes);
+        self.gpu.queue.write_buffer(&self.globals.0, 0, bytemuck::bytes_of(globals));
+    }
+
+    fn record(&self, mut pass: wgpu::RenderPass, pipelines: &Pipelines, scene: &Scene) {
+        pass.set_bind_group(0, &self.globals.1, &[]);
+        let mut offset = 0;
+        for (batch, instances) in &scene.batches {
+            if let Some(pipeline) = pipelines.of(*batch) {
+                pass.set_pipeline(pipeline);
+                pass.set_vertex_buffer(1, self.instances.slice(offset..));
+                self.meshes.draw(&mut pass, batch.solid, instances.len() as u32);
+            }
+            offset += size_of_val(instances.as_slice()) as u64;
+        }
+    }
+}
+
+fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: size as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
+}

@@ -1,0 +1,137 @@
+//! The textures that a frame is drawn into.
+
+use eframe::wgpu::{self, TextureUsages};
+
+use super::pipelines::{COLOR, DEPTH};
+
+const SHOWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
+
+/// The width, the height and the samples in each pixel.
+pub type Shape = ([u32; 2], u32);
+
+pub struct Target {
+    pub shape: Shape,
+    /// The finished picture.
+    pub picture: wgpu::TextureView,
+    /// The samples that are averaged into the picture, if there are several in a pixel.
+    samples: Option<wgpu::TextureView>,
+    depth: wgpu::TextureView,
+}
+
+impl Target {
+    pub fn new(device: &wgpu::Device, shape @ (size, samples): Shape) -> Self {
+        let hidden = |format| texture(device, shape, format, TextureUsages::RENDER_ATTACHMENT);
+        Self {
+            shape,
+            picture: texture(device, (size, 1), COLOR, SHOWN),
+            samples: (samples > 1).then(|| hidden(COLOR)),
+            depth: hidden(DEPTH),
+        }
+    }
+
+    pub fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        background: wgpu::Color,
+    ) -> wgpu::RenderPass<'a> {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: self.samples.as_ref().unwrap_or(&self.picture),
+                resolve_target: self.samples.as_ref().map(|_| &self.picture),
+                depth_slice: None,
+                ops: cleared_to(background),
+            })],
+            depth_stencil_attachment: cleared_depth(&self.depth),
+            ..Default::default()
+        })
+    }
+}
+
+/// The depths that the sun sees.
+pub struct ShadowMap {
+    depth: wgpu::TextureView,
+    pub layout: wgpu::BindGroupLayout,
+    pub bind_group: wgpu::BindGroup,
+}
+
+impl ShadowMap {
+    /// The texels along each side.
+    pub const SIDE: u32 = 2048;
+
+    pub fn new(device: &wgpu::Device) -> Self {
+        let depth = texture(device, ([Self::SIDE; 2], 1), DEPTH, SHOWN);
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        });
+        let of_depths = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let comparing = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let resources = [
+            (of_depths, wgpu::BindingResource::TextureView(&depth)),
+            (comparing, wgpu::BindingResource::Sampler(&sampler)),
+        ];
+        let (layout, bind_group) = bind(device, resources);
+        Self { depth, layout, bind_group }
+    }
+
+    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            depth_stencil_attachment: cleared_depth(&self.depth),
+            ..Default::default()
+        })
+    }
+}
+
+/// Makes a bind group and its layout, with the resources numbered in their order.
+pub fn bind<'a>(
+    device: &wgpu::Device,
+    resources: impl IntoIterator<Item = (wgpu::BindingType, wgpu::BindingResource<'a>)>,
+) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let numbered = resources.into_iter().zip(0..).map(|((ty, resource), binding)| {
+        let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        (slot, wgpu::BindGroupEntry { binding, resource })
+    });
+    let (slots, entries): (Vec<_>, Vec<_>) = numbered.unzip();
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &slots,
+    });
+    let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
+    let bind_group = device.create_bind_group(&descriptor);
+    (layout, bind_group)
+}
+
+fn texture(
+    device: &wgpu::Device,
+    ([width, height], sample_count): Shape,
+    format: wgpu::TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    };
+    device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+fn cleared_to<V>(value: V) -> wgpu::Operations<V> {
+    wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+}
+
+fn cleared_depth(view: &wgpu::TextureView) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
+    let depth_ops = Some(cleared_to(1.0));
+    Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
+}

@@ -1,0 +1,164 @@
+//! What the user has open: the game, its level and its config, and the last thing to tell them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use sealegs::CharacterConfig;
+
+use crate::Options;
+use crate::files::{self, Level, Units};
+use crate::game::Game;
+use crate::platform::{self, Files};
+use crate::stations;
+
+pub const LEVEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
+pub const CONFIG_EXTENSIONS: [&str; 3] = ["toml", "json", "jsonc"];
+
+/// A message for the user, which stays until the next one or until they close it.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// Work that can take seconds. It waits a frame, so that the user first sees a notice of it.
+pub enum Job {
+    Open(Files),
+    /// Builds the level again, after its scale or its up axis has changed.
+    Rebuild,
+}
+
+pub struct Session {
+    pub game: Game,
+    /// How many games there have been. A new game needs a new level mesh.
+    pub generation: u32,
+    /// The last level that was read, in its file's own units. It is kept even if the character
+    /// found no room in it, so that the user can try another scale.
+    pub level: Option<(PathBuf, Level)>,
+    pub units: Units,
+    /// The file that the config is saved to.
+    pub config_name: String,
+    pub notice: Option<Notice>,
+    job: Option<Job>,
+}
+
+/// Returns the default character, with wall moves, ledges, ladders and an air jump switched on.
+pub fn every_move() -> CharacterConfig {
+    let mut config = CharacterConfig::default();
+    (config.wall.slide, config.wall.jump, config.climb.ledges, config.climb.ladders) =
+        (true, true, true, true);
+    (config.jump.air_jumps, config.climb.shimmy_speed) = (1, 1.0);
+    config
+}
+
+impl Session {
+    pub fn new(options: &Options) -> Result<Self> {
+        let config = options.config.as_deref().map(files::load_config).transpose()?;
+        let station = options.station.as_deref().unwrap_or(stations::FIRST);
+        let config_name = options.config.as_deref().unwrap_or("character.toml".as_ref());
+        let mut session = Self {
+            game: Game::on_course(config.unwrap_or_else(every_move), station)?,
+            generation: 0,
+            level: None,
+            units: options.units,
+            config_name: config_name.display().to_string(),
+            notice: None,
+            job: None,
+        };
+        if let Some(name) = &options.level {
+            session.level = Some((name.clone(), Level::load(name)?));
+            session.enter_level()?;
+        }
+        Ok(session)
+    }
+
+    fn tell(&mut self, text: String) {
+        self.notice = Some(Notice { text, is_error: false });
+    }
+
+    /// Does `action`, and shows its error to the user if it has one.
+    pub fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = action(self) {
+            self.notice = Some(Notice { text: format!("Error: {error:#}"), is_error: true });
+        }
+    }
+
+    pub fn queue(&mut self, job: Job) {
+        self.tell("Opening…".into());
+        self.job = Some(job);
+    }
+
+    /// Does the job that an earlier frame queued.
+    pub fn work(&mut self) -> Result<()> {
+        match self.job.take() {
+            Some(Job::Open(files)) => self.open(&files),
+            Some(Job::Rebuild) => self.enter_level(),
+            None => Ok(()),
+        }
+    }
+
+    /// Opens the level and the config among `files`. Any others are a level's buffers or textures.
+    fn open(&mut self, files: &Files) -> Result<()> {
+        let level_name = only_one("level", &LEVEL_EXTENSIONS, files)?;
+        let config_name = only_one("config", &CONFIG_EXTENSIONS, files)?;
+        if let (None, None, Some(other)) = (level_name, config_name, files.names.first()) {
+            bail!(
+                "{} is neither a level (.glb, .gltf, .obj) nor a config (.toml, .json)",
+                other.display()
+            );
+        }
+        // Both are read before either is used, so that a bad one changes nothing.
+        let level = level_name.map(|name| files.level(name)).transpose()?;
+        if let Some(name) = config_name {
+            self.game.player.set_config(files.config(name)?)?;
+            self.config_name = name.display().to_string();
+            self.tell(format!("Loaded {}.", self.config_name));
+        }
+        if let Some((name, level)) = level_name.zip(level) {
+            self.level = Some((name.to_owned(), level));
+            self.enter_level()?;
+        }
+        Ok(())
+    }
+
+    fn enter_level(&mut self) -> Result<()> {
+        let Some((name, level)) = &self.level else { return Ok(()) };
+        let level = level.clone().in_metres(self.units)?;
+        let size = if level.is_vast() { level.advice() } else { format!("It is {}", level.size()) };
+        let text = format!("{} has {} triangles. {size}.", name.display(), level.triangles.len());
+        self.play(Game::in_level(self.game.player.config().clone(), &level)?);
+        self.tell(text);
+        Ok(())
+    }
+
+    /// Goes to a station of the course, and closes the level if one is open.
+    pub fn visit(&mut self, station: &str) -> Result<()> {
+        self.play(Game::on_course(self.game.player.config().clone(), station)?);
+        (self.level, self.notice) = (None, None);
+        Ok(())
+    }
+
+    fn play(&mut self, game: Game) {
+        (self.game, self.generation) = (game, self.generation + 1);
+    }
+
+    /// Gives the character a changed config, and clears any complaint about an earlier one.
+    pub fn retune(&mut self, config: CharacterConfig) -> Result<()> {
+        self.game.player.set_config(config)?;
+        self.notice = None;
+        Ok(())
+    }
+
+    pub fn save_config(&mut self) -> Result<()> {
+        let name = Path::new(self.config_name.trim());
+        let place = platform::save_config(self.game.player.config(), name)?;
+        self.tell(format!("Saved {}.", place.display()));
+        Ok(())
+    }
+}
+
+fn only_one<'a>(kind: &str, extensions: &[&str], files: &'a Files) -> Result<Option<&'a Path>> {
+    let is_of_kind = |name: &&PathBuf| extensions.contains(&files::extension(name).as_str());
+    let names: Vec<_> = files.names.iter().filter(is_of_kind).collect();
+    ensure!(names.len() < 2, "these are {} {kind} files; open one at a time", names.len());
+    Ok(names.first().map(|name| name.as_path()))
+}
