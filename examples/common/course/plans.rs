@@ -8,6 +8,9 @@ use sealegs::rapier3d::prelude::*;
 use super::site::{Site, cuboid, deck};
 use super::{TUNNEL_HEIGHT, WALL_HEIGHT};
 
+/// The height of a ship's deck above the quay, in metres. It keeps the rocking deck mostly dry.
+const DECK_HEIGHT: f32 = 0.7;
+
 pub struct Plan {
     pub name: &'static str,
     /// Where the feet start.
@@ -27,7 +30,7 @@ pub const PLANS: [Plan; 33] = [
         _ = site.floor().mover([deck(1.5)], |t| at(0.0, 0.25 + 4.0 * zigzag(t), 0.0))
     }),
     plan("disc", [3.0, 0.25, 0.0], disc),
-    plan("ship", [2.0, 0.0, 0.0], |site| _ = ship(site, |t| rocking(t, 0.26))),
+    plan("ship", [2.0, DECK_HEIGHT, 0.0], |site| _ = ship(site, |t| rocking(t, 0.26))),
     plan("see-saw", [1.5, 0.6, 0.0], see_saw),
     plan("raft", [0.0, 0.0, 0.0], raft),
     plan("ball", [0.1, 1.0, 0.0], |site| {
@@ -106,7 +109,7 @@ pub const PLANS: [Plan; 33] = [
             .block(cuboid([-5.0, 0.0, -1.5], [-1.5, 1.0, 1.5]))
             .block(cuboid([1.5, 0.0, -1.5], [5.0, 1.0, 1.5]))
     }),
-    plan("helm", [-1.5, 0.0, 0.0], helm),
+    plan("helm", [-1.5, DECK_HEIGHT, 0.0], helm),
     plan("thrusting ship", [0.0, 0.25, 0.0], thrusting_ship),
 ];
 
@@ -121,7 +124,7 @@ fn zigzag(time: f32) -> f32 {
 
 fn rocking(time: f32, angle: f32) -> Pose {
     let turn = Vector::new((1.3 * time).sin(), 0.0, (0.9 * time).sin()) * angle;
-    Pose::new(Vector::Y * 0.15 * (0.7 * time).sin(), turn)
+    Pose::new(Vector::Y * (DECK_HEIGHT + 0.15 * (0.7 * time).sin()), turn)
 }
 
 /// A slope from `[x, y]`, rising along +X.
@@ -160,7 +163,7 @@ fn disc(site: &mut Site) {
 }
 
 fn ship(site: &mut Site, path: fn(f32) -> Pose) -> RigidBodyHandle {
-    let hull = cuboid([-3.2, -0.8, -1.5], [3.2, 0.0, 1.5]);
+    let hull = cuboid([-3.2, -1.8, -1.5], [3.2, 0.0, 1.5]);
     let (mast, yard) =
         (cuboid([-0.1, 0.0, -0.1], [0.1, 3.0, 0.1]), cuboid([-1.5, 2.9, -0.08], [1.5, 3.0, 0.08]));
     site.pool().mover([hull, mast, yard], path)

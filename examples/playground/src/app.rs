@@ -1,7 +1,8 @@
 //! One frame: read the controls, run the ticks that are due, and draw.
 
 use anyhow::Result;
-use eframe::egui::{self, Color32, Rect, Sense, Ui};
+use eframe::egui::{self, Sense, Ui};
+use eframe::wgpu::Backend;
 use glamx::Vec2;
 
 use crate::camera::Camera;
@@ -24,7 +25,7 @@ pub struct App {
     pub camera: Camera,
     pub pace: Pace,
     /// The name of the graphics API in use.
-    pub backend: String,
+    pub backend: &'static str,
     pub shows_vectors: bool,
     shows_panels: bool,
     controls: Controls,
@@ -40,15 +41,15 @@ impl App {
             let gpu = start.wgpu_render_state.clone().ok_or("there is no graphics device")?;
             panels::set_style(&start.egui_ctx);
             Ok(Box::new(Self {
-                session,
-                camera: Camera::new(),
+                camera: Camera::new(session.game.player.facing()),
                 pace: Pace::new(is_plain),
-                backend: gpu.adapter.get_info().backend.to_string(),
+                backend: name_of(gpu.adapter.get_info().backend),
                 shows_vectors: false,
                 shows_panels: true,
                 controls: Controls::new(),
                 renderer: Renderer::new(gpu),
                 drawn_generation: None,
+                session,
             }))
         })
     }
@@ -85,7 +86,7 @@ impl App {
         }
         let camera = &mut self.camera;
         if std::mem::take(&mut self.session.game.has_restarted) {
-            *camera = Camera::new();
+            *camera = Camera::new(self.session.game.player.facing());
         }
         camera.look(self.controls.look() * STICK_TURN * elapsed);
         self.session.game.player.set_forward_direction(camera.direction());
@@ -107,11 +108,20 @@ impl App {
             self.renderer.set_level(game.level_mesh());
         }
         let scene = scenery::of(game, self.pace.is_plain, self.shows_vectors);
-        let pixels = area.size() * ui.pixels_per_point();
-        let picture = self.renderer.draw(&scene, &self.camera, pixels, self.pace.is_plain);
-        let whole = Rect::from_min_max(egui::pos2(0.0, 0.0), egui::pos2(1.0, 1.0));
-        ui.painter().image(picture, area, whole, Color32::WHITE);
+        self.renderer.draw(&ui.painter_at(area), &scene, &self.camera, self.pace.is_plain);
         panels::overlay::show(ui, area, &mut self.session, self.shows_panels);
+    }
+}
+
+fn name_of(backend: Backend) -> &'static str {
+    match backend {
+        Backend::BrowserWebGpu => "WebGPU",
+        Backend::Gl if cfg!(target_arch = "wasm32") => "WebGL2",
+        Backend::Gl => "OpenGL",
+        Backend::Vulkan => "Vulkan",
+        Backend::Metal => "Metal",
+        Backend::Dx12 => "DirectX 12",
+        Backend::Noop => "no renderer",
     }
 }
 
@@ -124,5 +134,9 @@ impl eframe::App for App {
         egui::CentralPanel::no_frame().show(ui, |ui| self.show_world(ui));
         platform::report(self);
         ui.request_repaint();
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        panels::BACKGROUND.to_normalized_gamma_f32()
     }
 }

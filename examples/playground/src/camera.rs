@@ -21,10 +21,9 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Returns a camera that looks along +X, which is the way through each station.
-    pub fn new() -> Self {
-        let (eye, target) = (Vector::NEG_X, Vector::ZERO);
-        Self { eye, target, heading: Vector::X, up: Vector::Y, pitch: 0.4, distance: 7.0 }
+    pub fn new(heading: Vector) -> Self {
+        let (eye, target) = (-heading, Vector::ZERO);
+        Self { eye, target, heading, up: Vector::Y, pitch: 0.4, distance: 7.0 }
     }
 
     pub fn direction(&self) -> Vector {

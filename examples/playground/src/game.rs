@@ -12,6 +12,7 @@ use crate::course::{self, Course, PLANS, Paint, Station};
 use crate::crowd::Crowd;
 use crate::files::Level;
 use crate::spawn::Floors;
+use crate::stations;
 
 /// A slower frame than this, in seconds, slows the game instead of piling up ticks.
 const LONGEST_FRAME: f32 = 0.25;
@@ -154,7 +155,9 @@ impl Game {
             Start::Station(index) => {
                 let now = self.player.snapshot();
                 let standing = Vector::Y * now.position.distance(now.foot_position);
-                Ok(self.player.teleport(self.course.stations[*index].start + standing)?)
+                let station = &self.course.stations[*index];
+                self.player.set_facing(stations::facing(station.name))?;
+                Ok(self.player.teleport(station.start + standing)?)
             }
         }
     }

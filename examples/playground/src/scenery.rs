@@ -19,6 +19,8 @@ const OWN_VELOCITY: [u8; 3] = [60, 255, 90];
 const PLATFORM_VELOCITY: [u8; 3] = [255, 220, 40];
 /// A velocity's line shows this many seconds of travel.
 const LOOK_AHEAD: f32 = 0.4;
+/// A character farther than this from the player, in metres, is drawn as a bare cylinder.
+const DETAIL_RANGE: f32 = 35.0;
 /// The farthest below the player that a blob of shadow is drawn, in metres.
 const BLOB_RANGE: f32 = 30.0;
 
@@ -66,6 +68,10 @@ fn add_figure(scene: &mut Scene, game: &Game, character: &CharacterController, c
     let (radius, half_height) =
         (character.config().capsule_radius, character.snapshot().half_height);
     let pose = game.drawn_pose(character);
+    if pose.translation.distance(game.player.snapshot().position) > DETAIL_RANGE {
+        let whole = Vector::new(radius, half_height + radius, radius);
+        return scene.add(Solid::Rod, pose, whole, Look::flat(color));
+    }
     let at = |y: f32, z: f32| pose * Pose::translation(0.0, y, z);
     scene.add(Solid::Rod, pose, Vector::new(radius, half_height, radius), Look::flat(color));
     for end in [-half_height, half_height] {

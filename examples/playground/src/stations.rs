@@ -1,5 +1,7 @@
 //! The course's stations as the player sees them: in groups, each with something to try.
 
+use sealegs::rapier3d::prelude::Vector;
+
 /// The station that a visit starts at.
 pub const FIRST: &str = "ship";
 
@@ -61,6 +63,12 @@ fn all() -> impl Iterator<Item = Hint> {
 
 pub fn hint(station: &str) -> Option<&'static str> {
     all().find(|(name, _)| *name == station).map(|(_, hint)| hint)
+}
+
+/// Returns the way to face at the start. The way through a station runs along +X, and the first
+/// station looks back over its ship at the rest of the course.
+pub fn facing(station: &str) -> Vector {
+    if station == FIRST { Vector::new(-1.0, 0.0, -0.6) } else { Vector::X }
 }
 
 /// Returns the station that is listed after this one. The first follows the last.

@@ -30,6 +30,7 @@ pub fn page(out: Option<PathBuf>) -> Result<PathBuf> {
     Bindgen::new()
         .input_path(web.join(WASM).join("release/sealegs-playground.wasm"))
         .out_name("playground")
+        .remove_name_section(true)
         .web(true)?
         .generate(&folder)
         .with_context(cannot_write)?;

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         });
     }
     ui.separator();
-    Grid::new("controls").striped(true).min_row_height(16.0).spacing([10.0, 2.0]).show(ui, |ui| {
+    Grid::new("controls").min_row_height(16.0).spacing([10.0, 2.0]).show(ui, |ui| {
         ui.heading("Controls");
         ui.weak("Keys");
         ui.weak("Gamepad");

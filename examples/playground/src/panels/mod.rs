@@ -11,12 +11,15 @@ use eframe::egui::{self, Color32, Panel, ScrollArea, TextStyle, Ui};
 
 use crate::app::App;
 
+/// The window is cleared to this colour, which is far quicker in software than painting each panel.
+pub const BACKGROUND: Color32 = Color32::from_gray(27);
 /// The widths of the left and the right panel, in points.
 const WIDTHS: [f32; 2] = [270.0, 300.0];
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
+        style.visuals.panel_fill = Color32::TRANSPARENT;
         style.interaction.selectable_labels = false;
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.text_styles.insert(TextStyle::Small, egui::FontId::proportional(11.0));

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         );
         app.pace.is_chosen |= plain.changed();
         if let Some(rate) = app.pace.rate {
-            ui.weak(format!("{rate:.0} frames a second ({})", app.backend));
+            ui.weak(format!("{rate:.0} frames a second, with {}", app.backend));
         }
     });
 }

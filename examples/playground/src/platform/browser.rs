@@ -133,7 +133,7 @@ pub fn report(app: &App) {
         "triangles": game.level_mesh().map(|mesh| mesh.indices().len()),
         "position": now.position.to_array(),
         "footPosition": now.foot_position.to_array(),
-        "footOnDeck": deck.map(|deck| deck.inverse_transform_point(now.foot_position).to_array()),
+        "placeOnDeck": deck.map(|deck| deck.inverse_transform_point(now.stand_point).to_array()),
         "speed": now.relative_velocity.length(),
         "isOnGround": now.is_on_ground,
         "isOnPlatform": now.is_on_platform,

@@ -1,8 +1,10 @@
-//! Draws a scene into a texture that egui can show.
+//! Draws a scene into a texture, and shows that among the panels.
 //!
 //! Full drawing has shadows and antialiasing. Plain drawing has neither, and draws fewer pixels, so
 //! that a software renderer keeps up.
 
+mod bindings;
+mod blit;
 mod meshes;
 mod pipelines;
 mod scene;
@@ -15,6 +17,7 @@ use glamx::{Mat4, Vec4};
 use sealegs::rapier3d::prelude::{TriMesh, Vector};
 
 use crate::camera::Camera;
+use blit::Blit;
 use meshes::Meshes;
 use pipelines::{Pipelines, Recipe};
 use scene::Instance;
@@ -32,7 +35,7 @@ const SHADOW_RANGE: f32 = 28.0;
 /// The samples in each pixel of full drawing.
 const SAMPLES: u32 = 4;
 /// The most pixels that plain drawing draws. The picture is then stretched to fill its place.
-const PLAIN_PIXELS: f32 = 250_000.0;
+const PLAIN_PIXELS: f32 = 160_000.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -72,20 +75,14 @@ pub struct Renderer {
     plain: Pipelines,
     full: Pipelines,
     target: Target,
-    /// The name by which egui knows the target's picture.
-    picture: egui::TextureId,
+    blit: Blit,
 }
 
 impl Renderer {
     pub fn new(gpu: egui_wgpu::RenderState) -> Self {
         let device = &gpu.device;
         let globals = buffer(device, size_of::<Globals>(), wgpu::BufferUsages::UNIFORM);
-        let uniform = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let (layout, bind_group) = targets::bind(device, [(uniform, globals.as_entire_binding())]);
+        let (layout, bind_group) = bindings::uniform(device, &globals);
         let (shadow_map, target) = (ShadowMap::new(device), Target::new(device, ([1, 1], 1)));
         let shader = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
         let bind_groups = &[Some(&layout), Some(&shadow_map.layout)];
@@ -93,8 +90,6 @@ impl Renderer {
             Recipe { device, shader, bind_groups, fragment: Some("shadowed"), samples: SAMPLES };
         let plain =
             Recipe { bind_groups: &bind_groups[..1], fragment: Some("plain"), samples: 1, ..full };
-        let filter = wgpu::FilterMode::Linear;
-        let picture = gpu.renderer.write().register_native_texture(device, &target.picture, filter);
         Self {
             meshes: Meshes::new(device),
             globals: (globals, bind_group),
@@ -103,8 +98,8 @@ impl Renderer {
             plain: Pipelines::new(&plain),
             full: Pipelines::new(&full),
             shadow_map,
+            blit: Blit::new(&gpu, &target.picture),
             target,
-            picture,
             gpu,
         }
     }
@@ -114,15 +109,16 @@ impl Renderer {
         self.meshes.set_level(&self.gpu.device, level);
     }
 
-    /// Draws the scene for a place on the screen that measures `pixels`.
+    /// Draws the scene, and shows it in all the area that `painter` has.
     pub fn draw(
         &mut self,
+        painter: &egui::Painter,
         scene: &Scene,
         camera: &Camera,
-        pixels: egui::Vec2,
         is_plain: bool,
-    ) -> egui::TextureId {
-        let pixels = pixels.max(egui::Vec2::splat(1.0));
+    ) {
+        let area = painter.clip_rect();
+        let pixels = (area.size() * painter.pixels_per_point()).max(egui::Vec2::splat(1.0));
         self.fit_target(pixels, is_plain);
         self.upload(scene, &Globals::new(camera, pixels.x / pixels.y));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -136,7 +132,7 @@ impl Renderer {
         }
         self.record(pass, if is_plain { &self.plain } else { &self.full }, scene);
         self.gpu.queue.submit([encoder.finish()]);
-        self.picture
+        painter.add(egui_wgpu::Callback::new_paint_callback(area, self.blit.clone()));
     }
 
     fn fit_target(&mut self, pixels: egui::Vec2, is_plain: bool) {
@@ -147,12 +143,7 @@ impl Renderer {
         let shape = (size.map(|side| side.clamp(1, longest)), if is_plain { 1 } else { SAMPLES });
         if shape != self.target.shape {
             self.target = Target::new(device, shape);
-            self.gpu.renderer.write().update_egui_texture_from_wgpu_texture(
-                device,
-                &self.target.picture,
-                wgpu::FilterMode::Linear,
-                self.picture,
-            );
+            self.blit.set_picture(device, &self.target.picture);
         }
     }
 

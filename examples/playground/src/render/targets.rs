@@ -2,6 +2,7 @@
 
 use eframe::wgpu::{self, TextureUsages};
 
+use super::bindings;
 use super::pipelines::{COLOR, DEPTH};
 
 const SHOWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
@@ -60,23 +61,7 @@ impl ShadowMap {
 
     pub fn new(device: &wgpu::Device) -> Self {
         let depth = texture(device, ([Self::SIDE; 2], 1), DEPTH, SHOWN);
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
-        let of_depths = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let comparing = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let resources = [
-            (of_depths, wgpu::BindingResource::TextureView(&depth)),
-            (comparing, wgpu::BindingResource::Sampler(&sampler)),
-        ];
-        let (layout, bind_group) = bind(device, resources);
+        let (layout, bind_group) = bindings::depths(device, &depth);
         Self { depth, layout, bind_group }
     }
 
@@ -86,26 +71,6 @@ impl ShadowMap {
             ..Default::default()
         })
     }
-}
-
-/// Makes a bind group and its layout, with the resources numbered in their order.
-pub fn bind<'a>(
-    device: &wgpu::Device,
-    resources: impl IntoIterator<Item = (wgpu::BindingType, wgpu::BindingResource<'a>)>,
-) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let numbered = resources.into_iter().zip(0..).map(|((ty, resource), binding)| {
-        let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        (slot, wgpu::BindGroupEntry { binding, resource })
-    });
-    let (slots, entries): (Vec<_>, Vec<_>) = numbered.unzip();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &slots,
-    });
-    let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
-    let bind_group = device.create_bind_group(&descriptor);
-    (layout, bind_group)
 }
 
 fn texture(
