@@ -50,12 +50,19 @@ pub fn run() {
 
 async fn play() -> Result<()> {
     let options = options_in_address()?;
-    let creator = App::creator(Session::new(&options)?, options.plain);
+    let create_app = App::creator(Session::new(&options)?, options.plain);
+    let creator: eframe::AppCreator = Box::new(|start| {
+        if let Some(gpu) = &start.wgpu_render_state {
+            let show = |_, cause| fail(&format!("The graphics device was lost. {cause}"));
+            gpu.device.set_device_lost_callback(show);
+        }
+        create_app(start)
+    });
     let page = eframe::WebOptions { dithering: false, ..Default::default() };
     // The runner takes WebGPU if that has an adapter, and WebGL2 otherwise.
     eframe::WebRunner::new().start(canvas(), page, creator).await.map_err(|error| {
         let cause = error.as_string().unwrap_or_else(|| format!("{error:?}"));
-        anyhow!("The playground needs WebGPU or WebGL2, and this browser gives neither.\n\n{cause}")
+        anyhow!("It needs WebGPU or WebGL2, and this browser gives neither.\n\n{cause}")
     })
 }
 

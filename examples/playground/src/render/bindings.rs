@@ -10,28 +10,29 @@ pub fn uniform(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Bound {
     bind(device, [(kind, buffer.as_entire_binding())])
 }
 
-/// Binds a texture of colours, and a sampler that blends its texels.
+/// Binds a texture of colours, and a sampler that takes the nearest texel, which is quickest.
 pub fn picture(device: &wgpu::Device, view: &wgpu::TextureView) -> Bound {
-    sampled(device, view, wgpu::TextureSampleType::Float { filterable: true }, None)
+    sampled(device, view, wgpu::TextureSampleType::Float { filterable: true }, &Default::default())
 }
 
 /// Binds a texture of depths, and a sampler that says how much of a place is nearer than they are.
 pub fn depths(device: &wgpu::Device, view: &wgpu::TextureView) -> Bound {
-    sampled(device, view, wgpu::TextureSampleType::Depth, Some(wgpu::CompareFunction::LessEqual))
+    let sampler = wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        compare: Some(wgpu::CompareFunction::LessEqual),
+        ..Default::default()
+    };
+    sampled(device, view, wgpu::TextureSampleType::Depth, &sampler)
 }
 
 fn sampled(
     device: &wgpu::Device,
     view: &wgpu::TextureView,
     sample_type: wgpu::TextureSampleType,
-    compare: Option<wgpu::CompareFunction>,
+    sampler: &wgpu::SamplerDescriptor,
 ) -> Bound {
-    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        compare,
-        ..Default::default()
-    });
+    let (compare, sampler) = (sampler.compare, device.create_sampler(sampler));
     let view_dimension = wgpu::TextureViewDimension::D2;
     let texture = BindingType::Texture { sample_type, view_dimension, multisampled: false };
     let sampling =

@@ -1,7 +1,7 @@
 // Stretches a picture over the viewport, with one triangle that covers all of it.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
-@group(0) @binding(1) var smoothing: sampler;
+@group(0) @binding(1) var nearest: sampler;
 
 struct Pixel {
     @builtin(position) on_screen: vec4f,
@@ -16,11 +16,11 @@ fn corner(@builtin(vertex_index) index: u32) -> Pixel {
 
 @fragment
 fn copy(pixel: Pixel) -> @location(0) vec4f {
-    return textureSampleLevel(picture, smoothing, pixel.in_picture, 0.0);
+    return textureSampleLevel(picture, nearest, pixel.in_picture, 0.0);
 }
 
 // This one is for a screen that applies the gamma itself.
 @fragment
 fn to_linear(pixel: Pixel) -> @location(0) vec4f {
-    return pow(textureSampleLevel(picture, smoothing, pixel.in_picture, 0.0), vec4f(2.2));
+    return pow(textureSampleLevel(picture, nearest, pixel.in_picture, 0.0), vec4f(2.2));
 }
