@@ -59,7 +59,10 @@ fn add_part(scene: &mut Scene, part: &Collider, pose: Pose, paint: Paint) {
         TypedShape::Cylinder(&Cylinder { radius, half_height }) => {
             scene.add(Solid::Drum, pose, Vector::new(radius, half_height, radius), look);
         }
-        _ => scene.add(Solid::Level, pose, Vector::ONE, look),
+        _ => {
+            scene.add(Solid::LevelFloors, pose, Vector::ONE, look);
+            scene.add(Solid::LevelWalls, pose, Vector::ONE, Look::checked(Paint::Block.rgb()));
+        }
     }
 }
 

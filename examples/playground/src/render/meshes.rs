@@ -10,6 +10,8 @@ use super::scene::Solid;
 
 /// The most triangles in one buffer. It keeps a buffer well under the 256 MB that any device takes.
 const CHUNK: usize = 1 << 20;
+/// The least upward part of a floor's normal, which is that of a slope of 45°.
+const FLOOR_NORMAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -44,8 +46,12 @@ impl Meshes {
     }
 
     pub fn set_level(&mut self, device: &wgpu::Device, level: Option<&TriMesh>) {
-        let buffers = level.map(|mesh| upload(device, mesh.vertices(), mesh.indices(), FACETED));
-        self.0.insert(Solid::Level, buffers.unwrap_or_default());
+        let (corners, indices) =
+            level.map(|mesh| (mesh.vertices(), mesh.indices())).unwrap_or_default();
+        let is_floor = |triangle: &&[u32; 3]| face_of(corners, triangle).1.y.abs() > FLOOR_NORMAL;
+        let (floors, walls): (Vec<_>, Vec<_>) = indices.iter().partition(is_floor);
+        self.0.insert(Solid::LevelFloors, upload(device, corners, &floors, FACETED));
+        self.0.insert(Solid::LevelWalls, upload(device, corners, &walls, FACETED));
     }
 
     /// Draws `count` instances of a solid, from the instance buffer that `pass` already has.
@@ -57,6 +63,12 @@ impl Meshes {
     }
 }
 
+/// Returns a triangle's corners and its normal.
+fn face_of(corners: &[Vector], triangle: &[u32; 3]) -> ([Vector; 3], Vector) {
+    let [a, b, c] = triangle.map(|index| corners[index as usize]);
+    ([a, b, c], (b - a).cross(c - a).normalize_or(Vector::Y))
+}
+
 fn upload(
     device: &wgpu::Device,
     corners: &[Vector],
@@ -64,9 +76,8 @@ fn upload(
     shading: Shading,
 ) -> Vec<wgpu::Buffer> {
     let vertices_of = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|index| corners[index as usize]);
-        let face = (b - a).cross(c - a).normalize_or(Vector::Y);
-        [a, b, c].map(|position| {
+        let (positions, face) = face_of(corners, triangle);
+        positions.map(|position| {
             let normal = shading(position, face).extend(0.0) * f32::from(i8::MAX);
             Vertex { position, normal: normal.to_array().map(|part| part.round() as i8) }
         })

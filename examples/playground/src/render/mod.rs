@@ -104,7 +104,7 @@ impl Renderer {
         }
     }
 
-    /// Sets the mesh that [`Solid::Level`] stands for.
+    /// Sets the mesh that [`Solid::LevelFloors`] and [`Solid::LevelWalls`] come from.
     pub fn set_level(&mut self, level: Option<&TriMesh>) {
         self.meshes.set_level(&self.gpu.device, level);
     }

@@ -56,7 +56,7 @@ impl Pipelines {
     pub fn of(&self, batch: Batch) -> Option<&wgpu::RenderPipeline> {
         match batch {
             Batch { is_clear: true, .. } => self.clear.as_ref(),
-            Batch { solid: Solid::Level, .. } => Some(&self.two_sided),
+            Batch { solid: Solid::LevelFloors | Solid::LevelWalls, .. } => Some(&self.two_sided),
             _ => Some(&self.closed),
         }
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glamx::Mat3;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
-/// A mesh that can be drawn many times. All but the level reach from -1 to 1 on each axis.
+/// A mesh that can be drawn many times. All but the level's reach from -1 to 1 on each axis.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Solid {
     Cube,
@@ -16,8 +16,10 @@ pub enum Solid {
     Rod,
     /// A cylinder along Y with many triangles.
     Drum,
-    /// The mesh of the level from a file.
-    Level,
+    /// The triangles of the level from a file that are nearer to level than to upright.
+    LevelFloors,
+    /// The level's other triangles.
+    LevelWalls,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
