@@ -9,7 +9,7 @@ use crate::camera::Camera;
 use crate::controls::{Command, Controls, Order};
 use crate::pace::Pace;
 use crate::platform::{self, Files};
-use crate::render::Renderer;
+use crate::render::{PanelCache, Renderer};
 use crate::session::{Job, Session};
 use crate::{panels, scenery, stations};
 
@@ -27,9 +27,10 @@ pub struct App {
     /// The name of the graphics API in use.
     pub backend: &'static str,
     pub shows_vectors: bool,
-    shows_panels: bool,
+    pub shows_panels: bool,
     controls: Controls,
     renderer: Renderer,
+    panel_cache: PanelCache,
     /// The generation of the game whose level the renderer holds.
     drawn_generation: Option<u32>,
 }
@@ -47,6 +48,7 @@ impl App {
                 shows_vectors: false,
                 shows_panels: true,
                 controls: Controls::new(),
+                panel_cache: PanelCache::new(gpu.clone()),
                 renderer: Renderer::new(gpu),
                 drawn_generation: None,
                 session,
@@ -109,7 +111,7 @@ impl App {
         }
         let scene = scenery::of(game, self.pace.is_plain, self.shows_vectors);
         self.renderer.draw(&ui.painter_at(area), &scene, &self.camera, self.pace.is_plain);
-        panels::overlay::show(ui, area, &mut self.session, self.shows_panels);
+        panels::overlay::show(ui, area, self);
     }
 }
 
@@ -130,6 +132,9 @@ impl eframe::App for App {
         self.play(ui.ctx());
         if self.shows_panels {
             panels::show(ui, self);
+            if self.pace.is_plain {
+                self.panel_cache.stand_in(ui, panels::BACKGROUND);
+            }
         }
         egui::CentralPanel::no_frame().show(ui, |ui| self.show_world(ui));
         platform::report(self);

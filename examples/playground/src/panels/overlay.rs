@@ -2,15 +2,16 @@
 
 use eframe::egui::{self, Align, Color32, Layout, Rect, RichText, Ui, UiBuilder};
 
+use crate::app::App;
 use crate::game::Game;
-use crate::session::Session;
 use crate::stations;
 
 const SHADE: Color32 = Color32::from_black_alpha(170);
 const ALARM: Color32 = Color32::from_rgb(150, 30, 24);
 const IN_LEVEL: &str = "Restart to try another place in your level, or fly to look round it.";
 
-pub fn show(ui: &mut Ui, area: Rect, session: &mut Session, shows_panels: bool) {
+pub fn show(ui: &mut Ui, area: Rect, app: &mut App) {
+    let App { session, shows_panels, pace, backend, .. } = app;
     let inside = UiBuilder::new().max_rect(area.shrink(8.0));
     let mut top = ui.new_child(inside.clone());
     if let Some(notice) = &session.notice {
@@ -21,8 +22,13 @@ pub fn show(ui: &mut Ui, area: Rect, session: &mut Session, shows_panels: bool) 
         session.notice.take_if(|_| is_closed);
     }
     let mut bottom = ui.new_child(inside.layout(Layout::bottom_up(Align::Min)));
-    if shows_panels {
-        card(&mut top, SHADE, |ui| show_state(ui, &session.game));
+    if *shows_panels {
+        card(&mut top, SHADE, |ui| {
+            show_state(ui, &session.game);
+            if let Some(rate) = pace.rate {
+                ui.small(format!("{rate:.0} frames a second, with {backend}"));
+            }
+        });
         let hint = session.game.station().and_then(|station| stations::hint(station.name));
         card(&mut bottom, SHADE, |ui| ui.label(RichText::new(hint.unwrap_or(IN_LEVEL)).size(15.0)));
     } else {

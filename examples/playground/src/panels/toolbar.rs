@@ -25,9 +25,6 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             "Draws fewer pixels, with no shadows. It switches itself on when frames are slow.",
         );
         app.pace.is_chosen |= plain.changed();
-        if let Some(rate) = app.pace.rate {
-            ui.weak(format!("{rate:.0} frames a second, with {}", app.backend));
-        }
     });
 }
 

@@ -1,4 +1,4 @@
-//! Copies the finished picture to its place among the panels.
+//! Copies a finished picture to its place in the window.
 //!
 //! Egui could show the picture as an image, but a software renderer runs every branch of egui's
 //! shader for each pixel, which takes longer than drawing the whole world.
@@ -15,6 +15,7 @@ pub struct Blit {
 
 impl Blit {
     pub fn new(gpu: &egui_wgpu::RenderState, picture: &wgpu::TextureView) -> Self {
+        let needs_gamma = picture.texture().format().is_srgb() != gpu.target_format.is_srgb();
         let (layout, picture) = bindings::picture(&gpu.device, picture);
         let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -32,7 +33,7 @@ impl Blit {
             },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some(if gpu.target_format.is_srgb() { "to_linear" } else { "copy" }),
+                entry_point: Some(if needs_gamma { "to_linear" } else { "copy" }),
                 compilation_options: Default::default(),
                 targets: &[Some(gpu.target_format.into())],
             }),

@@ -6,6 +6,7 @@
 mod bindings;
 mod blit;
 mod meshes;
+mod panel_cache;
 mod pipelines;
 mod scene;
 mod targets;
@@ -19,6 +20,7 @@ use sealegs::rapier3d::prelude::{TriMesh, Vector};
 use crate::camera::Camera;
 use blit::Blit;
 use meshes::Meshes;
+pub use panel_cache::PanelCache;
 use pipelines::{Pipelines, Recipe};
 use scene::Instance;
 pub use scene::{Look, Scene, Solid};

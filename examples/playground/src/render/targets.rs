@@ -24,7 +24,7 @@ impl Target {
         let hidden = |format| texture(device, shape, format, TextureUsages::RENDER_ATTACHMENT);
         Self {
             shape,
-            picture: texture(device, (size, 1), COLOR, SHOWN),
+            picture: picture(device, size, COLOR),
             samples: (samples > 1).then(|| hidden(COLOR)),
             depth: hidden(DEPTH),
         }
@@ -35,13 +35,10 @@ impl Target {
         encoder: &'a mut wgpu::CommandEncoder,
         background: wgpu::Color,
     ) -> wgpu::RenderPass<'a> {
+        let mut color = cleared_color(self.samples.as_ref().unwrap_or(&self.picture), background);
+        color.resolve_target = self.samples.as_ref().map(|_| &self.picture);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.samples.as_ref().unwrap_or(&self.picture),
-                resolve_target: self.samples.as_ref().map(|_| &self.picture),
-                depth_slice: None,
-                ops: cleared_to(background),
-            })],
+            color_attachments: &[Some(color)],
             depth_stencil_attachment: cleared_depth(&self.depth),
             ..Default::default()
         })
@@ -73,6 +70,15 @@ impl ShadowMap {
     }
 }
 
+/// Makes a texture that can be drawn into and then shown.
+pub fn picture(
+    device: &wgpu::Device,
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureView {
+    texture(device, (size, 1), format, SHOWN)
+}
+
 fn texture(
     device: &wgpu::Device,
     ([width, height], sample_count): Shape,
@@ -94,6 +100,14 @@ fn texture(
 
 fn cleared_to<V>(value: V) -> wgpu::Operations<V> {
     wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+}
+
+pub fn cleared_color(
+    view: &wgpu::TextureView,
+    color: wgpu::Color,
+) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = cleared_to(color);
+    wgpu::RenderPassColorAttachment { view, resolve_target: None, depth_slice: None, ops }
 }
 
 fn cleared_depth(view: &wgpu::TextureView) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
