@@ -25,6 +25,7 @@ fn an_obj_reads_the_same_however_it_is_written() {
             "# exported\nmtllib missing.mtl\no floor\n{CORNERS}usemtl stone\ns off\nf -6 -5 -4 -3 -2 -1 # the floor"
         ),
         format!("{coloured}vt 0 0\nvn 0 1 0\nl 1 2\nf 1/1/1 2/1/1 3//1 \\\n 4/1 5 6\n\n"),
+        format!("# from an old Mac\n{CORNERS}f 1 2 3 4 5 6\n").replace('\n', "\r"),
     ];
     for bytes in variants.iter().flat_map(|text| as_saved(text)) {
         assert_eq!(Level::load(&file("messy.OBJ", bytes)).unwrap(), clean);

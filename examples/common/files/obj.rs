@@ -13,7 +13,7 @@ pub fn triangles(text: &str, check_count: fn(u64) -> Result<()>) -> Result<Vec<[
             |error| {
                 // The parser stops at a line that it cannot read. It checks indices at the end.
                 let read = geometry[..geometry.len() - unread.len()].lines().count();
-                match text.lines().nth(read - 1) {
+                match lines(text).nth(read - 1) {
                     Some(line) => anyhow!("line {read} (`{:.80}`): {error}", line.trim()),
                     None => anyhow!(error),
                 }
@@ -36,7 +36,7 @@ pub fn triangles(text: &str, check_count: fn(u64) -> Result<()>) -> Result<Vec<[
 /// the faces make. No colour, normal, material or comment can then get a level refused.
 fn geometry_of(text: &str) -> (String, u64) {
     let (mut geometry, mut count, mut statement) = (String::new(), 0, Vec::new());
-    for line in text.lines().chain([""]) {
+    for line in lines(text).chain([""]) {
         let line = line.split('#').next().unwrap_or_default().trim_end();
         statement.extend(line.trim_end_matches('\\').split_whitespace());
         let is_continued = line.ends_with('\\') && matches!(statement.first(), Some(&("v" | "f")));
@@ -54,6 +54,11 @@ fn geometry_of(text: &str) -> (String, u64) {
         geometry.push('\n');
     }
     (geometry, count)
+}
+
+/// Returns the lines, which may end as on Unix, on Windows or on an old Mac.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
 }
 
 /// Clips ears, because a fan would fill in a concave polygon's notch.
