@@ -10,9 +10,9 @@ const SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const WIDGETS = {
   openLevel: [139, 15],
   centimetres: [343, 15],
-  zUp: [515, 15],
-  vectors: [557, 15],
-  plain: [715, 15],
+  zUp: [529, 15],
+  vectors: [571, 15],
+  plain: [729, 15],
   ship: [27, 85],
   dash: [28, 300],
   ladder: [78, 300],

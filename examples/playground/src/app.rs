@@ -109,7 +109,7 @@ impl App {
         if self.drawn_generation.replace(*generation) != Some(*generation) {
             self.renderer.set_level(game.level_mesh());
         }
-        let scene = scenery::of(game, self.pace.is_plain, self.shows_vectors);
+        let scene = scenery::of(game, &self.camera, self.pace.is_plain, self.shows_vectors);
         self.renderer.draw(&ui.painter_at(area), &scene, &self.camera, self.pace.is_plain);
         panels::overlay::show(ui, area, self);
     }

@@ -5,6 +5,7 @@ use sealegs::perch::Phase;
 use sealegs::rapier3d::prelude::*;
 
 use crate::birds::Bird;
+use crate::camera::Camera;
 use crate::course::{PLOT, Paint};
 use crate::game::Game;
 use crate::render::{Look, Scene, Solid};
@@ -21,10 +22,12 @@ const PLATFORM_VELOCITY: [u8; 3] = [255, 220, 40];
 const LOOK_AHEAD: f32 = 0.4;
 /// A character farther than this from the player, in metres, is drawn as a bare cylinder.
 const DETAIL_RANGE: f32 = 35.0;
+/// A wall can push the camera close, so the player fades out between these gaps to it, in metres.
+const FADE_RANGE: [f32; 2] = [0.2, 2.0];
 /// The farthest below the player that a blob of shadow is drawn, in metres.
 const BLOB_RANGE: f32 = 30.0;
 
-pub fn of(game: &Game, is_plain: bool, shows_vectors: bool) -> Scene {
+pub fn of(game: &Game, camera: &Camera, is_plain: bool, shows_vectors: bool) -> Scene {
     let mut scene = Scene::default();
     let course = &game.course;
     for (&(part, paint), previous) in course.paints.iter().zip(&game.previous_poses) {
@@ -32,9 +35,17 @@ pub fn of(game: &Game, is_plain: bool, shows_vectors: bool) -> Scene {
         add_part(&mut scene, part, previous.lerp(part.position(), game.alpha()), paint);
     }
     let color = if game.player.snapshot().is_crushed { CRUSHED } else { PLAYER };
-    add_figure(&mut scene, game, &game.player, color);
+    let range = camera.eye.distance(camera.target) - game.player.config().capsule_radius;
+    let [gone, solid] = FADE_RANGE;
+    add_figure(
+        &mut scene,
+        game,
+        &game.player,
+        color,
+        ((range - gone) / (solid - gone)).clamp(0.0, 1.0),
+    );
     for (member, color) in game.crowd.members.iter().zip(CROWD.iter().cycle()) {
-        add_figure(&mut scene, game, member, *color);
+        add_figure(&mut scene, game, member, *color, 1.0);
     }
     for bird in &game.flock.birds {
         add_bird(&mut scene, game, bird);
@@ -67,21 +78,28 @@ fn add_part(scene: &mut Scene, part: &Collider, pose: Pose, paint: Paint) {
 }
 
 /// Adds a capsule with a visor.
-fn add_figure(scene: &mut Scene, game: &Game, character: &CharacterController, color: [u8; 3]) {
+fn add_figure(
+    scene: &mut Scene,
+    game: &Game,
+    character: &CharacterController,
+    color: [u8; 3],
+    opacity: f32,
+) {
+    let look = Look::clear(color, opacity);
     let (radius, half_height) =
         (character.config().capsule_radius, character.snapshot().half_height);
     let pose = game.drawn_pose(character);
     if pose.translation.distance(game.player.snapshot().position) > DETAIL_RANGE {
         let whole = Vector::new(radius, half_height + radius, radius);
-        return scene.add(Solid::Rod, pose, whole, Look::flat(color));
+        return scene.add(Solid::Rod, pose, whole, look);
     }
     let at = |y: f32, z: f32| pose * Pose::translation(0.0, y, z);
-    scene.add(Solid::Rod, pose, Vector::new(radius, half_height, radius), Look::flat(color));
+    scene.add(Solid::Rod, pose, Vector::new(radius, half_height, radius), look);
     for end in [-half_height, half_height] {
-        scene.add(Solid::Ball, at(end, 0.0), Vector::splat(radius), Look::flat(color));
+        scene.add(Solid::Ball, at(end, 0.0), Vector::splat(radius), look);
     }
     let visor = Vector::new(0.7, 0.22, 0.4) * radius;
-    scene.add(Solid::Cube, at(half_height, -0.72 * radius), visor, Look::flat(WHITE));
+    scene.add(Solid::Cube, at(half_height, -0.72 * radius), visor, Look::clear(WHITE, opacity));
 }
 
 fn add_bird(scene: &mut Scene, game: &Game, bird: &Bird) {

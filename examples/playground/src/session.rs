@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use sealegs::CharacterConfig;
 
 use crate::Options;
@@ -13,6 +13,7 @@ use crate::stations;
 
 pub const LEVEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
 pub const CONFIG_EXTENSIONS: [&str; 3] = ["toml", "json", "jsonc"];
+const UNITS_ADVICE: &str = "“Scale” and “Up” in the top bar set the level's units and its up axis.";
 
 /// A message for the user, which stays until the next one or until they close it.
 pub struct Notice {
@@ -91,7 +92,7 @@ impl Session {
     pub fn work(&mut self) -> Result<()> {
         match self.job.take() {
             Some(Job::Open(files)) => self.open(&files),
-            Some(Job::Rebuild) => self.enter_level(),
+            Some(Job::Rebuild) => self.try_level(),
             None => Ok(()),
         }
     }
@@ -115,16 +116,23 @@ impl Session {
         }
         if let Some((name, level)) = level_name.zip(level) {
             self.level = Some((name.to_owned(), level));
-            self.enter_level()?;
+            self.try_level()?;
         }
         Ok(())
+    }
+
+    /// Enters the level while the top bar is there to put a wrong scale or up axis right.
+    fn try_level(&mut self) -> Result<()> {
+        self.enter_level().map_err(|error| anyhow!("{error:#}. {UNITS_ADVICE}"))
     }
 
     fn enter_level(&mut self) -> Result<()> {
         let Some((name, level)) = &self.level else { return Ok(()) };
         let level = level.clone().in_metres(self.units)?;
-        let size = if level.is_vast() { level.advice() } else { format!("It is {}", level.size()) };
-        let text = format!("{} has {} triangles. {size}.", name.display(), level.triangles.len());
+        let (name, count, size) = (name.display(), level.triangles.len(), level.size());
+        let is_doubtful = level.is_vast() || self.units != Units::METRES;
+        let advice = if is_doubtful { UNITS_ADVICE } else { "" };
+        let text = format!("{name} has {count} triangles. It is {size}. {advice}");
         self.play(Game::in_level(self.game.player.config().clone(), &level)?);
         self.tell(text);
         Ok(())

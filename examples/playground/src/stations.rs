@@ -12,7 +12,7 @@ type Hint = (&'static str, &'static str);
 pub const GROUPS: [(&str, &[Hint]); 6] = [
     ("Riding", &[
         ("ship", "Stand still, and your feet stay on one spot of the rocking deck. Then walk and jump."),
-        ("shuttle", "Jump straight up at full speed, and you land on the deck again."),
+        ("shuttle", "Jump as the deck passes the middle of its run. You keep its speed, and land on it."),
         ("lift", "The lift turns back at full speed, and your feet never leave it."),
         ("disc", "You and the camera turn with the disc. Jump, and you fly off along the tangent."),
         ("conveyor", "The belt stands still, but its surface carries you up the slope."),
@@ -34,17 +34,17 @@ pub const GROUPS: [(&str, &[Hint]); 6] = [
     ("Walking", &[
         ("stairs", "Walk or run over the stairs, and you lose no speed."),
         ("ramp", "You can walk up the 30° ramp, but not the 55° one."),
-        ("tunnel", "Crouch to get under the roof. You stand up again only where there is room."),
+        ("tunnel", "Crouch (C) to get under the roof. You stand up again only where there is room."),
         ("jumps", "Run at the gap, jump, and jump again in the air."),
         ("side-on", "Switch on “Side-on” under “Walking”, and the slanted wall no longer turns you aside."),
     ]),
     ("Moves", &[
-        ("dash", "Dash across the gap."),
-        ("ladder", "Hold grab, and walk forward into the green ladder."),
-        ("ledge", "Jump at the block while you hold grab. Move along the ledge, or jump to climb up."),
+        ("dash", "Stand where you are, and dash (X) across the gap."),
+        ("ladder", "Hold grab (E), and walk forward into the green ladder."),
+        ("ledge", "Jump at the block while you hold grab (E). Move along the ledge, or jump to climb up."),
         ("walls", "Steer into a wall while falling to slide down it, and jump from wall to wall."),
-        ("one-way", "Jump up through the decks, and drop through them again."),
-        ("helm", "Take the helm, and you lean with the ship until you leave it."),
+        ("one-way", "These decks are solid only from above. Jump up through them, and drop (Q) again."),
+        ("helm", "Take the helm (H), and you lean with the ship until you leave it."),
     ]),
     ("Crowds", &[
         ("doorway", "A crowd of 24 keeps passing through a door 1 m wide, with no steering. Join it."),
@@ -52,8 +52,8 @@ pub const GROUPS: [(&str, &[Hint]); 6] = [
     ]),
     ("Elsewhere", &[
         ("planet", "Walk right round the planet."),
-        ("pool", "Walk into the water. Jump to rise, and crouch to dive."),
-        ("flight", "Fly over the wall. Jump to rise, and crouch to sink."),
+        ("pool", "Jump to rise in the water, and crouch to dive. The steps out are at the far right."),
+        ("flight", "Start to fly (F), and cross the wall. You fly where you look, and jump lifts you."),
     ]),
 ];
 
@@ -65,10 +65,15 @@ pub fn hint(station: &str) -> Option<&'static str> {
     all().find(|(name, _)| *name == station).map(|(_, hint)| hint)
 }
 
-/// Returns the way to face at the start. The way through a station runs along +X, and the first
-/// station looks back over its ship at the rest of the course.
+/// Returns the way to face at the start. The way through a station runs along +X, but some are
+/// seen better from elsewhere.
 pub fn facing(station: &str) -> Vector {
-    if station == FIRST { Vector::new(-1.0, 0.0, -0.6) } else { Vector::X }
+    match station {
+        "ship" => Vector::new(-1.0, 0.0, -0.6),
+        "perch" => Vector::new(1.0, 0.0, -0.6),
+        "pusher" | "walls" => Vector::NEG_Z,
+        _ => Vector::X,
+    }
 }
 
 /// Returns the station that is listed after this one. The first follows the last.

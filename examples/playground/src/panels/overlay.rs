@@ -4,11 +4,15 @@ use eframe::egui::{self, Align, Color32, Layout, Rect, RichText, Ui, UiBuilder};
 
 use crate::app::App;
 use crate::game::Game;
+use crate::session::every_move;
 use crate::stations;
 
 const SHADE: Color32 = Color32::from_black_alpha(170);
 const ALARM: Color32 = Color32::from_rgb(150, 30, 24);
-const IN_LEVEL: &str = "Restart to try another place in your level, or fly to look round it.";
+const IN_LEVEL: &str =
+    "Restart (R) to try another place in your level, or fly (F) to look round it.";
+const RETUNED: &str = "The hints assume the preset “Every move”, and your settings differ.";
+const KEYS_TAKEN: &str = "The keys now go to a panel. Press Escape, or click here, to play.";
 
 pub fn show(ui: &mut Ui, area: Rect, app: &mut App) {
     let App { session, shows_panels, pace, backend, .. } = app;
@@ -31,6 +35,12 @@ pub fn show(ui: &mut Ui, area: Rect, app: &mut App) {
         });
         let hint = session.game.station().and_then(|station| stations::hint(station.name));
         card(&mut bottom, SHADE, |ui| ui.label(RichText::new(hint.unwrap_or(IN_LEVEL)).size(15.0)));
+        if hint.is_some() && *session.game.player.config() != every_move() {
+            card(&mut bottom, SHADE, |ui| ui.small(RETUNED));
+        }
+        if ui.egui_wants_keyboard_input() {
+            card(&mut bottom, ALARM, |ui| ui.label(KEYS_TAKEN));
+        }
     } else {
         card(&mut bottom, SHADE, |ui| ui.label("Press P to show the panels."));
     }
@@ -60,6 +70,6 @@ fn show_state(ui: &mut Ui, game: &Game) {
     let name_of = |event| format!("{event:?}").split([' ', '(']).take(1).collect::<String>();
     let names: Vec<_> = game.recent_events.iter().map(name_of).collect();
     if !names.is_empty() {
-        ui.small(format!("Last events: {}", names.join(", ")));
+        ui.small(format!("Events, newest first: {}", names.join(", ")));
     }
 }

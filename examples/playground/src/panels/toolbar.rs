@@ -44,6 +44,7 @@ fn choose_level(ui: &mut Ui, session: &mut Session) {
     for (name, metres) in UNITS {
         ui.selectable_value(&mut units.scale, metres, name);
     }
+    ui.separator();
     ui.label("Up").on_hover_text("The axis that points up in the level, as with --up.");
     for axis in [Axis::X, Axis::Y, Axis::Z] {
         ui.selectable_value(&mut units.up, axis, format!("{axis:?}"));

@@ -99,7 +99,10 @@ fn slide(ui: &mut Ui, value: &mut f32, factor: f32, unit: &str, [low, high]: [f3
     let slider = Slider::new(&mut shown, low..=high)
         .clamping(SliderClamping::Never)
         .update_while_editing(false)
-        .custom_formatter(|number, _| format!("{}", (number * 1e3).round() / 1e3))
+        .custom_formatter(|number, _| {
+            let precision = if number.abs() < 100.0 { 1e3 } else { 1.0 };
+            ((number * precision).round() / precision).to_string()
+        })
         .suffix(unit);
     if ui.add(slider).changed() {
         *value = shown / factor;
