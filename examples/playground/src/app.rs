@@ -31,8 +31,6 @@ pub struct App {
     controls: Controls,
     renderer: Renderer,
     panel_cache: PanelCache,
-    /// The generation of the game whose level the renderer holds.
-    drawn_generation: Option<u32>,
 }
 
 impl App {
@@ -50,7 +48,6 @@ impl App {
                 controls: Controls::new(),
                 panel_cache: PanelCache::new(gpu.clone()),
                 renderer: Renderer::new(gpu),
-                drawn_generation: None,
                 session,
             }))
         })
@@ -104,9 +101,9 @@ impl App {
             let scroll = ui.input(|input| input.smooth_scroll_delta.y);
             self.camera.zoom((scroll / SCROLL_TO_DOUBLE).exp2());
         }
-        let Session { game, generation, .. } = &self.session;
+        let game = &mut self.session.game;
         self.camera.follow(game);
-        if self.drawn_generation.replace(*generation) != Some(*generation) {
+        if std::mem::take(&mut game.is_new) {
             self.renderer.set_level(game.level_mesh());
         }
         let scene = scenery::of(game, &self.camera, self.pace.is_plain, self.shows_vectors);

@@ -38,6 +38,8 @@ pub struct Game {
     pub previous_poses: Vec<Pose>,
     /// Whether the player has been put at a start since the camera last looked.
     pub has_restarted: bool,
+    /// Whether the renderer has yet to be given this game's level.
+    pub is_new: bool,
     start: Start,
     unspent: f32,
     bottom: f32,
@@ -71,6 +73,7 @@ impl Game {
             recent_events: VecDeque::new(),
             previous_poses: Vec::new(),
             has_restarted: true,
+            is_new: true,
             start,
             unspent: 0.0,
             bottom,

@@ -30,8 +30,6 @@ pub enum Job {
 
 pub struct Session {
     pub game: Game,
-    /// How many games there have been. A new game needs a new level mesh.
-    pub generation: u32,
     /// The last level that was read, in its file's own units. It is kept even if the character
     /// found no room in it, so that the user can try another scale.
     pub level: Option<(PathBuf, Level)>,
@@ -58,7 +56,6 @@ impl Session {
         let config_name = options.config.as_deref().unwrap_or("character.toml".as_ref());
         let mut session = Self {
             game: Game::on_course(config.unwrap_or_else(every_move), station)?,
-            generation: 0,
             level: None,
             units: options.units,
             config_name: config_name.display().to_string(),
@@ -133,20 +130,16 @@ impl Session {
         let is_doubtful = level.is_vast() || self.units != Units::METRES;
         let advice = if is_doubtful { UNITS_ADVICE } else { "" };
         let text = format!("{name} has {count} triangles. It is {size}. {advice}");
-        self.play(Game::in_level(self.game.player.config().clone(), &level)?);
+        self.game = Game::in_level(self.game.player.config().clone(), &level)?;
         self.tell(text);
         Ok(())
     }
 
     /// Goes to a station of the course, and closes the level if one is open.
     pub fn visit(&mut self, station: &str) -> Result<()> {
-        self.play(Game::on_course(self.game.player.config().clone(), station)?);
+        self.game = Game::on_course(self.game.player.config().clone(), station)?;
         (self.level, self.notice) = (None, None);
         Ok(())
-    }
-
-    fn play(&mut self, game: Game) {
-        (self.game, self.generation) = (game, self.generation + 1);
     }
 
     /// Gives the character a changed config, and clears any complaint about an earlier one.

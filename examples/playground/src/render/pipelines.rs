@@ -5,7 +5,7 @@ use eframe::wgpu;
 use super::meshes::Vertex;
 use super::scene::{Batch, Instance, Solid};
 
-/// The format in which egui shows a texture.
+/// The format of the world's picture. Its colours are already in the screen's gamma.
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
