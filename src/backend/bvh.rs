@@ -1,6 +1,8 @@
 //! Box queries on Parry's bounding volume hierarchies. Parry's own query makes a function call for
 //! each node, and these are inlined.
 
+use glamx::Vec3A;
+use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 
 use crate::geometry::Bounds;
@@ -42,5 +44,7 @@ pub(super) fn for_each_leaf_within(bvh: &Bvh, bounds: &Bounds, mut visit: impl F
 
 #[inline(always)]
 pub(super) fn bounds_of(node: &BvhNode) -> Bounds {
-    Bounds::new(node.mins(), node.maxs())
+    // A zero in the fourth lane takes fewer instructions than the copy of z that `From` puts there.
+    let aligned = |corner: Vector| Vec3A::from_vec4(corner.extend(0.0));
+    Bounds::new(aligned(node.mins()), aligned(node.maxs()))
 }

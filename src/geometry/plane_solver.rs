@@ -18,6 +18,7 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
+    #[inline(always)]
     pub fn through(point: Vector, normal: Vector) -> Self {
         Self { normal, offset: normal.dot(point) }
     }
@@ -29,6 +30,7 @@ impl Plane {
     }
 
     /// Returns this half-space and its opposite, which together hold a point on the plane.
+    #[inline(always)]
     pub fn both_sides(self) -> [Self; 2] {
         [self, Self { normal: -self.normal, offset: -self.offset }]
     }

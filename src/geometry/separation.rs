@@ -1,5 +1,6 @@
 //! The result of a distance query: a signed distance, a normal and a closest point.
 
+use glamx::Vec3A;
 use parry3d::math::Vector;
 
 /// Two points closer than this, in the world's length unit, count as touching. The direction
@@ -24,13 +25,8 @@ impl Separation {
     /// Returns the separation of two closest points, unless they touch.
     #[inline]
     pub(super) fn between(on_core: Vector, on_shape: Vector) -> Option<Self> {
-        let offset = on_core - on_shape;
-        let distance = offset.length();
-        (distance > TOUCHING_DISTANCE).then(|| Self {
-            distance,
-            normal: offset / distance,
-            point: on_shape,
-        })
+        let (normal, distance) = way_between(on_core.into(), on_shape.into())?;
+        Some(Self { distance, normal: normal.into(), point: on_shape })
     }
 
     /// Returns the separation from the half-space of points with `normal · p ≤ extent`.
@@ -61,6 +57,14 @@ impl Separation {
     pub(super) fn grows_along(&self, direction: Vector) -> bool {
         self.normal.dot(direction) >= -PERPENDICULAR_COS * direction.abs().element_sum()
     }
+}
+
+/// Returns the unit direction and the distance from one closest point to the other, unless they touch.
+#[inline(always)]
+pub(super) fn way_between(on_core: Vec3A, on_shape: Vec3A) -> Option<(Vec3A, f32)> {
+    let offset = on_core - on_shape;
+    let distance = offset.length();
+    (distance > TOUCHING_DISTANCE).then(|| (offset / distance, distance))
 }
 
 /// Returns the end of the core that is nearer to a plane behind it with this `normal`.

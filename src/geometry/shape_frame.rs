@@ -124,7 +124,7 @@ impl ShapeFrame {
     pub fn cuboid(&self, center: Vector, half_extents: Vector) -> Primitive {
         let (low, high) =
             (self.offset_to(center - half_extents), self.offset_to(center + half_extents));
-        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
+        Primitive::Cuboid(Cuboid { axes: self.axes.into(), low: low.into(), high: high.into() })
     }
 
     pub fn convex(&self, solid: ConvexSolid) -> Primitive {

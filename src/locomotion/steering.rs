@@ -203,6 +203,7 @@ pub(crate) fn flatten(sloped: Vector, up: Vector) -> Vector {
     if sloped.dot(up) == 0.0 { sloped } else { with_length_of(reject(sloped, up), sloped) }
 }
 
+#[inline(always)]
 fn with_length_of(direction: Vector, other: Vector) -> Vector {
     let scale = (other.length_squared() / direction.length_squared()).sqrt();
     if scale.is_finite() { direction * scale } else { Vector::ZERO }

@@ -206,6 +206,7 @@ impl Capsule {
     }
 
     /// Returns the normal of the piece's top face, if that face is walkable and `point` is on it.
+    #[inline(always)]
     pub(super) fn walkable_top(&self, piece: &Piece, point: Vector) -> Option<Vector> {
         piece.face_normal_at(point, self.up, self.slop).filter(|&top| self.is_walkable(top))
     }

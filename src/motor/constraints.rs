@@ -50,12 +50,14 @@ impl<'a> Constraints<'a> {
 }
 
 /// Finds the point closest to `target` that is in front of all the `planes`, if there is one.
+#[inline(always)]
 pub(super) fn solve(capsule: &Capsule, target: Vector, planes: &[Plane]) -> Option<Vector> {
     let rounding = SOLVER_ROUNDING * target.abs().element_sum();
     solve_planes(target, planes, SOLVER_TOLERANCE * capsule.tolerance + rounding)
 }
 
 /// Adds the planes that keep a solution level with `point` along the locked axis, if there is one.
+#[inline(always)]
 pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vector) {
     if let Some(axis) = capsule.locked_axis {
         planes.extend(Plane::through(point, axis).both_sides());
@@ -91,6 +93,7 @@ pub(super) fn keep_falling(
 }
 
 /// Adds the planes of a slide constraint, for a move from `start` to `target`.
+#[inline(always)]
 pub(super) fn add_slide_constraint(
     planes: &mut Planes,
     constraint: SlideConstraint,
@@ -100,7 +103,10 @@ pub(super) fn add_slide_constraint(
     match constraint {
         SlideConstraint::Free => {}
         SlideConstraint::OnPlane(normal) => {
-            planes.extend(Plane::through(target, normal).both_sides());
+            // `extend` would copy the planes through memory, and stall the processor.
+            let [front, back] = Plane::through(target, normal).both_sides();
+            planes.push(front);
+            planes.push(back);
         }
         SlideConstraint::NoClimbing => {
             let highest = target.dot(up).at_least(start.dot(up));

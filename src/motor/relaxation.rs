@@ -58,6 +58,7 @@ impl Relaxation {
 
     /// Returns what is left of a `contact` plane. A body that stops pushing lets the base stay at
     /// `unmoved`.
+    #[inline(always)]
     pub fn apply(
         self,
         constraints: &Constraints,

@@ -42,7 +42,7 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
                 if lifts { &mut floors } else { &mut walls }.push(plane);
             }
         }
-        if let Some(position) = solve_walls_then_floors(capsule, walls, &floors, goal) {
+        if let Some(position) = solve_walls_then_floors(capsule, &mut walls, &floors, goal) {
             return Some((position, relaxation));
         }
     }
@@ -69,7 +69,7 @@ fn pushed_position(constraints: &Constraints, goal: &Goal) -> Option<Vector> {
 /// walking onto a ramp loses no speed and landing on one does not slide.
 fn solve_walls_then_floors(
     capsule: &Capsule,
-    mut walls: Planes,
+    walls: &mut Planes,
     floors: &Planes,
     goal: &Goal,
 ) -> Option<Vector> {
@@ -83,11 +83,11 @@ fn solve_walls_then_floors(
             .filter(|found| found.distance_squared(wanted) <= farthest * farthest)
     };
 
-    add_axis_lock(&mut walls, capsule, Vector::ZERO);
+    add_axis_lock(walls, capsule, Vector::ZERO);
     let hard_planes = walls.len();
-    let target = keep_falling(capsule, goal.path.constraint, [goal.unmoved, target], &walls);
-    add_slide_constraint(&mut walls, goal.path.constraint, [goal.unmoved, target], up);
-    let turned_aside = solve_near(target, &walls);
+    let target = keep_falling(capsule, goal.path.constraint, [goal.unmoved, target], walls);
+    add_slide_constraint(walls, goal.path.constraint, [goal.unmoved, target], up);
+    let turned_aside = solve_near(target, walls);
     walls.truncate(hard_planes);
 
     let position = turned_aside.unwrap_or(target);
@@ -97,5 +97,5 @@ fn solve_walls_then_floors(
         return turned_aside;
     }
     walls.extend(floors.iter().copied());
-    solve_near(position + up * rise, &walls)
+    solve_near(position + up * rise, walls)
 }

@@ -1,78 +1,92 @@
 //! The distance from a segment to a box.
 
-use glamx::Mat3;
+use glamx::{Mat3A, Vec3A};
 use parry3d::math::Vector;
 
-use crate::geometry::separation::Separation;
+use crate::geometry::separation::{Separation, way_between};
 
 /// A box, given by its faces' offsets from the query's origin along its own axes. That form keeps
 /// the near faces exact however far away the others are.
 #[derive(Clone, Copy)]
 pub(crate) struct Cuboid {
-    pub axes: Mat3,
-    pub low: Vector,
-    pub high: Vector,
+    pub axes: Mat3A,
+    pub low: Vec3A,
+    pub high: Vec3A,
 }
 
 impl Cuboid {
-    #[inline]
-    fn to_local(self, v: Vector) -> Vector {
-        self.axes.mul_transpose_vec3(v)
+    #[inline(always)]
+    fn local(&self, v: Vector) -> Vec3A {
+        self.axes.transpose() * Vec3A::from(v)
     }
 
-    #[inline]
-    fn local_extent(&self, direction: Vector) -> f32 {
+    #[inline(always)]
+    fn local_extent(&self, direction: Vec3A) -> f32 {
         (direction * self.low).max(direction * self.high).element_sum()
     }
 
     #[inline]
     pub fn extent(&self, direction: Vector) -> f32 {
-        self.local_extent(self.to_local(direction))
+        self.local_extent(self.local(direction))
     }
 
     #[inline]
     pub fn face_normal(&self, direction: Vector) -> Vector {
-        let local = self.to_local(direction);
-        let larger = |a: (f32, Vector), b: (f32, Vector)| if b.0.abs() > a.0.abs() { b } else { a };
+        let local = self.local(direction);
+        let larger = |a: (f32, Vec3A), b: (f32, Vec3A)| if b.0.abs() > a.0.abs() { b } else { a };
         let across = larger((local.x, self.axes.x_axis), (local.z, self.axes.z_axis));
         let (along, axis) = larger((local.y, self.axes.y_axis), across);
-        axis * 1.0_f32.copysign(along)
+        (axis * 1.0_f32.copysign(along)).into()
     }
 
     /// Returns the normal and the offset of the separating plane that is farthest from `target`.
     #[inline(always)]
     pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
-        let target = self.to_local(target);
-        let found = Separation::between(target, self.nearest(target));
-        let normal = found.map_or(Vector::Y, |found| found.normal);
-        (self.axes * normal, self.local_extent(normal))
-    }
-
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
-        let (base, core) = (self.to_local(base), self.to_local(core));
-        let separation_at = |point: Vector| Separation::between(point, self.nearest(point));
-        let found = separation_at(base)
-            .filter(|found| found.grows_along(core))
-            .or_else(|| separation_at(base + core * self.closest_fraction(base, core)))
-            .unwrap_or_else(|| {
-                let axes = Vector::AXES.into_iter().chain(Vector::AXES.map(|a| a.cross(core)));
-                Separation::least_penetration(base, core, axes, |normal| self.local_extent(normal))
-            });
-        Separation {
-            distance: found.distance,
-            normal: self.axes * found.normal,
-            point: self.axes * found.point,
-        }
+        let target = self.local(target);
+        let normal =
+            way_between(target, self.nearest(target)).map_or(Vec3A::Y, |(normal, _)| normal);
+        ((self.axes * normal).into(), self.local_extent(normal))
     }
 
     #[inline]
-    fn nearest(&self, point: Vector) -> Vector {
+    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+        let base = self.local(base);
+        self.separation_from_point(base)
+            .filter(|found| found.grows_along(core))
+            .unwrap_or_else(|| self.separation_beyond_base(base, self.local(core)))
+    }
+
+    /// Measures a core whose base is not its closest point. Both are along the box's axes.
+    #[inline(never)]
+    fn separation_beyond_base(&self, base: Vec3A, core: Vec3A) -> Separation {
+        let closest = base + core * self.closest_fraction(base, core);
+        self.separation_from_point(closest).unwrap_or_else(|| {
+            let (base, core) = (Vector::from(base), Vector::from(core));
+            let axes = Vector::AXES.into_iter().chain(Vector::AXES.map(|a| a.cross(core)));
+            let extent = |normal: Vector| self.local_extent(normal.into());
+            let Separation { distance, normal, point } =
+                Separation::least_penetration(base, core, axes, extent);
+            Separation { distance, normal: self.axes * normal, point: self.axes * point }
+        })
+    }
+
+    /// Measures a `point` that is along the box's axes, unless it touches the box.
+    #[inline(always)]
+    fn separation_from_point(&self, point: Vec3A) -> Option<Separation> {
+        let nearest = self.nearest(point);
+        let (normal, distance) = way_between(point, nearest)?;
+        let [normal, point] = [self.axes * normal, self.axes * nearest].map(Vector::from);
+        Some(Separation { distance, normal, point })
+    }
+
+    #[inline(always)]
+    fn nearest(&self, point: Vec3A) -> Vec3A {
         point.max(self.low).min(self.high)
     }
 
     /// Returns how far along the core its closest point is. The squared distance's slope is linear
     /// between the places where the core crosses a face's plane, so those bracket its zero exactly.
-    fn closest_fraction(&self, base: Vector, core: Vector) -> f32 {
+    fn closest_fraction(&self, base: Vec3A, core: Vec3A) -> f32 {
         let slope_at = |fraction: f32| {
             let point = base + core * fraction;
             (fraction, core.dot(point - self.nearest(point)))
@@ -85,7 +99,7 @@ impl Cuboid {
             return 1.0;
         }
         let crossings = [(self.low - base) / core, (self.high - base) / core];
-        for fraction in crossings.iter().flat_map(Vector::to_array) {
+        for fraction in crossings.iter().flat_map(Vec3A::to_array) {
             if fraction > before.0 && fraction < after.0 {
                 let here = slope_at(fraction);
                 *(if here.1 < 0.0 { &mut before } else { &mut after }) = here;

@@ -133,7 +133,7 @@ proptest! {
     ) {
         let half = Vector::new(size, 0.5, size);
         let query_origin = half * side / side.abs().max_element() + offset;
-        let primitive = Primitive::Cuboid(Cuboid { axes, low: -half - query_origin, high: half - query_origin });
+        let primitive = Primitive::Cuboid(Cuboid { axes: axes.into(), low: (-half - query_origin).into(), high: (half - query_origin).into() });
         agrees(&primitive, Vector::ZERO, core, 2e-5, |point| to_box(in_frame(axes, query_origin, point), half))?;
     }
 
