@@ -27,6 +27,9 @@ const TICKS_AHEAD: f32 = 8.0;
 /// The margin on every side of a patch, as a fraction of the narrowest side of the box that was
 /// asked for. It lets the character turn, and follow a slope.
 const MARGIN: f32 = 0.15;
+/// The largest multiple of that reach and that margin, which is for where triangles are sparse.
+/// Searching the hierarchy costs about the same for any small box, so fewer searches are cheaper.
+const MAX_SCALE: u8 = 4;
 
 /// The triangles around one character.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +38,8 @@ pub(crate) struct MeshCache {
     /// Each triangle's box within its patch, and its index in its mesh.
     boxes: ArrayVec<PackedBox, MAX_TRIANGLES>,
     indices: ArrayVec<u32, MAX_TRIANGLES>,
+    /// By how much the next patch's multiple of the reach and the margin exceeds 1.
+    growth: u8,
 }
 
 /// The part of one mesh that lies within a box.
@@ -132,19 +137,27 @@ impl MeshCache {
         let is_worth_it = 2.0 * heading.length() < size && !collider.is_soft();
         (is_worth_it && !self.patches.is_full()).then_some(())?;
         let ahead = (heading * TICKS_AHEAD).clamp_length_max(size);
-        let region = local.swept(ahead).loosened(MARGIN * size);
+        let scale = f32::from(1 + self.growth);
+        let region = local.swept(ahead * scale).loosened(MARGIN * size * scale);
         let (grid, first) = (Grid::over(&region), self.indices.len());
         let fits = all_leaves_within(mesh.bvh(), &region, |index, node| {
             self.indices.try_push(index).is_ok()
                 && self.boxes.try_push(grid.pack(&bounds_of(node))).is_ok()
         });
         let range = first..self.indices.len();
+        let had_grown = self.growth > 0;
+        self.growth = match self.indices.len() {
+            count if count < MAX_TRIANGLES / 4 => (self.growth + 1).min(MAX_SCALE - 1),
+            count if count < MAX_TRIANGLES / 2 => self.growth,
+            _ => 0,
+        };
         let contents = if fits {
             Contents::Listed(range.start as u16..range.end as u16, collider.shape_identity())
         } else {
             self.indices.truncate(first);
             self.boxes.truncate(first);
-            Contents::TooDense
+            // A patch of the least size may still fit.
+            (!had_grown).then_some(Contents::TooDense)?
         };
         self.patches.push(Patch { collider: collider.handle, region, contents, is_used: true });
         fits.then_some((region, range))
@@ -162,6 +175,9 @@ impl MeshCache {
     /// Forgets the meshes that have not been asked for since the last call.
     #[inline]
     pub fn drop_unused(&mut self) {
+        if self.patches.is_empty() {
+            return;
+        }
         self.patches.retain(|patch| std::mem::take(&mut patch.is_used));
         if self.patches.is_empty() {
             self.boxes.clear();
