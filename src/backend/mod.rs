@@ -42,7 +42,9 @@ pub(crate) use past::PastWorld;
 pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
 pub(crate) use shape_watch::ShapeWatch;
-pub(crate) use shapes::{PieceSink, Wanted, decompose, name_part, search_mesh};
+pub(crate) use shapes::{
+    PieceSink, Wanted, decompose, has_triangle_within, name_part, search_mesh,
+};
 pub(crate) use world::WorldView;
 #[cfg(feature = "bevy")]
 pub(crate) use world::sealed::Read;

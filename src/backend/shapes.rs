@@ -64,10 +64,15 @@ fn add_triangle(
     index: u32,
     is_wanted: impl Fn(&Bounds) -> bool,
 ) {
-    let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
-    let [a, b, c] = mesh.indices()[index as usize];
-    let vertices = [vertex(a), vertex(b), vertex(c)];
+    let vertices = mesh_vertices(mesh, index);
     batch.add(vertices, PartIndex(index), is_wanted(&Bounds::of_triangle(&vertices)));
+}
+
+#[inline(always)]
+fn mesh_vertices(mesh: &TriMesh, triangle: u32) -> [Vec3A; 3] {
+    let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
+    let [a, b, c] = mesh.indices()[triangle as usize];
+    [vertex(a), vertex(b), vertex(c)]
 }
 
 /// The space whose pieces are wanted, in the query's frame.
@@ -128,6 +133,22 @@ pub(crate) fn search_mesh(
             |index| add_triangle(batch, mesh, index, is_wanted),
         );
     });
+}
+
+/// Says whether any triangle of a collider's mesh may lie within `bounds`.
+#[inline(always)]
+pub(crate) fn has_triangle_within(
+    (collider, mesh): (ColliderRef, &TriMesh),
+    frame: &ShapeFrame,
+    bounds: &Bounds,
+    (cache, heading): (&mut MeshCache, Vector),
+) -> bool {
+    let (local, heading) = (frame.local_bounds(bounds), || frame.local_direction(heading));
+    let mut has_any = false;
+    for_each_triangle_within(Some(cache), (collider, mesh), &local, heading, |index| {
+        has_any = has_any || Bounds::of_triangle(&mesh_vertices(mesh, index)).overlaps(&local);
+    });
+    has_any
 }
 
 fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {

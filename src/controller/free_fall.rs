@@ -1,12 +1,13 @@
-//! The short tick of a character that jumps or falls with no collider near. It needs no motor.
+//! The short tick of a character that jumps or falls with nothing near. It needs no motor.
 
 use super::context::Givens;
 use super::modes::steer_in_air;
 use super::phases::{intent, publish, turn};
 use super::report::Events;
 use super::state::State;
+use crate::backend::MeshCache;
 use crate::geometry::Bounds;
-use crate::motor::Viewpoint;
+use crate::motor::{Viewpoint, find_open_air};
 
 /// Runs the rest of a tick in the air, and returns the box in the world that it searched. If the
 /// tick needs the motor, this returns nothing, and has changed nothing that the motor's tick would
@@ -16,6 +17,7 @@ pub(super) fn fall_freely(
     givens: &Givens,
     state: &mut State,
     events: &mut Events,
+    meshes: &mut MeshCache,
 ) -> Option<Bounds> {
     let (&Givens { tuning, query, dt, .. }, up) = (givens, state.posture.up);
     let (config, capsule) = (&tuning.config, tuning.capsule_in(&state.posture));
@@ -32,8 +34,8 @@ pub(super) fn fall_freely(
         (capsule.apply_axis_lock(velocity.frame), capsule.apply_axis_lock(steered.velocity));
     let carry = velocity.frame * dt;
     let target = carry + capsule.apply_axis_lock(steered.travel);
-    let searched =
-        Viewpoint::new(query, capsule, state.posture.base).find_open_air(carry, target)?;
+    let viewpoint = &mut Viewpoint::new(query, capsule, state.posture.base);
+    let searched = find_open_air(viewpoint, meshes, [carry, target])?;
 
     jump.is_active &= velocity.own.dot(up) > 0.0;
     (state.velocity, state.jump, state.near_wall, state.counter_scale) =

@@ -56,7 +56,7 @@ pub(super) fn run(
     let short_tick = match motion {
         _ if modifiers.is_some() || outgrown.is_some() => None,
         Some(motion) => cruise(&givens, state, report, motion, meshes),
-        None => fall_freely(&givens, state, &mut report.events),
+        None => fall_freely(&givens, state, &mut report.events, meshes),
     };
     if let Some(moved_in) = short_tick {
         return searched.merged(&moved_in);

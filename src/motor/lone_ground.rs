@@ -49,7 +49,7 @@ pub(crate) fn rest_on_lone_ground(
             .grown(Vec3A::from(capsule.up).abs() * capsule.max_lift()),
         _ => capsule.swept_bounds(carry, *target),
     };
-    let searched = viewpoint.find_nothing_but(Some(collider.handle), &reach)?;
+    let searched = viewpoint.find_nothing_but(|other| other.handle == collider.handle, &reach)?;
 
     let frame = collider.shape_frame_within(match ground.on_body {
         Some((axes, target)) => ShapeFrame::turned(*axes, target),

@@ -110,12 +110,12 @@ impl<'a> Viewpoint<'a> {
         Margins { movers: self.query.max_mover_travel(), characters }
     }
 
-    /// Searches `bounds`, and returns that box in the world if no collider but the `known` one is
-    /// near.
+    /// Searches `bounds`, and returns that box in the world if no collider is near but those that
+    /// are `known`.
     #[inline(always)]
     pub(super) fn find_nothing_but(
         &self,
-        known: Option<ColliderHandle>,
+        mut known: impl FnMut(ColliderRef) -> bool,
         bounds: &Bounds,
     ) -> Option<Bounds> {
         let searched = self.space_to_search(bounds);
@@ -123,22 +123,11 @@ impl<'a> Viewpoint<'a> {
         let margins = self.margins_for(Vec3A::from(self.target - self.carry).abs());
         // The answer decides the last bits of the move, so it must depend only on where things are.
         let is_harmless = |other: ColliderRef| {
-            Some(other.handle) == known
+            known(other)
                 || !query.admits(other)
                 || !is_really_near(query.world, other, &searched, margins)
         };
         all_colliders_near(query.world, &searched, margins, is_harmless).then_some(searched)
-    }
-
-    /// Does the same for a move to `target` by a capsule that has no ground, and is carried to
-    /// `carry` in any case.
-    #[inline(always)]
-    pub fn find_open_air(&mut self, carry: Vector, target: Vector) -> Option<Bounds> {
-        // A flat foot lands on an edge that the round one is not yet near.
-        let sole = target - self.capsule.up * self.capsule.padded_radius;
-        let bounds = self.capsule.swept_bounds(carry, target).merged(&self.capsule.bounds_at(sole));
-        (self.carry, self.target) = (carry, target);
-        self.find_nothing_but(None, &bounds)
     }
 
     /// Returns how far the character's own body moved in the world's last step, beyond the carry.

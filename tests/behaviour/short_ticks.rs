@@ -74,3 +74,32 @@ fn each_tick_of_a_run_and_a_jump_ends_where_the_motor_would_end_it() {
         }
     }
 }
+
+#[test]
+fn a_jump_inside_a_hollow_mesh_meets_its_walls_and_its_roof() {
+    const SKIN: f32 = 0.15;
+    // The room is 3.2 m high inside, so each jump reaches the roof's skin. It is placed by its body.
+    let room = meshed(slab([-3.0, -SKIN, -3.0], [3.0, 3.2 - SKIN, 3.0])).contact_skin(SKIN);
+    let still = RigidBodyBuilder::fixed();
+    let moving = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 12.0);
+    for body in [still, moving] {
+        let mut rig = Rig::new([0.0, 0.5, 0.0]);
+        let body = body.translation(v(1.0, 0.0, -1.0)).rotation(Vector::Y * 0.6);
+        let (body, _) = rig.world.insert(body, room.clone());
+        let (mut on_roof, mut on_wall) = (false, false);
+        for tick in 0..600 {
+            let (sin, cos) = (0.015 * tick as f32).sin_cos();
+            let stick = MovementInput::default().with_joystick(cos, sin).with_run(true);
+            rig.set_movement(stick.with_jump(tick % 50 < 30));
+            let snapshot = rig.tick();
+            let at = rig.world.bodies[body].position().inverse_transform_point(snapshot.position);
+            // These are the gaps between the character's skin and the room's.
+            let to_wall = 3.0 - SKIN - 0.32 - at.x.abs().max(at.z.abs());
+            let to_roof = 3.2 - 2.0 * SKIN - 0.92 - at.y;
+            assert!(to_wall.min(to_roof) > -1e-3, "{to_wall} and {to_roof} in tick {tick}");
+            on_wall |= to_wall < 1e-3 && !snapshot.is_on_ground;
+            on_roof |= to_roof < 1e-3;
+        }
+        assert!(on_wall && on_roof, "the jumps met a wall: {on_wall}, and the roof: {on_roof}");
+    }
+}

@@ -1,0 +1,48 @@
+//! The test for a move through the air with nothing near. It needs no pieces and no sweep.
+
+use parry3d::math::Vector;
+
+use super::viewpoint::Viewpoint;
+use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, has_triangle_within};
+use crate::error::is_valid_pose;
+use crate::geometry::Bounds;
+
+/// Returns the box in the world that it searched, if nothing is near a move to `target` by a capsule
+/// that has no ground, and is carried to `carry` in any case.
+#[inline(always)]
+pub(crate) fn find_open_air(
+    viewpoint: &mut Viewpoint,
+    meshes: &mut MeshCache,
+    [carry, target]: [Vector; 2],
+) -> Option<Bounds> {
+    (viewpoint.carry, viewpoint.target) = (carry, target);
+    let capsule = &viewpoint.capsule;
+    // A flat foot lands on an edge that the round one is not yet near.
+    let sole = target - capsule.up * capsule.padded_radius;
+    let bounds = capsule.swept_bounds(carry, target).merged(&capsule.bounds_at(sole));
+    let is_hollow = |collider: ColliderRef| is_hollow(viewpoint, meshes, collider, &bounds);
+    let searched = viewpoint.find_nothing_but(is_hollow, &bounds)?;
+    meshes.drop_unused();
+    Some(searched)
+}
+
+/// Says whether `collider` is a fixed mesh with no triangle within `bounds`, or on the way there.
+/// The box of a level's mesh holds every jump that is made in that level.
+#[inline(never)]
+fn is_hollow(
+    viewpoint: &Viewpoint,
+    meshes: &mut MeshCache,
+    collider: ColliderRef,
+    bounds: &Bounds,
+) -> bool {
+    let Viewpoint { query, capsule, origin, target, .. } = viewpoint;
+    let Some(PlainShape::Mesh(mesh)) = collider.plain_shape() else { return false };
+    let body = query.world.parent_of(collider);
+    let pose = body.map_or(collider.own_pose(), BodyRef::pose);
+    if !(body.is_none_or(BodyRef::is_fixed) && query.admits(collider) && is_valid_pose(pose)) {
+        return false;
+    }
+    let frame = collider.shape_frame(pose, *origin);
+    let bounds = bounds.merged(&capsule.bounds_at(Vector::ZERO)).loosened(collider.contact_skin());
+    !has_triangle_within((collider, mesh), &frame, &bounds, (meshes, *target))
+}
