@@ -22,6 +22,8 @@ pub(crate) struct PieceSink<'a> {
     pub owner: usize,
     /// Where the capsule's base is heading. Each piece's first separating plane faces this point.
     pub target: Vector,
+    /// The capsule's core. The plane of a triangle that is above the base faces that instead.
+    pub core: Vector,
 }
 
 impl PieceSink<'_> {
@@ -52,7 +54,7 @@ impl PieceSink<'_> {
     #[inline(always)]
     fn triangles(&mut self) -> impl FnMut(&FourTriangles) {
         #[inline(always)]
-        |four| Piece::add_triangles(self.pieces, four, self.owner, self.target)
+        |four| Piece::add_triangles(self.pieces, four, self.owner, [self.target, self.core])
     }
 }
 

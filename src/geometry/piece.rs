@@ -42,10 +42,15 @@ impl Piece {
         Self { primitive, border, owner, part, is_skipped: false, cached_plane, bounds }
     }
 
-    /// Adds triangles to `list`, each with the separating plane that is farthest from `target`.
+    /// Adds triangles to `list`, each with a separating plane that faces the `core` at `base`.
     #[inline(always)]
-    pub fn add_triangles(list: &mut Vec<Self>, four: &FourTriangles, owner: usize, target: Vector) {
-        let planes = four.lanes.separating_planes(VectorX4::splat(target)).split();
+    pub fn add_triangles(
+        list: &mut Vec<Self>,
+        four: &FourTriangles,
+        owner: usize,
+        [base, core]: [Vector; 2],
+    ) {
+        let planes = four.lanes.planes_facing_core(base, core).split();
         let normals = four.lanes.normals();
         list.extend((0..four.count.min(4)).map(
             #[inline(always)]
@@ -173,6 +178,15 @@ impl Piece {
     #[inline]
     pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
         self.primitive.face_normal(direction)
+    }
+
+    /// Returns that same normal if all of the piece lies in that face, as a bare triangle does.
+    #[inline(always)]
+    pub fn only_face(&self, direction: Vector) -> Option<Vector> {
+        match &self.primitive {
+            Primitive::Triangle(triangle) if self.border == 0.0 => triangle.face_normal(direction),
+            _ => None,
+        }
     }
 
     /// Returns that same normal, but only if `point` is within `slop` of the face's plane.

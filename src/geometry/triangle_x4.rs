@@ -5,7 +5,7 @@ use parry3d::math::Vector;
 
 use super::distance::segment::closest_on_segment;
 use super::separating_plane::SeparatingPlane;
-use super::vector_x4::VectorX4;
+use super::vector_x4::{VectorX4, clamped_ratio};
 
 /// Four planes, one in each SIMD lane.
 pub(super) struct PlaneX4 {
@@ -51,6 +51,15 @@ impl TriangleX4 {
     #[inline(always)]
     pub fn normals(&self) -> [Vec3A; 4] {
         self.normals.extend(Vec4::ZERO).map(Vec3A::from_vec4)
+    }
+
+    /// Returns, for each triangle, a plane that separates it from the core at `base`. It faces the
+    /// first point of the core that the triangle is level with.
+    #[inline(always)]
+    pub fn planes_facing_core(&self, base: Vector, core: Vector) -> PlaneX4 {
+        let ([a, b, c], base, core) = (self.vertices, VectorX4::splat(base), VectorX4::splat(core));
+        let lowest = core.dot(a).min(core.dot(b)).min(core.dot(c)) - core.dot(base);
+        self.separating_planes(base + core * clamped_ratio(lowest, core.dot(core)))
     }
 
     /// Returns, for each triangle, the separating plane that is farthest from `point`.

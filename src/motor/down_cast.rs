@@ -33,7 +33,7 @@ pub(super) struct DownHit {
 
 /// What a cast down found.
 pub(super) struct DownCast {
-    /// The highest floor.
+    /// The highest floor. The cast may miss one that is below the obstacle.
     pub floor: Option<DownHit>,
     /// The first other piece that stops the shape above that floor. It is an edge or a steep slope.
     pub obstacle: Option<DownHit>,
@@ -44,6 +44,8 @@ pub(super) struct DownCast {
 pub(super) enum HitKind {
     /// The hit is a floor if it is walkable, and otherwise an obstacle.
     Any,
+    /// The hit is a floor if it is walkable, and is otherwise ignored.
+    Floor,
     /// The hit is an obstacle even if it is walkable.
     Obstacle,
     Ignored,
@@ -58,6 +60,18 @@ pub(super) fn cast_down(
     shape: CastShape,
     classify: impl Fn(&Piece, &DownHit) -> HitKind,
 ) -> DownCast {
+    cast_down_among(gathered, (from, max_depth), shape, |_| true, classify)
+}
+
+/// Does the same with only those pieces that `may_count`, which spares measuring the others.
+#[inline]
+pub(super) fn cast_down_among(
+    gathered: &mut Gathered,
+    (from, max_depth): (Vector, f32),
+    shape: CastShape,
+    may_count: impl Fn(&Piece) -> bool,
+    classify: impl Fn(&Piece, &DownHit) -> HitKind,
+) -> DownCast {
     let (viewpoint, colliders, pieces) =
         (gathered.viewpoint, gathered.colliders, &mut *gathered.pieces);
     let (capsule, mut found) = (&viewpoint.capsule, DownCast { floor: None, obstacle: None });
@@ -67,7 +81,7 @@ pub(super) fn cast_down(
     let first = likeliest_floor(pieces, &swept, from, capsule.up);
     for index in (first..pieces.len()).chain(0..first) {
         let piece = &mut pieces[index];
-        if !piece.may_touch(&swept) {
+        if !(may_count(piece) && piece.may_touch(&swept)) {
             continue;
         }
         let Some(impact) = time_of_impact(piece, &swept) else { continue };
@@ -77,8 +91,7 @@ pub(super) fn cast_down(
         let is_held = collider.bears_weight(&separation, shape.radius - capsule.slop)
             && separation.normal.dot(capsule.up) >= SHEER_COS;
         match if is_held { classify(piece, &hit) } else { HitKind::Ignored } {
-            HitKind::Ignored => {}
-            HitKind::Any
+            HitKind::Any | HitKind::Floor
                 if capsule.is_floor(piece, &separation)
                     && collider.kind != ColliderKind::Character =>
             {
@@ -94,6 +107,7 @@ pub(super) fn cast_down(
                     swept = shape.swept(from, from - capsule.up * limit);
                 }
             }
+            HitKind::Ignored | HitKind::Floor => {}
             _ if hit.depth >= blocked_at => {}
             _ => {
                 let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
@@ -102,6 +116,8 @@ pub(super) fn cast_down(
                     && depth < blocked_at
                 {
                     (blocked_at, found.obstacle) = (depth, Some(hit));
+                    limit = limit.at_most(depth + TIE_DEPTH * shape.tolerance);
+                    swept = shape.swept(from, from - capsule.up * limit);
                 }
             }
         }

@@ -183,7 +183,7 @@ fn deepest_wall(motor: &mut Motor, result: &SlideResult) -> Option<ContactPlane>
     let Gathered { viewpoint, colliders, pieces } =
         near.gathered_within(near.capsule().bounds_at(base));
     let mut nearest = padded_radius - result.skin_given_up - WALL_DEPTH * tolerance;
-    let mut deepest = None;
+    let (reach, mut deepest) = (viewpoint.capsule.cast_shape(nearest).swept(base, base), None);
     for piece in pieces {
         let collider = &colliders[piece.owner];
         if collider.kind == ColliderKind::Character {
@@ -191,7 +191,8 @@ fn deepest_wall(motor: &mut Motor, result: &SlideResult) -> Option<ContactPlane>
             if plane.is_some() {
                 return plane;
             }
-        } else if let Some(found) = piece.separation_within(base, core, nearest)
+        } else if piece.may_touch(&reach)
+            && let Some(found) = piece.separation_within(base, core, nearest)
             && collider.blocks(found.normal)
         {
             // A light body is allowed some way into the skin, so its one plane is enough.

@@ -163,7 +163,8 @@ fn add_pieces(
             bounds = bounds.swept(*start);
         }
     }
-    let mut sink = PieceSink { pieces, owner, target: viewpoint.target };
+    let mut sink =
+        PieceSink { pieces, owner, target: viewpoint.target, core: viewpoint.capsule.core };
     let (frame, heading) = (collider.shape_frame(pose, origin), viewpoint.target - *start);
     let wanted = Wanted { bounds, known: *gathered };
     decompose(collider, &frame, &wanted, skin, (meshes, heading), &mut sink);

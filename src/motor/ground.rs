@@ -50,7 +50,7 @@ pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> 
         hit.separation.point.dot(capsule.up) < base.dot(capsule.up) - capsule.padded_radius
     };
     let classify =
-        |_: &Piece, hit: &DownHit| if is_under(hit) { HitKind::Any } else { HitKind::Ignored };
+        |_: &Piece, hit: &DownHit| if is_under(hit) { HitKind::Floor } else { HitKind::Ignored };
     cast_down(&mut gathered, base, depth, shape, classify).floor.is_none()
 }
 

@@ -50,10 +50,12 @@ pub(super) fn net_contact_within(
     let head_margin =
         HEAD_MARGIN * capsule.radius * if viewpoint.ground.is_some() { 1.5 } else { 1.0 };
     let mut contacts = ArrayVec::<(Separation, &Piece), MAX_CONTACT_PLANES>::new();
+    let around = capsule.cast_shape(touching).swept(base, base);
     for piece in pieces {
         let is_head = colliders[piece.owner].kind == ColliderKind::Character;
         let reach = touching + if is_head { head_margin } else { 0.0 };
-        if let Some(contact) = piece.separation_within(base, capsule.core, reach)
+        if (is_head || piece.may_touch(&around))
+            && let Some(contact) = piece.separation_within(base, capsule.core, reach)
             && (contact.distance <= touching || contact.normal.dot(up) > HEAD_COS)
             && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
         {

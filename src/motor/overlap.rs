@@ -10,10 +10,12 @@ use super::surroundings::{Gathered, Surroundings};
 /// One-way decks are never in its way.
 pub(crate) fn fits(near: &mut Surroundings, base: Vector, gap: f32) -> bool {
     let Capsule { core, radius, tolerance, .. } = *near.capsule();
-    let Gathered { colliders, pieces, .. } = near.gathered_within(near.capsule().bounds_at(base));
-    pieces.iter_mut().all(|piece| {
-        !colliders[piece.owner].is_solid()
-            || piece.separation_within(base, core, radius + gap - tolerance).is_none()
+    let least = radius + gap - tolerance;
+    let Gathered { viewpoint, colliders, pieces } =
+        near.gathered_within(near.capsule().bounds_at(base));
+    let reach = viewpoint.capsule.cast_shape(least).swept(base, base);
+    pieces.iter_mut().filter(|piece| piece.may_touch(&reach)).all(|piece| {
+        !colliders[piece.owner].is_solid() || piece.separation_within(base, core, least).is_none()
     })
 }
 

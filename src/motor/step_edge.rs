@@ -7,7 +7,7 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::down_cast::{DownHit, HitKind, cast_down};
+use super::down_cast::{DownHit, HitKind, cast_down_among};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
@@ -73,10 +73,13 @@ impl Edge {
             Some(face.unwrap_or(at.normal)).filter(|&face| is_floor && capsule.is_walkable(face))
         };
         let classify = |piece: &Piece, hit: &DownHit| {
-            floor_normal(piece, &hit.separation).map_or(HitKind::Ignored, |_| HitKind::Any)
+            floor_normal(piece, &hit.separation).map_or(HitKind::Ignored, |_| HitKind::Floor)
         };
+        let may_be_floor =
+            |piece: &Piece| piece.only_face(up).is_none_or(|face| capsule.is_walkable(face));
         let mut gathered = near.gathered_within(sphere.swept_bounds(base, base - up * depth));
-        let hit = cast_down(&mut gathered, base, depth, sphere, classify).floor?;
+        let hit =
+            cast_down_among(&mut gathered, (base, depth), sphere, may_be_floor, classify).floor?;
         let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
         let normal = floor_normal(piece, &floor)?;
         let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
@@ -126,12 +129,20 @@ pub(super) fn step_ground(
     let above =
         |foot: Option<f32>| Some(foot.filter(|&foot| foot <= limit.highest_foot)? + max_rise);
     let normal = try_up_to(near, limit.known).or_else(|| {
-        // From a level floor, a slope is touched too low for another foot to fit under the capsule.
-        let may_hide_foot = !limit.is_on_level_floor || near.capsule().is_wall(edge.normal);
-        (may_hide_foot && step.may_have_tread(near, max_rise)).then_some(())?;
-        let below = (!limit.is_on_level_floor).then(|| edge.foot_below(near, max_rise)).flatten();
+        if limit.is_on_level_floor {
+            // A slope is then touched too low for another foot to fit under the capsule. The space
+            // in front of a wall has been gathered already, and is mostly empty, so it comes first.
+            near.capsule().is_wall(edge.normal).then_some(())?;
+            let possible = step.first_possible_foot(near, max_rise)?;
+            step.may_have_tread(near, max_rise).then_some(())?;
+            let in_front = step.foot_in_front(near, possible, max_rise);
+            return try_up_to(near, above(in_front));
+        }
+        step.may_have_tread(near, max_rise).then_some(())?;
+        let below = edge.foot_below(near, max_rise);
         try_up_to(near, above(below)).or_else(|| {
-            let in_front = step.foot_in_front(near, max_rise);
+            let possible = step.first_possible_foot(near, max_rise)?;
+            let in_front = step.foot_in_front(near, possible, max_rise);
             try_up_to(near, above(in_front))
         })
     })?;
@@ -156,15 +167,19 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Returns the height of the nearest floor that reaches a tread's depth in front of the edge.
-    /// This finds treads that are too short for the capsule to rest on, and the far side of a gap.
-    fn foot_in_front(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
+    /// Returns how far in front of the edge there first is anything that may be its foot.
+    fn first_possible_foot(&self, near: &mut Surroundings, max_rise: f32) -> Option<f32> {
+        let (line, range) = ((self.edge.point, -self.inward), foot_range(near.capsule()));
+        first_possible_floor(near, line, range, max_rise, max_rise)
+    }
+
+    /// Returns the height of the nearest floor that reaches a tread's depth in front of the edge,
+    /// where none is nearer than `possible`. This finds treads that are too short for the capsule to
+    /// rest on, and the far side of a gap.
+    fn foot_in_front(&self, near: &mut Surroundings, possible: f32, max_rise: f32) -> Option<f32> {
         let capsule = *near.capsule();
-        let Capsule { up, padded_radius, min_tread_depth, slop, .. } = capsule;
-        let (least, farthest) =
-            (min_tread_depth - PROBE_MARGIN * slop, FARTHEST_FOOT * padded_radius);
-        let line = (self.edge.point, -self.inward);
-        let possible = first_possible_floor(near, line, [least, farthest], max_rise, max_rise)?;
+        let (Capsule { up, padded_radius, .. }, [least, farthest]) =
+            (capsule, foot_range(&capsule));
         let mut floor_at = |out: f32| {
             // Within the capsule's own width, a floor that is over the edge is part of the step.
             let above = if out > padded_radius { max_rise } else { 0.0 };
@@ -245,6 +260,11 @@ impl Step<'_> {
         let wall = cast_rod(near, over, along, min_tread_depth, headroom(near.capsule()));
         wall.map_or(0.0, |wall| min_tread_depth - slop - wall.run)
     }
+}
+
+/// Returns the least and the greatest distance from an edge to a foot in front of it.
+fn foot_range(capsule: &Capsule) -> [f32; 2] {
+    [capsule.min_tread_depth - PROBE_MARGIN * capsule.slop, FARTHEST_FOOT * capsule.padded_radius]
 }
 
 fn is_on_plane_of(capsule: &Capsule, probed: &SurfaceContact, floor: &SurfaceContact) -> bool {

@@ -19,6 +19,9 @@ const MAX_SEAM_TILT: f32 = 2.0;
 /// How far a seam may be from its face's plane, in slops. A hull's face can be warped, and its
 /// plane would then hold the capsule in the air.
 const MAX_FACE_WARP: f32 = 0.25;
+/// How deep a piece must be in the shape at the first hit so far to come before it, in tolerances.
+/// Each triangle of a flat wall is otherwise measured, only to be found to tie with the first.
+const TIE_DEPTH: f32 = 0.5;
 
 /// One sweep of a slide.
 pub(super) struct SweepRequest<'a> {
@@ -68,36 +71,32 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
     let SweepRequest { from, to, shape, .. } = *request;
     let resting_distance = viewpoint.capsule.padded_radius - viewpoint.capsule.tolerance;
     let (mut first, mut safe_fraction, mut may_graze) = (None, 1.0, false);
-    let wider = CastShape { radius: resting_distance.at_least(shape.radius), ..shape };
+    // Until there is a hit, the shape that culls is wide enough to keep the pieces that graze.
+    let mut culling = CastShape { radius: resting_distance.at_least(shape.radius), ..shape };
     let mut start = from.position(viewpoint.carry);
-    let (mut swept, mut owner, mut is_character) = (wider.swept(start, to), usize::MAX, false);
+    let (mut swept, mut owner, mut is_character) = (culling.swept(start, to), usize::MAX, false);
     for (index, piece) in pieces.iter_mut().enumerate() {
         if piece.owner != owner {
             let collider = &colliders[piece.owner];
             (owner, is_character) = (piece.owner, collider.kind == ColliderKind::Character);
             if from.position(collider.start) != start {
                 start = from.position(collider.start);
-                swept = wider.swept(start, start.lerp(to, safe_fraction));
+                swept = culling.swept(start, start.lerp(to, safe_fraction));
             }
         }
-        if piece.is_skipped {
+        if piece.is_skipped || !(is_character || piece.may_touch(&swept)) {
             continue;
         }
-        if !is_character {
-            if !piece.may_touch(&swept) {
-                continue;
-            }
-            // Measuring at the path's end leaves a separating plane that the ground search can use.
-            may_graze =
-                may_graze || piece.separation_within(to, shape.core, resting_distance).is_some();
-            if piece.is_behind_plane(&swept, shape.radius) {
-                continue;
-            }
-        }
         let found = (&mut first, &mut safe_fraction);
-        if sweep_piece(viewpoint, &colliders[owner], (index, piece), request, found) {
+        if (is_character || !piece.is_behind_plane(&swept, shape.radius))
+            && sweep_piece(viewpoint, &colliders[owner], (index, piece), request, found)
+        {
             // The path will not be taken as it is, and only its part before any fixed piece matters.
-            (swept, may_graze) = (wider.swept(start, start.lerp(to, safe_fraction)), true);
+            culling.radius = shape.radius - TIE_DEPTH * shape.tolerance;
+            (swept, may_graze) = (culling.swept(start, start.lerp(to, safe_fraction)), true);
+        } else if !(may_graze || is_character) {
+            // Measuring at the path's end leaves a separating plane that the ground search can use.
+            may_graze = piece.separation_within(to, shape.core, resting_distance).is_some();
         }
     }
     let first_hit = first.map(|Candidate { piece, met, .. }| {
