@@ -9,6 +9,10 @@ use parry3d::math::Vector;
 /// Two directions are parallel when the squared sine of the angle between them is under this.
 /// Intersecting planes that are any nearer to parallel would give a point far away, from rounding.
 const PARALLEL_SINE_SQUARED: f32 = 1.0e-8;
+/// Parallel planes that face each other are intersected all the same if that moves a point by at most
+/// this multiple of its distance from the origin. A slot that narrows very slowly would otherwise
+/// seem to have no room, even where the move starts.
+const NEAR_CREASE: f32 = 2.0;
 
 /// The half-space `normal · p ≥ offset`.
 #[derive(Clone, Copy, Debug)]
@@ -65,13 +69,15 @@ fn closest_on_plane(
         }
         let crease = on.normal.cross(plane.normal);
         let squared = crease.length_squared();
-        if squared >= PARALLEL_SINE_SQUARED {
+        let is_opposed = on.normal.dot(plane.normal) <= 0.0;
+        if squared >= PARALLEL_SINE_SQUARED || (is_opposed && is_crease_near(plane, best, squared))
+        {
             let on_both = target - crease.cross(on.normal) * (plane.clearance(target) / squared);
             best = closest_on_line(on_both, crease, &planes[..index], tolerance)?;
-        } else if on.normal.dot(plane.normal) > 0.0 {
-            best = plane.project(best);
-        } else {
+        } else if is_opposed {
             return None;
+        } else {
+            best = plane.project(best);
         }
     }
     Some(best)
@@ -90,7 +96,8 @@ fn closest_on_line(
             continue;
         }
         let rate = plane.normal.dot(line);
-        if rate * rate < PARALLEL_SINE_SQUARED * line.length_squared() {
+        let sine_squared = rate * rate / line.length_squared();
+        if !(sine_squared >= PARALLEL_SINE_SQUARED || is_crease_near(plane, best, sine_squared)) {
             return None;
         }
         best -= line * (clearance / rate);
@@ -99,6 +106,12 @@ fn closest_on_line(
         }
     }
     Some(best)
+}
+
+/// Says whether `point` soon reaches `plane` on a way that meets it at this squared sine.
+fn is_crease_near(plane: &Plane, point: Vector, sine_squared: f32) -> bool {
+    let (depth, reach) = (plane.clearance(point), NEAR_CREASE * point);
+    depth * depth < sine_squared * reach.length_squared()
 }
 
 #[cfg(test)]

@@ -53,3 +53,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_slot_that_narrows_very_slowly_stops_a_move_where_it_closes() {
+    let (across, along) = (Vector::new(0.6, 0.0, 0.8), Vector::new(0.8, 0.0, -0.6));
+    let [floor, roof] = Plane::through(Vector::ZERO, Vector::Y).both_sides();
+    for angle in [2e-5, 5e-5, 9e-5, 2e-4] {
+        let wall = |normal| Plane::through(Vector::ZERO, normal);
+        let (left, right) = (wall(across), wall(-across - along * angle));
+        for planes in [&[left, right][..], &[left, right, floor, roof], &[floor, roof, left, right]]
+        {
+            let found = solve_planes(along * 0.5 + across * 0.1, planes, 5e-6);
+            // The slot closes at the origin, and rounding blurs that by about 1e-7 over its angle.
+            assert!(found.is_some_and(|at| at.length() < 2e-7 / angle), "{found:?} at {angle}");
+        }
+    }
+}
