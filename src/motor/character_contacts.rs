@@ -44,6 +44,9 @@ pub(super) struct Encounter {
     /// How far the velocity that this character took into the air carries it towards the other one,
     /// without carrying that one too.
     unshared_carry: f32,
+    /// How far the other one came towards this one in the last tick, in the world. That carry must
+    /// leave it the room to do so again, as it cannot foresee a throw.
+    oncoming: f32,
     /// Whether this character has the right of way, if either has.
     pub goes_first: Option<bool>,
     manners: Manners,
@@ -92,6 +95,7 @@ impl Encounter {
             } else {
                 0.0
             },
+            oncoming: (approach + carry.dot(normal)).at_least(0.0),
             goes_first: own_body.and_then(|body| goes_first(viewpoint, body, other, away)),
             manners: collider.and_then(|collider| collider.manners()).unwrap_or_default(),
             share: expected.at_most(safe).at_most(gap).at_least(0.0),
@@ -143,8 +147,8 @@ pub(super) fn character_plane(
     // Being forced out of one character may lead into another, which then makes room in its turn.
     let room =
         encounter.room(viewpoint.is_walking) - normal.dot(viewpoint.forced_move).at_most(0.0);
-    let taken_back =
-        (encounter.unshared_carry - (encounter.gap - room).at_least(0.0)).at_least(0.0);
+    let spare = encounter.gap - room - encounter.oncoming;
+    let taken_back = (encounter.unshared_carry - spare.at_least(0.0)).at_least(0.0);
     let plane = Plane::through(viewpoint.carry + normal * (taken_back - room), normal);
     // A head stops a fall as a floor does, and does not turn it into speed sideways.
     let is_walkable = viewpoint.ground.is_none() && capsule.is_walkable(normal);

@@ -187,3 +187,26 @@ fn riders_fall_gently_after_one_that_crouches_under_them() {
         }
     });
 }
+
+#[test]
+fn one_that_is_thrown_up_at_a_falling_one_does_not_enter_it() {
+    each_pace(|pace| {
+        for height in (0..20).map(|index| 22.6 + 0.02 * index as f32) {
+            let mut throng = Throng::new(pace);
+            throng.add(build(0.3), v(0.0, 20.0, 0.0));
+            throng.add(build(0.3), v(0.05, height, 0.0));
+            throng.people[1].set_velocity(Vector::NEG_Y * 4.0).unwrap();
+            // The current carries the lower one, whose own velocity cancels it until the throw.
+            throng.people[0].set_locomotion(Locomotion::Swim);
+            throng.people[0].set_water_velocity(Vector::Y * 12.0).unwrap();
+            while throng.least_gap() > 12.0 * throng.dt {
+                throng.people[0].set_velocity(Vector::ZERO).unwrap();
+                throng.tick();
+            }
+            throng.people[0].set_velocity(Vector::Y * 12.0).unwrap();
+            throng.watch(0.2, |throng, _| {
+                assert!(throng.least_gap() > 0.0, "{} from {height}", throng.least_gap());
+            });
+        }
+    });
+}
