@@ -66,7 +66,8 @@ pub(super) fn step_down(
 /// Says whether the way to `ground` is neither a hitch nor a lurch.
 ///
 /// The slope may take back the part of the move that runs into it. Ground that takes back more is
-/// where the capsule has just come from, and going there would hold it for ever.
+/// where the capsule has just come from, and going there would hold it for ever. The slope takes
+/// back nothing if the capsule ends well above it and clear of it, since that way round was needless.
 fn keeps_moving(
     capsule: &Capsule,
     stride: &Stride,
@@ -77,7 +78,9 @@ fn keeps_moving(
     let [slid, made] =
         [stride.slid.position, ground.position].map(|end| reject(end - stride.from, capsule.up));
     let outward = planar_direction(slope.normal, capsule.up).unwrap_or(Vector::ZERO);
-    let free = slid - outward * slid.dot(outward).at_most(0.0);
+    let from_slope = ground.position - slope.base;
+    let is_clear = from_slope.dot(capsule.up).at_most(from_slope.dot(slope.normal)) > capsule.skin;
+    let free = if is_clear { slid } else { slid - outward * slid.dot(outward).at_most(0.0) };
     made.dot(free) >= MIN_FREE_MOVE * free.length_squared() - capsule.tolerance * free.length()
         && made.length()
             <= MAX_TRAVEL * displacement.length().at_least(slid.length()) + capsule.tolerance

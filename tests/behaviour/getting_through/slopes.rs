@@ -171,3 +171,32 @@ fn steering_into_a_steep_corner_does_not_hold_a_fall_up() {
         rig.until(0.9, |_, now| now.is_on_ground);
     });
 }
+
+#[test]
+fn a_bank_that_is_well_below_does_not_turn_a_walk_back_onto_the_edge_that_it_leaves() {
+    // A bank of 58° turns the capsule onto the side edge of a 45° ramp, across a gutter.
+    let (side, top) = (v(1.0, 0.0, 1.0).normalize(), v(1.0, 2_f32.sqrt(), -1.0).normalize());
+    let (edge, bank) = (v(-0.169, 0.316, -0.12), v(-0.719, 0.523, -0.458).normalize());
+    let cube = |center, turn| {
+        ColliderBuilder::cuboid(1.0, 1.0, 1.0).position(Pose::from_parts(center, turn))
+    };
+    let mut rig = Rig::on_floor().tuned(|config| {
+        (config.capsule_radius, config.capsule_half_height, config.skin) = (0.2, 0.35, 0.01);
+        (config.step_height, config.snap_distance) = (0.35, 0.35);
+    });
+    let axes = glamx::Mat3::from_cols(side, top, side.cross(top));
+    rig.fixed(cube(edge - side - top, Rotation::from_mat3(&axes)));
+    rig.fixed(cube(v(0.195, 0.16, 0.096) - bank, Rotation::from_rotation_arc(Vector::Y, bank)));
+    rig.teleport([-0.0153, 0.56, 0.0243]).unwrap();
+    rig.settle();
+    rig.press(|input| input.with_velocity(Vector::X * 3.2));
+    let before = rig.until(0.1, |_, now| now.foot_position.y > 0.1);
+    near_point(before.stand_normal, top, 1e-3);
+
+    // The bank is now 8 cm from the skin, which is more than the next move closes.
+    let after = rig.tick();
+    assert!(after.is_on_ground);
+    // The move sets out along the ramp's top, on which this much of it is level.
+    let level = 3.2 * rig.dt * (2.0_f32 / 3.0).sqrt();
+    near_point(flat(after.position - before.position), Vector::X * level, 1e-3);
+}
