@@ -261,8 +261,10 @@ impl Crowd {
         // none, or it sinks and gives way to none of those that still touch it.
         let skin = f64::from(self.characters[index].config().skin) - self.margin;
         let shift = now[index].position.as_dvec3() - was.position.as_dvec3();
+        // A rider on its head sinks with it, so sinking is not giving way to that one.
         let gives_way = |other: usize| {
-            shift.dot(apart(was, &before[other]).normalize_or_zero()) > 0.5 * self.margin
+            before[other].stand_body != self.characters[index].body()
+                && shift.dot(apart(was, &before[other]).normalize_or_zero()) > 0.5 * self.margin
         };
         let is_shoved = others
             .filter(|&other| self.gap(before, [index, other]) < skin)
