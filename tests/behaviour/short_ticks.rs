@@ -80,9 +80,7 @@ fn a_jump_inside_a_hollow_mesh_meets_its_walls_and_its_roof() {
     const SKIN: f32 = 0.15;
     // The room is 3.2 m high inside, so each jump reaches the roof's skin. It is placed by its body.
     let room = meshed(slab([-3.0, -SKIN, -3.0], [3.0, 3.2 - SKIN, 3.0])).contact_skin(SKIN);
-    let still = RigidBodyBuilder::fixed();
-    let moving = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 12.0);
-    for body in [still, moving] {
+    for body in [RigidBodyBuilder::fixed(), RigidBodyBuilder::kinematic_velocity_based()] {
         let mut rig = Rig::new([0.0, 0.5, 0.0]);
         let body = body.translation(v(1.0, 0.0, -1.0)).rotation(Vector::Y * 0.6);
         let (body, _) = rig.world.insert(body, room.clone());
@@ -90,7 +88,11 @@ fn a_jump_inside_a_hollow_mesh_meets_its_walls_and_its_roof() {
         for tick in 0..600 {
             let (sin, cos) = (0.015 * tick as f32).sin_cos();
             let stick = MovementInput::default().with_joystick(cos, sin).with_run(true);
-            rig.set_movement(stick.with_jump(tick % 50 < 30));
+            rig.set_movement(stick.with_jump(tick % 50 >= 20));
+            // A room that can move sets off during the first jump, and its wall hits the character.
+            if tick == 28 && rig.world.bodies[body].is_kinematic() {
+                rig.world.bodies[body].set_linvel(Vector::X * 40.0, true);
+            }
             let snapshot = rig.tick();
             let at = rig.world.bodies[body].position().inverse_transform_point(snapshot.position);
             // These are the gaps between the character's skin and the room's.
