@@ -110,9 +110,7 @@ pub(super) fn cast_down_among(
             HitKind::Ignored | HitKind::Floor => {}
             _ if hit.depth >= blocked_at => {}
             _ => {
-                let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
-                let blocked = time_of_impact(piece, &swept.with_radius(radius));
-                if let Some(depth) = blocked.map(|impact| impact.fraction * limit)
+                if let Some(depth) = blocked_fraction(piece, &swept, shape).map(|part| part * limit)
                     && depth < blocked_at
                 {
                     (blocked_at, found.obstacle) = (depth, Some(hit));
@@ -124,6 +122,13 @@ pub(super) fn cast_down_among(
     }
     found.obstacle = found.obstacle.filter(|_| found.floor.is_none_or(|at| blocked_at < at.depth));
     found
+}
+
+/// Returns how much of a cast of `shape` is made before a steep `piece` stops it, if it does.
+#[inline(always)]
+fn blocked_fraction(piece: &mut Piece, swept: &SweptShape, shape: CastShape) -> Option<f32> {
+    let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
+    Some(time_of_impact(piece, &swept.with_radius(radius))?.fraction)
 }
 
 /// Returns the index of the piece that is most likely to be the floor. Once the floor is found, the
