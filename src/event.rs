@@ -69,6 +69,13 @@ pub enum Event {
     },
     /// The move met more surfaces than one tick solves, so the character stopped short.
     ContactLimitReached,
+    /// The character is near a custom shape that is neither a support map nor a composite shape.
+    /// Such a shape cannot be solid. The event is sent by each step that moves near it.
+    #[non_exhaustive]
+    UnsupportedShape {
+        /// The collider that has the shape.
+        collider: ColliderHandle,
+    },
 }
 
 /// A surface that held or stopped the character in the last step.

@@ -4,7 +4,7 @@ use std::iter::once_with;
 
 use glamx::Vec3A;
 use parry3d::math::Vector;
-use parry3d::shape::{Segment, Shape, SharedShape, TriMesh, TypedShape};
+use parry3d::shape::{Shape, SharedShape, TriMesh, TypedShape};
 
 use super::bvh::for_each_leaf_within;
 use super::collider::ColliderRef;
@@ -24,6 +24,8 @@ pub(crate) struct PieceSink<'a> {
     pub target: Vector,
     /// The capsule's core. The plane of a triangle that is above the base faces that instead.
     pub core: Vector,
+    /// Whether a shape has been left out, because nothing can be measured against it.
+    pub has_unsupported_shape: bool,
 }
 
 impl PieceSink<'_> {
@@ -219,11 +221,9 @@ pub(crate) fn name_part(collider: ColliderRef, PartIndex(index): PartIndex) -> O
 
 /// Returns the primitive and the border of a shape that is convex already.
 fn convex_primitive(shape: &SharedShape, frame: &ShapeFrame) -> (Primitive, f32) {
-    let support_mapped = || frame.convex(ConvexSolid::SupportMapped(shape.clone()));
+    let support_mapped = || frame.convex(ConvexSolid::support_mapped(shape));
     match shape.as_typed_shape() {
-        TypedShape::Ball(ball) => {
-            (frame.segment(&Segment::new(Vector::ZERO, Vector::ZERO)), ball.radius)
-        }
+        TypedShape::Ball(ball) => (frame.ball(ball.radius), 0.0),
         TypedShape::Capsule(capsule) => (frame.segment(&capsule.segment), capsule.radius),
         TypedShape::Segment(segment) => (frame.segment(segment), 0.0),
         TypedShape::Triangle(triangle) => (frame.triangle(triangle), 0.0),
@@ -249,7 +249,10 @@ fn convex_primitive(shape: &SharedShape, frame: &ShapeFrame) -> (Primitive, f32)
 /// Decomposes a game's own composite shape. Such a shape only lends its parts, so each part is
 /// copied, which allocates.
 fn decompose_custom(shape: &dyn Shape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
-    let Some(composite) = shape.as_composite_shape() else { return };
+    let Some(composite) = shape.as_composite_shape() else {
+        sink.has_unsupported_shape = true;
+        return;
+    };
     for_each_leaf_within(composite.bvh(), &frame.local_bounds(bounds), |index| {
         composite.map_part_at(index, &mut |pose, part, _| {
             let frame = pose.map_or(*frame, |pose| frame.child(pose));

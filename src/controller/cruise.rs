@@ -7,7 +7,7 @@ use rapier3d::math::Vector;
 
 use super::context::{Givens, SupportBody, SupportMotion, TickContext};
 use super::modes::ground_steering::{locked, may_slip, steer_on_foot};
-use super::modes::{MAX_SUBSTEP_LENGTH, stops_at_ledges};
+use super::modes::stops_at_ledges;
 use super::phases::load::{self, Bearing};
 use super::phases::{attach, intent, publish, turn};
 use super::report::Report;
@@ -16,7 +16,7 @@ use crate::backend::{MeshCache, PlainShape};
 use crate::event::Contact;
 use crate::geometry::Bounds;
 use crate::locomotion::steering::{Steered, tilt_onto_plane};
-use crate::motor::{Capsule, LoneGround, Rest, Viewpoint, rest_on_lone_ground};
+use crate::motor::{Capsule, LoneGround, MAX_STRIDE, Rest, Viewpoint, rest_on_lone_ground};
 use crate::part::Part;
 use crate::support::{Attachment, Support};
 
@@ -111,7 +111,7 @@ fn cross(
     Some(searched)
 }
 
-/// Steers over ground with this `normal`. It fails if the move needs substeps, or is not steady.
+/// Steers over ground with this `normal`. It fails if the move needs several strides, or is not steady.
 #[inline(always)]
 fn steer(
     tick: &TickContext,
@@ -125,7 +125,7 @@ fn steer(
     let Steered { velocity, travel } = locked(capsule, steered);
     let (along, squared) = (tilt_onto_plane(travel, normal, up), travel.length_squared());
     let is_steady = along.distance_squared(state.velocity.own * dt) <= STEADY * STEADY * squared;
-    let is_short = squared <= (MAX_SUBSTEP_LENGTH * capsule.padded_radius).powi(2);
+    let is_short = squared <= (MAX_STRIDE * capsule.padded_radius).powi(2);
     (is_steady && is_short).then_some(Walk { along, velocity, is_knocked: after.is_knocked })
 }
 

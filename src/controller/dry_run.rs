@@ -2,7 +2,6 @@
 
 use rapier3d::math::Vector;
 
-use super::modes::MAX_SUBSTEP_LENGTH;
 use super::report::Report;
 use super::state::{Posture, State};
 use super::tick;
@@ -11,12 +10,13 @@ use crate::backend::{MeshCache, QueryContext};
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::{Bound, reject};
+use crate::motor::MAX_STRIDE;
 use crate::probe::MoveProbe;
 
 /// The shortest and the longest stride, in padded radii. Between the two it is that of the real
 /// walk, so that both round a corner on the same line. The shortest bounds the time that a probe
 /// takes.
-const STRIDES: [f32; 2] = [0.02, MAX_SUBSTEP_LENGTH];
+const STRIDES: [f32; 2] = [0.02, MAX_STRIDE];
 /// The slowest and the fastest walk, in padded radii a second. The limits keep the time step in
 /// range whatever the config.
 const SPEEDS: [f32; 2] = [1.0, 100.0];

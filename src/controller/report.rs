@@ -9,7 +9,7 @@ use crate::reaction::Requests;
 
 /// The most events in one tick. A tick sends each kind at most once, so this must be at least the
 /// number of kinds, or an event could be lost.
-const MAX_EVENTS: usize = 10;
+const MAX_EVENTS: usize = 11;
 /// The most contacts that are listed, so that the list never allocates. A support that the move has
 /// found comes first, so it is never left out.
 const MAX_CONTACTS: usize = 8;

@@ -15,6 +15,7 @@ use super::state::{Posture, State};
 use super::tuning::Tuning;
 use super::{modes, mounted};
 use crate::backend::{MeshCache, QueryContext};
+use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::motor::{Motor, Scratch, Viewpoint};
 
@@ -136,5 +137,8 @@ fn move_with_motor(
     load::load_ground(tick, fall_off, world, bearing, state, impact_velocity, requests);
     push::push_bodies(tick, motor, state, &outcome, seam.as_ref(), requests);
     publish::list_contacts(motor, &outcome, contacts);
+    if let Some(collider) = motor.near.unsupported_collider() {
+        events.send(Event::UnsupportedShape { collider });
+    }
     publish::send_events(state, &outcome, motor.contacts.has_overflowed, events);
 }

@@ -4,14 +4,15 @@ use rapier3d::math::Vector;
 
 use super::character::CharacterController;
 use super::mode::{Hold, MovementMode};
-use super::modes::MAX_SUBSTEP_LENGTH;
 use super::modes::ledge::ledge_beside;
+use super::phases::grow::fitted_capsule;
 use super::state::Posture;
 use crate::backend::{QueryContext, ReadWorld};
 use crate::error::{Error, Named};
 use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{
-    GroundStart, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint, slide, step_slide,
+    Capsule, GroundStart, MAX_STRIDE, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint,
+    Walked, slide, stride, walk,
 };
 use crate::support::{Motion, RiddenBody};
 
@@ -73,10 +74,18 @@ struct Nudge<'a> {
 }
 
 impl Nudge<'_> {
+    /// Returns the capsule to move, and how far its base is below the character's. One that has yet
+    /// to find room for a new size moves at its old size.
+    fn capsule(&self) -> (Capsule, Vector) {
+        let full = self.of.tuning.capsule_in(&self.posture);
+        self.of.state.fitted_size.map_or((full, Vector::ZERO), |size| fitted_capsule(size, &full))
+    }
+
     /// Makes a motor for a move by `displacement` from where the nudge has got to.
     fn motor(&mut self, displacement: Vector) -> Motor<'_> {
-        let capsule = self.of.tuning.capsule_in(&self.posture);
-        let mut viewpoint = Viewpoint::new(self.query, capsule, self.posture.base);
+        let (capsule, lift) = self.capsule();
+        let base = self.posture.base - lift.as_dvec3();
+        let mut viewpoint = Viewpoint::new(self.query, capsule, base);
         viewpoint
             .set_support(self.ridden.as_ref(), self.mode.ground().map(|ground| ground.collider));
         let mut motor = Motor::new(viewpoint, self.scratch);
@@ -87,7 +96,7 @@ impl Nudge<'_> {
     /// Walks the level part of `delta` for as long as there is ground, and returns what is left of
     /// `delta`. A rise that the walk has made counts towards that of `delta`.
     fn follow_ground(&mut self, delta: Vector) -> Vector {
-        let (capsule, start) = (self.of.tuning.capsule_in(&self.posture), self.posture.base);
+        let ((capsule, lift), start) = (self.capsule(), self.posture.base);
         let (up, mut level) = (capsule.up, reject(delta, capsule.up));
         if !self.mode.is_ground() {
             return delta;
@@ -95,18 +104,30 @@ impl Nudge<'_> {
         while let Some(&ground) = self.mode.ground()
             && level != Vector::ZERO
         {
-            let stride = level.clamp_length_max(MAX_SUBSTEP_LENGTH * capsule.padded_radius);
+            let part = level.clamp_length_max(MAX_STRIDE * capsule.padded_radius);
             let normal = capsule.walking_normal(ground.normal);
-            let along = shear_onto_plane(stride, normal, up);
-            let from =
-                GroundStart::new(&capsule, Start::TickStart, Vector::ZERO, ground.offset, normal);
-            let (slid, found) = step_slide(&mut self.motor(along), &from, along);
+            let along = shear_onto_plane(part, normal, up);
+            let mut from = GroundStart::new(
+                &capsule,
+                Start::TickStart,
+                Vector::ZERO,
+                ground.offset + lift,
+                normal,
+            );
+            let Walked { slide: slid, ground: found, .. } = walk(
+                &mut self.motor(along),
+                &mut from,
+                part,
+                shear_onto_plane,
+                stride,
+                |_, _, _| {},
+            );
             let moved = found.map_or(slid.position, |found| found.position);
             self.posture.base += moved.as_dvec3();
-            level = if moved.length() < capsule.tolerance { Vector::ZERO } else { level - stride };
+            level = if moved.length() < capsule.tolerance { Vector::ZERO } else { level - part };
             // The collider underfoot may be another one by now, which the next step will find.
             let (Some(found), Some(ground)) = (found, self.mode.support_mut()) else { break };
-            (ground.offset, ground.normal) = (found.point - found.position, found.normal);
+            (ground.offset, ground.normal) = (found.point - found.position - lift, found.normal);
         }
         let risen = (self.posture.base - start).as_vec3().dot(up);
         level + up * (delta.dot(up) - risen.at_least(0.0)).at_least(0.0)

@@ -18,7 +18,7 @@ use crate::math::Bound;
 /// A primitive with a rounded border.
 pub(crate) struct Piece {
     primitive: Primitive,
-    /// How far the piece extends beyond its primitive: a ball's radius, or a rounded box's border.
+    /// How far the piece extends beyond its primitive: a capsule's radius, or a rounded box's border.
     pub border: f32,
     /// The caller's index for the shape that the piece is part of.
     pub owner: usize,
@@ -102,9 +102,12 @@ impl Piece {
         found
     }
 
-    /// Measures the distance to `point`, and leaves the cached plane as it is.
-    pub fn distance_to(&self, point: Vector) -> f32 {
-        self.primitive.separation(point, Vector::ZERO).distance - self.border
+    /// Measures the separation from `point`, and leaves the cached plane as it is.
+    pub fn separation_from(&self, point: Vector) -> Separation {
+        let found = self.primitive.separation(point, Vector::ZERO);
+        let (distance, point) =
+            (found.distance - self.border, found.point + found.normal * self.border);
+        Separation { distance, point, ..found }
     }
 
     /// Returns the separation from the core at `base`, if the distance is under `limit`.

@@ -2,6 +2,7 @@
 
 use parry3d::math::Vector;
 
+use super::distance::ball::Ball;
 use super::distance::convex::Convex;
 use super::distance::cuboid::Cuboid;
 use super::distance::segment;
@@ -14,7 +15,8 @@ use crate::math::Bound;
 pub(crate) enum Primitive {
     Triangle(Triangle),
     Cuboid(Cuboid),
-    /// A segment from one end to the other. It also serves as a capsule's core or a ball's centre.
+    Ball(Ball),
+    /// A segment from one end to the other. It also serves as a capsule's core.
     Segment(Vector, Vector),
     /// All the points with `normal · p ≤ extent`.
     HalfSpace {
@@ -31,6 +33,7 @@ impl Primitive {
         match self {
             Self::Triangle(triangle) => triangle.separation(base, core),
             Self::Cuboid(cuboid) => cuboid.separation(base, core),
+            Self::Ball(ball) => ball.separation(base, core),
             Self::Segment(a, b) => segment::separation(*a, *b, base, core),
             Self::HalfSpace { normal, extent } => {
                 Separation::from_plane(base, core, *normal, *extent)
@@ -59,6 +62,7 @@ impl Primitive {
         match self {
             Self::Triangle(triangle) => triangle.extent(direction),
             Self::Cuboid(cuboid) => cuboid.extent(direction),
+            Self::Ball(ball) => ball.extent(direction),
             Self::Segment(a, b) => direction.dot(*a).at_least(direction.dot(*b)),
             Self::HalfSpace { normal, extent } if *normal == direction => *extent,
             Self::HalfSpace { .. } => f32::INFINITY,
@@ -72,7 +76,7 @@ impl Primitive {
         match self {
             Self::Triangle(triangle) => triangle.face_normal(direction),
             Self::Cuboid(cuboid) => Some(cuboid.face_normal(direction)),
-            Self::Segment(..) => None,
+            Self::Ball(_) | Self::Segment(..) => None,
             Self::HalfSpace { normal, .. } => Some(*normal),
             Self::Convex(convex) => convex.face_normal(direction),
         }

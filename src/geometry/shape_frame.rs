@@ -5,6 +5,7 @@ use parry3d::math::{Pose, Vector};
 use parry3d::shape;
 
 use super::bounds::Bounds;
+use super::distance::ball::Ball;
 use super::distance::convex::{Convex, ConvexSolid};
 use super::distance::cuboid::Cuboid;
 use super::distance::hull;
@@ -113,6 +114,13 @@ impl ShapeFrame {
     pub fn triangle(&self, triangle: &shape::Triangle) -> Primitive {
         let vertices = self.triangle_placer().place(&vertices_of(triangle));
         Primitive::Triangle(Triangle::new(&vertices))
+    }
+
+    pub fn ball(&self, radius: f32) -> Primitive {
+        // The axes are rounded, and must not change the distance to the centre.
+        let direction = (self.axes.as_dmat3() * -self.query_origin).normalize_or_zero();
+        let center = direction * self.query_origin.length();
+        Primitive::Ball(Ball { center, radius: radius.into() })
     }
 
     pub fn segment(&self, segment: &shape::Segment) -> Primitive {

@@ -187,11 +187,15 @@ impl Capsule {
         normal.dot(self.up).abs() < WALL_SINE
     }
 
-    /// Says whether `piece` still stands over a `contact` with it more than a step higher up. Most
-    /// walls do, and this spares them the search for a tread.
-    pub(super) fn is_tall(&self, piece: &Piece, contact: &Separation) -> bool {
-        let beside = contact.point + contact.normal * self.skin;
-        piece.distance_to(beside + self.up * (self.step_height + self.skin)) < self.skin + self.slop
+    /// Says whether `way` rises no more steeply than walkable ground does.
+    pub(super) fn is_walkable_rise(&self, way: Vector) -> bool {
+        way.dot(self.up) < self.slop
+            || reject(way, self.up).length() >= self.min_walkable_cos * way.length()
+    }
+
+    /// Returns the height of the highest edge that the round foot meets at a walkable angle.
+    pub(super) fn highest_rolled_edge(&self) -> f32 {
+        self.padded_radius * (1.0 - self.min_walkable_cos)
     }
 
     /// Returns the height of the tallest step that is walked down without leaving the ground.

@@ -81,13 +81,12 @@ pub(super) fn keep_falling(
         return target;
     }
     // Each plane is moved back to the start, so that only the capsule's own push is taken away.
-    let facing_up = planes.iter().filter(|plane| plane.normal.dot(up) > -SHEER_COS);
     let behind_start =
         |plane: &Plane| Plane { offset: plane.offset.at_most(plane.normal.dot(start)), ..*plane };
     let limits: Planes = Plane::through(level, up)
         .both_sides()
         .into_iter()
-        .chain(facing_up.map(behind_start))
+        .chain(planes.iter().map(behind_start))
         .collect();
     solve(capsule, level, &limits).map_or(target, |free| free - up * fall)
 }

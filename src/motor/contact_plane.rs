@@ -18,19 +18,11 @@ pub(crate) struct ContactPlane {
     pub collider: usize,
     pub part: PartIndex,
     pub is_walkable: bool,
-    /// The normal of the piece's walkable top face, if the point is on the rim of one.
-    pub(super) top: Option<Vector>,
-    /// Whether the piece is a wall that goes on up for more than a step above the point.
-    pub(super) is_tall: bool,
-    /// Whether the core itself started inside the piece.
-    pub(super) contains_core: bool,
     /// Whether the piece started inside the skin and still closes in, as a pushed body does.
     pub(super) is_driven: bool,
     /// Whether the plane only leaves room for a move that another character might make. It limits
     /// this tick's move, but nothing is touched there.
     pub(super) is_precaution: bool,
-    /// If the capsule started inside the piece, the positions of the base that are above it.
-    pub(super) top_exit: Option<Plane>,
 }
 
 impl ContactPlane {
@@ -42,13 +34,13 @@ impl ContactPlane {
             collider: piece.owner,
             part: piece.part,
             is_walkable: false,
-            top: None,
-            is_tall: true,
-            contains_core: false,
             is_driven: false,
             is_precaution: false,
-            top_exit: None,
         }
+    }
+
+    pub(super) fn is_on_piece_of(&self, other: &Self) -> bool {
+        (self.collider, self.part) == (other.collider, other.part)
     }
 
     #[inline]

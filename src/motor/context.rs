@@ -34,6 +34,7 @@ impl Scratch {
         let result = work(&mut scratch);
         // A piece may share a shape, and Rapier has to copy a shared shape in order to change it.
         scratch.gather.pieces.clear();
+        scratch.gather.unsupported = None;
         scratch.planes.clear();
         SPARE.try_with(|spare| spare.set(Some(scratch))).ok();
         result
@@ -46,6 +47,7 @@ impl Scratch {
             colliders: Vec::with_capacity(INITIAL_COLLIDERS),
             earlier: Vec::with_capacity(INITIAL_COLLIDERS),
             pieces: Vec::with_capacity(INITIAL_PIECES),
+            unsupported: None,
         };
         Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
     }

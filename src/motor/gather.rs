@@ -1,7 +1,7 @@
 //! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
 
-use parry3d::math::Vector;
 use rapier3d::data::Index;
+use rapier3d::prelude::ColliderHandle;
 
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
@@ -23,6 +23,8 @@ pub(super) struct GatherBuffers {
     /// The handle and the index of each collider from an earlier gather in this tick, sorted.
     pub earlier: Vec<(Index, usize)>,
     pub pieces: Vec<Piece>,
+    /// A collider with a shape that has no pieces, and so is not solid.
+    pub unsupported: Option<ColliderHandle>,
 }
 
 impl GatherBuffers {
@@ -120,8 +122,8 @@ fn add_collider(
     }
     let searched = add_pieces(viewpoint, buffers, meshes, index, collider, bounds);
     let nearby = &mut buffers.colliders[index];
-    if let Solidity::OneWay(face) = nearby.solidity {
-        remove_passed_pieces(viewpoint, nearby, face, &mut buffers.pieces, first_piece);
+    if let Solidity::OneWay(_) = nearby.solidity {
+        remove_passed_pieces(viewpoint, nearby, &mut buffers.pieces, first_piece);
     } else if let Some(piece) = buffers.pieces.get(first_piece) {
         let can_keep = piece.part == PartIndex::WHOLE || collider.is_mesh();
         nearby.gathered = can_keep.then_some(searched);
@@ -140,7 +142,7 @@ fn add_pieces(
     collider: ColliderRef,
     bounds: &Bounds,
 ) -> Bounds {
-    let GatherBuffers { colliders, pieces, .. } = buffers;
+    let GatherBuffers { colliders, pieces, unsupported, .. } = buffers;
     let NearbyCollider { kind, start, motion, gathered, .. } = &colliders[owner];
     let at_start = viewpoint.capsule.bounds_at(*start);
     let (mut bounds, mut origin) = (bounds.merged(&at_start), viewpoint.origin);
@@ -163,11 +165,14 @@ fn add_pieces(
             bounds = bounds.swept(*start);
         }
     }
-    let mut sink =
-        PieceSink { pieces, owner, target: viewpoint.target, core: viewpoint.capsule.core };
+    let (target, core) = (viewpoint.target, viewpoint.capsule.core);
+    let mut sink = PieceSink { pieces, owner, target, core, has_unsupported_shape: false };
     let (frame, heading) = (collider.shape_frame(pose, origin), viewpoint.target - *start);
     let wanted = Wanted { bounds, known: *gathered };
     decompose(collider, &frame, &wanted, skin, (meshes, heading), &mut sink);
+    if sink.has_unsupported_shape {
+        *unsupported = Some(collider.handle);
+    }
     bounds
 }
 
@@ -176,7 +181,6 @@ fn add_pieces(
 fn remove_passed_pieces(
     viewpoint: &Viewpoint,
     deck: &NearbyCollider,
-    solid_face: Vector,
     pieces: &mut Vec<Piece>,
     first: usize,
 ) {
@@ -186,9 +190,7 @@ fn remove_passed_pieces(
     let passed = pieces.extract_if(first.., |piece| {
         let overlaps = piece.separation_within(deck.start, shape.core, shape.radius).is_some();
         is_inside |= overlaps;
-        // In the air the feet must be above the face itself, or the deck's rim would pop them up.
-        let top = piece.bounding_plane(piece.face_normal(solid_face).unwrap_or(solid_face), shape);
-        overlaps || (viewpoint.ground.is_none() && top.clearance(deck.start) < 0.0)
+        overlaps
     });
     passed.for_each(drop);
     // A capsule that is part way through a thick mesh must not land on the mesh's bottom triangles.

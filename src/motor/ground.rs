@@ -11,13 +11,10 @@ use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
-use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{Bounds, Piece, Separation};
+use super::surroundings::Surroundings;
+use crate::geometry::Piece;
 use crate::math::reject;
 
-/// Two unit normals whose cosine is above this are the same one, rounded. An exact comparison would
-/// fail to recognise the face that the capsule already stands on.
-const SAME_NORMAL_COS: f32 = 1.0 - 8.0 * f32::EPSILON;
 /// How far from the skin each side of a crease may be, in slops. With more, the capsule would stand
 /// a little way up a leaning wall wherever a step is near.
 const CREASE_GAP: f32 = 0.1;
@@ -36,7 +33,7 @@ pub(crate) fn find_ground(motor: &mut Motor, base: Vector, depth: f32) -> Option
     match look_below(&mut motor.near, base, depth) {
         Below::Nothing => None,
         Below::Ground(ground) => Some(ground),
-        Below::SteepSlope(_) => ground_below_steep_slope(motor, base, depth, Vector::ZERO),
+        Below::SteepSlope(_) => ground_below_steep_slope(motor, base, depth),
     }
 }
 
@@ -66,73 +63,30 @@ pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> B
         return floor.map_or(Below::Nothing, Below::Ground);
     };
     let edge = Edge::of(&gathered, base, &obstacle);
-    let ground =
-        step_ground(near, &edge, limit).or_else(|| ground_in_crease(near, edge.base, CREASE_GAP));
+    let ground = step_ground(near, &edge, limit).or_else(|| ground_in_crease(near, edge.base));
     ground.map_or(Below::SteepSlope(edge), Below::Ground)
 }
 
-/// Returns the ground at `base` if the capsule still rests on the face that it set out on, which
-/// has this `normal`. Most moves end like that, and need no cast.
-#[inline]
-pub(super) fn unchanged_ground(
-    gathered: Gathered,
-    base: Vector,
-    normal: Vector,
-) -> Option<SurfaceContact> {
-    let Gathered { viewpoint, colliders, pieces } = gathered;
-    let Capsule { core, padded_radius, slop, tolerance, .. } = viewpoint.capsule;
-    let touched = Bounds::around(base - normal * padded_radius).loosened(slop);
-    for piece in pieces.iter_mut().filter(|piece| piece.may_overlap(&touched)) {
-        let collider = &colliders[piece.owner];
-        let has_same_normal = piece.cached_normal_cos(normal) > SAME_NORMAL_COS;
-        if !has_same_normal || viewpoint.ground != Some(collider.handle) || !collider.blocks(normal)
-        {
-            continue;
-        }
-        if let Some(Separation { distance, normal, point }) =
-            piece.separation_within(base, core, padded_radius + tolerance)
-            && distance > padded_radius - tolerance
-            && piece.face_normal(normal) == Some(normal)
-            && viewpoint.capsule.is_walkable(normal)
-        {
-            let (collider, part) = (piece.owner, piece.part);
-            return Some(SurfaceContact { position: base, collider, part, point, normal });
-        }
-    }
-    None
-}
-
-/// Accepts steep surfaces as ground if the crease or the pit that they make together is walkable.
-/// Without this, a capsule that is wedged between two steep slopes would fall for ever.
-/// Each side must be within `gap` slops of the skin.
-pub(super) fn ground_in_crease(
-    near: &mut Surroundings,
-    base: Vector,
-    gap: f32,
-) -> Option<SurfaceContact> {
+/// Accepts steep surfaces as ground if the crease, the pit or the ridge that they make together is
+/// walkable. Without this, a capsule that is wedged between two steep slopes would fall for ever.
+pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
     // A floor just below is left out, or it would hold the capsule a little way up any steep slope.
     let capsule = *near.capsule();
-    net_contact_within(near, base, gap * capsule.slop, |normal| !capsule.is_walkable(normal))
-        .filter(|crease| capsule.is_walkable(crease.normal))
+    net_contact_within(near, base, CREASE_GAP * capsule.slop, |piece, at| {
+        !capsule.is_floor(piece, at)
+    })
+    .filter(|crease| capsule.is_walkable(crease.normal))
 }
 
-/// Slides back down a steep slope that `last_move` has run a little way up, to the ground at its
-/// foot.
-pub(super) fn ground_below_steep_slope(
-    motor: &mut Motor,
-    from: Vector,
-    depth: f32,
-    last_move: Vector,
-) -> Option<SurfaceContact> {
+/// Finds the ground at the foot of a steep slope that the capsule is no more than the slop up.
+fn ground_below_steep_slope(motor: &mut Motor, from: Vector, depth: f32) -> Option<SurfaceContact> {
     let Capsule { up, slop, .. } = *motor.near.capsule();
     let to = from - up * (depth + slop);
     let slid = slide(motor, Path { from: Start::At(from), to, constraint: SlideConstraint::Free });
     let aside = reject(slid.position - from, up);
-    // The slide may take back some of the last move, but must not add to it.
-    let allowed = if aside.dot(last_move) < 0.0 { last_move.length() } else { 0.0 };
     // A capsule that a crusher has entered would be lifted out of it, and perhaps through a roof.
     let has_risen = (slid.position - from).dot(up) > slop;
-    let is_near = aside.length() <= allowed + slop && slid.crush.is_none() && !has_risen;
+    let is_near = aside.length() <= slop && slid.crush.is_none() && !has_risen;
     let ground = is_near.then(|| net_contact(&mut motor.near, slid.position))??;
     motor.near.capsule().is_walkable(ground.normal).then_some(ground)
 }

@@ -4,12 +4,10 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::path::Start;
-use super::step_edge::{STEP_HEIGHT_SLACK, StepLimit};
-use crate::math::{Bound, reject, shear_onto_plane};
-
-/// Ground whose normal has a greater cosine than this with the up axis, that of 2.5°, is level. It
-/// rises by about a centimetre at most between the capsule and a step, which is not searched for.
-const LEVEL_COS: f32 = 0.999;
+use super::step_edge::{Edge, STEP_HEIGHT_SLACK, StepLimit, step_ground};
+use super::surface_contact::SurfaceContact;
+use super::surroundings::Surroundings;
+use crate::math::{Bound, reject};
 
 /// The start of a move over the ground.
 #[derive(Clone, Copy)]
@@ -44,36 +42,41 @@ impl GroundStart {
         Self { from, normal, point, highest_tread, roll }
     }
 
+    /// Starts where an earlier move has ended.
+    #[inline]
+    pub(super) fn on(capsule: &Capsule, ground: &SurfaceContact) -> Self {
+        let SurfaceContact { position, point, normal, .. } = *ground;
+        Self::new(capsule, Start::At(position), position, point, normal)
+    }
+
+    /// Returns where the base would be without the move.
+    #[inline]
+    pub(super) fn base(&self, near: &Surroundings) -> Vector {
+        self.from.position(near.viewpoint.carry)
+    }
+
     /// Returns the same start for a move that climbs no step.
     pub fn without_steps(self) -> Self {
         Self { highest_tread: f32::NEG_INFINITY, ..self }
     }
 
-    /// Returns the limit for a step that the capsule touches while it still stands here.
-    pub(super) fn step_limit(&self, capsule: &Capsule) -> StepLimit {
+    /// Returns `edge` as ground if it belongs to a step that can be climbed from here.
+    pub(super) fn step_up(&self, near: &mut Surroundings, edge: &Edge) -> Option<SurfaceContact> {
+        let capsule = *near.capsule();
+        self.highest_tread.is_finite().then_some(())?;
         // A ramp rises on from the point that is stood on, by at most this much before a step.
         let ramp = 2.0 * capsule.padded_radius * reject(self.normal, capsule.up).length()
             / self.normal.dot(capsule.up);
-        let is_on_level_floor = self.roll == 0.0 && self.normal.dot(capsule.up) > LEVEL_COS;
-        StepLimit {
+        let limit = StepLimit {
             height: capsule.step_height,
             known: Some(self.highest_tread),
-            highest_foot: self.highest_floor(capsule) + ramp,
-            is_on_level_floor,
-        }
+            highest_foot: self.highest_floor(&capsule) + ramp,
+        };
+        step_ground(near, edge, limit)
     }
 
     /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.
     pub(super) fn highest_floor(&self, capsule: &Capsule) -> f32 {
         self.point.dot(capsule.up) + capsule.step_height + STEP_HEIGHT_SLACK * capsule.tolerance
-    }
-
-    /// Says whether `point` is low enough to be on a step. It may be on a second step, since the
-    /// capsule's round foot can overhang a low first one without touching it.
-    #[inline]
-    pub(super) fn may_step_to(&self, capsule: &Capsule, point: Vector) -> bool {
-        let ramp = shear_onto_plane(point - self.point, self.normal, capsule.up).dot(capsule.up);
-        point.dot(capsule.up)
-            <= self.highest_floor(capsule) + capsule.step_height + ramp.at_least(0.0)
     }
 }

@@ -3,19 +3,25 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::context::{Motor, SlideResult};
+use super::context::Motor;
 use super::flat_foot::overhang;
 use super::ground::{Below, look_below};
 use super::ground_start::GroundStart;
-use super::step_slide::step_slide;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{probe_floor, probe_offsets};
+use super::walk::{Walked, stride};
 use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
 /// told from the face. With more, the round foot would sink by over half a millimetre.
 const MAX_OVERHANG: f32 = 0.05;
+/// The length of the strides that look beyond an edge, in padded radii, and the most that are taken.
+/// They reach across any gap that the capsule does not fall into.
+const LOOK_STRIDE: f32 = 0.4;
+const LOOK_AHEAD: usize = 8;
+/// By how much the cosine of the contact under a stopped capsule may be past the slope limit.
+const LIMIT_SLACK: f32 = 0.002;
 /// The most times that a move is cut back and tried again. A corner between a drop and a wall needs
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
@@ -33,40 +39,81 @@ impl LedgeGuard {
         Self { thrown, ledge: None }
     }
 
-    /// Does what [`step_slide`] does, less the part of `displacement` that would lead over a drop.
+    /// Does what [`stride`] does, less the part of `displacement` that would lead over a drop.
     #[inline(never)]
-    pub fn step_slide(
+    pub fn stride(
         &mut self,
         motor: &mut Motor,
         start: &GroundStart,
         mut displacement: Vector,
-    ) -> (SlideResult, Option<SurfaceContact>) {
-        let Capsule { up, tolerance, .. } = *motor.near.capsule();
-        let from = start.from.position(motor.near.viewpoint.carry);
+    ) -> Walked {
+        let Capsule { up, slop, tolerance, .. } = *motor.near.capsule();
+        let from = start.base(&motor.near);
         let heading = reject(displacement, up).normalize_or_zero();
-        for _ in 0..MAX_TRIES {
-            let (slid, found) = step_slide(motor, start, displacement);
-            let excess = match found.as_ref().filter(|ground| can_rest_on(&mut motor.near, ground))
-            {
-                Some(ground) => excess_over_drop(&mut motor.near, start, from, ground),
-                // The ground is lost the way that the capsule leans out over it.
-                None => Some(
-                    planar_direction(from - start.point, up)
-                        .map(|outward| (outward, outward.dot(displacement)))
-                        .filter(|&(_, excess)| excess > 0.0)
-                        .unwrap_or((heading, 0.5 * heading.dot(displacement))),
-                ),
-            };
+        for tries in 0..MAX_TRIES {
+            let walked = stride(motor, start, displacement);
+            // The ground is lost the way that the capsule leans out over it.
+            let lost = planar_direction(from - start.point, up)
+                .map(|outward| (outward, outward.dot(displacement)))
+                .filter(|&(_, excess)| excess > 0.0)
+                .unwrap_or((heading, 0.5 * heading.dot(displacement)));
+            let excess = walked.ground.as_ref().map_or(Some(lost), |ground| {
+                let excess = match can_rest_on(&mut motor.near, ground) {
+                    true => excess_over_drop(&mut motor.near, start, from, ground)?,
+                    false => lost,
+                };
+                let goes_on = tries == 0
+                    && (look_ahead(motor, ground, excess.0) != Ahead::Drop
+                        || look_ahead(motor, ground, heading) == Ahead::Floor);
+                (!goes_on).then_some(excess)
+            });
             let Some((outward, excess)) = excess.filter(|(way, _)| way.dot(self.thrown) <= 0.0)
             else {
-                return (slid, found);
+                return walked;
             };
             self.ledge = Some(outward);
             displacement -= shear_onto_plane(outward, start.normal, up) * (excess + tolerance);
         }
         self.ledge = Some(heading);
-        step_slide(motor, start, Vector::ZERO)
+        let mut stood = stride(motor, start, Vector::ZERO);
+        // At the very limit of a round edge, rounding would decide whether it is still ground.
+        if stood.ground.is_none()
+            && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
+            && motor.near.capsule().is_walkable(edge.normal + up * LIMIT_SLACK)
+        {
+            stood.ground = Some(edge.as_ground(start.normal));
+        }
+        stood
     }
+}
+
+/// What a plain walk out over an edge comes to.
+#[derive(PartialEq)]
+enum Ahead {
+    Floor,
+    Wall,
+    Drop,
+}
+
+/// Walks on from `ground` along the level `heading`, until a floor is under the axis again.
+fn look_ahead(motor: &mut Motor, ground: &SurfaceContact, heading: Vector) -> Ahead {
+    let (capsule, mut ground) = (*motor.near.capsule(), *ground);
+    let Capsule { up, padded_radius, tolerance, .. } = capsule;
+    for count in 1..=LOOK_AHEAD {
+        let along = shear_onto_plane(heading * (LOOK_STRIDE * padded_radius), ground.normal, up);
+        let Some(next) = stride(motor, &GroundStart::on(&capsule, &ground), along).ground else {
+            break;
+        };
+        let out = nearest_floor(&mut motor.near, next.position, next.point, next.normal).1;
+        let is_safe = count > 1 && out.length() <= MAX_OVERHANG * padded_radius;
+        if (is_safe || next.position.distance(ground.position) < tolerance)
+            && can_rest_on(&mut motor.near, &next)
+        {
+            return if is_safe { Ahead::Floor } else { Ahead::Wall };
+        }
+        ground = next;
+    }
+    Ahead::Drop
 }
 
 /// Says whether a capsule that stopped on `ground` would stay there. One that only brushes past a

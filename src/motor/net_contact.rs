@@ -32,16 +32,16 @@ const LONE_CONTACT_COS: f32 = 0.999_99;
 /// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the
 /// direction in which they resist a fall together, and its point is that of the most level of them.
 pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
-    net_contact_within(near, base, TOUCH_MARGIN * near.capsule().slop, |_| true)
+    net_contact_within(near, base, TOUCH_MARGIN * near.capsule().slop, |_, _| true)
 }
 
-/// Does the same for the surfaces within `gap` of the skin whose normals pass `is_included`.
+/// Does the same for the surfaces within `gap` of the skin that pass `is_included`.
 /// Another character's head is no floor. It is always included, and holds only with something else.
 pub(super) fn net_contact_within(
     near: &mut Surroundings,
     base: Vector,
     gap: f32,
-    is_included: impl Fn(Vector) -> bool,
+    is_included: impl Fn(&Piece, &Separation) -> bool,
 ) -> Option<SurfaceContact> {
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let (capsule, up) = (&viewpoint.capsule, viewpoint.capsule.up);
@@ -60,9 +60,11 @@ pub(super) fn net_contact_within(
             && colliders[piece.owner].bears_weight(&contact, capsule.padded_radius - capsule.slop)
         {
             // An edge that is behind a nearer contact's plane is a seam in that same surface. Its
-            // normal is tilted, and would make a steep face seem walkable.
+            // normal is tilted, and would make a steep face seem walkable, so the steeper wins a tie.
             let hides = |near: &Separation, far: &Separation| {
-                near.distance <= far.distance
+                let is_tie = (near.distance - far.distance).abs() < capsule.tolerance;
+                let is_steeper = near.normal.dot(up) <= far.normal.dot(up);
+                (if is_tie { is_steeper } else { near.distance < far.distance })
                     && (far.point - near.point).dot(near.normal) < capsule.tolerance
             };
             if !contacts.iter().any(|(other, _)| hides(other, &contact)) {
@@ -72,7 +74,7 @@ pub(super) fn net_contact_within(
         }
     }
     let is_head = |piece: &Piece| colliders[piece.owner].kind == ColliderKind::Character;
-    contacts.retain(|(contact, piece)| is_head(piece) || is_included(contact.normal));
+    contacts.retain(|(contact, piece)| is_head(piece) || is_included(piece, contact));
     let mut planes = Planes::new();
     add_axis_lock(&mut planes, capsule, Vector::ZERO);
     planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vector::ZERO, contact.normal)));

@@ -13,8 +13,7 @@ use crate::math::Bound;
 /// allowance, a thrown pebble would displace the character before an impulse could stop the pebble.
 const LIGHT_BODY_ALLOWANCE: f32 = 0.5;
 
-/// One degree of giving way. Each variant also gives up what those before it do, except that
-/// `ExitUpwards` restores the skin.
+/// One degree of giving way. Each variant also gives up what those before it do.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Relaxation {
     /// Every plane holds.
@@ -24,14 +23,11 @@ pub(super) enum Relaxation {
     Skin(f32),
     /// Dynamic bodies and characters stop blocking too, and all the skin is given up.
     LooseBodies,
-    /// A buried capsule leaves upwards with its whole skin, because the nearest side of what it is
-    /// buried in leads into something else.
-    ExitUpwards,
 }
 
 /// The relaxations, in the order in which they are tried. If all of them fail, the capsule is
 /// crushed.
-pub(super) const RELAXATIONS: [Relaxation; 8] = [
+pub(super) const RELAXATIONS: [Relaxation; 7] = [
     Relaxation::None,
     Relaxation::Skin(0.0),
     Relaxation::Skin(0.25),
@@ -39,7 +35,6 @@ pub(super) const RELAXATIONS: [Relaxation; 8] = [
     Relaxation::Skin(0.75),
     Relaxation::Skin(1.0),
     Relaxation::LooseBodies,
-    Relaxation::ExitUpwards,
 ];
 
 impl Relaxation {
@@ -50,7 +45,7 @@ impl Relaxation {
     /// Returns the fraction of the skin that is given up.
     pub fn skin_fraction(self) -> f32 {
         match self {
-            Self::None | Self::ExitUpwards => 0.0,
+            Self::None => 0.0,
             Self::Skin(fraction) => fraction,
             Self::LooseBodies => 1.0,
         }
@@ -70,8 +65,7 @@ impl Relaxation {
         if (self.gives_way() && !collider.is_solid()) || (is_loose && self >= Self::LooseBodies) {
             return None;
         }
-        let mut plane =
-            contact.top_exit.filter(|_| self == Self::ExitUpwards).unwrap_or(contact.plane);
+        let mut plane = contact.plane;
         let without_push = plane.offset.at_most(plane.normal.dot(unmoved));
         // Another character never pushes. Nor is its skin entered, which would force it to move.
         if collider.kind == ColliderKind::Character {

@@ -17,7 +17,6 @@ use crate::math::Bound;
 /// none, the capsule is crushed.
 pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector, Relaxation)> {
     let Constraints { capsule, planes, colliders, carry, .. } = *constraints;
-    let is_buried = planes.iter().any(|contact| contact.contains_core);
     // A wedge that the capsule is carried into may take back the whole of the carry.
     let carried = |contact: &ContactPlane| colliders[contact.collider].start.distance(carry);
     let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::at_least);
@@ -27,18 +26,13 @@ pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector,
     let pushed =
         planes.iter().any(is_character).then(|| pushed_position(constraints, goal)).flatten();
     for relaxation in RELAXATIONS {
-        let exits_upwards = relaxation == Relaxation::ExitUpwards;
-        if exits_upwards && !is_buried {
-            break;
-        }
         let (mut walls, mut floors) = (Planes::new(), Planes::new());
         for contact in planes {
             if let Some(mut plane) = relaxation.apply(constraints, contact, goal.unmoved) {
                 if let Some(pushed) = pushed.filter(|_| is_character(contact)) {
                     plane.offset = plane.offset.at_most(plane.normal.dot(pushed));
                 }
-                let lifts =
-                    (contact.is_walkable || exits_upwards) && capsule.is_walkable(plane.normal);
+                let lifts = contact.is_walkable && capsule.is_walkable(plane.normal);
                 if lifts { &mut floors } else { &mut walls }.push(plane);
             }
         }

@@ -7,18 +7,30 @@
 
 use parry3d::math::Vector;
 
+use super::capsule::Capsule;
 use super::constraints::Constraints;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::context::{Motor, SlideResult};
 use super::crush::settle_crush;
+use super::free_place::find_free_place;
+use super::nearby_collider::ColliderKind;
 use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
-use super::sweep::{SweepRequest, sweep};
+use super::surroundings::Surroundings;
+use super::sweep::{Hit, SweepRequest, sweep};
 use crate::math::Bound;
 
 /// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that
 /// has given up all its skin would otherwise hit the walls that it already rests between.
 const BARE_OVERLAP: f32 = 2.0;
+
+/// What the sweeps of a slide have come to.
+enum Swept {
+    /// The path is clear. A piece may still graze the skin at its end.
+    Clear { may_graze: bool },
+    /// The capsule starts inside geometry, and is to set out from this place instead.
+    Freed(Vector),
+}
 
 /// Moves the capsule as near to the end of `path` as it can go.
 pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
@@ -29,7 +41,10 @@ pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
     let goal = Goal { path, unmoved, max_deviation: path.to.distance(unmoved) };
     // The first pass ignores seams and grazes, so that they take no speed from the move. The second
     // pass then leaves them by the shortest way.
-    let may_graze = sweep_until_clear(motor, &mut result, &goal, slop);
+    let may_graze = match sweep_until_clear(motor, &mut result, &goal, slop) {
+        Swept::Clear { may_graze } => may_graze,
+        Swept::Freed(place) => return slide(motor, Path { from: Start::At(place), ..path }),
+    };
     if may_graze && result.crush.is_none() {
         let in_place = Path { from: Start::At(result.position), to: result.position, ..path };
         sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance);
@@ -42,9 +57,13 @@ pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
     result
 }
 
-/// Adds contact planes until no piece on the path enters the skin by more than `depth`. Returns
-/// whether a piece may still graze the skin at the end of the path.
-fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, depth: f32) -> bool {
+/// Adds contact planes until no piece on the path enters the skin by more than `depth`.
+fn sweep_until_clear(
+    motor: &mut Motor,
+    result: &mut SlideResult,
+    goal: &Goal,
+    depth: f32,
+) -> Swept {
     let (Motor { near, contacts }, from) = (motor, goal.path.from);
     loop {
         let capsule = near.capsule();
@@ -59,17 +78,38 @@ fn sweep_until_clear(motor: &mut Motor, result: &mut SlideResult, goal: &Goal, d
         };
         let bounds = capsule.swept_bounds(from.position(near.viewpoint.carry), result.position);
         let swept = sweep(near.gathered_within(bounds), &request);
-        let Some(hit) = swept.first_hit else { return swept.may_graze };
+        let Some(hit) = swept.first_hit else { return Swept::Clear { may_graze: swept.may_graze } };
         if request.planes.len() == MAX_CONTACT_PLANES {
             result.position =
                 from.position(Vector::ZERO).lerp(result.position, swept.safe_fraction);
             contacts.has_overflowed = true;
-            return false;
+            return Swept::Clear { may_graze: false };
+        }
+        near.gathered().pieces[hit.piece].is_skipped = true;
+        if request.planes.is_empty()
+            && let Some(place) = way_out(near, from, &hit)
+        {
+            near.gathered().pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
+            return Swept::Freed(place);
         }
         contacts.add(result, hit.plane);
-        near.gathered().pieces[hit.piece].is_skipped = true;
         place_among_planes(&Constraints::new(near, contacts.planes(result)), goal, result);
     }
+}
+
+/// Returns the nearest free place, if the first `hit` shows that the capsule has been put inside
+/// geometry. A mover that only overlaps the capsule has pushed or crushed it there.
+fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
+    let Capsule { radius, padded_radius, slop, tolerance, .. } = *near.capsule();
+    let (collider, is_buried) = (near.collider(hit.plane.collider), hit.distance < tolerance);
+    // The ground that was stood on may have been raised to the head.
+    let may_cross = is_buried || near.viewpoint.ground == Some(collider.handle);
+    let is_embedded = match collider.kind {
+        ColliderKind::Fixed => hit.distance < radius - slop,
+        kind => kind == ColliderKind::Mover && is_buried,
+    };
+    let base = from.position(near.viewpoint.carry);
+    is_embedded.then(|| find_free_place(near, base, padded_radius - hit.distance, may_cross))?
 }
 
 /// Sets the slide's position from its contact planes.

@@ -62,8 +62,9 @@ impl Edge {
     /// and if it were lowered by a little over `depth`. On a ramp it takes the ramp's height under
     /// the edge itself.
     pub fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
-        let (capsule, Self { base, point, .. }) = (*near.capsule(), *self);
+        let (capsule, Self { point, normal, .. }) = (*near.capsule(), *self);
         let (up, depth) = (capsule.up, depth + capsule.padded_radius);
+        let base = point + (planar_direction(normal, up)? + up) * capsule.padded_radius;
         let sphere = capsule.sphere(capsule.padded_radius);
         // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
         let floor_normal = |piece: &Piece, at: &Separation| {
@@ -97,14 +98,11 @@ pub(super) struct StepLimit {
     pub known: Option<f32>,
     /// The height above which a floor is out of reach, and so is no foot.
     pub highest_foot: f32,
-    /// Whether the known foot is a level floor right under the capsule. Much of the search for a
-    /// higher foot can then be spared.
-    pub is_on_level_floor: bool,
 }
 
 impl StepLimit {
     pub fn any_foot(height: f32) -> Self {
-        Self { height, known: None, highest_foot: f32::INFINITY, is_on_level_floor: false }
+        Self { height, known: None, highest_foot: f32::INFINITY }
     }
 }
 
@@ -129,15 +127,6 @@ pub(super) fn step_ground(
     let above =
         |foot: Option<f32>| Some(foot.filter(|&foot| foot <= limit.highest_foot)? + max_rise);
     let normal = try_up_to(near, limit.known).or_else(|| {
-        if limit.is_on_level_floor {
-            // A slope is then touched too low for another foot to fit under the capsule. The space
-            // in front of a wall has been gathered already, and is mostly empty, so it comes first.
-            near.capsule().is_wall(edge.normal).then_some(())?;
-            let possible = step.first_possible_foot(near, max_rise)?;
-            step.may_have_tread(near, max_rise).then_some(())?;
-            let in_front = step.foot_in_front(near, possible, max_rise);
-            return try_up_to(near, above(in_front));
-        }
         step.may_have_tread(near, max_rise).then_some(())?;
         let below = edge.foot_below(near, max_rise);
         try_up_to(near, above(below)).or_else(|| {

@@ -1,7 +1,7 @@
 //! The colliders and convex pieces around the capsule, gathered once and again only on demand.
 
 use glamx::DVec3;
-use parry3d::math::Vector;
+use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
@@ -106,6 +106,12 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn has_characters(&self) -> bool {
         self.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
+    }
+
+    /// Returns a collider near the capsule whose shape cannot be made solid, if there is one.
+    #[inline]
+    pub fn unsupported_collider(&self) -> Option<ColliderHandle> {
+        self.buffers.unsupported
     }
 
     /// Says whether a dynamic body, other than the one that is ridden, is among them.

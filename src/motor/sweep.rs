@@ -48,6 +48,8 @@ pub(super) struct Hit {
     /// The piece's index.
     pub piece: usize,
     pub plane: ContactPlane,
+    /// The distance from the piece to the core as the path starts, if it is in the skin there.
+    pub distance: f32,
 }
 
 /// The first piece on the path so far. Only the one that stays first is described.
@@ -99,13 +101,13 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
             may_graze = piece.separation_within(to, shape.core, resting_distance).is_some();
         }
     }
-    let first_hit = first.map(|Candidate { piece, met, .. }| {
+    let first_hit = first.map(|Candidate { piece, met, order }| {
         let path = [from.position(colliders[pieces[piece].owner].start), to];
         let plane = match met {
             Met::Obstacle(impact) => describe_hit(viewpoint, &pieces[piece], path, &impact),
             Met::Character(plane) => plane,
         };
-        Hit { piece, plane }
+        Hit { piece, plane, distance: order.1 }
     });
     SweepResult { first_hit, safe_fraction, may_graze }
 }
@@ -158,7 +160,6 @@ fn describe_hit(
     &Impact { fraction, separation }: &Impact,
 ) -> ContactPlane {
     let capsule = &viewpoint.capsule;
-    let shape = capsule.cast_shape(capsule.padded_radius);
     let depth = capsule.padded_radius - separation.distance;
     let touching = from + (to - from) * fraction + separation.normal * depth;
     let exact = Plane::through(touching, separation.normal);
@@ -167,22 +168,16 @@ fn describe_hit(
     } else {
         smooth_seam(capsule, piece, exact, separation.point, [from, touching])
     };
-    let starts_inside = fraction == 0.0 && separation.distance < capsule.radius;
-    let top_exit = starts_inside.then(|| piece.bounding_plane(capsule.up, shape));
     ContactPlane {
         plane,
         point: separation.point,
         collider: piece.owner,
         part: piece.part,
         is_walkable: capsule.is_floor(piece, &Separation { normal: plane.normal, ..separation }),
-        top: capsule.walkable_top(piece, separation.point),
-        is_tall: capsule.is_wall(plane.normal) && capsule.is_tall(piece, &separation),
-        contains_core: starts_inside && separation.distance <= 0.0,
         is_precaution: false,
         is_driven: fraction == 0.0
             && separation.distance < capsule.padded_radius - capsule.slop
             && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,
-        top_exit: top_exit.filter(|plane| plane.offset.is_finite()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
 mod among_others;
+mod by_default;
 mod caches;
 mod crowd;
 mod feel;

@@ -10,22 +10,10 @@ use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
 use crate::math::{Bound, reject, shear_onto_plane};
 use crate::motor::{
-    Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, Path, SlideConstraint, SlideResult,
-    Start, SurfaceContact, Willingness, clip_velocity, give_way, slide, step_slide,
+    self, Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, SlideConstraint, SlideResult,
+    Start, Walked, Willingness, clip_velocity, divide_into_strides, give_way, stride,
 };
 use crate::support::Support;
-
-/// The longest substep, in padded radii. A longer move is split, so that it can neither skip a
-/// stair nor outrun the ground snap on a slope.
-pub const MAX_SUBSTEP_LENGTH: f32 = 0.6;
-/// The most substeps in one tick. Past it the substeps get longer, so that a huge speed or time
-/// step takes bounded time.
-const MAX_SUBSTEPS: f32 = 32.0;
-/// If a substep loses the ground, it and the later ones are each split into this many. A fast walk
-/// down short treads would otherwise skip one, and the next would be too far down to snap to.
-const FINE_SUBSTEPS: f32 = 3.0;
-/// A substep of this length, in padded radii, is too short to skip a tread, and is not split.
-const FINE_SUBSTEP_LENGTH: f32 = MAX_SUBSTEP_LENGTH / FINE_SUBSTEPS;
 
 #[inline(always)]
 pub(super) fn walk(
@@ -56,8 +44,8 @@ pub(super) fn walk(
     let thrown =
         || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vector::ZERO };
     let mut guard = stops_at_ledges(tick).then(|| LedgeGuard::new(thrown()));
-    let (slid, ground) =
-        run_substeps(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
+    let Walked { slide: slid, ground, .. } =
+        make_strides(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
     if tick.config.movement.steep_momentum
         && let Some(slope) = slope_to_run_up(tick, motor, &slid, wish.whole.velocity, start.normal)
     {
@@ -129,66 +117,31 @@ fn slope_to_run_up(
     })
 }
 
-/// Makes the level `travel` in substeps, each tilted onto the ground that the one before it found,
-/// and leaves `start` on the last such ground. Returns the last slide, and the ground under it.
+/// Walks the level `travel`, and leaves `start` on the last ground that it has found.
 #[inline(always)]
-fn run_substeps(
+fn make_strides(
     tick: &TickContext,
     motor: &mut Motor,
     start: &mut GroundStart,
     carry: Vector,
-    travel: Vector,
+    mut travel: Vector,
     step_offset: &mut StepOffset,
     mut guard: Option<&mut LedgeGuard>,
-) -> (SlideResult, Option<SurfaceContact>) {
+) -> Walked {
     // A weightless dash over a gap would otherwise dip as it rolled off the near edge.
     if tick.overlay.is_some_and(|overlay| overlay.blend.gravity_scale == 0.0) {
         motor.near.set_capsule(motor.near.capsule().with_flat_foot());
     }
-    let Capsule { up, padded_radius, .. } = *motor.near.capsule();
-    let longest =
-        padded_radius * if guard.is_some() { FINE_SUBSTEP_LENGTH } else { MAX_SUBSTEP_LENGTH };
-    let divide = |travel: Vector| match travel.length_squared() <= longest * longest {
-        true => (travel, 1.0),
-        false => {
-            let count = (travel.length() / longest).ceil().at_most(MAX_SUBSTEPS);
-            (travel / count, count)
-        }
-    };
-    let ((mut substep, mut remaining), mut is_fine) = (divide(travel), false);
-    motor.near.gather_for_move(carry, carry + tilt_onto_plane(substep, start.normal, up));
+    let (first, _) = divide_into_strides(motor.near.capsule(), travel);
+    motor.near.gather_for_move(carry, carry + tilt_onto_plane(first, start.normal, tick.up));
     if motor.near.has_characters() {
-        (substep, remaining) = divide(give_way(&mut motor.near, travel, willingness(tick)));
+        travel = give_way(&mut motor.near, travel, willingness(tick));
     }
-    loop {
-        let along = tilt_onto_plane(substep, start.normal, up);
-        let (slid, found) = match &mut guard {
-            Some(guard) => guard.step_slide(motor, start, along),
-            None => step_slide(motor, start, along),
-        };
-        let is_too_long = substep.length_squared() > (FINE_SUBSTEP_LENGTH * padded_radius).powi(2);
-        if found.is_none() && is_too_long && !std::mem::replace(&mut is_fine, true) {
-            (substep, remaining) = (substep / FINE_SUBSTEPS, remaining * FINE_SUBSTEPS);
-            continue;
-        }
-        remaining -= 1.0;
-        let goes_on = remaining > 0.0 && slid.crush.is_none();
-        if let Some(ground) = found {
-            let moved = ground.position - start.from.position(carry);
-            step_offset.absorb_step(motor.near.capsule(), moved, [start.normal, ground.normal]);
-            let SurfaceContact { position, point, normal, .. } = ground;
-            let from = Start::At(position);
-            *start = GroundStart::new(motor.near.capsule(), from, position, point, normal);
-        } else if goes_on {
-            // The character has walked off an edge, and makes the remaining substeps in the air.
-            let (from, to) = (Start::At(slid.position), slid.position + along * remaining);
-            return (
-                slide(motor, Path { from, to, constraint: SlideConstraint::NoClimbing }),
-                None,
-            );
-        }
-        if !goes_on {
-            return (slid, found);
-        }
-    }
+    let make = |motor: &mut Motor, start: &GroundStart, along| match &mut guard {
+        Some(guard) => guard.stride(motor, start, along),
+        None => stride(motor, start, along),
+    };
+    let absorb =
+        |capsule: &Capsule, moved, normals| step_offset.absorb_step(capsule, moved, normals);
+    motor::walk(motor, start, travel, tilt_onto_plane, make, absorb)
 }

@@ -12,7 +12,7 @@ mod pinned;
 pub(super) mod wall_slide;
 
 pub(super) use air::steer as steer_in_air;
-pub(super) use ground::{MAX_SUBSTEP_LENGTH, stops_at_ledges};
+pub(super) use ground::stops_at_ledges;
 
 use super::context::{Outcome, Outgrown, SupportMotion, TickContext};
 use super::mode::{Hold, MovementMode};

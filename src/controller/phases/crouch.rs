@@ -15,7 +15,9 @@ pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundin
     if wants_crouch == posture.is_crouching {
         return;
     }
-    if tuning.config.crouch.lifts_feet && state.mode.is_air() && may_crouch {
+    // A capsule that has outgrown its room would lift its feet through the roof.
+    let has_room = state.fitted_size.is_none();
+    if tuning.config.crouch.lifts_feet && state.mode.is_air() && may_crouch && has_room {
         move_feet(posture, tuning, near);
     } else if wants_crouch {
         posture.is_crouching = true;

@@ -20,14 +20,8 @@ const MAX_TESTS: usize = 256;
 /// there is no room, it changes nothing, and the next tick tries again.
 #[inline]
 pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgrown> {
-    let FittedSize { padded_radius, half_height } = state.fitted_size?;
     let full = &tuning.capsule_in(&state.posture);
-    let small = full.resized(
-        padded_radius.at_most(full.padded_radius),
-        (2.0 * half_height).at_most(full.core.length()),
-    );
-    // The config's change has kept the foot in its place.
-    let lift = full.up * (full.padded_radius - small.padded_radius);
+    let (small, lift) = fitted_capsule(state.fitted_size?, full);
     let (carry, base) = (room.carry, state.posture.base - lift.as_dvec3());
     let (start, grown) = room.try_out(small, base, |motor, slid| {
         (slid.position, grow_in_place(motor, slid.position, full))
@@ -43,6 +37,16 @@ pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgr
         }
         Err(crush) => Some(Outgrown { crush, push: start - carry }),
     }
+}
+
+/// Returns the capsule of the `size` that last fitted, and how far its base is below that of the
+/// `full` one. The config's change has kept the foot in its place.
+pub fn fitted_capsule(size: FittedSize, full: &Capsule) -> (Capsule, Vector) {
+    let small = full.resized(
+        size.padded_radius.at_most(full.padded_radius),
+        (2.0 * size.half_height).at_most(full.core.length()),
+    );
+    (small, full.up * (full.padded_radius - small.padded_radius))
 }
 
 /// Grows the motor's capsule at `position` a little at a time, and returns where it ends up.

@@ -8,7 +8,7 @@ use parry3d::query::details::closest_points_support_map_support_map_with_params 
 use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, SupportMap};
 
-use super::hull::{Hull, HullQuery};
+use super::hull::{Hull, HullQuery, inside_if_skewed};
 use crate::geometry::separation::Separation;
 use crate::math::reject;
 
@@ -23,20 +23,25 @@ const FACE_PREFERENCE: f32 = 1.0e-5;
 pub(crate) enum ConvexSolid {
     Cylinder(Cylinder),
     Cone(Cone),
-    /// Any shape with a support map. A rounded hull stands for its inner hull.
-    SupportMapped(SharedShape),
+    /// Any shape with a support map. A rounded hull stands for its inner hull. A hull whose normals
+    /// are wrong comes with a point inside it.
+    SupportMapped(SharedShape, Option<Vector>),
 }
 
 impl ConvexSolid {
-    fn hull(&self) -> Option<&ConvexPolyhedron> {
-        let Self::SupportMapped(shape) = self else { return None };
-        let rounded = || shape.as_round_convex_polyhedron().map(|round| &round.inner_shape);
-        shape.as_convex_polyhedron().or_else(rounded)
+    pub fn support_mapped(shape: &SharedShape) -> Self {
+        Self::SupportMapped(shape.clone(), hull_of(shape).and_then(inside_if_skewed))
     }
 
-    fn faces(&self) -> impl Iterator<Item = Vector> {
-        self.hull().into_iter().flat_map(|hull| hull.faces()).map(|face| face.normal)
+    fn hull(&self) -> Option<&ConvexPolyhedron> {
+        let Self::SupportMapped(shape, _) = self else { return None };
+        hull_of(shape)
     }
+}
+
+fn hull_of(shape: &SharedShape) -> Option<&ConvexPolyhedron> {
+    let rounded = || shape.as_round_convex_polyhedron().map(|round| &round.inner_shape);
+    shape.as_convex_polyhedron().or_else(rounded)
 }
 
 impl SupportMap for ConvexSolid {
@@ -45,7 +50,7 @@ impl SupportMap for ConvexSolid {
             (_, Some(hull)) => Some(hull),
             (Self::Cylinder(cylinder), _) => Some(cylinder),
             (Self::Cone(cone), _) => Some(cone),
-            (Self::SupportMapped(shape), _) => shape.as_support_map(),
+            (Self::SupportMapped(shape, _), _) => shape.as_support_map(),
         };
         map.map_or(Vector::ZERO, |map| map.local_support_point(direction))
     }
@@ -70,7 +75,8 @@ impl Convex {
     }
 
     fn hull(&self) -> Option<Hull<'_>> {
-        self.solid.hull().map(|shape| Hull { shape, origin: self.query_origin })
+        let ConvexSolid::SupportMapped(shape, inside) = &self.solid else { return None };
+        Some(Hull { shape: hull_of(shape)?, origin: self.query_origin, inside: *inside })
     }
 
     pub fn extent(&self, direction: Vector) -> f32 {
@@ -97,14 +103,9 @@ impl Convex {
         match self.solid {
             ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),
             ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vector::NEG_Y),
-            ConvexSolid::SupportMapped(_) => {
-                let faces = self
-                    .solid
-                    .hull()?
-                    .faces()
-                    .iter()
-                    .map(|face| (face.normal.dot(direction), &face.normal));
-                Some(*faces.reduce(|best, next| if next.0 >= best.0 { next } else { best })?.1)
+            ConvexSolid::SupportMapped(..) => {
+                let faces = self.hull()?.normals().map(|normal| (normal.dot(direction), normal));
+                Some(faces.reduce(|best, next| if next.0 >= best.0 { next } else { best })?.1)
             }
         }
     }
@@ -114,7 +115,7 @@ impl Convex {
         let outside = match &self.solid {
             ConvexSolid::Cylinder(cylinder) => self.separation_by_projection(cylinder, base, core),
             ConvexSolid::Cone(cone) => self.separation_by_projection(cone, base, core),
-            ConvexSolid::SupportMapped(_) => {
+            ConvexSolid::SupportMapped(..) => {
                 match self.hull().map(|hull| hull.separation(base, core)) {
                     Some(HullQuery::Outside(found)) => Some(found),
                     Some(HullQuery::Inside) => None,
@@ -184,7 +185,7 @@ impl Convex {
             _ => core.cross(Vector::Y),
         };
         let axes = [Vector::Y, radial, side, Vector::X, Vector::Z];
-        let axes = axes.into_iter().chain(self.solid.faces());
+        let axes = axes.into_iter().chain(self.hull().into_iter().flat_map(Hull::normals));
         Separation::least_penetration(base, core, axes, |normal| self.local_extent(normal))
     }
 }

@@ -39,6 +39,33 @@ pub(super) enum HullQuery {
 pub(super) struct Hull<'a> {
     pub shape: &'a ConvexPolyhedron,
     pub origin: Vector,
+    /// A point inside the hull, if its faces' normals are wrong and must be found from its points.
+    pub inside: Option<Vector>,
+}
+
+/// Returns a point inside `shape` if any of its normals is wrong. Parry skews them when it scales a
+/// hull unevenly, and leaves them pointing inwards if the triangles were wound that way.
+pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vector> {
+    let points = shape.points();
+    let inside = points.iter().sum::<Vector>() / points.len() as f32;
+    let is_right = |face: usize| {
+        let normal = shape.faces()[face].normal;
+        let [first, second, .., last] = *corners_of(shape, face) else { return true };
+        let offset = |point: Vector| point - points[first as usize];
+        let is_in_plane = |corner: u32| {
+            let edge = offset(points[corner as usize]);
+            edge.dot(normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared()
+        };
+        is_in_plane(second) && is_in_plane(last) && offset(inside).dot(normal) <= 0.0
+    };
+    (!(0..shape.faces().len()).all(is_right)).then_some(inside)
+}
+
+#[inline(always)]
+fn corners_of(shape: &ConvexPolyhedron, face: usize) -> &[u32] {
+    let face = &shape.faces()[face];
+    let corners = &shape.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
+    &corners[..face.num_vertices_or_edges as usize]
 }
 
 /// One face of a hull, and how far the core is in front of its plane.
@@ -52,7 +79,7 @@ struct Facing<'a> {
 /// Returns the height of `point` over a face of the hull, and that face's normal. There is no such
 /// face if the point is beyond an edge or inside the hull.
 pub(crate) fn height_over_face(shape: &ConvexPolyhedron, point: Vector) -> Option<(f32, Vector)> {
-    let hull = Hull { shape, origin: point };
+    let hull = Hull { shape, origin: point, inside: inside_if_skewed(shape) };
     let face = hull.farthest_face(Vector::ZERO, Vector::ZERO)?;
     hull.is_over(&face, Vector::ZERO)?.then_some((face.distance, face.normal))
 }
@@ -92,13 +119,32 @@ impl<'a> Hull<'a> {
         self.shape.points()[index as usize] - self.origin
     }
 
+    /// Lists the outward normal of each face.
+    #[inline(always)]
+    pub fn normals(self) -> impl Iterator<Item = Vector> {
+        (0..self.shape.faces().len()).map(move |face| self.normal_of(face))
+    }
+
+    #[inline(always)]
+    fn normal_of(self, face: usize) -> Vector {
+        let stored = self.shape.faces()[face].normal;
+        let Some(inside) = self.inside else { return stored };
+        let (corners, at) =
+            (corners_of(self.shape, face), |at: u32| self.shape.points()[at as usize]);
+        let first = at(corners[0]);
+        let fan = corners.windows(2).map(|edge| (at(edge[0]) - first).cross(at(edge[1]) - first));
+        let normal = fan.sum::<Vector>().normalize_or(stored);
+        if normal.dot(inside - first) > 0.0 { -normal } else { normal }
+    }
+
     /// Lists each face's normal, and the height of `base` over its plane.
     #[inline(always)]
     fn faces(self, base: Vector) -> impl Iterator<Item = (Vector, f32)> {
-        self.shape.faces().iter().map(move |face| {
+        self.shape.faces().iter().enumerate().map(move |(index, face)| {
             let first = face.first_vertex_or_edge as usize;
             let corner = self.point(self.shape.vertices_adj_to_face()[first]);
-            (face.normal, face.normal.dot(base - corner))
+            let normal = self.normal_of(index);
+            (normal, normal.dot(base - corner))
         })
     }
 
@@ -110,11 +156,10 @@ impl<'a> Hull<'a> {
             (distance, farthest) =
                 if next > distance { (next, index) } else { (distance, farthest) };
         }
-        let face = self.shape.faces().get(farthest)?;
-        let corners = &self.shape.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
+        self.shape.faces().get(farthest)?;
         Some(Facing {
-            normal: face.normal,
-            corners: &corners[..face.num_vertices_or_edges as usize],
+            normal: self.normal_of(farthest),
+            corners: corners_of(self.shape, farthest),
             distance,
         })
     }
@@ -122,16 +167,18 @@ impl<'a> Hull<'a> {
     /// Says whether `point` is straight over the `face`, unless that face is warped.
     #[inline(always)]
     fn is_over(self, face: &Facing, point: Vector) -> Option<bool> {
-        let (mut from, mut is_over) = (self.point(*face.corners.last()?), face.distance > 0.0);
+        // A mirrored hull's corners go round the other way.
+        let (mut from, mut is_left, mut is_right) = (self.point(*face.corners.last()?), true, true);
         for &corner in face.corners {
             let to = self.point(corner);
             let edge = to - from;
             (edge.dot(face.normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared())
                 .then_some(())?;
-            is_over &= edge.cross(point - from).dot(face.normal) >= 0.0;
+            let side = edge.cross(point - from).dot(face.normal);
+            (is_left, is_right) = (is_left & (side >= 0.0), is_right & (side <= 0.0));
             from = to;
         }
-        Some(is_over)
+        Some(face.distance > 0.0 && (is_left || is_right))
     }
 
     fn is_pierced_by(self, base: Vector, core: Vector) -> bool {

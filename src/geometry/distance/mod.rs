@@ -4,6 +4,7 @@
 //! away from one end, that end is the closest point. Floors, walls and ceilings all finish at that
 //! first test.
 
+pub(super) mod ball;
 pub(super) mod convex;
 pub(super) mod cuboid;
 pub(super) mod hull;

@@ -153,14 +153,14 @@ proptest! {
 
         let half = Vector::new(2.0, 0.5, 1.0);
         let hull = SharedShape::convex_hull(&parry3d::shape::Cuboid::new(half).to_trimesh().0).unwrap();
-        agrees(&primitive(ConvexSolid::SupportMapped(hull)), Vector::ZERO, core, 5e-5, |point| to_box(in_frame(axes, query_origin, point), half))?;
+        agrees(&primitive(ConvexSolid::support_mapped(&hull)), Vector::ZERO, core, 5e-5, |point| to_box(in_frame(axes, query_origin, point), half))?;
     }
 
     #[test]
     fn hulls_with_long_edges((axes, along, offset) in (axes(), -30.0_f32..30.0, vector(1.5)), core in core()) {
         let (half, query_origin) = (Vector::new(40.0, 0.1, 1.0), Vector::X * along + offset);
         let hull = SharedShape::convex_hull(&parry3d::shape::Cuboid::new(half).to_trimesh().0).unwrap();
-        let primitive = Primitive::Convex(Convex { axes, query_origin, solid: ConvexSolid::SupportMapped(hull) });
+        let primitive = Primitive::Convex(Convex { axes, query_origin, solid: ConvexSolid::support_mapped(&hull) });
         agrees(&primitive, Vector::ZERO, core, 1e-4, |point| to_box(in_frame(axes, query_origin, point), half))?;
     }
 }

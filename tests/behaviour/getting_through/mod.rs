@@ -9,6 +9,6 @@ mod ledges;
 mod room;
 mod slopes;
 mod steps;
-mod sweep;
+pub mod sweep;
 #[path = "../../../examples/common/walker.rs"]
 mod walker;

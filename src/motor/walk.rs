@@ -1,0 +1,194 @@
+//! A walk over the ground, as a row of strides.
+
+use arrayvec::ArrayVec;
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::contact_plane::MAX_CONTACT_PLANES;
+use super::context::{Motor, SlideResult};
+use super::footing::Stride;
+use super::ground::find_ground;
+use super::ground_start::GroundStart;
+use super::open_ground::move_over_open_ground;
+use super::path::{Path, SlideConstraint, Start};
+use super::shortcut::is_shortcut;
+use super::slide::slide;
+use super::stride::{Ending, take_stride};
+use super::surface_contact::SurfaceContact;
+use super::walls::Walls;
+use crate::math::{Bound, planar_direction, shear_onto_plane};
+
+/// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
+/// so the way back out is known without a sweep.
+pub(crate) const MAX_STRIDE: f32 = 0.6;
+/// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
+const MIN_STRIDE: f32 = 0.05;
+/// A stride of this length, in padded radii, is too short to skip a tread on the way down.
+const SURE_FOOTED_STRIDE: f32 = 0.2;
+/// The most strides of full length in one walk. The rest of a longer walk is made by one slide, so
+/// that a huge speed or time step takes bounded time.
+const MAX_STRIDES: f32 = 32.0;
+
+/// Where a move over the ground has ended.
+pub(crate) struct Walked {
+    /// What the capsule has met on the way.
+    pub slide: SlideResult,
+    /// The ground under it, unless it has walked off an edge.
+    pub ground: Option<SurfaceContact>,
+}
+
+/// Returns the first stride of a walk by `travel`, and how many such strides it has.
+#[inline(always)]
+pub(crate) fn divide_into_strides(capsule: &Capsule, travel: Vector) -> (Vector, f32) {
+    let longest = MAX_STRIDE * capsule.padded_radius;
+    if travel.length_squared() <= longest * longest {
+        return (travel, 1.0);
+    }
+    let count = (travel.length() / longest).ceil().at_most(MAX_STRIDES);
+    (travel / count, count)
+}
+
+/// Walks the level `travel`, and leaves `start` on the last ground. `lay` puts each stride on the
+/// ground with a given normal, `make` makes it, and `on_ground` is shown the ground at both its ends.
+#[inline(always)]
+pub(crate) fn walk(
+    motor: &mut Motor,
+    start: &mut GroundStart,
+    travel: Vector,
+    lay: impl Fn(Vector, Vector, Vector) -> Vector,
+    mut make: impl FnMut(&mut Motor, &GroundStart, Vector) -> Walked,
+    mut on_ground: impl FnMut(&Capsule, Vector, [Vector; 2]),
+) -> Walked {
+    let (stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
+    loop {
+        let along = lay(stride, start.normal, motor.near.capsule().up);
+        let (from, walked) = (start.base(&motor.near), make(motor, start, along));
+        remaining -= 1.0;
+        let goes_on = remaining > 0.0 && walked.slide.crush.is_none();
+        let Some(ground) = &walked.ground else {
+            return if goes_on { fly_on(motor, &walked, along * remaining) } else { walked };
+        };
+        on_ground(motor.near.capsule(), ground.position - from, [start.normal, ground.normal]);
+        *start = GroundStart::on(motor.near.capsule(), ground);
+        // The strides that remain would all be stopped alike.
+        if !goes_on || ground.position == from {
+            return walked;
+        }
+    }
+}
+
+/// Makes the `rest` of a move that has `walked` off an edge.
+fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vector) -> Walked {
+    let (from, constraint) = (walked.slide.position, SlideConstraint::NoClimbing);
+    let slide = slide(motor, Path { from: Start::At(from), to: from + rest, constraint });
+    Walked { slide, ground: None }
+}
+
+/// Makes one stride by `along`, which lies along the ground.
+#[inline]
+pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+    let target = start.base(&motor.near) + along;
+    match move_over_open_ground(&mut motor.near, start.from, target) {
+        Some(ground) => {
+            Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) }
+        }
+        None => stride_among_obstacles(motor, start, along),
+    }
+}
+
+#[inline(never)]
+fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+    let (capsule, unmoved) = (*motor.near.capsule(), start.base(&motor.near));
+    let constraint = SlideConstraint::OnPlane(start.normal);
+    let slide_to = |motor: &mut Motor, to| slide(motor, Path { from: start.from, to, constraint });
+
+    // Whatever moves has its turn first, so that the stride is made among still pieces.
+    let own = along.clamp_length_max(1.001 * MAX_STRIDE * capsule.padded_radius);
+    let pushed = slide_to(motor, unmoved + (along - own));
+    let rest = rest_of_move(motor, start, &pushed, unmoved + along, own);
+    let stride = Stride { start, from: pushed.position, along: rest, climbs_kerbs: false };
+    let max_drop = stride.max_drop(&capsule);
+    if pushed.skin_given_up > 0.0 {
+        // No place near by has room, so there is none to search for.
+        let slide = slide_to(motor, unmoved + along);
+        return Walked { ground: find_ground(motor, slide.position, max_drop), slide };
+    }
+
+    let mut walls = Walls::new();
+    let ending = take_stride(&mut motor.near, &stride, &mut walls);
+    let is_over = |length: f32| own == along && own.length() > length * capsule.padded_radius;
+    let is_in_doubt = match &ending {
+        Ending::Ground(ground) => {
+            is_over(MIN_STRIDE) && is_shortcut(&mut motor.near, &stride, ground)
+        }
+        Ending::Blocked => is_over(MIN_STRIDE),
+        Ending::Air => is_over(SURE_FOOTED_STRIDE),
+    };
+    let ground = match ending {
+        _ if is_in_doubt => return stride_in_halves(motor, start, 0.5 * along),
+        Ending::Ground(ground)
+            if ground.position.distance(stride.from) < 2.0 * capsule.tolerance =>
+        {
+            Some(SurfaceContact { position: stride.from, ..ground })
+        }
+        Ending::Ground(ground) => Some(ground),
+        Ending::Blocked => find_ground(motor, stride.from, max_drop),
+        Ending::Air => return Walked { slide: slide_to(motor, unmoved + along), ground: None },
+    };
+    let position = ground.map_or(stride.from, |ground| ground.position);
+    let mut met: ArrayVec<_, MAX_CONTACT_PLANES> = walls.iter().map(|wall| wall.contact).collect();
+    for contact in motor.contacts.planes(&pushed) {
+        let collider = motor.near.collider(contact.collider);
+        let is_moving =
+            collider.start != motor.near.viewpoint.carry || collider.kind.is_loose_body();
+        let is_climbed = !contact.is_walkable
+            && ground.is_some_and(|ground| ground.point.distance(contact.point) < capsule.skin);
+        if is_moving && !is_climbed && !met.iter().any(|wall| wall.is_on_piece_of(contact)) {
+            met.try_push(*contact).ok();
+        }
+    }
+    let mut slide = motor.contacts.begin_slide(position);
+    met.into_iter().for_each(|contact| motor.contacts.add(&mut slide, contact));
+    motor.contacts.retain_touching(&mut slide, position, capsule.slop);
+    slide.is_squeezed = pushed.is_squeezed;
+    Walked { slide, ground }
+}
+
+/// Returns the move that is left towards `target`, once the capsule has been `pushed`. Without a
+/// push it is the capsule's `own`.
+fn rest_of_move(
+    motor: &Motor,
+    start: &GroundStart,
+    pushed: &SlideResult,
+    target: Vector,
+    own: Vector,
+) -> Vector {
+    let Capsule { up, padded_radius, slop, .. } = *motor.near.capsule();
+    let push = own - (target - pushed.position);
+    let mut rest = own;
+    if push.length() > slop {
+        // The way back may lead up a step that has done the pushing, but is no longer than a stride.
+        let back = (own - push).dot(push.normalize()) + MAX_STRIDE * padded_radius;
+        rest = own - push - push.normalize() * back.at_most(0.0);
+    }
+    // A light body that is about to be stopped may be seen anywhere, even on the far side.
+    for contact in motor.contacts.planes(pushed) {
+        let is_overrun = !contact.is_walkable && contact.clearance(pushed.position) < -slop;
+        let away =
+            planar_direction(contact.normal(), up).filter(|_| is_overrun).unwrap_or_default();
+        rest -= away * rest.dot(away).at_most(0.0);
+    }
+    if rest == own { own } else { shear_onto_plane(rest, start.normal, up) }
+}
+
+fn stride_in_halves(motor: &mut Motor, start: &GroundStart, half: Vector) -> Walked {
+    let (first, capsule) = (stride(motor, start, half), *motor.near.capsule());
+    match &first.ground {
+        None => fly_on(motor, &first, half),
+        Some(ground) if ground.position == start.base(&motor.near) => first,
+        Some(ground) => {
+            let half = shear_onto_plane(half, ground.normal, capsule.up);
+            stride(motor, &GroundStart::on(&capsule, ground), half)
+        }
+    }
+}

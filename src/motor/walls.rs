@@ -1,0 +1,179 @@
+//! The walls of a stride, which are the pieces that leave the capsule no room where it would stand.
+//! A roof and a steep slope are walls too.
+//!
+//! Where a wall's plane meets the ground's, there is a line that the capsule cannot cross. Seen from
+//! above, those lines make turning aside a problem in two dimensions.
+
+use arrayvec::ArrayVec;
+use parry3d::math::Vector;
+
+use super::capsule::Capsule;
+use super::character_contacts::character_plane;
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
+use super::down_cast::SHEER_COS;
+use super::nearby_collider::ColliderKind;
+use super::surroundings::{Gathered, Surroundings};
+use crate::geometry::{PartIndex, Piece, Plane, Separation};
+use crate::math::{Bound, planar_direction};
+
+/// How deep a piece must be in the skin to be a wall, in tolerances. A cast down lets a shallower
+/// one pass, so with less the two would undo each other's work.
+const WALL_DEPTH: f32 = 2.0;
+
+/// The ground under one trial place, as the walls need to know it.
+#[derive(Clone, Copy)]
+pub(super) struct Tread {
+    /// A position of the base on the ground.
+    pub base: Vector,
+    /// The normal of the plane along which the capsule rolls there.
+    pub tangent: Vector,
+    /// The ground's normal, which on a step's edge is that of the step's top.
+    pub normal: Vector,
+    /// The collider and the part that bear the capsule, if any has been found.
+    pub piece: Option<(usize, PartIndex)>,
+}
+
+impl Tread {
+    /// Returns the plumb plane through the line where `wall` meets the ground, if they meet.
+    fn line_under(&self, wall: Plane, up: Vector) -> Option<Plane> {
+        let across = Self::across(wall.normal, self.tangent, up);
+        let normal = planar_direction(across, up)?;
+        let depth = -wall.clearance(self.base) / across.dot(normal);
+        Some(Plane { normal, offset: normal.dot(self.base) + depth })
+    }
+
+    /// Returns the level direction in which a move over `ground` leaves a `wall` fastest. Both are
+    /// given by their normals.
+    pub fn across(wall: Vector, ground: Vector, up: Vector) -> Vector {
+        wall - ground * (wall.dot(up) / ground.dot(up))
+    }
+}
+
+pub(super) struct Wall {
+    pub contact: ContactPlane,
+    /// The plumb plane through the line where the wall meets the `tread`.
+    pub line: Plane,
+    pub tread: Tread,
+}
+
+impl Wall {
+    /// Says whether the wall's line on another `tread` would replace this one. Each ground that lifts
+    /// the capsule against an overhang has its own line, and all of them hold.
+    fn is_replaced_on(&self, tread: &Tread, up: Vector) -> bool {
+        self.contact.normal().dot(up) > -SHEER_COS
+            || self.tread.piece.is_none_or(|piece| tread.piece == Some(piece))
+    }
+}
+
+pub(super) type Walls = ArrayVec<Wall, MAX_CONTACT_PLANES>;
+
+/// Finds the piece that is deepest in the skin at `base`, for a stride that sets out `from` a place
+/// with room. Also says whether that piece is too tall to be a step.
+pub(super) fn deepest_wall(
+    near: &mut Surroundings,
+    from: Vector,
+    base: Vector,
+) -> Option<(ContactPlane, bool)> {
+    let capsule = *near.capsule();
+    let Gathered { viewpoint, colliders, pieces } = near.gathered_within(capsule.bounds_at(base));
+    let (mut deepest, mut depth) = (None, WALL_DEPTH * capsule.tolerance);
+    let reach = capsule.cast_shape(capsule.padded_radius - depth).swept(base, base);
+    for piece in pieces.iter_mut() {
+        let collider = &colliders[piece.owner];
+        let contact = if collider.kind == ColliderKind::Character {
+            character_plane(viewpoint, collider, piece, base).map(|mut contact| {
+                let ContactPlane { plane, .. } = &mut contact;
+                plane.offset = plane.offset.at_most(plane.normal.dot(from));
+                contact
+            })
+        } else if piece.may_touch(&reach)
+            && let Some(found) =
+                piece.separation_within(base, capsule.core, capsule.padded_radius - depth)
+            && collider.blocks(found.normal)
+        {
+            Some(wall_at(&capsule, collider.kind, piece, [from, base], found))
+        } else {
+            None
+        };
+        if let Some(contact) = contact.filter(|contact| -contact.clearance(base) > depth) {
+            (deepest, depth) = (Some(contact), -contact.clearance(base));
+        }
+    }
+    let wall = deepest?;
+    Some((wall, colliders[wall.collider].kind == ColliderKind::Character || is_tall(near, &wall)))
+}
+
+/// Makes the plane of a piece that has been `found` near `base`. A piece that moves may already be
+/// in the skin at `from`, and then only keeps the capsule from going deeper.
+fn wall_at(
+    capsule: &Capsule,
+    kind: ColliderKind,
+    piece: &mut Piece,
+    [from, base]: [Vector; 2],
+    found: Separation,
+) -> ContactPlane {
+    let mut radius = capsule.padded_radius;
+    if kind.is_loose_body() {
+        radius = radius.at_most(piece.separation(from, capsule.core).distance);
+    }
+    let clear = base + found.normal * (radius - found.distance);
+    ContactPlane::wall(Plane::through(clear, found.normal), found.point, piece)
+}
+
+/// Says whether the plane of a steep `wall` goes on up for more than a step. Most walls do, and this
+/// spares them the search for a footing.
+fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
+    let (capsule, normal) = (*near.capsule(), wall.normal());
+    let Capsule { up, skin, slop, step_height, .. } = capsule;
+    let is_steep =
+        capsule.is_wall(normal) || (normal.dot(up) > 0.0 && !capsule.is_walkable(normal));
+    let Some(uphill) = planar_direction(up, normal).filter(|_| is_steep) else { return false };
+    let probe = wall.point + normal * skin + uphill * ((step_height + skin) / uphill.dot(up));
+    let reach = capsule.sphere(skin + slop).swept(probe, probe);
+    let pieces = near.gathered().pieces.iter();
+    pieces.filter(|piece| piece.owner == wall.collider && piece.may_touch(&reach)).any(|piece| {
+        let found = piece.separation_from(probe);
+        (found.distance - skin).abs() < slop && (probe - found.point).dot(normal) > skin - slop
+    })
+}
+
+/// Adds a wall that has been met on this `tread`, in place of any earlier plane of the same piece.
+/// It fails if the wall cannot be left by moving over that tread, or if there are too many.
+pub(super) fn add_wall(
+    walls: &mut Walls,
+    contact: ContactPlane,
+    tread: Tread,
+    up: Vector,
+) -> Option<()> {
+    let line = tread.line_under(contact.plane, up)?;
+    walls.retain(|old| !(old.contact.is_on_piece_of(&contact) && old.is_replaced_on(&tread, up)));
+    walls.try_push(Wall { contact, line, tread }).ok()
+}
+
+/// Measures the walls again from `base`, which is over this `tread`, since a plane only touches a
+/// curved wall at one place.
+pub(super) fn measure_again(
+    near: &mut Surroundings,
+    walls: &mut Walls,
+    [from, base]: [Vector; 2],
+    tread: Tread,
+) {
+    let Gathered { viewpoint, colliders, pieces } = near.gathered();
+    let capsule = &viewpoint.capsule;
+    for wall in walls {
+        let (name, kind) =
+            ((wall.contact.collider, wall.contact.part), colliders[wall.contact.collider].kind);
+        let piece = pieces.iter_mut().find(|piece| (piece.owner, piece.part) == name);
+        if let Some(piece) = piece
+            && kind != ColliderKind::Character
+            && tread.piece != Some(name)
+        {
+            let found = piece.separation(base, capsule.core);
+            wall.contact = wall_at(capsule, kind, piece, [from, base], found);
+            let line = tread.line_under(wall.contact.plane, capsule.up);
+            if let Some(line) = line.filter(|_| wall.is_replaced_on(&tread, capsule.up)) {
+                (wall.line, wall.tread) = (line, tread);
+            }
+        }
+    }
+}
