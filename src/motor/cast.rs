@@ -3,9 +3,10 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{Impact, time_of_impact};
+use crate::geometry::{Impact, Piece, time_of_impact};
 
 /// Finds the first surface in the way of a move to `to`, and where the skin comes to rest on it. As
 /// in a slide, a surface that only grazes the skin or that is being left is not in the way.
@@ -49,4 +50,18 @@ pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
         time_of_impact(piece, &sphere.swept(collider.start, collider.start + drop))
             .is_none_or(|impact| !collider.blocks(impact.separation.normal))
     })
+}
+
+/// Says whether the capsule could be lowered from `base` by `depth` without reaching any ground.
+pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> bool {
+    let capsule = *near.capsule();
+    let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - capsule.up * depth));
+    let shape = capsule.cast_shape(capsule.padded_radius);
+    // The ledge that the capsule is beside is no ground, even if a fall would touch it.
+    let is_under = |hit: &DownHit| {
+        hit.separation.point.dot(capsule.up) < base.dot(capsule.up) - capsule.padded_radius
+    };
+    let classify =
+        |_: &Piece, hit: &DownHit| if is_under(hit) { HitKind::Floor } else { HitKind::Ignored };
+    cast_down(&mut gathered, base, depth, shape, classify).floor.is_none()
 }

@@ -8,9 +8,8 @@ use parry3d::math::Vector;
 use super::constraints::{
     MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
-use super::contact_plane::ContactPlane;
+use super::contact_plane::{ContactPlane, Priority};
 use super::context::{Motor, SlideResult};
-use super::nearby_collider::ColliderKind;
 use super::path::SlideConstraint;
 use crate::geometry::Plane;
 use crate::math::Bound;
@@ -47,7 +46,7 @@ fn clip_against(
     let (mut planes, mut fastest_surface) = (Planes::new(), 0.0_f32);
     let is_pushing = |contact: &ContactPlane| {
         let surface = near.velocity_at(contact.collider, contact.point) - frame;
-        near.collider(contact.collider).kind == ColliderKind::Mover
+        contact.firmness.priority == Priority::Crushing
             && contact.normal().dot(surface - carried) > capsule.slop
     };
     let contacts = touched.iter().filter(|contact| !contact.is_walkable);
@@ -57,17 +56,17 @@ fn clip_against(
         fastest_surface = fastest_surface.at_least(surface.distance(carried));
         let closing_speed = normal.dot(surface);
         let is_newly_hit = contact.clearance(near.viewpoint.carry) > capsule.slop;
-        let offset = match near.collider(contact.collider).kind {
-            ColliderKind::Fixed | ColliderKind::Mover => closing_speed,
-            // An impulse is about to knock the light body out of the way.
-            ColliderKind::Light { .. } if is_newly_hit => continue,
-            // A character is about to make room for one that is pushed, and would wedge it out.
-            ColliderKind::Character if contacts.clone().any(is_pushing) => continue,
-            ColliderKind::Character => closing_speed.at_most(normal.dot(carried).at_least(0.0)),
-            // A dynamic body may stop the capsule, but gives it speed only through an impulse.
-            ColliderKind::Heavy | ColliderKind::Light { .. } => {
-                closing_speed.at_most(normal.dot(velocity).at_least(normal.dot(carried)))
+        let offset = match contact.firmness {
+            firmness if firmness.imparts_velocity => closing_speed,
+            // The other side is about to make room for a capsule that is pushed.
+            firmness if firmness.only_blocks() && contacts.clone().any(is_pushing) => continue,
+            firmness if firmness.only_blocks() => {
+                closing_speed.at_most(normal.dot(carried).at_least(0.0))
             }
+            // An impulse is about to knock the surface out of the way.
+            firmness if firmness.allowance > 0.0 && is_newly_hit => continue,
+            // The surface may stop the capsule, but gives it speed only through an impulse.
+            _ => closing_speed.at_most(normal.dot(velocity).at_least(normal.dot(carried))),
         };
         planes.push(Plane { normal, offset });
     }

@@ -4,12 +4,9 @@ use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
+use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
-use super::nearby_collider::NearbyCollider;
 use super::path::SlideConstraint;
-use super::surroundings::Surroundings;
-use super::viewpoint::Viewpoint;
 use crate::geometry::{Plane, solve_planes};
 use crate::math::Bound;
 
@@ -25,29 +22,6 @@ const SOLVER_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// Room for the contact planes, and for two more each for the slide constraint and the axis lock.
 pub(super) type Planes = ArrayVec<Plane, { MAX_CONTACT_PLANES + 4 }>;
-
-/// A slide's contact planes, with what is needed to interpret them.
-pub(super) struct Constraints<'a> {
-    pub capsule: &'a Capsule,
-    pub planes: &'a [ContactPlane],
-    pub colliders: &'a [NearbyCollider],
-    /// Where the base would end the tick with no effort of the character's own.
-    pub carry: Vector,
-    pub own_mass: f32,
-}
-
-impl<'a> Constraints<'a> {
-    pub fn new(near: &'a Surroundings, planes: &'a [ContactPlane]) -> Self {
-        let Viewpoint { capsule, carry, query, .. } = &near.viewpoint;
-        Self {
-            capsule,
-            planes,
-            colliders: near.colliders(),
-            carry: *carry,
-            own_mass: query.own_mass,
-        }
-    }
-}
 
 /// Finds the point closest to `target` that is in front of all the `planes`, if there is one.
 #[inline(always)]

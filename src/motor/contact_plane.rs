@@ -8,6 +8,38 @@ use crate::geometry::{PartIndex, Piece, Plane};
 /// and the solver's lists would have to allocate.
 pub(super) const MAX_CONTACT_PLANES: usize = 24;
 
+/// The order in which planes give way when they leave the capsule no room, from first to last.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum Priority {
+    /// The plane lets the capsule through.
+    Passable,
+    /// The plane first stops pushing, and lets the capsule through once the skin is used up.
+    Yielding,
+    /// The plane pushes the capsule as far as it can go, and then overlaps it.
+    Crushing,
+    /// The plane is never entered.
+    Fixed,
+}
+
+/// How a plane and the capsule give way to each other. It is all that the solver knows of a collider.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Firmness {
+    pub priority: Priority,
+    /// How deep the plane may enter the skin before it pushes. It is infinite if the plane only
+    /// blocks.
+    pub allowance: f32,
+    /// Whether the capsule takes on the speed at which the surface closes in.
+    pub imparts_velocity: bool,
+    /// How far the surface moves in this tick, apart from what carries the capsule.
+    pub travel: f32,
+}
+
+impl Firmness {
+    pub fn only_blocks(&self) -> bool {
+        self.allowance == f32::INFINITY
+    }
+}
+
 /// A piece that was in the way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactPlane {
@@ -18,23 +50,22 @@ pub(crate) struct ContactPlane {
     pub collider: usize,
     pub part: PartIndex,
     pub is_walkable: bool,
-    /// Whether the piece started inside the skin and still closes in, as a pushed body does.
-    pub(super) is_driven: bool,
+    pub(super) firmness: Firmness,
     /// Whether the plane only leaves room for a move that another character might make. It limits
     /// this tick's move, but nothing is touched there.
     pub(super) is_precaution: bool,
 }
 
 impl ContactPlane {
-    /// Makes a plane that only blocks: the capsule can neither stand on it nor step onto it.
-    pub(super) fn wall(plane: Plane, point: Vector, piece: &Piece) -> Self {
+    /// Makes a plane that the capsule can neither stand on nor step onto.
+    pub(super) fn wall(plane: Plane, point: Vector, piece: &Piece, firmness: Firmness) -> Self {
         Self {
             plane,
             point,
             collider: piece.owner,
             part: piece.part,
             is_walkable: false,
-            is_driven: false,
+            firmness,
             is_precaution: false,
         }
     }

@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::{ColliderHandle, Vector};
 
-use super::constraints::{Constraints, Planes, add_axis_lock, solve};
-use super::contact_plane::MAX_CONTACT_PLANES;
-use super::nearby_collider::ColliderKind;
+use super::capsule::Capsule;
+use super::constraints::{Planes, add_axis_lock, solve};
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES, Priority};
 use super::path::Goal;
 use super::relaxation::Relaxation;
 use crate::geometry::Plane;
@@ -26,15 +26,19 @@ pub(crate) struct Crush {
 
 /// Returns the position of a capsule for which no relaxation makes room, and what crushes it there.
 /// The movers push it as far as the fixed colliders allow, and then overlap it.
-pub(super) fn settle_crush(constraints: &Constraints, goal: &Goal) -> (Vector, Option<Crush>) {
-    let capsule = constraints.capsule;
+pub(super) fn settle_crush(
+    capsule: &Capsule,
+    planes: &[ContactPlane],
+    goal: &Goal,
+    handle_of: impl Fn(usize) -> ColliderHandle,
+) -> (Vector, Option<Crush>) {
     let (mut fixed, mut movers) = (Planes::new(), Planes::new());
     let mut pressing = ArrayVec::<(Plane, ColliderHandle), MAX_CONTACT_PLANES>::new();
-    for contact in constraints.planes {
-        if let Some(plane) = Relaxation::LooseBodies.apply(constraints, contact, goal.unmoved) {
-            let collider = &constraints.colliders[contact.collider];
-            if collider.kind == ColliderKind::Fixed { &mut fixed } else { &mut movers }.push(plane);
-            pressing.push((plane, collider.handle));
+    for contact in planes {
+        if let Some(plane) = Relaxation::Bare.apply(capsule, contact, goal) {
+            let is_fixed = contact.firmness.priority == Priority::Fixed;
+            if is_fixed { &mut fixed } else { &mut movers }.push(plane);
+            pressing.push((plane, handle_of(contact.collider)));
         }
     }
     let mut pushed = goal.path.from.position(goal.unmoved);

@@ -7,9 +7,8 @@
 use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
+use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
-use super::ground::has_drop_of;
-use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::Plane;
 
@@ -97,29 +96,23 @@ impl Search {
         let capsule = *near.capsule();
         let Gathered { colliders, pieces, .. } = near.gathered_within(capsule.bounds_at(place));
         let least = capsule.padded_radius - capsule.tolerance;
-        let overlaps = pieces.iter_mut().filter_map(|piece| {
-            let collider = &colliders[piece.owner];
-            let is_hard = matches!(collider.kind, ColliderKind::Fixed | ColliderKind::Mover);
-            (is_hard && collider.is_solid()).then_some(())?;
-            Some((piece.separation_within(place, capsule.core, least)?, piece))
-        });
+        let hard = pieces.iter_mut().filter(|piece| colliders[piece.owner].is_hard());
+        let overlaps =
+            hard.filter_map(|it| Some((it.separation_within(place, capsule.core, least)?, it)));
         let mut exits = ArrayVec::<Plane, 7>::new();
         let Some((found, piece)) = overlaps.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
         else {
             return exits;
         };
-        let (across, along) = capsule.up.any_orthonormal_pair();
-        let sides = [capsule.up, across, along].map(|axis| [axis, -axis]);
-        let faces =
-            sides.as_flattened().iter().map(|&side| piece.face_normal(side).unwrap_or(side));
         // A capsule that may cross nothing leaves each piece on the side where it started.
-        let own_side = self.may_cross.then_some(found.normal);
-        let faces = faces.filter(|_| self.may_cross).collect::<ArrayVec<_, 6>>();
-        let own_side = own_side.unwrap_or_else(|| match found.distance > 0.0 {
+        let nearest = match self.may_cross || found.distance > 0.0 {
             true => found.normal,
             false => piece.separation(self.base, capsule.core).normal,
-        });
-        for normal in [own_side].into_iter().chain(faces) {
+        };
+        let (across, along) = capsule.up.any_orthonormal_pair();
+        let sides = [capsule.up, across, along].into_iter().flat_map(|axis| [axis, -axis]);
+        let faces = sides.filter(|_| self.may_cross).map(|to| piece.face_normal(to).unwrap_or(to));
+        for normal in faces.chain([nearest]) {
             if exits.iter().all(|exit| exit.normal != normal) {
                 exits.push(piece.bounding_plane(normal, capsule.cast_shape(capsule.padded_radius)));
             }

@@ -5,14 +5,13 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::context::Motor;
-use super::down_cast::{DownHit, HitKind, cast_down, floor_contact};
+use super::down_cast::{HitKind, cast_down, floor_contact};
 use super::net_contact::{net_contact, net_contact_within};
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::geometry::Piece;
 use crate::math::reject;
 
 /// How far from the skin each side of a crease may be, in slops. With more, the capsule would stand
@@ -35,20 +34,6 @@ pub(crate) fn find_ground(motor: &mut Motor, base: Vector, depth: f32) -> Option
         Below::Ground(ground) => Some(ground),
         Below::SteepSlope(_) => ground_below_steep_slope(motor, base, depth),
     }
-}
-
-/// Says whether the capsule could be lowered from `base` by `depth` without reaching any ground.
-pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> bool {
-    let capsule = *near.capsule();
-    let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - capsule.up * depth));
-    let shape = capsule.cast_shape(capsule.padded_radius);
-    // The ledge that the capsule is beside is no ground, even if a fall would touch it.
-    let is_under = |hit: &DownHit| {
-        hit.separation.point.dot(capsule.up) < base.dot(capsule.up) - capsule.padded_radius
-    };
-    let classify =
-        |_: &Piece, hit: &DownHit| if is_under(hit) { HitKind::Floor } else { HitKind::Ignored };
-    cast_down(&mut gathered, base, depth, shape, classify).floor.is_none()
 }
 
 /// Lowers the capsule from `base` by at most `depth`.

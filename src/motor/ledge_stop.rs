@@ -21,7 +21,7 @@ const MAX_OVERHANG: f32 = 0.05;
 const LOOK_STRIDE: f32 = 0.4;
 const LOOK_AHEAD: usize = 8;
 /// By how much the cosine of the contact under a stopped capsule may be past the slope limit.
-const LIMIT_SLACK: f32 = 0.002;
+const LIMIT_MARGIN: f32 = 0.02;
 /// The most times that a move is cut back and tried again. A corner between a drop and a wall needs
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
@@ -76,10 +76,11 @@ impl LedgeGuard {
         }
         self.ledge = Some(heading);
         let mut stood = stride(motor, start, Vector::ZERO);
-        // At the very limit of a round edge, rounding would decide whether it is still ground.
+        // At the very limit of an edge, rounding would decide whether it is still ground.
         if stood.ground.is_none()
             && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
-            && motor.near.capsule().is_walkable(edge.normal + up * LIMIT_SLACK)
+            && (edge.top.is_some()
+                || motor.near.capsule().is_walkable(edge.normal + up * LIMIT_MARGIN))
         {
             stood.ground = Some(edge.as_ground(start.normal));
         }

@@ -53,7 +53,7 @@ mod wall_probe;
 mod walls;
 
 pub(crate) use capsule::{Capsule, CapsuleSpec};
-pub(crate) use cast::{cast, has_room_below};
+pub(crate) use cast::{cast, has_drop_of, has_room_below};
 pub(crate) use clip_velocity::clip_velocity;
 pub(crate) use contact_plane::ContactPlane;
 pub(crate) use context::{Motor, Scratch, SlideResult};
@@ -62,7 +62,7 @@ pub(crate) use crush::Crush;
 pub(crate) use down_cast::SHEER_COS;
 pub(crate) use flat_foot::flat_foot_ground;
 pub(crate) use give_way::{Willingness, give_way, head_below};
-pub(crate) use ground::{find_ground, has_drop_of};
+pub(crate) use ground::find_ground;
 pub(crate) use ground_start::GroundStart;
 pub(crate) use ledge_stop::LedgeGuard;
 pub(crate) use lone_ground::{LoneGround, Rest, rest_on_lone_ground};

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 
+use super::contact_plane::{Firmness, Priority};
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
 use crate::error::is_valid_pose;
@@ -21,6 +22,10 @@ const MAX_JOINTED_TRAVEL: f32 = 0.5;
 /// sum of their radii apart in height. It is a little under the cosine of the usual slope limit, so
 /// that all of a head that can be stood on counts.
 const OVERHEAD_HEIGHT: f32 = 0.6;
+/// How far a light body may enter the skin before it pushes the capsule, in capsule radii for a
+/// body as heavy as the character. A lighter body may enter farther in proportion. Without the
+/// allowance, a thrown pebble would displace the character before an impulse could stop the pebble.
+const LIGHT_BODY_ALLOWANCE: f32 = 0.5;
 
 /// Decides who gives way when a collider and the capsule meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,6 +129,34 @@ impl NearbyCollider {
             gathered: None,
         });
         Some(())
+    }
+
+    /// Returns how the collider's planes give way. A body that `is_driven` started in the skin and
+    /// still closes in, so an impulse has failed to stop it.
+    #[inline]
+    pub(super) fn firmness(&self, viewpoint: &Viewpoint, is_driven: bool) -> Firmness {
+        let (priority, allowance) = match self.kind {
+            ColliderKind::Fixed => (Priority::Fixed, 0.0),
+            ColliderKind::Mover => (Priority::Crushing, 0.0),
+            ColliderKind::Light { mass } if !is_driven => {
+                let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.radius;
+                (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(f32::MAX))
+            }
+            ColliderKind::Heavy | ColliderKind::Light { .. } => (Priority::Yielding, 0.0),
+            ColliderKind::Character => (Priority::Yielding, f32::INFINITY),
+        };
+        Firmness {
+            priority: if self.is_solid() { priority } else { Priority::Passable },
+            allowance,
+            imparts_velocity: priority > Priority::Yielding,
+            travel: self.start.distance(viewpoint.carry),
+        }
+    }
+
+    /// Says whether the collider is solid from every side, and cannot be pushed.
+    #[inline]
+    pub(super) fn is_hard(&self) -> bool {
+        matches!(self.kind, ColliderKind::Fixed | ColliderKind::Mover) && self.is_solid()
     }
 
     /// Says whether the collider blocks from every side.

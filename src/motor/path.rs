@@ -51,6 +51,8 @@ pub(super) struct Goal {
     pub path: Path,
     /// Where the base would be without this move.
     pub unmoved: Vector,
+    /// Whether that is where the tick carries it. A plane that only blocks may take the carry back.
+    pub is_at_carry: bool,
     /// How far from the path's end the solution may lie, apart from any push.
     pub max_deviation: f32,
 }

@@ -4,10 +4,9 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::constraints::{
-    Constraints, MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
+    MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
 use super::contact_plane::ContactPlane;
-use super::nearby_collider::ColliderKind;
 use super::path::Goal;
 use super::relaxation::{RELAXATIONS, Relaxation};
 use crate::geometry::Plane;
@@ -15,47 +14,42 @@ use crate::math::Bound;
 
 /// Finds the best position for `goal`, and the least relaxation that makes room for it. If there is
 /// none, the capsule is crushed.
-pub(super) fn resolve(constraints: &Constraints, goal: &Goal) -> Option<(Vector, Relaxation)> {
-    let Constraints { capsule, planes, colliders, carry, .. } = *constraints;
+pub(super) fn resolve(
+    capsule: &Capsule,
+    planes: &[ContactPlane],
+    goal: &Goal,
+) -> Option<(Vector, Relaxation)> {
     // A wedge that the capsule is carried into may take back the whole of the carry.
-    let carried = |contact: &ContactPlane| colliders[contact.collider].start.distance(carry);
-    let max_deviation = goal.max_deviation + planes.iter().map(carried).fold(0.0, f32::at_least);
-    let goal = &Goal { max_deviation, ..*goal };
-    let is_character =
-        |contact: &ContactPlane| colliders[contact.collider].kind == ColliderKind::Character;
-    let pushed =
-        planes.iter().any(is_character).then(|| pushed_position(constraints, goal)).flatten();
-    for relaxation in RELAXATIONS {
+    let travel = planes.iter().map(|contact| contact.firmness.travel).fold(0.0, f32::at_least);
+    let goal = &Goal { max_deviation: goal.max_deviation + travel, ..*goal };
+    let pushed = pushed_position(capsule, planes, goal);
+    RELAXATIONS.into_iter().find_map(|relaxation| {
         let (mut walls, mut floors) = (Planes::new(), Planes::new());
         for contact in planes {
-            if let Some(mut plane) = relaxation.apply(constraints, contact, goal.unmoved) {
-                if let Some(pushed) = pushed.filter(|_| is_character(contact)) {
+            if let Some(mut plane) = relaxation.apply(capsule, contact, goal) {
+                if let Some(pushed) = pushed.filter(|_| contact.firmness.only_blocks()) {
                     plane.offset = plane.offset.at_most(plane.normal.dot(pushed));
                 }
                 let lifts = contact.is_walkable && capsule.is_walkable(plane.normal);
                 if lifts { &mut floors } else { &mut walls }.push(plane);
             }
         }
-        if let Some(position) = solve_walls_then_floors(capsule, &mut walls, &floors, goal) {
-            return Some((position, relaxation));
-        }
-    }
-    None
+        Some((solve_walls_then_floors(capsule, &mut walls, &floors, goal)?, relaxation))
+    })
 }
 
-/// Returns where the surfaces that push the capsule would take it with no move of its own, if any
-/// push it. Other characters do not block that way, since they are about to make room. As walls,
-/// they would wedge the capsule out sideways at several times the speed of the push.
-fn pushed_position(constraints: &Constraints, goal: &Goal) -> Option<Vector> {
-    let Constraints { capsule, planes, colliders, carry, .. } = *constraints;
+/// Returns where the surfaces that push the capsule would take it with no move of its own. Planes
+/// that only block are about to make room for that, and would otherwise wedge the capsule out
+/// sideways at several times the speed of the push.
+fn pushed_position(capsule: &Capsule, planes: &[ContactPlane], goal: &Goal) -> Option<Vector> {
+    let only_blocks = |contact: &ContactPlane| contact.firmness.only_blocks();
     let is_pushing = |contact: &ContactPlane| {
-        colliders[contact.collider].start != carry
-            && contact.clearance(goal.unmoved) < -capsule.tolerance
+        contact.firmness.travel > 0.0 && contact.clearance(goal.unmoved) < -capsule.tolerance
     };
-    planes.iter().any(is_pushing).then_some(())?;
-    let others = planes.iter().filter(|at| colliders[at.collider].kind != ColliderKind::Character);
+    (planes.iter().any(only_blocks) && planes.iter().any(is_pushing)).then_some(())?;
+    let others = planes.iter().filter(|contact| !only_blocks(contact));
     let others: Planes =
-        others.filter_map(|at| Relaxation::None.apply(constraints, at, goal.unmoved)).collect();
+        others.filter_map(|at| Relaxation::None.apply(capsule, at, goal)).collect();
     solve(capsule, goal.unmoved, &others)
 }
 

@@ -5,7 +5,6 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::footing::Stride;
-use super::nearby_collider::ColliderKind;
 use super::step_edge::Edge;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
@@ -52,8 +51,7 @@ fn skips_pinch(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
     let (middle, count) = (from.midpoint(to), pieces.len());
     let mut normal_of = |index: usize, swept| {
         let (collider, piece) = (&colliders[pieces[index].owner], &mut pieces[index]);
-        let is_hard = matches!(collider.kind, ColliderKind::Fixed | ColliderKind::Mover);
-        (is_hard && collider.is_solid() && piece.may_touch(swept)).then_some(())?;
+        (collider.is_hard() && piece.may_touch(swept)).then_some(())?;
         time_of_impact(piece, swept).map(|_| piece.separation(middle, capsule.core).normal)
     };
 

@@ -8,8 +8,7 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::constraints::Constraints;
-use super::contact_plane::MAX_CONTACT_PLANES;
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
 use super::crush::settle_crush;
 use super::free_place::find_free_place;
@@ -38,7 +37,8 @@ pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
     let (slop, tolerance) = (near.capsule().slop, near.capsule().tolerance);
     let (unmoved, mut result) =
         (path.from.position(near.viewpoint.carry), contacts.begin_slide(path.to));
-    let goal = Goal { path, unmoved, max_deviation: path.to.distance(unmoved) };
+    let is_at_carry = unmoved == near.viewpoint.carry;
+    let goal = Goal { path, unmoved, is_at_carry, max_deviation: path.to.distance(unmoved) };
     // The first pass ignores seams and grazes, so that they take no speed from the move. The second
     // pass then leaves them by the shortest way.
     let may_graze = match sweep_until_clear(motor, &mut result, &goal, slop) {
@@ -93,7 +93,7 @@ fn sweep_until_clear(
             return Swept::Freed(place);
         }
         contacts.add(result, hit.plane);
-        place_among_planes(&Constraints::new(near, contacts.planes(result)), goal, result);
+        place_among_planes(near, contacts.planes(result), goal, result);
     }
 }
 
@@ -113,14 +113,20 @@ fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
 }
 
 /// Sets the slide's position from its contact planes.
-fn place_among_planes(constraints: &Constraints, goal: &Goal, result: &mut SlideResult) {
-    let skin = constraints.capsule.skin;
-    if let Some((position, relaxation)) = resolve(constraints, goal) {
+fn place_among_planes(
+    near: &Surroundings,
+    planes: &[ContactPlane],
+    goal: &Goal,
+    result: &mut SlideResult,
+) {
+    let (capsule, skin) = (near.capsule(), near.capsule().skin);
+    if let Some((position, relaxation)) = resolve(capsule, planes, goal) {
         (result.position, result.crush) = (position, None);
         result.skin_given_up = relaxation.skin_fraction() * skin;
         result.is_squeezed |= relaxation.gives_way();
     } else {
-        (result.position, result.crush) = settle_crush(constraints, goal);
+        (result.position, result.crush) =
+            settle_crush(capsule, planes, goal, |index| near.collider(index).handle);
         (result.skin_given_up, result.is_squeezed) = (skin, true);
     }
 }

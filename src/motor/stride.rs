@@ -29,6 +29,8 @@ const WALL_PUSH: f32 = 0.36;
 /// How a stride ends.
 pub(super) enum Ending {
     Ground(SurfaceContact),
+    /// A steep slope holds the capsule on its way down to ground that is near below.
+    Brushing(SurfaceContact),
     /// There is room at the stride's end, and nothing to stand on.
     Air,
     /// No place with room has been found.
@@ -39,7 +41,9 @@ pub(super) enum Ending {
 pub(super) fn take_stride(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> Ending {
     let (ending, has_kerb) = search(near, stride, walls);
     let progress = match &ending {
-        Ending::Ground(ground) => (ground.position - stride.from).dot(stride.along),
+        Ending::Ground(ground) | Ending::Brushing(ground) => {
+            (ground.position - stride.from).dot(stride.along)
+        }
         Ending::Air | Ending::Blocked => 0.0,
     };
     if has_kerb && progress < PASSING_PROGRESS * stride.along.length_squared() {
@@ -71,7 +75,7 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
         if footing.slope.as_ref().is_some_and(is_below)
             && let Some(ground) = brush(near, stride, &footing, place)
         {
-            return (Ending::Ground(ground), has_kerb);
+            return (Ending::Brushing(ground), has_kerb);
         }
         let floor = footing.ground.map(|(ground, tangent)| Tread {
             base: ground.position,
@@ -108,13 +112,14 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
         let next = next.filter(|&next| reject(next - from, up).length() <= reach.at_least(reached));
         reached = reach;
         let is_settled = next.is_some_and(|next| reject(next - place, up).length() < tolerance);
+        let is_over_drop = next.is_none() && at_place.is_none() && !has_restarted;
         match standing {
             Some(ground) if is_settled => return (Ending::Ground(ground), has_kerb),
             Some(ground) if (ground.position - from).dot(stride.along) > 0.0 => {
                 best = Ending::Ground(ground);
             }
-            None if is_settled && walls.len() == count => {
-                let ending = brush(near, stride, &footing, place).map(Ending::Ground);
+            None if (is_settled && walls.len() == count) || is_over_drop => {
+                let ending = brush(near, stride, &footing, place).map(Ending::Brushing);
                 let ending = ending.or(at_place.is_none().then_some(Ending::Air));
                 return (ending.unwrap_or(best), has_kerb);
             }

@@ -102,9 +102,12 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
         }
     }
     let first_hit = first.map(|Candidate { piece, met, order }| {
-        let path = [from.position(colliders[pieces[piece].owner].start), to];
+        let collider = &colliders[pieces[piece].owner];
+        let path = [from.position(collider.start), to];
         let plane = match met {
-            Met::Obstacle(impact) => describe_hit(viewpoint, &pieces[piece], path, &impact),
+            Met::Obstacle(impact) => {
+                describe_hit(viewpoint, collider, &pieces[piece], path, &impact)
+            }
             Met::Character(plane) => plane,
         };
         Hit { piece, plane, distance: order.1 }
@@ -155,6 +158,7 @@ fn sweep_piece(
 #[inline(never)]
 fn describe_hit(
     viewpoint: &Viewpoint,
+    collider: &NearbyCollider,
     piece: &Piece,
     [from, to]: [Vector; 2],
     &Impact { fraction, separation }: &Impact,
@@ -168,16 +172,17 @@ fn describe_hit(
     } else {
         smooth_seam(capsule, piece, exact, separation.point, [from, touching])
     };
+    let is_driven = fraction == 0.0
+        && separation.distance < capsule.padded_radius - capsule.slop
+        && (from - viewpoint.carry).dot(separation.normal) > capsule.slop;
     ContactPlane {
-        plane,
-        point: separation.point,
-        collider: piece.owner,
-        part: piece.part,
         is_walkable: capsule.is_floor(piece, &Separation { normal: plane.normal, ..separation }),
-        is_precaution: false,
-        is_driven: fraction == 0.0
-            && separation.distance < capsule.padded_radius - capsule.slop
-            && (from - viewpoint.carry).dot(separation.normal) > capsule.slop,
+        ..ContactPlane::wall(
+            plane,
+            separation.point,
+            piece,
+            collider.firmness(viewpoint, is_driven),
+        )
     }
 }
 

@@ -108,7 +108,7 @@ fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector)
     let rest = rest_of_move(motor, start, &pushed, unmoved + along, own);
     let stride = Stride { start, from: pushed.position, along: rest, climbs_kerbs: false };
     let max_drop = stride.max_drop(&capsule);
-    if pushed.skin_given_up > 0.0 {
+    if pushed.is_squeezed {
         // No place near by has room, so there is none to search for.
         let slide = slide_to(motor, unmoved + along);
         return Walked { ground: find_ground(motor, slide.position, max_drop), slide };
@@ -118,40 +118,52 @@ fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector)
     let ending = take_stride(&mut motor.near, &stride, &mut walls);
     let is_over = |length: f32| own == along && own.length() > length * capsule.padded_radius;
     let is_in_doubt = match &ending {
-        Ending::Ground(ground) => {
+        Ending::Air | Ending::Brushing(_) if is_over(SURE_FOOTED_STRIDE) => true,
+        Ending::Air => false,
+        Ending::Ground(ground) | Ending::Brushing(ground) => {
             is_over(MIN_STRIDE) && is_shortcut(&mut motor.near, &stride, ground)
         }
         Ending::Blocked => is_over(MIN_STRIDE),
-        Ending::Air => is_over(SURE_FOOTED_STRIDE),
     };
     let ground = match ending {
         _ if is_in_doubt => return stride_in_halves(motor, start, 0.5 * along),
-        Ending::Ground(ground)
-            if ground.position.distance(stride.from) < 2.0 * capsule.tolerance =>
-        {
-            Some(SurfaceContact { position: stride.from, ..ground })
+        Ending::Ground(ground) | Ending::Brushing(ground) => {
+            let is_still = ground.position.distance(stride.from) < 2.0 * capsule.tolerance;
+            Some(if is_still { SurfaceContact { position: stride.from, ..ground } } else { ground })
         }
-        Ending::Ground(ground) => Some(ground),
         Ending::Blocked => find_ground(motor, stride.from, max_drop),
         Ending::Air => return Walked { slide: slide_to(motor, unmoved + along), ground: None },
     };
-    let position = ground.map_or(stride.from, |ground| ground.position);
+    Walked { slide: list_contacts(motor, &pushed, &walls, ground.as_ref()), ground }
+}
+
+/// Lists what a stride that ends on `ground` touches, of its `walls` and of what has `pushed` it.
+fn list_contacts(
+    motor: &mut Motor,
+    pushed: &SlideResult,
+    walls: &Walls,
+    ground: Option<&SurfaceContact>,
+) -> SlideResult {
+    let Capsule { skin, slop, .. } = *motor.near.capsule();
     let mut met: ArrayVec<_, MAX_CONTACT_PLANES> = walls.iter().map(|wall| wall.contact).collect();
-    for contact in motor.contacts.planes(&pushed) {
-        let collider = motor.near.collider(contact.collider);
-        let is_moving =
-            collider.start != motor.near.viewpoint.carry || collider.kind.is_loose_body();
+    for contact in motor.contacts.planes(pushed) {
+        let is_moving = contact.firmness.travel > 0.0
+            || motor.near.collider(contact.collider).kind.is_loose_body();
         let is_climbed = !contact.is_walkable
-            && ground.is_some_and(|ground| ground.point.distance(contact.point) < capsule.skin);
+            && ground.is_some_and(|ground| ground.point.distance(contact.point) < skin);
+        // A body that has overrun the capsule is a wall on its far side.
+        met.retain(|wall| {
+            !wall.is_on_piece_of(contact) || wall.normal().dot(contact.normal()) > 0.0
+        });
         if is_moving && !is_climbed && !met.iter().any(|wall| wall.is_on_piece_of(contact)) {
             met.try_push(*contact).ok();
         }
     }
+    let position = ground.map_or(pushed.position, |ground| ground.position);
     let mut slide = motor.contacts.begin_slide(position);
     met.into_iter().for_each(|contact| motor.contacts.add(&mut slide, contact));
-    motor.contacts.retain_touching(&mut slide, position, capsule.slop);
-    slide.is_squeezed = pushed.is_squeezed;
-    Walked { slide, ground }
+    motor.contacts.retain_touching(&mut slide, position, slop);
+    slide
 }
 
 /// Returns the move that is left towards `target`, once the capsule has been `pushed`. Without a

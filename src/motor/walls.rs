@@ -11,8 +11,9 @@ use super::capsule::Capsule;
 use super::character_contacts::character_plane;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::down_cast::SHEER_COS;
-use super::nearby_collider::ColliderKind;
+use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
+use super::viewpoint::Viewpoint;
 use crate::geometry::{PartIndex, Piece, Plane, Separation};
 use crate::math::{Bound, planar_direction};
 
@@ -91,7 +92,7 @@ pub(super) fn deepest_wall(
                 piece.separation_within(base, capsule.core, capsule.padded_radius - depth)
             && collider.blocks(found.normal)
         {
-            Some(wall_at(&capsule, collider.kind, piece, [from, base], found))
+            Some(wall_at(viewpoint, collider, piece, [from, base], found))
         } else {
             None
         };
@@ -100,24 +101,26 @@ pub(super) fn deepest_wall(
         }
     }
     let wall = deepest?;
-    Some((wall, colliders[wall.collider].kind == ColliderKind::Character || is_tall(near, &wall)))
+    Some((wall, wall.firmness.only_blocks() || is_tall(near, &wall)))
 }
 
 /// Makes the plane of a piece that has been `found` near `base`. A piece that moves may already be
 /// in the skin at `from`, and then only keeps the capsule from going deeper.
 fn wall_at(
-    capsule: &Capsule,
-    kind: ColliderKind,
+    viewpoint: &Viewpoint,
+    collider: &NearbyCollider,
     piece: &mut Piece,
     [from, base]: [Vector; 2],
     found: Separation,
 ) -> ContactPlane {
+    let capsule = &viewpoint.capsule;
     let mut radius = capsule.padded_radius;
-    if kind.is_loose_body() {
+    if collider.kind.is_loose_body() {
         radius = radius.at_most(piece.separation(from, capsule.core).distance);
     }
     let clear = base + found.normal * (radius - found.distance);
-    ContactPlane::wall(Plane::through(clear, found.normal), found.point, piece)
+    let firmness = collider.firmness(viewpoint, false);
+    ContactPlane::wall(Plane::through(clear, found.normal), found.point, piece, firmness)
 }
 
 /// Says whether the plane of a steep `wall` goes on up for more than a step. Most walls do, and this
@@ -161,15 +164,15 @@ pub(super) fn measure_again(
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let capsule = &viewpoint.capsule;
     for wall in walls {
-        let (name, kind) =
-            ((wall.contact.collider, wall.contact.part), colliders[wall.contact.collider].kind);
+        let (name, collider) =
+            ((wall.contact.collider, wall.contact.part), &colliders[wall.contact.collider]);
         let piece = pieces.iter_mut().find(|piece| (piece.owner, piece.part) == name);
         if let Some(piece) = piece
-            && kind != ColliderKind::Character
+            && !wall.contact.firmness.only_blocks()
             && tread.piece != Some(name)
         {
             let found = piece.separation(base, capsule.core);
-            wall.contact = wall_at(capsule, kind, piece, [from, base], found);
+            wall.contact = wall_at(viewpoint, collider, piece, [from, base], found);
             let line = tread.line_under(wall.contact.plane, capsule.up);
             if let Some(line) = line.filter(|_| wall.is_replaced_on(&tread, capsule.up)) {
                 (wall.line, wall.tread) = (line, tread);

@@ -197,23 +197,24 @@ fn stopping_at_ledges_goes_wherever_the_plain_walk_stays_grounded() {
     for route in 0..160 {
         let ground = rough_ground(rng, [0.1, 0.2, 0.3][route % 3]);
         let (way, speed) = (heading(360.0 * rng.f32()), 0.5 + 6.5 * rng.f32());
-        let walk = |stops: bool| {
-            // Rough ground would magnify the rounding by which a short tick differs.
-            let fog = Way { has_fog: true, ..Way::default() };
-            let rig = Rig::new([0.0, 0.4, 0.0]).way(fog).rate(RATES[route / 3 % 2]);
+        let [mut plain, mut guarded] = [false, true].map(|stops| {
+            let rig = Rig::new([0.0, 0.4, 0.0]).rate(RATES[route / 3 % 2]);
             let mut rig = rig.tuned(|config| config.movement.stop_at_ledges = stops);
             rig.fixed(ground.clone());
             rig.run(1.0);
-            rig.log.clear();
             rig.press(|input| input.with_velocity(way * speed));
-            (rig.run(5.0 / speed).position, rig.log.contains(&Event::LeftGround))
-        };
-        let (plain, has_left_ground) = walk(false);
-        if !has_left_ground {
-            println!("route {route}");
-            near_point(walk(true).0, plain, 0.01);
-            compared += 1;
+            rig
+        });
+        // Rough ground would magnify rounding, so both set out from one place in each tick.
+        let (mut worst, mut stays_grounded) = (0.0_f32, true);
+        for _ in 0..(5.0 / speed / plain.dt) as u32 {
+            guarded.apply_sync_state(&plain.sync_state()).unwrap();
+            let now = plain.tick();
+            stays_grounded &= now.is_on_ground;
+            worst = worst.max(now.position.distance(guarded.tick().position));
         }
+        assert!(worst < 1e-3 || !stays_grounded, "route {route} is {worst} m off");
+        compared += u32::from(stays_grounded);
     }
     assert!(compared > 120, "only {compared} routes stayed grounded");
 }
