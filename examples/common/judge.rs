@@ -45,6 +45,8 @@ pub struct Judge {
     movers: Vec<Mover>,
     pub radius: f64,
     allowed_overlap: f64,
+    /// Whether the capsule has been made larger, and has not had room since.
+    pub has_grown: bool,
     /// The deepest overlap seen while not crushed.
     pub deepest: f64,
 }
@@ -74,15 +76,25 @@ impl Judge {
         });
         let radius = f64::from(radius);
         let terrain = Terrain::new(fixed.into_iter().map(|(_, collider)| collider), radius);
-        Self { terrain, movers: movers.collect(), radius, allowed_overlap, deepest: 0.0 }
+        Self { terrain, movers: movers.collect(), radius, allowed_overlap, has_grown: false, deepest: 0.0 }
     }
 
     /// Lets a tick pass without judging it.
-    #[allow(dead_code, reason = "only the soak has seats, in which nothing collides")]
     pub fn skip(&mut self, world: &PhysicsWorld) {
         self.movers
             .iter_mut()
             .for_each(|mover| mover.pose = pose_of(&world.colliders[mover.collider]));
+    }
+
+    /// Judges a move that is made between two ticks. A capsule that has grown may still overlap,
+    /// since it is the next step that moves it clear.
+    #[allow(dead_code, reason = "only the soak makes such moves")]
+    pub fn check_call(&mut self, world: &PhysicsWorld, from: &Snapshot, to: &Snapshot) -> Result<(), Fault> {
+        let (has_grown, mut to) = (self.has_grown, *to);
+        to.is_crushed |= has_grown;
+        let verdict = self.check(world, from, &to);
+        self.has_grown = has_grown;
+        verdict
     }
 
     /// Judges one tick, after which both the character and `world` have stepped.
@@ -120,8 +132,13 @@ impl Judge {
         if crosses(from, to, &near) {
             return Err(Fault::Crossed { fixed: true });
         }
-        // Even a crushed character must stay out of fixed geometry, so that is always judged.
+        // Even a crushed character must stay out of fixed geometry, unless it has grown into it.
         let mut nearest = distance(core, &near);
+        self.has_grown &= self.radius - nearest > self.allowed_overlap;
+        if self.has_grown && now.is_crushed {
+            self.skip(world);
+            return Ok(());
+        }
         for mover in &mut self.movers {
             let pose = pose_of(&world.colliders[mover.collider]);
             let from = std::mem::replace(&mut mover.pose, pose).inverse_transform_point(from);

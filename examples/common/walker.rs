@@ -86,8 +86,14 @@ impl<'a> Walker<'a> {
             };
             let ways =
                 SIDESTEPS.map(|degrees| DQuat::from_rotation_y(degrees.to_radians()) * asked);
-            let way = ways.into_iter().find(clears_walls).unwrap_or(asked);
+            let movement = &self.config.movement;
+            let way = ways.into_iter().find(clears_walls);
+            let way = way.filter(|_| movement.locked_axis.is_none()).unwrap_or(asked);
+            // Only ground that goes on for the capsule's whole width is sure to be no ledge.
+            let beyond = if movement.stop_at_ledges { 2.0 * self.radius } else { 0.0 };
+            let far = way + way.normalize() * beyond;
             walk.go(core[0], way, self.margin).is_some()
+                && (far == way || self.walk_from(core, far.length()).go(core[0], far, self.margin).is_some())
         };
         if !now.is_on_ground {
             let walk = self.walk_from(core, moved.length());

@@ -11,9 +11,8 @@ pub struct Contraption {
     pub top: Vector,
 }
 
-/// Builds one contraption, whose bodies weigh from `lightest` kilograms up.
-pub fn generate(rng: &mut Rng, lightest: f32) -> Contraption {
-    let mut shop = Workshop { world: PhysicsWorld::new(), rng, lightest };
+pub fn generate(rng: &mut Rng) -> Contraption {
+    let mut shop = Workshop { world: PhysicsWorld::new(), rng };
     shop.world
         .colliders
         .insert(ColliderBuilder::cuboid(500.0, 1.0, 500.0).translation(Vector::NEG_Y));
@@ -32,7 +31,6 @@ pub fn generate(rng: &mut Rng, lightest: f32) -> Contraption {
 struct Workshop<'a> {
     world: PhysicsWorld,
     rng: &'a mut Rng,
-    lightest: f32,
 }
 
 impl Workshop<'_> {
@@ -42,8 +40,7 @@ impl Workshop<'_> {
 
     /// Returns a mass that is as likely to be in one decade as in another.
     fn mass(&mut self, least: f32, most: f32) -> f32 {
-        let least = least.max(self.lightest);
-        least * (most.max(least) / least).powf(self.rng.f32())
+        least * (most / least).powf(self.rng.f32())
     }
 
     fn body(&mut self, pose: Pose, collider: ColliderBuilder) -> RigidBodyHandle {

@@ -7,7 +7,8 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, MovementInput, Snapshot, StepOrder, step_all, step_all_with};
 
 use crate::arena::{self, Arena, HALF};
-use crate::episode::{Failure, random_config, random_pace};
+use crate::cast::{Cast, random_config, random_pace};
+use crate::episode::Failure;
 use crate::judge::Judge;
 use crate::player::Player;
 use crate::tally::Tally;
@@ -19,6 +20,8 @@ const RECOVERY_TIME: f32 = 1.0;
 /// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
 /// skin.
 const PRESSED_GAP: f64 = 0.014;
+/// How much farther than a body travels it can push a character, by a face that meets it at a slant.
+const WEDGE_GAIN: f32 = 3.0;
 /// How long the crowd keeps to one plan, in seconds.
 const PLAN_TIME: f32 = 4.0;
 
@@ -37,6 +40,8 @@ struct Member {
     role: Role,
     /// The time since something other than a character could have pushed it.
     undisturbed: f32,
+    /// Whether it has been thrown or teleported in this tick.
+    is_displaced: bool,
 }
 
 struct Crowd {
@@ -86,7 +91,7 @@ pub fn run(
 
 impl Crowd {
     fn new(rng: &mut Rng, origin: Vector, margin: f64) -> Result<Self> {
-        let (mut arena, (dt, order)) = (arena::generate(rng, origin), random_pace(rng));
+        let (mut arena, (dt, order)) = (arena::generate(rng, origin, Cast::Crowd), random_pace(rng));
         arena.world.integration_parameters.dt = dt;
         arena.world.step();
         let (mut characters, mut members) = (Vec::new(), Vec::new());
@@ -105,6 +110,7 @@ impl Crowd {
                 judge,
                 role: Role::Idle,
                 undisturbed: 0.0,
+                is_displaced: false,
             });
             characters.push(CharacterController::new(config, origin)?);
         }
@@ -140,7 +146,7 @@ impl Crowd {
             match member.role {
                 // The others do not see where a character has teleported to until the next tick.
                 Role::Wandering if member.player.play(character, &self.arena, rng)? => {
-                    member.undisturbed = 0.0
+                    (member.undisturbed, member.is_displaced) = (0.0, true)
                 }
                 Role::Wandering => {}
                 Role::Gathering => {
@@ -183,6 +189,8 @@ impl Crowd {
     ) -> Option<String> {
         let dt = self.arena.world.integration_parameters.dt;
         let bodies: Vec<_> = self.characters.iter().filter_map(CharacterController::body).collect();
+        let moves = before.iter().zip(now).map(|(was, now)| was.position.distance(now.position));
+        let (longest_move, mut forced) = (moves.fold(0.0, f32::max), 0.0_f32);
         for (index, member) in self.members.iter_mut().enumerate() {
             if let Err(fault) = member.judge.check(&self.arena.world, &before[index], &now[index]) {
                 return Some(format!("character {index}: {fault}, at {}", now[index].position));
@@ -197,14 +205,31 @@ impl Crowd {
             let is_carried = own.is_on_platform || (stands_on && now.iter().any(is_over));
             // One that stands up may take the space that another enters in the same tick.
             let has_grown = own.half_height > before[index].half_height;
-            let is_near_body = self.arena.has_body_near(own.position, MOVER_RANGE, &bodies);
-            let is_calm = !(is_carried || has_grown || is_near_body);
+            let pushed = self.arena.fastest_body_near(own.position, MOVER_RANGE, &bodies);
+            let is_calm = !(is_carried || has_grown || pushed.is_some());
+            let is_unseen = std::mem::take(&mut member.is_displaced) || is_carried || has_grown;
+            forced = forced.max(
+                WEDGE_GAIN * pushed.unwrap_or(0.0) * dt
+                    + 2.0 * (own.half_height - before[index].half_height).max(0.0)
+                    + if is_unseen { longest_move } else { 0.0 },
+            );
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
+        }
+        let [was, is] = [before, now].map(|at| self.deepest_overlap(at));
+        if is > was + f64::from(forced) + self.margin {
+            return Some(format!(
+                "an overlap grows from {was:.4} to {is:.4} m, of which {forced:.4} m is forced"
+            ));
         }
         self.spread_disturbances(now);
         let mut judged = (0..now.len()).filter(|&index| self.is_left_alone(now, index));
         tally.judged_steps += judged.clone().count() as u64;
         judged.find_map(|index| self.judge_among_others(index, before, now))
+    }
+
+    fn deepest_overlap(&self, at: &[Snapshot]) -> f64 {
+        let pairs = (0..at.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
+        pairs.map(|pair| -self.gap(at, pair)).fold(0.0, f64::max)
     }
 
     /// Passes each disturbance on to the characters near it that are pressed together. It lasts for

@@ -8,7 +8,8 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, CurveData, StepOrder};
 
 use crate::contraptions::{self, Contraption};
-use crate::episode::{Failure, random_pace};
+use crate::cast::random_pace;
+use crate::episode::Failure;
 use crate::tally::Tally;
 
 /// The ticks that one contraption is stood on.
@@ -97,8 +98,10 @@ struct Trial {
     scene: Contraption,
     character: CharacterController,
     order: StepOrder,
-    /// The character's upward speed, as it was last counted.
-    rise: f32,
+    /// The character's own energy in the last tick.
+    own: Option<f64>,
+    /// The work on the character that the fall-off curve has hidden from the ground.
+    hidden: f64,
     /// The highest energy in the present window of time, and how much of that window has passed.
     window: (f64, f32),
     /// The lowest such peak of any earlier window.
@@ -112,12 +115,10 @@ impl Trial {
         let mut config =
             CharacterConfig::default().with_mass([40.0, 70.0, 70.0, 100.0][rng.usize(..4)]);
         config.platform_grip_factor = [0.0, 0.05, 0.5, 1.0, 1.0, 1.0][rng.usize(..6)];
-        // The fall-off curve hides the character from light bodies, which could then lift it for free.
-        let reacts_to_all = rng.bool();
-        if reacts_to_all {
+        if rng.bool() {
             config.mass_ratio_fall_off_curve_data = CurveData::constant(1.0);
         }
-        let mut scene = contraptions::generate(rng, if reacts_to_all { 0.0 } else { config.mass });
+        let mut scene = contraptions::generate(rng);
         let (dt, order) = random_pace(rng);
         scene.world.integration_parameters.dt = dt;
         let drop = 0.95 + 0.5 * rng.f32().powi(3);
@@ -130,7 +131,8 @@ impl Trial {
             scene,
             character,
             order,
-            rise: 0.0,
+            own: None,
+            hidden: 0.0,
             window: (f64::MIN, 0.0),
             lowest_peak: f64::MAX,
             recent: [f64::MIN; LASTING_TICKS],
@@ -151,13 +153,12 @@ impl Trial {
             character.step(world, dt)?;
         }
         let (now, mass) = (character.snapshot(), f64::from(character.config().mass));
-        // Ground that drops faster than gravity takes its rider along and gets nothing for it, so the
-        // character counts as falling freely behind such ground.
-        let slowest =
-            if now.is_on_ground { self.rise.min(0.0) + world.gravity.y * dt } else { f32::MIN };
-        self.rise = now.linear_velocity.y.max(slowest);
-        let speed = f64::from(now.linear_velocity.with_y(self.rise).length());
-        let energy = of_bodies + mass * (0.5 * speed * speed + gravity * f64::from(now.position.y));
+        let speed = f64::from(now.linear_velocity.length());
+        let own = mass * (0.5 * speed * speed + gravity * f64::from(now.position.y));
+        // Ground that the fall-off curve shows a share of the character does that share of the work.
+        let share = if now.is_on_platform { f64::from(now.counter_scale) } else { 1.0 };
+        self.hidden += (1.0 - share) * (own - self.own.replace(own).unwrap_or(own));
+        let energy = of_bodies + own - self.hidden;
         self.window = (self.window.0.max(energy), self.window.1 + dt);
         if self.lowest_peak == f64::MAX {
             self.lowest_peak = energy;

@@ -6,45 +6,26 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Mode, Snapshot, StepOrder};
 
 use crate::arena::{self, Arena, HALF};
+use crate::cast::{Cast, random_pace};
 use crate::files::Level;
 use crate::judge::Judge;
 use crate::player::Player;
 use crate::spawn::Floors;
 use crate::tally::Tally;
-use crate::walker::Walker;
+use crate::progress::Progress;
+use crate::twins::{Likeness, Twin, Twins, Walk};
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
-use crate::{crowd, energy, own_moves};
+use crate::{calls, crowd, energy};
 
 pub const EPISODE_TICKS: u64 = 2000;
 /// The longest that a climb over a ledge may last, in seconds. The slowest takes under 2.
 const LONGEST_CLIMB: f32 = 3.0;
-/// The most ticks in a row for which a walker may be held back with nothing in its way.
-const MAX_HELD_TICKS: u32 = 4;
+/// The mean number of ticks of walking between two comparisons of twins.
+const TWIN_INTERVAL: u32 = 400;
 
 pub struct Failure {
     pub tick: u64,
     pub what: String,
-}
-
-/// The kinds of episode.
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Cast {
-    /// One character in a room.
-    Solo,
-    /// Several characters in a room, perhaps among loose bodies.
-    Crowd,
-    /// One idle character on loose bodies and joints.
-    Loose,
-}
-
-impl Cast {
-    pub fn of_seed(seed: u64) -> Self {
-        match seed % 8 {
-            6 => Self::Crowd,
-            7 => Self::Loose,
-            _ => Self::Solo,
-        }
-    }
 }
 
 /// A world to play in, and its judge.
@@ -53,6 +34,8 @@ struct Set {
     judge: Judge,
     /// A file's floors, and the height below which a character has fallen off it.
     floors: Option<(Floors, f32)>,
+    /// The level's other forms, once they have been needed.
+    twins: Option<Twins>,
 }
 
 pub struct Stage {
@@ -84,7 +67,7 @@ impl Stage {
         let (is_solid, radius) =
             (|handle| arena.is_solid(handle), CharacterConfig::default().capsule_radius);
         let judge = Judge::among(&arena.world, is_solid, radius, self.allowed_overlap);
-        Set { arena, judge, floors: None }
+        Set { arena, judge, floors: None, twins: None }
     }
 
     pub fn run(
@@ -98,7 +81,7 @@ impl Stage {
         let mut rng = Rng::with_seed(seed);
         match cast {
             _ if self.shared.is_some() => {}
-            Cast::Solo => {}
+            Cast::Solo | Cast::Walk | Cast::Calls => {}
             Cast::Crowd => {
                 return crowd::run(
                     &mut rng,
@@ -112,9 +95,9 @@ impl Stage {
             Cast::Loose => return energy::run(&mut rng, ticks, trace, tally),
         }
         let mut generated =
-            self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin)));
+            self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin, cast)));
         let Some(set) = generated.as_mut().or(self.shared.as_mut()) else { return Ok(None) };
-        let mut episode = Episode::new(set, self.origin, self.allowed_overlap, rng)?;
+        let mut episode = Episode::new(set, cast, self.origin, self.allowed_overlap, rng)?;
         if trace {
             println!("{:?}", episode.character.config());
         }
@@ -137,29 +120,9 @@ impl Stage {
     }
 }
 
-/// Returns one of the presets, or a character of another build.
-pub fn random_config(rng: &mut Rng) -> CharacterConfig {
-    let built = |radius, half_height, step| {
-        let config = CharacterConfig::third_person().with_capsule_radius(radius);
-        config.with_capsule_half_height(half_height).with_step_height(step).with_snap_distance(step)
-    };
-    match rng.u8(..8) {
-        0 | 1 => CharacterConfig::platformer(),
-        2 => CharacterConfig::third_person(),
-        3 => built(0.2, 0.35, 0.35).with_skin(0.01),
-        4 => built(0.45, 0.45, 0.4).with_slope_max_angle(0.9),
-        _ => CharacterConfig::default(),
-    }
-}
-
-/// Returns a time step and a step order.
-pub fn random_pace(rng: &mut Rng) -> (f32, StepOrder) {
-    let order = if rng.bool() { StepOrder::BeforeWorld } else { StepOrder::AfterWorld };
-    (1.0 / [30.0, 60.0, 60.0, 60.0, 144.0][rng.usize(..5)], order)
-}
-
 struct Episode<'a> {
     set: &'a mut Set,
+    cast: Cast,
     origin: Vector,
     margin: f64,
     rng: Rng,
@@ -169,26 +132,24 @@ struct Episode<'a> {
     trail: Trail,
     /// How long the present climb over a ledge has lasted.
     climbed: f32,
-    /// For how many ticks in a row the character has been held back with nothing in its way.
-    held_ticks: u32,
+    progress: Progress,
 }
 
 impl<'a> Episode<'a> {
-    fn new(set: &'a mut Set, origin: Vector, margin: f64, mut rng: Rng) -> Result<Self> {
-        let (mut config, makes_own_moves) = (random_config(&mut rng), rng.u8(..3) == 0);
-        if makes_own_moves && rng.bool() {
-            own_moves::opt_in(&mut config, &mut rng);
-        }
+    fn new(set: &'a mut Set, cast: Cast, origin: Vector, margin: f64, mut rng: Rng) -> Result<Self> {
+        let (config, makes_own_moves) = cast.character(&mut rng);
         let mut character = CharacterController::new(config, origin)?;
         let (dt, order) = random_pace(&mut rng);
         character.set_step_order(order);
         set.judge.radius = f64::from(character.config().capsule_radius);
         set.arena.world.integration_parameters.dt = dt;
         // A character would fall out of a level from a file, since those are open.
-        let turns_gravity = set.floors.is_none() && rng.u8(..5) == 0;
-        let (player, trail) = (Player::new(turns_gravity, makes_own_moves), Trail::new());
+        let turns_gravity = set.floors.is_none() && rng.u8(..5) == 0 && cast != Cast::Walk;
+        let (mut player, trail) = (Player::new(turns_gravity, makes_own_moves), Trail::new());
+        player.mostly_walks = cast == Cast::Walk;
         let mut episode = Self {
             set,
+            cast,
             origin,
             margin,
             rng,
@@ -197,7 +158,7 @@ impl<'a> Episode<'a> {
             player,
             trail,
             climbed: 0.0,
-            held_ticks: 0,
+            progress: Progress::new(margin),
         };
         episode.spawn().map(|()| episode)
     }
@@ -227,6 +188,11 @@ impl<'a> Episode<'a> {
         if self.player.play(&mut self.character, &self.set.arena, &mut self.rng)? {
             self.trail.clear();
         }
+        if self.cast == Cast::Walk && self.rng.u32(..TWIN_INTERVAL) == 0
+            && let Some(fault) = self.judge_twins(tally)?
+        {
+            return Ok(Some(fault));
+        }
         let (before, dt) = (self.character.snapshot(), self.dt());
         let now = self.step(tick as f32 * dt)?;
         tally.add(&self.character, &before, &now);
@@ -250,14 +216,17 @@ impl<'a> Episode<'a> {
         tally.other_ways += u64::from(way_back.is_some_and(|way| way != WayBack::Walking));
         let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
         let fault = fault.or(stuck).or(self.judge_hold(&now));
-        match fault.or(self.judge_progress(&before, &now, tally)) {
-            None if self.player.makes_own_moves && !now.is_crushed && self.rng.u8(..50) == 0 => {
-                let Self { character, set, rng, .. } = self;
-                self.trail.clear();
-                self.player.walk = None;
-                own_moves::call_between_steps(character, &set.arena, &mut set.judge, rng)
-            }
-            fault => Ok(fault),
+        let fault = fault.or(self.judge_progress(&before, &now, tally));
+        let makes_calls = self.cast == Cast::Calls || (self.player.makes_own_moves && !now.is_crushed);
+        if fault.is_some() || !makes_calls || self.rng.u8(..50) != 0 {
+            return Ok(fault);
+        }
+        let Self { character, set: Set { arena, judge, .. }, rng, origin, .. } = self;
+        self.trail.clear();
+        self.player.walk = None;
+        match self.cast {
+            Cast::Calls => calls::make_several(character, arena, judge, *origin, rng),
+            _ => calls::make_query(character, arena, judge, rng),
         }
     }
 
@@ -294,7 +263,7 @@ impl<'a> Episode<'a> {
     ) -> Option<String> {
         // The reference walker knows none of the settings that change a walk.
         let movement = &self.character.config().movement;
-        let is_plain = !(movement.stop_at_ledges || movement.flat_foot || movement.steep_momentum)
+        let is_plain = !(movement.flat_foot || movement.steep_momentum)
             && self.set.arena.is_plain_near(now.position, MOVER_RANGE);
         // A mover can leave the character with a velocity of its own, which is braked slowly.
         let velocity = self.player.walk.take().filter(|_| is_plain && !before.is_crushed)?;
@@ -304,12 +273,35 @@ impl<'a> Episode<'a> {
         // A jump that was pressed before the walk began may still be waiting for the ground.
         (before.is_on_ground && !now.just_jumped).then_some(())?;
         tally.judged += 1;
-        let walker = Walker::new(&self.set.judge.terrain, self.character.config(), self.margin);
-        let is_held = walker.is_held_back(before, now, velocity * self.dt());
-        self.held_ticks = if is_held { self.held_ticks + 1 } else { 0 };
-        if self.held_ticks > MAX_HELD_TICKS {
-            return Some("is held back with nothing in its way".to_owned());
+        let (terrain, asked) = (&self.set.judge.terrain, velocity * self.dt());
+        self.progress.judge(terrain, self.character.config(), [before, now], asked)
+    }
+
+    /// Compares the present walk, made afresh from here, with its three twins.
+    fn judge_twins(&mut self, tally: &mut Tally) -> Result<Option<String>> {
+        let (now, dt) = (self.character.snapshot(), self.dt());
+        let Some(velocity) = self.player.walk.filter(|_| now.is_on_ground && !now.is_crouching) else {
+            return Ok(None);
+        };
+        let twins = match &mut self.set.twins {
+            Some(twins) => twins,
+            none => none.insert(Twins::of(&self.set.arena, self.origin)?),
+        };
+        let (config, start) = (self.character.config().clone(), now.position - self.origin);
+        let first = Walk { config, start, velocity, dt };
+        let paced = first.at_random_pace(&mut self.rng);
+        for (twin, second) in [(Twin::Mirrored, &first), (Twin::Recut, &first), (Twin::Paced, &paced)] {
+            tally.twins += 1;
+            match twins.compare(&first, second, twin)? {
+                Likeness::Same => {}
+                Likeness::Tie => tally.ties += 1,
+                Likeness::Apart(apart) => {
+                    return Ok(Some(format!(
+                        "a walk {first} ends {apart:.3} m from its twin, {twin:?} {second}"
+                    )));
+                }
+            }
         }
-        walker.judge(before, now, velocity * self.dt()).err().map(|stumble| stumble.to_string())
+        Ok(None)
     }
 }

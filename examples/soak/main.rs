@@ -1,6 +1,8 @@
 //! Throws seeded random input at the controller, and has an independent check judge every tick.
 
 mod arena;
+mod calls;
+mod cast;
 mod contraptions;
 mod crowd;
 mod energy;
@@ -14,9 +16,11 @@ mod files;
 mod judge;
 mod own_moves;
 mod player;
+mod progress;
 #[path = "../common/spawn.rs"]
 mod spawn;
 mod tally;
+mod twins;
 #[path = "../common/walker.rs"]
 mod walker;
 mod way_back;
@@ -28,11 +32,12 @@ use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use episode::{Cast, EPISODE_TICKS, Stage};
+use cast::Cast;
+use episode::{EPISODE_TICKS, Stage};
 use tally::Tally;
 
 /// Failures printed in full. The rest are only counted.
-const MOST_PRINTED: u64 = 12;
+const MOST_PRINTED: u64 = 100;
 
 /// Soaks the controller in generated closed levels with movers, or in a level of your own.
 #[derive(Parser)]
@@ -49,7 +54,7 @@ struct Options {
     level: Option<PathBuf>,
     #[command(flatten)]
     units: files::Units,
-    /// Plays only one kind of episode. Otherwise one in eight has a crowd, and one loose bodies.
+    /// Plays only one kind of episode. Otherwise the seed chooses the kind.
     #[arg(long, value_name = "KIND", conflicts_with = "level")]
     only: Option<Cast>,
     /// Moves the level this many metres from the origin, along both X and Z.

@@ -3,19 +3,12 @@
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{
-    CharacterConfig, CharacterController, LayeredMove, Locomotion, MovementInput, Snapshot,
-    SurfaceMap, WithSurfaces,
-};
+use sealegs::{CharacterConfig, CharacterController, LayeredMove, Locomotion, MovementInput};
 
 use crate::arena::Arena;
-use crate::judge::Judge;
-
-/// The longest nudge, cast or probe along each axis, in metres.
-const REACH: f32 = 4.0;
 
 /// Returns a vector up to `largest` along each axis. Half of them are level.
-fn random_vector(rng: &mut Rng, largest: f32) -> Vector {
+pub fn random_vector(rng: &mut Rng, largest: f32) -> Vector {
     let vector = Vector::from([0; 3].map(|_| (2.0 * rng.f32() - 1.0) * largest));
     if rng.bool() { vector.with_y(0.0) } else { vector }
 }
@@ -74,48 +67,4 @@ pub fn end(character: &mut CharacterController) -> Result<()> {
     character.set_reference_body(None);
     character.set_water_level(None)?;
     Ok(character.set_external_acceleration(Vector::ZERO)?)
-}
-
-/// Makes one of the calls that act between steps, and returns what the judge has against its
-/// result.
-pub fn call_between_steps(
-    character: &mut CharacterController,
-    arena: &Arena,
-    judge: &mut Judge,
-    rng: &mut Rng,
-) -> Result<Option<String>> {
-    let no_rules = SurfaceMap::new();
-    let world = WithSurfaces::new(&arena.world, arena.surfaces.as_ref().unwrap_or(&no_rules));
-    let (now, translation) = (character.snapshot(), random_vector(rng, REACH));
-    let moved_to = |position: Vector| {
-        let mut moved: Snapshot = now;
-        moved.position = position;
-        moved
-    };
-    let (name, from, to) = match rng.u8(..4) {
-        0 => {
-            // A longer nudge over the ground can go round a corner, which the judge takes for a
-            // wall.
-            let longest = if now.is_on_ground { character.config().capsule_radius } else { REACH };
-            character.translate(&world, translation.clamp_length_max(longest))?;
-            ("nudge", now, character.snapshot())
-        }
-        1 => {
-            let hit = character.cast(&world, now.position, translation)?;
-            ("cast", now, moved_to(hit.map_or(now.position + translation, |hit| hit.position)))
-        }
-        // A walk is not straight, so only its end is judged. A probe is made upright.
-        2 if now.up_axis == Vector::Y && character.gravity().is_none() => {
-            let end = moved_to(character.probe_move(&world, now.position, translation)?.position);
-            ("probe", end, end)
-        }
-        // The judge's copy of the level cannot be moved, so the origin is shifted back at once.
-        _ => {
-            [translation, -translation]
-                .into_iter()
-                .try_for_each(|by| character.shift_origin(by))?;
-            ("shift", now, character.snapshot())
-        }
-    };
-    Ok(judge.check(&arena.world, &from, &to).err().map(|fault| format!("a {name} {fault}")))
 }

@@ -21,7 +21,9 @@ pub struct Player {
     turns_gravity: bool,
     /// Whether the player makes a game's own moves, as well as the built-in ones.
     pub makes_own_moves: bool,
-    /// Whether one of those is going on.
+    /// Whether the player does little but walk steadily.
+    pub mostly_walks: bool,
+    /// Whether a game's own move is going on.
     pub is_in_own_move: bool,
     /// The character's own gravity, if it has one.
     pub gravity: Option<Vector>,
@@ -34,7 +36,7 @@ impl Player {
     pub fn new(turns_gravity: bool, makes_own_moves: bool) -> Self {
         let (hold, gravity, walk) = (0.0, None, None);
         let (is_in_own_move, holds_grab) = (false, false);
-        Self { hold, turns_gravity, makes_own_moves, is_in_own_move, gravity, walk, holds_grab }
+        Self { hold, mostly_walks: false, turns_gravity, makes_own_moves, is_in_own_move, gravity, walk, holds_grab }
     }
 
     /// Says whether the input will change in a tick of length `dt`.
@@ -51,7 +53,9 @@ impl Player {
         rng: &mut Rng,
     ) -> Result<bool> {
         self.hold -= arena.world.integration_parameters.dt;
-        if self.hold > 0.0 {
+        // A walker that has landed from a fall sets out again at once.
+        let has_landed = self.mostly_walks && self.walk.is_none() && character.snapshot().just_landed;
+        if self.hold > 0.0 && !has_landed {
             return Ok(false);
         }
         (self.hold, self.walk, self.holds_grab) = (1.5 * rng.f32().powi(2), None, false);
@@ -60,7 +64,7 @@ impl Player {
         }
         let now = character.snapshot();
         let is_upright = now.up_axis == Vector::Y && self.gravity.is_none();
-        match rng.u8(..40) {
+        match if self.mostly_walks { rng.u8(4..22) } else { rng.u8(..40) } {
             0 => {
                 self.use_controls(character, rng);
                 character.set_velocity(random_vector(rng, 5) * 2.0)?;
@@ -102,8 +106,11 @@ impl Player {
         heading: Vector,
         rng: &mut Rng,
     ) -> Result<()> {
-        let [slowest, fastest] = WALK_SPEEDS;
-        let velocity = heading * (slowest + (fastest - slowest) * rng.f32().powi(2));
+        let heading = character.config().movement.locked_axis.map_or(heading, |axis| {
+            let free = axis.cross(Vector::Y);
+            free * free.dot(heading).signum()
+        });
+        let velocity = heading * random_speed(rng);
         character.set_velocity(velocity)?;
         character.set_movement(MovementInput::default().with_velocity(velocity));
         self.walk = Some(velocity);
@@ -141,6 +148,12 @@ impl Player {
         }
         Ok(())
     }
+}
+
+/// Returns the speed of a steady walk, which is more often slow than fast.
+pub fn random_speed(rng: &mut Rng) -> f32 {
+    let [slowest, fastest] = WALK_SPEEDS;
+    slowest + (fastest - slowest) * rng.f32().powi(2)
 }
 
 /// Returns a level unit vector. Half of them are exactly along an axis or a diagonal.

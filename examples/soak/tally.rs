@@ -13,6 +13,9 @@ pub struct Tally {
     limits: u64,
     holding: u64,
     pub judged: u64,
+    /// The walks that were compared with a twin, and those of them that a hair decides.
+    pub twins: u64,
+    pub ties: u64,
     pub stops: u64,
     pub other_ways: u64,
     distance: f64,
@@ -59,7 +62,8 @@ impl fmt::Display for Tally {
         write!(
             f,
             "{} ticks, {:.0} km: {:.1}% grounded, {:.1}% riding, {:.1}% holding, {:.2}% crushed, {} at the contact limit; deepest overlap {:.3} mm\n\
-             {} ticks judged for progress; {} stops tested for a way back, of which {} needed a jump, a crouch or another way out",
+             {:.1}% of the grounded ticks judged for progress; {} walks compared with a twin, of which {} were ties\n\
+             {} stops tested for a way back, of which {} needed a jump or another way out",
             self.ticks,
             self.distance / 1e3,
             share(self.grounded),
@@ -68,7 +72,9 @@ impl fmt::Display for Tally {
             share(self.crushed),
             self.limits,
             self.deepest * 1e3,
-            self.judged,
+            100.0 * self.judged as f64 / self.grounded.max(1) as f64,
+            self.twins,
+            self.ties,
             self.stops,
             self.other_ways
         )?;

@@ -26,9 +26,6 @@ pub enum WayBack {
     Walking,
     /// The character came down over a face that is too steep to walk up.
     Jumping,
-    /// One quick stride took the character past a roof that is a little too low over a stair's
-    /// nose.
-    Crouching,
     /// The character came down into a corner, and has to get out of it some other way.
     Elsewhere,
     None,
@@ -88,7 +85,7 @@ impl Trail {
         let (mut config, character) = (character.config().clone(), &mut character.clone());
         (config.movement.stop_at_ledges, config.crouch.stop_at_ledges) = (false, false);
         character.set_config(config)?;
-        for way in [WayBack::Walking, WayBack::Jumping, WayBack::Crouching] {
+        for way in [WayBack::Walking, WayBack::Jumping] {
             if self.can_retreat(character.clone(), way, arena, dt)? {
                 return Ok(Some(way));
             }
@@ -119,7 +116,7 @@ impl Trail {
             let velocity = (**crumb - here).with_y(0.0).normalize_or_zero();
             let input = MovementInput::default().with_velocity(velocity);
             copy.set_movement(
-                input.with_jump(way == WayBack::Jumping).with_crouch(way == WayBack::Crouching),
+                input.with_jump(way == WayBack::Jumping),
             );
             arena.step_character(&mut copy)?;
         }

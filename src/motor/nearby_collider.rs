@@ -26,6 +26,9 @@ const OVERHEAD_HEIGHT: f32 = 0.6;
 /// body as heavy as the character. A lighter body may enter farther in proportion. Without the
 /// allowance, a thrown pebble would displace the character before an impulse could stop the pebble.
 const LIGHT_BODY_ALLOWANCE: f32 = 0.5;
+/// A body that outweighs the character can crush it from this speed on, in capsule radii a second.
+/// It is the speed of a fall of four times the character's height, so a crate that topples does not.
+const CRUSHING_SPEED: f32 = 40.0;
 
 /// Decides who gives way when a collider and the capsule meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,9 +138,12 @@ impl NearbyCollider {
     /// still closes in, so an impulse has failed to stop it.
     #[inline]
     pub(super) fn firmness(&self, viewpoint: &Viewpoint, is_driven: bool) -> Firmness {
+        let travel = self.start.distance(viewpoint.carry);
+        let crushing = CRUSHING_SPEED * viewpoint.capsule.radius * viewpoint.query.world.params.dt;
         let (priority, allowance) = match self.kind {
             ColliderKind::Fixed => (Priority::Fixed, 0.0),
             ColliderKind::Mover => (Priority::Crushing, 0.0),
+            ColliderKind::Heavy if travel > crushing => (Priority::Crushing, 0.0),
             ColliderKind::Light { mass } if !is_driven => {
                 let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.radius;
                 (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(f32::MAX))
@@ -148,8 +154,8 @@ impl NearbyCollider {
         Firmness {
             priority: if self.is_solid() { priority } else { Priority::Passable },
             allowance,
-            imparts_velocity: priority > Priority::Yielding,
-            travel: self.start.distance(viewpoint.carry),
+            imparts_velocity: matches!(self.kind, ColliderKind::Fixed | ColliderKind::Mover),
+            travel,
         }
     }
 

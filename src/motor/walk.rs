@@ -59,12 +59,17 @@ pub(crate) fn walk(
     mut make: impl FnMut(&mut Motor, &GroundStart, Vector) -> Walked,
     mut on_ground: impl FnMut(&Capsule, Vector, [Vector; 2]),
 ) -> Walked {
-    let (stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
+    let (mut stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
     loop {
         let along = lay(stride, start.normal, motor.near.capsule().up);
         let (from, walked) = (start.base(&motor.near), make(motor, start, along));
         remaining -= 1.0;
-        let goes_on = remaining > 0.0 && walked.slide.crush.is_none();
+        // A body that has overrun the capsule is seen on its true side only from the tick's start.
+        if walked.slide.is_squeezed && remaining > 0.0 {
+            (stride, remaining) = (stride * (remaining + 1.0), 1.0);
+            continue;
+        }
+        let goes_on = remaining > 0.0;
         let Some(ground) = &walked.ground else {
             return if goes_on { fly_on(motor, &walked, along * remaining) } else { walked };
         };

@@ -68,6 +68,21 @@ impl Builder<'_> {
         self.world.colliders.insert(collider.position(pose));
     }
 
+    /// Makes every hull again as a shape that has been scaled to its size, and perhaps
+    /// mirrored, as an engine does with a scaled transform.
+    pub fn scale_shapes(&mut self) {
+        for (_, collider) in self.world.colliders.iter_mut() {
+            let factor = |_| [1.0, 1.0, 0.5, 4.0, -1.0, -2.0][self.rng.usize(..6)];
+            let scale = Vector::from([0; 3].map(factor));
+            let Some(hull) = collider.shape().as_convex_polyhedron() else { continue };
+            let points: Vec<_> = hull.points().iter().map(|point| point / scale).collect();
+            let shrunk = SharedShape::convex_hull(&points);
+            if let Some(scaled) = shrunk.and_then(|shape| shape.scale_dyn(scale, 0)) {
+                collider.set_shape(SharedShape(scaled.into()));
+            }
+        }
+    }
+
     /// Adds a mesh with the room's origin baked into its vertices, as a level editor would.
     pub fn mesh(&mut self, points: Vec<Vector>, indices: Vec<[u32; 3]>) {
         let points = points.into_iter().map(|point| point + self.origin).collect();

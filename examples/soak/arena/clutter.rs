@@ -5,7 +5,7 @@ use sealegs::rapier3d::prelude::*;
 
 use super::builder::{Builder, HALF};
 
-const HEIGHT: f32 = 7.0;
+pub const HEIGHT: f32 = 7.0;
 /// The number of points along each side of the terrain.
 const SIDE: u32 = 21;
 

@@ -12,6 +12,8 @@ pub use movers::Mover;
 use sealegs::SurfaceMap;
 use sealegs::rapier3d::prelude::*;
 
+use crate::cast::Cast;
+
 #[derive(Default)]
 pub struct Arena {
     pub world: PhysicsWorld,
@@ -24,7 +26,7 @@ pub struct Arena {
 
 /// Builds a room around `origin`. Half of all rooms are built ones, with a level floor and little
 /// clutter, and the others are rough.
-pub fn generate(rng: &mut Rng, origin: Vector) -> Arena {
+pub fn generate(rng: &mut Rng, origin: Vector, cast: Cast) -> Arena {
     let (is_tidy, is_built, has_rules) = (rng.u8(..3) == 0, rng.bool(), rng.bool());
     let (world, surfaces) = (PhysicsWorld::new(), SurfaceMap::new());
     let mut builder = Builder { world, surfaces, approaches: Vec::new(), is_tidy, rng, origin };
@@ -42,14 +44,17 @@ pub fn generate(rng: &mut Rng, origin: Vector) -> Arena {
             4 => builder.ramp(),
             5 => builder.bank(),
             6 => builder.ledge(),
-            7 if has_rules => builder.one_way_deck(),
+            7 if has_rules && cast != Cast::Walk => builder.one_way_deck(),
             9..=11 => builder.shards(),
             12..=14 => builder.rock(),
             _ => builder.block(),
         }
     }
     let count = if is_built { builder.rng.u32(..2) } else { builder.rng.u32(2..6) };
-    let movers = (0..count).map(|_| builder.mover()).collect();
+    if matches!(cast, Cast::Walk | Cast::Calls) {
+        builder.scale_shapes();
+    }
+    let movers = (0..count).filter(|_| cast != Cast::Walk).map(|_| builder.mover()).collect();
     let Builder { world, surfaces, approaches, .. } = builder;
     Arena { world, surfaces: has_rules.then_some(surfaces), movers, approaches }
 }
@@ -65,6 +70,11 @@ impl Arena {
             Some(surfaces) => character.step_with(&mut self.world, surfaces, dt),
             None => character.step(&mut self.world, dt),
         }
+    }
+
+    /// Says whether a `place`, measured from the origin, is within a generated room.
+    pub fn holds(place: Vector) -> bool {
+        place.abs().max_element() < HALF && (0.0..clutter::HEIGHT).contains(&place.y)
     }
 
     /// Says whether `collider` blocks from every side.
@@ -87,12 +97,16 @@ impl Arena {
         );
     }
 
-    /// Says whether any body but the `ignored` ones is within `range` of `point`.
-    pub fn has_body_near(&self, point: Vector, range: f32, ignored: &[RigidBodyHandle]) -> bool {
-        self.world.colliders.iter().any(|(_, collider)| {
-            collider.parent().is_some_and(|body| !ignored.contains(&body))
-                && collider.shape().distance_to_point(collider.position(), point, true) < range
-        })
+    /// Returns the speed of the fastest point of any body within `range` of `point`, if there is one
+    /// besides the `ignored` ones.
+    pub fn fastest_body_near(&self, point: Vector, range: f32, ignored: &[RigidBodyHandle]) -> Option<f32> {
+        let speeds = self.world.colliders.iter().filter_map(|(_, collider)| {
+            let body = &self.world.bodies[collider.parent().filter(|body| !ignored.contains(body))?];
+            let (shape, pose) = (collider.shape(), collider.position());
+            let spin = body.angvel().length() * shape.compute_local_bounding_sphere().radius;
+            (shape.distance_to_point(pose, point, true) < range).then(|| body.linvel().length() + spin)
+        });
+        speeds.reduce(f32::max)
     }
 
     /// Says whether only solid, fixed colliders are within `range` of `point`.
