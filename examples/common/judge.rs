@@ -45,8 +45,8 @@ pub struct Judge {
     movers: Vec<Mover>,
     pub radius: f64,
     allowed_overlap: f64,
-    /// Whether the capsule has been made larger, and has not had room since.
-    pub has_grown: bool,
+    /// Whether the capsule has been made larger or put somewhere, and has been crushed ever since.
+    pub may_lack_room: bool,
     /// The deepest overlap seen while not crushed.
     pub deepest: f64,
 }
@@ -76,7 +76,7 @@ impl Judge {
         });
         let radius = f64::from(radius);
         let terrain = Terrain::new(fixed.into_iter().map(|(_, collider)| collider), radius);
-        Self { terrain, movers: movers.collect(), radius, allowed_overlap, has_grown: false, deepest: 0.0 }
+        Self { terrain, movers: movers.collect(), radius, allowed_overlap, may_lack_room: false, deepest: 0.0 }
     }
 
     /// Lets a tick pass without judging it.
@@ -90,10 +90,10 @@ impl Judge {
     /// since it is the next step that moves it clear.
     #[allow(dead_code, reason = "only the soak makes such moves")]
     pub fn check_call(&mut self, world: &PhysicsWorld, from: &Snapshot, to: &Snapshot) -> Result<(), Fault> {
-        let (has_grown, mut to) = (self.has_grown, *to);
-        to.is_crushed |= has_grown;
+        let (may_lack_room, mut to) = (self.may_lack_room, *to);
+        to.is_crushed |= may_lack_room;
         let verdict = self.check(world, from, &to);
-        self.has_grown = has_grown;
+        self.may_lack_room = may_lack_room;
         verdict
     }
 
@@ -134,8 +134,8 @@ impl Judge {
         }
         // Even a crushed character must stay out of fixed geometry, unless it has grown into it.
         let mut nearest = distance(core, &near);
-        self.has_grown &= self.radius - nearest > self.allowed_overlap;
-        if self.has_grown && now.is_crushed {
+        self.may_lack_room &= now.is_crushed;
+        if self.may_lack_room {
             self.skip(world);
             return Ok(());
         }

@@ -89,11 +89,8 @@ impl<'a> Walker<'a> {
             let movement = &self.config.movement;
             let way = ways.into_iter().find(clears_walls);
             let way = way.filter(|_| movement.locked_axis.is_none()).unwrap_or(asked);
-            // Only ground that goes on for the capsule's whole width is sure to be no ledge.
-            let beyond = if movement.stop_at_ledges { 2.0 * self.radius } else { 0.0 };
-            let far = way + way.normalize() * beyond;
             walk.go(core[0], way, self.margin).is_some()
-                && (far == way || self.walk_from(core, far.length()).go(core[0], far, self.margin).is_some())
+                && !(movement.stop_at_ledges && self.may_be_ledge(core, way))
         };
         if !now.is_on_ground {
             let walk = self.walk_from(core, moved.length());
@@ -132,6 +129,20 @@ impl<'a> Walker<'a> {
         let (core, moved) = (core_of(before), (now.position - before.position).with_y(0.0));
         let walk = self.walk_from(core, f64::from(moved.length()));
         Some(walk.go(core[0], moved.as_dvec3(), -self.margin)?.y)
+    }
+
+    /// Says whether a walk along `way` may lead over a ledge. It does not if it goes on for the
+    /// capsule's width, and then has a floor under its axis.
+    fn may_be_ledge(&self, core: [DVec3; 2], way: DVec3) -> bool {
+        let far = way + way.normalize() * 2.0 * self.radius;
+        let walk = self.walk_from(core, far.length());
+        let has_floor = |end: DVec3| {
+            [0.0, 0.5].iter().all(|back| {
+                let place = end - way.normalize() * (back * self.radius);
+                walk.floor_under(place, 1.5 * self.radius).is_some()
+            })
+        };
+        !walk.go(core[0], far, self.margin).is_some_and(has_floor)
     }
 
     fn walk_from(&self, core: [DVec3; 2], length: f64) -> Walk<'_> {

@@ -30,7 +30,7 @@ pub fn make_several(
                 config.crouch = character.config().crouch.clone();
                 judge.radius = f64::from(config.capsule_radius);
                 character.set_config(config)?;
-                judge.has_grown = true;
+                judge.may_lack_room = true;
             }
             2 => character.apply_sync_state(&character.sync_state())?,
             3 => character.apply_impulse(random_vector(rng, 500.0))?,

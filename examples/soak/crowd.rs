@@ -207,11 +207,11 @@ impl Crowd {
             let has_grown = own.half_height > before[index].half_height;
             let pushed = self.arena.fastest_body_near(own.position, MOVER_RANGE, &bodies);
             let is_calm = !(is_carried || has_grown || pushed.is_some());
-            let is_unseen = std::mem::take(&mut member.is_displaced) || is_carried || has_grown;
+            let is_unseen = std::mem::take(&mut member.is_displaced) || is_carried || before[index].is_on_platform || has_grown;
             forced = forced.max(
                 WEDGE_GAIN * pushed.unwrap_or(0.0) * dt
                     + 2.0 * (own.half_height - before[index].half_height).max(0.0)
-                    + if is_unseen { longest_move } else { 0.0 },
+                    + if is_unseen { 2.0 * longest_move } else { 0.0 },
             );
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }

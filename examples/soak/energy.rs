@@ -1,14 +1,12 @@
 //! An episode of an idle character on loose bodies and joints, in which energy must never grow.
 
-use std::ops::RangeInclusive;
-
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, CurveData, StepOrder};
 
-use crate::contraptions::{self, Contraption};
 use crate::cast::random_pace;
+use crate::contraptions::{self, Contraption};
 use crate::episode::Failure;
 use crate::tally::Tally;
 
@@ -23,14 +21,11 @@ const LASTING_TICKS: usize = 3;
 /// By how much the energy may exceed an earlier peak, as the height in metres by which it would lift
 /// the character. It is a tenth of the energy that the character has when it stands on the floor.
 const ALLOWED_LIFT: f64 = 0.09;
-/// How many ticks before a gain the character is taken away, to see whether Rapier makes the same gain
-/// alone. With fewer, the bodies could still hold a kick from the character that has yet to show.
-const CONTROL_LEADS: RangeInclusive<u64> = 6..=10;
 
 /// Plays `ticks` ticks, on one contraption after another.
 pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<Option<Failure>> {
     for first in (0..ticks).step_by(TRIAL_TICKS as usize) {
-        let (seed, mut trial) = (rng.clone(), Trial::new(rng)?);
+        let mut trial = Trial::new(rng)?;
         for tick in first + 1..=ticks.min(first + TRIAL_TICKS) {
             let (lift, now) = (trial.tick()?, trial.character.snapshot());
             if trace {
@@ -39,10 +34,6 @@ pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<
                     "{tick} {mode:?} at {feet} moving {velocity} on {:?}, {lift:.4} m gained",
                     now.stand_body
                 );
-            }
-            if lift > ALLOWED_LIFT && lift_without_character(&seed, tick - first)? >= lift {
-                tally.spoiled_trials += 1;
-                break;
             }
             (tally.idle_ticks, tally.highest_lift) =
                 (tally.idle_ticks + 1, tally.highest_lift.max(lift));
@@ -56,29 +47,6 @@ pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<
     Ok(None)
 }
 
-/// Replays the trial of `seed` with the character taken away shortly before `tick`, and returns the
-/// greatest lift for which the bodies then make energy by themselves. Rapier can throw a heavy box back
-/// faster than it came, when it lands on a stop with a light plank under it.
-fn lift_without_character(seed: &Rng, tick: u64) -> Result<f64> {
-    let mut most = 0.0_f64;
-    for lead in CONTROL_LEADS.filter(|&lead| lead < tick) {
-        let mut trial = Trial::new(&mut seed.clone())?;
-        (0..tick - lead).try_for_each(|_| trial.tick().map(drop))?;
-        let world = &mut trial.scene.world;
-        trial.character.detach_body(world);
-        let step = |_| {
-            world.step();
-            energy_of_bodies(world)
-        };
-        let energies: Vec<f64> = (0..lead + LASTING_TICKS as u64).map(step).collect();
-        let weight = f64::from(trial.character.config().mass * -world.gravity.y);
-        for ticks in energies.windows(LASTING_TICKS) {
-            most = most.max((lasting(ticks) - energies[0]) / weight);
-        }
-    }
-    Ok(most)
-}
-
 /// Returns the kinetic and potential energy of the dynamic bodies.
 fn energy_of_bodies(world: &PhysicsWorld) -> f64 {
     let dynamic = world.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
@@ -89,25 +57,47 @@ fn energy_of_bodies(world: &PhysicsWorld) -> f64 {
     dynamic.map(energy).sum()
 }
 
-/// Returns the energy that has lasted through all of several `ticks`.
-fn lasting(ticks: &[f64]) -> f64 {
-    ticks.iter().copied().fold(f64::MAX, f64::min)
+/// Follows the energy of a system that nothing drives.
+pub struct Ledger {
+    /// The highest energy in the present window of time, and how much of that window has passed.
+    window: (f64, f32),
+    /// The lowest such peak of any earlier window.
+    lowest_peak: Option<f64>,
+    /// The energy in each of the last ticks, oldest first.
+    recent: [f64; LASTING_TICKS],
+}
+
+impl Ledger {
+    pub fn new() -> Self {
+        Self { window: (f64::MIN, 0.0), lowest_peak: None, recent: [f64::MIN; LASTING_TICKS] }
+    }
+
+    /// Enters the `energy` after a tick of length `dt`, and returns how much has been made so far.
+    pub fn enter(&mut self, energy: f64, dt: f32) -> f64 {
+        self.window = (self.window.0.max(energy), self.window.1 + dt);
+        let lowest_peak = self.lowest_peak.get_or_insert(energy);
+        if self.window.1 > WINDOW {
+            *lowest_peak = lowest_peak.min(std::mem::replace(&mut self.window, (f64::MIN, 0.0)).0);
+        }
+        self.recent.rotate_left(1);
+        self.recent[LASTING_TICKS - 1] = energy;
+        (self.recent.into_iter().fold(f64::MAX, f64::min) - *lowest_peak).max(0.0)
+    }
 }
 
 struct Trial {
     scene: Contraption,
     character: CharacterController,
     order: StepOrder,
+    ledger: Ledger,
+    /// The character's upward speed, as it was last counted.
+    rise: f32,
     /// The character's own energy in the last tick.
     own: Option<f64>,
     /// The work on the character that the fall-off curve has hidden from the ground.
     hidden: f64,
-    /// The highest energy in the present window of time, and how much of that window has passed.
-    window: (f64, f32),
-    /// The lowest such peak of any earlier window.
-    lowest_peak: f64,
-    /// The energy in each of the last ticks, oldest first.
-    recent: [f64; LASTING_TICKS],
+    /// The most energy that one step of the world has made by itself.
+    solver_gain: f64,
 }
 
 impl Trial {
@@ -127,16 +117,8 @@ impl Trial {
         if rng.bool() {
             character.attach_body(&mut scene.world);
         }
-        Ok(Self {
-            scene,
-            character,
-            order,
-            own: None,
-            hidden: 0.0,
-            window: (f64::MIN, 0.0),
-            lowest_peak: f64::MAX,
-            recent: [f64::MIN; LASTING_TICKS],
-        })
+        let ledger = Ledger::new();
+        Ok(Self { scene, character, order, ledger, rise: 0.0, own: None, hidden: 0.0, solver_gain: 0.0 })
     }
 
     /// Plays one tick, and returns the lift for which energy has been made so far. The bodies are
@@ -147,28 +129,28 @@ impl Trial {
         if self.order == StepOrder::BeforeWorld {
             character.step(world, dt)?;
         }
+        // The bodies now hold all the character's impulses, so what the step adds is Rapier's. It
+        // throws a heavy box back faster than it came, when that lands on a light plank on its stop.
+        let before_step = energy_of_bodies(world);
         world.step();
         let of_bodies = energy_of_bodies(world);
+        self.solver_gain = self.solver_gain.max(of_bodies - before_step);
         if self.order == StepOrder::AfterWorld {
             character.step(world, dt)?;
         }
         let (now, mass) = (character.snapshot(), f64::from(character.config().mass));
-        let speed = f64::from(now.linear_velocity.length());
+        // Feet only push, so the mass that ground feels falls freely behind ground that drops faster.
+        // The rest of the rider's speed counts as soon as a body gets it, or the rider keeps it in
+        // the air.
+        let slowest =
+            if now.is_on_ground { self.rise.min(0.0) + world.gravity.y * dt } else { f32::MIN };
+        self.rise = now.linear_velocity.y.max(slowest);
+        let speed = f64::from(now.linear_velocity.with_y(self.rise).length());
         let own = mass * (0.5 * speed * speed + gravity * f64::from(now.position.y));
         // Ground that the fall-off curve shows a share of the character does that share of the work.
         let share = if now.is_on_platform { f64::from(now.counter_scale) } else { 1.0 };
         self.hidden += (1.0 - share) * (own - self.own.replace(own).unwrap_or(own));
-        let energy = of_bodies + own - self.hidden;
-        self.window = (self.window.0.max(energy), self.window.1 + dt);
-        if self.lowest_peak == f64::MAX {
-            self.lowest_peak = energy;
-        }
-        if self.window.1 > WINDOW {
-            self.lowest_peak =
-                self.lowest_peak.min(std::mem::replace(&mut self.window, (f64::MIN, 0.0)).0);
-        }
-        self.recent.rotate_left(1);
-        self.recent[LASTING_TICKS - 1] = energy;
-        Ok(((lasting(&self.recent) - self.lowest_peak) / (mass * gravity)).clamp(0.0, f64::MAX))
+        let made = self.ledger.enter(of_bodies + own - self.hidden, dt);
+        Ok((made - self.solver_gain).max(0.0) / (mass * gravity))
     }
 }

@@ -165,7 +165,8 @@ impl<'a> Episode<'a> {
 
     fn spawn(&mut self) -> Result<()> {
         let Self { set, character, rng, .. } = self;
-        self.player.walk = None;
+        // With a locked axis, a character that starts turned by its gravity may have no way out.
+        (self.player.walk, set.judge.may_lack_room) = (None, character.config().movement.locked_axis.is_some());
         if let Some((floors, _)) = &set.floors {
             return floors.place(character, &set.arena.world, rng);
         }

@@ -30,8 +30,6 @@ pub struct Tally {
     pub idle_ticks: u64,
     /// The most energy that was made, as the height by which it would lift the character.
     pub highest_lift: f64,
-    /// The idle trials that ended early, since the bodies made energy with no character on them.
-    pub spoiled_trials: u64,
 }
 
 impl Tally {
@@ -81,15 +79,14 @@ impl fmt::Display for Tally {
         write!(
             f,
             "\n{} more ticks of crowds: of their {} steps, {} ended against another character and {} on one, and {} were judged\n\
-             {} more ticks idle on loose bodies: the most energy made would lift the character by {:.0} mm; {} trials ended when Rapier made energy by itself",
+             {} more ticks idle on loose bodies: the most energy made would lift the character by {:.0} mm",
             self.crowd_ticks,
             self.crowd_steps,
             self.meetings,
             self.stacked,
             self.judged_steps,
             self.idle_ticks,
-            self.highest_lift * 1e3,
-            self.spoiled_trials
+            self.highest_lift * 1e3
         )
     }
 }

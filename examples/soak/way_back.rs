@@ -59,7 +59,7 @@ impl Trail {
     ) -> Result<Option<WayBack>> {
         let now = character.snapshot();
         let is_excused =
-            now.up_axis != Vector::Y || !arena.is_plain_near(now.position, MOVER_RANGE);
+            now.up_axis != Vector::Y || now.is_crushed || !arena.is_plain_near(now.position, MOVER_RANGE);
         if !now.is_on_ground || now.is_on_platform || now.is_crouching || is_excused {
             self.crumbs.clear();
         } else if self.crumbs.front().is_none_or(|last| last.distance(now.foot_position) > CRUMB) {

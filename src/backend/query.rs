@@ -25,6 +25,9 @@ pub(crate) struct QueryContext<'a> {
     /// A body counts as teleported if it moves farther in one tick than both this distance and what
     /// `max_mover_speed` allows.
     pub teleport_distance: f32,
+    /// Whether the character was crushed in its last tick. Whatever it overlaps has then come over
+    /// it, and it is on the right side of everything.
+    pub was_crushed: bool,
 }
 
 impl QueryContext<'_> {

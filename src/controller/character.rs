@@ -133,7 +133,7 @@ impl CharacterController {
         (modifiers.water_level, modifiers.water_shift) =
             (modifiers.shifted_water_level(up), Vector::ZERO);
         let world = &world.with_unseen_shift(modifiers.unseen_shift.take());
-        let query = &tuning.query_context(&state.setup, world, surfaces);
+        let query = &tuning.query_context(state, world, surfaces);
         tick::run(tuning, state, Some(modifiers), report, query, meshes, dt);
         Ok(true)
     }
@@ -141,7 +141,7 @@ impl CharacterController {
     #[inline(always)]
     fn tick_unless_asleep(&mut self, world: &WorldView, surfaces: Option<&dyn Surfaces>, dt: f32) {
         let Self { tuning, state, report, sleep, meshes, .. } = self;
-        let query = tuning.query_context(&state.setup, world, surfaces);
+        let query = tuning.query_context(state, world, surfaces);
         if sleep.continues(state, &query, tuning.config.movement.lock_facing, dt) {
             return;
         }

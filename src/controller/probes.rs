@@ -143,7 +143,7 @@ impl CharacterController {
         let still = IntegrationParameters { dt: 0.0, ..*view.params };
         let shift = self.modifiers.active().and_then(|modifiers| modifiers.unseen_shift);
         let view = view.with_params(&still).with_unseen_shift(shift);
-        let query = self.tuning.query_context(&self.state.setup, &view, world.surface_rules());
+        let query = self.tuning.query_context(&self.state, &view, world.surface_rules());
         let own_body = self.body_in(&view).map(|claim| claim.body);
         work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query })
     }

@@ -1,6 +1,6 @@
 //! The config, and what is worked out from it for the folders that do not read configs.
 
-use super::state::{Posture, Setup};
+use super::state::{Posture, State};
 use crate::backend::{QueryContext, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::BakedCurve;
@@ -41,11 +41,11 @@ impl Tuning {
         self.capsule.posed(posture.up, posture.half_height(&self.config))
     }
 
-    /// Returns the context in which a character with this tuning and `setup` reads `world`.
+    /// Returns the context in which a character with this tuning and state reads `world`.
     #[inline]
     pub fn query_context<'a>(
         &self,
-        setup: &Setup,
+        State { setup, is_crushed, .. }: &State,
         world: &'a WorldView,
         surfaces: Option<&'a dyn Surfaces>,
     ) -> QueryContext<'a> {
@@ -59,6 +59,7 @@ impl Tuning {
             stands_on_heads: self.config.characters.stand_on,
             max_mover_speed: self.config.platform.max_mover_speed,
             teleport_distance: self.config.platform.teleport_distance,
+            was_crushed: *is_crushed,
         }
     }
 }

@@ -11,6 +11,7 @@ use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::Plane;
+use crate::math::Bound;
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
 const MAX_TRIALS: usize = 2048;
@@ -38,7 +39,9 @@ pub(super) fn find_free_place(
         search.best
     };
     if !may_cross {
-        return search(near, MAX_WEDGE_GAIN * depth, None);
+        // Any surface on a shorter way would be nearer to one of its ends than that end has room for.
+        let uncrossed = 2.0 * capsule.padded_radius - depth;
+        return search(near, uncrossed.at_most(MAX_WEDGE_GAIN * depth), None);
     }
     let mut ranges = (1..=MAX_DOUBLINGS).map(|power| capsule.padded_radius * (1 << power) as f32);
     let nearest = ranges.find_map(|within| search(near, within, None))?;

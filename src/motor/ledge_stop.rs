@@ -20,8 +20,6 @@ const MAX_OVERHANG: f32 = 0.05;
 /// They reach across any gap that the capsule does not fall into.
 const LOOK_STRIDE: f32 = 0.4;
 const LOOK_AHEAD: usize = 8;
-/// By how much the cosine of the contact under a stopped capsule may be past the slope limit.
-const LIMIT_MARGIN: f32 = 0.02;
 /// The most times that a move is cut back and tried again. A corner between a drop and a wall needs
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
@@ -30,13 +28,15 @@ const MAX_TRIES: usize = 5;
 pub(crate) struct LedgeGuard {
     /// The velocity that the character has from a blow. It goes over a drop that this leads to.
     thrown: Vector,
+    /// Whether the ground that the tick starts on can be walked on, by this tick's up axis.
+    was_level: bool,
     /// The level direction to the last drop that has stopped a stride.
     pub ledge: Option<Vector>,
 }
 
 impl LedgeGuard {
-    pub fn new(thrown: Vector) -> Self {
-        Self { thrown, ledge: None }
+    pub fn new(thrown: Vector, was_level: bool) -> Self {
+        Self { thrown, was_level, ledge: None }
     }
 
     /// Does what [`stride`] does, less the part of `displacement` that would lead over a drop.
@@ -72,15 +72,16 @@ impl LedgeGuard {
                 return walked;
             };
             self.ledge = Some(outward);
-            displacement -= shear_onto_plane(outward, start.normal, up) * (excess + tolerance);
+            // Past the two edges of a corner, the edge is curved, and each cut would leave half.
+            let cut = if tries < 2 { excess } else { 2.0 * excess };
+            displacement -= shear_onto_plane(outward, start.normal, up) * (cut + tolerance);
         }
         self.ledge = Some(heading);
         let mut stood = stride(motor, start, Vector::ZERO);
-        // At the very limit of an edge, rounding would decide whether it is still ground.
+        // Whatever bore the capsule still does, unless it has been tipped since.
         if stood.ground.is_none()
             && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
-            && (edge.top.is_some()
-                || motor.near.capsule().is_walkable(edge.normal + up * LIMIT_MARGIN))
+            && (edge.top.is_some() || (self.was_level && motor.near.tipping_of(edge.collider) == 0.0))
         {
             stood.ground = Some(edge.as_ground(start.normal));
         }

@@ -102,8 +102,10 @@ fn sweep_until_clear(
 fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
     let Capsule { radius, padded_radius, slop, tolerance, .. } = *near.capsule();
     let (collider, is_buried) = (near.collider(hit.plane.collider), hit.distance < tolerance);
-    // The ground that was stood on may have been raised to the head.
-    let may_cross = is_buried || near.viewpoint.ground == Some(collider.handle);
+    // Only a tick can start on the wrong side of something. Its ground may have been raised.
+    let may_cross = matches!(from, Start::TickStart)
+        && !near.query().was_crushed
+        && (is_buried || near.viewpoint.ground == Some(collider.handle));
     let is_embedded = match collider.kind {
         ColliderKind::Fixed => hit.distance < radius - slop,
         kind => kind == ColliderKind::Mover && is_buried,

@@ -15,7 +15,7 @@ use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -142,9 +142,8 @@ pub(super) fn step_ground(
 /// that rolls: its flank would keep lifting the character, whose weight would keep it rolling.
 fn may_bear(near: &Surroundings, edge: &Edge) -> bool {
     let (collider, world) = (near.collider(edge.collider), near.query().world);
-    let roll = reject(collider.motion.velocity.angular.into(), near.capsule().up);
     let is_rolling = edge.top.is_none()
-        && roll.length_squared() > ROLLING_SPEED * ROLLING_SPEED
+        && near.tipping_of(edge.collider) > ROLLING_SPEED
         && world.dynamic_body(collider.body).is_some();
     collider.kind != ColliderKind::Character && !is_rolling
 }

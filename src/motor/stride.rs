@@ -7,7 +7,6 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::footing::{Footing, Stride, find_footing};
-use super::step_edge::Edge;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::turn_aside::turn_aside;
@@ -67,13 +66,9 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
         let footing =
             if is_walled { Footing::default() } else { find_footing(near, stride, place) };
         has_kerb |= footing.has_kerb;
-        // A slope that the capsule only comes down on is not in the way of its move.
-        let is_below = |slope: &Edge| {
-            (slope.base - place).dot(up) < 0.0
-                && (from - slope.base).dot(slope.normal) > capsule.slop
-        };
-        if footing.slope.as_ref().is_some_and(is_below)
-            && let Some(ground) = brush(near, stride, &footing, place)
+        let brushed = |near: &mut Surroundings| brush(near, stride, &footing, place);
+        if comes_down_on_slope(&capsule, stride, &footing, place)
+            && let Some(ground) = brushed(near)
         {
             return (Ending::Brushing(ground), has_kerb);
         }
@@ -83,16 +78,23 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
             normal: ground.normal,
             piece: Some((ground.collider, ground.part)),
         });
-        // With no floor, the far side of a crease shows a little way into the slope that was met.
-        let sunk = |slope: &Edge| {
-            place + up * ((slope.base - place).dot(up) - stride.along.length()).at_most(0.0)
-        };
-        let base = floor.map(|floor| floor.base).or(footing.slope.as_ref().map(sunk));
-        let (base, tread) = (base.unwrap_or(place), floor.unwrap_or(unchanged));
-        let ground = footing.ground.map(|(ground, _)| ground);
+        // The far side of a crease shows a little way into the slope that was met.
+        let sunk = footing.slope.map(|slope| {
+            let depth = stride.along.length().at_least(capsule.slop);
+            place + up * ((slope.base - place).dot(up) - depth).at_most(0.0)
+        });
+        let is_over_floor = |base: &Vector| floor.is_none_or(|it| (base - it.base).dot(up) > 0.0);
+        let bases = sunk.filter(is_over_floor).into_iter().chain(floor.map(|floor| floor.base));
+        let (mut base, mut wall) = (place, at_place);
+        for next in bases {
+            let is_at_place = next.distance_squared(place) < tolerance * tolerance;
+            (base, wall) = (next, if is_at_place { at_place } else { deepest_wall(near, from, next) });
+            if wall.is_some() {
+                break;
+            }
+        }
+        let (tread, ground) = (floor.unwrap_or(unchanged), footing.ground.map(|it| it.0));
         measure_again(near, walls, [from, base], tread);
-        let is_at_place = base.distance_squared(place) < tolerance * tolerance;
-        let wall = if is_at_place { at_place } else { deepest_wall(near, from, base) };
         let count = walls.len();
         if let Some((wall, _)) = wall
             && add_wall(walls, wall, tread, up).is_none()
@@ -119,9 +121,12 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
                 best = Ending::Ground(ground);
             }
             None if (is_settled && walls.len() == count) || is_over_drop => {
-                let ending = brush(near, stride, &footing, place).map(Ending::Brushing);
+                let ending = brushed(near).map(Ending::Brushing);
                 let ending = ending.or(at_place.is_none().then_some(Ending::Air));
                 return (ending.unwrap_or(best), has_kerb);
+            }
+            None if matches!(best, Ending::Blocked) && (place - from).dot(stride.along) > 0.0 => {
+                best = brushed(near).map_or(best, Ending::Brushing);
             }
             _ => {}
         }
@@ -131,6 +136,16 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
         place = next.unwrap_or(from);
     }
     (best, has_kerb)
+}
+
+/// Says whether the capsule only comes down on the slope of `footing`, which is then not in the way
+/// of its move. A slope that it already touches turns it aside, unless that would hold it back.
+fn comes_down_on_slope(capsule: &Capsule, stride: &Stride, footing: &Footing, place: Vector) -> bool {
+    let (Some(slope), Some((_, tangent))) = (footing.slope, footing.ground) else { return false };
+    let holds_back = Tread::across(slope.normal, tangent, capsule.up).dot(stride.along) < 0.0
+        && slope.normal.dot(stride.along) > 0.0;
+    (slope.base - place).dot(capsule.up) < 0.0
+        && (holds_back || (stride.from - slope.base).dot(slope.normal) > capsule.slop)
 }
 
 /// Returns a steep slope as ground if real ground is near below. The slope holds the capsule for the

@@ -10,7 +10,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{MeshCache, QueryContext, name_part};
 use crate::geometry::{Bounds, PartIndex, Piece};
-use crate::math::{Bound, to_f64};
+use crate::math::{Bound, reject, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
@@ -89,6 +89,11 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn to_world(&self, point: Vector) -> DVec3 {
         self.viewpoint.to_world(point)
+    }
+
+    /// Returns how fast the collider with this `index` turns about a level axis, in radians a second.
+    pub(super) fn tipping_of(&self, index: usize) -> f32 {
+        reject(self.collider(index).motion.velocity.angular.into(), self.capsule().up).length()
     }
 
     /// Returns the collider that a contact or a piece names by its `index`.

@@ -122,9 +122,11 @@ fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector)
     let mut walls = Walls::new();
     let ending = take_stride(&mut motor.near, &stride, &mut walls);
     let is_over = |length: f32| own == along && own.length() > length * capsule.padded_radius;
+    let is_own_rim =
+        |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < capsule.skin;
     let is_in_doubt = match &ending {
-        Ending::Air | Ending::Brushing(_) if is_over(SURE_FOOTED_STRIDE) => true,
-        Ending::Air => false,
+        Ending::Air => is_over(SURE_FOOTED_STRIDE),
+        Ending::Brushing(edge) if is_own_rim(edge) && is_over(SURE_FOOTED_STRIDE) => true,
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             is_over(MIN_STRIDE) && is_shortcut(&mut motor.near, &stride, ground)
         }

@@ -39,7 +39,7 @@ impl CharacterController {
         moment: &Moment,
         body_of: &impl Fn(u64) -> Result<RigidBodyHandle, Error>,
     ) -> Check {
-        let query = &self.tuning.query_context(&self.state.setup, &moment.world, moment.surfaces);
+        let query = &self.tuning.query_context(&self.state, &moment.world, moment.surfaces);
         let frame = packed.frame.map(body_of).transpose().named("frame")?;
         let pose = frame.map_or(Ok(Pose::IDENTITY), |body| {
             let missing = || invalid(&body, &"a body in the world, at a finite pose");
