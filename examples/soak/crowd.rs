@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use glamx::DVec3;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, MovementInput, Snapshot, StepOrder, step_all, step_all_with};
 
@@ -10,6 +9,7 @@ use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_config, random_pace};
 use crate::episode::Failure;
 use crate::judge::Judge;
+use crate::overlaps::{self, PRESSED_GAP, Step, apart};
 use crate::player::Player;
 use crate::tally::Tally;
 use crate::way_back::MOVER_RANGE;
@@ -17,11 +17,6 @@ use crate::way_back::MOVER_RANGE;
 /// How long after a mover or a loose body was near a character it may still be pressed by others, in
 /// seconds.
 const RECOVERY_TIME: f32 = 1.0;
-/// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
-/// skin.
-const PRESSED_GAP: f64 = 0.014;
-/// How much farther than a body travels it can push a character, by a face that meets it at a slant.
-const WEDGE_GAIN: f32 = 3.0;
 /// How long the crowd keeps to one plan, in seconds.
 const PLAN_TIME: f32 = 4.0;
 
@@ -110,7 +105,7 @@ impl Crowd {
                 judge,
                 role: Role::Idle,
                 undisturbed: 0.0,
-                is_displaced: false,
+                is_displaced: true,
             });
             characters.push(CharacterController::new(config, origin)?);
         }
@@ -189,8 +184,7 @@ impl Crowd {
     ) -> Option<String> {
         let dt = self.arena.world.integration_parameters.dt;
         let bodies: Vec<_> = self.characters.iter().filter_map(CharacterController::body).collect();
-        let moves = before.iter().zip(now).map(|(was, now)| was.position.distance(now.position));
-        let (longest_move, mut forced) = (moves.fold(0.0, f32::max), 0.0_f32);
+        let mut steps = Vec::new();
         for (index, member) in self.members.iter_mut().enumerate() {
             if let Err(fault) = member.judge.check(&self.arena.world, &before[index], &now[index]) {
                 return Some(format!("character {index}: {fault}, at {}", now[index].position));
@@ -207,29 +201,23 @@ impl Crowd {
             let has_grown = own.half_height > before[index].half_height;
             let pushed = self.arena.fastest_body_near(own.position, MOVER_RANGE, &bodies);
             let is_calm = !(is_carried || has_grown || pushed.is_some());
-            let is_unseen = std::mem::take(&mut member.is_displaced) || is_carried || before[index].is_on_platform || has_grown;
-            forced = forced.max(
-                WEDGE_GAIN * pushed.unwrap_or(0.0) * dt
-                    + 2.0 * (own.half_height - before[index].half_height).max(0.0)
-                    + if is_unseen { 2.0 * longest_move } else { 0.0 },
-            );
+            steps.push(Step {
+                before: before[index],
+                now: *own,
+                radius: self.characters[index].config().capsule_radius,
+                body_speed: pushed.unwrap_or(0.0),
+                is_displaced: std::mem::take(&mut member.is_displaced),
+                stands_on_heads: stands_on,
+            });
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }
-        let [was, is] = [before, now].map(|at| self.deepest_overlap(at));
-        if is > was + f64::from(forced) + self.margin {
-            return Some(format!(
-                "an overlap grows from {was:.4} to {is:.4} m, of which {forced:.4} m is forced"
-            ));
+        if let Some(fault) = overlaps::judge(&steps, dt, self.margin) {
+            return Some(fault);
         }
         self.spread_disturbances(now);
         let mut judged = (0..now.len()).filter(|&index| self.is_left_alone(now, index));
         tally.judged_steps += judged.clone().count() as u64;
         judged.find_map(|index| self.judge_among_others(index, before, now))
-    }
-
-    fn deepest_overlap(&self, at: &[Snapshot]) -> f64 {
-        let pairs = (0..at.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
-        pairs.map(|pair| -self.gap(at, pair)).fold(0.0, f64::max)
     }
 
     /// Passes each disturbance on to the characters near it that are pressed together. It lasts for
@@ -297,11 +285,4 @@ impl Crowd {
         (stands_firm && is_shoved && shift.length() > self.margin)
             .then(|| format!("idle character {index} is shoved by {:.1} mm", 1e3 * shift.length()))
     }
-}
-
-/// Returns the shortest vector to the axis of `one` capsule from that of the `other`.
-fn apart(one: &Snapshot, other: &Snapshot) -> DVec3 {
-    let centers = one.position.as_dvec3() - other.position.as_dvec3();
-    let height = centers.y.abs() - f64::from(one.half_height + other.half_height);
-    centers.with_y(height.max(0.0).copysign(centers.y))
 }

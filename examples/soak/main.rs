@@ -14,6 +14,7 @@ mod exit;
 mod files;
 #[path = "../common/judge.rs"]
 mod judge;
+mod overlaps;
 mod own_moves;
 mod player;
 mod progress;

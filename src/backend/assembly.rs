@@ -148,6 +148,11 @@ impl Assembly {
         Some((self.links[0].response, self.links[0].bias))
     }
 
+    /// Says whether any body of the tree only rests on another.
+    pub fn has_resting_body(&self) -> bool {
+        self.links.iter().any(|link| matches!(link.coupling.kind, CouplingKind::Resting { .. }))
+    }
+
     /// Gives each body its share of an impulse `wrench` on the root.
     pub fn apply(&mut self, world: &mut WorldSets, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
         self.distribute(wrench);

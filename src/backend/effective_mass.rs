@@ -30,6 +30,8 @@ pub(crate) struct ImpulsePoint {
     pub is_sleeping: bool,
     /// Whether a joint holds the body, so that it cannot be flung away.
     pub is_jointed: bool,
+    /// Whether the response includes a heavier body that rests on this one.
+    pub is_laden: bool,
 }
 
 impl ImpulsePoint {
@@ -68,6 +70,7 @@ impl ImpulsePoint {
             response,
             is_sleeping: rigid.is_sleeping(),
             is_jointed,
+            is_laden: spread.is_some() && buffers.assembly.has_resting_body(),
         })
     }
 

@@ -47,7 +47,8 @@ pub(super) fn turn_aside(
 /// Returns the line of a `wall`, moved back if the wall is a slope that would push too fast.
 fn limit_push(capsule: &Capsule, stride: &Stride, Wall { contact, line, .. }: &Wall) -> Plane {
     let own = line.normal.dot(stride.along).at_least(0.0);
-    let most = line.normal.dot(stride.from) + own + MAX_EASING * stride.along.length();
+    let length = stride.along.length();
+    let most = line.normal.dot(stride.from) + (own + MAX_EASING * length).at_most(length);
     let is_slope = contact.normal().dot(capsule.up) > SHEER_COS;
     Plane { offset: if is_slope { line.offset.at_most(most) } else { line.offset }, ..*line }
 }

@@ -117,6 +117,11 @@ impl LoadImpulse {
             load.rebound += rise - load.velocity.dot(up);
             load.rebound = load.rebound.clamp(-max_change, max_change);
         }
+        // The rebound of a bare plank would throw a heavy box that has just come down on it.
+        if ground.is_laden {
+            let pressed = ground.inverse_mass(up) * weight.mass * self.gravity_step.length();
+            load.rebound = load.rebound.at_most(pressed);
+        }
         let mut carrier = self.carrier(&ground, ground.velocity, weight.mass);
         let lag = carrier.velocity + up * load.rebound - falling;
         if self.slip.is_some() {

@@ -1,0 +1,83 @@
+//! The judge of overlaps between characters. Steering must never deepen one, so in any tick an
+//! overlap may grow only by as much as the two characters are moved against their will.
+
+use glamx::DVec3;
+use sealegs::Snapshot;
+
+use crate::way_back::MOVER_RANGE;
+
+/// How much farther than a body travels it can push a character, by a face that meets it at a slant.
+const WEDGE_GAIN: f32 = 3.0;
+/// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
+/// skin.
+pub const PRESSED_GAP: f64 = 0.014;
+
+/// One character's tick.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub before: Snapshot,
+    pub now: Snapshot,
+    pub radius: f32,
+    /// The speed of the fastest body that is near it, apart from characters.
+    pub body_speed: f32,
+    /// Whether it has just been thrown or teleported. The others learn of that a tick late.
+    pub is_displaced: bool,
+    pub stands_on_heads: bool,
+}
+
+impl Step {
+    fn travel(&self) -> f32 {
+        self.before.position.distance(self.now.position)
+    }
+
+    /// Returns how deep the bare capsules of two characters overlap, before and after their tick.
+    pub fn overlaps(&self, other: &Self) -> [f64; 2] {
+        [(&self.before, &other.before), (&self.now, &other.now)]
+            .map(|(one, two)| f64::from(self.radius + other.radius) - apart(one, two).length())
+    }
+}
+
+/// Returns the shortest vector to the axis of `one` capsule from that of the `other`.
+pub fn apart(one: &Snapshot, other: &Snapshot) -> DVec3 {
+    let centers = one.position.as_dvec3() - other.position.as_dvec3();
+    let height = centers.y.abs() - f64::from(one.half_height + other.half_height);
+    centers.with_y(height.max(0.0).copysign(centers.y))
+}
+
+/// Returns what is wrong with the first pair whose overlap has grown by over `margin` more than it
+/// was forced to, in a tick of length `dt`.
+pub fn judge(steps: &[Step], dt: f32, margin: f64) -> Option<String> {
+    let mut pairs = (0..steps.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
+    pairs.find_map(|[one, other]| {
+        let [was, is] = steps[one].overlaps(&steps[other]).map(|depth| depth.max(0.0));
+        (is > was + margin).then_some(())?;
+        let forced = forced_move(steps, [one, other], dt) + forced_move(steps, [other, one], dt);
+        (is > was + f64::from(forced) + margin).then(|| {
+            format!(
+                "the overlap of {one} and {other} grows from {was:.4} to {is:.4} m, of which \
+                 {forced:.4} m is forced"
+            )
+        })
+    })
+}
+
+/// Returns how far one character may have been moved into an `other` without that one foreseeing it.
+fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
+    let (own @ Step { before, now, .. }, met) = (&steps[index], &steps[other]);
+    let growth = 2.0 * (now.half_height - before.half_height).max(0.0);
+    // A head is ground, which moves as it likes, and a crushed character leaves its crusher at once.
+    let is_stacked = steps.iter().any(|rider| {
+        let reach = rider.now.position - now.position;
+        (rider.stands_on_heads || own.stands_on_heads)
+            && reach.y.abs() > now.half_height
+            && reach.length() < MOVER_RANGE + 2.0 * now.half_height
+    });
+    if own.is_displaced || met.is_displaced || before.is_crushed || is_stacked {
+        return growth + own.travel();
+    }
+    let carry = before.platform_velocity.length().max(now.platform_velocity.length());
+    let mut thirds = (0..steps.len()).filter(|&third| third != index && third != other);
+    let is_pushed = thirds.any(|third| own.overlaps(&steps[third])[0] > -PRESSED_GAP);
+    let forced = if is_pushed { f32::MAX } else { (WEDGE_GAIN * own.body_speed + carry) * dt };
+    growth + forced.min(own.travel())
+}
