@@ -76,7 +76,14 @@ impl Judge {
         });
         let radius = f64::from(radius);
         let terrain = Terrain::new(fixed.into_iter().map(|(_, collider)| collider), radius);
-        Self { terrain, movers: movers.collect(), radius, allowed_overlap, may_lack_room: false, deepest: 0.0 }
+        Self {
+            terrain,
+            movers: movers.collect(),
+            radius,
+            allowed_overlap,
+            may_lack_room: false,
+            deepest: 0.0,
+        }
     }
 
     /// Lets a tick pass without judging it.
@@ -89,7 +96,12 @@ impl Judge {
     /// Judges a move that is made between two ticks. A capsule that has grown may still overlap,
     /// since it is the next step that moves it clear.
     #[allow(dead_code, reason = "only the soak makes such moves")]
-    pub fn check_call(&mut self, world: &PhysicsWorld, from: &Snapshot, to: &Snapshot) -> Result<(), Fault> {
+    pub fn check_call(
+        &mut self,
+        world: &PhysicsWorld,
+        from: &Snapshot,
+        to: &Snapshot,
+    ) -> Result<(), Fault> {
         let (may_lack_room, mut to) = (self.may_lack_room, *to);
         to.is_crushed |= may_lack_room;
         let verdict = self.check(world, from, &to);

@@ -86,7 +86,8 @@ pub fn run(
 
 impl Crowd {
     fn new(rng: &mut Rng, origin: Vector, margin: f64) -> Result<Self> {
-        let (mut arena, (dt, order)) = (arena::generate(rng, origin, Cast::Crowd), random_pace(rng));
+        let (mut arena, (dt, order)) =
+            (arena::generate(rng, origin, Cast::Crowd), random_pace(rng));
         arena.world.integration_parameters.dt = dt;
         arena.world.step();
         let (mut characters, mut members) = (Vec::new(), Vec::new());
@@ -208,6 +209,7 @@ impl Crowd {
                 body_speed: pushed.unwrap_or(0.0),
                 is_displaced: std::mem::take(&mut member.is_displaced),
                 stands_on_heads: stands_on,
+                body: self.characters[index].body(),
             });
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }

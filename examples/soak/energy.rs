@@ -118,7 +118,16 @@ impl Trial {
             character.attach_body(&mut scene.world);
         }
         let ledger = Ledger::new();
-        Ok(Self { scene, character, order, ledger, rise: 0.0, own: None, hidden: 0.0, solver_gain: 0.0 })
+        Ok(Self {
+            scene,
+            character,
+            order,
+            ledger,
+            rise: 0.0,
+            own: None,
+            hidden: 0.0,
+            solver_gain: 0.0,
+        })
     }
 
     /// Plays one tick, and returns the lift for which energy has been made so far. The bodies are

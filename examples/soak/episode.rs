@@ -10,9 +10,9 @@ use crate::cast::{Cast, random_pace};
 use crate::files::Level;
 use crate::judge::Judge;
 use crate::player::Player;
+use crate::progress::Progress;
 use crate::spawn::Floors;
 use crate::tally::Tally;
-use crate::progress::Progress;
 use crate::twins::{Likeness, Twin, Twins, Walk};
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 use crate::{calls, crowd, energy};
@@ -136,7 +136,13 @@ struct Episode<'a> {
 }
 
 impl<'a> Episode<'a> {
-    fn new(set: &'a mut Set, cast: Cast, origin: Vector, margin: f64, mut rng: Rng) -> Result<Self> {
+    fn new(
+        set: &'a mut Set,
+        cast: Cast,
+        origin: Vector,
+        margin: f64,
+        mut rng: Rng,
+    ) -> Result<Self> {
         let (config, makes_own_moves) = cast.character(&mut rng);
         let mut character = CharacterController::new(config, origin)?;
         let (dt, order) = random_pace(&mut rng);
@@ -166,7 +172,8 @@ impl<'a> Episode<'a> {
     fn spawn(&mut self) -> Result<()> {
         let Self { set, character, rng, .. } = self;
         // With a locked axis, a character that starts turned by its gravity may have no way out.
-        (self.player.walk, set.judge.may_lack_room) = (None, character.config().movement.locked_axis.is_some());
+        (self.player.walk, set.judge.may_lack_room) =
+            (None, character.config().movement.locked_axis.is_some());
         if let Some((floors, _)) = &set.floors {
             return floors.place(character, &set.arena.world, rng);
         }
@@ -189,7 +196,8 @@ impl<'a> Episode<'a> {
         if self.player.play(&mut self.character, &self.set.arena, &mut self.rng)? {
             self.trail.clear();
         }
-        if self.cast == Cast::Walk && self.rng.u32(..TWIN_INTERVAL) == 0
+        if self.cast == Cast::Walk
+            && self.rng.u32(..TWIN_INTERVAL) == 0
             && let Some(fault) = self.judge_twins(tally)?
         {
             return Ok(Some(fault));
@@ -218,7 +226,8 @@ impl<'a> Episode<'a> {
         let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
         let fault = fault.or(stuck).or(self.judge_hold(&now));
         let fault = fault.or(self.judge_progress(&before, &now, tally));
-        let makes_calls = self.cast == Cast::Calls || (self.player.makes_own_moves && !now.is_crushed);
+        let makes_calls =
+            self.cast == Cast::Calls || (self.player.makes_own_moves && !now.is_crushed);
         if fault.is_some() || !makes_calls || self.rng.u8(..50) != 0 {
             return Ok(fault);
         }
@@ -281,7 +290,8 @@ impl<'a> Episode<'a> {
     /// Compares the present walk, made afresh from here, with its three twins.
     fn judge_twins(&mut self, tally: &mut Tally) -> Result<Option<String>> {
         let (now, dt) = (self.character.snapshot(), self.dt());
-        let Some(velocity) = self.player.walk.filter(|_| now.is_on_ground && !now.is_crouching) else {
+        let Some(velocity) = self.player.walk.filter(|_| now.is_on_ground && !now.is_crouching)
+        else {
             return Ok(None);
         };
         let twins = match &mut self.set.twins {
@@ -291,7 +301,9 @@ impl<'a> Episode<'a> {
         let (config, start) = (self.character.config().clone(), now.position - self.origin);
         let first = Walk { config, start, velocity, dt };
         let paced = first.at_random_pace(&mut self.rng);
-        for (twin, second) in [(Twin::Mirrored, &first), (Twin::Recut, &first), (Twin::Paced, &paced)] {
+        for (twin, second) in
+            [(Twin::Mirrored, &first), (Twin::Recut, &first), (Twin::Paced, &paced)]
+        {
             tally.twins += 1;
             match twins.compare(&first, second, twin)? {
                 Likeness::Same => {}

@@ -38,7 +38,7 @@ use episode::{EPISODE_TICKS, Stage};
 use tally::Tally;
 
 /// Failures printed in full. The rest are only counted.
-const MOST_PRINTED: u64 = 100;
+const MOST_PRINTED: u64 = 12;
 
 /// Soaks the controller in generated closed levels with movers, or in a level of your own.
 #[derive(Parser)]

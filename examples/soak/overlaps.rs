@@ -3,11 +3,12 @@
 
 use glamx::DVec3;
 use sealegs::Snapshot;
+use sealegs::rapier3d::prelude::RigidBodyHandle;
 
 use crate::way_back::MOVER_RANGE;
 
-/// How much farther than a body travels it can push a character, by a face that meets it at a slant.
-const WEDGE_GAIN: f32 = 3.0;
+/// How much farther than a body travels it can push a character. A sharper wedge than this crushes.
+const WEDGE_GAIN: f32 = 5.0;
 /// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
 /// skin.
 pub const PRESSED_GAP: f64 = 0.014;
@@ -23,6 +24,7 @@ pub struct Step {
     /// Whether it has just been thrown or teleported. The others learn of that a tick late.
     pub is_displaced: bool,
     pub stands_on_heads: bool,
+    pub body: Option<RigidBodyHandle>,
 }
 
 impl Step {
@@ -68,9 +70,10 @@ fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
     // A head is ground, which moves as it likes, and a crushed character leaves its crusher at once.
     let is_stacked = steps.iter().any(|rider| {
         let reach = rider.now.position - now.position;
-        (rider.stands_on_heads || own.stands_on_heads)
-            && reach.y.abs() > now.half_height
-            && reach.length() < MOVER_RANGE + 2.0 * now.half_height
+        let is_near_head =
+            reach.y.abs() > now.half_height && reach.length() < MOVER_RANGE + 2.0 * now.half_height;
+        (is_near_head && (rider.stands_on_heads || own.stands_on_heads))
+            || [before, now].iter().any(|at| at.stand_body == rider.body)
     });
     if own.is_displaced || met.is_displaced || before.is_crushed || is_stacked {
         return growth + own.travel();

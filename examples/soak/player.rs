@@ -36,7 +36,16 @@ impl Player {
     pub fn new(turns_gravity: bool, makes_own_moves: bool) -> Self {
         let (hold, gravity, walk) = (0.0, None, None);
         let (is_in_own_move, holds_grab) = (false, false);
-        Self { hold, mostly_walks: false, turns_gravity, makes_own_moves, is_in_own_move, gravity, walk, holds_grab }
+        Self {
+            hold,
+            mostly_walks: false,
+            turns_gravity,
+            makes_own_moves,
+            is_in_own_move,
+            gravity,
+            walk,
+            holds_grab,
+        }
     }
 
     /// Says whether the input will change in a tick of length `dt`.
@@ -54,7 +63,8 @@ impl Player {
     ) -> Result<bool> {
         self.hold -= arena.world.integration_parameters.dt;
         // A walker that has landed from a fall sets out again at once.
-        let has_landed = self.mostly_walks && self.walk.is_none() && character.snapshot().just_landed;
+        let has_landed =
+            self.mostly_walks && self.walk.is_none() && character.snapshot().just_landed;
         if self.hold > 0.0 && !has_landed {
             return Ok(false);
         }

@@ -111,8 +111,10 @@ impl Twins {
 
     /// Compares the `first` walk with the `second`, which is made as this kind of `twin`.
     pub fn compare(&mut self, first: &Walk, second: &Walk, twin: Twin) -> Result<Likeness> {
-        let longer_move =
-            [first, second].map(|walk| walk.velocity.length() * walk.dt).into_iter().fold(0.0, f32::max);
+        let longer_move = [first, second]
+            .map(|walk| walk.velocity.length() * walk.dt)
+            .into_iter()
+            .fold(0.0, f32::max);
         let tolerance = TOLERANCE + if twin == Twin::Paced { longer_move } else { 0.0 };
         let ends = [self.end_of(first, Twin::Paced)?, self.end_of(second, twin)?];
         let apart = ends[0].distance(ends[1]);

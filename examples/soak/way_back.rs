@@ -58,8 +58,9 @@ impl Trail {
         dt: f32,
     ) -> Result<Option<WayBack>> {
         let now = character.snapshot();
-        let is_excused =
-            now.up_axis != Vector::Y || now.is_crushed || !arena.is_plain_near(now.position, MOVER_RANGE);
+        let is_excused = now.up_axis != Vector::Y
+            || now.is_crushed
+            || !arena.is_plain_near(now.position, MOVER_RANGE);
         if !now.is_on_ground || now.is_on_platform || now.is_crouching || is_excused {
             self.crumbs.clear();
         } else if self.crumbs.front().is_none_or(|last| last.distance(now.foot_position) > CRUMB) {
@@ -115,9 +116,7 @@ impl Trail {
             };
             let velocity = (**crumb - here).with_y(0.0).normalize_or_zero();
             let input = MovementInput::default().with_velocity(velocity);
-            copy.set_movement(
-                input.with_jump(way == WayBack::Jumping),
-            );
+            copy.set_movement(input.with_jump(way == WayBack::Jumping));
             arena.step_character(&mut copy)?;
         }
         Ok(false)

@@ -16,7 +16,7 @@ use super::overlap::fits;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::geometry::{Piece, Separation};
+use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::{Bound, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
@@ -62,15 +62,26 @@ pub(super) struct Footing {
     pub ground: Option<(SurfaceContact, Vector)>,
     /// The highest contact above that ground which does not bear the capsule.
     pub slope: Option<Edge>,
-    /// Whether a kerb has been passed over.
+}
+
+/// What a stride has passed over at the places that it has tried so far.
+#[derive(Default)]
+pub(super) struct Passed {
     pub has_kerb: bool,
+    /// The pieces that were no steps. A stride is too short for that to change.
+    pieces: ArrayVec<(usize, PartIndex), MAX_REJECTED_EDGES>,
 }
 
 /// Finds the footing on the vertical line through `place`, which is where the base would be if the
 /// ground went on unchanged.
-pub(super) fn find_footing(near: &mut Surroundings, stride: &Stride, place: Vector) -> Footing {
+pub(super) fn find_footing(
+    near: &mut Surroundings,
+    stride: &Stride,
+    place: Vector,
+    passed: &mut Passed,
+) -> Footing {
     let (capsule, mut footing) = (*near.capsule(), Footing::default());
-    let Capsule { up, padded_radius, step_height, slop, tolerance, .. } = capsule;
+    let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
     let (level, highest_floor) = (place.dot(up), stride.start.highest_floor(&capsule));
     // On short treads, one stride can cross two steps.
     let above = (highest_floor + step_height + padded_radius - level).at_least(padded_radius);
@@ -106,15 +117,8 @@ pub(super) fn find_footing(near: &mut Surroundings, stride: &Stride, place: Vect
             None => (Some((floor_contact(&gathered, top, &hit), hit.separation.normal)), None),
             Some(_) => {
                 let edge = Edge::of(&gathered, top, &hit);
-                let is_rising = edge.base.dot(up) > level + tolerance;
-                let mut step = match is_rising {
-                    true => stride.start.step_up(near, &edge),
-                    false => step_ground(near, &edge, StepLimit::any_foot(capsule.max_step_down())),
-                };
-                let is_passed =
-                    |step: &mut SurfaceContact| is_kerb(&capsule, &edge, step.normal, stride.along);
-                footing.has_kerb |= !stride.climbs_kerbs && step.take_if(is_passed).is_some();
-                let found = step.map(|step| (step, edge.normal)).or_else(|| {
+                let step = step_at(near, stride, &edge, level, passed).map(|it| (it, edge.normal));
+                let found = step.or_else(|| {
                     is_in_reach(edge.base, edge.point).then_some(())?;
                     ground_in_crease(near, edge.base).map(|crease| (crease, crease.normal))
                 });
@@ -137,9 +141,33 @@ pub(super) fn find_footing(near: &mut Surroundings, stride: &Stride, place: Vect
         && footing.ground.is_none_or(|(ground, _)| ground.position.dot(up) < level)
         && let Some(rim) = flat_foot_ground(near, place, false)
     {
-        return Footing { ground: Some((rim, rim.normal)), slope: None, ..footing };
+        return Footing { ground: Some((rim, rim.normal)), slope: None };
     }
     footing
+}
+
+/// Returns `edge` as ground if it is a step that the stride takes. `level` is the height of the base
+/// on unchanged ground.
+fn step_at(
+    near: &mut Surroundings,
+    stride: &Stride,
+    edge: &Edge,
+    level: f32,
+    passed: &mut Passed,
+) -> Option<SurfaceContact> {
+    let (capsule, piece) = (*near.capsule(), (edge.collider, edge.part));
+    // The rim of a top face may rise or fall along the stride, and is asked afresh.
+    (edge.top.is_some() || !passed.pieces.contains(&piece)).then_some(())?;
+    let step = match edge.base.dot(capsule.up) > level + capsule.tolerance {
+        true => stride.start.step_up(near, edge),
+        false => step_ground(near, edge, StepLimit::any_foot(capsule.max_step_down())),
+    };
+    if step.is_none() {
+        passed.pieces.try_push(piece).ok();
+    }
+    let is_passed = !stride.climbs_kerbs && is_kerb(&capsule, edge, step?.normal, stride.along);
+    passed.has_kerb |= is_passed;
+    step.filter(|_| !is_passed)
 }
 
 /// Says whether `edge` opposes the move `along` only because it rises. It would not oppose the same

@@ -3,10 +3,13 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::contact_plane::ContactPlane;
+use super::down_cast::SHEER_COS;
 use super::path::Start;
-use super::step_edge::{Edge, STEP_HEIGHT_SLACK, StepLimit, step_ground};
+use super::step_edge::{Edge, STEP_HEIGHT_SLACK, StepLimit, foot_range, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
+use super::tread_probe::{PROBE_MARGIN, first_possible_floor};
 use crate::math::{Bound, reject};
 
 /// The start of a move over the ground.
@@ -67,12 +70,31 @@ impl GroundStart {
         // A ramp rises on from the point that is stood on, by at most this much before a step.
         let ramp = 2.0 * capsule.padded_radius * reject(self.normal, capsule.up).length()
             / self.normal.dot(capsule.up);
+        // From a level floor, a slope is touched too low for any other foot to fit under the capsule.
+        let is_only_foot = self.roll == 0.0
+            && self.normal.dot(capsule.up) >= 1.0 - capsule.tolerance
+            && edge.top.is_none()
+            && edge.point.dot(capsule.up) < self.highest_tread
+            && !capsule.is_wall(edge.normal);
         let limit = StepLimit {
             height: capsule.step_height,
             known: Some(self.highest_tread),
-            highest_foot: self.highest_floor(&capsule) + ramp,
+            highest_foot: (!is_only_foot).then(|| self.highest_floor(&capsule) + ramp),
         };
         step_ground(near, edge, limit)
+    }
+
+    /// Says whether a `wall` is touched above any step from here, and has nothing in front of it
+    /// that could be a higher foot.
+    pub(super) fn is_under(&self, near: &mut Surroundings, wall: &ContactPlane) -> bool {
+        let capsule = *near.capsule();
+        let height = (wall.point - self.point).dot(capsule.up);
+        let (line, range) = ((wall.point, wall.normal()), foot_range(&capsule));
+        self.roll == 0.0
+            && wall.point.dot(capsule.up) > self.highest_floor(&capsule)
+            && wall.normal().dot(capsule.up).abs() < SHEER_COS
+            && first_possible_floor(near, line, range, 0.0, height - PROBE_MARGIN * capsule.slop)
+                .is_none()
     }
 
     /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.

@@ -81,7 +81,8 @@ impl LedgeGuard {
         // Whatever bore the capsule still does, unless it has been tipped since.
         if stood.ground.is_none()
             && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
-            && (edge.top.is_some() || (self.was_level && motor.near.tipping_of(edge.collider) == 0.0))
+            && (edge.top.is_some()
+                || (self.was_level && motor.near.tipping_of(edge.collider) == 0.0))
         {
             stood.ground = Some(edge.as_ground(start.normal));
         }

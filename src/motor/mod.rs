@@ -45,6 +45,7 @@ mod surface_contact;
 mod surroundings;
 mod sweep;
 mod tread_probe;
+mod trial;
 mod turn_aside;
 mod underfoot;
 mod viewpoint;

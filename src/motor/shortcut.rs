@@ -47,7 +47,7 @@ fn skips_pinch(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
     }
     let [cutting, passing] =
         [-slop, sagitta].map(|gap| capsule.cast_shape(padded_radius + gap).swept(from, to));
-    let Gathered { colliders, pieces, .. } = near.gathered_within(passing.bounds);
+    let Gathered { colliders, pieces, .. } = near.gathered();
     let (middle, count) = (from.midpoint(to), pieces.len());
     let mut normal_of = |index: usize, swept| {
         let (collider, piece) = (&colliders[pieces[index].owner], &mut pieces[index]);

@@ -96,13 +96,13 @@ pub(super) struct StepLimit {
     pub height: f32,
     /// A height along the up axis that is already known to be within that of some foot.
     pub known: Option<f32>,
-    /// The height above which a floor is out of reach, and so is no foot.
-    pub highest_foot: f32,
+    /// The height up to which another floor may be the foot, if any may.
+    pub highest_foot: Option<f32>,
 }
 
 impl StepLimit {
     pub fn any_foot(height: f32) -> Self {
-        Self { height, known: None, highest_foot: f32::INFINITY }
+        Self { height, known: None, highest_foot: Some(f32::INFINITY) }
     }
 }
 
@@ -124,10 +124,10 @@ pub(super) fn step_ground(
         least_untried = spare + tolerance;
         step.tread_normal(near, spare)
     };
-    let above =
-        |foot: Option<f32>| Some(foot.filter(|&foot| foot <= limit.highest_foot)? + max_rise);
     let normal = try_up_to(near, limit.known).or_else(|| {
-        step.may_have_tread(near, max_rise).then_some(())?;
+        let highest_foot = limit.highest_foot?;
+        let above = |foot: Option<f32>| Some(foot.filter(|&foot| foot <= highest_foot)? + max_rise);
+        (edge.top.is_some() || step.may_have_tread(near, max_rise)).then_some(())?;
         let below = edge.foot_below(near, max_rise);
         try_up_to(near, above(below)).or_else(|| {
             let possible = step.first_possible_foot(near, max_rise)?;
@@ -251,7 +251,7 @@ impl Step<'_> {
 }
 
 /// Returns the least and the greatest distance from an edge to a foot in front of it.
-fn foot_range(capsule: &Capsule) -> [f32; 2] {
+pub(super) fn foot_range(capsule: &Capsule) -> [f32; 2] {
     [capsule.min_tread_depth - PROBE_MARGIN * capsule.slop, FARTHEST_FOOT * capsule.padded_radius]
 }
 

@@ -6,11 +6,12 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::footing::{Footing, Stride, find_footing};
+use super::footing::{Passed, Stride};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
+use super::trial::Trial;
 use super::turn_aside::turn_aside;
-use super::walls::{Tread, Walls, add_wall, deepest_wall, measure_again};
+use super::walls::{Walls, add_wall, measure_again};
 use crate::math::{Bound, reject};
 
 /// The most places that one stride tries. A flat wall takes one more and a curved one about three,
@@ -19,8 +20,6 @@ const MAX_ROUNDS: usize = 10;
 /// A stride that keeps less than this fraction of its move beside a kerb is caught on that kerb, and
 /// climbs it. A rising kerb in a narrow passage would otherwise block the way.
 const PASSING_PROGRESS: f32 = 0.7;
-/// A level move whose cosine with a steep slope's normal is over this leads out over that slope.
-const LEAVING_COS: f32 = 0.25;
 /// How far a wall may push the capsule aside for each unit that it rises, which is the tangent of
 /// 20°. A step that is taller than the round foot is taken at once, and so is that push.
 const WALL_PUSH: f32 = 0.36;
@@ -38,95 +37,71 @@ pub(super) enum Ending {
 
 /// Finds how `stride` ends, and leaves what was in its way in `walls`.
 pub(super) fn take_stride(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> Ending {
-    let (ending, has_kerb) = search(near, stride, walls);
+    let passed = &mut Passed::default();
+    let ending = search(near, stride, walls, passed);
     let progress = match &ending {
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             (ground.position - stride.from).dot(stride.along)
         }
         Ending::Air | Ending::Blocked => 0.0,
     };
-    if has_kerb && progress < PASSING_PROGRESS * stride.along.length_squared() {
+    if passed.has_kerb && progress < PASSING_PROGRESS * stride.along.length_squared() {
         walls.clear();
-        return search(near, &Stride { climbs_kerbs: true, ..*stride }, walls).0;
+        return search(near, &Stride { climbs_kerbs: true, ..*stride }, walls, passed);
     }
     ending
 }
 
-/// Does the same in one try, and also says whether it has kept off a kerb.
-fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Ending, bool) {
-    let (capsule, [from, target]) = (*near.capsule(), [stride.from, stride.target()]);
+/// Does the same in one try.
+fn search(
+    near: &mut Surroundings,
+    stride: &Stride,
+    walls: &mut Walls,
+    passed: &mut Passed,
+) -> Ending {
+    let (capsule, from) = (*near.capsule(), stride.from);
     let Capsule { up, tolerance, .. } = capsule;
-    let (mut place, mut best, mut has_kerb) = (target, Ending::Blocked, false);
+    let (mut place, mut best) = (stride.target(), Ending::Blocked);
     let (mut reached, mut has_restarted) = (0.0, false);
     for _ in 0..MAX_ROUNDS {
-        let normal = stride.start.normal;
-        let unchanged = Tread { base: place, tangent: normal, normal, piece: None };
-        let at_place = deepest_wall(near, from, place);
-        let is_walled = at_place.is_some_and(|(_, is_tall)| is_tall);
-        let footing =
-            if is_walled { Footing::default() } else { find_footing(near, stride, place) };
-        has_kerb |= footing.has_kerb;
-        let brushed = |near: &mut Surroundings| brush(near, stride, &footing, place);
-        if comes_down_on_slope(&capsule, stride, &footing, place)
-            && let Some(ground) = brushed(near)
+        let open = if walls.is_empty() { None } else { Trial::on_open_ground(near, place) };
+        let trial = open.unwrap_or_else(|| Trial::at(near, stride, place, passed));
+        if trial.comes_down_on_slope(&capsule, stride)
+            && let Some(ground) = trial.brush(near, stride)
         {
-            return (Ending::Brushing(ground), has_kerb);
+            return Ending::Brushing(ground);
         }
-        let floor = footing.ground.map(|(ground, tangent)| Tread {
-            base: ground.position,
-            tangent,
-            normal: ground.normal,
-            piece: Some((ground.collider, ground.part)),
-        });
-        // The far side of a crease shows a little way into the slope that was met.
-        let sunk = footing.slope.map(|slope| {
-            let depth = stride.along.length().at_least(capsule.slop);
-            place + up * ((slope.base - place).dot(up) - depth).at_most(0.0)
-        });
-        let is_over_floor = |base: &Vector| floor.is_none_or(|it| (base - it.base).dot(up) > 0.0);
-        let bases = sunk.filter(is_over_floor).into_iter().chain(floor.map(|floor| floor.base));
-        let (mut base, mut wall) = (place, at_place);
-        for next in bases {
-            let is_at_place = next.distance_squared(place) < tolerance * tolerance;
-            (base, wall) = (next, if is_at_place { at_place } else { deepest_wall(near, from, next) });
-            if wall.is_some() {
-                break;
-            }
-        }
-        let (tread, ground) = (floor.unwrap_or(unchanged), footing.ground.map(|it| it.0));
-        measure_again(near, walls, [from, base], tread);
-        let count = walls.len();
-        if let Some((wall, _)) = wall
+        let (tread, standing, count) = (trial.tread(stride), trial.standing(), walls.len());
+        let have_moved =
+            count > 0 && measure_again(near, walls, [from, trial.base], tread, standing.is_some());
+        if let Some(wall) = trial.wall
             && add_wall(walls, wall, tread, up).is_none()
-            && floor.is_some()
+            && tread.piece.is_some()
         {
             break;
         }
-        let standing = ground.filter(|_| wall.is_none());
-        if walls.is_empty() {
-            return (standing.map_or(Ending::Air, Ending::Ground), has_kerb);
+        if walls.is_empty() || (standing.is_some() && !have_moved && !has_restarted) {
+            return standing.map_or(Ending::Air, Ending::Ground);
         }
-        let floor = floor.or(is_walled.then_some(unchanged));
-        let next = turn_aside(&capsule, stride, walls, floor.as_ref());
+        let floor = Some(&tread).filter(|tread| tread.piece.is_some() || trial.is_walled);
+        let next = turn_aside(&capsule, stride, walls, floor);
         // Planes that touch the walls far from the start may leave no room near it.
-        let push = WALL_PUSH * (base - from).dot(up).at_least(0.0);
+        let push = WALL_PUSH * (trial.base - from).dot(up).at_least(0.0);
         let reach = stride.along.length() + push + capsule.slop;
         let next = next.filter(|&next| reject(next - from, up).length() <= reach.at_least(reached));
         reached = reach;
         let is_settled = next.is_some_and(|next| reject(next - place, up).length() < tolerance);
-        let is_over_drop = next.is_none() && at_place.is_none() && !has_restarted;
+        let is_over_drop = next.is_none() && trial.has_room && !has_restarted;
+        let is_ahead = |place: Vector| (place - from).dot(stride.along) > 0.0;
         match standing {
-            Some(ground) if is_settled => return (Ending::Ground(ground), has_kerb),
-            Some(ground) if (ground.position - from).dot(stride.along) > 0.0 => {
-                best = Ending::Ground(ground);
-            }
+            Some(ground) if is_settled => return Ending::Ground(ground),
+            Some(ground) if is_ahead(ground.position) => best = Ending::Ground(ground),
             None if (is_settled && walls.len() == count) || is_over_drop => {
-                let ending = brushed(near).map(Ending::Brushing);
-                let ending = ending.or(at_place.is_none().then_some(Ending::Air));
-                return (ending.unwrap_or(best), has_kerb);
+                let ending = trial.brush(near, stride).map(Ending::Brushing);
+                return ending.or(trial.has_room.then_some(Ending::Air)).unwrap_or(best);
             }
-            None if matches!(best, Ending::Blocked) && (place - from).dot(stride.along) > 0.0 => {
-                best = brushed(near).map_or(best, Ending::Brushing);
+            None if is_ahead(place) && matches!(best, Ending::Blocked) => {
+                best = trial.brush(near, stride).map_or(best, Ending::Brushing);
             }
             _ => {}
         }
@@ -135,34 +110,5 @@ fn search(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> (Endin
         }
         place = next.unwrap_or(from);
     }
-    (best, has_kerb)
-}
-
-/// Says whether the capsule only comes down on the slope of `footing`, which is then not in the way
-/// of its move. A slope that it already touches turns it aside, unless that would hold it back.
-fn comes_down_on_slope(capsule: &Capsule, stride: &Stride, footing: &Footing, place: Vector) -> bool {
-    let (Some(slope), Some((_, tangent))) = (footing.slope, footing.ground) else { return false };
-    let holds_back = Tread::across(slope.normal, tangent, capsule.up).dot(stride.along) < 0.0
-        && slope.normal.dot(stride.along) > 0.0;
-    (slope.base - place).dot(capsule.up) < 0.0
-        && (holds_back || (stride.from - slope.base).dot(slope.normal) > capsule.slop)
-}
-
-/// Returns a steep slope as ground if real ground is near below. The slope holds the capsule for the
-/// few strides in which it eases off, so that it neither lurches nor leaves the ground.
-fn brush(
-    near: &mut Surroundings,
-    stride: &Stride,
-    footing: &Footing,
-    place: Vector,
-) -> Option<SurfaceContact> {
-    let (capsule, slope, (ground, _)) = (*near.capsule(), footing.slope?, footing.ground?);
-    let (up, forward) = (capsule.up, reject(stride.along, capsule.up));
-    let is_leaving = slope.normal.dot(forward) > LEAVING_COS * forward.length();
-    let is_low = (slope.point - ground.point).dot(up) <= capsule.max_step_down();
-    let holds = (is_low || !is_leaving || capsule.is_wall(slope.normal))
-        && forward != Vector::ZERO
-        && (slope.base - place).dot(up) < stride.along.length() + capsule.slop
-        && deepest_wall(near, stride.from, slope.base).is_none();
-    holds.then(|| slope.as_ground(up))
+    best
 }

@@ -1,6 +1,5 @@
 //! A walk over the ground, as a row of strides.
 
-use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
@@ -9,13 +8,14 @@ use super::context::{Motor, SlideResult};
 use super::footing::Stride;
 use super::ground::find_ground;
 use super::ground_start::GroundStart;
+use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::open_ground::move_over_open_ground;
 use super::path::{Path, SlideConstraint, Start};
 use super::shortcut::is_shortcut;
 use super::slide::slide;
 use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
-use super::walls::Walls;
+use super::walls::{Wall, Walls, deepest_wall};
 use crate::math::{Bound, planar_direction, shear_onto_plane};
 
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
@@ -97,19 +97,33 @@ pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> W
         Some(ground) => {
             Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) }
         }
-        None => stride_among_obstacles(motor, start, along),
+        None => {
+            let is_fixed = |collider: &NearbyCollider| collider.kind == ColliderKind::Fixed;
+            let is_calm = motor.near.viewpoint.carry == Vector::ZERO
+                && motor.near.colliders().iter().all(is_fixed);
+            stride_among_obstacles(motor, start, along, is_calm)
+        }
     }
 }
 
+/// Where all `is_calm`, the capsule is taken to start with room until its stride shows otherwise.
 #[inline(never)]
-fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+fn stride_among_obstacles(
+    motor: &mut Motor,
+    start: &GroundStart,
+    along: Vector,
+    is_calm: bool,
+) -> Walked {
     let (capsule, unmoved) = (*motor.near.capsule(), start.base(&motor.near));
     let constraint = SlideConstraint::OnPlane(start.normal);
     let slide_to = |motor: &mut Motor, to| slide(motor, Path { from: start.from, to, constraint });
 
     // Whatever moves has its turn first, so that the stride is made among still pieces.
     let own = along.clamp_length_max(1.001 * MAX_STRIDE * capsule.padded_radius);
-    let pushed = slide_to(motor, unmoved + (along - own));
+    let pushed = match is_calm && own == along {
+        true => motor.contacts.begin_slide(unmoved),
+        false => slide_to(motor, unmoved + (along - own)),
+    };
     let rest = rest_of_move(motor, start, &pushed, unmoved + along, own);
     let stride = Stride { start, from: pushed.position, along: rest, climbs_kerbs: false };
     let max_drop = stride.max_drop(&capsule);
@@ -121,6 +135,13 @@ fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector)
 
     let mut walls = Walls::new();
     let ending = take_stride(&mut motor.near, &stride, &mut walls);
+    let had_room = |wall: &Wall| wall.contact.clearance(unmoved) > -capsule.slop;
+    if is_calm
+        && (matches!(ending, Ending::Blocked) || !walls.iter().all(had_room))
+        && deepest_wall(&mut motor.near, unmoved, unmoved).is_some()
+    {
+        return stride_among_obstacles(motor, start, along, false);
+    }
     let is_over = |length: f32| own == along && own.length() > length * capsule.padded_radius;
     let is_own_rim =
         |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < capsule.skin;
@@ -141,34 +162,34 @@ fn stride_among_obstacles(motor: &mut Motor, start: &GroundStart, along: Vector)
         Ending::Blocked => find_ground(motor, stride.from, max_drop),
         Ending::Air => return Walked { slide: slide_to(motor, unmoved + along), ground: None },
     };
-    Walked { slide: list_contacts(motor, &pushed, &walls, ground.as_ref()), ground }
+    Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground }
 }
 
 /// Lists what a stride that ends on `ground` touches, of its `walls` and of what has `pushed` it.
 fn list_contacts(
     motor: &mut Motor,
     pushed: &SlideResult,
-    walls: &Walls,
+    walls: &mut Walls,
     ground: Option<&SurfaceContact>,
 ) -> SlideResult {
     let Capsule { skin, slop, .. } = *motor.near.capsule();
-    let mut met: ArrayVec<_, MAX_CONTACT_PLANES> = walls.iter().map(|wall| wall.contact).collect();
-    for contact in motor.contacts.planes(pushed) {
+    let position = ground.map_or(pushed.position, |ground| ground.position);
+    let mut slide = motor.contacts.begin_slide(position);
+    for index in 0..motor.contacts.planes(pushed).len() {
+        let contact = motor.contacts.planes(pushed)[index];
         let is_moving = contact.firmness.travel > 0.0
             || motor.near.collider(contact.collider).kind.is_loose_body();
         let is_climbed = !contact.is_walkable
             && ground.is_some_and(|ground| ground.point.distance(contact.point) < skin);
         // A body that has overrun the capsule is a wall on its far side.
-        met.retain(|wall| {
-            !wall.is_on_piece_of(contact) || wall.normal().dot(contact.normal()) > 0.0
-        });
-        if is_moving && !is_climbed && !met.iter().any(|wall| wall.is_on_piece_of(contact)) {
-            met.try_push(*contact).ok();
+        let is_same = |wall: &Wall| wall.contact.is_on_piece_of(&contact);
+        walls.retain(|wall| !is_same(wall) || wall.contact.normal().dot(contact.normal()) > 0.0);
+        if is_moving && !is_climbed && !walls.iter().any(is_same) {
+            motor.contacts.add(&mut slide, contact);
         }
     }
-    let position = ground.map_or(pushed.position, |ground| ground.position);
-    let mut slide = motor.contacts.begin_slide(position);
-    met.into_iter().for_each(|contact| motor.contacts.add(&mut slide, contact));
+    let room = MAX_CONTACT_PLANES - motor.contacts.planes(&slide).len();
+    walls.iter().take(room).for_each(|wall| motor.contacts.add(&mut slide, wall.contact));
     motor.contacts.retain_touching(&mut slide, position, slop);
     slide
 }

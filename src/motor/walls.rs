@@ -20,6 +20,9 @@ use crate::math::{Bound, planar_direction};
 /// How deep a piece must be in the skin to be a wall, in tolerances. A cast down lets a shallower
 /// one pass, so with less the two would undo each other's work.
 const WALL_DEPTH: f32 = 2.0;
+/// Two normals are the same if the square of their distance is under this. Within a stride, their
+/// planes then part by less than the tolerance.
+const SAME_NORMAL: f32 = 1.0e-8;
 
 /// The ground under one trial place, as the walls need to know it.
 #[derive(Clone, Copy)]
@@ -69,12 +72,12 @@ impl Wall {
 pub(super) type Walls = ArrayVec<Wall, MAX_CONTACT_PLANES>;
 
 /// Finds the piece that is deepest in the skin at `base`, for a stride that sets out `from` a place
-/// with room. Also says whether that piece is too tall to be a step.
+/// with room.
 pub(super) fn deepest_wall(
     near: &mut Surroundings,
     from: Vector,
     base: Vector,
-) -> Option<(ContactPlane, bool)> {
+) -> Option<ContactPlane> {
     let capsule = *near.capsule();
     let Gathered { viewpoint, colliders, pieces } = near.gathered_within(capsule.bounds_at(base));
     let (mut deepest, mut depth) = (None, WALL_DEPTH * capsule.tolerance);
@@ -100,8 +103,7 @@ pub(super) fn deepest_wall(
             (deepest, depth) = (Some(contact), -contact.clearance(base));
         }
     }
-    let wall = deepest?;
-    Some((wall, wall.firmness.only_blocks() || is_tall(near, &wall)))
+    deepest
 }
 
 /// Makes the plane of a piece that has been `found` near `base`. A piece that moves may already be
@@ -125,7 +127,10 @@ fn wall_at(
 
 /// Says whether the plane of a steep `wall` goes on up for more than a step. Most walls do, and this
 /// spares them the search for a footing.
-fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
+pub(super) fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
+    if wall.firmness.only_blocks() {
+        return true;
+    }
     let (capsule, normal) = (*near.capsule(), wall.normal());
     let Capsule { up, skin, slop, step_height, .. } = capsule;
     let is_steep =
@@ -154,29 +159,44 @@ pub(super) fn add_wall(
 }
 
 /// Measures the walls again from `base`, which is over this `tread`, since a plane only touches a
-/// curved wall at one place.
+/// curved wall at one place. Says whether any of them, or the ground under it, is not as it was.
 pub(super) fn measure_again(
     near: &mut Surroundings,
     walls: &mut Walls,
     [from, base]: [Vector; 2],
     tread: Tread,
-) {
+    is_standing: bool,
+) -> bool {
+    let mut have_moved = false;
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let capsule = &viewpoint.capsule;
     for wall in walls {
         let (name, collider) =
             ((wall.contact.collider, wall.contact.part), &colliders[wall.contact.collider]);
         let piece = pieces.iter_mut().find(|piece| (piece.owner, piece.part) == name);
-        if let Some(piece) = piece
-            && !wall.contact.firmness.only_blocks()
-            && tread.piece != Some(name)
+        let is_on_same_ground = tread.tangent.distance_squared(wall.tread.tangent) < SAME_NORMAL;
+        have_moved |= !is_on_same_ground;
+        let Some(piece) = piece.filter(|_| tread.piece != Some(name)) else { continue };
+        // The plane of a face is exact, and spares a capsule that has found room the measure.
+        let ContactPlane { point, plane: Plane { normal, .. }, firmness, .. } = wall.contact;
+        let is_face = || {
+            let face = piece.face_normal_at(point, normal, capsule.slop);
+            face.is_some_and(|face| face.distance_squared(normal) < SAME_NORMAL)
+        };
+        if firmness.only_blocks() || (is_standing && is_on_same_ground && is_face()) {
+            continue;
+        }
+        let (found, old) = (piece.separation(base, capsule.core), wall.contact);
+        wall.contact = wall_at(viewpoint, collider, piece, [from, base], found);
+        let is_same_line = is_on_same_ground
+            && found.normal.distance_squared(old.normal()) < SAME_NORMAL
+            && wall.contact.clearance(base).abs() < capsule.tolerance;
+        if !is_same_line
+            && wall.is_replaced_on(&tread, capsule.up)
+            && let Some(line) = tread.line_under(wall.contact.plane, capsule.up)
         {
-            let found = piece.separation(base, capsule.core);
-            wall.contact = wall_at(viewpoint, collider, piece, [from, base], found);
-            let line = tread.line_under(wall.contact.plane, capsule.up);
-            if let Some(line) = line.filter(|_| wall.is_replaced_on(&tread, capsule.up)) {
-                (wall.line, wall.tread) = (line, tread);
-            }
+            (wall.line, wall.tread, have_moved) = (line, tread, true);
         }
     }
+    have_moved
 }

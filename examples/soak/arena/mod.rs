@@ -99,12 +99,19 @@ impl Arena {
 
     /// Returns the speed of the fastest point of any body within `range` of `point`, if there is one
     /// besides the `ignored` ones.
-    pub fn fastest_body_near(&self, point: Vector, range: f32, ignored: &[RigidBodyHandle]) -> Option<f32> {
+    pub fn fastest_body_near(
+        &self,
+        point: Vector,
+        range: f32,
+        ignored: &[RigidBodyHandle],
+    ) -> Option<f32> {
         let speeds = self.world.colliders.iter().filter_map(|(_, collider)| {
-            let body = &self.world.bodies[collider.parent().filter(|body| !ignored.contains(body))?];
+            let body =
+                &self.world.bodies[collider.parent().filter(|body| !ignored.contains(body))?];
             let (shape, pose) = (collider.shape(), collider.position());
             let spin = body.angvel().length() * shape.compute_local_bounding_sphere().radius;
-            (shape.distance_to_point(pose, point, true) < range).then(|| body.linvel().length() + spin)
+            (shape.distance_to_point(pose, point, true) < range)
+                .then(|| body.linvel().length() + spin)
         });
         speeds.reduce(f32::max)
     }

@@ -43,7 +43,8 @@ pub(super) fn walk(
     }
     let thrown =
         || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vector::ZERO };
-    let mut guard = stops_at_ledges(tick).then(|| LedgeGuard::new(thrown(), normal == ground.normal));
+    let mut guard =
+        stops_at_ledges(tick).then(|| LedgeGuard::new(thrown(), normal == ground.normal));
     let Walked { slide: slid, ground, .. } =
         make_strides(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
     if tick.config.movement.steep_momentum
