@@ -202,14 +202,17 @@ impl Crowd {
             let has_grown = own.half_height > before[index].half_height;
             let pushed = self.arena.fastest_body_near(own.position, MOVER_RANGE, &bodies);
             let is_calm = !(is_carried || has_grown || pushed.is_some());
+            let (config, body) = (self.characters[index].config(), self.characters[index].body());
             steps.push(Step {
                 before: before[index],
                 now: *own,
-                radius: self.characters[index].config().capsule_radius,
+                radius: config.capsule_radius,
+                skin: config.skin,
+                is_idle: member.role == Role::Idle && config.characters == Default::default(),
                 body_speed: pushed.unwrap_or(0.0),
                 is_displaced: std::mem::take(&mut member.is_displaced),
                 stands_on_heads: stands_on,
-                body: self.characters[index].body(),
+                body,
             });
             member.undisturbed = if is_calm { member.undisturbed + dt } else { 0.0 };
         }
@@ -219,7 +222,7 @@ impl Crowd {
         self.spread_disturbances(now);
         let mut judged = (0..now.len()).filter(|&index| self.is_left_alone(now, index));
         tally.judged_steps += judged.clone().count() as u64;
-        judged.find_map(|index| self.judge_among_others(index, before, now))
+        judged.find_map(|index| overlaps::judge_calm(&steps, index, self.margin))
     }
 
     /// Passes each disturbance on to the characters near it that are pressed together. It lasts for
@@ -247,44 +250,5 @@ impl Crowd {
         let radii: f32 =
             pair.map(|index| self.characters[index].config().capsule_radius).iter().sum();
         apart(&at[pair[0]], &at[pair[1]]).length() - f64::from(radii)
-    }
-
-    /// Requires that characters which only their own moves bring together neither overlap nor move
-    /// an idle one.
-    fn judge_among_others(
-        &self,
-        index: usize,
-        before: &[Snapshot],
-        now: &[Snapshot],
-    ) -> Option<String> {
-        let gap = |other: usize| self.gap(now, [index, other]);
-        let others = (0..now.len()).filter(|&other| other != index);
-        if let Some(other) = others.clone().find(|&other| gap(other) < -self.margin) {
-            return Some(format!(
-                "characters {index} and {other} overlap by {:.1} mm",
-                -1e3 * gap(other)
-            ));
-        }
-        let was = &before[index];
-        let stands_firm = self.members[index].role == Role::Idle
-            && self.characters[index].config().characters == Default::default()
-            && was.is_on_ground
-            && !(was.is_on_platform || was.is_moving || was.is_crouching)
-            && was.linear_velocity == Vector::ZERO
-            && !now[index].just_jumped;
-        // It may also slide off a slope because one that it leaned on has left. It is then touched by
-        // none, or it sinks and gives way to none of those that still touch it.
-        let skin = f64::from(self.characters[index].config().skin) - self.margin;
-        let shift = now[index].position.as_dvec3() - was.position.as_dvec3();
-        // A rider on its head sinks with it, so sinking is not giving way to that one.
-        let gives_way = |other: usize| {
-            before[other].stand_body != self.characters[index].body()
-                && shift.dot(apart(was, &before[other]).normalize_or_zero()) > 0.5 * self.margin
-        };
-        let is_shoved = others
-            .filter(|&other| self.gap(before, [index, other]) < skin)
-            .any(|other| shift.y > -0.5 * shift.length() || gives_way(other));
-        (stands_firm && is_shoved && shift.length() > self.margin)
-            .then(|| format!("idle character {index} is shoved by {:.1} mm", 1e3 * shift.length()))
     }
 }

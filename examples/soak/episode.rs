@@ -3,11 +3,12 @@
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController, Mode, Snapshot, StepOrder};
+use sealegs::{CharacterConfig, CharacterController, Snapshot, StepOrder};
 
 use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_pace};
 use crate::files::Level;
+use crate::holds::Holds;
 use crate::judge::Judge;
 use crate::player::Player;
 use crate::progress::Progress;
@@ -18,8 +19,6 @@ use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 use crate::{calls, crowd, energy};
 
 pub const EPISODE_TICKS: u64 = 2000;
-/// The longest that a climb over a ledge may last, in seconds. The slowest takes under 2.
-const LONGEST_CLIMB: f32 = 3.0;
 /// The mean number of ticks of walking between two comparisons of twins.
 const TWIN_INTERVAL: u32 = 400;
 
@@ -130,8 +129,7 @@ struct Episode<'a> {
     character: CharacterController,
     player: Player,
     trail: Trail,
-    /// How long the present climb over a ledge has lasted.
-    climbed: f32,
+    holds: Holds,
     progress: Progress,
 }
 
@@ -163,7 +161,7 @@ impl<'a> Episode<'a> {
             character,
             player,
             trail,
-            climbed: 0.0,
+            holds: Holds::default(),
             progress: Progress::new(margin),
         };
         episode.spawn().map(|()| episode)
@@ -224,12 +222,19 @@ impl<'a> Episode<'a> {
         tally.stops += u64::from(way_back.is_some());
         tally.other_ways += u64::from(way_back.is_some_and(|way| way != WayBack::Walking));
         let stuck = (way_back == Some(WayBack::None)).then(|| "stuck".to_owned());
-        let fault = fault.or(stuck).or(self.judge_hold(&now));
-        let fault = fault.or(self.judge_progress(&before, &now, tally));
+        let fault = fault.or(stuck).or(self.holds.judge(now.mode, self.player.holds_grab, dt));
+        match fault.or(self.judge_progress(&before, &now, tally)) {
+            None => self.make_calls(&now),
+            fault => Ok(fault),
+        }
+    }
+
+    /// Now and then makes public calls between two ticks, and returns what went wrong in them.
+    fn make_calls(&mut self, now: &Snapshot) -> Result<Option<String>> {
         let makes_calls =
             self.cast == Cast::Calls || (self.player.makes_own_moves && !now.is_crushed);
-        if fault.is_some() || !makes_calls || self.rng.u8(..50) != 0 {
-            return Ok(fault);
+        if !makes_calls || self.rng.u8(..50) != 0 {
+            return Ok(None);
         }
         let Self { character, set: Set { arena, judge, .. }, rng, origin, .. } = self;
         self.trail.clear();
@@ -255,13 +260,6 @@ impl<'a> Episode<'a> {
             arena.world.step();
         }
         Ok(self.character.snapshot())
-    }
-
-    fn judge_hold(&mut self, now: &Snapshot) -> Option<String> {
-        self.climbed = if now.mode == Mode::LedgeClimb { self.climbed + self.dt() } else { 0.0 };
-        let needs_grab = matches!(now.mode, Mode::LedgeHang | Mode::Ladder);
-        let is_endless = self.climbed > LONGEST_CLIMB || (needs_grab && !self.player.holds_grab);
-        is_endless.then(|| format!("its {:?} does not end", now.mode))
     }
 
     /// Compares a steady walk over fixed ground with that of the reference walker.

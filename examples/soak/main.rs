@@ -12,6 +12,7 @@ mod exit;
 #[path = "../common/files/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the soak reads levels but not configs")]
 mod files;
+mod holds;
 #[path = "../common/judge.rs"]
 mod judge;
 mod overlaps;
@@ -21,6 +22,8 @@ mod progress;
 #[path = "../common/spawn.rs"]
 mod spawn;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod twins;
 #[path = "../common/walker.rs"]
 mod walker;

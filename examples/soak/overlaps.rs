@@ -1,5 +1,5 @@
-//! The judge of overlaps between characters. Steering must never deepen one, so in any tick an
-//! overlap may grow only by as much as the two characters are moved against their will.
+//! The judges of a crowd. Steering must never deepen an overlap, so in any tick one may grow only by
+//! as much as the two characters are moved against their will. Nor may it move an idle character.
 
 use glamx::DVec3;
 use sealegs::Snapshot;
@@ -19,6 +19,9 @@ pub struct Step {
     pub before: Snapshot,
     pub now: Snapshot,
     pub radius: f32,
+    pub skin: f32,
+    /// Whether it has no input, and no setting that lets others move it.
+    pub is_idle: bool,
     /// The speed of the fastest body that is near it, apart from characters.
     pub body_speed: f32,
     /// Whether it has just been thrown or teleported. The others learn of that a tick late.
@@ -83,4 +86,33 @@ fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
     let is_pushed = thirds.any(|third| own.overlaps(&steps[third])[0] > -PRESSED_GAP);
     let forced = if is_pushed { f32::MAX } else { (WEDGE_GAIN * own.body_speed + carry) * dt };
     growth + forced.min(own.travel())
+}
+
+/// Requires that a character which nothing but other characters has come near lately neither
+/// overlaps them nor, if it is idle, is moved by them.
+pub fn judge_calm(steps: &[Step], index: usize, margin: f64) -> Option<String> {
+    let own @ Step { before: was, now, .. } = &steps[index];
+    let others = steps.iter().enumerate().filter(|&(other, _)| other != index);
+    if let Some((other, met)) = others.clone().find(|(_, met)| own.overlaps(met)[1] > margin) {
+        let depth = 1e3 * own.overlaps(met)[1];
+        return Some(format!("characters {index} and {other} overlap by {depth:.1} mm"));
+    }
+    let stands_firm = own.is_idle
+        && was.is_on_ground
+        && !(was.is_on_platform || was.is_moving || was.is_crouching)
+        && was.linear_velocity.length() == 0.0
+        && !now.just_jumped;
+    // It may also slide off a slope because one that it leaned on has left. It is then touched by
+    // none, or it sinks and gives way to none of those that still touch it.
+    let shift = now.position.as_dvec3() - was.position.as_dvec3();
+    // A rider on its head sinks with it, so sinking is not giving way to that one.
+    let gives_way = |met: &Step| {
+        met.before.stand_body != own.body
+            && shift.dot(apart(was, &met.before).normalize_or_zero()) > 0.5 * margin
+    };
+    let is_shoved = others
+        .filter(|(_, met)| own.overlaps(met)[0] > margin - f64::from(own.skin))
+        .any(|(_, met)| shift.y > -0.5 * shift.length() || gives_way(met));
+    (stands_firm && is_shoved && shift.length() > margin)
+        .then(|| format!("idle character {index} is shoved by {:.1} mm", 1e3 * shift.length()))
 }

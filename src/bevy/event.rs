@@ -71,6 +71,12 @@ pub enum CharacterEventKind {
     },
     /// The move met more surfaces than one tick solves, so the character stopped short.
     ContactLimitReached,
+    /// The character moved near a custom shape that cannot be solid.
+    #[non_exhaustive]
+    UnsupportedShape {
+        /// The collider that has the shape.
+        collider: Entity,
+    },
 }
 
 impl CharacterEventKind {
@@ -102,6 +108,9 @@ impl CharacterEventKind {
                 Self::PlatformTeleported { body: world.body_entity(body)? }
             }
             Event::ContactLimitReached => Self::ContactLimitReached,
+            Event::UnsupportedShape { collider } => {
+                Self::UnsupportedShape { collider: world.collider_entity(collider)? }
+            }
             // The plugin always steps a character by its world's own time.
             Event::TimestepMismatch { .. } => return None,
         })

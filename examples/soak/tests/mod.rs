@@ -1,0 +1,4 @@
+//! Each judge must be able to fail, and each seed that has ever failed must pass.
+
+mod judges;
+mod seeds;
