@@ -82,8 +82,7 @@ fn cross(
     let ground = LoneGround { collider: motion.collider, shape, on_body, normal };
     let (rest, searched) = rest_on_lone_ground(viewpoint, meshes, &ground, [carry, along])?;
 
-    let (last_walk, mut anchored, mut part) =
-        (state.velocity.relative(), on_body.map(|on| on.1), None);
+    let (last_walk, mut part) = (state.velocity.relative(), None);
     state.velocity.is_knocked = false;
     if let Some(Walk { velocity, is_knocked, .. }) = walk {
         state.velocity.own = tilt_onto_plane(velocity, rest.normal.into(), tick.up);
@@ -95,11 +94,9 @@ fn cross(
     if let PlainShape::Mesh(_) = shape {
         let moved = Vector::from(rest.position) - carry;
         state.step_offset.absorb_step(&capsule, moved, [normal, rest.normal.into()]);
-        let lift = Vector::from(rest.position) - (carry + along);
-        anchored = body.zip(anchored).map(|(body, at)| at + body.end.to_local(lift).as_dvec3());
         part = Some(Part::Triangle(rest.triangle));
     }
-    stay_on_ground(state, report, motion, &rest, part, anchored);
+    stay_on_ground(state, report, motion, &rest, part);
     state.velocity.frame = capsule.apply_axis_lock(state.velocity.frame) + motion.collider_velocity;
     state.near_wall = None;
     state.jump.advance(false, &tick.config.jump, dt);
@@ -186,8 +183,7 @@ fn anchor_after(
     attachment.anchor.point + body.end.to_local(over_body).as_dvec3()
 }
 
-/// Moves the base to where it rests on the same support as before, which on a body that can move is
-/// the point `anchored`.
+/// Moves the base to where it rests on the same support as before.
 #[inline(always)]
 fn stay_on_ground(
     state: &mut State,
@@ -195,20 +191,14 @@ fn stay_on_ground(
     motion: &SupportMotion,
     &Rest { position, point, normal, .. }: &Rest,
     part: Option<Part>,
-    anchored: Option<DVec3>,
 ) {
     let normal = Vector::from(normal);
     let touched = state.posture.base + point.as_dvec3();
     state.posture.base += position.as_dvec3();
     let Some(support) = state.mode.support_mut() else { return };
-    (support.offset, support.normal, support.part) = ((point - position).into(), normal, part);
-    support.scale = motion.surface.scale;
-    if let (Some(attachment), Some(body), Some(anchored)) =
-        (&mut support.attachment, &motion.body, anchored)
-    {
-        attachment.anchor.point = anchored;
-        attach::turn_anchor(attachment, body, state.posture.facing);
-    }
+    support.part = part;
+    let touch = [position.into(), (point - position).into(), normal];
+    attach::stay_on_body(support, motion, touch, motion.surface.scale, &state.posture);
     let Support { collider, body, .. } = *support;
 
     let mut velocity = Vector::ZERO;

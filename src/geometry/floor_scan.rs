@@ -4,10 +4,10 @@ use glamx::Vec4;
 use parry3d::math::Vector;
 
 use super::cast_shape::CastShape;
-use super::part_index::PartIndex;
+use super::highest_floor::HighestFloor;
 use super::triangle_batch::FourTriangles;
 use super::triangle_x4::PlaneX4;
-use super::vector_x4::{VectorX4, min_lane};
+use super::vector_x4::VectorX4;
 
 /// A straight move of a capsule to the origin, where floors may raise or lower it a little.
 pub(crate) struct Glide {
@@ -17,8 +17,6 @@ pub(crate) struct Glide {
     pub up: Vector,
     /// The most by which the end may be raised or lowered.
     pub max_lift: f32,
-    /// The least cosine between `up` and the plane of a floor.
-    pub min_floor_cos: f32,
     /// How far in front of a floor's plane the move must start.
     pub floor_clearance: f32,
 }
@@ -26,37 +24,22 @@ pub(crate) struct Glide {
 /// What the triangles that have been scanned so far make of a [`Glide`].
 pub(crate) struct FloorScan<'a> {
     glide: &'a Glide,
-    /// The greatest lift that a floor in each lane has asked for.
-    lifts: Vec4,
-    /// The bits of that floor's part index.
-    floors: Vec4,
+    floors: HighestFloor,
     is_blocked: bool,
 }
 
 impl<'a> FloorScan<'a> {
     #[inline(always)]
-    pub fn new(glide: &'a Glide) -> Self {
-        Self { glide, lifts: Vec4::NEG_INFINITY, floors: Vec4::ZERO, is_blocked: false }
+    pub fn new(glide: &'a Glide, floors: HighestFloor) -> Self {
+        Self { glide, floors, is_blocked: false }
     }
 
     #[inline(always)]
     pub fn add(&mut self, four: &FourTriangles) {
-        let &Glide { from, shape, up, min_floor_cos, floor_clearance, .. } = self.glide;
+        let &Glide { from, floor_clearance, .. } = self.glide;
         let planes = four.lanes.separating_planes(VectorX4::splat(Vector::ZERO));
-        let cos = planes.normals.dot(VectorX4::splat(up));
-        let is_floor = cos.cmpge(Vec4::splat(min_floor_cos));
-        let lifts = (shape.radius + planes.offsets) / cos;
-        let is_higher = is_floor & lifts.cmpgt(self.lifts);
         let [p, q, r, s] = four.parts;
-        let parts = Vec4::new(
-            f32::from_bits(p.0),
-            f32::from_bits(q.0),
-            f32::from_bits(r.0),
-            f32::from_bits(s.0),
-        );
-        self.lifts = Vec4::select(is_higher, lifts, self.lifts);
-        self.floors = Vec4::select(is_higher, parts, self.floors);
-
+        let is_floor = self.floors.add(&planes, [p.0, q.0, r.0, s.0]);
         let over_floor = is_floor & planes.clearances(from).cmpge(Vec4::splat(floor_clearance));
         let is_clear = over_floor | self.room(&planes).cmpge(Vec4::ZERO);
         if !is_clear.all() {
@@ -75,12 +58,9 @@ impl<'a> FloorScan<'a> {
         at_base + (cos * shape.core.dot(up)).min(Vec4::ZERO) - (shape.radius - shape.tolerance)
     }
 
-    /// Returns the floor that holds the capsule highest at the origin, and the lift that clears the
-    /// planes of all the floors. Returns nothing if any other triangle may be in the way.
+    /// Returns the highest floor and its lift, unless any other triangle may be in the way.
     #[inline(always)]
-    pub fn highest_floor(&self) -> Option<(PartIndex, f32)> {
-        let lane = min_lane(-self.lifts);
-        let (floor, lift) = (PartIndex(self.floors[lane].to_bits()), self.lifts[lane]);
-        (!self.is_blocked && lift.is_finite()).then_some((floor, lift))
+    pub fn highest_floor(&self) -> Option<(u32, f32)> {
+        self.floors.found().filter(|_| !self.is_blocked)
     }
 }

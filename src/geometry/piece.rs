@@ -26,7 +26,7 @@ pub(crate) struct Piece {
     /// A flag for the caller, which marks a piece that its present search should pass over.
     pub is_skipped: bool,
     /// Most queries are answered by this plane, without measuring the primitive.
-    cached_plane: SeparatingPlane,
+    pub(super) cached_plane: SeparatingPlane,
     /// A box that holds the piece, which may be far larger than it.
     bounds: Bounds,
 }

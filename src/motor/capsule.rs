@@ -171,17 +171,6 @@ impl Capsule {
         margin >= SEAM_COS_MARGIN || (margin >= 0.0 && face().is_none_or(|f| self.is_walkable(f)))
     }
 
-    /// Returns the normal to walk along from a walkable `contact` with `piece`. On an edge, the
-    /// contact's own normal tilts as the capsule rolls over it, and would slow it at every ledge.
-    #[inline(always)]
-    pub(super) fn floor_normal(&self, piece: &Piece, contact: &Separation) -> Vector {
-        match piece.face_normal_at(contact.point, contact.normal + self.up, self.slop) {
-            Some(face) if self.is_walkable(face) => face,
-            Some(_) => self.up,
-            None => contact.normal,
-        }
-    }
-
     /// Says whether a surface with this `normal` is nearly plumb.
     pub fn is_wall(&self, normal: Vector) -> bool {
         normal.dot(self.up).abs() < WALL_SINE

@@ -11,9 +11,6 @@ use crate::math::Bound;
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.
 pub(crate) const SHEER_COS: f32 = 1.0e-3;
-/// A piece whose separating plane has a greater cosine than this with the up axis, that of 60°, is
-/// probably a floor. This only orders the search, so that time is not spent on walls first.
-const LIKELY_FLOOR_COS: f32 = 0.5;
 /// How far below the highest floor so far the cast still looks, in tolerances. Any less, and it
 /// could miss the present ground where that is flush with another floor.
 const TIE_DEPTH: f32 = 2.0;
@@ -78,9 +75,7 @@ pub(super) fn cast_down_among(
     let mut limit = max_depth + shape.tolerance;
     let (mut best_rank, mut blocked_at) = (f32::INFINITY, f32::INFINITY);
     let mut swept = shape.swept(from, from - capsule.up * limit);
-    let first = likeliest_floor(pieces, &swept, from, capsule.up);
-    for index in (first..pieces.len()).chain(0..first) {
-        let piece = &mut pieces[index];
+    for (index, piece) in pieces.iter_mut().enumerate() {
         if !(may_count(piece) && piece.may_touch(&swept)) {
             continue;
         }
@@ -131,30 +126,8 @@ fn blocked_fraction(piece: &mut Piece, swept: &SweptShape, shape: CastShape) -> 
     Some(time_of_impact(piece, &swept.with_radius(radius))?.fraction)
 }
 
-/// Returns the index of the piece that is most likely to be the floor. Once the floor is found, the
-/// cast is short and the other pieces are culled cheaply.
-#[inline]
-fn likeliest_floor(pieces: &[Piece], swept: &SweptShape, base: Vector, up: Vector) -> usize {
-    let mut nearest = (0, f32::INFINITY);
-    for (index, piece) in
-        pieces.iter().enumerate().filter(|(_, piece)| piece.may_overlap(&swept.bounds))
-    {
-        let bound = piece.distance_bound(base, Vector::ZERO);
-        let is_nearer_floor = bound < nearest.1 && piece.cached_normal_cos(up) > LIKELY_FLOOR_COS;
-        nearest = if is_nearer_floor { (index, bound) } else { nearest };
-    }
-    nearest.0
-}
-
 /// Describes a walkable `hit` of a cast that started at `from`.
 pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) -> SurfaceContact {
     let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
-    let (point, normal) = (hit.separation.point, capsule.floor_normal(piece, &hit.separation));
-    SurfaceContact {
-        position: from - capsule.up * hit.depth,
-        collider: piece.owner,
-        part: piece.part,
-        point,
-        normal,
-    }
+    SurfaceContact::on_floor(capsule, piece, from - capsule.up * hit.depth, &hit.separation)
 }

@@ -6,7 +6,8 @@ use parry3d::math::Vector;
 use parry3d::shape::TriMesh;
 
 use super::capsule::Capsule;
-use super::open_ground::LEAST_CLEARANCE;
+use super::open_ground::{LEAST_CLEARANCE, gentle_floors, rest_on};
+use super::surface_contact::SurfaceContact;
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, Wanted, search_mesh};
 use crate::error::is_valid_pose;
@@ -90,8 +91,7 @@ fn rest_on_mesh(
     reach: Bounds,
     (meshes, displacement): (&mut MeshCache, Vector),
 ) -> Option<Rest> {
-    let (Capsule { up, core, padded_radius, tolerance, .. }, skin) =
-        (capsule, collider.contact_skin());
+    let (Capsule { up, padded_radius, .. }, skin) = (capsule, collider.contact_skin());
     // With a very low slope limit, not even a level floor is gentle.
     capsule.is_gentle(1.0).then_some(())?;
     let glide = Glide {
@@ -99,11 +99,10 @@ fn rest_on_mesh(
         shape: capsule.cast_shape(padded_radius + skin),
         up,
         max_lift: capsule.max_lift(),
-        min_floor_cos: capsule.min_gentle_cos(),
         floor_clearance: LEAST_CLEARANCE * padded_radius + skin,
     };
-    let (mut scan, wanted) =
-        (FloorScan::new(&glide), Wanted { bounds: reach.loosened(skin), known: None });
+    let mut scan = FloorScan::new(&glide, gentle_floors(&capsule, skin));
+    let wanted = Wanted { bounds: reach.loosened(skin), known: None };
     search_mesh(
         (collider, mesh),
         &frame,
@@ -112,19 +111,10 @@ fn rest_on_mesh(
         #[inline(always)]
         |four| scan.add(four),
     );
-    let (floor, lift) = scan.highest_floor()?;
+    let (triangle, lift) = scan.highest_floor()?;
     let position = up * capsule.lift_without_slide(lift)?;
-    let mut piece = Piece::unbounded(frame.triangle(&mesh.triangle(floor.0)), skin);
-    let contact = piece.separation(position, core);
-    ((contact.distance - padded_radius).abs() < tolerance
-        && capsule.is_gentle(contact.normal.dot(up)))
-    .then_some(())?;
+    let floor = &mut Piece::unbounded(frame.triangle(&mesh.triangle(triangle)), skin);
+    let SurfaceContact { point, normal, .. } = rest_on(&capsule, floor, position)?;
     meshes.drop_unused();
-    let normal = capsule.floor_normal(&piece, &contact);
-    Some(Rest {
-        position: position.into(),
-        point: contact.point.into(),
-        normal: normal.into(),
-        triangle: floor.0,
-    })
+    Some(Rest { position: position.into(), point: point.into(), normal: normal.into(), triangle })
 }

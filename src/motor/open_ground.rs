@@ -7,13 +7,12 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::down_cast::{DownHit, floor_contact};
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::path::Start;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
-use crate::geometry::Piece;
+use crate::geometry::{HighestFloor, Piece};
 
 /// How far in front of a floor's plane the move must start, in padded radii. The plane of an edge
 /// leans towards the target, and so cuts a little way into a capsule that is clear of the edge.
@@ -27,7 +26,7 @@ pub(super) fn move_over_open_ground(
     target: Vector,
 ) -> Option<SurfaceContact> {
     let capsule = near.capsule();
-    let (&Capsule { up, core, padded_radius, tolerance, .. }, most) = (capsule, capsule.max_lift());
+    let (up, most) = (capsule.up, capsule.max_lift());
     (!capsule.has_flat_foot).then_some(())?;
     let way = capsule.swept_bounds(from.position(near.viewpoint.carry), target);
     let end = capsule.swept_bounds(target - up * most, target + up * most);
@@ -36,11 +35,27 @@ pub(super) fn move_over_open_ground(
     let (piece, lift) = highest_floor(&gathered, target)?;
     let position = target + up * gathered.viewpoint.capsule.lift_without_slide(lift)?;
     is_way_open(&gathered, from, position).then_some(())?;
-    let separation = gathered.pieces[piece].separation(position, core);
-    let is_resting = (separation.distance - padded_radius).abs() < tolerance
-        && gathered.viewpoint.capsule.is_gentle(separation.normal.dot(up));
-    let hit = DownHit { depth: 0.0, separation, piece };
-    is_resting.then(|| floor_contact(&gathered, position, &hit))
+    rest_on(&gathered.viewpoint.capsule, &mut gathered.pieces[piece], position)
+}
+
+/// Starts a search for the gentle floor that holds the capsule highest, `gap` beyond its skin.
+#[inline(always)]
+pub(super) fn gentle_floors(capsule: &Capsule, gap: f32) -> HighestFloor {
+    HighestFloor::new(capsule.up, capsule.padded_radius + gap, capsule.min_gentle_cos())
+}
+
+/// Measures the `floor` whose plane has put the base at `position`, and returns it as ground if the
+/// capsule does rest on it there.
+#[inline(always)]
+pub(super) fn rest_on(
+    capsule: &Capsule,
+    floor: &mut Piece,
+    position: Vector,
+) -> Option<SurfaceContact> {
+    let found = floor.separation(position, capsule.core);
+    let is_resting = (found.distance - capsule.padded_radius).abs() < capsule.tolerance
+        && capsule.is_gentle(found.normal.dot(capsule.up));
+    is_resting.then(|| SurfaceContact::on_floor(capsule, floor, position, &found))
 }
 
 /// Says whether a collider can lift the capsule with no more ado. Any other may have to be pushed,
@@ -52,29 +67,24 @@ fn is_plain_floor(viewpoint: &Viewpoint, collider: &NearbyCollider) -> bool {
     collider.is_solid() && (collider.kind == ColliderKind::Fixed || is_ridden)
 }
 
-/// Returns the index of the floor that holds the capsule highest at `target`, and the lift that
-/// clears the planes of all the floors.
+/// Returns the index of the floor that holds the capsule highest at `target`, and its lift.
 #[inline(always)]
 fn highest_floor(gathered: &Gathered, target: Vector) -> Option<(usize, f32)> {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
-    let (mut best, mut best_rank, mut lift) = (0, f32::NEG_INFINITY, f32::NEG_INFINITY);
-    let (mut owner, mut is_plain, mut bias) = (usize::MAX, false, 0.0);
-    for (index, piece) in pieces.iter().enumerate() {
-        if piece.owner != owner {
-            let collider = &colliders[piece.owner];
-            (owner, is_plain) = (piece.owner, is_plain_floor(viewpoint, collider));
-            // The present ground wins a tie, so that the support does not flicker on a seam.
-            bias = if viewpoint.ground == Some(collider.handle) { capsule.tolerance } else { 0.0 };
+    // The present ground wins a tie, so that the support does not flicker on a seam.
+    let bias = |piece: &Piece| match viewpoint.ground == Some(colliders[piece.owner].handle) {
+        true => capsule.tolerance,
+        false => 0.0,
+    };
+    let (mut floors, mut first) = (gentle_floors(capsule, 0.0), 0);
+    for pieces in pieces.chunk_by(|a, b| a.owner == b.owner) {
+        if is_plain_floor(viewpoint, &colliders[pieces[0].owner]) {
+            floors.add_pieces(pieces, first, target - capsule.up * bias(&pieces[0]));
         }
-        let cos = piece.cached_normal_cos(capsule.up);
-        let needed = (capsule.padded_radius - piece.distance_bound(target, Vector::ZERO)) / cos;
-        let needed = if is_plain & capsule.is_gentle(cos) { needed } else { f32::NEG_INFINITY };
-        lift = if needed > lift { needed } else { lift };
-        (best, best_rank) =
-            if needed + bias > best_rank { (index, needed + bias) } else { (best, best_rank) };
+        first += pieces.len();
     }
-    best_rank.is_finite().then_some((best, lift))
+    floors.found().map(|(floor, lift)| (floor as usize, lift - bias(&pieces[floor as usize])))
 }
 
 /// Says whether the straight way to `position` touches nothing but the floors.

@@ -2,7 +2,8 @@
 
 use parry3d::math::Vector;
 
-use crate::geometry::PartIndex;
+use super::capsule::Capsule;
+use crate::geometry::{PartIndex, Piece, Separation};
 
 /// A place where the capsule can stand or hold on.
 #[derive(Clone, Copy, Debug)]
@@ -17,4 +18,24 @@ pub(crate) struct SurfaceContact {
     /// The surface's normal. On the edge of a step it is the tread's, and on a ledge it is the
     /// wall's.
     pub normal: Vector,
+}
+
+impl SurfaceContact {
+    /// Describes a walkable `contact` with `piece`, for a base that is at `position`. On an edge, the
+    /// contact's own normal tilts as the capsule rolls over it, and would slow it at every ledge.
+    #[inline(always)]
+    pub(super) fn on_floor(
+        capsule: &Capsule,
+        piece: &Piece,
+        position: Vector,
+        contact: &Separation,
+    ) -> Self {
+        let (point, up) = (contact.point, capsule.up);
+        let normal = match piece.face_normal_at(point, contact.normal + up, capsule.slop) {
+            Some(face) if capsule.is_walkable(face) => face,
+            Some(_) => up,
+            None => contact.normal,
+        };
+        Self { position, collider: piece.owner, part: piece.part, point, normal }
+    }
 }

@@ -5,7 +5,7 @@ use rapier3d::math::Vector;
 use super::velocity_transfer::{
     SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
 };
-use crate::controller::context::{NextMode, Outcome, SupportBody, SupportMotion, TickContext};
+use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
@@ -32,8 +32,8 @@ pub fn apply_outcome(
     match &outcome.next {
         NextMode::Same => {
             if let (Some(support), Some(motion)) = (state.mode.support_mut(), old_motion) {
-                support.offset -= position - motion.carry;
-                move_anchor(support, motion, position, &state.posture);
+                let touch = [position, support.offset - (position - motion.carry), support.normal];
+                stay_on_body(support, motion, touch, support.scale, &state.posture);
             }
         }
         NextMode::New(MovementMode::Air | MovementMode::Mounted) => {
@@ -141,10 +141,10 @@ fn take_support(
             {
                 attachment.collider_pose = collider_pose();
             }
-            (support.collider, support.offset, support.normal) = (collider, offset, normal);
-            (support.scale, support.is_followed) = (scale, is_followed);
+            (support.collider, support.is_followed) = (collider, is_followed);
             near.name_part(contact.collider, contact.part, &mut support.part);
-            move_anchor(support, motion, contact.position, &state.posture);
+            let touch = [contact.position, offset, normal];
+            stay_on_body(support, motion, touch, scale, &state.posture);
             if !is_same_mode {
                 state.mode = MovementMode::from_kind(kind, *support);
             }
@@ -168,26 +168,24 @@ fn take_support(
     }
 }
 
-/// Renews only those parts of the anchor that differ from what the body alone would give. An idle
-/// rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
+/// Moves a `support` over its body, to where the base is at `position`, and the touched point with
+/// this `normal` is at `offset` from it.
 #[inline(always)]
-pub fn move_anchor(
+pub fn stay_on_body(
     support: &mut Support,
     motion: &SupportMotion,
-    position: Vector,
+    [position, offset, normal]: [Vector; 3],
+    scale: Vector,
     posture: &Posture,
 ) {
+    (support.offset, support.normal, support.scale) = (offset, normal, scale);
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
+    // An idle rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
     if position != body.ridden.displacement {
-        attachment.anchor.set_point(&body.end.pose, posture.base);
+        attachment.anchor.point +=
+            body.end.to_local(position - body.ridden.displacement).as_dvec3();
     }
-    turn_anchor(attachment, body, posture.facing);
-}
-
-/// Does that for the anchor's facing alone.
-#[inline(always)]
-pub fn turn_anchor(attachment: &mut Attachment, body: &SupportBody, facing: Vector) {
-    if body.anchored_facing != Some(facing) {
-        attachment.anchor.facing = body.end.to_local(facing);
+    if body.anchored_facing != Some(posture.facing) {
+        attachment.anchor.facing = body.end.to_local(posture.facing);
     }
 }

@@ -20,8 +20,8 @@ const MAX_TESTS: usize = 256;
 /// there is no room, it changes nothing, and the next tick tries again.
 #[inline]
 pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgrown> {
-    let full = &tuning.capsule_in(&state.posture);
-    let (small, lift) = fitted_capsule(state.fitted_size?, full);
+    let (size, full) = (state.fitted_size?, &tuning.capsule_in(&state.posture));
+    let (small, lift) = fitted_capsule(size, full);
     let (carry, base) = (room.carry, state.posture.base - lift.as_dvec3());
     let (start, grown) = room.try_out(small, base, |motor, slid| {
         (slid.position, grow_in_place(motor, slid.position, full))

@@ -47,18 +47,23 @@ pub(super) struct Hull<'a> {
 /// hull unevenly, and leaves them pointing inwards if the triangles were wound that way.
 pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vector> {
     let points = shape.points();
-    let inside = points.iter().sum::<Vector>() / points.len() as f32;
-    let is_right = |face: usize| {
-        let normal = shape.faces()[face].normal;
-        let [first, second, .., last] = *corners_of(shape, face) else { return true };
-        let offset = |point: Vector| point - points[first as usize];
-        let is_in_plane = |corner: u32| {
-            let edge = offset(points[corner as usize]);
-            edge.dot(normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared()
-        };
-        is_in_plane(second) && is_in_plane(last) && offset(inside).dot(normal) <= 0.0
+    let sum = points.iter().fold(Vec3A::ZERO, |sum, &point| sum + Vec3A::from(point));
+    let inside = sum / points.len() as f32;
+    let is_right = |first: u32, count: u32, normal: Vector| {
+        let corners = &shape.vertices_adj_to_face()[first as usize..];
+        let corner = |index: u32| Vec3A::from(points[corners[index as usize] as usize]);
+        let (normal, first) = (Vec3A::from(normal), corner(0));
+        let is_in_plane =
+            |edge: Vec3A| edge.dot(normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared();
+        // Scaling cannot skew a normal that lies along an axis.
+        (inside - first).dot(normal) <= 0.0
+            && (normal.abs().cmpeq(Vec3A::ONE).any()
+                || (is_in_plane(corner(1) - first) && is_in_plane(corner(count - 1) - first)))
     };
-    (!(0..shape.faces().len()).all(is_right)).then_some(inside)
+    let mut faces = shape.faces().iter().filter(|face| face.num_vertices_or_edges > 2);
+    let are_right =
+        faces.all(|it| is_right(it.first_vertex_or_edge, it.num_vertices_or_edges, it.normal));
+    (!are_right).then_some(inside.into())
 }
 
 #[inline(always)]
