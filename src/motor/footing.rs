@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::down_cast::{DownHit, HitKind, cast_down, floor_contact};
+use super::contact_plane::ContactPlane;
+use super::down_cast::{DownHit, HitKind, SHEER_COS, cast_down, floor_contact};
 use super::flat_foot::flat_foot_ground;
 use super::ground::ground_in_crease;
 use super::ground_start::GroundStart;
@@ -144,6 +145,27 @@ pub(super) fn find_footing(
         return Footing { ground: Some((rim, rim.normal)), slope: None };
     }
     footing
+}
+
+/// Says whether a `wall` that is met from a floor is a steep slope, and is no step.
+pub(super) fn is_bare_slope(
+    near: &mut Surroundings,
+    stride: &Stride,
+    wall: &ContactPlane,
+    passed: &mut Passed,
+) -> bool {
+    let (capsule, ContactPlane { point, collider, part, .. }) = (*near.capsule(), *wall);
+    let (normal, base) = (wall.normal(), point + wall.normal() * capsule.padded_radius);
+    let is_own_face = |piece: &Piece| {
+        (piece.owner, piece.part) == (collider, part)
+            && capsule.walkable_top(piece, point).is_none()
+    };
+    let edge = Edge { base, point, normal, collider, part, top: None };
+    stride.start.roll == 0.0
+        && normal.dot(capsule.up) > SHEER_COS
+        && !capsule.is_walkable(normal)
+        && near.gathered().pieces.iter().any(is_own_face)
+        && step_at(near, stride, &edge, f32::NEG_INFINITY, passed).is_none()
 }
 
 /// Returns `edge` as ground if it is a step that the stride takes. `level` is the height of the base

@@ -5,7 +5,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::footing::{Footing, Passed, Stride, find_footing};
+use super::footing::{Footing, Passed, Stride, find_footing, is_bare_slope};
 use super::open_ground::move_over_open_ground;
 use super::path::Start;
 use super::surface_contact::SurfaceContact;
@@ -55,8 +55,11 @@ impl Trial {
         {
             return Self { has_room, ..open };
         }
-        let is_walled =
-            at_place.is_some_and(|wall| stride.start.is_under(near, &wall) || is_tall(near, &wall));
+        let is_walled = at_place.is_some_and(|wall| {
+            stride.start.is_under(near, &wall)
+                || is_tall(near, &wall)
+                || is_bare_slope(near, stride, &wall, passed)
+        });
         let footing =
             if is_walled { Footing::default() } else { find_footing(near, stride, place, passed) };
         let floor = footing.ground.map(|(ground, _)| ground.position);

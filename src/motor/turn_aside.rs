@@ -24,7 +24,7 @@ pub(super) fn turn_aside(
 ) -> Option<Vector> {
     let (up, from) = (capsule.up, stride.from);
     let mut lines = Planes::new();
-    lines.extend(walls.iter().map(|wall| limit_push(capsule, stride, wall)));
+    walls.iter().for_each(|wall| lines.push(limit_push(capsule, stride, wall)));
     add_axis_lock(&mut lines, capsule, Vector::ZERO);
     let aims = walls.iter().filter_map(|wall| aim_past(wall, stride, up));
     let turn = |aim: &Vector| aim.distance_squared(stride.target());

@@ -103,10 +103,7 @@ impl Convex {
         match self.solid {
             ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),
             ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vector::NEG_Y),
-            ConvexSolid::SupportMapped(..) => {
-                let faces = self.hull()?.normals().map(|normal| (normal.dot(direction), normal));
-                Some(faces.reduce(|best, next| if next.0 >= best.0 { next } else { best })?.1)
-            }
+            ConvexSolid::SupportMapped(..) => self.hull()?.normal_along(direction),
         }
     }
 

@@ -66,6 +66,17 @@ pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vector> {
     (!are_right).then_some(inside.into())
 }
 
+/// Returns the normal of a `face` that points away from the point `inside`.
+#[cold]
+#[inline(never)]
+fn normal_from_points(shape: &ConvexPolyhedron, face: usize, inside: Vector) -> Vector {
+    let (corners, at) = (corners_of(shape, face), |at: u32| shape.points()[at as usize]);
+    let first = corners.first().map_or(inside, |&corner| at(corner));
+    let fan = corners.windows(2).map(|edge| (at(edge[0]) - first).cross(at(edge[1]) - first));
+    let normal = fan.sum::<Vector>().normalize_or(shape.faces()[face].normal);
+    if normal.dot(inside - first) > 0.0 { -normal } else { normal }
+}
+
 #[inline(always)]
 fn corners_of(shape: &ConvexPolyhedron, face: usize) -> &[u32] {
     let face = &shape.faces()[face];
@@ -125,38 +136,42 @@ impl<'a> Hull<'a> {
     }
 
     /// Lists the outward normal of each face.
-    #[inline(always)]
     pub fn normals(self) -> impl Iterator<Item = Vector> {
         (0..self.shape.faces().len()).map(move |face| self.normal_of(face))
     }
 
+    /// Returns the normal of the face that points most nearly along `direction`.
     #[inline(always)]
-    fn normal_of(self, face: usize) -> Vector {
-        let stored = self.shape.faces()[face].normal;
-        let Some(inside) = self.inside else { return stored };
-        let (corners, at) =
-            (corners_of(self.shape, face), |at: u32| self.shape.points()[at as usize]);
-        let first = at(corners[0]);
-        let fan = corners.windows(2).map(|edge| (at(edge[0]) - first).cross(at(edge[1]) - first));
-        let normal = fan.sum::<Vector>().normalize_or(stored);
-        if normal.dot(inside - first) > 0.0 { -normal } else { normal }
+    pub fn normal_along(self, direction: Vector) -> Option<Vector> {
+        let (mut best, mut most) = (None, f32::NEG_INFINITY);
+        for face in 0..self.shape.faces().len() {
+            let cos = self.normal_of(face).dot(direction);
+            (best, most) = if cos >= most { (Some(face), cos) } else { (best, most) };
+        }
+        Some(self.normal_of(best?))
     }
 
-    /// Lists each face's normal, and the height of `base` over its plane.
     #[inline(always)]
-    fn faces(self, base: Vector) -> impl Iterator<Item = (Vector, f32)> {
-        self.shape.faces().iter().enumerate().map(move |(index, face)| {
-            let first = face.first_vertex_or_edge as usize;
-            let corner = self.point(self.shape.vertices_adj_to_face()[first]);
-            let normal = self.normal_of(index);
-            (normal, normal.dot(base - corner))
-        })
+    fn normal_of(self, face: usize) -> Vector {
+        match self.inside {
+            None => self.shape.faces()[face].normal,
+            Some(inside) => normal_from_points(self.shape, face, inside),
+        }
+    }
+
+    /// Returns a face's normal, and the height of `base` over its plane.
+    #[inline(always)]
+    fn plane_of(self, face: usize, base: Vector) -> (Vector, f32) {
+        let first = self.shape.faces()[face].first_vertex_or_edge as usize;
+        let (normal, corner) = (self.normal_of(face), self.shape.vertices_adj_to_face()[first]);
+        (normal, normal.dot(base - self.point(corner)))
     }
 
     #[inline(always)]
     fn farthest_face(self, base: Vector, core: Vector) -> Option<Facing<'a>> {
         let (mut distance, mut farthest) = (f32::NEG_INFINITY, 0);
-        for (index, (normal, height)) in self.faces(base).enumerate() {
+        for index in 0..self.shape.faces().len() {
+            let (normal, height) = self.plane_of(index, base);
             let next = height + normal.dot(core).at_most(0.0);
             (distance, farthest) =
                 if next > distance { (next, index) } else { (distance, farthest) };
@@ -189,7 +204,8 @@ impl<'a> Hull<'a> {
     fn is_pierced_by(self, base: Vector, core: Vector) -> bool {
         // The core is inside the hull between these two fractions of its length.
         let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
-        for (normal, height) in self.faces(base) {
+        for index in 0..self.shape.faces().len() {
+            let (normal, height) = self.plane_of(index, base);
             let rate = normal.dot(core);
             if rate < 0.0 {
                 enter = enter.at_least(height / -rate);
