@@ -21,6 +21,8 @@ const TOLERANCE: f32 = 0.02;
 /// The change to a start, as a fraction of the tolerance, and to a limit, as a fraction of that
 /// limit, that counts as a hair.
 const HAIRS: [f32; 2] = [0.1, 0.01];
+/// How long a walk waits for the capsule to land, in seconds. It falls 5 cm in that time.
+const LANDING_TIME: f32 = 0.1;
 const MIRROR: Vector = Vector::new(-1.0, 1.0, 1.0);
 
 /// How a walk differs from the first one.
@@ -143,6 +145,12 @@ impl Twins {
         let length = LENGTH * config.capsule_radius;
         let mut character = CharacterController::new(config, self.origin + walk.start * flip)?;
         character.step(world, walk.dt)?;
+        // A capsule that is smaller by a hair starts a hair above the ground.
+        for _ in 0..(LANDING_TIME / walk.dt) as u32 {
+            if !character.snapshot().is_on_ground {
+                character.step(world, walk.dt)?;
+            }
+        }
         let ticks = (length / (walk.velocity.length() * walk.dt)).ceil();
         let velocity = walk.velocity.normalize() * flip * (length / (ticks * walk.dt));
         character.set_velocity(velocity)?;
