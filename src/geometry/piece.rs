@@ -192,10 +192,9 @@ impl Piece {
         }
     }
 
-    /// Returns that same normal, but only if `point` is within `slop` of the face's plane.
+    /// Does the same among the faces whose planes are within `slop` of `point`.
     #[inline(always)]
     pub fn face_normal_at(&self, point: Vector, direction: Vector, slop: f32) -> Option<Vector> {
-        let face = self.face_normal(direction)?;
-        (self.primitive.extent(face) + self.border - face.dot(point) < slop).then_some(face)
+        self.primitive.face_normal_at(point, direction, slop - self.border)
     }
 }

@@ -81,4 +81,21 @@ impl Primitive {
             Self::Convex(convex) => convex.face_normal(direction),
         }
     }
+
+    /// Does the same among the faces whose planes are under `slack` beyond `point`.
+    #[inline(always)]
+    pub(super) fn face_normal_at(
+        &self,
+        point: Vector,
+        direction: Vector,
+        slack: f32,
+    ) -> Option<Vector> {
+        match self {
+            Self::Cuboid(cuboid) => cuboid.face_normal_at(point, direction, slack),
+            Self::Convex(convex) if convex.is_hull() => {
+                convex.hull_face_at(point, direction, slack)
+            }
+            _ => self.face_normal(direction).filter(|&it| self.extent(it) - it.dot(point) < slack),
+        }
+    }
 }

@@ -18,6 +18,10 @@ const TIE_DEPTH: f32 = 2.0;
 /// leaves a wall up to one tolerance deep, and that wall's seams would otherwise count as ledges.
 const BLOCKING_DEPTH: f32 = 1.5;
 
+/// A contact whose cosine with a face is over this, that of 8°, is walked along that face. With less,
+/// the pace along a ridge would depend on which of its triangles is touched.
+const BLUNT_COS: f32 = 0.99;
+
 /// Where a shape that is cast down first touches one piece.
 #[derive(Clone, Copy)]
 pub(super) struct DownHit {
@@ -129,5 +133,17 @@ fn blocked_fraction(piece: &mut Piece, swept: &SweptShape, shape: CastShape) -> 
 /// Describes a walkable `hit` of a cast that started at `from`.
 pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) -> SurfaceContact {
     let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
-    SurfaceContact::on_floor(capsule, piece, from - capsule.up * hit.depth, &hit.separation)
+    let mut floor =
+        SurfaceContact::on_floor(capsule, piece, from - capsule.up * hit.depth, &hit.separation);
+    let tangent = hit.separation.normal;
+    if !is_on_face(&floor, tangent) || !capsule.is_walkable(floor.normal) {
+        floor.normal = gathered.top_at(floor.point, tangent + capsule.up).unwrap_or(capsule.up);
+    }
+    floor
+}
+
+/// Says whether a `floor` is touched on a face or on a blunt edge, given the contact's own normal.
+#[inline(always)]
+pub(super) fn is_on_face(floor: &SurfaceContact, tangent: Vector) -> bool {
+    floor.normal.dot(tangent) > BLUNT_COS
 }

@@ -9,7 +9,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::down_cast::{DownHit, HitKind, SHEER_COS, cast_down, floor_contact};
+use super::down_cast::{DownHit, HitKind, SHEER_COS, cast_down, floor_contact, is_on_face};
 use super::flat_foot::flat_foot_ground;
 use super::ground::ground_in_crease;
 use super::ground_start::GroundStart;
@@ -17,12 +17,12 @@ use super::overlap::fits;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, shear_onto_plane};
+use crate::geometry::{PartIndex, Piece};
+use crate::math::{Bound, reject, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
 /// bounds the time that is spent beside a finely divided wall.
-const MAX_REJECTED_EDGES: usize = 8;
+const MAX_REJECTED_EDGES: usize = 32;
 /// How deep a step may put the capsule into something else, in capsule radii. Past it, the step is
 /// buried and is passed over. Moving aside from there would fail, or go the wrong way.
 const BURIED_DEPTH: f32 = 0.6;
@@ -53,6 +53,12 @@ impl Stride<'_> {
         let rise = self.along.dot(capsule.up).at_least(0.0);
         (capsule.snap_distance + self.start.roll + rise).at_least(capsule.slop)
     }
+
+    /// Says whether walkable ground at `point`, with the base at `base`, is low enough to be a floor.
+    fn reaches(&self, capsule: &Capsule, base: Vector, point: Vector) -> bool {
+        point.dot(capsule.up) <= self.start.highest_floor(capsule)
+            || capsule.is_walkable_rise(base - self.from)
+    }
 }
 
 /// What there is to stand on along one vertical line.
@@ -69,6 +75,8 @@ pub(super) struct Footing {
 #[derive(Default)]
 pub(super) struct Passed {
     pub has_kerb: bool,
+    /// Whether the move has led out over a steep slope.
+    pub leaves_slope: bool,
     /// The pieces that were no steps. A stride is too short for that to change.
     pieces: ArrayVec<(usize, PartIndex), MAX_REJECTED_EDGES>,
 }
@@ -82,62 +90,45 @@ pub(super) fn find_footing(
     passed: &mut Passed,
 ) -> Footing {
     let (capsule, mut footing) = (*near.capsule(), Footing::default());
-    let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
-    let (level, highest_floor) = (place.dot(up), stride.start.highest_floor(&capsule));
-    // On short treads, one stride can cross two steps.
-    let above = (highest_floor + step_height + padded_radius - level).at_least(padded_radius);
-    let (top, depth) = (place + up * above, above + stride.max_drop(&capsule));
-    let sphere = capsule.sphere(padded_radius);
-    let is_in_reach = |base: Vector, point: Vector| {
-        point.dot(up) <= highest_floor || capsule.is_walkable_rise(base - stride.from)
-    };
-    let mut rejected = ArrayVec::<Separation, MAX_REJECTED_EDGES>::new();
+    let (up, level) = (capsule.up, place.dot(capsule.up));
+    let mut rejected = Rejected::new();
     footing.ground = loop {
-        let classify = |piece: &Piece, &DownHit { depth, ref separation, .. }: &DownHit| {
-            let point = separation.point;
-            // A seam in a surface that has been rejected is no better than the surface.
-            let is_part_of = |old: &Separation| {
-                (point - old.point).dot(old.normal).abs() < slop
-                    && (point.distance(old.point) < slop
-                        || capsule.walkable_top(piece, point).is_none())
-            };
-            if depth == 0.0 || rejected.iter().any(is_part_of) {
-                return HitKind::Ignored;
+        let Some(hit) = next_hit(near, stride, place, &rejected) else { break None };
+        let (found, edge) = match hit {
+            Hit::Floor(floor, tangent)
+                if !rejected.is_empty()
+                    && !is_on_face(&floor, tangent)
+                    && near.gathered().is_seam(floor.point, floor.position) =>
+            {
+                (None, None)
             }
-            match (is_in_reach(top - up * depth, point), rejected.is_full()) {
-                (true, false) => HitKind::Any,
-                (true, true) => HitKind::Floor,
-                (false, false) => HitKind::Obstacle,
-                (false, true) => HitKind::Ignored,
-            }
-        };
-        let mut gathered = near.gathered_within(sphere.swept_bounds(top, top - up * depth));
-        let below = cast_down(&mut gathered, top, depth, sphere, classify);
-        let Some(hit) = below.obstacle.or(below.floor) else { break None };
-        let (found, edge) = match below.obstacle {
-            None => (Some((floor_contact(&gathered, top, &hit), hit.separation.normal)), None),
-            Some(_) => {
-                let edge = Edge::of(&gathered, top, &hit);
+            Hit::Floor(floor, tangent) => (Some((floor, tangent)), None),
+            Hit::Edge(edge) if near.gathered().is_seam(edge.point, edge.base) => (None, None),
+            Hit::Edge(edge) => {
                 let step = step_at(near, stride, &edge, level, passed).map(|it| (it, edge.normal));
                 let found = step.or_else(|| {
-                    is_in_reach(edge.base, edge.point).then_some(())?;
+                    stride.reaches(&capsule, edge.base, edge.point).then_some(())?;
                     ground_in_crease(near, edge.base).map(|crease| (crease, crease.normal))
                 });
                 (found, Some(edge))
             }
         };
-        let buried_depth = BURIED_DEPTH * capsule.radius;
         let mut is_unburied = |base: Vector| {
-            base.dot(up) - level < capsule.max_lift() || fits(near, base, -buried_depth)
+            base.dot(up) - level < capsule.max_lift()
+                || fits(near, base, -BURIED_DEPTH * capsule.radius)
         };
         match found {
             Some((ground, _)) if is_unburied(ground.position) => break found,
             _ => footing.slope = footing.slope.or(edge),
         }
-        if rejected.try_push(hit.separation).is_err() {
+        let (Hit::Floor(SurfaceContact { point, .. }, normal)
+        | Hit::Edge(Edge { point, normal, .. })) = hit;
+        if rejected.try_push([point, normal]).is_err() {
             break None;
         }
     };
+    let level_move = reject(stride.along, up);
+    passed.leaves_slope |= footing.slope.is_some_and(|slope| slope.normal.dot(level_move) > 0.0);
     if capsule.has_flat_foot
         && footing.ground.is_none_or(|(ground, _)| ground.position.dot(up) < level)
         && let Some(rim) = flat_foot_ground(near, place, false)
@@ -145,6 +136,56 @@ pub(super) fn find_footing(
         return Footing { ground: Some((rim, rim.normal)), slope: None };
     }
     footing
+}
+
+/// The point and the normal of each contact on one line that has been found not to bear the capsule.
+type Rejected = ArrayVec<[Vector; 2], MAX_REJECTED_EDGES>;
+
+#[derive(Clone, Copy)]
+enum Hit {
+    /// A floor, and the normal of the contact with it.
+    Floor(SurfaceContact, Vector),
+    Edge(Edge),
+}
+
+/// Returns the highest contact on the vertical line through `place` that has not been `rejected`.
+#[inline(always)]
+fn next_hit(
+    near: &mut Surroundings,
+    stride: &Stride,
+    place: Vector,
+    rejected: &Rejected,
+) -> Option<Hit> {
+    let capsule = *near.capsule();
+    let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
+    // On short treads, one stride can cross two steps.
+    let above = stride.start.highest_floor(&capsule) + step_height - place.dot(up);
+    let above = above.at_least(0.0) + padded_radius;
+    let (top, depth) = (place + up * above, above + stride.max_drop(&capsule));
+    let classify = |piece: &Piece, hit: &DownHit| {
+        let point = hit.separation.point;
+        // A seam in a surface that has been rejected is no better than the surface.
+        let is_part_of = |&[old, normal]: &[Vector; 2]| {
+            (point - old).dot(normal).abs() < slop
+                && (point.distance(old) < slop || capsule.walkable_top(piece, point).is_none())
+        };
+        if hit.depth == 0.0 || rejected.iter().any(is_part_of) {
+            return HitKind::Ignored;
+        }
+        match (stride.reaches(&capsule, top - up * hit.depth, point), rejected.is_full()) {
+            (true, false) => HitKind::Any,
+            (true, true) => HitKind::Floor,
+            (false, false) => HitKind::Obstacle,
+            (false, true) => HitKind::Ignored,
+        }
+    };
+    let sphere = capsule.sphere(padded_radius);
+    let mut gathered = near.gathered_within(sphere.swept_bounds(top, top - up * depth));
+    let below = cast_down(&mut gathered, top, depth, sphere, classify);
+    let edge = below.obstacle.map(|hit| Hit::Edge(Edge::of(&gathered, top, &hit)));
+    let floor =
+        |hit: DownHit| Hit::Floor(floor_contact(&gathered, top, &hit), hit.separation.normal);
+    edge.or_else(|| below.floor.map(floor))
 }
 
 /// Says whether a `wall` that is met from a floor is a steep slope, and is no step.
@@ -156,15 +197,11 @@ pub(super) fn is_bare_slope(
 ) -> bool {
     let (capsule, ContactPlane { point, collider, part, .. }) = (*near.capsule(), *wall);
     let (normal, base) = (wall.normal(), point + wall.normal() * capsule.padded_radius);
-    let is_own_face = |piece: &Piece| {
-        (piece.owner, piece.part) == (collider, part)
-            && capsule.walkable_top(piece, point).is_none()
-    };
     let edge = Edge { base, point, normal, collider, part, top: None };
     stride.start.roll == 0.0
         && normal.dot(capsule.up) > SHEER_COS
         && !capsule.is_walkable(normal)
-        && near.gathered().pieces.iter().any(is_own_face)
+        && near.gathered().top_at(point, capsule.up).is_none()
         && step_at(near, stride, &edge, f32::NEG_INFINITY, passed).is_none()
 }
 
@@ -181,7 +218,7 @@ fn step_at(
     // The rim of a top face may rise or fall along the stride, and is asked afresh.
     (edge.top.is_some() || !passed.pieces.contains(&piece)).then_some(())?;
     let step = match edge.base.dot(capsule.up) > level + capsule.tolerance {
-        true => stride.start.step_up(near, edge),
+        true => stride.start.step_up(near, edge, capsule.step_height),
         false => step_ground(near, edge, StepLimit::any_foot(capsule.max_step_down())),
     };
     if step.is_none() {

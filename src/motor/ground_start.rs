@@ -63,8 +63,14 @@ impl GroundStart {
         Self { highest_tread: f32::NEG_INFINITY, ..self }
     }
 
-    /// Returns `edge` as ground if it belongs to a step that can be climbed from here.
-    pub(super) fn step_up(&self, near: &mut Surroundings, edge: &Edge) -> Option<SurfaceContact> {
+    /// Returns `edge` as ground if it belongs to a step that can be climbed from here, and whose foot
+    /// is no more than `rise` above this ground.
+    pub(super) fn step_up(
+        &self,
+        near: &mut Surroundings,
+        edge: &Edge,
+        rise: f32,
+    ) -> Option<SurfaceContact> {
         let capsule = *near.capsule();
         self.highest_tread.is_finite().then_some(())?;
         // A ramp rises on from the point that is stood on, by at most this much before a step.
@@ -79,7 +85,8 @@ impl GroundStart {
         let limit = StepLimit {
             height: capsule.step_height,
             known: Some(self.highest_tread),
-            highest_foot: (!is_only_foot).then(|| self.highest_floor(&capsule) + ramp),
+            highest_foot: (!is_only_foot)
+                .then(|| self.point.dot(capsule.up) + rise + capsule.slop + ramp),
         };
         step_ground(near, edge, limit)
     }

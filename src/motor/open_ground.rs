@@ -7,6 +7,7 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
+use super::down_cast::is_on_face;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::path::Start;
 use super::surface_contact::SurfaceContact;
@@ -55,7 +56,8 @@ pub(super) fn rest_on(
     let found = floor.separation(position, capsule.core);
     let is_resting = (found.distance - capsule.padded_radius).abs() < capsule.tolerance
         && capsule.is_gentle(found.normal.dot(capsule.up));
-    is_resting.then(|| SurfaceContact::on_floor(capsule, floor, position, &found))
+    let ground = is_resting.then(|| SurfaceContact::on_floor(capsule, floor, position, &found))?;
+    (is_on_face(&ground, found.normal) && capsule.is_walkable(ground.normal)).then_some(ground)
 }
 
 /// Says whether a collider can lift the capsule with no more ado. Any other may have to be pushed,

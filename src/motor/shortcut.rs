@@ -24,7 +24,7 @@ pub(super) fn is_shortcut(
 }
 
 /// Says whether `ground` is the top of something that the round foot first meets at a steep angle,
-/// and that is no step, or whether it is at the foot of a drop that is too deep for one.
+/// and that is no step from the starting ground, or whether it is at the foot of too deep a drop.
 fn skips_ledge(near: &mut Surroundings, stride: &Stride, ground: &SurfaceContact) -> bool {
     let (capsule, start) = (*near.capsule(), stride.start);
     let SurfaceContact { position: base, point, collider, part, .. } = *ground;
@@ -32,7 +32,7 @@ fn skips_ledge(near: &mut Surroundings, stride: &Stride, ground: &SurfaceContact
     let edge = Edge { base, point, normal, collider, part, top: Some(ground.normal) };
     let is_high = (point - start.point).dot(start.normal) > capsule.highest_rolled_edge();
     (start.point - point).dot(capsule.up) > capsule.max_step_down() + capsule.slop
-        || (is_high && capsule.is_walkable(normal) && start.step_up(near, &edge).is_none())
+        || (is_high && start.step_up(near, &edge, 0.0).is_none())
 }
 
 /// Says whether the straight way cuts a corner that something else faces from near by. The way round

@@ -15,7 +15,7 @@ use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, planar_direction, shear_onto_plane};
+use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -39,16 +39,16 @@ pub(super) struct Edge {
     pub normal: Vector,
     pub collider: usize,
     pub part: PartIndex,
-    /// The normal of the piece's walkable top face, if the point is on the rim of one.
+    /// The normal of a walkable top face, if the point is on the rim of one.
     pub top: Option<Vector>,
 }
 
 impl Edge {
     /// Describes a `hit` of a cast down that started at `from`.
     pub fn of(gathered: &Gathered, from: Vector, hit: &DownHit) -> Self {
-        let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
+        let (piece, up) = (&gathered.pieces[hit.piece], gathered.viewpoint.capsule.up);
         let (point, normal) = (hit.separation.point, hit.separation.normal);
-        let (base, top) = (from - capsule.up * hit.depth, capsule.walkable_top(piece, point));
+        let (base, top) = (from - up * hit.depth, gathered.top_at(point, up));
         Self { base, point, normal, collider: piece.owner, part: piece.part, top }
     }
 
@@ -59,12 +59,12 @@ impl Edge {
     }
 
     /// Returns the height of the floor that the capsule would rest on if the edge were not there,
-    /// and if it were lowered by a little over `depth`. On a ramp it takes the ramp's height under
-    /// the edge itself.
-    pub fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
+    /// and if it were lowered by a little over `depth` with its axis this far `out` from the edge.
+    /// On a ramp it takes the ramp's height under the edge itself.
+    fn foot_below(&self, near: &mut Surroundings, out: f32, depth: f32) -> Option<f32> {
         let (capsule, Self { point, normal, .. }) = (*near.capsule(), *self);
         let (up, depth) = (capsule.up, depth + capsule.padded_radius);
-        let base = point + (planar_direction(normal, up)? + up) * capsule.padded_radius;
+        let base = point + planar_direction(normal, up)? * out + up * capsule.padded_radius;
         let sphere = capsule.sphere(capsule.padded_radius);
         // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
         let floor_normal = |piece: &Piece, at: &Separation| {
@@ -81,11 +81,21 @@ impl Edge {
         let mut gathered = near.gathered_within(sphere.swept_bounds(base, base - up * depth));
         let hit =
             cast_down_among(&mut gathered, (base, depth), sphere, may_be_floor, classify).floor?;
-        let (piece, floor) = (&mut gathered.pieces[hit.piece], hit.separation);
-        let normal = floor_normal(piece, &floor)?;
-        let under_edge = floor.point + shear_onto_plane(point - floor.point, normal, up);
-        let nearest = piece.separation(under_edge + up * capsule.slop, Vector::ZERO).point;
-        Some(floor.point.dot(up).at_least(nearest.dot(up).at_most(under_edge.dot(up))))
+        let (floor, height) = (hit.separation.point, hit.separation.point.dot(up));
+        let normal = floor_normal(&gathered.pieces[hit.piece], &hit.separation)?;
+        let under_edge = floor + shear_onto_plane(point - floor, normal, up);
+        if under_edge.dot(up) <= height + capsule.tolerance {
+            return Some(height);
+        }
+        // The ramp may be made of several pieces, and may end before the edge.
+        let is_ramp = |piece: &&Piece| {
+            let face = piece.face_normal_at(floor, normal, capsule.slop);
+            face.is_some_and(|face| face.dot(normal) > SAME_SLOPE_COS)
+        };
+        let ramp = gathered.pieces.iter().filter(is_ramp).chain([&gathered.pieces[hit.piece]]);
+        let nearest = ramp.map(|piece| piece.separation_from(under_edge + up * capsule.slop));
+        let nearest = nearest.min_by(|a, b| a.distance.total_cmp(&b.distance))?.point;
+        Some(nearest.dot(up).clamp(height, under_edge.dot(up)))
     }
 }
 
@@ -112,7 +122,7 @@ pub(super) fn step_ground(
     edge: &Edge,
     limit: StepLimit,
 ) -> Option<SurfaceContact> {
-    let Capsule { up, tolerance, .. } = *near.capsule();
+    let Capsule { up, padded_radius, tolerance, .. } = *near.capsule();
     may_bear(near, edge).then_some(())?;
     let step = Step { edge, inward: planar_direction(-edge.normal, up)? };
     let (height, max_rise) = (edge.point.dot(up), limit.height + STEP_HEIGHT_SLACK * tolerance);
@@ -128,11 +138,17 @@ pub(super) fn step_ground(
         let highest_foot = limit.highest_foot?;
         let above = |foot: Option<f32>| Some(foot.filter(|&foot| foot <= highest_foot)? + max_rise);
         (edge.top.is_some() || step.may_have_tread(near, max_rise)).then_some(())?;
-        let below = edge.foot_below(near, max_rise);
-        try_up_to(near, above(below)).or_else(|| {
+        let below = edge.foot_below(near, padded_radius, max_rise);
+        let found = try_up_to(near, above(below)).or_else(|| {
             let possible = step.first_possible_foot(near, max_rise)?;
             let in_front = step.foot_in_front(near, possible, max_rise);
             try_up_to(near, above(in_front))
+        });
+        // The floor from which the capsule has just risen may lie only to one side of the edge.
+        found.or_else(|| {
+            let under =
+                edge.foot_below(near, reject(edge.base - edge.point, up).length(), max_rise);
+            try_up_to(near, above(under))
         })
     })?;
     Some(edge.as_ground(normal))

@@ -11,8 +11,8 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::trial::Trial;
 use super::turn_aside::turn_aside;
-use super::walls::{Walls, add_wall, measure_again};
-use crate::math::{Bound, reject};
+use super::walls::{Walls, add_wall, deepest_wall, measure_again};
+use crate::math::{Bound, reject, shear_onto_plane};
 
 /// The most places that one stride tries. A flat wall takes one more and a curved one about three,
 /// and the cap bounds the time that is spent where there is no room.
@@ -29,27 +29,43 @@ pub(super) enum Ending {
     Ground(SurfaceContact),
     /// A steep slope holds the capsule on its way down to ground that is near below.
     Brushing(SurfaceContact),
-    /// There is room at the stride's end, and nothing to stand on.
-    Air,
+    /// There is room at the stride's end, and nothing to stand on. The capsule leaves the ground along
+    /// the plane with this normal.
+    Air(Vector),
     /// No place with room has been found.
     Blocked,
+}
+
+impl Ending {
+    /// Returns how far the capsule gets over the ground, times the length of the `stride`.
+    fn progress(&self, stride: &Stride) -> f32 {
+        match self {
+            Self::Ground(at) | Self::Brushing(at) => (at.position - stride.from).dot(stride.along),
+            Self::Air(_) | Self::Blocked => 0.0,
+        }
+    }
 }
 
 /// Finds how `stride` ends, and leaves what was in its way in `walls`.
 pub(super) fn take_stride(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> Ending {
     let passed = &mut Passed::default();
-    let ending = search(near, stride, walls, passed);
-    let progress = match &ending {
-        Ending::Ground(ground) | Ending::Brushing(ground) => {
-            (ground.position - stride.from).dot(stride.along)
-        }
-        Ending::Air | Ending::Blocked => 0.0,
-    };
-    if passed.has_kerb && progress < PASSING_PROGRESS * stride.along.length_squared() {
+    let mut ending = search(near, stride, walls, passed);
+    if passed.has_kerb && ending.progress(stride) < PASSING_PROGRESS * stride.along.length_squared()
+    {
         walls.clear();
-        return search(near, &Stride { climbs_kerbs: true, ..*stride }, walls, passed);
+        ending = search(near, &Stride { climbs_kerbs: true, ..*stride }, walls, passed);
     }
-    ending
+    let least = near.capsule().tolerance * stride.along.length();
+    let is_stopped = !matches!(ending, Ending::Air(_)) && ending.progress(stride) <= least;
+    if !(is_stopped && passed.leaves_slope) {
+        return ending;
+    }
+    // A slope may leave no place to stand, but cannot hold back a capsule that walks out over it.
+    let (up, &Stride { from, along, .. }) = (near.capsule().up, stride);
+    let is_free = |&normal: &Vector| {
+        deepest_wall(near, from, from + shear_onto_plane(along, normal, up)).is_none()
+    };
+    [stride.start.normal, up].into_iter().find(is_free).map_or(ending, Ending::Air)
 }
 
 /// Does the same in one try.
@@ -62,7 +78,7 @@ fn search(
     let (capsule, from) = (*near.capsule(), stride.from);
     let Capsule { up, tolerance, .. } = capsule;
     let (mut place, mut best) = (stride.target(), Ending::Blocked);
-    let (mut reached, mut has_restarted) = (0.0, false);
+    let (mut reached, mut has_restarted, air) = (0.0, false, Ending::Air(stride.start.normal));
     for _ in 0..MAX_ROUNDS {
         let open = if walls.is_empty() { None } else { Trial::on_open_ground(near, place) };
         let trial = open.unwrap_or_else(|| Trial::at(near, stride, place, passed));
@@ -81,7 +97,7 @@ fn search(
             break;
         }
         if walls.is_empty() || (standing.is_some() && !have_moved && !has_restarted) {
-            return standing.map_or(Ending::Air, Ending::Ground);
+            return standing.map_or(air, Ending::Ground);
         }
         let floor = Some(&tread).filter(|tread| tread.piece.is_some() || trial.is_walled);
         let next = turn_aside(&capsule, stride, walls, floor);
@@ -98,7 +114,7 @@ fn search(
             Some(ground) if is_ahead(ground.position) => best = Ending::Ground(ground),
             None if (is_settled && walls.len() == count) || is_over_drop => {
                 let ending = trial.brush(near, stride).map(Ending::Brushing);
-                return ending.or(trial.has_room.then_some(Ending::Air)).unwrap_or(best);
+                return ending.or(trial.has_room.then_some(air)).unwrap_or(best);
             }
             None if is_ahead(place) && matches!(best, Ending::Blocked) => {
                 best = trial.brush(near, stride).map_or(best, Ending::Brushing);

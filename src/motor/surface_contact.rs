@@ -23,6 +23,7 @@ pub(crate) struct SurfaceContact {
 impl SurfaceContact {
     /// Describes a walkable `contact` with `piece`, for a base that is at `position`. On an edge, the
     /// contact's own normal tilts as the capsule rolls over it, and would slow it at every ledge.
+    /// The contact gets the normal of the piece's face instead, which may be a steep one.
     #[inline(always)]
     pub(super) fn on_floor(
         capsule: &Capsule,
@@ -31,11 +32,8 @@ impl SurfaceContact {
         contact: &Separation,
     ) -> Self {
         let (point, up) = (contact.point, capsule.up);
-        let normal = match piece.face_normal_at(point, contact.normal + up, capsule.slop) {
-            Some(face) if capsule.is_walkable(face) => face,
-            Some(_) => up,
-            None => contact.normal,
-        };
+        let face = piece.face_normal_at(point, contact.normal + up, capsule.slop);
+        let normal = face.unwrap_or(contact.normal);
         Self { position, collider: piece.owner, part: piece.part, point, normal }
     }
 }

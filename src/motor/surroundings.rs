@@ -39,6 +39,36 @@ pub(super) struct Gathered<'a> {
     pub pieces: &'a mut [Piece],
 }
 
+impl Gathered<'_> {
+    /// Lists the pieces that reach `point`. An edge of a mesh is shared by several triangles, and
+    /// must be the same edge whichever of them is touched.
+    fn pieces_at(&self, point: Vector) -> impl Iterator<Item = &Piece> {
+        let slop = self.viewpoint.capsule.slop;
+        let reach = self.viewpoint.capsule.sphere(slop).swept(point, point);
+        let near = self.pieces.iter().filter(move |piece| piece.may_touch(&reach));
+        near.filter(move |piece| piece.separation_from(point).distance < slop)
+    }
+
+    /// Returns the normal of the walkable face at `point` that points most nearly along `direction`.
+    pub fn top_at(&self, point: Vector, direction: Vector) -> Option<Vector> {
+        let capsule = &self.viewpoint.capsule;
+        let faces = self.pieces_at(point).filter_map(|piece| {
+            let face = piece.face_normal_at(point, direction, capsule.slop);
+            face.filter(|&face| capsule.is_walkable(face)).or(capsule.walkable_top(piece, point))
+        });
+        faces.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+    }
+
+    /// Says whether a contact at `point` is only on a seam, in a surface that goes on from there into
+    /// the skin of a sphere about `base`.
+    pub fn is_seam(&self, point: Vector, base: Vector) -> bool {
+        let Capsule { padded_radius, slop, tolerance, .. } = self.viewpoint.capsule;
+        self.pieces_at(point).any(|piece| {
+            piece.separation_from(base).distance < padded_radius - 0.1 * slop - tolerance
+        })
+    }
+}
+
 impl<'a> Surroundings<'a> {
     #[inline]
     pub(super) fn new(viewpoint: Viewpoint<'a>, buffers: &'a mut GatherBuffers) -> Self {

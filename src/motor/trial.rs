@@ -120,7 +120,7 @@ impl Trial {
         let is_low = (slope.point - ground.point).dot(up) <= capsule.max_step_down();
         let holds = (is_low || !is_leaving || capsule.is_wall(slope.normal))
             && forward != Vector::ZERO
-            && (slope.base - self.place).dot(up) < stride.along.length() + capsule.slop
+            && (slope.base - stride.target()).dot(up) < stride.along.length() + capsule.slop
             && deepest_wall(near, stride.from, slope.base).is_none();
         holds.then(|| slope.as_ground(up))
     }

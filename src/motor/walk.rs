@@ -146,7 +146,7 @@ fn stride_among_obstacles(
     let is_own_rim =
         |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < capsule.skin;
     let is_in_doubt = match &ending {
-        Ending::Air => is_over(SURE_FOOTED_STRIDE),
+        Ending::Air(_) => is_over(SURE_FOOTED_STRIDE),
         Ending::Brushing(edge) if is_own_rim(edge) && is_over(SURE_FOOTED_STRIDE) => true,
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             is_over(MIN_STRIDE) && is_shortcut(&mut motor.near, &stride, ground)
@@ -160,7 +160,15 @@ fn stride_among_obstacles(
             Some(if is_still { SurfaceContact { position: stride.from, ..ground } } else { ground })
         }
         Ending::Blocked => find_ground(motor, stride.from, max_drop),
-        Ending::Air => return Walked { slide: slide_to(motor, unmoved + along), ground: None },
+        Ending::Air(normal) => {
+            let to = unmoved + shear_onto_plane(along, normal, capsule.up);
+            let constraint = SlideConstraint::OnPlane(normal);
+            let slide = slide(motor, Path { from: start.from, to, constraint });
+            // Walls may turn the slide to another place than any that the stride has tried.
+            let is_turned = slide.position.distance(to) > capsule.slop;
+            let ground = is_turned.then(|| find_ground(motor, slide.position, max_drop)).flatten();
+            return Walked { slide, ground };
+        }
     };
     Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground }
 }

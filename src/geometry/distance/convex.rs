@@ -92,9 +92,20 @@ impl Convex {
         (self.axes * normal, self.local_extent(normal))
     }
 
+    /// Returns the normal of the flat face that points most nearly along `direction`, if any.
     pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
         let local = self.axes.mul_transpose_vec3(direction);
         self.local_face_normal(local).map(|face| self.axes * face)
+    }
+
+    /// Does the same among a hull's faces whose planes are under `slack` beyond `point`.
+    pub fn hull_face_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
+        let [point, direction] = [point, direction].map(|v| self.axes.mul_transpose_vec3(v));
+        Some(self.axes * self.hull()?.normal_along(direction, point, slack)?)
+    }
+
+    pub fn is_hull(&self) -> bool {
+        self.solid.hull().is_some()
     }
 
     fn local_face_normal(&self, direction: Vector) -> Option<Vector> {
@@ -103,7 +114,9 @@ impl Convex {
         match self.solid {
             ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),
             ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vector::NEG_Y),
-            ConvexSolid::SupportMapped(..) => self.hull()?.normal_along(direction),
+            ConvexSolid::SupportMapped(..) => {
+                self.hull()?.normal_along(direction, Vector::ZERO, f32::INFINITY)
+            }
         }
     }
 

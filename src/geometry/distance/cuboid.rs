@@ -30,6 +30,7 @@ impl Cuboid {
         self.local_extent(self.local(direction))
     }
 
+    /// Returns the normal of the face that points most nearly along `direction`.
     #[inline]
     pub fn face_normal(&self, direction: Vector) -> Vector {
         let local = self.local(direction);
@@ -37,6 +38,17 @@ impl Cuboid {
         let across = larger((local.x, self.axes.x_axis), (local.z, self.axes.z_axis));
         let (along, axis) = larger((local.y, self.axes.y_axis), across);
         (axis * 1.0_f32.copysign(along)).into()
+    }
+
+    /// Does the same among the faces whose planes are under `slack` beyond `point`.
+    #[inline]
+    pub fn face_normal_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
+        let (point, local) = (self.local(point), self.local(direction));
+        let gaps = Vec3A::select(local.cmplt(Vec3A::ZERO), point - self.low, self.high - point);
+        let cos = Vec3A::select(gaps.cmplt(Vec3A::splat(slack)), local.abs(), Vec3A::NEG_ONE);
+        let across = if cos.z > cos.x { 2 } else { 0 };
+        let axis = if cos[across] > cos.y { across } else { 1 };
+        (cos[axis] >= 0.0).then(|| (self.axes.col(axis) * 1.0_f32.copysign(local[axis])).into())
     }
 
     /// Returns the normal and the offset of the separating plane that is farthest from `target`.

@@ -140,13 +140,16 @@ impl<'a> Hull<'a> {
         (0..self.shape.faces().len()).map(move |face| self.normal_of(face))
     }
 
-    /// Returns the normal of the face that points most nearly along `direction`.
+    /// Returns the normal of the face that points most nearly along `direction`, among those whose
+    /// planes are under `slack` beyond `point`.
     #[inline(always)]
-    pub fn normal_along(self, direction: Vector) -> Option<Vector> {
+    pub fn normal_along(self, direction: Vector, point: Vector, slack: f32) -> Option<Vector> {
         let (mut best, mut most) = (None, f32::NEG_INFINITY);
         for face in 0..self.shape.faces().len() {
             let cos = self.normal_of(face).dot(direction);
-            (best, most) = if cos >= most { (Some(face), cos) } else { (best, most) };
+            if cos >= most && cos >= 0.0 && self.plane_of(face, point).1 > -slack {
+                (best, most) = (Some(face), cos);
+            }
         }
         Some(self.normal_of(best?))
     }
