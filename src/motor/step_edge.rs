@@ -15,7 +15,7 @@ use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -59,12 +59,12 @@ impl Edge {
     }
 
     /// Returns the height of the floor that the capsule would rest on if the edge were not there,
-    /// and if it were lowered by a little over `depth` with its axis this far `out` from the edge.
-    /// On a ramp it takes the ramp's height under the edge itself.
-    fn foot_below(&self, near: &mut Surroundings, out: f32, depth: f32) -> Option<f32> {
+    /// and if it were lowered by a little over `depth`. On a ramp it takes the ramp's height under
+    /// the edge itself.
+    fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
         let (capsule, Self { point, normal, .. }) = (*near.capsule(), *self);
         let (up, depth) = (capsule.up, depth + capsule.padded_radius);
-        let base = point + planar_direction(normal, up)? * out + up * capsule.padded_radius;
+        let base = point + (planar_direction(normal, up)? + up) * capsule.padded_radius;
         let sphere = capsule.sphere(capsule.padded_radius);
         // A seam in a steep slope is no floor, though a sphere that sinks through would rest on it.
         let floor_normal = |piece: &Piece, at: &Separation| {
@@ -122,7 +122,7 @@ pub(super) fn step_ground(
     edge: &Edge,
     limit: StepLimit,
 ) -> Option<SurfaceContact> {
-    let Capsule { up, padded_radius, tolerance, .. } = *near.capsule();
+    let Capsule { up, tolerance, .. } = *near.capsule();
     may_bear(near, edge).then_some(())?;
     let step = Step { edge, inward: planar_direction(-edge.normal, up)? };
     let (height, max_rise) = (edge.point.dot(up), limit.height + STEP_HEIGHT_SLACK * tolerance);
@@ -138,17 +138,11 @@ pub(super) fn step_ground(
         let highest_foot = limit.highest_foot?;
         let above = |foot: Option<f32>| Some(foot.filter(|&foot| foot <= highest_foot)? + max_rise);
         (edge.top.is_some() || step.may_have_tread(near, max_rise)).then_some(())?;
-        let below = edge.foot_below(near, padded_radius, max_rise);
-        let found = try_up_to(near, above(below)).or_else(|| {
+        let below = edge.foot_below(near, max_rise);
+        try_up_to(near, above(below)).or_else(|| {
             let possible = step.first_possible_foot(near, max_rise)?;
             let in_front = step.foot_in_front(near, possible, max_rise);
             try_up_to(near, above(in_front))
-        });
-        // The floor from which the capsule has just risen may lie only to one side of the edge.
-        found.or_else(|| {
-            let under =
-                edge.foot_below(near, reject(edge.base - edge.point, up).length(), max_rise);
-            try_up_to(near, above(under))
         })
     })?;
     Some(edge.as_ground(normal))

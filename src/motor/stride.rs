@@ -37,10 +37,10 @@ pub(super) enum Ending {
 }
 
 impl Ending {
-    /// Returns how far the capsule gets over the ground, times the length of the `stride`.
-    fn progress(&self, stride: &Stride) -> f32 {
+    /// Returns how far the capsule gets `from` its start along a `level` move, times that move's length.
+    fn progress(&self, from: Vector, level: Vector) -> f32 {
         match self {
-            Self::Ground(at) | Self::Brushing(at) => (at.position - stride.from).dot(stride.along),
+            Self::Ground(at) | Self::Brushing(at) => (at.position - from).dot(level),
             Self::Air(_) | Self::Blocked => 0.0,
         }
     }
@@ -48,20 +48,19 @@ impl Ending {
 
 /// Finds how `stride` ends, and leaves what was in its way in `walls`.
 pub(super) fn take_stride(near: &mut Surroundings, stride: &Stride, walls: &mut Walls) -> Ending {
-    let passed = &mut Passed::default();
+    let (Capsule { up, tolerance, .. }, &Stride { from, along, .. }) = (*near.capsule(), stride);
+    let (level, passed) = (reject(along, up), &mut Passed::default());
     let mut ending = search(near, stride, walls, passed);
-    if passed.has_kerb && ending.progress(stride) < PASSING_PROGRESS * stride.along.length_squared()
-    {
+    if passed.has_kerb && ending.progress(from, level) < PASSING_PROGRESS * level.length_squared() {
         walls.clear();
         ending = search(near, &Stride { climbs_kerbs: true, ..*stride }, walls, passed);
     }
-    let least = near.capsule().tolerance * stride.along.length();
-    let is_stopped = !matches!(ending, Ending::Air(_)) && ending.progress(stride) <= least;
+    let is_stopped = !matches!(ending, Ending::Air(_))
+        && ending.progress(from, level) <= tolerance * level.length();
     if !(is_stopped && passed.leaves_slope) {
         return ending;
     }
     // A slope may leave no place to stand, but cannot hold back a capsule that walks out over it.
-    let (up, &Stride { from, along, .. }) = (near.capsule().up, stride);
     let is_free = |&normal: &Vector| {
         deepest_wall(near, from, from + shear_onto_plane(along, normal, up)).is_none()
     };
@@ -108,7 +107,7 @@ fn search(
         reached = reach;
         let is_settled = next.is_some_and(|next| reject(next - place, up).length() < tolerance);
         let is_over_drop = next.is_none() && trial.has_room && !has_restarted;
-        let is_ahead = |place: Vector| (place - from).dot(stride.along) > 0.0;
+        let is_ahead = |place: Vector| (place - from).dot(reject(stride.along, up)) > 0.0;
         match standing {
             Some(ground) if is_settled => return Ending::Ground(ground),
             Some(ground) if is_ahead(ground.position) => best = Ending::Ground(ground),
