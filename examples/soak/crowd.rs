@@ -9,7 +9,7 @@ use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_config, random_pace};
 use crate::episode::Failure;
 use crate::judge::Judge;
-use crate::overlaps::{self, PRESSED_GAP, Step, apart};
+use crate::overlaps::{self, Step, apart};
 use crate::player::Player;
 use crate::tally::Tally;
 use crate::way_back::MOVER_RANGE;
@@ -17,6 +17,9 @@ use crate::way_back::MOVER_RANGE;
 /// How long after a mover or a loose body was near a character it may still be pressed by others, in
 /// seconds.
 const RECOVERY_TIME: f32 = 1.0;
+/// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
+/// skin.
+const PRESSED_GAP: f64 = 0.014;
 /// How long the crowd keeps to one plan, in seconds.
 const PLAN_TIME: f32 = 4.0;
 

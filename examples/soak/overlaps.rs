@@ -9,9 +9,6 @@ use crate::way_back::MOVER_RANGE;
 
 /// How much farther than a body travels it can push a character. A sharper wedge than this crushes.
 const WEDGE_GAIN: f32 = 5.0;
-/// Two characters whose capsules are nearer than this, in metres, press each other. It is most of a
-/// skin.
-pub const PRESSED_GAP: f64 = 0.014;
 
 /// One character's tick.
 #[derive(Clone, Copy)]
@@ -82,9 +79,13 @@ fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
         return growth + own.travel();
     }
     let carry = before.platform_velocity.length().max(now.platform_velocity.length());
-    let mut thirds = (0..steps.len()).filter(|&third| third != index && third != other);
-    let is_pushed = thirds.any(|third| own.overlaps(&steps[third])[0] > -PRESSED_GAP);
-    let forced = if is_pushed { f32::MAX } else { (WEDGE_GAIN * own.body_speed + carry) * dt };
+    // A third character pushes it out of the skin between them.
+    let thirds = (0..steps.len()).filter(|&third| third != index && third != other);
+    let pressed: f32 = thirds
+        .map(|third| own.overlaps(&steps[third])[0] as f32 + own.skin.max(steps[third].skin))
+        .map(|depth| depth.max(0.0))
+        .sum();
+    let forced = WEDGE_GAIN * (own.body_speed * dt + pressed) + carry * dt;
     growth + forced.min(own.travel())
 }
 

@@ -142,7 +142,7 @@ impl Assembly {
             .find(|&other| is_plain(world, other))?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        self.adapt_to_forces(weight.up, world.integration_parameters.dt);
+        self.adapt_to_forces(weight, world.integration_parameters.dt);
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
         Some((self.links[0].response, self.links[0].bias))
@@ -273,7 +273,8 @@ impl Assembly {
 
     /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
     /// force, so whatever depends on it has to be done here.
-    fn adapt_to_forces(&mut self, up: Vector, dt: f32) {
+    fn adapt_to_forces(&mut self, &Weight { up, gravity_step, .. }: &Weight, dt: f32) {
+        let fall = gravity_step.length();
         for index in 1..self.links.len() {
             let parent_twist = self.links[self.links[index].parent].body.twist;
             let link = &mut self.links[index];
@@ -281,6 +282,7 @@ impl Assembly {
             let slip =
                 link.locked_in_parent.tr_mul(&parent_twist) - locked.tr_mul(&link.body.twist);
             let lift = impulse.dot(up) / link.body.mass;
+            let parting = -split(&(locked * slip)).0;
             match link.coupling.kind {
                 // A joint that was left to stretch would be pulled shut by Rapier, and would lift
                 // the load for nothing.
@@ -293,7 +295,8 @@ impl Assembly {
                     }
                 }
                 // A body that the weight holds up falls freely in Rapier's step, with no friction.
-                CouplingKind::Resting { normal } if lift > 0.0 => {
+                // One that has already been thrown off is not thrown again.
+                CouplingKind::Resting { normal } if lift > 0.0 && parting.dot(normal) < fall => {
                     let uphill = join(reject(up, normal) * (MEAN_FALL * lift), Vector::ZERO);
                     link.correction =
                         (slip + locked.tr_mul(&uphill)).cap_magnitude(MAX_GRIP * f64::from(lift));
