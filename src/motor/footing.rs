@@ -9,7 +9,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::down_cast::{DownHit, HitKind, SHEER_COS, cast_down, floor_contact, is_on_face};
+use super::down_cast::{DownHit, HitKind, cast_down, floor_contact, is_on_face};
 use super::flat_foot::flat_foot_ground;
 use super::ground::ground_in_crease;
 use super::ground_start::GroundStart;
@@ -199,7 +199,8 @@ pub(super) fn is_bare_slope(
     let (normal, base) = (wall.normal(), point + wall.normal() * capsule.padded_radius);
     let edge = Edge { base, point, normal, collider, part, top: None };
     stride.start.roll == 0.0
-        && normal.dot(capsule.up) > SHEER_COS
+        && normal.dot(capsule.up) > 0.0
+        && !capsule.is_wall(normal)
         && !capsule.is_walkable(normal)
         && near.gathered().top_at(point, capsule.up).is_none()
         && step_at(near, stride, &edge, f32::NEG_INFINITY, passed).is_none()

@@ -6,21 +6,41 @@ use parry3d::math::Vector;
 use super::capsule::Capsule;
 use super::footing::Stride;
 use super::step_edge::Edge;
+use super::stride::Ending;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::time_of_impact;
 
+/// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
+const MIN_STRIDE: f32 = 0.05;
+/// A stride of this length, in padded radii, is too short to skip a tread on the way down.
+const SURE_FOOTED_STRIDE: f32 = 0.2;
 /// Two surfaces whose normals are opposed by more than this cosine, that of 80°, may pinch the way
 /// between them. With less, each step beside a wall that is not quite plumb would be taken in halves.
 const PINCH_COS: f32 = 0.17;
 
-/// Says whether the straight way to `ground` may have skipped a pinch or the steep side of a ledge.
-pub(super) fn is_shortcut(
+/// Says whether a `stride` of this `length`, which has this `ending`, should be made in halves.
+#[inline(always)]
+pub(super) fn is_in_doubt(
     near: &mut Surroundings,
     stride: &Stride,
-    ground: &SurfaceContact,
+    length: f32,
+    ending: &Ending,
 ) -> bool {
-    skips_ledge(near, stride, ground) || skips_pinch(near, stride.from, ground.position)
+    let (Capsule { padded_radius, skin, .. }, start) = (*near.capsule(), stride.start);
+    let is_over = |least: f32| length > least * padded_radius;
+    let is_own_rim =
+        |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < skin;
+    match ending {
+        Ending::Air(_) => is_over(SURE_FOOTED_STRIDE),
+        Ending::Brushing(edge) if is_own_rim(edge) && is_over(SURE_FOOTED_STRIDE) => true,
+        Ending::Ground(ground) | Ending::Brushing(ground) => {
+            is_over(MIN_STRIDE)
+                && (skips_ledge(near, stride, ground)
+                    || skips_pinch(near, stride.from, ground.position))
+        }
+        Ending::Blocked => is_over(MIN_STRIDE),
+    }
 }
 
 /// Says whether `ground` is the top of something that the round foot first meets at a steep angle,

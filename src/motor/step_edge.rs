@@ -48,7 +48,7 @@ impl Edge {
     pub fn of(gathered: &Gathered, from: Vector, hit: &DownHit) -> Self {
         let (piece, up) = (&gathered.pieces[hit.piece], gathered.viewpoint.capsule.up);
         let (point, normal) = (hit.separation.point, hit.separation.normal);
-        let (base, top) = (from - up * hit.depth, gathered.top_at(point, up));
+        let (base, top) = (from - up * hit.depth, gathered.top_at(point, normal + up));
         Self { base, point, normal, collider: piece.owner, part: piece.part, top }
     }
 

@@ -74,8 +74,7 @@ fn search(
     walls: &mut Walls,
     passed: &mut Passed,
 ) -> Ending {
-    let (capsule, from) = (*near.capsule(), stride.from);
-    let Capsule { up, tolerance, .. } = capsule;
+    let (capsule @ Capsule { up, tolerance, .. }, from) = (*near.capsule(), stride.from);
     let (mut place, mut best) = (stride.target(), Ending::Blocked);
     let (mut reached, mut has_restarted, air) = (0.0, false, Ending::Air(stride.start.normal));
     for _ in 0..MAX_ROUNDS {

@@ -11,7 +11,7 @@ use super::ground_start::GroundStart;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::open_ground::move_over_open_ground;
 use super::path::{Path, SlideConstraint, Start};
-use super::shortcut::is_shortcut;
+use super::shortcut::is_in_doubt;
 use super::slide::slide;
 use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
@@ -21,10 +21,6 @@ use crate::math::{Bound, planar_direction, shear_onto_plane};
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
 /// so the way back out is known without a sweep.
 pub(crate) const MAX_STRIDE: f32 = 0.6;
-/// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
-const MIN_STRIDE: f32 = 0.05;
-/// A stride of this length, in padded radii, is too short to skip a tread on the way down.
-const SURE_FOOTED_STRIDE: f32 = 0.2;
 /// The most strides of full length in one walk. The rest of a longer walk is made by one slide, so
 /// that a huge speed or time step takes bounded time.
 const MAX_STRIDES: f32 = 32.0;
@@ -142,19 +138,10 @@ fn stride_among_obstacles(
     {
         return stride_among_obstacles(motor, start, along, false);
     }
-    let is_over = |length: f32| own == along && own.length() > length * capsule.padded_radius;
-    let is_own_rim =
-        |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < capsule.skin;
-    let is_in_doubt = match &ending {
-        Ending::Air(_) => is_over(SURE_FOOTED_STRIDE),
-        Ending::Brushing(edge) if is_own_rim(edge) && is_over(SURE_FOOTED_STRIDE) => true,
-        Ending::Ground(ground) | Ending::Brushing(ground) => {
-            is_over(MIN_STRIDE) && is_shortcut(&mut motor.near, &stride, ground)
-        }
-        Ending::Blocked => is_over(MIN_STRIDE),
-    };
+    if own == along && is_in_doubt(&mut motor.near, &stride, own.length(), &ending) {
+        return stride_in_halves(motor, start, 0.5 * along);
+    }
     let ground = match ending {
-        _ if is_in_doubt => return stride_in_halves(motor, start, 0.5 * along),
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             let is_still = ground.position.distance(stride.from) < 2.0 * capsule.tolerance;
             Some(if is_still { SurfaceContact { position: stride.from, ..ground } } else { ground })

@@ -146,8 +146,11 @@ impl<'a> Hull<'a> {
     pub fn normal_along(self, direction: Vector, point: Vector, slack: f32) -> Option<Vector> {
         let (mut best, mut most) = (None, f32::NEG_INFINITY);
         for face in 0..self.shape.faces().len() {
-            let cos = self.normal_of(face).dot(direction);
-            if cos >= most && cos >= 0.0 && self.plane_of(face, point).1 > -slack {
+            let normal = self.normal_of(face);
+            let cos = normal.dot(direction);
+            // A face that Parry has merged from several is warped, so any of its corners may count.
+            let is_near = |&corner: &u32| normal.dot(self.point(corner) - point) < slack;
+            if cos >= most && cos >= 0.0 && corners_of(self.shape, face).iter().any(is_near) {
                 (best, most) = (Some(face), cos);
             }
         }
