@@ -2,10 +2,9 @@
 //!
 //! It runs those phases of a whole tick that have something to do there, and needs no motor.
 
-use glamx::DVec3;
 use rapier3d::math::Vector;
 
-use super::context::{Givens, SupportBody, SupportMotion, TickContext};
+use super::context::{Givens, SupportMotion, TickContext};
 use super::modes::ground_steering::{locked, may_slip, steer_on_foot};
 use super::modes::stops_at_ledges;
 use super::phases::load::{self, Bearing};
@@ -18,7 +17,7 @@ use crate::geometry::Bounds;
 use crate::locomotion::steering::{Steered, tilt_onto_plane};
 use crate::motor::{Capsule, LoneGround, MAX_STRIDE, Rest, Viewpoint, rest_on_lone_ground};
 use crate::part::Part;
-use crate::support::{Attachment, Support};
+use crate::support::Support;
 
 /// A move that differs from the last by more than this fraction is probably steered into a wall, which
 /// took that much from the last. The search for other colliders would then be wasted.
@@ -77,12 +76,12 @@ fn cross(
     let viewpoint = &mut Viewpoint::new(query, capsule, state.posture.base);
     let (mut on_body, body) = (None, motion.body.as_ref());
     if let (Some(body), Some(attachment)) = (body, &state.mode.ground()?.attachment) {
-        on_body = Some((&body.end.axes, anchor_after(attachment, body, carry, along)));
+        on_body = Some((&body.end.axes, attach::anchor_after(attachment, body, carry, along)));
     }
     let ground = LoneGround { collider: motion.collider, shape, on_body, normal };
     let (rest, searched) = rest_on_lone_ground(viewpoint, meshes, &ground, [carry, along])?;
 
-    let (last_walk, mut part) = (state.velocity.relative(), None);
+    let (last_walk, mut moved, mut part) = (state.velocity.relative(), along, None);
     state.velocity.is_knocked = false;
     if let Some(Walk { velocity, is_knocked, .. }) = walk {
         state.velocity.own = tilt_onto_plane(velocity, rest.normal.into(), tick.up);
@@ -92,11 +91,11 @@ fn cross(
         turn::face_steering(tick, &mut state.posture.facing, state.controls.forward);
     }
     if let PlainShape::Mesh(_) = shape {
-        let moved = Vector::from(rest.position) - carry;
+        moved += Vector::from(rest.position) - (carry + along);
         state.step_offset.absorb_step(&capsule, moved, [normal, rest.normal.into()]);
         part = Some(Part::Triangle(rest.triangle));
     }
-    stay_on_ground(state, report, motion, &rest, part);
+    stay_on_ground(state, report, motion, &rest, moved, part);
     state.velocity.frame = capsule.apply_axis_lock(state.velocity.frame) + motion.collider_velocity;
     state.near_wall = None;
     state.jump.advance(false, &tick.config.jump, dt);
@@ -166,30 +165,14 @@ fn suits(shape: PlainShape, tick: &TickContext, motion: &SupportMotion) -> bool 
     }
 }
 
-/// Returns where the base is in the frame of `body` after the `carry` and a move `along` the ground.
-#[inline(always)]
-fn anchor_after(
-    attachment: &Attachment,
-    body: &SupportBody,
-    carry: Vector,
-    along: Vector,
-) -> DVec3 {
-    let displacement = body.ridden.displacement;
-    // The test spares the usual rider a wait for the carry, which comes of a long calculation.
-    let over_body = if carry == displacement { along } else { along + (carry - displacement) };
-    if over_body == Vector::ZERO {
-        return attachment.anchor.point;
-    }
-    attachment.anchor.point + body.end.to_local(over_body).as_dvec3()
-}
-
-/// Moves the base to where it rests on the same support as before.
+/// Moves the base to where it rests on the same support as before, having `moved` beyond the carry.
 #[inline(always)]
 fn stay_on_ground(
     state: &mut State,
     report: &mut Report,
     motion: &SupportMotion,
     &Rest { position, point, normal, .. }: &Rest,
+    moved: Vector,
     part: Option<Part>,
 ) {
     let normal = Vector::from(normal);
@@ -197,7 +180,7 @@ fn stay_on_ground(
     state.posture.base += position.as_dvec3();
     let Some(support) = state.mode.support_mut() else { return };
     support.part = part;
-    let touch = [position.into(), (point - position).into(), normal];
+    let touch = [moved, (point - position).into(), normal];
     attach::stay_on_body(support, motion, touch, motion.surface.scale, &state.posture);
     let Support { collider, body, .. } = *support;
 

@@ -95,7 +95,10 @@ impl Primitive {
             Self::Convex(convex) if convex.is_hull() => {
                 convex.hull_face_at(point, direction, slack)
             }
-            _ => self.face_normal(direction).filter(|&it| self.extent(it) - it.dot(point) < slack),
+            _ => {
+                let face = self.face_normal(direction)?;
+                (self.extent(face) - face.dot(point) < slack).then_some(face)
+            }
         }
     }
 }

@@ -7,7 +7,7 @@
 use parry3d::math::Vector;
 
 use super::capsule::Capsule;
-use super::down_cast::is_on_face;
+use super::down_cast::{SHEER_COS, is_on_face};
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::path::Start;
 use super::surface_contact::SurfaceContact;
@@ -37,6 +37,16 @@ pub(super) fn move_over_open_ground(
     let position = target + up * gathered.viewpoint.capsule.lift_without_slide(lift)?;
     is_way_open(&gathered, from, position).then_some(())?;
     rest_on(&gathered.viewpoint.capsule, &mut gathered.pieces[piece], position)
+}
+
+/// Says whether the plane of a sheer wall shows at once that a move to `target` is not that simple.
+#[inline(always)]
+pub(super) fn is_behind_wall(near: &mut Surroundings, target: Vector) -> bool {
+    let Gathered { viewpoint: Viewpoint { capsule, .. }, pieces, .. } = near.gathered();
+    pieces.iter().any(|piece| {
+        piece.cached_normal_cos(capsule.up).abs() < SHEER_COS
+            && piece.distance_bound(target, Vector::ZERO) < capsule.padded_radius - capsule.slop
+    })
 }
 
 /// Starts a search for the gentle floor that holds the capsule highest, `gap` beyond its skin.

@@ -9,7 +9,7 @@ use super::footing::Stride;
 use super::ground::find_ground;
 use super::ground_start::GroundStart;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
-use super::open_ground::move_over_open_ground;
+use super::open_ground::{is_behind_wall, move_over_open_ground};
 use super::path::{Path, SlideConstraint, Start};
 use super::shortcut::is_in_doubt;
 use super::slide::slide;
@@ -89,7 +89,9 @@ fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vector) -> Walked {
 #[inline]
 pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
     let target = start.base(&motor.near) + along;
-    match move_over_open_ground(&mut motor.near, start.from, target) {
+    let may_be_open = !is_behind_wall(&mut motor.near, target);
+    match may_be_open.then(|| move_over_open_ground(&mut motor.near, start.from, target)).flatten()
+    {
         Some(ground) => {
             Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) }
         }

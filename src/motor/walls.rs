@@ -178,9 +178,9 @@ pub(super) fn measure_again(
         have_moved |= !is_on_same_ground;
         let Some(piece) = piece.filter(|_| tread.piece != Some(name)) else { continue };
         // The plane of a face is exact, and spares a capsule that has found room the measure.
-        let ContactPlane { point, plane: Plane { normal, .. }, firmness, .. } = wall.contact;
+        let ContactPlane { plane: Plane { normal, .. }, firmness, .. } = wall.contact;
         let is_face = || {
-            let face = piece.face_normal_at(point, normal, capsule.slop);
+            let face = piece.face_normal(normal);
             face.is_some_and(|face| face.distance_squared(normal) < SAME_NORMAL)
         };
         if firmness.only_blocks() || (is_standing && is_on_same_ground && is_face()) {

@@ -1,11 +1,12 @@
 //! Ending the move: the new position, the new mode and its support, and the anchor on that support.
 
+use glamx::DVec3;
 use rapier3d::math::Vector;
 
 use super::velocity_transfer::{
     SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
 };
-use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
+use crate::controller::context::{NextMode, Outcome, SupportBody, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
@@ -32,7 +33,11 @@ pub fn apply_outcome(
     match &outcome.next {
         NextMode::Same => {
             if let (Some(support), Some(motion)) = (state.mode.support_mut(), old_motion) {
-                let touch = [position, support.offset - (position - motion.carry), support.normal];
+                let touch = [
+                    position - motion.carry,
+                    support.offset - (position - motion.carry),
+                    support.normal,
+                ];
                 stay_on_body(support, motion, touch, support.scale, &state.posture);
             }
         }
@@ -143,7 +148,7 @@ fn take_support(
             }
             (support.collider, support.is_followed) = (collider, is_followed);
             near.name_part(contact.collider, contact.part, &mut support.part);
-            let touch = [contact.position, offset, normal];
+            let touch = [contact.position - motion.carry, offset, normal];
             stay_on_body(support, motion, touch, scale, &state.posture);
             if !is_same_mode {
                 state.mode = MovementMode::from_kind(kind, *support);
@@ -168,24 +173,38 @@ fn take_support(
     }
 }
 
-/// Moves a `support` over its body, to where the base is at `position`, and the touched point with
+/// Moves a `support` over its body. The base has `moved` beyond the carry, and the touched point with
 /// this `normal` is at `offset` from it.
 #[inline(always)]
 pub fn stay_on_body(
     support: &mut Support,
     motion: &SupportMotion,
-    [position, offset, normal]: [Vector; 3],
+    [moved, offset, normal]: [Vector; 3],
     scale: Vector,
     posture: &Posture,
 ) {
     (support.offset, support.normal, support.scale) = (offset, normal, scale);
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
-    // An idle rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
-    if position != body.ridden.displacement {
-        attachment.anchor.point +=
-            body.end.to_local(position - body.ridden.displacement).as_dvec3();
-    }
+    attachment.anchor.point = anchor_after(attachment, body, motion.carry, moved);
     if body.anchored_facing != Some(posture.facing) {
         attachment.anchor.facing = body.end.to_local(posture.facing);
     }
+}
+
+/// Returns where the base is in the frame of `body`, once it has `moved` beyond the `carry`. An idle
+/// rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
+#[inline(always)]
+pub fn anchor_after(
+    attachment: &Attachment,
+    body: &SupportBody,
+    carry: Vector,
+    moved: Vector,
+) -> DVec3 {
+    let displacement = body.ridden.displacement;
+    // The test spares the usual rider a wait for the carry, which comes of a long calculation.
+    let over_body = if carry == displacement { moved } else { moved + (carry - displacement) };
+    if over_body == Vector::ZERO {
+        return attachment.anchor.point;
+    }
+    attachment.anchor.point + body.end.to_local(over_body).as_dvec3()
 }

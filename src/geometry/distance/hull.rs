@@ -137,57 +137,60 @@ impl<'a> Hull<'a> {
 
     /// Lists the outward normal of each face.
     pub fn normals(self) -> impl Iterator<Item = Vector> {
-        (0..self.shape.faces().len()).map(move |face| self.normal_of(face))
+        self.shape.faces().iter().enumerate().map(move |(index, face)| {
+            self.inside.map_or(face.normal, |inside| normal_from_points(self.shape, index, inside))
+        })
+    }
+
+    /// Shows `visit` the index, the outward normal and one corner of each face.
+    #[inline(always)]
+    fn each_face(self, mut visit: impl FnMut(usize, Vector, u32)) {
+        let (faces, corners) = (self.shape.faces().iter(), self.shape.vertices_adj_to_face());
+        // The usual hull gets a loop of its own, with no test in it.
+        if self.inside.is_none() {
+            for (index, face) in faces.enumerate() {
+                visit(index, face.normal, corners[face.first_vertex_or_edge as usize]);
+            }
+        } else {
+            for (index, (face, normal)) in faces.zip(self.normals()).enumerate() {
+                visit(index, normal, corners[face.first_vertex_or_edge as usize]);
+            }
+        }
     }
 
     /// Returns the normal of the face that points most nearly along `direction`, among those whose
     /// planes are under `slack` beyond `point`.
     #[inline(always)]
     pub fn normal_along(self, direction: Vector, point: Vector, slack: f32) -> Option<Vector> {
-        let (mut best, mut most) = (None, f32::NEG_INFINITY);
-        for face in 0..self.shape.faces().len() {
-            let normal = self.normal_of(face);
-            let cos = normal.dot(direction);
-            // A face that Parry has merged from several is warped, so any of its corners may count.
-            let is_near = |&corner: &u32| normal.dot(self.point(corner) - point) < slack;
-            if cos >= most && cos >= 0.0 && corners_of(self.shape, face).iter().any(is_near) {
-                (best, most) = (Some(face), cos);
-            }
-        }
-        Some(self.normal_of(best?))
-    }
-
-    #[inline(always)]
-    fn normal_of(self, face: usize) -> Vector {
-        match self.inside {
-            None => self.shape.faces()[face].normal,
-            Some(inside) => normal_from_points(self.shape, face, inside),
-        }
-    }
-
-    /// Returns a face's normal, and the height of `base` over its plane.
-    #[inline(always)]
-    fn plane_of(self, face: usize, base: Vector) -> (Vector, f32) {
-        let first = self.shape.faces()[face].first_vertex_or_edge as usize;
-        let (normal, corner) = (self.normal_of(face), self.shape.vertices_adj_to_face()[first]);
-        (normal, normal.dot(base - self.point(corner)))
+        let (mut best, mut most) = (None, 0.0);
+        self.each_face(
+            #[inline(always)]
+            |index, normal, _| {
+                // A face that Parry has merged from several is warped, so any corner may count.
+                let is_near = |&corner: &u32| normal.dot(self.point(corner) - point) < slack;
+                let cos = normal.dot(direction);
+                if cos > most && corners_of(self.shape, index).iter().any(is_near) {
+                    (best, most) = (Some(normal), cos);
+                }
+            },
+        );
+        best
     }
 
     #[inline(always)]
     fn farthest_face(self, base: Vector, core: Vector) -> Option<Facing<'a>> {
         let (mut distance, mut farthest) = (f32::NEG_INFINITY, 0);
-        for index in 0..self.shape.faces().len() {
-            let (normal, height) = self.plane_of(index, base);
-            let next = height + normal.dot(core).at_most(0.0);
-            (distance, farthest) =
-                if next > distance { (next, index) } else { (distance, farthest) };
-        }
-        self.shape.faces().get(farthest)?;
-        Some(Facing {
-            normal: self.normal_of(farthest),
-            corners: corners_of(self.shape, farthest),
-            distance,
-        })
+        self.each_face(
+            #[inline(always)]
+            |index, normal, corner| {
+                let next = normal.dot(base - self.point(corner)) + normal.dot(core).at_most(0.0);
+                (distance, farthest) =
+                    if next > distance { (next, index) } else { (distance, farthest) };
+            },
+        );
+        let stored = self.shape.faces().get(farthest)?.normal;
+        let normal = self.inside.map_or(stored, |at| normal_from_points(self.shape, farthest, at));
+        Some(Facing { normal, corners: corners_of(self.shape, farthest), distance })
     }
 
     /// Says whether `point` is straight over the `face`, unless that face is warped.
@@ -210,8 +213,9 @@ impl<'a> Hull<'a> {
     fn is_pierced_by(self, base: Vector, core: Vector) -> bool {
         // The core is inside the hull between these two fractions of its length.
         let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
-        for index in 0..self.shape.faces().len() {
-            let (normal, height) = self.plane_of(index, base);
+        for (index, normal) in self.normals().enumerate() {
+            let first = self.shape.faces()[index].first_vertex_or_edge as usize;
+            let height = normal.dot(base - self.point(self.shape.vertices_adj_to_face()[first]));
             let rate = normal.dot(core);
             if rate < 0.0 {
                 enter = enter.at_least(height / -rate);
