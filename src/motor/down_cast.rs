@@ -17,6 +17,8 @@ const TIE_DEPTH: f32 = 2.0;
 /// How deep a steep piece must enter the falling shape in order to stop it, in tolerances. A slide
 /// leaves a wall up to one tolerance deep, and that wall's seams would otherwise count as ledges.
 const BLOCKING_DEPTH: f32 = 1.5;
+/// A sphere grazes an edge that would enter it by less than half of this many blocking depths.
+const GRAZE: f32 = 100.0;
 
 /// A contact whose cosine with a face is over this, that of 8°, is walked along that face. With less,
 /// the pace along a ridge would depend on which of its triangles is touched.
@@ -109,7 +111,7 @@ pub(super) fn cast_down_among(
             HitKind::Ignored | HitKind::Floor => {}
             _ if hit.depth >= blocked_at => {}
             _ => {
-                if let Some(depth) = blocked_fraction(piece, &swept, shape).map(|part| part * limit)
+                if let Some(depth) = blocked_depth(piece, &hit, (&swept, limit), shape, capsule.up)
                     && depth < blocked_at
                 {
                     (blocked_at, found.obstacle) = (depth, Some(hit));
@@ -123,11 +125,23 @@ pub(super) fn cast_down_among(
     found
 }
 
-/// Returns how much of a cast of `shape` is made before a steep `piece` stops it, if it does.
+/// Returns how far a cast of `shape` that is `limit` deep gets before the steep `piece` that it has
+/// `hit` stops it, if it does.
 #[inline(always)]
-fn blocked_fraction(piece: &mut Piece, swept: &SweptShape, shape: CastShape) -> Option<f32> {
-    let radius = shape.radius - BLOCKING_DEPTH * shape.tolerance;
-    Some(time_of_impact(piece, &swept.with_radius(radius))?.fraction)
+fn blocked_depth(
+    piece: &mut Piece,
+    hit: &DownHit,
+    (swept, limit): (&SweptShape, f32),
+    shape: CastShape,
+    up: Vector,
+) -> Option<f32> {
+    let (entered, cos) = (BLOCKING_DEPTH * shape.tolerance, hit.separation.normal.dot(up));
+    // Only a graze may pass an edge by, and needs a second cast.
+    if shape.radius * cos * cos > GRAZE * entered {
+        let room = hit.separation.distance - shape.radius + entered;
+        return Some(hit.depth + room.at_least(0.0) / cos).filter(|&depth| depth < limit);
+    }
+    Some(time_of_impact(piece, &swept.with_radius(shape.radius - entered))?.fraction * limit)
 }
 
 /// Describes a walkable `hit` of a cast that started at `from`.

@@ -20,6 +20,9 @@ const REGATHER_MARGIN: f32 = 0.6;
 /// order to keep the pieces of the first. Probes to either side would otherwise each discard what
 /// the other needs.
 const KEPT_SIZES: f32 = 2.0;
+/// How deep a neighbour must be in the skin to make a contact a seam, in slops. With less, rounding
+/// would make a seam of an edge that two triangles share.
+const SEAM_DEPTH: f32 = 0.1;
 
 /// What is near the capsule in one tick.
 pub(crate) struct Surroundings<'a> {
@@ -40,21 +43,29 @@ pub(super) struct Gathered<'a> {
 }
 
 impl Gathered<'_> {
-    /// Lists the pieces that reach `point`. An edge of a mesh is shared by several triangles, and
-    /// must be the same edge whichever of them is touched.
-    fn pieces_at(&self, point: Vector) -> impl Iterator<Item = &Piece> {
+    /// Lists what `find` makes of each piece that reaches `point`. An edge of a mesh is shared by
+    /// several triangles, and must be the same edge whichever of them is touched.
+    #[inline(always)]
+    fn find_at<T>(
+        &self,
+        point: Vector,
+        find: impl Fn(&Piece) -> Option<T>,
+    ) -> impl Iterator<Item = T> {
         let slop = self.viewpoint.capsule.slop;
         let reach = self.viewpoint.capsule.sphere(slop).swept(point, point);
-        let near = self.pieces.iter().filter(move |piece| piece.may_touch(&reach));
-        near.filter(move |piece| piece.separation_from(point).distance < slop)
+        self.pieces.iter().filter(move |piece| piece.may_touch(&reach)).filter_map(move |piece| {
+            find(piece).filter(|_| piece.separation_from(point).distance < slop)
+        })
     }
 
     /// Returns the normal of the walkable face at `point` that points most nearly along `direction`.
     pub fn top_at(&self, point: Vector, direction: Vector) -> Option<Vector> {
         let capsule = &self.viewpoint.capsule;
-        let faces = self.pieces_at(point).filter_map(|piece| {
-            let face = piece.face_normal_at(point, direction, capsule.slop);
-            face.filter(|&face| capsule.is_walkable(face)).or(capsule.walkable_top(piece, point))
+        let faces = self.find_at(point, |piece| {
+            let face = piece.face_normal_at(point, direction, capsule.slop)?;
+            Some(face)
+                .filter(|&it| capsule.is_walkable(it))
+                .or_else(|| capsule.walkable_top(piece, point))
         });
         faces.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
     }
@@ -62,10 +73,13 @@ impl Gathered<'_> {
     /// Says whether a contact at `point` is only on a seam, in a surface that goes on from there into
     /// the skin of a sphere about `base`.
     pub fn is_seam(&self, point: Vector, base: Vector) -> bool {
-        let Capsule { padded_radius, slop, tolerance, .. } = self.viewpoint.capsule;
-        self.pieces_at(point).any(|piece| {
-            piece.separation_from(base).distance < padded_radius - 0.1 * slop - tolerance
-        })
+        let Capsule { padded_radius, slop, .. } = self.viewpoint.capsule;
+        let least = padded_radius - SEAM_DEPTH * slop;
+        let is_in_skin = |piece: &Piece| {
+            piece.distance_bound(base, Vector::ZERO) < least
+                && piece.separation_from(base).distance < least
+        };
+        self.find_at(point, |piece| is_in_skin(piece).then_some(())).next().is_some()
     }
 }
 

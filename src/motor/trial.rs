@@ -40,6 +40,7 @@ impl Trial {
         Some(Self { place, footing, has_room: true, is_walled: false, wall: None, base })
     }
 
+    #[inline(always)]
     pub fn at(
         near: &mut Surroundings,
         stride: &Stride,

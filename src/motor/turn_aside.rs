@@ -16,6 +16,7 @@ const MAX_EASING: f32 = 0.45;
 
 /// Returns the place to try next. It is on the `floor`, or up a crease between two of the `walls`.
 /// With no floor it is on the plane that the stride sets out on.
+#[inline(always)]
 pub(super) fn turn_aside(
     capsule: &Capsule,
     stride: &Stride,

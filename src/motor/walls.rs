@@ -39,6 +39,7 @@ pub(super) struct Tread {
 
 impl Tread {
     /// Returns the plumb plane through the line where `wall` meets the ground, if they meet.
+    #[inline(always)]
     fn line_under(&self, wall: Plane, up: Vector) -> Option<Plane> {
         let across = Self::across(wall.normal, self.tangent, up);
         let normal = planar_direction(across, up)?;
@@ -147,6 +148,7 @@ pub(super) fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
 
 /// Adds a wall that has been met on this `tread`, in place of any earlier plane of the same piece.
 /// It fails if the wall cannot be left by moving over that tread, or if there are too many.
+#[inline(always)]
 pub(super) fn add_wall(
     walls: &mut Walls,
     contact: ContactPlane,
