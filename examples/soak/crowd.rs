@@ -38,6 +38,8 @@ struct Member {
     role: Role,
     /// The time since something other than a character could have pushed it.
     undisturbed: f32,
+    /// The speed of the fastest body near it after the last tick, which the next tick may stop.
+    body_speed: f32,
     /// Whether it has been thrown or teleported in this tick.
     is_displaced: bool,
 }
@@ -109,6 +111,7 @@ impl Crowd {
                 judge,
                 role: Role::Idle,
                 undisturbed: 0.0,
+                body_speed: 0.0,
                 is_displaced: true,
             });
             characters.push(CharacterController::new(config, origin)?);
@@ -204,7 +207,8 @@ impl Crowd {
             // One that stands up may take the space that another enters in the same tick.
             let has_grown = own.half_height > before[index].half_height;
             let pushed = self.arena.fastest_body_near(own.position, MOVER_RANGE, &bodies);
-            let is_calm = !(is_carried || has_grown || pushed.is_some());
+            let (is_calm, speed) =
+                (!(is_carried || has_grown || pushed.is_some()), pushed.unwrap_or(0.0));
             let (config, body) = (self.characters[index].config(), self.characters[index].body());
             steps.push(Step {
                 before: before[index],
@@ -212,7 +216,7 @@ impl Crowd {
                 radius: config.capsule_radius,
                 skin: config.skin,
                 is_idle: member.role == Role::Idle && config.characters == Default::default(),
-                body_speed: pushed.unwrap_or(0.0),
+                body_speed: std::mem::replace(&mut member.body_speed, speed).max(speed),
                 is_displaced: std::mem::take(&mut member.is_displaced),
                 stands_on_heads: stands_on,
                 body,

@@ -7,10 +7,11 @@ use super::context::Motor;
 use super::flat_foot::overhang;
 use super::ground::{Below, look_below};
 use super::ground_start::GroundStart;
+use super::shortcut::MIN_STRIDE;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{probe_floor, probe_offsets};
-use super::walk::{Walked, stride};
+use super::walk::{Walked, in_halves, stride};
 use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
@@ -23,6 +24,8 @@ const LOOK_AHEAD: usize = 8;
 /// The most times that a move is cut back and tried again. A corner between a drop and a wall needs
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
+/// An edge is straight if the ways out over it agree within this cosine, that of 8°.
+const STRAIGHT_COS: f32 = 0.99;
 
 /// Keeps the strides of one tick from leading over a drop deeper than the snap distance.
 pub(crate) struct LedgeGuard {
@@ -39,9 +42,29 @@ impl LedgeGuard {
         Self { thrown, was_level, ledge: None }
     }
 
-    /// Does what [`stride`] does, less the part of `displacement` that would lead over a drop.
+    /// Does what [`stride`] does, less the part of `along` that would lead over a drop.
     #[inline(never)]
-    pub fn stride(
+    pub fn stride(&mut self, motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+        let (capsule, earlier) = (*motor.near.capsule(), self.ledge.take());
+        let (from, walked) = (start.base(&motor.near), self.cut_stride(motor, start, along));
+        let is_in_doubt = self.ledge.zip(walked.ground).is_some_and(|(outward, ground)| {
+            // Only along a straight edge is a long stride cut back as several short ones would be.
+            let ends =
+                [(from, start.point, start.normal), (ground.position, ground.point, ground.normal)];
+            ends.into_iter().any(|(base, point, normal)| {
+                overhang(&capsule, base, point, normal).normalize_or_zero().dot(outward)
+                    < STRAIGHT_COS
+            })
+        });
+        if is_in_doubt && along.length() > MIN_STRIDE * capsule.padded_radius {
+            self.ledge = earlier;
+            return in_halves(motor, start, along, &mut |motor, at, by| self.stride(motor, at, by));
+        }
+        self.ledge = self.ledge.or(earlier);
+        walked
+    }
+
+    fn cut_stride(
         &mut self,
         motor: &mut Motor,
         start: &GroundStart,

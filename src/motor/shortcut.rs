@@ -12,7 +12,7 @@ use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::time_of_impact;
 
 /// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
-const MIN_STRIDE: f32 = 0.05;
+pub(super) const MIN_STRIDE: f32 = 0.05;
 /// A stride of this length, in padded radii, is too short to skip a tread on the way down.
 const SURE_FOOTED_STRIDE: f32 = 0.2;
 /// Two surfaces whose normals are opposed by more than this cosine, that of 80°, may pinch the way
@@ -29,11 +29,12 @@ pub(super) fn is_in_doubt(
 ) -> bool {
     let (Capsule { padded_radius, skin, .. }, start) = (*near.capsule(), stride.start);
     let is_over = |least: f32| length > least * padded_radius;
-    let is_own_rim =
-        |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal).abs() < skin;
+    let is_own_rim = |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal) < skin;
+    // Whether a rim is stepped down from is decided where it first fails to bear the capsule.
+    let over_rim = if start.roll == 0.0 { MIN_STRIDE } else { SURE_FOOTED_STRIDE };
     match ending {
         Ending::Air(_) => is_over(SURE_FOOTED_STRIDE),
-        Ending::Brushing(edge) if is_own_rim(edge) && is_over(SURE_FOOTED_STRIDE) => true,
+        Ending::Brushing(edge) if is_own_rim(edge) && is_over(over_rim) => true,
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             is_over(MIN_STRIDE)
                 && (skips_ledge(near, stride, ground)

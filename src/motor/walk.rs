@@ -141,7 +141,7 @@ fn stride_among_obstacles(
         return stride_among_obstacles(motor, start, along, false);
     }
     if own == along && is_in_doubt(&mut motor.near, &stride, own.length(), &ending) {
-        return stride_in_halves(motor, start, 0.5 * along);
+        return in_halves(motor, start, along, &mut self::stride);
     }
     let ground = match ending {
         Ending::Ground(ground) | Ending::Brushing(ground) => {
@@ -218,14 +218,21 @@ fn rest_of_move(
     if rest == own { own } else { shear_onto_plane(rest, start.normal, up) }
 }
 
-fn stride_in_halves(motor: &mut Motor, start: &GroundStart, half: Vector) -> Walked {
-    let (first, capsule) = (stride(motor, start, half), *motor.near.capsule());
+/// Has `make` make the stride `along` as two of half its length.
+pub(super) fn in_halves(
+    motor: &mut Motor,
+    start: &GroundStart,
+    along: Vector,
+    make: &mut dyn FnMut(&mut Motor, &GroundStart, Vector) -> Walked,
+) -> Walked {
+    let half = 0.5 * along;
+    let (first, capsule) = (make(motor, start, half), *motor.near.capsule());
     match &first.ground {
         None => fly_on(motor, &first, half),
         Some(ground) if ground.position == start.base(&motor.near) => first,
         Some(ground) => {
             let half = shear_onto_plane(half, ground.normal, capsule.up);
-            stride(motor, &GroundStart::on(&capsule, ground), half)
+            make(motor, &GroundStart::on(&capsule, ground), half)
         }
     }
 }
