@@ -4,12 +4,16 @@ use std::sync::{Arc, Weak};
 
 use glamx::DVec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::query::{Ray, RayCast};
 use parry3d::shape::{ConvexPolyhedron, Shape, ShapeType, TriMesh, TypedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
 
 use super::manners::Manners;
 use crate::error::LARGEST;
 use crate::geometry::ShapeFrame;
+
+/// A height field is upright if its axis has a greater cosine than this, that of 8°, with the up axis.
+const UPRIGHT_COS: f32 = 0.99;
 
 /// A collider, borrowed from its set.
 #[derive(Clone, Copy)]
@@ -100,6 +104,14 @@ impl<'a> ColliderRef<'a> {
         let (shape, pose, skin) = (self.inner.shape(), self.pose(body_pose), self.contact_skin());
         let nearest = shape.project_point_with_max_dist(&pose, point, true, reach + skin)?;
         Some(if nearest.is_inside { 0.0 } else { nearest.point.distance(point) } - skin)
+    }
+
+    /// Returns how far along `up` from `point` the collider's surface is, if it is a height field
+    /// that lies over that point. A height field has no overhangs, so such a point is underground.
+    pub fn depth_under_height_field(self, point: Vector, up: Vector) -> Option<f32> {
+        let (field, pose) = (self.inner.shape().as_heightfield()?, self.inner.position());
+        ((pose.rotation * Vector::Y).dot(up) > UPRIGHT_COS).then_some(())?;
+        field.cast_ray(pose, &Ray::new(point, pose.rotation * Vector::Y), f32::MAX, true)
     }
 
     /// Turns a direction from the collider's frame to its body's.

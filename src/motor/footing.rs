@@ -74,6 +74,8 @@ pub(super) struct Footing {
 /// What a stride has passed over at the places that it has tried so far.
 #[derive(Default)]
 pub(super) struct Passed {
+    /// Whether any edge has been a step, and whether any of those has been passed as a kerb.
+    pub has_step: bool,
     pub has_kerb: bool,
     /// Whether the move has led out over a steep slope.
     pub leaves_slope: bool,
@@ -227,6 +229,7 @@ fn step_at(
     }
     let is_passed = !stride.climbs_kerbs && is_kerb(&capsule, edge, step?.normal, stride.along);
     passed.has_kerb |= is_passed;
+    passed.has_step |= step.is_some();
     step.filter(|_| !is_passed)
 }
 

@@ -36,6 +36,16 @@ pub(crate) fn find_ground(motor: &mut Motor, base: Vector, depth: f32) -> Option
     }
 }
 
+/// Finds the top of the height field that the capsule has just lost at `base`, if an edit has raised
+/// all of that field's surface there above the capsule.
+#[cold]
+pub(super) fn find_raised_ground(motor: &mut Motor, base: Vector) -> Option<SurfaceContact> {
+    let (near, Capsule { up, padded_radius, .. }) = (&motor.near, *motor.near.capsule());
+    let lost = near.query().world.collider(near.viewpoint.ground?)?;
+    let depth = lost.depth_under_height_field(near.to_world(base).as_vec3(), up)?;
+    find_ground(motor, base + up * (depth + 2.0 * padded_radius), 2.0 * padded_radius)
+}
+
 /// Lowers the capsule from `base` by at most `depth`.
 pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> Below {
     let capsule = near.capsule();

@@ -1,4 +1,4 @@
-//! Moves a capsule among the colliders near it: collide and slide, step up, find the ground, detect
+//! Moves a capsule among the colliders near it: walk, collide and slide, get out of geometry, detect
 //! a crush. Nothing here knows a config, an input or a movement mode.
 //!
 //! The [`Surroundings`] hold the convex pieces near the capsule. Every piece is at its pose for the

@@ -29,12 +29,17 @@ pub(super) fn is_in_doubt(
 ) -> bool {
     let (Capsule { padded_radius, skin, .. }, start) = (*near.capsule(), stride.start);
     let is_over = |least: f32| length > least * padded_radius;
-    let is_own_rim = |edge: &SurfaceContact| (edge.point - start.point).dot(start.normal) < skin;
-    // Whether a rim is stepped down from is decided where it first fails to bear the capsule.
-    let over_rim = if start.roll == 0.0 { MIN_STRIDE } else { SURE_FOOTED_STRIDE };
+    // Whether the ground's rim or flank is stepped down from is decided where the floor ends.
+    let may_skip_rim = |edge: &SurfaceContact| {
+        let height = (edge.point - start.point).dot(start.normal);
+        match start.roll == 0.0 {
+            true => height < skin && is_over(MIN_STRIDE),
+            false => height.abs() < skin && is_over(SURE_FOOTED_STRIDE),
+        }
+    };
     match ending {
         Ending::Air(_) => is_over(SURE_FOOTED_STRIDE),
-        Ending::Brushing(edge) if is_own_rim(edge) && is_over(over_rim) => true,
+        Ending::Brushing(edge) if may_skip_rim(edge) => true,
         Ending::Ground(ground) | Ending::Brushing(ground) => {
             is_over(MIN_STRIDE)
                 && (skips_ledge(near, stride, ground)
@@ -44,16 +49,21 @@ pub(super) fn is_in_doubt(
     }
 }
 
-/// Says whether `ground` is the top of something that the round foot first meets at a steep angle,
-/// and that is no step from the starting ground, or whether it is at the foot of too deep a drop.
+/// Says whether `ground` is at the foot of a drop that is too deep for a step, or whether it is on
+/// something that the round foot first meets at a steep angle, and that is no step from the start.
 fn skips_ledge(near: &mut Surroundings, stride: &Stride, ground: &SurfaceContact) -> bool {
     let (capsule, start) = (*near.capsule(), stride.start);
     let SurfaceContact { position: base, point, collider, part, .. } = *ground;
-    let normal = (base - point) / capsule.padded_radius;
-    let edge = Edge { base, point, normal, collider, part, top: Some(ground.normal) };
-    let is_high = (point - start.point).dot(start.normal) > capsule.highest_rolled_edge();
-    (start.point - point).dot(capsule.up) > capsule.max_step_down() + capsule.slop
-        || (is_high && start.step_up(near, &edge, 0.0).is_none())
+    if (start.point - point).dot(capsule.up) > capsule.max_step_down() + capsule.slop {
+        return true;
+    }
+    let is_steep = (point - start.point).dot(start.normal) > capsule.highest_rolled_edge()
+        || (start.roll == 0.0 && !capsule.is_walkable_rise(base - stride.from));
+    is_steep && {
+        let normal = (base - point) / capsule.padded_radius;
+        let top = near.gathered().top_at(point, normal + capsule.up);
+        start.step_up(near, &Edge { base, point, normal, collider, part, top }, 0.0).is_none()
+    }
 }
 
 /// Says whether the straight way cuts a corner that something else faces from near by. The way round

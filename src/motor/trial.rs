@@ -5,6 +5,7 @@ use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
+use super::down_cast::SHEER_COS;
 use super::footing::{Footing, Passed, Stride, find_footing, is_bare_slope};
 use super::open_ground::move_over_open_ground;
 use super::path::Start;
@@ -57,9 +58,11 @@ impl Trial {
             return Self { has_room, ..open };
         }
         let is_walled = at_place.is_some_and(|wall| {
+            // A step may lift the capsule clear of a slope.
+            let may_be_cleared = passed.has_step && wall.normal().dot(up) > SHEER_COS;
             stride.start.is_under(near, &wall)
-                || is_tall(near, &wall)
-                || is_bare_slope(near, stride, &wall, passed)
+                || (!may_be_cleared
+                    && (is_tall(near, &wall) || is_bare_slope(near, stride, &wall, passed)))
         });
         let footing =
             if is_walled { Footing::default() } else { find_footing(near, stride, place, passed) };

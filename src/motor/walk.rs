@@ -6,7 +6,7 @@ use super::capsule::Capsule;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::context::{Motor, SlideResult};
 use super::footing::Stride;
-use super::ground::find_ground;
+use super::ground::{find_ground, find_raised_ground};
 use super::ground_start::GroundStart;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::open_ground::{is_behind_wall, move_over_open_ground};
@@ -67,6 +67,10 @@ pub(crate) fn walk(
         }
         let goes_on = remaining > 0.0;
         let Some(ground) = &walked.ground else {
+            if let Some(ground) = find_raised_ground(motor, walked.slide.position) {
+                let slide = motor.contacts.begin_slide(ground.position);
+                return Walked { slide, ground: Some(ground) };
+            }
             return if goes_on { fly_on(motor, &walked, along * remaining) } else { walked };
         };
         on_ground(motor.near.capsule(), ground.position - from, [start.normal, ground.normal]);

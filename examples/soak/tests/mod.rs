@@ -1,4 +1,4 @@
-//! Each judge must be able to fail, and each seed that has ever failed must pass.
+//! Each judge must be able to fail, and each seed that has found a fault must pass.
 
 mod judges;
 mod seeds;

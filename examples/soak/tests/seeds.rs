@@ -1,4 +1,4 @@
-//! The episodes that have found a fault. A seed that fails in a long soak is added here.
+//! The episodes that have found a fault. A seed is added here once its fault is fixed.
 
 use crate::cast::Cast;
 use crate::episode::{EPISODE_TICKS, Stage};
@@ -20,8 +20,14 @@ fn solo_episodes() {
 
 #[test]
 fn walks() {
-    assert_pass(Cast::Walk, &[51, 99, 104, 127, 191, 200, 304, 331, 335, 353, 1477]);
-    assert_pass(Cast::Walk, &[2280, 3631, 4839]);
+    assert_pass(
+        Cast::Walk,
+        &[
+            51, 99, 104, 127, 191, 200, 304, 331, 335, 353, 366, 399, 579, 858, 985, 1196, 1411,
+            1477, 1631, 1696, 2195, 2280, 2382, 2444, 2588, 3623, 3631, 3732, 3958, 4387, 4839,
+            5297, 6683, 7699, 8188, 9116, 12786, 13972,
+        ],
+    );
 }
 
 #[test]
@@ -31,10 +37,13 @@ fn calls() {
 
 #[test]
 fn crowds() {
-    assert_pass(Cast::Crowd, &[211, 282, 528, 543, 561, 12158]);
+    assert_pass(
+        Cast::Crowd,
+        &[211, 282, 355, 406, 528, 543, 561, 787, 1265, 1353, 3254, 5294, 6958, 12158],
+    );
 }
 
 #[test]
 fn loose_bodies() {
-    assert_pass(Cast::Loose, &[0, 141, 1395, 2891, 4818, 6479, 7295]);
+    assert_pass(Cast::Loose, &[0, 141, 1395, 2891, 4818, 6479, 6551, 7295]);
 }

@@ -35,8 +35,9 @@ fn a_character_whose_feet_are_in_a_sheet_comes_straight_out_on_top() {
 #[test]
 fn terrain_that_is_raised_underfoot_lifts_the_character() {
     each_way(|way| {
-        for (rise, speed) in
-            [0.1, 0.5, 1.0, 1.7].into_iter().flat_map(|r| [0.0, 3.0].map(|s| (r, s)))
+        for (rise, speed) in [0.1, 0.5, 1.0, 1.7, 1.85, 2.5, 40.0]
+            .into_iter()
+            .flat_map(|r| [0.0, 3.0].map(|s| (r, s)))
         {
             println!("raised by {rise} m at {speed} m/s");
             let mut rig = Rig::new([-1.93, 0.0, 0.1]).way(way);
