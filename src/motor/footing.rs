@@ -18,7 +18,7 @@ use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::geometry::{PartIndex, Piece};
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
 /// bounds the time that is spent beside a finely divided wall.
@@ -129,8 +129,6 @@ pub(super) fn find_footing(
             break None;
         }
     };
-    let level_move = reject(stride.along, up);
-    passed.leaves_slope |= footing.slope.is_some_and(|slope| slope.normal.dot(level_move) > 0.0);
     if capsule.has_flat_foot
         && footing.ground.is_none_or(|(ground, _)| ground.position.dot(up) < level)
         && let Some(rim) = flat_foot_ground(near, place, false)

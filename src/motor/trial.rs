@@ -66,6 +66,9 @@ impl Trial {
         });
         let footing =
             if is_walled { Footing::default() } else { find_footing(near, stride, place, passed) };
+        let met = footing.slope.map(|slope| slope.normal).or(at_place.map(|wall| wall.normal()));
+        passed.leaves_slope |= met
+            .is_some_and(|met| met.dot(up) > SHEER_COS && met.dot(reject(stride.along, up)) > 0.0);
         let floor = footing.ground.map(|(ground, _)| ground.position);
         // The far side of a crease shows a little way into the slope that was met.
         let sunk = footing.slope.map(|slope| {
