@@ -39,7 +39,8 @@ impl<'a> FloorScan<'a> {
         let &Glide { from, floor_clearance, .. } = self.glide;
         let planes = four.lanes.separating_planes(VectorX4::splat(Vector::ZERO));
         let [p, q, r, s] = four.parts;
-        let is_floor = self.floors.add(&planes, [p.0, q.0, r.0, s.0]);
+        let cos = self.floors.add(&planes, [p.0, q.0, r.0, s.0]);
+        let is_floor = cos.cmpge(Vec4::splat(self.floors.min_cos));
         let over_floor = is_floor & planes.clearances(from).cmpge(Vec4::splat(floor_clearance));
         let is_clear = over_floor | self.room(&planes).cmpge(Vec4::ZERO);
         if !is_clear.all() {

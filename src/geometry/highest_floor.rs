@@ -1,6 +1,6 @@
 //! Finding which floor holds a sphere highest, from the floors' separating planes alone.
 
-use glamx::{BVec4A, Vec3A, Vec4};
+use glamx::{Vec3A, Vec4};
 use parry3d::math::Vector;
 
 use super::piece::Piece;
@@ -12,7 +12,7 @@ pub(crate) struct HighestFloor {
     up: Vector,
     radius: f32,
     /// The least cosine between `up` and the plane of a floor.
-    min_cos: f32,
+    pub(super) min_cos: f32,
     /// The greatest lift that a floor in each lane has asked for.
     lifts: Vec4,
     /// The bits of that floor's index.
@@ -25,9 +25,9 @@ impl HighestFloor {
         Self { up, radius, min_cos, lifts: Vec4::NEG_INFINITY, floors: Vec4::ZERO }
     }
 
-    /// Adds four `planes` for a sphere at the origin, and says which of them are floors.
+    /// Adds four `planes` for a sphere at the origin, and returns their cosines with the up axis.
     #[inline(always)]
-    pub(super) fn add(&mut self, planes: &PlaneX4, indices: [u32; 4]) -> BVec4A {
+    pub(super) fn add(&mut self, planes: &PlaneX4, indices: [u32; 4]) -> Vec4 {
         let cos = planes.normals.dot(VectorX4::splat(self.up));
         let is_floor = cos.cmpge(Vec4::splat(self.min_cos));
         let lifts = (self.radius + planes.offsets) / cos;
@@ -37,7 +37,7 @@ impl HighestFloor {
             Vec4::new(f32::from_bits(p), f32::from_bits(q), f32::from_bits(r), f32::from_bits(s));
         self.lifts = Vec4::select(is_higher, lifts, self.lifts);
         self.floors = Vec4::select(is_higher, bits, self.floors);
-        is_floor
+        cos
     }
 
     /// Adds the cached planes of `pieces`, whose indices begin at `first`, for a sphere at `center`.
