@@ -10,7 +10,7 @@ use super::ground_start::GroundStart;
 use super::shortcut::MIN_STRIDE;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use super::tread_probe::{probe_floor, probe_offsets};
+use super::tread_probe::{PROBE_MARGIN, probe_floor, probe_offsets};
 use super::walk::{Walked, in_halves, stride};
 use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
 
@@ -185,7 +185,8 @@ fn nearest_floor(
 ) -> (Vector, Vector) {
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, snap_distance, slop, .. } = capsule;
-    let mut nearest = (point, overhang(&capsule, base, point, normal));
+    let own = (point, overhang(&capsule, base, point, normal));
+    let mut nearest = own;
     if nearest.1.length() <= MAX_OVERHANG * padded_radius {
         return nearest;
     }
@@ -198,13 +199,17 @@ fn nearest_floor(
         let found = piece.separation(axis_over(roughly), Vector::ZERO).point;
         let out = reject(base - found, up);
         if out.length() < nearest.1.length()
-            && (-slop..=snap_distance + slop).contains(&(point - found).dot(up))
+            && (slop..=snap_distance + slop).contains(&(point - found).dot(up))
             && capsule.walkable_top(piece, found).is_some()
         {
             nearest = (found, out);
         }
     }
-    nearest
+    // A mesh's underside passes for a floor until it is looked at from above.
+    let is_seen = |seen: SurfaceContact| (seen.point - nearest.0).dot(up) < PROBE_MARGIN * slop;
+    let depth = (point - nearest.0).dot(up);
+    let is_bare = depth > 0.0 && probe_floor(near, nearest.0, depth, slop).is_some_and(is_seen);
+    if is_bare { nearest } else { own }
 }
 
 /// Says whether the ground goes on beyond `point`, within the snap distance or across a narrow gap.
