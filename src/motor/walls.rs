@@ -139,11 +139,15 @@ pub(super) fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
     let Some(uphill) = planar_direction(up, normal).filter(|_| is_steep) else { return false };
     let probe = wall.point + normal * skin + uphill * ((step_height + skin) / uphill.dot(up));
     let reach = capsule.sphere(skin + slop).swept(probe, probe);
-    let pieces = near.gathered().pieces.iter();
-    pieces.filter(|piece| piece.owner == wall.collider && piece.may_touch(&reach)).any(|piece| {
+    let gathered = near.gathered();
+    let mut own =
+        gathered.pieces.iter().filter(|it| it.owner == wall.collider && it.may_touch(&reach));
+    let goes_on = own.any(|piece| {
         let found = piece.separation_from(probe);
         (found.distance - skin).abs() < slop && (probe - found.point).dot(normal) > skin - slop
-    })
+    });
+    // The rim of a ramp at the slope limit goes on up, and is steep by a hair, but is no wall.
+    goes_on && (capsule.is_wall(normal) || gathered.top_at(wall.point, up).is_none())
 }
 
 /// Adds a wall that has been met on this `tread`, in place of any earlier plane of the same piece.

@@ -120,6 +120,19 @@ fn a_ridge_between_steep_flanks_is_ground_up_to_the_slope_limit() {
 }
 
 #[test]
+fn a_walk_from_the_side_rim_of_a_ramp_at_the_slope_limit_gets_back_onto_it() {
+    each_gait(|gait| {
+        // The ramp rises along +X at 45°, and its side at z = 0 is 0.2 m over a second ramp.
+        let ramp = |rise: f32, sides| prism(&[(-rise, 0.0), (9.0, 0.0), (9.0, 9.0 + rise)], sides);
+        let solids = [ramp(0.2, [0.0, 9.0]), ramp(0.0, [-9.0, 0.0])];
+        let mut rig = gait.among(&solids, [6.0, 6.2 + (2_f32.sqrt() - 1.0) * REACH, -0.06]);
+        rig.press(|input| input.with_velocity(v(-0.37, 0.0, 0.93) * gait.speed));
+        let end = rig.run_grounded(0.5 / gait.speed);
+        assert!(end.position.z > 0.3, "{end:#?}");
+    });
+}
+
+#[test]
 fn steering_into_the_gap_between_a_slope_and_an_overhang_never_rests_in_the_air() {
     each_gait(|gait| {
         for (slope, overhang, closing) in
