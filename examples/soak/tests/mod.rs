@@ -1,4 +1,4 @@
-//! Each judge must be able to fail, and each seed that has found a fault must pass.
+//! Each judge must be able to fail, and the seed of each fault that is fixed must pass.
 
 mod judges;
 mod seeds;
