@@ -9,7 +9,7 @@ use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_config, random_pace};
 use crate::episode::Failure;
 use crate::judge::Judge;
-use crate::overlaps::{self, Step, apart};
+use crate::overlaps::{self, Step};
 use crate::player::Player;
 use crate::tally::Tally;
 use crate::way_back::MOVER_RANGE;
@@ -226,7 +226,7 @@ impl Crowd {
         if let Some(fault) = overlaps::judge(&steps, dt, self.margin) {
             return Some(fault);
         }
-        self.spread_disturbances(now);
+        self.spread_disturbances(&steps, now);
         let mut judged = (0..now.len()).filter(|&index| self.is_left_alone(now, index));
         tally.judged_steps += judged.clone().count() as u64;
         judged.find_map(|index| overlaps::judge_calm(&steps, index, self.margin))
@@ -234,11 +234,12 @@ impl Crowd {
 
     /// Passes each disturbance on to the characters near it that are pressed together. It lasts for
     /// as long as they are, which in a squeezed group can be several seconds.
-    fn spread_disturbances(&mut self, at: &[Snapshot]) {
+    fn spread_disturbances(&mut self, steps: &[Step], at: &[Snapshot]) {
         let all = 0..at.len();
         let pairs = all.clone().flat_map(|one| all.clone().map(move |other| [one, other]));
         for [one, other] in pairs.filter(|[one, other]| one != other) {
-            if self.gap(at, [one, other]) < PRESSED_GAP && !self.is_left_alone(at, one) {
+            if steps[one].overlaps(&steps[other])[1] > -PRESSED_GAP && !self.is_left_alone(at, one)
+            {
                 (self.members[one].undisturbed, self.members[other].undisturbed) = (0.0, 0.0);
             }
         }
@@ -250,12 +251,5 @@ impl Crowd {
         at.iter()
             .zip(&self.members)
             .all(|(other, it)| is_far(other) || it.undisturbed > RECOVERY_TIME)
-    }
-
-    /// Returns the gap between the bare capsules of a `pair`, which is negative if they overlap.
-    fn gap(&self, at: &[Snapshot], pair: [usize; 2]) -> f64 {
-        let radii: f32 =
-            pair.map(|index| self.characters[index].config().capsule_radius).iter().sum();
-        apart(&at[pair[0]], &at[pair[1]]).length() - f64::from(radii)
     }
 }

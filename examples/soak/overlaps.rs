@@ -40,7 +40,7 @@ impl Step {
 }
 
 /// Returns the shortest vector to the axis of `one` capsule from that of the `other`.
-pub fn apart(one: &Snapshot, other: &Snapshot) -> DVec3 {
+fn apart(one: &Snapshot, other: &Snapshot) -> DVec3 {
     let centers = one.position.as_dvec3() - other.position.as_dvec3();
     let height = centers.y.abs() - f64::from(one.half_height + other.half_height);
     centers.with_y(height.max(0.0).copysign(centers.y))
