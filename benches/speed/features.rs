@@ -6,9 +6,9 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{Surface, SurfaceMap};
 
 use crate::pairs::Table;
-use crate::race::Contestant;
-use crate::rust_contestants::Sealegs;
-use crate::scenes::{self, DT, Part, Scene, floor, grid, terrain_height};
+use testbed::speed::race::Contestant;
+use testbed::speed::rust_contestants::Sealegs;
+use testbed::speed::scenes::{self, DT, Part, Scene, floor, grid, terrain_height};
 
 const CHARACTERS: usize = 256;
 const TICKS: usize = 600;

@@ -2,18 +2,11 @@
 //! scales. `benches/peers` adds Jolt and Box3D.
 
 mod features;
-#[path = "../../examples/common/files/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "only levels are read here")]
-mod files;
 mod pairs;
-mod race;
-mod rust_contestants;
 mod scaling;
-mod scenes;
-#[path = "../../examples/common/spawn.rs"]
-mod spawn;
 
 use clap::Parser;
+use testbed::speed::{race, rust_contestants};
 
 use crate::pairs::Table;
 

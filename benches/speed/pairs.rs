@@ -1,7 +1,7 @@
 //! Tables in which each row compares sealegs with itself, in two cases.
 
-use crate::race::{Contestant, Options, median, race};
-use crate::scenes::Scene;
+use testbed::speed::race::{Contestant, Options, median, race};
+use testbed::speed::scenes::Scene;
 
 pub type Pair<'a> = [(&'a Scene, Box<dyn Contestant>); 2];
 

@@ -5,9 +5,9 @@ use sealegs::rapier3d::prelude::{Pose, Vector};
 use sealegs::{CharacterController, step_all};
 
 use crate::pairs::Table;
-use crate::race::{Contestant, Options};
-use crate::rust_contestants::Sealegs;
-use crate::scenes::{DT, Part, SPEED, Scene, floor, from_file, grid, terrain};
+use testbed::speed::race::{Contestant, Options};
+use testbed::speed::rust_contestants::Sealegs;
+use testbed::speed::scenes::{DT, Part, SPEED, Scene, floor, from_file, grid, terrain};
 
 const TICKS: usize = 200;
 

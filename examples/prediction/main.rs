@@ -1,31 +1,24 @@
 //! Two players walk, jump and climb on a turning ship, over a bad connection. It prints the
 //! corrections and the traffic, draws a picture, and exits non-zero if a number is missed.
 //!
-//! The game's use of `sealegs::net` is in `common/session`, in `server.rs` and `client.rs`.
+//! The game's use of `sealegs::net` is in `testbed/src/session`, in `server.rs` and `client.rs`.
 
-#[path = "../common/draw.rs"]
-#[allow(dead_code, reason = "the tour uses the rest")]
-mod draw;
-#[path = "../common/exit.rs"]
-mod exit;
 mod picture;
-#[path = "../common/session/mod.rs"]
-mod session;
 mod sockets;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use crate::sockets::Network;
 use anyhow::{Context, Result};
 use clap::Parser;
 use sealegs::{Mode, StepOrder};
-
-use crate::session::client::{Client, Log};
-use crate::session::link::Conditions;
-use crate::session::scene::{Rules, turning_ship};
-use crate::session::server::{Seat, Server};
-use crate::sockets::Network;
+use testbed::exit;
+use testbed::session::client::{Client, Log};
+use testbed::session::link::Conditions;
+use testbed::session::scene::{Rules, turning_ship};
+use testbed::session::server::{Seat, Server};
 
 const PLAYERS: u8 = 2;
 const RULES: Rules =

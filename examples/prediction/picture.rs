@@ -8,15 +8,18 @@ use plotters::prelude::*;
 use sealegs::Snapshot;
 use sealegs::rapier3d::prelude::Vector;
 
-use crate::draw::{self, AIRBORNE, Area, Canvas, GROUNDED, HOLDING, INK};
-use crate::session::scene::PARTS;
+use testbed::draw::{self, AIRBORNE, Area, Canvas, GROUNDED, HOLDING, INK};
+use testbed::session::scene::PARTS;
 
 const SIZE: (u32, u32) = (1400, 1260);
 const SERVER: RGBColor = RGBColor(250, 204, 96);
 const SHIP: RGBColor = RGBColor(150, 160, 176);
 
 pub fn draw(path: &Path, title: &str, server: &[Snapshot], client: &[Snapshot]) -> Result<()> {
-    let root = draw::open(path, SIZE)?;
+    draw::save(path, SIZE, |root| draw_views(&root, title, server, client))
+}
+
+fn draw_views(root: &Area, title: &str, server: &[Snapshot], client: &[Snapshot]) -> Result<()> {
     let (header, body) = root.split_vertically(90);
     draw::text(&header, title, (12, 10), 24, INK)?;
     let key = [
@@ -28,8 +31,7 @@ pub fn draw(path: &Path, title: &str, server: &[Snapshot], client: &[Snapshot]) 
     draw::key(&header, &key, (12, 52))?;
     let (side, top) = body.split_vertically(400);
     view(side, "From the side", Vector::Y, server, client)?;
-    view(top, "From above", Vector::NEG_Z, server, client)?;
-    Ok(root.present()?)
+    view(top, "From above", Vector::NEG_Z, server, client)
 }
 
 /// Draws the ship with its length across the picture, and with `up` upwards.

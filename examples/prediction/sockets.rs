@@ -11,7 +11,7 @@ use renet_netcode::{
     ServerConfig,
 };
 
-use crate::session::link::{Conditions, Link};
+use testbed::session::link::{Conditions, Link};
 
 const PROTOCOL: u64 = 1;
 

@@ -7,8 +7,8 @@ use sealegs::{CharacterController, Snapshot, SurfaceMap, WithSurfaces};
 
 use crate::arena::Arena;
 use crate::cast::random_config;
-use crate::judge::Judge;
 use crate::own_moves::random_vector;
+use testbed::judge::Judge;
 
 /// The longest nudge, cast, probe or teleport along each axis, in metres.
 const REACH: f32 = 4.0;

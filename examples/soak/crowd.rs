@@ -8,11 +8,11 @@ use sealegs::{CharacterController, MovementInput, Snapshot, StepOrder, step_all,
 use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_config, random_pace};
 use crate::episode::Failure;
-use crate::judge::Judge;
 use crate::overlaps::{self, Step};
 use crate::player::Player;
 use crate::tally::Tally;
 use crate::way_back::MOVER_RANGE;
+use testbed::judge::Judge;
 
 /// How long after a mover or a loose body was near a character it may still be pressed by others, in
 /// seconds.

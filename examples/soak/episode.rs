@@ -7,16 +7,16 @@ use sealegs::{CharacterConfig, CharacterController, Snapshot, StepOrder};
 
 use crate::arena::{self, Arena, HALF};
 use crate::cast::{Cast, random_pace};
-use crate::files::Level;
 use crate::holds::Holds;
-use crate::judge::Judge;
 use crate::player::Player;
 use crate::progress::Progress;
-use crate::spawn::Floors;
 use crate::tally::Tally;
 use crate::twins::{Likeness, Twin, Twins, Walk};
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 use crate::{calls, crowd, energy};
+use testbed::files::Level;
+use testbed::judge::Judge;
+use testbed::spawn::Floors;
 
 pub const EPISODE_TICKS: u64 = 2000;
 /// The mean number of ticks of walking between two comparisons of twins.

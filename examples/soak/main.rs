@@ -7,26 +7,15 @@ mod contraptions;
 mod crowd;
 mod energy;
 mod episode;
-#[path = "../common/exit.rs"]
-mod exit;
-#[path = "../common/files/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the soak reads levels but not configs")]
-mod files;
 mod holds;
-#[path = "../common/judge.rs"]
-mod judge;
 mod overlaps;
 mod own_moves;
 mod player;
 mod progress;
-#[path = "../common/spawn.rs"]
-mod spawn;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod twins;
-#[path = "../common/walker.rs"]
-mod walker;
 mod way_back;
 
 use std::path::PathBuf;
@@ -35,6 +24,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use testbed::{exit, files};
 
 use cast::Cast;
 use episode::{EPISODE_TICKS, Stage};

@@ -3,8 +3,8 @@
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, Snapshot};
 
-use crate::judge::facets::Terrain;
-use crate::walker::Walker;
+use testbed::judge::facets::Terrain;
+use testbed::walker::Walker;
 
 /// The most ticks in a row for which a walker may be held back with nothing in its way.
 const MAX_HELD_TICKS: u32 = 4;

@@ -10,8 +10,8 @@ use sealegs::{CharacterConfig, CharacterController, MovementInput};
 
 use crate::arena::Arena;
 use crate::cast::random_pace;
-use crate::judge::facets::{facets_of, pose_of};
 use crate::player::random_speed;
+use testbed::judge::facets::{facets_of, pose_of};
 
 /// The length of each walk, in capsule radii. It takes the whole capsule past whatever is ahead.
 const LENGTH: f32 = 2.5;

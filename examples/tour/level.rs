@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sealegs::CharacterConfig;
 use sealegs::rapier3d::prelude::*;
 
-use crate::files::{Level, Units};
-use crate::judge::Judge;
 use crate::navmesh::Navmesh;
 use crate::route::{Grounds, Style, Trouble, Walked};
-use crate::walker::Stumble;
+use testbed::files::{Level, Units};
+use testbed::judge::Judge;
+use testbed::walker::Stumble;
 
 /// The overlap that counts as a fault, in capsule radii. It is a millimetre for the default one.
 const ALLOWED_OVERLAP: f32 = 1.0 / 300.0;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use plotters::prelude::*;
 use sealegs::rapier3d::prelude::Vector;
 
-use crate::draw::{self, AIRBORNE, Canvas, FAILED, GROUNDED, INK};
 use crate::level::{Visit, kind};
+use testbed::draw::{self, AIRBORNE, Area, Canvas, FAILED, GROUNDED, INK};
 
 const SIZE: (u32, u32) = (1400, 1400);
 /// The colour of each kind of trouble.
@@ -24,7 +24,10 @@ const MARKS: [(&str, RGBColor); 6] = [
 const WALL: f32 = 0.3;
 
 pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
-    let root = draw::open(path, SIZE)?;
+    draw::save(path, SIZE, |root| draw_map(&root, visit))
+}
+
+fn draw_map(root: &Area, visit: &Visit) -> Result<()> {
     let (header, body) = root.split_vertically(130);
     for (line, words) in visit.to_string().lines().take(3).enumerate() {
         draw::text(&header, words, (12, 8 + 28 * line as i32), 24, INK)?;
@@ -68,8 +71,7 @@ pub fn draw(visit: &Visit, path: &Path) -> Result<()> {
         labels.push(label);
         draw::text(&canvas.area, &format!("{number}"), label, 22, color)?;
     }
-    canvas.scale_bar(1.0)?;
-    Ok(root.present()?)
+    canvas.scale_bar(1.0)
 }
 
 fn shade(height: f32) -> RGBColor {

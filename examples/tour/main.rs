@@ -1,17 +1,6 @@
 //! Drives a character over a built-in course, or through a level of yours, with no display. It
 //! prints what it measured, draws a picture, and exits non-zero if anything failed.
 
-#[path = "../common/course/mod.rs"]
-mod course;
-#[path = "../common/draw.rs"]
-mod draw;
-#[path = "../common/exit.rs"]
-mod exit;
-#[path = "../common/files/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "only the playground reads files from memory")]
-mod files;
-#[path = "../common/judge.rs"]
-mod judge;
 mod level;
 mod level_picture;
 mod navmesh;
@@ -19,8 +8,6 @@ mod route;
 mod run;
 mod station_picture;
 mod trials;
-#[path = "../common/walker.rs"]
-mod walker;
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
@@ -29,6 +16,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use sealegs::CharacterConfig;
+use testbed::{course, exit, files};
 
 /// Drives a character over the built-in course, or finds where one gets stuck in your level.
 #[derive(Parser)]

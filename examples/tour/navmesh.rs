@@ -12,7 +12,7 @@ use sealegs::CharacterConfig;
 use sealegs::rapier3d::glamx::{UVec3, Vec3Swizzles};
 use sealegs::rapier3d::prelude::{Aabb, Vector};
 
-use crate::files::Level;
+use testbed::files::Level;
 
 /// The voxels across one padded radius. With fewer, doorways that the capsule fits would close.
 const CELLS_PER_RADIUS: f32 = 4.0;

@@ -4,10 +4,10 @@ use anyhow::Result;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, MovementInput, Snapshot};
 
-use crate::judge::{Fault, Judge};
 use crate::navmesh::{Corridor, Portal};
 use crate::run::DT;
-use crate::walker::{Stumble, Walker};
+use testbed::judge::{Fault, Judge};
+use testbed::walker::{Stumble, Walker};
 
 /// How far a route steers into a wall that it hugs, in radians (10°).
 const HUG_ANGLE: f32 = 0.1745;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Event, MovementInput, Snapshot};
 
-use crate::course::{Course, Plan};
+use testbed::course::{Course, Plan};
 
 pub const DT: f32 = 1.0 / 60.0;
 

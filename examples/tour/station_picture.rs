@@ -8,9 +8,9 @@ use plotters::prelude::*;
 use sealegs::Snapshot;
 use sealegs::rapier3d::prelude::{Capsule, Pose, Shape, Vector};
 
-use crate::course::Paint;
-use crate::draw::{self, AIRBORNE, Area, Canvas, FAILED, GROUNDED, HOLDING, INK, PASSED};
 use crate::run::Run;
+use testbed::course::Paint;
+use testbed::draw::{self, AIRBORNE, Area, Canvas, FAILED, GROUNDED, HOLDING, INK, PASSED};
 
 const COLUMNS: usize = 4;
 const PANEL: (u32, u32) = (440, 290);
@@ -23,7 +23,11 @@ fn color(paint: Paint) -> RGBColor {
 
 pub fn draw(runs: &[Run], path: &Path) -> Result<()> {
     let rows = runs.len().div_ceil(COLUMNS);
-    let root = draw::open(path, (PANEL.0 * COLUMNS as u32, HEADER + PANEL.1 * rows as u32))?;
+    let size = (PANEL.0 * COLUMNS as u32, HEADER + PANEL.1 * rows as u32);
+    draw::save(path, size, |root| draw_runs(&root, runs, rows))
+}
+
+fn draw_runs(root: &Area, runs: &[Run], rows: usize) -> Result<()> {
     let (header, body) = root.split_vertically(HEADER);
     let title =
         "The sealegs tour. Each line is the path of the feet; outlines show where things began.";
@@ -44,7 +48,7 @@ pub fn draw(runs: &[Run], path: &Path) -> Result<()> {
     for (panel, run) in body.split_evenly((rows, COLUMNS)).iter().zip(runs) {
         draw_station(&panel.margin(4, 4, 4, 4), run)?;
     }
-    Ok(root.present()?)
+    Ok(())
 }
 
 fn draw_caption(panel: &Area, run: &Run) -> Result<()> {

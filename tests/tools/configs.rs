@@ -2,8 +2,8 @@
 
 use sealegs::{CharacterConfig, CurveData, CurvePoint, JumpConfig};
 
-use crate::files::{load_config, save_config};
 use crate::{as_saved, fails_with, file};
+use testbed::files::{load_config, save_config};
 
 const JSON: &str = r#"// Tuned for the castle.
 {

@@ -4,8 +4,8 @@ use anyhow::Result;
 use sealegs::rapier3d::prelude::Vector;
 use serde_json::{Value, json};
 
-use crate::files::{Level, MAX_TRIANGLES};
 use crate::{as_saved, fails_with, file};
+use testbed::files::{Level, MAX_TRIANGLES};
 
 /// A triangle that faces up.
 const FLOOR: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]];

@@ -3,7 +3,7 @@
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController};
 
-use crate::judge::{Fault, Judge};
+use testbed::judge::{Fault, Judge};
 
 /// Judges a move along X, beside a 1 cm wall at x = 0 that is fixed or kinematic.
 fn judge(from: f32, to: f32, is_fixed: bool) -> Result<(), Fault> {

@@ -3,9 +3,9 @@
 use sealegs::CharacterController;
 use sealegs::rapier3d::prelude::{PhysicsWorld, Vector};
 
-use crate::files::{Axis, Level, MAX_BYTES, MAX_TRIANGLES, Units};
-use crate::spawn::Floors;
 use crate::{as_saved, fails_with, file};
+use testbed::files::{Axis, Level, MAX_BYTES, MAX_TRIANGLES, Units};
+use testbed::spawn::Floors;
 
 /// An L-shaped floor of area 3, starting at a corner from which a fan would fill in the notch.
 const CORNERS: &str = "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\n";

@@ -2,17 +2,10 @@
 //! for the layout of the source.
 
 mod configs;
-#[path = "../../examples/common/files/mod.rs"]
-#[allow(unused_imports, reason = "some readers are tested through those that call them")]
-mod files;
 mod gltf_levels;
-#[path = "../../examples/common/judge.rs"]
-mod judge;
 mod judging;
 mod layers;
 mod levels;
-#[path = "../../examples/common/spawn.rs"]
-mod spawn;
 
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,7 @@
-//! The hash of the determinism test's scene.
+//! The hashes of the determinism test's scene.
 
-#[path = "../../../tests/determinism/scene.rs"]
-mod scene;
-
-/// Runs the scene, and returns its hash. A wasm module exports this function.
+/// Runs the scene, and returns its first or its second hash. A wasm module exports this function.
 #[unsafe(no_mangle)]
-pub extern "C" fn scene_hash() -> u64 {
-    scene::run().expect("the scene gives only valid input").hash
+pub extern "C" fn scene_hash(index: usize) -> u64 {
+    testbed::determinism::run().expect("the scene gives only valid input").hashes[index]
 }

@@ -9,8 +9,8 @@ use std::ptr::null_mut;
 use boxddd_sys::ffi::*;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
-use crate::race::{Contestant, Entry};
-use crate::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
+use testbed::speed::race::{Contestant, Entry};
+use testbed::speed::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
 
 pub const BOX3D: Entry = ("Box3D", |scene| Box::new(Box3d::new(scene)));
 

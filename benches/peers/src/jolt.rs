@@ -7,8 +7,8 @@ use std::ptr::null;
 use oxijolt_sys::*;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
-use crate::race::{Contestant, Entry};
-use crate::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
+use testbed::speed::race::{Contestant, Entry};
+use testbed::speed::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
 
 pub const JOLT: Entry = ("Jolt", |scene| Box::new(Jolt::new(scene)));
 

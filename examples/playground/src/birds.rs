@@ -4,7 +4,7 @@ use anyhow::Result;
 use sealegs::perch::{Flight, PerchProfile, PerchSpot, Percher, Phase};
 use sealegs::rapier3d::prelude::*;
 
-use crate::course::Course;
+use testbed::course::Course;
 
 /// One more than the yard has slots, so that one is sometimes refused.
 const BIRDS: usize = 4;

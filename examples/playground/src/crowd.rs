@@ -4,7 +4,7 @@ use anyhow::Result;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, MovementInput, step_all_with};
 
-use crate::course::{Course, PLOT};
+use testbed::course::{Course, PLOT};
 
 const WALKERS: usize = 24;
 /// The corners of a lap, as X and Z from the door: through it, and back round the wall's end.

@@ -8,11 +8,11 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Event, Locomotion};
 
 use crate::birds::Flock;
-use crate::course::{self, Course, PLANS, Paint, Station};
 use crate::crowd::Crowd;
-use crate::files::Level;
-use crate::spawn::Floors;
 use crate::stations;
+use testbed::course::{self, Course, PLANS, Paint, Station};
+use testbed::files::Level;
+use testbed::spawn::Floors;
 
 /// A slower frame than this, in seconds, slows the game instead of piling up ticks.
 const LONGEST_FRAME: f32 = 0.25;

@@ -4,26 +4,19 @@ mod app;
 mod birds;
 mod camera;
 mod controls;
-#[path = "../../common/course/mod.rs"]
-mod course;
 mod crowd;
-#[path = "../../common/files/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the desktop and the browser each use a part")]
-mod files;
 mod game;
 mod pace;
 mod panels;
-#[cfg_attr(target_arch = "wasm32", path = "platform/browser.rs")]
-#[cfg_attr(not(target_arch = "wasm32"), path = "platform/desktop.rs")]
 mod platform;
 mod render;
 mod scenery;
 mod session;
-#[path = "../../common/spawn.rs"]
-mod spawn;
 mod stations;
 
 use std::path::PathBuf;
+
+use testbed::files;
 
 /// Opens a window on the sealegs course.
 #[derive(clap::Parser)]

@@ -6,9 +6,9 @@ use sealegs::rapier3d::prelude::*;
 
 use crate::birds::Bird;
 use crate::camera::Camera;
-use crate::course::{PLOT, Paint};
 use crate::game::Game;
 use crate::render::{Look, Scene, Solid};
+use testbed::course::{PLOT, Paint};
 
 const PLAYER: [u8; 3] = [40, 104, 232];
 const CRUSHED: [u8; 3] = [232, 40, 40];

@@ -6,10 +6,10 @@ use anyhow::{Result, anyhow, bail, ensure};
 use sealegs::CharacterConfig;
 
 use crate::Options;
-use crate::files::{self, Level, Units};
 use crate::game::Game;
 use crate::platform::{self, Files};
 use crate::stations;
+use testbed::files::{self, Level, Units};
 
 pub const LEVEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
 pub const CONFIG_EXTENSIONS: [&str; 3] = ["toml", "json", "jsonc"];

@@ -84,9 +84,9 @@ pub fn after(station: &str) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::PLANS;
     use crate::game::Game;
     use crate::session::every_move;
+    use testbed::course::PLANS;
 
     #[test]
     fn going_to_the_next_station_visits_each_one_once() {

@@ -7,11 +7,11 @@ use sealegs::{CharacterConfig, CharacterController, Mode, MovementInput, Snapsho
 use crate::arena::Arena;
 use crate::energy::Ledger;
 use crate::holds::Holds;
-use crate::judge::facets::Terrain;
 use crate::overlaps::{self, Step};
 use crate::progress::Progress;
 use crate::twins::{Likeness, Twin, Twins, Walk};
 use crate::way_back::{Trail, WayBack};
+use testbed::judge::facets::Terrain;
 
 const DT: f32 = 1.0 / 60.0;
 /// The height of a default character's centre over a floor.

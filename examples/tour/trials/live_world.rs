@@ -7,8 +7,8 @@ use sealegs::perch::{Flight, PerchProfile, Percher, Phase};
 use sealegs::rapier3d::prelude::*;
 use sealegs::{Animation, Event, Locomotion};
 
-use crate::course::TUNNEL_HEIGHT;
 use crate::run::{DT, Run};
+use testbed::course::TUNNEL_HEIGHT;
 
 pub fn perch(run: &mut Run) -> Result<()> {
     let mut spot = run.course.perches.pop().context("the station has no perch")?;

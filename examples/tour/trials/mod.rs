@@ -9,8 +9,8 @@ mod riding;
 use anyhow::{Result, bail};
 use sealegs::CharacterConfig;
 
-use crate::course::Plan;
 use crate::run::Run;
+use testbed::course::Plan;
 
 const GRAVITY: f32 = 9.81;
 /// Pixels to the metre, at the station that is measured in them.

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use sealegs::rapier3d::prelude::*;
 
-use crate::course::{self, DASH_SPEED, DASH_TIME};
 use crate::run::{DT, Run};
+use testbed::course::{self, DASH_SPEED, DASH_TIME};
 
 pub fn dash(run: &mut Run) -> Result<()> {
     let start = run.now().position.x;

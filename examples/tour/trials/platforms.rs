@@ -5,8 +5,8 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{Event, Mode};
 
 use super::GRAVITY;
-use crate::course::WALL_HEIGHT;
 use crate::run::{DT, Run};
+use testbed::course::WALL_HEIGHT;
 
 pub fn pusher(run: &mut Run) -> Result<()> {
     let (wall, radius) = (run.body()?, run.config().capsule_radius);

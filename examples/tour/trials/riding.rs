@@ -4,8 +4,8 @@ use anyhow::Result;
 use sealegs::rapier3d::prelude::*;
 
 use super::GRAVITY;
-use crate::course::RAFT_STIFFNESS;
 use crate::run::{DT, Run};
+use testbed::course::RAFT_STIFFNESS;
 
 pub fn stairs(run: &mut Run) -> Result<()> {
     run.walk(Vector::X);

@@ -5,10 +5,10 @@ use std::cell::Cell;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use super::judge::Judge;
 use super::sweep::*;
-use super::walker::{Stumble, Walker};
 use crate::rig::*;
+use testbed::judge::Judge;
+use testbed::walker::{Stumble, Walker};
 
 /// A flight of stairs that the capsule fits, with a roof over it and a wall beside it.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! The prediction example's game, with its messages carried in memory.
 
-pub use super::session::client::Client;
-pub use super::session::link::{Conditions, Link};
-pub use super::session::scene::{Rules, turning_ship};
-pub use super::session::server::Server;
 use crate::rig::*;
+pub use testbed::session::client::Client;
+pub use testbed::session::link::{Conditions, Link};
+pub use testbed::session::scene::{Rules, turning_ship};
+pub use testbed::session::server::Server;
 
 pub const ORDINARY: Conditions = Conditions { latency: 0.1, jitter: 0.01, loss: 0.05 };
 pub const POOR: Conditions = Conditions { latency: 0.25, jitter: 0.03, loss: 0.2 };

@@ -7,7 +7,5 @@ mod game;
 mod pair;
 mod prediction;
 mod queue;
-#[path = "../../../examples/common/session/mod.rs"]
-mod session;
 mod states;
 mod untrusted;

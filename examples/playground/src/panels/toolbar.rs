@@ -3,9 +3,9 @@
 use eframe::egui::{DragValue, Ui};
 
 use crate::app::App;
-use crate::files::Axis;
 use crate::platform::Files;
 use crate::session::{Job, LEVEL_EXTENSIONS, Session};
+use testbed::files::Axis;
 
 /// The usual units of a level, each with the metres in one.
 const UNITS: [(&str, f32); 3] = [("m", 1.0), ("cm", 0.01), ("inch", 0.0254)];

@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::Options;
 use crate::app::App;
-use crate::files::{self, Level, MAX_BYTES};
 use crate::session::Session;
+use testbed::files::{self, Level, MAX_BYTES};
 
 #[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {

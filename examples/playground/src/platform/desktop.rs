@@ -9,8 +9,8 @@ use sealegs::CharacterConfig;
 
 use crate::Options;
 use crate::app::App;
-use crate::files::{self, Level};
 use crate::session::Session;
+use testbed::files::{self, Level};
 
 pub fn run() {
     if let Err(error) = play(&Options::parse()) {

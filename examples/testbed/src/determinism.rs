@@ -7,16 +7,19 @@ use sealegs::net::{Authority, BodyIds, Prediction};
 use sealegs::perch::{Flight, PerchProfile, PerchSpot, Percher, Phase};
 use sealegs::rapier3d::prelude::*;
 use sealegs::{
-    CharacterConfig, CharacterController, Mode, MovementInput, Surface, SurfaceMap, step_all_with,
+    CharacterConfig, CharacterController, Contact, Event, Mode, MovementInput, Snapshot, Surface,
+    SurfaceMap, step_all_with,
 };
 
 const DT: f32 = 1.0 / 60.0;
 const TICKS: u32 = 900;
 
-/// The hash, and the evidence that the scene has done what it is there for.
+/// The hashes, and the evidence that the scene has done what it is there for.
 #[derive(Debug, Default)]
 pub struct Outcome {
-    pub hash: u64,
+    /// The hash of all that a game sees, and then that of the saved states and the messages. A
+    /// change of layout changes only the second.
+    pub hashes: [u64; 2],
     pub modes: Vec<Mode>,
     pub phases: Vec<Phase>,
     pub ticks_on_joints: u32,
@@ -96,6 +99,11 @@ fn steer(characters: &mut [CharacterController], barge: &Pose, tick: u32) {
     }
 }
 
+/// Returns what a game can read of a character.
+fn view(one: &CharacterController) -> ([f64; 3], Snapshot, &[Event], &[Contact]) {
+    (one.position_f64().into(), one.snapshot(), one.events(), one.contacts())
+}
+
 pub fn run() -> Result<Outcome, Box<dyn Error>> {
     let (mut world, mut surfaces) = (PhysicsWorld::new(), SurfaceMap::new());
     let (planks, barge) = (add_joints(&mut world), add_scenery(&mut world, &mut surfaces)?);
@@ -105,7 +113,7 @@ pub fn run() -> Result<Outcome, Box<dyn Error>> {
     let ids: BodyIds = [(1, barge)].into_iter().collect();
     let (mut prediction, mut authority) = (Prediction::default(), Authority::new(0)?);
     let crc = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
-    let (mut digest, mut outcome) = (crc.digest(), Outcome::default());
+    let (mut seen, mut saved, mut outcome) = (crc.digest(), crc.digest(), Outcome::default());
 
     for tick in 0..TICKS {
         steer(&mut characters, world.bodies[barge].position(), tick);
@@ -129,10 +137,12 @@ pub fn run() -> Result<Outcome, Box<dyn Error>> {
         let states: Vec<_> =
             characters.iter().map(|one| (one.sync_state(), one.snapshot(), one.events())).collect();
         let poses: Vec<_> = world.bodies.iter().map(|(_, body)| *body.position()).collect();
-        digest.update(&postcard::to_allocvec(&(states, poses, state, flyer.sync_state(), &spot))?);
+        saved.update(&postcard::to_allocvec(&(states, &poses, state, flyer.sync_state(), &spot))?);
+        let views: Vec<_> = characters.iter().map(view).collect();
+        seen.update(&postcard::to_allocvec(&(views, poses, flyer.flight(), spot.motion(0)))?);
         outcome.observe(&characters, &planks, flyer.phase());
     }
-    Ok(Outcome { hash: digest.finalize(), ..outcome })
+    Ok(Outcome { hashes: [seen.finalize(), saved.finalize()], ..outcome })
 }
 
 impl Outcome {

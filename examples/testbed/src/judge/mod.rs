@@ -1,7 +1,6 @@
 //! An independent check of a character's path, in double precision. It shares no geometry with the
 //! controller: every collider is reduced to triangles, and every test is the plain one.
 
-#[path = "facets.rs"]
 pub mod facets;
 
 use std::fmt;

@@ -6,8 +6,8 @@ use sealegs::rapier3d::control::{
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, MovementInput};
 
-use crate::race::{Contestant, Entry};
-use crate::scenes::{DT, GRAVITY, HALF_HEIGHT, RADIUS, Scene};
+use super::race::{Contestant, Entry};
+use super::scenes::{DT, GRAVITY, HALF_HEIGHT, RADIUS, Scene};
 
 pub const SEALEGS: Entry = ("sealegs", |scene| Box::new(Sealegs::new(scene)));
 pub const RAPIER: Entry = ("Rapier", |scene| Box::new(Rapier::new(scene)));

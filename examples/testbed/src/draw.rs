@@ -1,8 +1,9 @@
 //! What the pictures share: a canvas in metres, text, trails and the key.
 
+use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use sealegs::rapier3d::glamx::Vec2;
@@ -18,12 +19,19 @@ pub const GROUNDED: RGBColor = RGBColor(24, 88, 216);
 pub const AIRBORNE: RGBColor = RGBColor(224, 40, 132);
 pub const HOLDING: RGBColor = RGBColor(96, 32, 160);
 
-pub fn open(path: &Path, size: (u32, u32)) -> Result<Area<'_>> {
+/// Lets `paint` draw on a white picture of this `size`, and writes that to a PNG file.
+pub fn save(path: &Path, size: (u32, u32), paint: impl FnOnce(Area) -> Result<()>) -> Result<()> {
     plotters::style::register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular())
         .map_err(|_| anyhow!("the built-in font is unreadable"))?;
-    let area = BitMapBackend::new(path, size).into_drawing_area();
-    area.fill(&WHITE)?;
-    Ok(area)
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "its name must end in .png");
+    let mut pixels = vec![u8::MAX; 3 * size.0 as usize * size.1 as usize];
+    paint(BitMapBackend::with_buffer(&mut pixels, size).into_drawing_area())?;
+    let mut encoder = png::Encoder::new(File::create(path)?, size.0, size.1);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    Ok(writer.finish()?)
 }
 
 pub fn text(area: &Area, words: &str, at: (i32, i32), size: u32, color: RGBColor) -> Result<()> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Parser;
 use sealegs::rapier3d::prelude::Vector;
 
-use crate::scenes::{self, DT, Scene};
+use super::scenes::{self, DT, Scene};
 
 /// Untimed ticks, in which the characters land and caches fill.
 const WARM_UP: usize = 60;
