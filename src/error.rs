@@ -2,8 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use glamx::Vec3A;
-use parry3d::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A, Vector};
 
 /// The largest size, speed or factor that is accepted, in its own unit. A product of a few larger
 /// ones would overflow an `f32`.

@@ -1,8 +1,9 @@
 //! What happened during a step, and what was touched.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::Vector;
 use crate::part::Part;
 use crate::snapshot::Mode;
 

@@ -1,10 +1,9 @@
 //! What the player or the AI asks for.
 
-use glamx::Vec2;
-use rapier3d::math::Vector;
 use serde::{Deserialize, Serialize};
 
 use crate::error::vector;
+use crate::math::{Vec2, Vector};
 
 /// The squared length up to which a stick is over 1 by rounding alone. Normalising such a stick
 /// would change its last bits each time that it is read and set again.

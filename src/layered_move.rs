@@ -1,9 +1,9 @@
 //! Timed moves that a game lays over the character's own.
 
-use rapier3d::math::Vector;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, Named, non_negative, optional, positive, vector};
+use crate::math::Vector;
 
 /// A velocity that holds for a time, such as a dash or a knock-back. Neither the stick nor drag
 /// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).

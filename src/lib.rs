@@ -41,6 +41,7 @@ mod curve;
 mod error;
 mod event;
 mod geometry;
+mod handle;
 mod input;
 mod layered_move;
 mod locomotion;

@@ -1,8 +1,13 @@
-//! Small vector helpers, and transcendental functions that `enhanced-determinism` makes portable.
+//! The crate's vector and pose types, small helpers for them, and transcendental functions that
+//! `enhanced-determinism` makes portable. Every other file takes those types from here.
 
-use glamx::{DPose3, DVec3, Mat3, Vec3A};
+#[cfg(test)]
+pub(crate) use glamx::DVec2;
+pub(crate) use glamx::{
+    DPose3, DVec3, Mat3, Mat3A, Mat4, Vec2, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles,
+};
 use nalgebra::{ComplexField, RealField};
-use parry3d::math::{Pose, Rotation, Vector};
+pub(crate) use parry3d::math::{IVector, Pose, Rotation, Vector};
 
 /// The most by which storing a coordinate in an `f32` and doing one sum with it can change it, as a
 /// fraction of the coordinate. Boxes are widened by it so that they miss nothing far from the

@@ -1,7 +1,8 @@
 //! The parts that a composite collider is made of.
 
-use rapier3d::math::IVector;
 use serde::{Deserialize, Serialize};
+
+use crate::math::IVector;
 
 /// One part of a collider that has several. A game can look up its material, as for footsteps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! The answers to questions about a move that has not been made.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::Vector;
 use crate::part::Part;
 
 /// How a walk would end, as told by [`probe_move`](crate::CharacterController::probe_move).

@@ -1,9 +1,10 @@
 //! What a game reads after a step.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
+use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::input::Locomotion;
+use crate::math::{Rotation, Vector};
 use crate::part::Part;
 
 /// What holds the character up.

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
-use rapier3d::prelude::{Collider, ColliderHandle, Vector};
+use rapier3d::prelude::Collider;
 
 use crate::error::{LARGEST, non_negative, vector};
+use crate::handle::ColliderHandle;
+use crate::math::Vector;
 use crate::settings::format::serde_for_settings;
 
 /// How one collider treats a character. A value out of range counts as the default.

@@ -7,15 +7,14 @@
 
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::body_dynamics::BodyDynamics;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
 use super::stops::{Stop, stops};
 use super::world::WorldSets;
-use crate::math::Bound;
-use crate::math::reject;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Vector, reject};
 
 /// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
 /// others, and those that close a loop.

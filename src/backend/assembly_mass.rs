@@ -1,9 +1,11 @@
 //! Reading a body's joints, and the mass of all that they connect.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyHandle, Vector};
+use rapier3d::prelude::{LockedAxes, RigidBody};
 
 use super::world::WorldView;
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// The most bodies that are weighed together. A larger assembly counts as heavy, so that a long
 /// chain does not cost a search of every link on every tick.

@@ -2,13 +2,11 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glamx::{Vec3A, Vec4};
-use rapier3d::prelude::{
-    ColliderHandle, IntegrationParameters, Pose, RigidBody, RigidBodyHandle, RigidBodySet,
-    RigidBodyType, Vector,
-};
+use rapier3d::prelude::{IntegrationParameters, RigidBody, RigidBodySet, RigidBodyType};
 
 use crate::error::SHORTEST_TICK;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Pose, Vec3A, Vec4, Vector};
 
 /// The most that Rapier lets a body turn in one step, in radians. A prediction that ignored the cap
 /// would run ahead of a fast-spinning body.

@@ -1,11 +1,12 @@
 //! One dynamic body's velocity, how an impulse changes it, and giving it that impulse.
 
 use nalgebra::{Matrix6, Vector6};
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::inverse_mass::{inverse_mass, join, split};
 use super::multibody::{joint_response, link_twist};
 use super::world::WorldSets;
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// The fraction of a link's whole response that is added along every axis in order to invert it. Its
 /// joints leave it none along some, and any less would be lost in the rounding of the others.

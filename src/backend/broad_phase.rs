@@ -1,13 +1,11 @@
 //! Finding the colliders near a box in Rapier's broad phase.
 
-use parry3d::math::Vector;
-
 use super::body::BodyRef;
 use super::bvh::{all_leaves_within, bounds_of};
 use super::collider::ColliderRef;
 use super::world::WorldView;
 use crate::geometry::Bounds;
-use crate::math::{Bound, COORDINATE_ROUNDING};
+use crate::math::{Bound, COORDINATE_ROUNDING, Vector};
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]

@@ -1,11 +1,10 @@
 //! Box queries on Parry's bounding volume hierarchies. Parry's own query makes a function call for
 //! each node, and these are inlined.
 
-use glamx::Vec3A;
-use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 
 use crate::geometry::Bounds;
+use crate::math::{Vec3A, Vector};
 
 /// Calls `visit` with the index and the box of each leaf of `bvh` that overlaps `bounds`, until it
 /// returns false. Returns whether it never did. Any two leaves come in one order, whatever the box.

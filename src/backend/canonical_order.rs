@@ -4,10 +4,10 @@
 //! The motor's sums and ties follow the order of its pieces. A different order changes only the
 //! last bit of a move, but among several obstacles that can grow into another path.
 
-use rapier3d::prelude::{ColliderHandle, Pose, Vector};
-
 use super::collider::ColliderRef;
 use super::world::WorldView;
+use crate::handle::ColliderHandle;
+use crate::math::{Pose, Vector};
 
 /// A direction along which no two tiles of a grid are equally far.
 const SLANT: Vector = Vector::new(1.0, std::f32::consts::SQRT_2, std::f32::consts::E);

@@ -8,14 +8,16 @@
 //! touches, where a bare capsule would rest just at the limit of what it reports.
 
 use rapier3d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, Capsule, Collider, ColliderBuilder, ColliderHandle,
-    InteractionGroups, Pose, RigidBodyBuilder, RigidBodyHandle,
+    ActiveCollisionTypes, ActiveEvents, Capsule, Collider, ColliderBuilder, InteractionGroups,
+    RigidBodyBuilder,
 };
 
 use super::broad_phase::{Margins, all_colliders_near};
 use super::manners::Manners;
 use super::world::sealed::Read;
 use super::world::{StepOrder, WorldSets, WorldView};
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::Pose;
 
 /// How far a resting body's quaternion may be from the character's, in each component. It is a turn
 /// of about a tenth of a degree.

@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Weak};
 
-use glamx::DVec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::{ConvexPolyhedron, Shape, ShapeType, TriMesh, TypedShape};
-use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle, Vector};
+use rapier3d::prelude::Collider;
 
 use super::manners::Manners;
 use crate::error::LARGEST;
 use crate::geometry::ShapeFrame;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{DVec3, Pose, Vector};
 
 /// A height field is upright if its axis has a greater cosine than this, that of 8°, with the up axis.
 const UPRIGHT_COS: f32 = 0.99;

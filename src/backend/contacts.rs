@@ -1,8 +1,10 @@
 //! Reading a body's contacts from Rapier's narrow phase.
 
-use rapier3d::prelude::{ContactManifold, Pose, RigidBodyHandle, SolverFlags, Vector};
+use rapier3d::prelude::{ContactManifold, SolverFlags};
 
 use super::world::WorldSets;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Pose, Vector};
 
 /// A contact manifold between a body and another collider, which Rapier's solver acts on.
 #[derive(Clone, Copy)]

@@ -2,11 +2,12 @@
 //! those that rest on it.
 
 use nalgebra::{Matrix6, Vector6};
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::contacts::{SolidContact, solid_contacts};
 use super::inverse_mass::{JointLock, wrench};
 use super::world::WorldSets;
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// A constraint adds nothing to the others if it differs from them by less than this, in metres.
 /// With less, the rounding in three points on one line would stop a log from rolling about it.

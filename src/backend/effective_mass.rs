@@ -1,13 +1,13 @@
 //! The effective mass of a point on a dynamic body, and applying an impulse there.
 
-use glamx::Mat3;
 use nalgebra::{Matrix6, Vector6};
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::assembly::{Assembly, Weight};
 use super::body_dynamics::BodyDynamics;
 use super::inverse_mass::{split, wrench};
 use super::world::WorldSets;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Mat3, Vector};
 
 /// Working space for impulses. It belongs to the point that was last read with it.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,9 @@
 //! The game's choice of which colliders a character meets.
 
-use rapier3d::prelude::{Collider, InteractionGroups, RigidBodyHandle};
+use rapier3d::prelude::{Collider, InteractionGroups};
 use serde::{Deserialize, Serialize};
+
+use crate::handle::RigidBodyHandle;
 
 /// Which colliders a character meets. Sensors and disabled colliders are always left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

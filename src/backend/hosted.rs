@@ -1,9 +1,12 @@
 //! What must be put right in a world that an engine steps, such as `bevy_rapier3d`.
 
 use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderHandle, ColliderSet, IntegrationParameters, Pose, RigidBodyHandle,
-    RigidBodyPosition, RigidBodySet, RigidBodyType, Vector,
+    BroadPhaseBvh, ColliderSet, IntegrationParameters, RigidBodyPosition, RigidBodySet,
+    RigidBodyType,
 };
+
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Pose, Vector};
 
 /// Rapier's velocity for a body is kept if it is within this fraction of the true one. Replacing it
 /// makes Rapier find the body's contacts afresh.

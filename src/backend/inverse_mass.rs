@@ -4,9 +4,11 @@
 //! centre of mass, along the world's axes.
 
 use nalgebra::{Matrix6, Vector6};
-use rapier3d::prelude::{ImpulseJoint, JointAxesMask, RigidBody, RigidBodyHandle, Vector};
+use rapier3d::prelude::{ImpulseJoint, JointAxesMask, RigidBody};
 
 use super::world::WorldSets;
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// A joint's axis is already locked if less than this fraction of the free body's response is left
 /// along it. Locking it again would divide by rounding error.

@@ -7,14 +7,13 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use glamx::Vec3A;
-use parry3d::math::Vector;
 use parry3d::shape::TriMesh;
-use rapier3d::prelude::ColliderHandle;
 
 use super::bvh::{all_leaves_within, bounds_of, for_each_leaf_within};
 use super::collider::{ColliderRef, PAUSE_AFTER_EDIT, ShapeIdentity};
 use crate::geometry::Bounds;
+use crate::handle::ColliderHandle;
+use crate::math::{Vec3A, Vector};
 
 /// The most triangles that are remembered. More would serve finer meshes, but would make each
 /// character larger.

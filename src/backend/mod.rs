@@ -28,6 +28,9 @@ mod shapes;
 mod stops;
 mod world;
 
+pub(crate) use parry3d::shape::TriMesh;
+pub(crate) use rapier3d::prelude::{IntegrationParameters, RigidBodySet};
+
 pub(crate) use assembly::Weight;
 pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
 pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};

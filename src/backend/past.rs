@@ -1,13 +1,15 @@
 //! A record of the bodies that moved near a character in one tick, for replaying that tick.
 
 use parry3d::bounding_volume::Aabb;
-use rapier3d::prelude::{IntegrationParameters, RigidBody, RigidBodyHandle, Vector};
+use rapier3d::prelude::{IntegrationParameters, RigidBody};
 
 use super::body::BodyRef;
 use super::broad_phase::all_colliders_near;
 use super::query::QueryContext;
 use super::world::WorldView;
 use crate::geometry::Bounds;
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
 /// of debris, the nearest are kept.

@@ -1,11 +1,10 @@
 //! How one character reads the world.
 
-use rapier3d::prelude::RigidBodyHandle;
-
 use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::world::{StepOrder, WorldView};
+use crate::handle::RigidBodyHandle;
 use crate::surface::{Surface, Surfaces};
 
 /// The world, and the choices that decide what one character sees of it.

@@ -1,9 +1,9 @@
 //! Finding the collider that has taken the place of one that is gone.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-
 use super::collider::ColliderRef;
 use super::query::QueryContext;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Pose, Vector};
 
 /// Finds a collider that comes within `reach` of `point`. It must be on the `moving` body, which is
 /// taken to be at the given pose, or be fixed if there is no such body.

@@ -3,12 +3,11 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::FixedState;
-use glamx::DVec3;
 use parry3d::shape::TypedShape;
-use rapier3d::prelude::{Pose, Vector};
 
 use super::collider::{ColliderRef, ShapeIdentity};
 use crate::geometry::{Bounds, ShapeFrame};
+use crate::math::{DVec3, Pose, Vector};
 
 /// What is remembered of a shape, as far as it lies within a box.
 #[derive(Clone, Debug)]

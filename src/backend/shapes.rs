@@ -2,8 +2,6 @@
 
 use std::iter::once_with;
 
-use glamx::Vec3A;
-use parry3d::math::Vector;
 use parry3d::shape::{Shape, SharedShape, TriMesh, TypedShape};
 
 use super::bvh::for_each_leaf_within;
@@ -13,6 +11,7 @@ use crate::geometry::{
     Bounds, ConvexSolid, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch,
     vertices_of,
 };
+use crate::math::{Vec3A, Vector};
 use crate::part::Part;
 
 /// Where the pieces of one collider go.

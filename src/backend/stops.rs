@@ -2,13 +2,13 @@
 //! limits of its joints to them.
 
 use nalgebra::Vector6;
-use rapier3d::prelude::{ImpulseJoint, JointAxesMask, RigidBody, Vector};
+use rapier3d::prelude::{ImpulseJoint, JointAxesMask, RigidBody};
 
 use super::body_dynamics::BodyDynamics;
 use super::contacts::solid_contacts;
 use super::inverse_mass::{join, wrench};
 use super::world::WorldSets;
-use crate::math::{Bound, atan2};
+use crate::math::{Bound, Vector, atan2};
 
 /// A limit on one component of a body's velocity.
 #[derive(Clone, Copy, Debug)]

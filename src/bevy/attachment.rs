@@ -1,11 +1,12 @@
 //! Seats and reference bodies, as components that name an entity.
 
 use bevy::prelude::*;
-use rapier3d::prelude::{Pose, RigidBodyHandle};
 
 use super::character::Character;
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::error::{Error, Named, invalid};
+use crate::handle::RigidBodyHandle;
+use crate::math::Pose;
 
 /// Seats a character on a body, as [`mount`](crate::CharacterController::mount) does. Remove it to
 /// dismount. The plugin removes it if the body goes, or if the character teleports.

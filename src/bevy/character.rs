@@ -10,14 +10,15 @@ use bevy_rapier3d::prelude::{
     ActiveCollisionTypes, Collider, ColliderScale, RapierColliderHandle, RapierRigidBodyHandle,
     RigidBody,
 };
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 
 use super::deck::Deck;
 use super::placement::Placement;
 use super::snapshot::{CharacterContacts, CharacterSnapshot};
 use crate::config::CharacterConfig;
 use crate::controller::CharacterController;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::input::MovementInput;
+use crate::math::Pose;
 
 /// Makes an entity a character, with the capsule's centre at the entity's `Transform`.
 ///

@@ -1,10 +1,10 @@
 //! The collider under a character, as it is watched from tick to tick and from frame to frame.
 
 use bevy::prelude::*;
-use rapier3d::prelude::Pose;
 
 use super::snapshot::CharacterSnapshot;
 use super::world::{CharacterWorld, ColliderPose};
+use crate::math::Pose;
 
 /// A collider counts as being moved in some way once it has been seen to this many times. One that
 /// is only put in a new place now and then earns no warning.

@@ -3,7 +3,6 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBodyDisabled;
-use rapier3d::prelude::Pose;
 
 use super::attachment::Seat;
 use super::character::Character;
@@ -14,7 +13,7 @@ use super::pose::pose_of;
 use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::controller::CharacterController;
-use crate::math::{Bound, look_rotation, planar_direction};
+use crate::math::{Bound, Pose, look_rotation, planar_direction};
 use crate::snapshot::Mode;
 
 /// The longest by which a deck is drawn ahead of the physics, in seconds. A greater lead is a

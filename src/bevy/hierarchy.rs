@@ -2,9 +2,9 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use rapier3d::prelude::Pose;
 
 use super::character::Character;
+use crate::math::Pose;
 
 /// Two places are the same one, seen through different parents, if they are this near, in metres.
 const IN_PLACE: f32 = 0.01;

@@ -1,13 +1,12 @@
 //! A character's `Transform`, which both the plugin and the game write.
 
 use bevy::prelude::*;
-use rapier3d::prelude::Pose;
 
 use super::pose::pose_of;
 use crate::controller::CharacterController;
 use crate::error::Check;
 use crate::locomotion::facing::turn_between;
-use crate::math::planar_direction;
+use crate::math::{Pose, planar_direction};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placement {

@@ -4,11 +4,11 @@
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use rapier3d::prelude::Pose;
 
 use super::character::Character;
 use super::hierarchy::Hierarchy;
 use super::parallel::for_each_in_parallel;
+use crate::math::Pose;
 
 #[derive(QueryData)]
 #[query_data(mutable)]

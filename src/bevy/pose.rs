@@ -1,7 +1,8 @@
 //! Bevy's transforms as Rapier's poses.
 
 use bevy::prelude::*;
-use rapier3d::prelude::Pose;
+
+use crate::math::Pose;
 
 /// Returns a transform without its scale, as `bevy_rapier3d` gives it to a body.
 pub(super) fn pose_of(global: &GlobalTransform) -> Pose {

@@ -7,13 +7,12 @@ use bevy_rapier3d::prelude::{
     Collider, RapierConfiguration, RapierContextColliders, RapierContextEntityLink,
     RapierContextJoints, RapierContextSimulation, RapierRigidBodySet,
 };
-use rapier3d::prelude::{
-    Collider as RapierCollider, ColliderHandle, IntegrationParameters, Pose, RigidBodyHandle,
-    RigidBodySet,
-};
+use rapier3d::prelude::{Collider as RapierCollider, IntegrationParameters, RigidBodySet};
 
 use super::clock::Clocks;
 use crate::backend::{Read, ReadWorld, WorldRef, WorldSets, WorldView, hosted};
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::Pose;
 use crate::surface::{Surface, Surfaces};
 
 /// Gives a system the worlds that characters move in, to query them.

@@ -2,9 +2,8 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use rapier3d::math::Vector;
-
 use crate::error::{any, direction, fraction, non_negative, optional, positive};
+use crate::math::Vector;
 use crate::settings::settings;
 
 settings! {

@@ -1,7 +1,5 @@
 //! The controller itself: making one, configuring it, and the two halves of its step.
 
-use rapier3d::prelude::{Pose, Vector};
-
 use super::modifiers::ModifierSlot;
 use super::ownership::{Claim, Ownership};
 use super::report::Report;
@@ -14,7 +12,7 @@ use crate::backend::{Manners, MeshCache, World, WorldSets, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, non_negative, point, time_passes, vector};
-use crate::math::{look_rotation, reject};
+use crate::math::{Pose, Vector, look_rotation, reject};
 use crate::surface::Surfaces;
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.

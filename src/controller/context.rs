@@ -1,7 +1,5 @@
 //! The values that the phases of one tick hand to one another.
 
-use rapier3d::math::Vector;
-
 use super::mode::MovementMode;
 use super::overlay::Overlay;
 use super::tuning::Tuning;
@@ -9,6 +7,7 @@ use crate::backend::{ColliderRef, QueryContext};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
+use crate::math::Vector;
 use crate::motor::{Crush, SlideResult, SurfaceContact};
 use crate::support::{CarryRule, EndFrame, RiddenBody};
 use crate::surface::Surface;

@@ -2,8 +2,6 @@
 //!
 //! It runs those phases of a whole tick that have something to do there, and needs no motor.
 
-use rapier3d::math::Vector;
-
 use super::context::{Givens, SupportMotion, TickContext};
 use super::modes::ground_steering::{locked, may_slip, steer_on_foot};
 use super::modes::stops_at_ledges;
@@ -15,6 +13,7 @@ use crate::backend::{MeshCache, PlainShape};
 use crate::event::Contact;
 use crate::geometry::Bounds;
 use crate::locomotion::steering::{Steered, tilt_onto_plane};
+use crate::math::Vector;
 use crate::motor::{Capsule, LoneGround, MAX_STRIDE, Rest, Viewpoint, rest_on_lone_ground};
 use crate::part::Part;
 use crate::support::Support;

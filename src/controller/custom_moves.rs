@@ -1,15 +1,14 @@
 //! The calls with which a game adds moves of its own: layered moves, wind, water, seats and a
 //! reference body.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-
 use super::character::CharacterController;
 use super::mode::MovementMode;
 use super::modifiers::Modifiers;
 use super::phases::overlay::{finish, renew_added_velocity};
 use crate::error::{Error, FARTHEST, Named, between, optional, require, valid_pose, vector};
+use crate::handle::RigidBodyHandle;
 use crate::layered_move::{LayeredMove, MoveId};
-use crate::math::reject;
+use crate::math::{Pose, Vector, reject};
 
 impl CharacterController {
     /// Starts a layered move with the next step. The character lets go of any wall, and takes hold

@@ -1,7 +1,5 @@
 //! A dry run of a walk: real ticks of a spare state, whose impulses are never applied.
 
-use rapier3d::math::Vector;
-
 use super::report::Report;
 use super::state::{Posture, State};
 use super::tick;
@@ -9,7 +7,7 @@ use super::tuning::Tuning;
 use crate::backend::{MeshCache, QueryContext};
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::{Bound, reject};
+use crate::math::{Bound, Vector, reject};
 use crate::motor::MAX_STRIDE;
 use crate::probe::MoveProbe;
 

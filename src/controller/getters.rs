@@ -1,12 +1,11 @@
 //! Reading back what a game has set.
 
-use glamx::DVec3;
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-
 use super::character::CharacterController;
 use crate::backend::{Filter, StepOrder};
+use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
 use crate::layered_move::{LayeredMove, MoveId};
+use crate::math::{DVec3, Pose, Vector};
 
 impl CharacterController {
     /// The capsule's centre in double precision, as the controller keeps it.

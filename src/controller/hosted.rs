@@ -1,12 +1,11 @@
 //! The calls for an engine that makes the character's body itself, and draws the character.
 
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, RigidBodySet, Rotation, Vector};
-
 use super::character::CharacterController;
-use crate::backend::{Read, StepOrder, WorldSets};
+use crate::backend::{Read, RigidBodySet, StepOrder, WorldSets};
 use crate::error::{Check, Named, point};
+use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::input::Presses;
-use crate::math::planar_direction;
+use crate::math::{Pose, Rotation, Vector, planar_direction};
 
 impl CharacterController {
     /// Makes the engine's `body` and its `capsule` the character's own, whatever a restored state

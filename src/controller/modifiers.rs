@@ -1,11 +1,11 @@
 //! The state behind a game's own moves: layered moves, wind, a seat, a reference body, a water
 //! level. It is kept apart from the rest, so that a character that uses none of it never reads it.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-
 use crate::backend::WorldView;
 use crate::error::{Check, FARTHEST, Named, require};
+use crate::handle::RigidBodyHandle;
 use crate::locomotion::Layers;
+use crate::math::{Pose, Vector};
 use crate::support::Attachment;
 
 /// A body that the character moves with, without touching it.

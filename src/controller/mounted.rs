@@ -1,7 +1,5 @@
 //! The tick of a mounted character. Its seat places it, and nothing collides with it or steers it.
 
-use rapier3d::math::Vector;
-
 use super::context::TickContext;
 use super::mode::MovementMode;
 use super::modifiers::Modifiers;
@@ -12,7 +10,7 @@ use super::state::{State, Velocity};
 use super::tuning::Tuning;
 use crate::backend::QueryContext;
 use crate::event::Event;
-use crate::math::{planar_direction, to_f64};
+use crate::math::{Vector, planar_direction, to_f64};
 
 /// Runs the whole tick of a character that has a seat. Returns false, and leaves the tick to the
 /// other modes, if it has none or if the seat's body has gone.

@@ -1,9 +1,7 @@
 //! What a game's own moves lay over the character's steering in one tick.
 
-use rapier3d::math::Vector;
-
 use crate::locomotion::Blend;
-use crate::math::reject;
+use crate::math::{Vector, reject};
 
 pub(super) struct Overlay {
     /// The layered moves, with the external acceleration's drift added. On the ground its vectors

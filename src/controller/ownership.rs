@@ -3,10 +3,9 @@
 //! A saved state names the body by its handle, which in another world may be anything's. After a
 //! restore, a body is therefore used only if it is a character's and is where it was left.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-
 use crate::backend::{WorldView, character_body};
-use crate::math::COORDINATE_ROUNDING;
+use crate::handle::RigidBodyHandle;
+use crate::math::{COORDINATE_ROUNDING, Pose, Vector};
 
 /// A body that may be the character's own.
 #[derive(Clone, Copy, Debug)]

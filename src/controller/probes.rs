@@ -1,14 +1,13 @@
 //! Asking the world about the capsule without moving it: where it fits, what it would hit, and
 //! where a walk would end. Each question is put to a world in which no time passes.
 
-use rapier3d::prelude::{IntegrationParameters, Vector};
-
 use super::character::CharacterController;
 use super::dry_run;
 use super::mode::MovementMode;
 use super::state::Posture;
-use crate::backend::{QueryContext, ReadWorld, StepOrder};
+use crate::backend::{IntegrationParameters, QueryContext, ReadWorld, StepOrder};
 use crate::error::{Error, Named, bounded, point, vector};
+use crate::math::Vector;
 use crate::motor::{Motor, Scratch, Viewpoint, cast, fits};
 use crate::probe::{CastHit, MoveProbe};
 

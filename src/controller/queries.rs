@@ -1,16 +1,15 @@
 //! Reading a controller: the snapshot, the events and contacts, and the pose to draw.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, RigidBodySet, Rotation, Vector};
-
 use super::character::CharacterController;
 use super::mode::MovementMode;
 use super::state::Posture;
-use crate::backend::BodyRef;
+use crate::backend::{BodyRef, RigidBodySet};
 use crate::error::is_valid_pose;
 use crate::event::{Contact, Event};
+use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{angle_between, look_rotation, reject, to_f64};
+use crate::math::{Pose, Rotation, Vector, angle_between, look_rotation, reject, to_f64};
 use crate::snapshot::Snapshot;
 use crate::support::Attachment;
 

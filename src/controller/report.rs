@@ -2,9 +2,9 @@
 //! world.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::ColliderHandle;
 
 use crate::event::{Contact, Event};
+use crate::handle::ColliderHandle;
 use crate::reaction::Requests;
 
 /// The most events in one tick. A tick sends each kind at most once, so this must be at least the

@@ -5,14 +5,14 @@
 //! Sleeping therefore never changes a result, and none of it needs to be saved.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
 
 use super::state::State;
 use crate::backend::{
     BodyRef, ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near,
 };
 use crate::geometry::Bounds;
-use crate::math::is_same_pose;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Pose, Vector, is_same_pose};
 use crate::surface::Surface;
 
 /// The most colliders that a sleeping character watches. Among more it stays awake, so that the

@@ -1,17 +1,15 @@
 //! Everything about a character that survives a tick.
 
-use glamx::DVec3;
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use super::mode::MovementMode;
 use super::step_smoothing::StepOffset;
 use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
+use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, Presses};
 use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
-use crate::math::{Bound, reject, to_f64};
+use crate::math::{Bound, DVec3, Vector, reject, to_f64};
 use crate::reaction::GroundLoad;
 use crate::snapshot::Mode;
 use crate::support::{Anchor, Rider, Support};

@@ -1,8 +1,6 @@
 //! The step offset: a decaying height that a camera adds, so that it glides over steps.
 
-use rapier3d::math::Vector;
-
-use crate::math::{Bound, exp};
+use crate::math::{Bound, Vector, exp};
 use crate::motor::Capsule;
 
 /// How fast the step offset decays, per second. Faster makes the camera jolt on each stair, and

@@ -1,6 +1,5 @@
 //! Saving and restoring a controller, for rollback and saved games.
 
-use rapier3d::math::Vector;
 use serde::{Deserialize, Serialize};
 
 use super::character::CharacterController;
@@ -12,6 +11,7 @@ use crate::error::{Check, Error};
 use crate::input::Locomotion;
 use crate::layered_move::MoveId;
 use crate::locomotion::Layers;
+use crate::math::Vector;
 use crate::saved::{SavedCharacter, convert_struct, v1, v2, v3};
 use crate::snapshot::Mode;
 use crate::support::{Attachment, Support};

@@ -1,7 +1,5 @@
 //! A swept nudge between steps, which disturbs nothing that the character is doing.
 
-use rapier3d::math::Vector;
-
 use super::character::CharacterController;
 use super::mode::{Hold, MovementMode};
 use super::modes::ledge::ledge_beside;
@@ -9,7 +7,7 @@ use super::phases::grow::fitted_capsule;
 use super::state::Posture;
 use crate::backend::{QueryContext, ReadWorld};
 use crate::error::{Error, Named};
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 use crate::motor::{
     Capsule, GroundStart, MAX_STRIDE, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint,
     Walked, slide, stride, walk,

@@ -1,8 +1,8 @@
 //! An axis-aligned box in SIMD registers, for searching and culling.
 
-use glamx::Vec3A;
 use parry3d::bounding_volume::Aabb;
-use parry3d::math::Vector;
+
+use crate::math::{Vec3A, Vector};
 
 /// An axis-aligned box. Parry's own is not aligned, and its tests are function calls.
 #[derive(Clone, Copy, Debug, PartialEq)]

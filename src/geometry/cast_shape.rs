@@ -1,10 +1,8 @@
 //! A capsule to cast, and the space that it passes through.
 
-use glamx::Vec3A;
-use parry3d::math::Vector;
-
 use super::bounds::Bounds;
 use super::vector_x4::VectorX4;
+use crate::math::{Vec3A, Vector};
 
 /// A capsule to cast. With a zero `core` it is a sphere.
 #[derive(Clone, Copy)]

@@ -1,13 +1,11 @@
 //! Scanning triangles, four at a time, for the floors under a move and for anything in its way.
 
-use glamx::Vec4;
-use parry3d::math::Vector;
-
 use super::cast_shape::CastShape;
 use super::highest_floor::HighestFloor;
 use super::triangle_batch::FourTriangles;
 use super::triangle_x4::PlaneX4;
 use super::vector_x4::VectorX4;
+use crate::math::{Vec4, Vector};
 
 /// A straight move of a capsule to the origin, where floors may raise or lower it a little.
 pub(crate) struct Glide {

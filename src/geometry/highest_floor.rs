@@ -1,11 +1,9 @@
 //! Finding which floor holds a sphere highest, from the floors' separating planes alone.
 
-use glamx::{Vec3A, Vec4};
-use parry3d::math::Vector;
-
 use super::piece::Piece;
 use super::triangle_x4::PlaneX4;
 use super::vector_x4::{VectorX4, min_lane};
+use crate::math::{Vec3A, Vec4, Vector};
 
 /// The highest of the floors that have been added so far, which are taken four at a time.
 pub(crate) struct HighestFloor {

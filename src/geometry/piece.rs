@@ -1,8 +1,5 @@
 //! One convex piece of a shape, which caches the last separating plane that was found for it.
 
-use glamx::Vec4;
-use parry3d::math::Vector;
-
 use super::bounds::Bounds;
 use super::cast_shape::{CastShape, SweptShape};
 use super::distance::triangle::Triangle;
@@ -13,7 +10,7 @@ use super::separating_plane::SeparatingPlane;
 use super::separation::Separation;
 use super::triangle_batch::FourTriangles;
 use super::vector_x4::VectorX4;
-use crate::math::Bound;
+use crate::math::{Bound, Vec4, Vector};
 
 /// A primitive with a rounded border.
 pub(crate) struct Piece {

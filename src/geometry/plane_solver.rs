@@ -4,7 +4,7 @@
 //! best point lies on it, which leaves the same problem in one dimension fewer. So the result is
 //! exact, with no iteration count to tune.
 
-use parry3d::math::Vector;
+use crate::math::Vector;
 
 /// Two directions are parallel when the squared sine of the angle between them is under this.
 /// Intersecting planes that are any nearer to parallel would give a point far away, from rounding.

@@ -1,14 +1,12 @@
 //! The convex shapes that distances are measured to.
 
-use parry3d::math::Vector;
-
 use super::distance::ball::Ball;
 use super::distance::convex::Convex;
 use super::distance::cuboid::Cuboid;
 use super::distance::segment;
 use super::distance::triangle::Triangle;
 use super::separation::Separation;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// A convex shape, in the query's frame.
 #[derive(Clone)]

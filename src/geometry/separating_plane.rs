@@ -1,9 +1,7 @@
 //! A plane that gives a cheap lower bound on the distance to a shape.
 
-use glamx::{Vec3A, Vec4, Vec4Swizzles};
-use parry3d::math::Vector;
-
 use super::vector_x4::VectorX4;
+use crate::math::{Vec3A, Vec4, Vec4Swizzles, Vector};
 
 /// A plane that a shape is known to lie behind. It is packed as its normal and then its offset, so
 /// that four of them come out of one SIMD transpose. With a zero normal the bound is zero.

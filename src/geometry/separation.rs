@@ -1,7 +1,6 @@
 //! The result of a distance query: a signed distance, a normal and a closest point.
 
-use glamx::Vec3A;
-use parry3d::math::Vector;
+use crate::math::{Vec3A, Vector};
 
 /// Two points closer than this, in the world's length unit, count as touching. The direction
 /// between them would be mostly rounding, so it is not used as a normal.

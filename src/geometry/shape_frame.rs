@@ -1,7 +1,5 @@
 //! Transforming shapes from their own frames to the frame of a query.
 
-use glamx::{DPose3, DVec3, Mat3, Mat3A, Vec3A};
-use parry3d::math::{Pose, Vector};
 use parry3d::shape;
 
 use super::bounds::Bounds;
@@ -11,7 +9,9 @@ use super::distance::cuboid::Cuboid;
 use super::distance::hull;
 use super::distance::triangle::Triangle;
 use super::primitive::Primitive;
-use crate::math::{COORDINATE_ROUNDING, into_frame, to_f64};
+use crate::math::{
+    COORDINATE_ROUNDING, DPose3, DVec3, Mat3, Mat3A, Pose, Vec3A, Vector, into_frame, to_f64,
+};
 
 /// A triangle's vertices in its shape's frame, aligned for SIMD.
 pub(crate) type Vertices = [Vec3A; 3];

@@ -1,8 +1,9 @@
 //! Seeded random values for the property tests.
 
-use parry3d::math::Vector;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::math::Vector;
 
 pub(super) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -1,10 +1,9 @@
 //! Casting a capsule at one piece, by conservative advancement.
 
-use glamx::Vec4Swizzles;
-
 use super::cast_shape::{CastShape, SweptShape};
 use super::piece::Piece;
 use super::separation::Separation;
+use crate::math::Vec4Swizzles;
 
 /// The most advancement steps in one cast. Only a tangent graze needs more than five, and it
 /// converges too slowly to wait for, so past the cap it counts as a hit.

@@ -1,11 +1,10 @@
 //! Taking a shape's triangles to the query's frame, four at a time.
 
-use glamx::Vec3A;
-
 use super::part_index::PartIndex;
 use super::shape_frame::{ShapeFrame, TrianglePlacer, Vertices};
 use super::triangle_x4::TriangleX4;
 use super::vector_x4::VectorX4;
+use crate::math::Vec3A;
 
 /// How many triangles may wait. Most searches of a mesh find fewer.
 const CAPACITY: usize = 16;

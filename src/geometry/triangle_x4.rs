@@ -1,11 +1,9 @@
 //! Four triangles at once, one in each SIMD lane.
 
-use glamx::{Vec3A, Vec4};
-use parry3d::math::Vector;
-
 use super::distance::segment::closest_on_segment;
 use super::separating_plane::SeparatingPlane;
 use super::vector_x4::{VectorX4, clamped_ratio};
+use crate::math::{Vec3A, Vec4, Vector};
 
 /// Four planes, one in each SIMD lane.
 pub(super) struct PlaneX4 {

@@ -2,8 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glamx::{Mat4, Vec3A, Vec4, Vec4Swizzles};
-use parry3d::math::Vector;
+use crate::math::{Mat4, Vec3A, Vec4, Vec4Swizzles, Vector};
 
 /// Four vectors, one in each SIMD lane.
 #[derive(Clone, Copy)]

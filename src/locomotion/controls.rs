@@ -1,10 +1,8 @@
 //! Turning held controls and a camera direction into what the character wants this tick.
 
-use rapier3d::math::Vector;
-
 use crate::config::CharacterConfig;
 use crate::input::{Locomotion, MovementInput, Presses};
-use crate::math::{planar_direction, reject};
+use crate::math::{Vec2, Vector, planar_direction, reject};
 
 /// The input, and what is remembered of it between ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +89,7 @@ impl Controls {
 
     #[inline(always)]
     pub fn is_moving(&self) -> bool {
-        self.input.velocity.map_or(self.input.stick() != glamx::Vec2::ZERO, |v| v != Vector::ZERO)
+        self.input.velocity.map_or(self.input.stick() != Vec2::ZERO, |v| v != Vector::ZERO)
     }
 
     /// Uses up the presses, and works out this tick's intent.

@@ -2,9 +2,7 @@
 
 use std::f32::consts::PI;
 
-use rapier3d::math::{Rotation, Vector};
-
-use crate::math::{Bound, angle_between, rotation_about, sin_cos};
+use crate::math::{Bound, Rotation, Vector, angle_between, rotation_about, sin_cos};
 
 /// Two directions that are within this many radians of opposite count as opposite. Their cross
 /// product would be mostly rounding, and would give a random axis to turn about.

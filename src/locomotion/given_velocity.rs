@@ -1,8 +1,6 @@
 //! Fitting a velocity that the game gives in full to the ground that the character stands on.
 
-use rapier3d::math::Vector;
-
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 
 /// A velocity that rises by less than this fraction of its length is level. Rounding would
 /// otherwise lift a character off the ground when its velocity is read and set again.

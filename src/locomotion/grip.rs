@@ -1,9 +1,7 @@
 //! How firmly the ground holds the feet.
 
-use rapier3d::math::Vector;
-
 use crate::config::CharacterConfig;
-use crate::math::{Bound, exp, powf, reject};
+use crate::math::{Bound, Vector, exp, powf, reject};
 
 /// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
 /// a slide is as long at any other rate.

@@ -1,11 +1,10 @@
 //! The layered moves that are running, and their sum over one tick.
 
 use arrayvec::ArrayVec;
-use rapier3d::math::Vector;
 
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
 use crate::layered_move::{LayeredMove, MoveId};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// The most layered moves that run at once, so that the list never allocates.
 const MAX_LAYERS: usize = 8;

@@ -1,12 +1,10 @@
 //! Steering the character's own velocity on the ground, in the air and in water.
 
-use rapier3d::math::Vector;
-
 use super::controls::Intent;
 use super::grip::{Braking, Grip};
 use crate::config::CharacterConfig;
 use crate::error::LARGEST;
-use crate::math::{Bound, move_towards, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, move_towards, planar_direction, reject, shear_onto_plane};
 
 /// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never
 /// reaches zero, so the character would creep for ever and never sleep.

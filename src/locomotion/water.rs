@@ -1,11 +1,9 @@
 //! Swimming, under water and at its surface.
 
-use rapier3d::math::Vector;
-
 use super::controls::Intent;
 use super::steering::Steered;
 use crate::config::CharacterConfig;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// The fastest that treading water lifts a swimmer, as a fraction of its swimming speed. At 1 it
 /// could not dive, and near 0 it would take long to come up.

@@ -1,9 +1,7 @@
 //! The capsule's size, the limits on where it can walk, and the tolerances that scale with them.
 
-use parry3d::math::Vector;
-
 use crate::geometry::{Bounds, CastShape, Piece, Separation};
-use crate::math::{Bound, reject, sin_cos};
+use crate::math::{Bound, Vector, reject, sin_cos};
 
 /// The slop, as a fraction of the skin. A seam that juts out by less is slid over, where it would
 /// otherwise take speed from the move.

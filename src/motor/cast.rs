@@ -1,12 +1,11 @@
 //! Casting the capsule along a straight line, with no slide.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::down_cast::{DownHit, HitKind, cast_down};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Impact, Piece, time_of_impact};
+use crate::math::Vector;
 
 /// Finds the first surface in the way of a move to `to`, and where the skin comes to rest on it. As
 /// in a slide, a surface that only grazes the skin or that is being left is not in the way.

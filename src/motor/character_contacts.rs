@@ -2,14 +2,13 @@
 //! only where the others started that tick and how they moved in the one before, and so two that
 //! meet work out the same division of the gap between them.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use super::contact_plane::ContactPlane;
 use super::nearby_collider::NearbyCollider;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{BodyRef, Manners};
 use crate::geometry::{Piece, Plane, Separation};
-use crate::math::{Bound, planar_direction, rotation_about};
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Vector, planar_direction, rotation_about};
 
 /// The golden angle, in radians. Its multiples are spread as evenly as can be, so characters that
 /// spawn at one point do not all leave it along one line.

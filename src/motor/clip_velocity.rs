@@ -3,8 +3,6 @@
 //! The slop and the solver's tolerance are lengths. Here they serve as speeds of that length a
 //! second, which is well under anything that can be seen.
 
-use parry3d::math::Vector;
-
 use super::constraints::{
     MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
 };
@@ -12,7 +10,7 @@ use super::contact_plane::{ContactPlane, Priority};
 use super::context::{Motor, SlideResult};
 use super::path::SlideConstraint;
 use crate::geometry::Plane;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// Returns the velocity nearest to `velocity` that does not run into what `slide` touches. Walkable
 /// surfaces are left to the search for ground.

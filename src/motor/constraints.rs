@@ -1,14 +1,13 @@
 //! The planes that limit a position or a velocity, and the motor's way into the plane solver.
 
 use arrayvec::ArrayVec;
-use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
 use super::path::SlideConstraint;
 use crate::geometry::{Plane, solve_planes};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// The most that a wedge may multiply a push by. With more, a descending slab that is almost level
 /// would shoot the capsule out sideways, where it should crush.

@@ -1,8 +1,7 @@
 //! The plane that replaces a piece once a slide has hit it.
 
-use parry3d::math::Vector;
-
 use crate::geometry::{PartIndex, Piece, Plane};
+use crate::math::Vector;
 
 /// The most contact planes in one slide. Without a cap, a heap of clutter would take unbounded time
 /// and the solver's lists would have to allocate.

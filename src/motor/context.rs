@@ -3,14 +3,13 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use parry3d::math::Vector;
-
 use super::contact_plane::ContactPlane;
 use super::crush::Crush;
 use super::gather::GatherBuffers;
 use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::backend::CanonicalOrder;
+use crate::math::Vector;
 
 /// How many pieces and contact planes the buffers start with room for. It suits a
 /// cluttered level, so that the first busy corner does not allocate in the middle of a game.

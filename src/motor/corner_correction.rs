@@ -1,8 +1,6 @@
 //! Corner correction: moving a rising capsule aside from the edge of a roof that it would only
 //! graze, so that the jump loses no height.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
 use super::context::{Motor, SlideResult};
@@ -10,7 +8,7 @@ use super::down_cast::SHEER_COS;
 use super::overlap::fits;
 use super::path::{Path, Start};
 use super::slide::slide;
-use crate::math::{Bound, planar_direction};
+use crate::math::{Bound, Vector, planar_direction};
 
 /// Makes the move of `path` again, beside the edge that has turned `slid` down. It fails unless the
 /// bare capsule is at most `max_graze` under that edge, and has room to pass it.

@@ -1,7 +1,6 @@
 //! Placing a capsule that has no room, and naming the colliders that crush it.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{ColliderHandle, Vector};
 
 use super::capsule::Capsule;
 use super::constraints::{Planes, add_axis_lock, solve};
@@ -9,7 +8,8 @@ use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES, Priority};
 use super::path::Goal;
 use super::relaxation::Relaxation;
 use crate::geometry::Plane;
-use crate::math::Bound;
+use crate::handle::ColliderHandle;
+use crate::math::{Bound, Vector};
 
 /// How many times the movers' pushes are averaged. With fewer rounds, a capsule between two closing
 /// walls would sit off centre and jump from one side to the other.

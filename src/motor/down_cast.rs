@@ -1,12 +1,10 @@
 //! Casting a shape straight down, to find the first floor and the first edge or slope above it.
 
-use parry3d::math::Vector;
-
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
 use crate::geometry::{CastShape, Piece, Separation, SweptShape, time_of_impact};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.

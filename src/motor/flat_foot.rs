@@ -1,15 +1,13 @@
 //! The flat foot: standing at full height beyond the edge of a drop, where the capsule's round foot
 //! would sink and roll off.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::overlap::fits;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, cast_rod, probe_floor};
 use crate::geometry::Separation;
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 
 /// How much narrower than the skin the sole is, in slops. A sole of the full width would stand on
 /// each seam of a wall that the capsule slides down.

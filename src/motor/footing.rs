@@ -5,7 +5,6 @@
 //! needs to, and a step takes nothing from its level travel.
 
 use arrayvec::ArrayVec;
-use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
@@ -18,7 +17,7 @@ use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::geometry::{PartIndex, Piece};
-use crate::math::{Bound, shear_onto_plane};
+use crate::math::{Bound, Vector, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
 /// bounds the time that is spent beside a finely divided wall.

@@ -5,13 +5,12 @@
 //! choice, nearest first, is a branch and bound over the whole neighbourhood.
 
 use arrayvec::ArrayVec;
-use parry3d::math::Vector;
 
 use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::Plane;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
 const MAX_TRIALS: usize = 2048;

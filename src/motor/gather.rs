@@ -1,14 +1,12 @@
 //! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
 
-use rapier3d::data::Index;
-use rapier3d::prelude::ColliderHandle;
-
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
     CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, all_colliders_near, decompose,
 };
 use crate::geometry::{Bounds, PartIndex, Piece};
+use crate::handle::{ColliderHandle, Index};
 use crate::math::Bound;
 
 /// The extra gap that is kept to a soft body, as a fraction of Rapier's prediction distance. Its

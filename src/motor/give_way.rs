@@ -4,14 +4,12 @@
 //! its skin. The least depth is a shove, the next is a claim to the right of way, and anything
 //! deeper was forced, by a wall or a spawn.
 
-use parry3d::math::Vector;
-
 use super::character_contacts::{Encounter, RIGHT_OF_WAY_PRESS, SHOVE_PRESS, tie_break};
 use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::math::{Bound, move_towards, planar_direction};
+use crate::math::{Bound, Vector, move_towards, planar_direction};
 
 /// An overlap of more than this fraction of the skin was forced. It is deeper than both presses
 /// together, so that no walker can move an idle character.

@@ -1,8 +1,6 @@
 //! Ground detection: finding what the capsule stands on, and the position to snap down to.
 //! Jolt calls the snap `StickToFloor`, and Quake calls the search `PM_GroundTrace`.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::context::Motor;
 use super::down_cast::{HitKind, cast_down, floor_contact};
@@ -12,7 +10,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::math::reject;
+use crate::math::{Vector, reject};
 
 /// How far from the skin each side of a crease may be, in slops. With more, the capsule would stand
 /// a little way up a leaning wall wherever a step is near.

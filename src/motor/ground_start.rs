@@ -1,7 +1,5 @@
 //! The ground that a move sets out from, and how high it lets the capsule step.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
 use super::down_cast::SHEER_COS;
@@ -10,7 +8,7 @@ use super::step_edge::{Edge, STEP_HEIGHT_SLACK, StepLimit, foot_range, step_grou
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::tread_probe::{PROBE_MARGIN, first_possible_floor};
-use crate::math::{Bound, reject};
+use crate::math::{Bound, Vector, reject};
 
 /// The start of a move over the ground.
 #[derive(Clone, Copy)]

@@ -1,7 +1,5 @@
 //! Stopping a walk at the edge of a drop, and sliding along that edge as along a wall.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::context::Motor;
 use super::flat_foot::overhang;
@@ -12,7 +10,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, probe_floor, probe_offsets};
 use super::walk::{Walked, in_halves, stride};
-use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
 /// told from the face. With more, the round foot would sink by over half a millimetre.

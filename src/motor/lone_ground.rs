@@ -1,17 +1,14 @@
 //! The test for a move over plain ground with no other collider near. Most moves on floors, decks
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
-use glamx::{DVec3, Mat3, Vec3A};
-use parry3d::math::Vector;
-use parry3d::shape::TriMesh;
-
 use super::capsule::Capsule;
 use super::open_ground::{LEAST_CLEARANCE, gentle_floors, rest_on};
 use super::surface_contact::SurfaceContact;
 use super::viewpoint::Viewpoint;
-use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, Wanted, search_mesh};
+use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
+use crate::math::{DVec3, Mat3, Vec3A, Vector};
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {

@@ -1,13 +1,12 @@
 //! A collider near the capsule: how it moves in this tick, and whether it or the capsule gives way.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
-
 use super::contact_plane::{Firmness, Priority};
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, Separation};
-use crate::math::Bound;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Bound, Vector};
 use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
 

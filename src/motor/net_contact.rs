@@ -1,7 +1,6 @@
 //! Combining all that the capsule touches into the one surface that resists its fall.
 
 use arrayvec::ArrayVec;
-use parry3d::math::Vector;
 
 use super::constraints::{Planes, add_axis_lock};
 use super::contact_plane::MAX_CONTACT_PLANES;
@@ -10,6 +9,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Plane, Separation, solve_planes};
+use crate::math::Vector;
 
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.

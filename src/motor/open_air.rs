@@ -1,11 +1,10 @@
 //! The test for a move through the air with nothing near. It needs no pieces and no sweep.
 
-use parry3d::math::Vector;
-
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, has_triangle_within};
 use crate::error::is_valid_pose;
 use crate::geometry::Bounds;
+use crate::math::Vector;
 
 /// Returns the box in the world that it searched, if nothing is near a move to `target` by a capsule
 /// that has no ground, and is carried to `carry` in any case.

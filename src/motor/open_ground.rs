@@ -4,8 +4,6 @@
 //! the floors hold the capsule there, and that nothing else is in its way. Only the highest floor is
 //! then measured, and there is no sweep and no cast down.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::down_cast::{SHEER_COS, is_on_face};
 use super::nearby_collider::{ColliderKind, NearbyCollider};
@@ -14,6 +12,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
 use crate::geometry::{HighestFloor, Piece};
+use crate::math::Vector;
 
 /// How far in front of a floor's plane the move must start, in padded radii. The plane of an edge
 /// leans towards the target, and so cuts a little way into a capsule that is clear of the edge.

@@ -1,10 +1,9 @@
 //! Testing what the capsule overlaps where it is.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
+use crate::math::Vector;
 
 /// Says whether the capsule has room at `base`, with a `gap` around it in place of its skin.
 /// One-way decks are never in its way.

@@ -1,6 +1,6 @@
 //! The description of a move that the motor is asked to make.
 
-use parry3d::math::Vector;
+use crate::math::Vector;
 
 /// Where and when a move starts.
 #[derive(Clone, Copy)]

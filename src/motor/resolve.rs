@@ -1,7 +1,5 @@
 //! Choosing the capsule's position among the contact planes.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::constraints::{
     MAX_WEDGE_GAIN, Planes, add_axis_lock, add_slide_constraint, keep_falling, solve,
@@ -10,7 +8,7 @@ use super::contact_plane::ContactPlane;
 use super::path::Goal;
 use super::relaxation::{RELAXATIONS, Relaxation};
 use crate::geometry::Plane;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// Finds the best position for `goal`, and the least relaxation that makes room for it. If there is
 /// none, the capsule is crushed.

@@ -1,8 +1,6 @@
 //! Telling when a stride may have skipped something that a shorter one would have met. Such a stride
 //! is halved, so that the walk has one answer at every speed.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::footing::Stride;
 use super::step_edge::Edge;
@@ -10,6 +8,7 @@ use super::stride::Ending;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::time_of_impact;
+use crate::math::Vector;
 
 /// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
 pub(super) const MIN_STRIDE: f32 = 0.05;

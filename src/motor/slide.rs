@@ -5,8 +5,6 @@
 //! from the start. A plane separates its whole convex piece from the path. So each piece is hit
 //! only once, and the path that is finally taken is known to be clear.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
@@ -17,7 +15,7 @@ use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
 use super::surroundings::Surroundings;
 use super::sweep::{Hit, SweepRequest, sweep};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that
 /// has given up all its skin would otherwise hit the walls that it already rests between.

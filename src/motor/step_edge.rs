@@ -4,8 +4,6 @@
 //! it ends or has a *tread* of the least depth. The rule looks at the level alone, and not at how
 //! the capsule came there. So climbing, standing still and coming down all agree.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::down_cast::{DownHit, HitKind, cast_down_among};
 use super::nearby_collider::ColliderKind;
@@ -15,7 +13,7 @@ use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, planar_direction, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.

@@ -3,8 +3,6 @@
 //! The capsule is put on the footing of the vertical line through its target. If a wall leaves it no
 //! room there, the walls turn the target aside, and the same question is asked again.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::footing::{Passed, Stride};
 use super::surface_contact::SurfaceContact;
@@ -12,7 +10,7 @@ use super::surroundings::Surroundings;
 use super::trial::Trial;
 use super::turn_aside::turn_aside;
 use super::walls::{Walls, add_wall, deepest_wall, measure_again};
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 
 /// The most places that one stride tries. A flat wall takes one more and a curved one about three,
 /// and the cap bounds the time that is spent where there is no room.

@@ -1,9 +1,8 @@
 //! The result of a search for ground, a wall or a ledge.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use crate::geometry::{PartIndex, Piece, Separation};
+use crate::math::Vector;
 
 /// A place where the capsule can stand or hold on.
 #[derive(Clone, Copy, Debug)]

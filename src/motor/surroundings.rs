@@ -1,8 +1,5 @@
 //! The colliders and convex pieces around the capsule, gathered once and again only on demand.
 
-use glamx::DVec3;
-use rapier3d::prelude::{ColliderHandle, Vector};
-
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
 use super::gather::{GatherBuffers, gather};
@@ -10,7 +7,8 @@ use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
 use crate::backend::{MeshCache, QueryContext, name_part};
 use crate::geometry::{Bounds, PartIndex, Piece};
-use crate::math::{Bound, reject, to_f64};
+use crate::handle::ColliderHandle;
+use crate::math::{Bound, DVec3, Vector, reject, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.

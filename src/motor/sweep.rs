@@ -1,7 +1,5 @@
 //! Sweeping the capsule against every gathered piece, and making a contact plane of the first hit.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::character_contacts::character_plane;
 use super::contact_plane::ContactPlane;
@@ -10,7 +8,7 @@ use super::path::Start;
 use super::surroundings::Gathered;
 use super::viewpoint::Viewpoint;
 use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impact};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// How far the cosine between an edge's normal and its face's may be from 1, in slops per padded
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of

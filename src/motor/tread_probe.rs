@@ -1,14 +1,12 @@
 //! Probing for treads and floors with thin shapes, where the capsule is too blunt to find them.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::down_cast::{DownCast, HitKind, cast_down, floor_contact};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{CastShape, Separation, time_of_impact};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
 /// edge itself.

@@ -1,8 +1,6 @@
 //! What a stride finds at one place that it tries: the footing there, and the wall that leaves the
 //! capsule no room on that footing.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
 use super::down_cast::SHEER_COS;
@@ -12,7 +10,7 @@ use super::path::Start;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::walls::{Tread, deepest_wall, is_tall};
-use crate::math::{Bound, reject};
+use crate::math::{Bound, Vector, reject};
 
 /// A level move whose cosine with a steep slope's normal is over this leads out over that slope.
 const LEAVING_COS: f32 = 0.25;

@@ -1,14 +1,12 @@
 //! Choosing the place nearest to a stride's target that its walls allow.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::constraints::{Planes, add_axis_lock, solve};
 use super::down_cast::SHEER_COS;
 use super::footing::Stride;
 use super::walls::{Tread, Wall};
 use crate::geometry::Plane;
-use crate::math::{Bound, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
 
 /// The fastest that a steep slope moves the capsule aside, as a fraction of its own speed. The slope
 /// holds the capsule meanwhile. A faster push would throw back one that walks straight at it.

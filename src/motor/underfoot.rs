@@ -1,11 +1,9 @@
 //! Finding a surface that the round foot rests on or nearly does, besides the ground that was found.
 
-use parry3d::math::Vector;
-
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// A contact whose normal has a smaller cosine than this with the up axis, that of 72°, is beside
 /// the foot and not under it.

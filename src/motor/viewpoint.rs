@@ -1,12 +1,10 @@
 //! The capsule's situation in one tick, from which everything near it is seen.
 
-use glamx::{DVec3, Vec3A, Vec3Swizzles};
-use rapier3d::prelude::{ColliderHandle, Vector};
-
 use super::capsule::Capsule;
 use crate::backend::{ColliderRef, Margins, QueryContext, all_colliders_near, is_really_near};
 use crate::geometry::Bounds;
-use crate::math::COORDINATE_ROUNDING;
+use crate::handle::ColliderHandle;
+use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector};
 use crate::support::RiddenBody;
 
 /// The gap within which a character gives way to another, in capsule radii. Too short holds the

@@ -1,7 +1,5 @@
 //! A walk over the ground, as a row of strides.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::context::{Motor, SlideResult};
@@ -16,7 +14,7 @@ use super::slide::slide;
 use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::walls::{Wall, Walls, deepest_wall};
-use crate::math::{Bound, planar_direction, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
 
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
 /// so the way back out is known without a sweep.

@@ -1,14 +1,12 @@
 //! Finding walls and ledges to hold.
 
-use parry3d::math::Vector;
-
 use super::capsule::Capsule;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::find_top;
 use crate::geometry::Separation;
-use crate::math::planar_direction;
+use crate::math::{Vector, planar_direction};
 
 /// The sine of the most that a wall or a ladder may lean from the vertical, which is 30°. Without a
 /// limit, floors and ceilings could be held.

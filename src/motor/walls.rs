@@ -5,7 +5,6 @@
 //! above, those lines make turning aside a problem in two dimensions.
 
 use arrayvec::ArrayVec;
-use parry3d::math::Vector;
 
 use super::capsule::Capsule;
 use super::character_contacts::character_plane;
@@ -15,7 +14,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
 use crate::geometry::{PartIndex, Piece, Plane, Separation};
-use crate::math::{Bound, planar_direction};
+use crate::math::{Bound, Vector, planar_direction};
 
 /// How deep a piece must be in the skin to be a wall, in tolerances. A cast down lets a shallower
 /// one pass, so with less the two would undo each other's work.

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use rapier3d::prelude::RigidBodyHandle;
-
 use crate::error::{Error, invalid};
+use crate::handle::RigidBodyHandle;
 
 /// Pairs the game's own ids, which are the same on every machine, with this machine's handles.
 ///

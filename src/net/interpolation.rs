@@ -2,13 +2,10 @@
 
 use std::collections::VecDeque;
 
-use glamx::DVec3;
-use rapier3d::math::{Pose, Rotation, Vector};
-
 use super::message::State;
 use crate::config::CharacterConfig;
 use crate::error::{Error, Named, between, is_valid_pose, non_negative, tick_length};
-use crate::math::{Bound, look_rotation};
+use crate::math::{Bound, DVec3, Pose, Rotation, Vector, look_rotation};
 use crate::saved::wire::{self, Flag};
 use crate::snapshot::{Animation, Mode};
 

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
 use crate::backend::{PastWorld, ReadWorld, StepOrder};
 use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
 use crate::error::{Error, Named, require, tick_length};
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 use crate::saved::wire::{self, MAX_BATCH};
 
 /// The most ticks that are remembered. That is over a second at 240 Hz.

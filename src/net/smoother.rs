@@ -1,10 +1,8 @@
 //! Hiding corrections from the camera.
 
-use rapier3d::math::Vector;
-
 use super::prediction::Correction;
 use crate::error::{Error, Named, non_negative, positive};
-use crate::math::powf;
+use crate::math::{Vector, powf};
 
 /// An offset that takes up each correction, and then fades. Add it to the position at which the
 /// player and its camera are drawn, and they glide to the corrected place instead of jumping there.

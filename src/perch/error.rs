@@ -1,9 +1,8 @@
 //! Why a landing is refused or aborted.
 
-use rapier3d::math::Vector;
-
 use super::state::Phase;
 use crate::error::Error;
+use crate::math::Vector;
 
 /// A part of a support's motion that a [`PerchProfile`](super::PerchProfile) limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,12 @@
 //! One flyer's side of a landing.
 
-use rapier3d::math::Vector;
-
 use super::error::PerchError;
 use super::profile::PerchProfile;
 use super::spot::PerchSpot;
 use super::state::{Flight, PercherState, Phase};
 use super::target::Target;
 use crate::error::{Error, Named, require, time_passes, vector};
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// Takes a flyer through a landing, from the request to the take-off. It avoids no obstacles, so
 /// ask for a landing from where the way to the slot is open.

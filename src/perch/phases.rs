@@ -1,15 +1,13 @@
 //! One tick of each phase of a landing.
 
-use rapier3d::math::{Rotation, Vector};
-
 use super::plan::Approach;
 use super::profile::PerchProfile;
 use super::spot::{FILTER_TIME, SlotMotion};
 use super::state::{PercherState, Phase};
 use super::target::Target;
 use crate::math::{
-    Bound, COORDINATE_ROUNDING, from_scaled_axis, look_rotation, move_towards, planar_direction,
-    to_scaled_axis,
+    Bound, COORDINATE_ROUNDING, Rotation, Vector, from_scaled_axis, look_rotation, move_towards,
+    planar_direction, to_scaled_axis,
 };
 
 /// The least fraction of its top speed and acceleration that a flyer plans with. A slot that uses

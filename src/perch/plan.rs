@@ -1,9 +1,8 @@
 //! The arrival spline: a cubic from the flyer to where the slot will be.
 
-use rapier3d::math::Vector;
 use splines::Interpolate;
 
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 
 /// The fraction of the flyer's spare speed and acceleration that a plan uses. The rest is for
 /// correcting, when the slot does not go where it was expected to.

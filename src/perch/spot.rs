@@ -1,13 +1,12 @@
 //! A place to land, and how it moves.
 
-use glamx::DVec3;
-use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::error::PerchError;
 use crate::backend::ReadWorld;
 use crate::error::{Error, Named, is_valid_pose, require, time_passes, valid_pose, vector};
-use crate::math::{COORDINATE_ROUNDING, exp, to_f64};
+use crate::handle::RigidBodyHandle;
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, exp, to_f64};
 use crate::saved::{FormatVersion, convert_struct, v1};
 use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 

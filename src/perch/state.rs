@@ -1,10 +1,9 @@
 //! A flyer's motion, its phase, and everything that a percher remembers.
 
-use glamx::DVec3;
-use rapier3d::math::{Pose, Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, Named, non_negative, point, require, unit, valid_pose};
+use crate::math::{DVec3, Pose, Rotation, Vector};
 use crate::saved::{FormatVersion, convert_enum, v1};
 
 /// Where a flyer is in a landing.

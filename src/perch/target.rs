@@ -1,11 +1,9 @@
 //! A slot as a target to land on: reading it, and checking it against a flyer's limits.
 
-use glamx::DVec3;
-use rapier3d::math::Vector;
-
 use super::error::{PerchError, Quantity};
 use super::profile::PerchProfile;
 use super::spot::{PerchSpot, SlotMotion};
+use crate::math::{DVec3, Vector};
 
 /// A slot, as one flyer sees it in one tick.
 pub(super) struct Target {

@@ -1,9 +1,8 @@
 //! Pushing a dynamic body, and being hit by one.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldSets};
-use crate::math::Bound;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Vector};
 
 /// The request for one tick of touching a dynamic body that is not the ground.
 #[derive(Clone, Copy, Debug)]

@@ -10,13 +10,12 @@
 //! character. A weight that turned a ball without going down as the ball turned would drive it for
 //! ever.
 
-use glamx::Mat3;
 use nalgebra::{Matrix3, Vector3};
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
-use crate::math::Bound;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Mat3, Vector};
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
 /// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.

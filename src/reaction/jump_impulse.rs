@@ -1,9 +1,8 @@
 //! Counter-jump: what dynamic ground feels when a character jumps off it.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
-use crate::math::Bound;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Vector};
 
 /// The request to push the ground away from a jump.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,13 @@
 //! All that one tick asks of dynamic bodies, and the serial step that applies it.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::contact_impulse::ContactImpulse;
 use super::ground_load::{GroundLoad, LoadImpulse};
 use super::jump_impulse::JumpImpulse;
 use crate::backend::{ImpulseBuffers, WorldSets, wake_up};
+use crate::handle::RigidBodyHandle;
+use crate::math::Vector;
 
 /// The most bodies that get a contact impulse in one tick. Any more only block, so that a heap of
 /// debris neither allocates nor takes unbounded time.

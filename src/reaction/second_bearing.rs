@@ -1,9 +1,8 @@
 //! Sharing a load between two bodies, where the character stands across their seam.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
-use crate::math::Bound;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Vector};
 
 /// Another surface underfoot. It only pushes straight up, and only once the load has come down on it.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,6 @@
 //! A place in a body's own frame.
 
-use glamx::{DPose3, DVec3};
-use rapier3d::math::Vector;
-
-use crate::math::{from_frame, into_frame};
+use crate::math::{DPose3, DVec3, Vector, from_frame, into_frame};
 
 /// A point and a facing that are kept in a body's frame, and mapped through each of its poses.
 ///

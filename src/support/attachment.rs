@@ -1,15 +1,13 @@
 //! The collider that a character stands on or holds, and the character's place on its body.
 
-use glamx::DVec3;
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Rotation, Vector};
-
 use super::anchor::Anchor;
 use super::motion::Motion;
 use super::smoothing::SmoothedVelocity;
 use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
 use crate::error::is_valid_pose;
-use crate::math::to_f64;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{DVec3, Pose, Rotation, Vector, to_f64};
 use crate::part::Part;
 
 /// The collider that the character stands on or holds.

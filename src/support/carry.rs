@@ -1,11 +1,9 @@
 //! The rule for the velocity under a character: how much of its support's motion it takes on.
 
-use glamx::DVec3;
-use rapier3d::prelude::{Pose, RigidBodyHandle, Rotation, Vector};
-
 use super::motion::Motion;
 use crate::backend::BodyRef;
-use crate::math::{Bound, planar_direction, shear_onto_plane};
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, DVec3, Pose, Rotation, Vector, planar_direction, shear_onto_plane};
 use crate::surface::Surface;
 
 /// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground

@@ -1,12 +1,9 @@
 //! A body's start pose, end pose and velocity for one tick.
 
-use glamx::{DVec3, Vec3A};
-use rapier3d::prelude::{IntegrationParameters, Pose, Rotation, Vector};
-
 use super::twist::{Twist, arm_to, pivots};
-use crate::backend::{BodyRef, MAX_TURN_PER_STEP, StepOrder};
+use crate::backend::{BodyRef, IntegrationParameters, MAX_TURN_PER_STEP, StepOrder};
 use crate::error::{FARTHEST, is_valid_pose};
-use crate::math::to_f64;
+use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, to_f64};
 
 /// A turn in one step of more than this, in radians, is at Rapier's cap. A kinematic target whose
 /// quaternion has changed sign reads so, and believing it would spin the rider the long way round.

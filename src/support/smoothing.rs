@@ -1,11 +1,8 @@
 //! Averaging the velocity of a platform that moves in jerks.
 
-use glamx::Vec3A;
-use rapier3d::prelude::Vector;
-
 use super::motion::Motion;
 use super::twist::Twist;
-use crate::math::exp;
+use crate::math::{Vec3A, Vector, exp};
 
 /// The average velocity of a body's origin.
 ///

@@ -5,13 +5,10 @@
 
 use std::cell::RefCell;
 
-use glamx::{DPose3, Mat3, Vec4};
-use rapier3d::prelude::{IntegrationParameters, Rotation, Vector};
-
 use super::motion::Motion;
 use super::tracker::{MotionTracker, TeleportLimits, TrackedPose};
-use crate::backend::{BodyRef, StepOrder};
-use crate::math::to_f64;
+use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
+use crate::math::{DPose3, Mat3, Rotation, Vec4, Vector, to_f64};
 
 /// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
 type Inputs = [[u32; 4]; 13];

@@ -1,12 +1,9 @@
 //! Tracking one body from tick to tick, to measure its true velocity and to detect its teleports.
 
-use glamx::Vec3A;
-use rapier3d::prelude::{IntegrationParameters, Pose, Vector};
-
 use super::motion::Motion;
 use super::twist::{Twist, pivots};
-use crate::backend::{BodyRef, StepOrder};
-use crate::math::COORDINATE_ROUNDING;
+use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
+use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
 
 /// The fraction of each new velocity reading that is believed, while the readings differ by
 /// rounding alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of

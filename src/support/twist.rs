@@ -1,11 +1,8 @@
 //! A rigid body's linear and angular velocity, and how they relate two poses.
 
-use glamx::Vec3A;
-use rapier3d::prelude::{IntegrationParameters, Pose, Rotation, Vector};
-
-use crate::backend::BodyRef;
+use crate::backend::{BodyRef, IntegrationParameters};
 use crate::error::SHORTEST_TICK;
-use crate::math::to_scaled_axis;
+use crate::math::{Pose, Rotation, Vec3A, Vector, to_scaled_axis};
 
 /// One of a body's two pivots replaces the other if it travels less than this fraction as far. With
 /// no margin, a body that moves and turns would keep changing from one to the other.

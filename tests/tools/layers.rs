@@ -19,6 +19,7 @@ const LAYERS: [&[&str]; 9] = [
         "curve",
         "error",
         "event",
+        "handle",
         "input",
         "layered_move",
         "math",
@@ -142,7 +143,15 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn geometry_knows_no_world() {
-    forbid(|module| top(module) == "geometry", &["rapier3d"]);
+    forbid(|module| top(module) == "geometry", &["rapier3d", "handle"]);
+}
+
+#[test]
+fn the_kernel_takes_its_vectors_and_handles_from_one_home() {
+    forbid(|module| module != "math", &["glamx"]);
+    // `geometry` measures Parry's shapes, and `surface` passes a collider on to the game.
+    let edges = ["backend", "bevy", "geometry", "handle", "math", "surface"];
+    forbid(|module| !edges.contains(&top(module)), &["rapier3d", "parry3d"]);
 }
 
 #[test]

@@ -1,17 +1,16 @@
 //! The air mode: jumping, falling, flying, swimming and sliding down steep slopes.
 
-use rapier3d::prelude::{ColliderHandle, Vector};
-
 use super::landing::{find_landing, has_upward_contact};
 use crate::controller::context::{NextMode, Outcome, TickContext};
 use crate::controller::overlay::clip_both;
 use crate::controller::report::Events;
 use crate::controller::state::Velocity;
 use crate::event::Event;
+use crate::handle::ColliderHandle;
 use crate::input::Locomotion;
 use crate::locomotion::steering::{self, Steered};
 use crate::locomotion::{Intent, JumpState, water};
-use crate::math::{Bound, reject};
+use crate::math::{Bound, Vector, reject};
 use crate::motor::{
     ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
     correct_corner, give_way, head_below, net_contact, slide,

@@ -1,14 +1,12 @@
 //! The ground mode: walking, running and standing.
 
-use rapier3d::math::Vector;
-
 use super::ground_steering::Wish;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::state::Velocity;
 use crate::controller::step_smoothing::StepOffset;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 use crate::motor::{
     self, Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, SlideConstraint, SlideResult,
     Start, Walked, Willingness, clip_velocity, divide_into_strides, give_way, stride,

@@ -1,14 +1,12 @@
 //! The velocity of a character on the ground, before its move and after it.
 
-use rapier3d::math::Vector;
-
 use crate::config::CharacterConfig;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::overlay::{Overlay, clip_both};
 use crate::controller::state::Velocity;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
 use crate::locomotion::{Grip, Intent, slip_fraction};
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 use crate::motor::Capsule;
 
 /// What a walker sets out to do in one tick. The vectors are level, and their lengths are measured

@@ -1,12 +1,10 @@
 //! What the modes that hold a wall have in common. Each is carried by the same anchor as standing.
 
-use rapier3d::math::Vector;
-
 use super::landing::find_landing;
 use crate::controller::context::{NextMode, SupportMotion, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::Velocity;
-use crate::math::planar_direction;
+use crate::math::{Vector, planar_direction};
 use crate::motor::{
     Motor, NearbyCollider, Path, SlideConstraint, SlideResult, Start, clip_velocity, slide,
 };

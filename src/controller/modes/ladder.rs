@@ -1,12 +1,11 @@
 //! The ladder mode.
 
-use rapier3d::math::Vector;
-
 use super::holding::{is_ladder, land, move_on_wall, up_along};
 use super::ledge::has_room_to_climb;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
+use crate::math::Vector;
 use crate::motor::{Motor, SurfaceContact, Surroundings, find_ledge, find_wall};
 use crate::support::Support;
 

@@ -1,9 +1,7 @@
 //! Deciding whether a move through the air or down a wall has ended on the ground.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::TickContext;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 use crate::motor::{
     Capsule, Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground, flat_foot_ground,
 };

@@ -1,13 +1,11 @@
 //! The two ledge modes: hanging from a ledge, and climbing over it.
 
-use rapier3d::math::Vector;
-
 use super::holding::{is_firm, land, move_held, move_on_wall};
 use super::wall_slide::steers_towards;
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
-use crate::math::{Bound, planar_direction, reject};
+use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::{
     Capsule, Motor, SlideConstraint, SurfaceContact, Surroundings, find_ground, find_ledge,
     find_wall, fits,

@@ -1,11 +1,10 @@
 //! Being pinned by a crusher or by too small a room, which takes the place of every mode's own
 //! move.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::{NextMode, Outcome, Outgrown, SupportMotion};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::Velocity;
+use crate::math::Vector;
 use crate::motor::{
     Motor, Path, SlideConstraint, SlideResult, Start, ignore_impaling_movers, slide,
 };

@@ -1,12 +1,11 @@
 //! The wall slide mode.
 
-use rapier3d::math::Vector;
-
 use super::holding::{is_firm, land, move_on_wall, up_along};
 use crate::controller::context::{NextMode, Outcome, SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::state::Velocity;
 use crate::locomotion::Intent;
+use crate::math::Vector;
 use crate::motor::{Motor, find_wall};
 use crate::support::Support;
 

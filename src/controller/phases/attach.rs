@@ -1,8 +1,5 @@
 //! Ending the move: the new position, the new mode and its support, and the anchor on that support.
 
-use glamx::DVec3;
-use rapier3d::math::Vector;
-
 use super::velocity_transfer::{
     SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
 };
@@ -10,6 +7,7 @@ use crate::controller::context::{NextMode, Outcome, SupportBody, SupportMotion, 
 use crate::controller::mode::MovementMode;
 use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
+use crate::math::{DVec3, Vector};
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::snapshot::Mode;
 use crate::support::{Attachment, Support};

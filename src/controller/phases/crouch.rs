@@ -1,9 +1,8 @@
 //! Crouching, and standing up again.
 
-use rapier3d::math::Vector;
-
 use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
+use crate::math::Vector;
 use crate::motor::{Surroundings, fits, has_room_below};
 
 /// Shrinks the capsule at once, or grows it back if there is room. `carry` is where the base will

@@ -1,14 +1,12 @@
 //! Taking hold of a ladder, a ledge or a wall that the move has ended beside.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::{NextMode, Outcome, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::modes::holding::{is_firm, is_ladder};
 use crate::controller::modes::{ledge, wall_slide};
 use crate::controller::state::{NearWall, State};
 use crate::input::Locomotion;
-use crate::math::{Bound, planar_direction};
+use crate::math::{Bound, Vector, planar_direction};
 use crate::motor::{
     Capsule, NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall, has_drop_of,
 };

@@ -1,12 +1,10 @@
 //! Growing the capsule to the size of a new config, without growing through anything.
 
-use rapier3d::math::Vector;
-
 use super::room::Room;
 use crate::controller::context::Outgrown;
 use crate::controller::state::{FittedSize, State};
 use crate::controller::tuning::Tuning;
-use crate::math::Bound;
+use crate::math::{Bound, Vector};
 use crate::motor::{Capsule, Crush, Motor, Path, SlideConstraint, Start, slide};
 
 /// The farthest that the capsule's top rises between two tests for room, in its radii. A longer

@@ -1,7 +1,5 @@
 //! Fitting what the character wants in this tick to what it is free to do.
 
-use rapier3d::math::Vector;
-
 use crate::config::CharacterConfig;
 use crate::controller::context::{Givens, TickContext};
 use crate::controller::modifiers::Modifiers;
@@ -10,6 +8,7 @@ use crate::controller::tuning::Tuning;
 use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::{Intent, water};
+use crate::math::Vector;
 
 /// Returns the normal of the ground as a game that steers by itself last saw it. A tilting deck
 /// changes it before the intent is read.

@@ -1,15 +1,13 @@
 //! Working out the load that the character puts on dynamic ground, and the kick of its jump.
 
-use glamx::DVec3;
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use super::seam::Seam;
 use crate::backend::{QueryContext, Weight, WorldView, mass_ratio};
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::state::State;
 use crate::curve::BakedCurve;
+use crate::handle::RigidBodyHandle;
 use crate::locomotion::slip_fraction;
-use crate::math::{Bound, reject, to_f64};
+use crate::math::{Bound, DVec3, Vector, reject, to_f64};
 use crate::motor::{Capsule, Surroundings, Underfoot};
 use crate::reaction::{GroundLoad, JumpImpulse, LoadImpulse, Requests, SecondBearing, Slip};
 use crate::snapshot::Mode;

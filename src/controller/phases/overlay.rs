@@ -1,8 +1,6 @@
 //! Laying layered moves and the external acceleration over the tick's move, and ending them after
 //! it.
 
-use rapier3d::math::Vector;
-
 use super::intent::water_depth;
 use super::reference::ReferenceMotion;
 use crate::controller::context::{Outcome, SupportMotion, TickContext};
@@ -17,7 +15,7 @@ use crate::layered_move::LayeredMove;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::steering::Steered;
 use crate::locomotion::water;
-use crate::math::{Bound, planar_direction, reject};
+use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::Motor;
 use crate::snapshot::Mode;
 

@@ -1,12 +1,11 @@
 //! Telling the game what the character touched in this tick, and what changed.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::{NextMode, Outcome};
 use crate::controller::report::{Contacts, Events};
 use crate::controller::state::{Reported, State};
 use crate::event::{Contact, Event};
 use crate::geometry::PartIndex;
+use crate::math::Vector;
 use crate::motor::{Motor, Surroundings};
 use crate::snapshot::Mode;
 

@@ -1,13 +1,11 @@
 //! Working out the impulses that the character asks to give to the dynamic bodies that it touches.
 
-use rapier3d::math::Vector;
-
 use super::seam::Seam;
 use crate::backend::StepOrder;
 use crate::controller::context::{Outcome, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::controller::state::State;
-use crate::math::{Bound, planar_direction, reject};
+use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::{ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, Push, Requests};
 

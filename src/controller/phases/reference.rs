@@ -1,8 +1,5 @@
 //! Keeping an airborne character in the frame of its reference body.
 
-use glamx::DVec3;
-use rapier3d::math::{Rotation, Vector};
-
 use super::support_motion::{MAX_FACING_TIP, track_frame};
 use crate::backend::QueryContext;
 use crate::controller::context::SupportMotion;
@@ -13,7 +10,7 @@ use crate::controller::tuning::Tuning;
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{planar_direction, to_f64};
+use crate::math::{DVec3, Rotation, Vector, planar_direction, to_f64};
 use crate::support::{Attachment, RiddenBody};
 
 /// A facing that is within this many radians of the anchored one has not been turned by the

@@ -1,10 +1,8 @@
 //! Asking whether the capsule has room to be turned or resized, before the tick's move.
 
-use glamx::DVec3;
-use rapier3d::math::Vector;
-
 use crate::backend::QueryContext;
 use crate::geometry::Bounds;
+use crate::math::{DVec3, Vector};
 use crate::motor::{
     Capsule, Motor, Path, Scratch, SlideConstraint, SlideResult, Start, Viewpoint, slide,
 };

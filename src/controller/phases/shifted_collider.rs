@@ -1,12 +1,10 @@
 //! Carrying the character on a collider that moves within its body.
 
-use rapier3d::prelude::Pose;
-
 use crate::config::CharacterConfig;
 use crate::controller::context::SupportMotion;
 use crate::controller::state::State;
 use crate::error::{SHORTEST_TICK, is_valid_pose};
-use crate::math::{is_same_pose, planar_direction, to_f64};
+use crate::math::{Pose, is_same_pose, planar_direction, to_f64};
 use crate::support::Support;
 
 /// Adds to `motion` whatever the support's collider has moved within its body since the last tick.

@@ -1,13 +1,11 @@
 //! Starting at rest on a deck, and not at rest in the world, after a spawn or a teleport.
 
-use rapier3d::math::Vector;
-
 use super::velocity_transfer::velocity_under;
 use crate::backend::QueryContext;
 use crate::controller::state::{State, Velocity};
 use crate::controller::tuning::Tuning;
 use crate::error::SHORTEST_TICK;
-use crate::math::{Bound, reject};
+use crate::math::{Bound, Vector, reject};
 use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 
 /// Says whether the character has been put where it is since the last tick, and given no velocity.

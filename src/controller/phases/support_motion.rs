@@ -1,7 +1,5 @@
 //! Sampling how the support moves in this tick, and where that carries the character.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
-
 use super::shifted_collider;
 use crate::backend::{BodyRef, ColliderRef, QueryContext, find_replacement};
 use crate::config::{CharacterConfig, PlatformConfig};
@@ -12,8 +10,9 @@ use crate::controller::report::Events;
 use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::event::Event;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::locomotion::Grip;
-use crate::math::{Bound, planar_direction, to_f64};
+use crate::math::{Bound, Vector, planar_direction, to_f64};
 use crate::support::{
     Anchor, Attachment, CarryRule, LastMove, Motion, RiddenBody, Support, TeleportLimits,
     TrackedMove, conveyor_velocity,

@@ -1,8 +1,6 @@
 //! The changes of mode that the input asks for: jumping, dropping through a deck, letting go of a
 //! wall, climbing up from a ledge and taking flight.
 
-use rapier3d::math::Vector;
-
 use super::load::jump_impulse;
 use crate::controller::context::{SupportMotion, TickContext};
 use crate::controller::mode::{Hold, MovementMode};
@@ -12,7 +10,7 @@ use crate::controller::state::{NearWall, State, Velocity};
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::steering;
-use crate::math::{Bound, planar_direction, reject};
+use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::Surroundings;
 use crate::reaction::Requests;
 

@@ -1,11 +1,9 @@
 //! Turning the character's facing.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::{NextMode, TickContext};
 use crate::controller::mode::MovementMode;
 use crate::locomotion::facing::turn_towards;
-use crate::math::planar_direction;
+use crate::math::{Vector, planar_direction};
 
 /// Turns `facing` towards `forward` if the facing is locked to that, or else towards the wall that
 /// is held, or else the way that the character steers.

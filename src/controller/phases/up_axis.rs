@@ -2,15 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
-use glamx::Vec3A;
-use rapier3d::math::{Rotation, Vector};
-
 use super::room::Room;
 use crate::config::CharacterConfig;
 use crate::controller::state::{Posture, State};
 use crate::controller::tuning::Tuning;
 use crate::locomotion::facing::tilt_towards;
-use crate::math::{Bound, planar_direction, rotation_about};
+use crate::math::{Bound, Rotation, Vec3A, Vector, planar_direction, rotation_about};
 use crate::motor::{ColliderKind, ContactPlane};
 
 /// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn

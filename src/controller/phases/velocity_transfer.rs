@@ -1,7 +1,5 @@
 //! Taking the velocity of the support that a move has ended on as the character's new reference.
 
-use rapier3d::math::Vector;
-
 use crate::controller::context::TickContext;
 use crate::controller::mode::{Hold, MovementMode};
 use crate::controller::report::Events;
@@ -9,7 +7,7 @@ use crate::controller::state::Velocity;
 use crate::event::Event;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::{Bound, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, reject, shear_onto_plane};
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::support::{CarryRule, Rider, conveyor_velocity};
 

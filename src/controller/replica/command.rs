@@ -1,11 +1,10 @@
 //! Turning the held controls into a command for the wire, and back.
 
-use rapier3d::prelude::{RigidBodyHandle, Rotation};
-
 use crate::backend::WorldView;
 use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
-use crate::math::planar_direction;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Rotation, planar_direction};
 use crate::saved::wire::Command;
 
 /// Returns the rotation of a frame, unless its body has gone or is not finite.

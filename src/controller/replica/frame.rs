@@ -1,10 +1,9 @@
 //! Choosing the body in whose frame a character's place and heading are sent.
 
-use rapier3d::prelude::RigidBodyHandle;
-
 use crate::backend::{BodyRef, StepOrder, WorldView};
 use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
+use crate::handle::RigidBodyHandle;
 use crate::support::Motion;
 
 /// How long a character in the air keeps the frame that it has left, in seconds. That outlasts a

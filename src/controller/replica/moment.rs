@@ -1,12 +1,10 @@
 //! A client's world at the end of one tick: where its bodies are, and what is under a given point.
 
-use glamx::DVec3;
-use rapier3d::prelude::{RigidBodyHandle, Vector};
-
 use crate::backend::{ColliderRef, QueryContext, StepOrder, WorldView, all_colliders_near};
 use crate::controller::character::CharacterController;
 use crate::geometry::Bounds;
-use crate::math::to_f64;
+use crate::handle::RigidBodyHandle;
+use crate::math::{DVec3, Vector, to_f64};
 use crate::support::{Anchor, Attachment, Motion};
 use crate::surface::Surfaces;
 

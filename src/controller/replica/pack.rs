@@ -1,16 +1,16 @@
 //! Packing a character's state for the wire.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{Pose, RigidBodyHandle, Rotation, Vector};
 
 use crate::backend::WorldView;
 use crate::controller::character::CharacterController;
 use crate::controller::modifiers::Modifiers;
 use crate::controller::state::{FittedSize, Posture, State};
 use crate::error::{Error, Named, invalid};
+use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
-use crate::math::{look_rotation, to_f64};
+use crate::math::{Pose, Rotation, Vector, look_rotation, to_f64};
 use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Precision, Timer};
 
 /// A character's own gravity is along the world's if the cosine between them is above this. It is

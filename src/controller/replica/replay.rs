@@ -1,11 +1,10 @@
 //! Playing ticks again on a copy of a character, with no effect on the world or on the game.
 
-use rapier3d::prelude::RigidBodyHandle;
-
 use crate::backend::{PastWorld, WorldView};
 use crate::controller::character::CharacterController;
 use crate::controller::state::{Setup, State};
 use crate::error::Check;
+use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
 use crate::reaction::Requests;
 use crate::surface::Surfaces;

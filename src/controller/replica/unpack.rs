@@ -1,7 +1,5 @@
 //! Unpacking a state from the wire into a client's world.
 
-use rapier3d::prelude::{Pose, RigidBodyHandle, Rotation, Vector};
-
 use super::moment::Moment;
 use crate::backend::QueryContext;
 use crate::controller::character::CharacterController;
@@ -10,8 +8,9 @@ use crate::controller::modifiers::{BodyFrame, Modifiers, Reference, Seat};
 use crate::controller::state::{FittedSize, NearWall, Posture, Reported, Setup, State, Velocity};
 use crate::controller::tuning::Tuning;
 use crate::error::{Check, Error, Named, invalid};
+use crate::handle::RigidBodyHandle;
 use crate::layered_move::{LayeredMove, MoveId};
-use crate::math::{COORDINATE_ROUNDING, look_rotation};
+use crate::math::{COORDINATE_ROUNDING, Pose, Rotation, Vector, look_rotation};
 use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Timer};
 use crate::snapshot::Mode;
 use crate::support::Support;

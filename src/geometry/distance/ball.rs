@@ -1,10 +1,8 @@
 //! The distance from a segment to a ball, in double precision. The centre of a planet is so far off
 //! that single precision would leave its surface uncertain by half a metre.
 
-use glamx::DVec3;
-use parry3d::math::Vector;
-
 use crate::geometry::separation::Separation;
+use crate::math::{DVec3, Vector};
 
 #[derive(Clone)]
 pub(crate) struct Ball {

@@ -1,8 +1,6 @@
 //! The distance from a segment to the remaining convex shapes: cylinders, cones, hulls and custom
 //! shapes.
 
-use glamx::Mat3;
-use parry3d::math::{Pose, Vector};
 use parry3d::query::PointQuery;
 use parry3d::query::details::closest_points_support_map_support_map_with_params as gjk;
 use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
@@ -10,7 +8,7 @@ use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, Sup
 
 use super::hull::{Hull, HullQuery, inside_if_skewed};
 use crate::geometry::separation::Separation;
-use crate::math::reject;
+use crate::math::{Mat3, Pose, Vector, reject};
 
 /// How many times the search for the core's closest point halves the core. This many reach `f32`
 /// rounding, and fewer would leave the normal tilted.

@@ -1,9 +1,7 @@
 //! The distance from a segment to a box.
 
-use glamx::{Mat3A, Vec3A};
-use parry3d::math::Vector;
-
 use crate::geometry::separation::{Separation, way_between};
+use crate::math::{Mat3A, Vec3A, Vector};
 
 /// A box, given by its faces' offsets from the query's origin along its own axes. That form keeps
 /// the near faces exact however far away the others are.

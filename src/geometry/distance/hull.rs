@@ -3,14 +3,12 @@
 //! GJK leaves a normal tilted by about a thousandth. Along an edge many metres long that is
 //! millimetres of distance, which is enough to catch a character on a step of a brush-built level.
 
-use glamx::Vec3A;
-use parry3d::math::Vector;
 use parry3d::shape::ConvexPolyhedron;
 
 use super::segment::closest_pair;
 use crate::geometry::separation::{Separation, nearer_end};
 use crate::geometry::vector_x4::VectorX4;
-use crate::math::Bound;
+use crate::math::{Bound, Vec3A, Vector};
 
 /// The most edges that are measured one by one. A hull with more has short edges, on which GJK is
 /// exact enough and is faster.

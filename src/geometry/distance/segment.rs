@@ -1,9 +1,8 @@
 //! The distance from a segment to other segments, one in each SIMD lane.
 
-use parry3d::math::Vector;
-
 use crate::geometry::separation::Separation;
 use crate::geometry::vector_x4::{VectorX4, clamped_ratio, min_lane};
+use crate::math::Vector;
 
 /// Returns the closest point to `point` on each segment from `start` to `start + span`.
 #[inline]

@@ -1,7 +1,5 @@
 //! The distance routines against a brute-force search in double precision.
 
-use glamx::{DVec2, DVec3, Mat3};
-use parry3d::math::{Rotation, Vector};
 use parry3d::shape::{Cone, Cylinder, SharedShape};
 use proptest::prelude::*;
 
@@ -12,6 +10,7 @@ use crate::geometry::primitive::Primitive;
 use crate::geometry::testing::{direction, seeded, vector};
 use crate::geometry::triangle_x4::TriangleX4;
 use crate::geometry::vector_x4::VectorX4;
+use crate::math::{DVec2, DVec3, Mat3, Rotation, Vector};
 
 /// The least value of a convex function on 0…1, by ternary search.
 fn least(function: impl Fn(f64) -> f64) -> f64 {

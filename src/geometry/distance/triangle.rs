@@ -1,14 +1,11 @@
 //! The distance from a segment to a triangle. It uses edge-side tests, because barycentric
 //! coordinates err by metres on long slivers.
 
-use glamx::{Vec3A, Vec4, Vec4Swizzles};
-use parry3d::math::Vector;
-
 use super::segment::{self, closest_on_segment, closest_pair};
 use crate::geometry::separation::Separation;
 use crate::geometry::triangle_x4::TriangleX4;
 use crate::geometry::vector_x4::{VectorX4, min_lane};
-use crate::math::Bound;
+use crate::math::{Bound, Vec3A, Vec4, Vec4Swizzles, Vector};
 
 /// The nearest edge is believed up to this multiple of the distance of the core's nearer end. It
 /// can be no farther than that end, and the margin is for rounding.

@@ -1,11 +1,11 @@
 //! The solver against brute force.
 
-use glamx::DVec3;
 use nalgebra::{DMatrix, DVector};
 use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::testing::{direction, seeded, vector};
+use crate::math::DVec3;
 
 /// Projects onto every set of up to three planes, in double precision, and keeps the nearest point
 /// that is in front of them all when each is moved forward by `margin`.

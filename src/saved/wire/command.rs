@@ -2,13 +2,12 @@
 //! some buttons, so it cannot ask for more than a player can.
 
 use arrayvec::ArrayVec;
-use glamx::Vec2;
-use rapier3d::math::{Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::packet::Packet;
 use crate::error::{Check, Named, require};
 use crate::input::{MovementInput, Presses};
+use crate::math::{Rotation, Vec2, Vector};
 
 /// The most commands in one message. Each is sent this many times, unless it is acknowledged first.
 pub(crate) const MAX_BATCH: usize = 16;

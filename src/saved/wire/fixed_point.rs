@@ -1,10 +1,9 @@
 //! Vectors as whole numbers, which postcard writes in fewer bytes the smaller they are.
 
-use glamx::DVec3;
-use rapier3d::math::Vector;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, require};
+use crate::math::{DVec3, Vector};
 
 /// A length is a whole number of about 2⁻¹⁶ capsule radii, which is under the motor's tolerance.
 const LENGTH_BITS: i8 = 16;

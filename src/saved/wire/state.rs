@@ -5,15 +5,13 @@
 //! changes when a client's copy of a ship is farther along its course than the server's.
 
 use arrayvec::ArrayVec;
-use glamx::DVec3;
-use rapier3d::math::{Pose, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::fixed_point::{Direction, Fixed, Precision};
 use super::packet::Packet;
 use crate::error::{Check, Named, optional, point, require, valid_pose, vector};
 use crate::input::Locomotion;
-use crate::math::{planar_direction, to_f64};
+use crate::math::{DVec3, Pose, Vector, planar_direction, to_f64};
 use crate::snapshot::{Animation, Mode};
 
 /// The most details in one state: every timer, every layered move, and one of each other kind.
