@@ -55,8 +55,10 @@ mod reaction;
 mod saved;
 mod settings;
 mod snapshot;
+mod state;
 mod support;
 mod surface;
+mod tick;
 
 pub use rapier3d;
 

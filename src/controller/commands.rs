@@ -1,14 +1,13 @@
 //! Telling a controller what to do between steps.
 
 use super::character::CharacterController;
-use super::mode::MovementMode;
-use super::phases::overlay::renew_added_velocity;
-use super::state::Velocity;
 use crate::backend::{Filter, StepOrder, World, character_body};
 use crate::error::{Error, Named, point, require, vector};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
 use crate::math::{Vector, planar_direction};
+use crate::state::{MovementMode, Velocity};
+use crate::tick::renew_added_velocity;
 
 impl CharacterController {
     /// Sets the controls, which hold until they are replaced. A press that is released before the

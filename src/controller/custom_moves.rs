@@ -2,13 +2,12 @@
 //! reference body.
 
 use super::character::CharacterController;
-use super::mode::MovementMode;
-use super::modifiers::Modifiers;
-use super::phases::overlay::{finish, renew_added_velocity};
 use crate::error::{Error, FARTHEST, Named, between, optional, require, valid_pose, vector};
 use crate::handle::RigidBodyHandle;
 use crate::layered_move::{LayeredMove, MoveId};
 use crate::math::{Pose, Vector, reject};
+use crate::state::{Modifiers, MovementMode};
+use crate::tick::{finish_layer, renew_added_velocity};
 
 impl CharacterController {
     /// Starts a layered move with the next step. The character lets go of any wall, and takes hold
@@ -35,7 +34,7 @@ impl CharacterController {
     pub fn cancel_move(&mut self, id: MoveId) -> bool {
         let Some(layer) = self.edit_modifiers().layers.remove(id) else { return false };
         if !self.modifiers.get().layers.replaces_motion() {
-            finish(&mut self.state, &layer);
+            finish_layer(&mut self.state, &layer);
         }
         renew_added_velocity(&mut self.state, self.modifiers.get());
         true

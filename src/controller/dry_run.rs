@@ -1,15 +1,13 @@
 //! A dry run of a walk: real ticks of a spare state, whose impulses are never applied.
 
-use super::report::Report;
-use super::state::{Posture, State};
-use super::tick;
-use super::tuning::Tuning;
 use crate::backend::{MeshCache, QueryContext};
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::{Bound, Vector, reject};
 use crate::motor::MAX_STRIDE;
 use crate::probe::MoveProbe;
+use crate::state::{Posture, State};
+use crate::tick::{self, Givens, Report, Tuning};
 
 /// The shortest and the longest stride, in padded radii. Between the two it is that of the real
 /// walk, so that both round a corner on the same line. The shortest bounds the time that a probe
@@ -89,7 +87,7 @@ impl DryRun<'_> {
         let Self { tuning, query, meshes, state, report } = self;
         let input = MovementInput::default().with_crouch(state.posture.is_crouching);
         state.controls.set_input(input.with_velocity(velocity));
-        tick::run(tuning, state, None, report, query, meshes, dt);
+        tick::run(&Givens::new(tuning, query, state, dt), state, None, report, meshes);
     }
 
     /// Puts the character down on any ground within its snap distance, and makes it a walker.

@@ -3,13 +3,12 @@
 
 use super::character::CharacterController;
 use super::dry_run;
-use super::mode::MovementMode;
-use super::state::Posture;
 use crate::backend::{IntegrationParameters, QueryContext, ReadWorld, StepOrder};
 use crate::error::{Error, Named, bounded, point, vector};
 use crate::math::Vector;
 use crate::motor::{Motor, Scratch, Viewpoint, cast, fits};
 use crate::probe::{CastHit, MoveProbe};
+use crate::state::{MovementMode, Posture};
 
 /// The longest translation that is accepted along each axis, in capsule radii. It bounds the time
 /// that one call can take.

@@ -1,8 +1,6 @@
 //! Reading a controller: the snapshot, the events and contacts, and the pose to draw.
 
 use super::character::CharacterController;
-use super::mode::MovementMode;
-use super::state::Posture;
 use crate::backend::{BodyRef, RigidBodySet};
 use crate::error::is_valid_pose;
 use crate::event::{Contact, Event};
@@ -11,6 +9,7 @@ use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
 use crate::math::{Pose, Rotation, Vector, angle_between, look_rotation, reject, to_f64};
 use crate::snapshot::Snapshot;
+use crate::state::{MovementMode, Posture};
 use crate::support::Attachment;
 
 impl CharacterController {

@@ -3,10 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::character::CharacterController;
-use super::mode::MovementMode;
-use super::modifiers::{BodyFrame, Modifiers, Reference, Seat};
-use super::state::{FittedSize, NearWall, Posture, Reported, Setup, State, Velocity};
-use super::step_smoothing::StepOffset;
 use crate::error::{Check, Error};
 use crate::input::Locomotion;
 use crate::layered_move::MoveId;
@@ -14,6 +10,10 @@ use crate::locomotion::Layers;
 use crate::math::Vector;
 use crate::saved::{SavedCharacter, convert_struct, v1, v2, v3};
 use crate::snapshot::Mode;
+use crate::state::{
+    BodyFrame, FittedSize, Modifiers, MovementMode, NearWall, Posture, Reference, Reported, Seat,
+    Setup, State, StepOffset, Velocity,
+};
 use crate::support::{Attachment, Support};
 
 /// Everything about a character that survives a tick, apart from its config.

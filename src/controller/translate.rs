@@ -1,10 +1,6 @@
 //! A swept nudge between steps, which disturbs nothing that the character is doing.
 
 use super::character::CharacterController;
-use super::mode::{Hold, MovementMode};
-use super::modes::ledge::ledge_beside;
-use super::phases::grow::fitted_capsule;
-use super::state::Posture;
 use crate::backend::{QueryContext, ReadWorld};
 use crate::error::{Error, Named};
 use crate::math::{Bound, Vector, reject, shear_onto_plane};
@@ -12,7 +8,9 @@ use crate::motor::{
     Capsule, GroundStart, MAX_STRIDE, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint,
     Walked, slide, stride, walk,
 };
+use crate::state::{Hold, MovementMode, Posture};
 use crate::support::{Motion, RiddenBody};
+use crate::tick::{fitted_capsule, ledge_beside};
 
 impl CharacterController {
     /// Moves the character by `delta` at once, and returns how far it went. It stops at walls and

@@ -5,10 +5,12 @@ use std::path::Path;
 
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 11] = [
     &["bevy", "crowd", "net"],
-    &["controller", "perch"],
+    &["controller"],
+    &["tick"],
     &["saved"],
+    &["state", "perch"],
     &["locomotion", "reaction"],
     &["motor"],
     &["support"],

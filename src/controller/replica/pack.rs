@@ -4,14 +4,13 @@ use arrayvec::ArrayVec;
 
 use crate::backend::WorldView;
 use crate::controller::character::CharacterController;
-use crate::controller::modifiers::Modifiers;
-use crate::controller::state::{FittedSize, Posture, State};
 use crate::error::{Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
 use crate::math::{Pose, Rotation, Vector, look_rotation, to_f64};
 use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Precision, Timer};
+use crate::state::{FittedSize, Modifiers, Posture, State};
 
 /// A character's own gravity is along the world's if the cosine between them is above this. It is
 /// then not turned with a client's deck, which may be at another point of its roll.

@@ -2,11 +2,11 @@
 
 use crate::backend::{PastWorld, WorldView};
 use crate::controller::character::CharacterController;
-use crate::controller::state::{Setup, State};
 use crate::error::Check;
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
 use crate::reaction::Requests;
+use crate::state::{Setup, State};
 use crate::surface::Surfaces;
 
 /// How far around a character the moving bodies are recorded, in its own heights. A correction

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::moment::BodyMemory;
 use crate::backend::Filter;
 use crate::controller::character::CharacterController;
-use crate::controller::report::{Contacts, Events};
-use crate::controller::tuning::Tuning;
+use crate::tick::{Contacts, Events, Tuning};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TickStart {

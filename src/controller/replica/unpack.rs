@@ -3,17 +3,18 @@
 use super::moment::Moment;
 use crate::backend::QueryContext;
 use crate::controller::character::CharacterController;
-use crate::controller::mode::MovementMode;
-use crate::controller::modifiers::{BodyFrame, Modifiers, Reference, Seat};
-use crate::controller::state::{FittedSize, NearWall, Posture, Reported, Setup, State, Velocity};
-use crate::controller::tuning::Tuning;
 use crate::error::{Check, Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::layered_move::{LayeredMove, MoveId};
 use crate::math::{COORDINATE_ROUNDING, Pose, Rotation, Vector, look_rotation};
 use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Timer};
 use crate::snapshot::Mode;
+use crate::state::{
+    BodyFrame, FittedSize, Modifiers, MovementMode, NearWall, Posture, Reference, Reported, Seat,
+    Setup, State, Velocity,
+};
 use crate::support::Support;
+use crate::tick::Tuning;
 
 /// How far a client's collider may be from the point that the server's character touches, in skins.
 /// With more, a character would stand on the air beside a crate that is elsewhere on the client.

@@ -1,0 +1,141 @@
+//! One step: checking what it is given, a tick that only reads the world, and then the write.
+
+use super::character::CharacterController;
+use crate::backend::character_body::{self, Target};
+use crate::backend::{World, WorldSets, WorldView};
+use crate::error::{Error, Named, non_negative, time_passes, vector};
+use crate::math::{Vector, reject};
+use crate::surface::Surfaces;
+use crate::tick::{self, Givens, Sleep};
+
+/// A knock-back of less than this, in capsule radii a second, does not throw the character.
+/// Brushing past a crate that trembles would otherwise keep a given velocity from acting at once.
+const SLIGHT_BLOW: f32 = 0.5;
+/// How far the own body may lag a character that rests on dynamic ground, in slops. With less, the
+/// ground's creep would keep the body moving. With more, other characters would misjudge a press.
+const RESTING_SLACK: f32 = 0.5;
+
+/// Checks what a step is given, and says whether there is anything to do.
+#[inline]
+pub(crate) fn is_tick_due(world: &WorldView, dt: f32) -> Result<bool, Error> {
+    let is_due = time_passes(dt)?;
+    vector(&world.gravity).named("world.gravity")?;
+    non_negative(&world.params.dt).named("world.integration_parameters.dt")?;
+    Ok(is_due)
+}
+
+impl CharacterController {
+    /// Moves the character by one tick of `dt` seconds, and gives dynamic bodies their impulses.
+    /// A `dt` of 0 does nothing.
+    ///
+    /// # Errors
+    /// If `dt` is not from 0 to 10, or the world's gravity or time step is out of range. Also
+    /// once if [`mount`](Self::mount) or [`set_reference_body`](Self::set_reference_body) has just
+    /// been given a stale handle. That call is then withdrawn, and the step can be made again.
+    pub fn step(&mut self, world: &mut impl World, dt: f32) -> Result<(), Error> {
+        self.step_by_rules(world, None, dt)
+    }
+
+    /// As [`step`](Self::step), with rules for single colliders.
+    ///
+    /// # Errors
+    /// As for `step`.
+    pub fn step_with(
+        &mut self,
+        world: &mut impl World,
+        surfaces: &impl Surfaces,
+        dt: f32,
+    ) -> Result<(), Error> {
+        self.step_by_rules(world, Some(surfaces), dt)
+    }
+
+    fn step_by_rules(
+        &mut self,
+        world: &mut impl World,
+        surfaces: Option<&dyn Surfaces>,
+        dt: f32,
+    ) -> Result<(), Error> {
+        let view = world.view();
+        if is_tick_due(&view, dt)? {
+            self.read_world(&view, surfaces, dt)?;
+            self.write_world(&mut world.sets());
+        }
+        Ok(())
+    }
+
+    /// Runs the half of a step that only reads the world. A crowd runs this half in parallel.
+    pub(crate) fn read_world(
+        &mut self,
+        world: &WorldView,
+        surfaces: Option<&dyn Surfaces>,
+        dt: f32,
+    ) -> Result<(), Error> {
+        self.confirm_body(world);
+        let Self { tuning, state, modifiers, report, sleep, meshes, .. } = self;
+        let mut modifiers = modifiers.for_tick(state);
+        let shifted;
+        let seen = match &mut modifiers {
+            Some(modifiers) => {
+                shifted = modifiers.begin_tick(state, world)?;
+                &shifted
+            }
+            None => world,
+        };
+        let query = &tuning.query_context(state, seen, surfaces);
+        let givens = &Givens::new(tuning, query, state, dt);
+
+        if !sleep.continues(givens, state) {
+            let mut before = (modifiers.is_none() && Sleep::may_begin(state)).then(|| *state);
+            let searched = tick::run(givens, state, modifiers, report, meshes);
+            if let Some(before) = &mut before
+                && report.events.as_slice().is_empty()
+            {
+                sleep.try_begin(givens, before, state, searched);
+            }
+        }
+        // The tick has just had this collider in the cache, and a crowd's serial half would not.
+        if let Some(body) = self.state.setup.body {
+            let touched = self.report.contacts.iter().map(|contact| contact.collider);
+            self.report.stale_collider = self.collider_spec().stale_collider(world, body, touched);
+        }
+        Ok(())
+    }
+
+    /// Says whether [`write_world`](Self::write_world) has anything to do.
+    pub(crate) fn must_write(&self) -> bool {
+        !self.report.requests.is_empty() || self.state.setup.body.is_some()
+    }
+
+    /// Runs the half of a step that changes the world. This half is always serial.
+    pub(crate) fn write_world(&mut self, world: &mut WorldSets) {
+        if !self.report.requests.is_empty() {
+            self.apply_impulses(world);
+        }
+        let Some(body) = self.state.setup.body else { return };
+        let is_resting =
+            self.state.ground_load.is_some() && self.state.velocity.relative() == Vector::ZERO;
+        let slack = is_resting.then_some(RESTING_SLACK * self.tuning.capsule.slop);
+        let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
+        self.ownership.placed_at = Some(target.pose.translation);
+        if !character_body::set_target(world, body, target) {
+            self.state.setup.body = None;
+        }
+        if let Some(collider) = self.report.stale_collider.take() {
+            self.collider_spec().apply(world, collider);
+        }
+    }
+
+    /// Gives dynamic bodies their impulses, and the character its knock-back from them.
+    fn apply_impulses(&mut self, world: &mut WorldSets) {
+        let state = &mut self.state;
+        let mut knock_back = self.report.requests.apply(&mut state.ground_load, world);
+        if state.mode.is_ground() {
+            knock_back = reject(knock_back, state.posture.up);
+        }
+        if knock_back != Vector::ZERO && knock_back.is_finite() {
+            state.velocity.own += knock_back;
+            state.velocity.is_knocked |=
+                knock_back.length() > SLIGHT_BLOW * self.tuning.config.capsule_radius;
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Everything about a character that survives a tick.
+
+use super::mode::MovementMode;
+use super::step_offset::StepOffset;
+use crate::backend::{Filter, StepOrder, WorldView};
+use crate::config::CharacterConfig;
+use crate::handle::RigidBodyHandle;
+use crate::input::{Locomotion, Presses};
+use crate::locomotion::given_velocity::LEVEL_SLACK;
+use crate::locomotion::steering::is_sliding_speed;
+use crate::locomotion::{Controls, JumpState};
+use crate::math::{Bound, DVec3, Vector, reject, to_f64};
+use crate::reaction::GroundLoad;
+use crate::snapshot::Mode;
+use crate::support::{Anchor, Rider, Support};
+
+/// Where the capsule is, and how it is turned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Posture {
+    /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
+    pub base: DVec3,
+    pub up: Vector,
+    pub facing: Vector,
+    pub is_crouching: bool,
+}
+
+impl Posture {
+    pub fn half_height(&self, config: &CharacterConfig) -> f32 {
+        config.half_height(self.is_crouching)
+    }
+
+    /// Returns the vector from the base to the capsule's centre.
+    pub fn center_offset(&self, config: &CharacterConfig) -> DVec3 {
+        (self.up * self.half_height(config)).as_dvec3()
+    }
+
+    pub fn center(&self, config: &CharacterConfig) -> DVec3 {
+        self.base + self.center_offset(config)
+    }
+
+    /// Returns the point under the capsule that is on a level floor.
+    pub fn foot(&self, padded_radius: f32) -> DVec3 {
+        self.base - (self.up * padded_radius).as_dvec3()
+    }
+
+    pub fn set_center(&mut self, center: DVec3, config: &CharacterConfig) {
+        self.base = center - self.center_offset(config);
+    }
+}
+
+/// The character's velocity, split into its own part and the part that it has from its support.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Velocity {
+    /// The character's own velocity, relative to `frame`.
+    pub own: Vector,
+    /// What layered moves and the external acceleration add to the own velocity.
+    pub added: Vector,
+    /// The support's velocity. In the air, it is the velocity inherited from the last support.
+    pub frame: Vector,
+    /// Whether the own velocity comes from a blow, and has yet to be braked.
+    pub is_knocked: bool,
+}
+
+impl Velocity {
+    #[inline]
+    pub fn in_world(&self) -> Vector {
+        self.frame + self.relative()
+    }
+
+    /// Returns the whole velocity relative to `frame`.
+    #[inline]
+    pub fn relative(&self) -> Vector {
+        self.own + self.added
+    }
+
+    /// Takes `frame` as the new reference, and keeps the velocity in the world.
+    pub fn change_frame(&mut self, frame: Vector) {
+        self.own += self.frame - frame;
+        self.frame = frame;
+    }
+}
+
+/// The choices that a game makes outside the config.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Setup {
+    pub order: StepOrder,
+    pub filter: Filter,
+    /// The character's own gravity, if it does not use the world's.
+    pub gravity: Option<Vector>,
+    pub locomotion: Locomotion,
+    pub water_velocity: Vector,
+    /// The character's own body, if it has one.
+    pub body: Option<RigidBodyHandle>,
+}
+
+/// The size of a capsule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FittedSize {
+    pub padded_radius: f32,
+    pub half_height: f32,
+}
+
+/// A wall that the character could jump from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct NearWall {
+    pub normal: Vector,
+    pub velocity: Vector,
+}
+
+/// The mode and the platform that the game was last told of. Events report changes from them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Reported {
+    pub mode: Mode,
+    pub platform: Option<RigidBodyHandle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct State {
+    pub setup: Setup,
+    pub controls: Controls,
+    pub posture: Posture,
+    /// The posture one tick earlier, for drawing between ticks.
+    pub previous_posture: Posture,
+    pub velocity: Velocity,
+    pub mode: MovementMode,
+    pub jump: JumpState,
+    /// The normal of the steep slope that the character slides down, if it does.
+    pub steep_slope: Option<Vector>,
+    pub near_wall: Option<NearWall>,
+    /// The load that the character puts on its support, if that is dynamic.
+    pub ground_load: Option<GroundLoad>,
+    pub is_crushed: bool,
+    /// Whether a tick has run. The first one takes its up axis from gravity at once.
+    pub has_started: bool,
+    pub reported: Reported,
+    /// Where the platform alone turned the previous facing to, if it turned it in the last tick.
+    pub carried_facing: Option<Vector>,
+    /// The fall-off curve's output for the present support.
+    pub counter_scale: f32,
+    pub step_offset: StepOffset,
+    /// If a new config has made the capsule larger, the size that is known to have room.
+    pub fitted_size: Option<FittedSize>,
+}
+
+impl State {
+    pub fn new(config: &CharacterConfig, center: Vector) -> Self {
+        let mut posture = Posture {
+            base: DVec3::ZERO,
+            up: Vector::Y,
+            facing: Vector::NEG_Z,
+            is_crouching: false,
+        };
+        posture.set_center(center.as_dvec3(), config);
+        Self {
+            setup: Setup::default(),
+            controls: Controls::default(),
+            posture,
+            previous_posture: posture,
+            velocity: Velocity::default(),
+            mode: MovementMode::Air,
+            jump: JumpState::default(),
+            steep_slope: None,
+            near_wall: None,
+            ground_load: None,
+            is_crushed: false,
+            has_started: false,
+            reported: Reported::default(),
+            carried_facing: None,
+            counter_scale: 0.0,
+            step_offset: StepOffset::default(),
+            fitted_size: None,
+        }
+    }
+
+    /// Returns the body that the character stands on, if it follows that body.
+    pub fn platform(&self) -> Option<RigidBodyHandle> {
+        self.mode.ground().filter(|ground| ground.is_followed)?.body
+    }
+
+    /// Returns the gravity that acts on the character in `world`.
+    #[inline]
+    pub fn gravity(&self, world: &WorldView) -> Vector {
+        self.setup.gravity.unwrap_or(world.gravity)
+    }
+
+    /// Returns the direction against that gravity, or the present up axis if there is none.
+    pub fn up_by_gravity(&self, world: &WorldView) -> Vector {
+        -self.gravity(world).normalize_or(-self.posture.up)
+    }
+
+    /// Says whether the character is trying to move.
+    #[inline(always)]
+    pub fn is_moving(&self) -> bool {
+        match self.setup.locomotion {
+            // A game's own gravity may press a standing character into the ground.
+            Locomotion::Manual => self.controls.input.velocity.is_some_and(|velocity| {
+                reject(velocity, self.posture.up).length() > LEVEL_SLACK * velocity.length()
+            }),
+            _ => self.controls.is_moving(),
+        }
+    }
+
+    /// Says whether the character walks, and the coming tick's input asks for nothing but steering.
+    #[inline(always)]
+    pub fn only_steers(&self) -> bool {
+        let Self { controls, posture, setup, jump, .. } = self;
+        controls.presses == Presses::default()
+            && !controls.input.grab
+            && controls.input.crouch == posture.is_crouching
+            && setup.locomotion == Locomotion::Walk
+            && jump.buffer_timer == 0.0
+            && !self.is_crushed
+    }
+
+    /// Describes the character to a body that carries it.
+    #[inline(always)]
+    pub fn rider(&self, config: &CharacterConfig) -> Rider {
+        let is_walking = self.mode.is_ground() && self.is_moving();
+        Rider { radius: config.capsule_radius, mass: config.mass, is_walking }
+    }
+
+    #[inline]
+    pub fn is_crouch_sliding(&self, config: &CharacterConfig) -> bool {
+        self.posture.is_crouching
+            && self.mode.is_ground()
+            && self.setup.locomotion == Locomotion::Walk
+            && self.controls.input.velocity.is_none()
+            && is_sliding_speed(self.velocity.own, config)
+    }
+
+    /// Remembers the posture for drawing, and forgets what belonged to the last tick alone.
+    #[inline]
+    pub fn begin_tick(&mut self) {
+        (self.previous_posture, self.carried_facing) = (self.posture, None);
+        self.step_offset.stepped = 0.0;
+    }
+
+    /// Ends whatever the character was doing where it was, before it is put somewhere else.
+    pub fn let_go(&mut self) {
+        (self.mode, self.velocity) = (MovementMode::Air, Velocity::default());
+        (self.jump, self.steep_slope) = (JumpState::default(), None);
+        (self.near_wall, self.carried_facing) = (None, None);
+        (self.is_crushed, self.fitted_size) = (false, None);
+        self.step_offset = StepOffset::default();
+    }
+
+    pub fn leave_seat(&mut self) {
+        if self.mode == MovementMode::Mounted {
+            self.mode = MovementMode::Air;
+        }
+    }
+
+    /// Gives the character the velocity `own` as a blow would. One that leads up and away from the
+    /// ground leaves it, and any lets go of a wall. A seat holds against it.
+    pub fn knock(&mut self, own: Vector) {
+        let (up, slack) =
+            (self.posture.up, LEVEL_SLACK * (own.length() + self.velocity.frame.length()));
+        match &self.mode {
+            MovementMode::Mounted => return,
+            MovementMode::Ground(ground)
+                if own.dot(up).at_most(own.dot(ground.normal)) <= slack =>
+            {
+                let is_along = own.dot(ground.normal).abs() <= slack;
+                self.velocity.own = if is_along { own } else { reject(own, up) };
+            }
+            _ => (self.velocity.own, self.mode) = (own, MovementMode::Air),
+        }
+        self.velocity.is_knocked = true;
+        (self.jump.coyote_timer, self.jump.is_active) = (0.0, false);
+    }
+
+    /// Moves the base by `offset` outside a move. The support's touched point stays where it is.
+    pub fn shift(&mut self, offset: Vector) {
+        self.posture.base += offset.as_dvec3();
+        if let Some(support) = self.mode.support_mut() {
+            support.offset -= offset;
+        }
+        self.reanchor();
+    }
+
+    /// Moves the anchor to a posture that was changed outside a move.
+    pub fn reanchor(&mut self) {
+        if let Some(Support { attachment: Some(attachment), .. }) = self.mode.support_mut() {
+            let Posture { base, facing, .. } = self.posture;
+            attachment.anchor = Anchor::new(&to_f64(&attachment.pose), base, facing);
+        }
+    }
+}

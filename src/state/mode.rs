@@ -1,0 +1,96 @@
+//! The movement mode, together with the support that it rests on.
+
+use crate::snapshot::Mode;
+use crate::support::Support;
+
+/// The ways to hold on to a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    WallSlide,
+    LedgeHang,
+    LedgeClimb,
+    Ladder,
+}
+
+/// What the character is doing, and what it is doing that on. In the state, `S` is the lasting
+/// [`Support`]. In the outcome of a move, it is the contact that the motor has just found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+// A tag of its own is quicker to read than one that is packed into the support.
+#[repr(u8)]
+pub(crate) enum MovementMode<S = Support> {
+    Air,
+    Ground(S),
+    Holding(Hold, S),
+    /// The character is in the seat that its modifiers describe.
+    Mounted,
+}
+
+impl<S> MovementMode<S> {
+    /// Returns the mode that the public enum calls `kind`, resting on `support` if it needs one.
+    pub fn from_kind(kind: Mode, support: S) -> Self {
+        match kind {
+            Mode::Air => Self::Air,
+            Mode::Mounted => Self::Mounted,
+            Mode::Ground => Self::Ground(support),
+            Mode::WallSlide => Self::Holding(Hold::WallSlide, support),
+            Mode::LedgeHang => Self::Holding(Hold::LedgeHang, support),
+            Mode::LedgeClimb => Self::Holding(Hold::LedgeClimb, support),
+            Mode::Ladder => Self::Holding(Hold::Ladder, support),
+        }
+    }
+
+    /// Returns the mode as the game sees it, without its support.
+    #[inline]
+    pub fn kind(&self) -> Mode {
+        match self {
+            Self::Air => Mode::Air,
+            Self::Mounted => Mode::Mounted,
+            Self::Ground(_) => Mode::Ground,
+            Self::Holding(Hold::WallSlide, _) => Mode::WallSlide,
+            Self::Holding(Hold::LedgeHang, _) => Mode::LedgeHang,
+            Self::Holding(Hold::LedgeClimb, _) => Mode::LedgeClimb,
+            Self::Holding(Hold::Ladder, _) => Mode::Ladder,
+        }
+    }
+
+    #[inline]
+    pub fn is_air(&self) -> bool {
+        matches!(self, Self::Air)
+    }
+
+    #[inline]
+    pub fn is_ground(&self) -> bool {
+        matches!(self, Self::Ground(_))
+    }
+
+    #[inline]
+    pub fn is_holding(&self) -> bool {
+        matches!(self, Self::Holding(..))
+    }
+
+    /// Returns what the character stands on.
+    #[inline]
+    pub fn ground(&self) -> Option<&S> {
+        match self {
+            Self::Ground(ground) => Some(ground),
+            Self::Air | Self::Holding(..) | Self::Mounted => None,
+        }
+    }
+
+    /// Returns what the character stands on or holds.
+    #[inline]
+    pub fn support(&self) -> Option<&S> {
+        match self {
+            Self::Air | Self::Mounted => None,
+            Self::Ground(support) | Self::Holding(_, support) => Some(support),
+        }
+    }
+
+    #[inline]
+    pub fn support_mut(&mut self) -> Option<&mut S> {
+        match self {
+            Self::Air | Self::Mounted => None,
+            Self::Ground(support) | Self::Holding(_, support) => Some(support),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The state behind a game's own moves: layered moves, wind, a seat, a reference body, a water
+//! level. It is kept apart from the rest, so that a character that uses none of it never reads it.
+
+use super::character::State;
+use crate::backend::WorldView;
+use crate::error::{Check, Error, FARTHEST, Named, require};
+use crate::handle::RigidBodyHandle;
+use crate::locomotion::Layers;
+use crate::math::{Pose, Vector};
+use crate::support::Attachment;
+
+/// A body that the character moves with, without touching it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodyFrame {
+    pub body: RigidBodyHandle,
+    /// What is known of the body's motion, once a tick has read it.
+    pub attachment: Option<Attachment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub frame: BodyFrame,
+    /// The pose of the capsule's centre in the body's frame.
+    pub local_pose: Pose,
+}
+
+/// The body in whose frame the character stays while it is airborne.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reference {
+    pub frame: BodyFrame,
+    /// The body's velocity at the character in the last tick.
+    pub velocity: Vector,
+    /// How far the character has risen since it left its support.
+    pub height: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Modifiers {
+    pub layers: Layers,
+    pub external_acceleration: Vector,
+    /// The velocity that the external acceleration has built up. Steering leaves it alone.
+    pub drift: Vector,
+    pub seat: Option<Seat>,
+    pub reference: Option<Reference>,
+    /// A seat whose body no step has yet looked up.
+    pub requested_seat: Option<(RigidBodyHandle, Pose)>,
+    /// A reference body that no step has yet looked up.
+    pub requested_reference: Option<RigidBodyHandle>,
+    /// The height of the water's surface along the up axis.
+    pub water_level: Option<f32>,
+    /// How far the origin has shifted since that level was measured. Only a tick knows which way is
+    /// up for the water, so it adds this to the level.
+    pub water_shift: Vector,
+    /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
+    pub unseen_shift: Option<Vector>,
+}
+
+impl Modifiers {
+    /// Says whether a tick would be the same without the modifiers.
+    #[inline(never)]
+    fn is_idle(&self) -> bool {
+        let layers = Layers { next_id: self.layers.next_id, ..Layers::default() };
+        *self == Self { layers, ..Self::default() }
+    }
+
+    /// Returns the seat that the next step will use.
+    pub fn next_seat(&self) -> Option<(RigidBodyHandle, Pose)> {
+        self.requested_seat.or(self.seat.map(|seat| (seat.frame.body, seat.local_pose)))
+    }
+
+    /// Adds `delta` to every position.
+    pub fn shift_origin(&mut self, delta: Vector) {
+        let seat = self.seat.as_mut().map(|seat| &mut seat.frame);
+        let frames = seat.into_iter().chain(self.reference.as_mut().map(|on| &mut on.frame));
+        frames.flat_map(|frame| &mut frame.attachment).for_each(|on| on.shift_origin(delta));
+        if self.water_level.is_some() {
+            self.water_shift += delta;
+        }
+        *self.unseen_shift.get_or_insert_default() += delta;
+    }
+
+    /// Returns the height of the water along `up`, after any shift of the origin.
+    pub fn shifted_water_level(&self, up: Vector) -> Option<f32> {
+        self.water_level.map(|level| (level + self.water_shift.dot(up)).clamp(-FARTHEST, FARTHEST))
+    }
+
+    /// Forgets the motion that has been built up, for a character that has been put somewhere.
+    pub fn come_to_rest(&mut self) {
+        self.drift = Vector::ZERO;
+        if let Some(reference) = &mut self.reference {
+            (reference.frame.attachment, reference.height) = (None, 0.0);
+        }
+    }
+
+    /// Takes in what the game has asked for since the last tick, and returns `world` as this tick
+    /// must see it.
+    #[inline(never)]
+    pub fn begin_tick<'a>(
+        &mut self,
+        state: &State,
+        world: &WorldView<'a>,
+    ) -> Result<WorldView<'a>, Error> {
+        self.accept_requests(world)?;
+        let level = self.shifted_water_level(state.up_by_gravity(world));
+        (self.water_level, self.water_shift) = (level, Vector::ZERO);
+        Ok(world.with_unseen_shift(self.unseen_shift.take()))
+    }
+
+    /// Takes up the requested seat and reference body. A request for a body that is not in `world`
+    /// is an error, and is withdrawn.
+    fn accept_requests(&mut self, world: &WorldView) -> Check {
+        let is_stale = |body: RigidBodyHandle| world.body(body).is_none();
+        let refuse = |body| require(false, body, "the handle of a body in the world");
+        if let Some((body, _)) = self.requested_seat.take_if(|(body, _)| is_stale(*body)) {
+            return refuse(body).named("mount.body");
+        }
+        if let Some(body) = self.requested_reference.take_if(|body| is_stale(*body)) {
+            return refuse(body).named("reference_body");
+        }
+        if let Some((body, local_pose)) = self.requested_seat.take() {
+            self.seat = Some(Seat { frame: BodyFrame { body, attachment: None }, local_pose });
+        }
+        if let Some(body) = self.requested_reference.take() {
+            let frame = BodyFrame { body, attachment: None };
+            self.reference = Some(Reference { frame, velocity: Vector::ZERO, height: 0.0 });
+        }
+        Ok(())
+    }
+}
+
+/// A controller's modifiers. They are boxed so that the controllers of a crowd lie close together
+/// in memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ModifierSlot {
+    /// Whether the modifiers may affect the next tick. Looking at them would miss the cache.
+    is_active: bool,
+    modifiers: Box<Modifiers>,
+}
+
+impl ModifierSlot {
+    pub fn get(&self) -> &Modifiers {
+        &self.modifiers
+    }
+
+    /// Lends the modifiers to be changed. The next tick then looks at them.
+    pub fn edit(&mut self) -> &mut Modifiers {
+        self.is_active = true;
+        &mut self.modifiers
+    }
+
+    #[inline]
+    pub fn active(&self) -> Option<&Modifiers> {
+        self.is_active.then_some(&self.modifiers)
+    }
+
+    /// Lends the modifiers to a tick, unless they are idle. The flag is then only a cache, and
+    /// cannot change a result.
+    #[inline]
+    pub fn for_tick(&mut self, state: &mut State) -> Option<&mut Modifiers> {
+        if self.is_active && self.modifiers.is_idle() {
+            (self.is_active, state.velocity.added) = (false, Vector::ZERO);
+        }
+        self.is_active.then_some(&mut self.modifiers)
+    }
+}

@@ -1,0 +1,44 @@
+//! The step offset: a decaying height that a camera adds, so that it glides over steps.
+
+use crate::math::{Bound, Vector, exp};
+use crate::motor::Capsule;
+
+/// How fast the step offset decays, per second. Faster makes the camera jolt on each stair, and
+/// slower makes it trail a whole flight behind.
+const DECAY_RATE: f32 = 12.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct StepOffset {
+    /// The height that a camera adds.
+    pub height: f32,
+    /// The rise that the last tick took out of that height.
+    pub stepped: f32,
+    /// How much the last tick's decay added to that height.
+    pub decayed: f32,
+}
+
+impl StepOffset {
+    /// Takes out of the height whatever rise in `moved` the ground's `normals` at its two ends do
+    /// not explain. A ramp therefore adds no offset, and a step adds all of its height.
+    pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vector, normals: [Vector; 2]) {
+        let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
+        let unexplained = if before * after > 0.0 {
+            before.abs().at_most(after.abs()).copysign(before)
+        } else {
+            0.0
+        };
+        if unexplained.abs() > capsule.tolerance {
+            let limit = capsule.max_step_down();
+            let height = (self.height - unexplained).clamp(-limit, limit);
+            self.stepped += std::mem::replace(&mut self.height, height) - height;
+        }
+    }
+
+    /// Lets `dt` pass. A height under the `tolerance` is dropped.
+    #[inline(always)]
+    pub fn decay(&mut self, tolerance: f32, dt: f32) {
+        let is_spent = self.height.abs() < tolerance;
+        let height = if is_spent { 0.0 } else { self.height * exp(-DECAY_RATE * dt) };
+        self.decayed = height - std::mem::replace(&mut self.height, height);
+    }
+}

@@ -1,0 +1,90 @@
+//! Laying layered moves and the external acceleration over the tick's move.
+
+use super::intent::water_depth;
+use crate::event::Event;
+use crate::input::Locomotion;
+use crate::locomotion::given_velocity::{as_walk, leaves_ground};
+use crate::locomotion::steering::Steered;
+use crate::locomotion::water;
+use crate::math::{Bound, Vector, reject};
+use crate::snapshot::Mode;
+use crate::state::{Modifiers, MovementMode, State};
+use crate::tick::context::{SupportMotion, TickContext};
+use crate::tick::overlay::Overlay;
+use crate::tick::prepare::ReferenceMotion;
+use crate::tick::report::Events;
+
+/// Works out the tick's overlay. The character leaves the ground if the overlay lifts it.
+pub fn sum_layers(
+    tick: &TickContext,
+    state: &mut State,
+    modifiers: &mut Modifiers,
+    motion: Option<&SupportMotion>,
+    frame: Option<&ReferenceMotion>,
+    events: &Events,
+) -> Overlay {
+    let &TickContext { config, locomotion, up, dt, .. } = tick;
+    // An air jump replaces the speed of a launch, as it does that of a fall.
+    if state.reported.mode == Mode::Air && events.as_slice().contains(&Event::Jumped) {
+        modifiers.layers.end_rise(up);
+    }
+    let mut blend = modifiers.layers.blend(dt);
+    let is_manual = locomotion == Locomotion::Manual;
+    let acceleration = if is_manual { Vector::ZERO } else { modifiers.external_acceleration };
+    let walks = locomotion == Locomotion::Walk;
+    let weight = if walks { -tick.gravity.dot(up) * blend.gravity_scale } else { 0.0 };
+    // A move that takes the character's weight away takes the updraft away with it.
+    let lift = acceleration.dot(up) * blend.gravity_scale.at_most(1.0);
+    if let Some(normal) = state.mode.ground().map(|ground| ground.normal) {
+        let is_blown_up = lift > weight.at_least(0.0);
+        if is_blown_up || leaves_ground(blend.velocity, normal, up, 0.0) {
+            state.mode = MovementMode::Air;
+        } else {
+            [blend.velocity, blend.travel] =
+                [blend.velocity, blend.travel].map(|vector| as_walk(vector, normal, up));
+        }
+    }
+    let depth = water_depth(state, config, modifiers);
+    let immersion = depth.map_or(1.0, |depth| water::immersion(depth, config));
+    let drift = drift(tick, state, modifiers.drift, acceleration, motion);
+    modifiers.drift = drift.velocity;
+    blend.velocity += drift.velocity;
+    blend.travel += drift.travel;
+    Overlay {
+        blend,
+        fall_axis: walks.then_some(up),
+        lift: up * lift,
+        immersion,
+        carry: frame.and_then(|frame| frame.enter(state, motion)),
+        has_layers: !modifiers.layers.running.is_empty(),
+    }
+}
+
+/// Builds up the velocity `old` by the external `acceleration`, against whatever brakes the
+/// character where it is.
+fn drift(
+    tick: &TickContext,
+    state: &mut State,
+    old: Vector,
+    acceleration: Vector,
+    motion: Option<&SupportMotion>,
+) -> Steered {
+    let &TickContext { config, up, dt, .. } = tick;
+    if acceleration == Vector::ZERO || state.mode.is_holding() {
+        // When the wind drops, the speed that it has given is the character's to steer away.
+        state.velocity.own += old;
+        state.velocity.is_knocked |= old != Vector::ZERO && state.mode.is_air();
+        return Steered::steady(Vector::ZERO, dt);
+    }
+    let level = |drag| Steered::against_drag(reject(old, up), reject(acceleration, up), drag, dt);
+    let flight = &config.flight;
+    match (motion.filter(|_| state.mode.is_ground()), tick.locomotion) {
+        (Some(ground), _) => level(ground.grip.sliding_rate(config)),
+        (None, Locomotion::Fly) => {
+            let drag = flight.acceleration / flight.fly_speed.at_least(config.capsule_radius);
+            Steered::against_drag(old, acceleration, drag, dt)
+        }
+        (None, Locomotion::Swim) => Steered::against_drag(old, acceleration, flight.water_drag, dt),
+        (None, _) => level(config.air.drag),
+    }
+}

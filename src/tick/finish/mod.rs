@@ -1,0 +1,23 @@
+//! The last stage of a tick: the move's outcome becomes the new state, and is reported to the world
+//! and to the game.
+
+mod attach;
+mod grab;
+mod layers;
+mod load;
+mod publish;
+mod push;
+mod seam;
+mod turn;
+mod velocity_transfer;
+
+pub(super) use attach::{apply_outcome, stay_on_ground};
+pub(super) use grab::try_grab;
+pub(super) use layers::end_layers;
+pub(crate) use layers::{finish_layer, renew_added_velocity};
+pub(super) use load::{Bearing, load_ground, load_plain_ground, lose_ground};
+pub(super) use publish::{list_contacts, send_changes, send_events};
+pub(super) use push::push_bodies;
+pub(super) use seam::find_seam;
+pub(super) use turn::{face_steering, turn_facing};
+pub(super) use velocity_transfer::velocity_under;

@@ -1,0 +1,100 @@
+//! Working out the impulses that the character asks to give to the dynamic bodies that it touches.
+
+use super::seam::Seam;
+use crate::backend::StepOrder;
+use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::motor::{ContactPlane, Motor, Surroundings};
+use crate::reaction::{ContactImpulse, Push, Requests};
+use crate::state::{MovementMode, State};
+use crate::tick::context::{Outcome, TickContext};
+
+/// The fraction of an overlap that a body is asked to leave in each tick. More would make it
+/// bounce.
+const DEPENETRATION_RATE: f32 = 0.2;
+/// The fastest that a body is moved out of an overlap, in capsule radii a second. Without a cap, a
+/// body that spawns inside the character would be flung away.
+const MAX_DEPENETRATION_SPEED: f32 = 3.0;
+
+/// Requests an impulse for each dynamic body that the capsule touches, apart from those that bear it.
+#[inline]
+pub fn push_bodies(
+    tick: &TickContext,
+    motor: &Motor,
+    state: &State,
+    outcome: &Outcome,
+    seam: Option<&Seam>,
+    requests: &mut Requests,
+) {
+    if !tick.config.push.enabled {
+        return;
+    }
+    for contact in motor.contacts.planes(&outcome.slide) {
+        if let Some(impulse) = contact_impulse(tick, &motor.near, state, outcome, contact)
+            && state.ground_load.is_none_or(|load| load.body != impulse.body)
+            && seam.is_none_or(|seam| {
+                motor.near.collider(seam.other.contact.collider).body != Some(impulse.body)
+            })
+        {
+            requests.add_contact(impulse);
+        }
+    }
+}
+
+fn contact_impulse(
+    tick: &TickContext,
+    near: &Surroundings,
+    state: &State,
+    outcome: &Outcome,
+    contact: &ContactPlane,
+) -> Option<ContactImpulse> {
+    let (config, nearby, normal) = (tick.config, near.collider(contact.collider), contact.normal());
+    if !nearby.kind.is_loose_body() {
+        return None;
+    }
+    let compliance = match state.mode {
+        _ if outcome.slide.is_squeezed => 0.0,
+        MovementMode::Air => 1.0,
+        MovementMode::Ground(_) => reject(normal, tick.up).length_squared(),
+        MovementMode::Holding(..) | MovementMode::Mounted => 0.0,
+    };
+    let (velocity, wish) = (&state.velocity, tick.intent.planar);
+    let wish = tick.overlay.map_or(wish, |overlay| overlay.velocity_with(wish));
+    let push = planar_direction(-normal, tick.up)
+        .filter(|&direction| !contact.is_walkable && wish.dot(direction) > 0.0)
+        .map(|direction| Push {
+            direction,
+            speed: (velocity.frame + wish).dot(direction),
+            max_impulse: config.push.max_force * tick.dt,
+        });
+    let misplacement = misplacement(near, contact, outcome);
+    let overlap = -contact.clearance(outcome.position()) + misplacement.dot(normal).at_most(0.0)
+        - near.capsule().slop;
+    let restitution = near.query().world.collider(nearby.handle)?.restitution();
+    Some(ContactImpulse {
+        body: nearby.body?,
+        local_point: near.in_body_frame(contact.collider, contact.point),
+        normal,
+        velocity: velocity.in_world() - normal * velocity.relative().dot(normal).at_most(0.0),
+        mass: config.mass,
+        compliance,
+        restitution: if restitution > 0.0 { restitution.at_most(1.0) } else { 0.0 },
+        depenetration_speed: (DEPENETRATION_RATE * overlap / tick.dt)
+            .clamp(0.0, MAX_DEPENETRATION_SPEED * config.capsule_radius),
+        misplacement,
+        push,
+    })
+}
+
+/// Returns the move along its own path that takes a body to where it touches the character, if it was
+/// clear as the tick started. Before the world steps it has yet to arrive, and afterwards it has gone
+/// too far.
+fn misplacement(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vector {
+    let ((gap, path), slop) = (near.approach_of(contact), near.capsule().slop);
+    let needed = match near.query().order {
+        StepOrder::BeforeWorld => gap,
+        StepOrder::AfterWorld => contact.clearance(outcome.position()).at_most(0.0),
+    };
+    let covered = path.dot(contact.normal());
+    let is_hit = gap > -slop && needed.abs().at_most(covered) > slop;
+    if is_hit { path * (needed / covered).clamp(-1.0, 1.0) } else { Vector::ZERO }
+}

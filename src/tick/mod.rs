@@ -1,0 +1,196 @@
+//! One tick, from top to bottom. It only reads the world.
+//!
+//! A tick has four stages, each with a folder: `prepare`, `decide`, the move in `modes`, and
+//! `finish`. Most ticks need no motor, and run only those phases that then have work to do.
+
+mod context;
+mod decide;
+mod finish;
+mod modes;
+mod mounted;
+mod overlay;
+mod prepare;
+mod report;
+mod sleep;
+mod tuning;
+
+pub(crate) use context::Givens;
+pub(crate) use finish::{finish_layer, renew_added_velocity};
+pub(crate) use modes::ledge::ledge_beside;
+pub(crate) use prepare::fitted_capsule;
+pub(crate) use report::{Contacts, Events, Report};
+pub(crate) use sleep::Sleep;
+pub(crate) use tuning::Tuning;
+
+use self::context::{Outgrown, PlainGround, SupportMotion};
+use self::finish::Bearing;
+use self::prepare::{ReferenceMotion, Room};
+use crate::backend::{MeshCache, PlainShape};
+use crate::geometry::Bounds;
+use crate::math::Vector;
+use crate::motor::{Motor, Scratch, Viewpoint};
+use crate::state::{Modifiers, State};
+
+/// Runs one tick, and leaves its events, contacts and impulses in `report`. Returns the box in the
+/// world that the tick searched for colliders.
+pub(crate) fn run(
+    givens: &Givens,
+    state: &mut State,
+    mut modifiers: Option<&mut Modifiers>,
+    report: &mut Report,
+    meshes: &mut MeshCache,
+) -> Bounds {
+    let is_newly_placed = prepare::is_newly_placed(state);
+    report.clear();
+    state.begin_tick();
+    if let Some(modifiers) = &mut modifiers
+        && mounted::ride_seat(givens, state, modifiers, report)
+    {
+        return Bounds::EMPTY;
+    }
+
+    // Gravity, the config, the support and the reference body turn, resize and carry the character.
+    let room = &mut Room::new(givens.query, state.velocity.frame);
+    prepare::follow_gravity(givens, state, room);
+    let outgrown = prepare::grow(state, givens.tuning, room);
+    if is_newly_placed {
+        Scratch::with(|scratch| prepare::match_ground(givens, state, scratch));
+    }
+    let slot = &mut None;
+    let motion = prepare::follow_support(givens, state, &mut report.events, slot);
+    let frame = modifiers.as_deref_mut().and_then(|modifiers| {
+        prepare::follow_reference(givens, state, modifiers, &mut report.events, is_newly_placed)
+    });
+
+    // A character that only steers, over plain ground or through open air, needs no motor.
+    if modifiers.is_none()
+        && outgrown.is_none()
+        && let Some(searched) = try_without_motor(givens, state, report, motion, meshes)
+    {
+        return room.searched.merged(&searched);
+    }
+    let searched = Scratch::with(|scratch| {
+        let capsule = givens.tuning.capsule_in(&state.posture);
+        let motor =
+            &mut Motor::new(Viewpoint::new(givens.query, capsule, state.posture.base), scratch);
+        motor.near.set_mesh_cache(meshes);
+        with_motor(givens, motor, state, modifiers, report, (motion, frame.as_ref()), outgrown);
+        motor.near.searched_bounds()
+    });
+    meshes.drop_unused();
+    room.searched.merged(&searched)
+}
+
+/// Runs the other three stages without the motor, and returns the box that it searched. If the tick
+/// needs the motor, this returns nothing, and has changed nothing that [`with_motor`] would not
+/// change alike.
+#[inline(never)]
+fn try_without_motor(
+    givens: &Givens,
+    state: &mut State,
+    report: &mut Report,
+    motion: Option<&SupportMotion>,
+    meshes: &mut MeshCache,
+) -> Option<Bounds> {
+    state.only_steers().then_some(())?;
+    let Some(motion) = motion else { return without_motor(givens, state, report, None, meshes) };
+    let is_idle = state.velocity.own == Vector::ZERO && !state.controls.is_moving();
+    let on = |shape, is_idle| Some(PlainGround { motion, shape, is_idle });
+    // Each arm gets its own copy of the code, without the work that only the others need.
+    match motion.collider.plain_shape()? {
+        shape @ PlainShape::Box(_) if is_idle => {
+            without_motor(givens, state, report, on(shape, true), meshes)
+        }
+        shape @ PlainShape::Box(_) => {
+            without_motor(givens, state, report, on(shape, false), meshes)
+        }
+        shape => without_motor(givens, state, report, on(shape, is_idle), meshes),
+    }
+}
+
+/// The phases of a short tick, over plain `ground` or else through open air.
+#[inline(always)]
+fn without_motor(
+    givens: &Givens,
+    state: &mut State,
+    Report { events, contacts, requests, .. }: &mut Report,
+    ground: Option<PlainGround>,
+    meshes: &mut MeshCache,
+) -> Option<Bounds> {
+    let tick = &decide::take_intent(givens, state, None);
+
+    let last_walk = state.velocity.relative();
+    let (searched, arrival) = match ground {
+        Some(ground) => modes::cruise(tick, ground, state, meshes).map(|(a, b)| (a, Some(b)))?,
+        None => (modes::fall_freely(tick, state, meshes)?, None),
+    };
+    state.near_wall = None;
+
+    if tick.config.movement.lock_facing || !ground.is_some_and(|ground| ground.is_idle) {
+        finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
+    }
+    state.step_offset.decay(tick.tuning.capsule.tolerance, tick.dt);
+    if let Some((PlainGround { motion, .. }, arrival)) = ground.zip(arrival) {
+        finish::stay_on_ground(tick, state, motion, &arrival, contacts);
+        if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
+            finish::load_plain_ground(*tick, state, motion, last_walk, requests);
+        }
+    }
+    finish::send_changes(state, events);
+    Some(searched)
+}
+
+/// The phases of a whole tick. `motion` is that of the support, and `frame` that of the reference.
+#[inline(never)]
+fn with_motor<'a>(
+    givens: &Givens,
+    motor: &mut Motor<'a>,
+    state: &mut State,
+    mut modifiers: Option<&mut Modifiers>,
+    Report { events, contacts, requests, .. }: &mut Report,
+    (motion, frame): (Option<&'a SupportMotion>, Option<&'a ReferenceMotion>),
+    outgrown: Option<Outgrown>,
+) {
+    let (viewpoint, ground) = (motor.near.viewpoint_mut(), state.mode.ground());
+    let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
+    viewpoint.set_support(ridden, ground.map(|ground| ground.collider));
+    viewpoint.set_coasting(state.velocity.own * givens.dt);
+
+    // The input may change the capsule's height, and it or a layered move may leave the support.
+    let carry = motion.map_or(state.velocity.frame * givens.dt, |motion| motion.carry);
+    decide::crouch_or_stand(state, givens.tuning, &mut motor.near, carry);
+    let mut tick = decide::take_intent(givens, state, modifiers.as_deref());
+    decide::jump_if_wanted(&tick, state, &mut motor.near, carry, requests, events);
+    decide::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
+    let overlay = modifiers
+        .as_deref_mut()
+        .map(|all| decide::sum_layers(&tick, state, all, motion, frame, events));
+    tick.overlay = overlay.as_ref();
+    let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
+
+    // The present mode makes the move.
+    let (last_walk, last_velocity) = (state.velocity.relative(), state.velocity.in_world());
+    let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
+
+    // The character may take hold of a wall, and the outcome then becomes the new state.
+    state.near_wall = finish::try_grab(tick, &mut motor.near, state, &mut outcome);
+    let seam = finish::find_seam(tick, &mut motor.near, state, &mut outcome);
+    let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
+    finish::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome.next, forward);
+    finish::apply_outcome(tick, &motor.near, state, &outcome, motion, events);
+    if motion.is_some() && state.mode.is_air() {
+        finish::lose_ground(tick, state, last_velocity);
+    }
+    if let Some(modifiers) = modifiers {
+        finish::end_layers(tick, motor, state, modifiers, frame, &outcome, events);
+    }
+    state.step_offset.decay(motor.near.capsule().tolerance, tick.dt);
+
+    // The world and the game are told of it.
+    let (capsule, on_seam) = (motor.near.capsule(), seam.as_ref().map(|seam| (&motor.near, seam)));
+    let bearing = Bearing::on_support(tick, capsule, state, (motion, last_walk), on_seam);
+    finish::load_ground(tick, bearing, state, impact_velocity, requests);
+    finish::push_bodies(tick, motor, state, &outcome, seam.as_ref(), requests);
+    finish::list_contacts(motor, &outcome, contacts);
+    finish::send_events(motor, state, &outcome, events);
+}

@@ -1,0 +1,184 @@
+//! The air mode: jumping, falling, flying, swimming and sliding down steep slopes.
+
+use super::landing::{find_landing, has_upward_contact};
+use crate::event::Event;
+use crate::handle::ColliderHandle;
+use crate::input::Locomotion;
+use crate::locomotion::steering::{self, Steered};
+use crate::locomotion::{Intent, JumpState, water};
+use crate::math::{Bound, Vector, reject};
+use crate::motor::{
+    ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
+    correct_corner, give_way, head_below, net_contact, slide,
+};
+use crate::state::Velocity;
+use crate::tick::context::{NextMode, Outcome, TickContext};
+use crate::tick::overlay::clip_both;
+use crate::tick::report::Events;
+
+/// A character has recovered from a blow once its velocity is this near to the given one, in
+/// capsule radii a second. A flyer or a swimmer has once its velocity changes by less in a second,
+/// because drag never quite gets there.
+const RECOVERED: f32 = 0.1;
+/// The least speed at which a character slides off another's head, in capsule radii a second. By
+/// gravity alone it could balance there for ever.
+const SLIP_OFF_SPEED: f32 = 3.0;
+
+#[inline(never)]
+pub(super) fn move_freely(
+    tick: &TickContext,
+    motor: &mut Motor,
+    velocity: &mut Velocity,
+    jump: &mut JumpState,
+    steep_slope: &mut Option<Vector>,
+    water_velocity: Vector,
+    events: &mut Events,
+) -> Outcome {
+    let was_rising = velocity.relative().dot(tick.up) > motor.near.capsule().slop;
+    let (steered, constraint) = steer(tick, velocity, jump, *steep_slope, water_velocity);
+    let travel = tick.overlay.map_or(steered.travel, |overlay| overlay.travel_with(steered.travel));
+    let [frame, own, travel] = [velocity.frame, steered.velocity, travel]
+        .map(|vector| motor.near.capsule().apply_axis_lock(vector));
+    let carry = tick.overlay.and_then(|overlay| overlay.carry).unwrap_or(frame * tick.dt);
+    motor.near.gather_for_move(carry, carry + travel);
+    let has_company = motor.near.has_characters();
+    let to = carry
+        + if has_company { give_way(&mut motor.near, travel, Willingness::None) } else { travel };
+    let path = Path { from: Start::TickStart, to, constraint };
+    let mut slid = slide(motor, path);
+    let is_jumping = travel.dot(tick.up) > 0.0 && tick.locomotion.is_on_foot();
+    let max_graze = tick.config.jump.corner_correction;
+    if is_jumping && max_graze > 0.0 {
+        slid = correct_corner(motor, &slid, path, max_graze).unwrap_or(slid);
+    }
+
+    clip(tick, motor, &slid, velocity, [frame, own], constraint);
+    if is_jumping && let Some(collider) = find_ceiling(motor, &slid) {
+        if tick.locomotion == Locomotion::Walk {
+            velocity.own -= tick.up * velocity.own.dot(tick.up).at_least(0.0);
+        }
+        // A move that keeps pressing on the ceiling has no rise left to cut short.
+        if was_rising {
+            events.send(Event::HitCeiling { collider });
+        }
+    }
+    jump.is_active &= velocity.own.dot(tick.up) > 0.0;
+
+    let landing = find_landing(tick, motor, &slid, velocity.in_world());
+    if landing.is_none() {
+        if has_company && tick.locomotion.is_on_foot() {
+            slip_off_head(tick, motor, &slid, velocity);
+        }
+        stop_sinking(tick, motor, &slid, velocity);
+    }
+    let may_slide =
+        landing.is_none() && (steep_slope.is_some() || has_upward_contact(tick, motor, &slid));
+    let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position));
+    *steep_slope = slope.flatten().map(|slope| slope.normal);
+    Outcome::new(slid, NextMode::ground_or_air(landing))
+}
+
+/// Starts a character that has come down on another's head sliding off it.
+fn slip_off_head(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
+    let Some([head_velocity, way_off]) = head_below(motor, slid) else { return };
+    let least = SLIP_OFF_SPEED * tick.config.capsule_radius;
+    velocity.own +=
+        way_off * (least - (velocity.in_world() - head_velocity).dot(way_off)).at_least(0.0);
+}
+
+/// Ends a fall that a moving body has stopped without being landed on, as a head or the flank of a
+/// spinning ball can. The fall would otherwise gather speed on the spot.
+fn stop_sinking(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
+    for floor in motor.contacts.planes(slid).iter().filter(|contact| contact.is_walkable) {
+        if motor.near.collider(floor.collider).kind != ColliderKind::Fixed {
+            let (normal, surface) =
+                (floor.normal(), motor.near.velocity_at(floor.collider, floor.point));
+            let sinking = (surface - velocity.in_world()).dot(normal).at_least(0.0);
+            velocity.own += tick.up * (sinking / normal.dot(tick.up));
+        }
+    }
+}
+
+/// Sets `velocity` to what `slid` has left of the inherited velocity `frame` and the `own` one.
+fn clip(
+    tick: &TickContext,
+    motor: &Motor,
+    slid: &SlideResult,
+    velocity: &mut Velocity,
+    [frame, own]: [Vector; 2],
+    constraint: SlideConstraint,
+) {
+    // The inherited velocity is clipped too, or it would come back where the wall ends.
+    let carried = clip_velocity(motor, slid, frame, Vector::ZERO, frame, constraint);
+    let clip = |relative: Vector| {
+        let wanted = frame + relative;
+        let clipped = clip_velocity(motor, slid, wanted, Vector::ZERO, carried, constraint);
+        // If nothing was clipped, the velocity is not rounded by adding and subtracting the
+        // frame's.
+        if clipped == wanted { relative } else { clipped - frame }
+    };
+    let (own, added) = match tick.overlay {
+        None => (clip(own), Vector::ZERO),
+        Some(overlay) => {
+            clip_both(own, motor.near.capsule().apply_axis_lock(overlay.velocity_with(own)), &clip)
+        }
+    };
+    (velocity.frame, velocity.own, velocity.added) = (carried, own + (frame - carried), added);
+}
+
+#[inline(always)]
+pub fn steer(
+    tick: &TickContext,
+    velocity: &mut Velocity,
+    jump: &mut JumpState,
+    steep_slope: Option<Vector>,
+    water_velocity: Vector,
+) -> (Steered, SlideConstraint) {
+    let &TickContext { config, locomotion, up, dt, overlay, .. } = tick;
+    let gravity =
+        overlay.map_or(tick.gravity, |overlay| tick.gravity * overlay.blend.gravity_scale);
+    // After a blow, a given velocity is steered back to as the stick's is, and does not act at
+    // once.
+    let is_recovering = tick.intent.is_direct && velocity.is_knocked;
+    let intent = &Intent { is_direct: tick.intent.is_direct && !is_recovering, ..tick.intent };
+    let steered = match locomotion {
+        Locomotion::Walk => {
+            let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
+            let own = velocity.own - up * (velocity.own.dot(up).at_least(0.0) * (1.0 - kept));
+            let pulls = [gravity, overlay.map_or(Vector::ZERO, |overlay| overlay.lift)];
+            // Whether the character falls, and how fast it may, depends on a launch's speed as
+            // well.
+            let launch =
+                overlay.map_or(Vector::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
+            let whole = steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
+            Steered { velocity: whole.velocity - launch, travel: whole.travel - launch * dt }
+        }
+        Locomotion::Fly => steering::flying(velocity.own, intent, up, config, dt),
+        Locomotion::Swim => {
+            velocity.change_frame(water_velocity);
+            let immersion = overlay.map_or(1.0, |overlay| overlay.immersion);
+            water::swim(velocity.own, intent, immersion, gravity, up, config, dt)
+        }
+        Locomotion::Manual => Steered::steady(intent.velocity(up), dt),
+    };
+    if is_recovering {
+        let left = match locomotion {
+            Locomotion::Walk => reject(steered.velocity, up) - intent.planar,
+            _ => (steered.velocity - velocity.own) / dt,
+        };
+        velocity.is_knocked = left.length() > RECOVERED * config.capsule_radius;
+    }
+    let may_climb = locomotion != Locomotion::Walk || config.movement.steep_momentum;
+    (steered, if may_climb { SlideConstraint::Free } else { SlideConstraint::NoClimbing })
+}
+
+/// Finds a roof that ends a jump. A roof that is steeper than walkable ground only turns the jump
+/// aside, and a light body is knocked away.
+fn find_ceiling(motor: &Motor, slid: &SlideResult) -> Option<ColliderHandle> {
+    let roofs = motor.contacts.planes(slid).iter();
+    roofs
+        .filter(|contact| motor.near.capsule().is_walkable(-contact.normal()))
+        .map(|contact| motor.near.collider(contact.collider))
+        .find(|collider| !collider.kind.is_light())
+        .map(|collider| collider.handle)
+}

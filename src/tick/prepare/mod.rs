@@ -1,0 +1,18 @@
+//! The first stage of a tick: what gravity, a new config and moving bodies do to the character,
+//! whatever it wants.
+
+mod grow;
+mod reference;
+mod room;
+mod shifted_collider;
+mod spawn;
+mod support_motion;
+mod up_axis;
+
+pub(crate) use grow::fitted_capsule;
+pub(super) use grow::grow;
+pub(super) use reference::{ReferenceMotion, follow_reference};
+pub(super) use room::Room;
+pub(super) use spawn::{is_newly_placed, match_ground};
+pub(super) use support_motion::{follow_support, track_frame};
+pub(super) use up_axis::follow_gravity;

@@ -1,0 +1,189 @@
+//! Skipping the ticks of a character at rest.
+//!
+//! A tick is a function of the state, the time steps, gravity, and the colliders nearby with their
+//! rules. If one tick has left the state as it was, so will the next, until one of those changes.
+//! Sleeping therefore never changes a result, and none of it needs to be saved.
+
+use arrayvec::ArrayVec;
+
+use super::context::Givens;
+use crate::backend::{
+    BodyRef, ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near,
+};
+use crate::geometry::Bounds;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Pose, Vector, is_same_pose};
+use crate::state::State;
+use crate::surface::Surface;
+
+/// The most colliders that a sleeping character watches. Among more it stays awake, so that the
+/// list never allocates.
+const MAX_WATCHED: usize = 6;
+
+/// A fixed collider, as it was when the character fell asleep.
+#[derive(Clone, Debug)]
+struct WatchedCollider {
+    handle: ColliderHandle,
+    pose: Pose,
+    shape: ShapeWatch,
+    contact_skin: f32,
+    surface: Surface,
+}
+
+/// The inputs of a tick that are in neither the state nor the list of colliders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Conditions {
+    dt: f32,
+    world_dt: f32,
+    gravity: Vector,
+    has_rules: bool,
+    /// The friction and the body of the ground. Those of other colliders have no effect.
+    ground: Option<(f32, Option<RigidBodyHandle>)>,
+}
+
+impl Conditions {
+    #[inline(always)]
+    fn new(&Givens { query, dt, .. }: &Givens, state: &State) -> Self {
+        let ground = state.mode.ground().and_then(|ground| query.world.collider(ground.collider));
+        Self {
+            dt,
+            world_dt: query.world.params.dt,
+            gravity: query.world.gravity,
+            ground: ground.map(|ground| (ground.friction(), ground.parent())),
+            has_rules: query.surfaces.is_some(),
+        }
+    }
+}
+
+/// A tick that changed nothing, and all that it depended on.
+#[derive(Clone, Debug)]
+struct IdleTick {
+    state: State,
+    conditions: Conditions,
+    /// The box in the world that the tick searched.
+    searched: Bounds,
+    watched: ArrayVec<WatchedCollider, MAX_WATCHED>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sleep {
+    /// Whether `idle_tick` holds a tick. Following its pointer to find out would miss the cache.
+    is_asleep: bool,
+    /// For how many more idle ticks the character stays awake, since a shape near it was edited.
+    pause: u16,
+    /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
+    idle_tick: Box<Option<IdleTick>>,
+}
+
+impl Sleep {
+    /// Says whether this tick can be skipped. If it cannot, the character wakes up.
+    #[inline]
+    pub fn continues(&mut self, givens: &Givens, state: &mut State) -> bool {
+        if self.is_asleep
+            && let Some(idle_tick) = &mut *self.idle_tick
+            && idle_tick.repeats(givens, state)
+        {
+            return true;
+        }
+        self.wake_up();
+        false
+    }
+
+    /// Says whether the coming tick is likely to change nothing. Only then is it worth copying the
+    /// state in order to find out.
+    pub fn may_begin(state: &State) -> bool {
+        state.velocity.own == Vector::ZERO
+            && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
+            && !state.is_moving()
+    }
+
+    /// Falls asleep after a tick that sent no event, if it has left `state` as it was `before` and
+    /// only fixed colliders are near.
+    pub fn try_begin(
+        &mut self,
+        givens: &Givens,
+        before: &mut State,
+        state: &State,
+        searched: Bounds,
+    ) {
+        before.controls.update_forward(before.posture.up);
+        if before != state {
+            return;
+        }
+        if self.pause > 0 {
+            self.pause -= 1;
+            return;
+        }
+        let (query, mut watched) = (givens.query, ArrayVec::new());
+        self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
+            let (handle, shape) = (collider.handle, ShapeWatch::new(collider, &pose, &searched));
+            let (contact_skin, surface) = (collider.contact_skin(), query.surface(collider));
+            watched.try_push(WatchedCollider { handle, pose, shape, contact_skin, surface }).is_ok()
+        });
+        if self.is_asleep {
+            let conditions = Conditions::new(givens, state);
+            *self.idle_tick = Some(IdleTick { state: *state, conditions, searched, watched });
+        }
+    }
+
+    pub fn wake_up(&mut self) {
+        if std::mem::take(&mut self.is_asleep) {
+            let mut watched = self.idle_tick.iter().flat_map(|tick| &tick.watched);
+            if watched.any(|old| old.shape.has_been_replaced()) {
+                self.pause = PAUSE_AFTER_EDIT;
+            }
+            *self.idle_tick = None;
+        }
+    }
+}
+
+impl IdleTick {
+    /// Says whether a tick would still change nothing. If so, it takes in the camera's new
+    /// direction, which is all that the tick would have done unless the facing is locked to the
+    /// camera.
+    fn repeats(
+        &mut self,
+        givens @ &Givens { tuning, query, .. }: &Givens,
+        state: &mut State,
+    ) -> bool {
+        let mut controls = state.controls;
+        controls.update_forward(state.posture.up);
+        if !tuning.config.movement.lock_facing {
+            (self.state.controls.look, self.state.controls.forward) =
+                (controls.look, controls.forward);
+        }
+        let given = std::mem::replace(&mut state.controls, controls);
+        let mut watched = self.watched.iter();
+        let is_unchanged = self.conditions == Conditions::new(givens, state)
+            && self.state == *state
+            && all_fixed_near(query, &self.searched, |collider, pose| {
+                watched.next().is_some_and(|old| {
+                    old.handle == collider.handle
+                        && is_same_pose(&old.pose, &pose)
+                        && old.contact_skin == collider.contact_skin()
+                        && old.shape.is_unchanged(collider, &pose, &self.searched)
+                        && (query.surfaces.is_none() || old.surface == query.surface(collider))
+                })
+            })
+            && watched.next().is_none();
+        if !is_unchanged {
+            state.controls = given;
+        }
+        is_unchanged
+    }
+}
+
+/// Says whether every collider that a tick would find in `bounds` is fixed, and passes `test` with
+/// its pose.
+fn all_fixed_near(
+    query: &QueryContext,
+    bounds: &Bounds,
+    mut test: impl FnMut(ColliderRef, Pose) -> bool,
+) -> bool {
+    all_colliders_near(query.world, bounds, query.widest_margins(), |collider| {
+        let body = query.world.parent_of(collider);
+        let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
+        !query.admits(collider)
+            || (is_fixed && test(collider, collider.pose(body.map(BodyRef::pose))))
+    })
+}

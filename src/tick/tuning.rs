@@ -1,0 +1,65 @@
+//! The config, and what is worked out from it for the folders that do not read configs.
+
+use crate::backend::{QueryContext, WorldView};
+use crate::config::CharacterConfig;
+use crate::curve::BakedCurve;
+use crate::error::Error;
+use crate::motor::{Capsule, CapsuleSpec};
+use crate::state::{Posture, State};
+use crate::surface::Surfaces;
+
+/// A config that has been checked, with its capsule and its baked curve.
+#[derive(Clone, Debug)]
+pub(crate) struct Tuning {
+    pub config: CharacterConfig,
+    /// The standing capsule, with +Y up.
+    pub capsule: Capsule,
+    pub fall_off: BakedCurve,
+}
+
+impl Tuning {
+    pub fn new(config: CharacterConfig) -> Result<Self, Error> {
+        config.validate()?;
+        let fall_off = BakedCurve::new(&config.mass_ratio_fall_off_curve_data)?;
+        let capsule = Capsule::new(&CapsuleSpec {
+            radius: config.capsule_radius,
+            half_height: config.capsule_half_height,
+            skin: config.skin,
+            max_slope_angle: config.slope_max_angle,
+            step_height: config.step_height,
+            snap_distance: config.snap_distance,
+            min_tread_depth: config.movement.min_tread_depth,
+            has_flat_foot: config.movement.flat_foot,
+            locked_axis: config.movement.locked_axis,
+        });
+        Ok(Self { config, capsule, fall_off })
+    }
+
+    /// Returns the capsule as it is turned and crouched in `posture`.
+    #[inline]
+    pub fn capsule_in(&self, posture: &Posture) -> Capsule {
+        self.capsule.posed(posture.up, posture.half_height(&self.config))
+    }
+
+    /// Returns the context in which a character with this tuning and state reads `world`.
+    #[inline]
+    pub fn query_context<'a>(
+        &self,
+        State { setup, is_crushed, .. }: &State,
+        world: &'a WorldView,
+        surfaces: Option<&'a dyn Surfaces>,
+    ) -> QueryContext<'a> {
+        QueryContext {
+            world,
+            surfaces,
+            order: setup.order,
+            filter: setup.filter,
+            own_body: setup.body,
+            own_mass: self.config.mass,
+            stands_on_heads: self.config.characters.stand_on,
+            max_mover_speed: self.config.platform.max_mover_speed,
+            teleport_distance: self.config.platform.teleport_distance,
+            was_crushed: *is_crushed,
+        }
+    }
+}
