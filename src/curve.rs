@@ -5,6 +5,7 @@ use splines::{Interpolation, Key, Spline};
 
 use crate::error::{Check, Error, Named, between, require, signed};
 use crate::math::{Bound, sin_cos};
+use crate::record::{Value, stored_as};
 
 const DEFAULT_SAMPLES: u32 = 50;
 /// The most samples in a table. The cap keeps a mistyped count from taking all the memory.
@@ -95,7 +96,7 @@ pub struct CurveData {
     /// The points, in any order. There is at least one, and no two share an `x`.
     pub points: Vec<CurvePoint>,
     /// The size of the baked table. Too few samples cut corners. Default: 50.
-    #[serde(default = "default_samples", deserialize_with = "crate::settings::format::count")]
+    #[serde(default = "default_samples", deserialize_with = "Value::read")]
     pub samples: u32,
 }
 
@@ -109,6 +110,8 @@ impl Default for CurveData {
         Self::new([(0.0, 0.0), (0.5, 0.0), (1.0, 1.0)])
     }
 }
+
+stored_as!(CurveData);
 
 impl CurveData {
     /// A curve through `points`, which may be [`CurvePoint`]s or `(x, y)` pairs.

@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::math::{Pose, Vec3A, Vector};
+use crate::math::{DVec3, Pose, Vec3A, Vector};
 
 /// The largest size, speed or factor that is accepted, in its own unit. A product of a few larger
 /// ones would overflow an `f32`.
@@ -70,7 +70,7 @@ impl Error {
     #[cold]
     fn within(mut self, name: &dyn Display) -> Self {
         let Self::Invalid { field, .. } = &mut self;
-        let dot = if field.is_empty() { "" } else { "." };
+        let dot = if field.is_empty() || field.starts_with('[') { "" } else { "." };
         *field = format!("{name}{dot}{field}");
         self
     }
@@ -104,12 +104,13 @@ pub(crate) fn fraction(value: &f32) -> Check {
     between(*value, 0.0, 1.0)
 }
 
-pub(crate) fn any<T>(_: &T) -> Check {
-    Ok(())
-}
-
 pub(crate) fn optional<T>(value: &Option<T>, check: impl FnOnce(&T) -> Check) -> Check {
     value.as_ref().map_or(Ok(()), check)
+}
+
+/// Turns a check into one for an optional field.
+pub(crate) fn if_set<T>(check: fn(&T) -> Check) -> impl Fn(&Option<T>) -> Check {
+    move |value| optional(value, check)
 }
 
 /// Checks a velocity, an acceleration or an offset.
@@ -123,6 +124,16 @@ pub(crate) fn point(value: &Vector) -> Check {
     bounded(*value, FARTHEST)
 }
 
+/// Checks a height, or a product of two settings.
+pub(crate) fn large(value: &f32) -> Check {
+    between(*value, -FARTHEST, FARTHEST)
+}
+
+/// Checks a position that is kept in double precision.
+pub(crate) fn precise_point(value: &DVec3) -> Check {
+    point(&value.as_vec3())
+}
+
 #[inline]
 pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
     let holds = value.abs().cmple(Vector::splat(limit)).all();
@@ -132,6 +143,11 @@ pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
 #[cold]
 fn not_bounded(value: Vector, limit: f32) -> Error {
     invalid(&value.to_array(), &format_args!("finite and within ±{limit} on each axis"))
+}
+
+/// Checks a rate that has been measured. A teleport may be seen as motion, so any size can occur.
+pub(crate) fn finite(value: &Vector) -> Check {
+    require(value.is_finite(), value.to_array(), "finite")
 }
 
 pub(crate) fn direction(value: &Vector) -> Check {

@@ -2,45 +2,52 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::vector;
+use crate::error::{Check, bounded, if_set, vector};
 use crate::math::{Vec2, Vector};
+use crate::record::{record, stored_as};
 
 /// The squared length up to which a stick is over 1 by rounding alone. Normalising such a stick
 /// would change its last bits each time that it is read and set again.
 const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
 
-/// The controls, as they are held now. The controller works out presses and releases.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct MovementInput {
-    /// Move along the forward direction, or up a ladder.
-    pub forward: bool,
-    /// Move against the forward direction, or down a ladder.
-    pub backward: bool,
-    /// Move to the left of the forward direction.
-    pub leftward: bool,
-    /// Move to the right of the forward direction.
-    pub rightward: bool,
-    /// An analogue stick, with +x right and +y forward. It keeps its magnitude up to 1, and
-    /// overrides the keys unless it is zero. A non-finite stick counts as zero.
-    pub joystick: Vec2,
-    /// Run instead of walking.
-    pub run: bool,
-    /// Jump, climb up from a ledge, or rise while flying or swimming.
-    pub jump: bool,
-    /// Crouch, or sink while flying or swimming.
-    pub crouch: bool,
-    /// Drop through the one-way deck underfoot: one deck for each press.
-    #[serde(alias = "dropThrough")]
-    pub drop_through: bool,
-    /// Hold on to a ledge or a ladder.
-    pub grab: bool,
-    /// A velocity from AI or root motion, along the world's axes and relative to the ground. It
-    /// overrides the stick and acts at once. Its upward part counts only for flying, swimming,
-    /// ladders and [`Locomotion::Manual`]. A non-finite velocity counts as none.
-    pub velocity: Option<Vector>,
+record! {
+    /// The controls, as they are held now. The controller works out presses and releases.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+    #[serde(default, deny_unknown_fields)]
+    #[non_exhaustive]
+    pub struct MovementInput: Default {
+        /// Move along the forward direction, or up a ladder.
+        pub forward @0: bool = false,
+        /// Move against the forward direction, or down a ladder.
+        pub backward @1: bool = false,
+        /// Move to the left of the forward direction.
+        pub leftward @2: bool = false,
+        /// Move to the right of the forward direction.
+        pub rightward @3: bool = false,
+        /// An analogue stick, with +x right and +y forward. It keeps its magnitude up to 1, and
+        /// overrides the keys unless it is zero. A non-finite stick counts as zero.
+        pub joystick @4: Vec2 = Vec2::ZERO => stick,
+        /// Run instead of walking.
+        pub run @5: bool = false,
+        /// Jump, climb up from a ledge, or rise while flying or swimming.
+        pub jump @6: bool = false,
+        /// Crouch, or sink while flying or swimming.
+        pub crouch @7: bool = false,
+        /// Drop through the one-way deck underfoot: one deck for each press.
+        #[serde(alias = "dropThrough")]
+        pub drop_through @8: bool = false,
+        /// Hold on to a ledge or a ladder.
+        pub grab @9: bool = false,
+        /// A velocity from AI or root motion, along the world's axes and relative to the ground. It
+        /// overrides the stick and acts at once. Its upward part counts only for flying, swimming,
+        /// ladders and [`Locomotion::Manual`]. A non-finite velocity counts as none.
+        pub velocity @10: Option<Vector> = None => if_set(vector),
+    }
+}
+
+fn stick(joystick: &Vec2) -> Check {
+    bounded(joystick.extend(0.0), 1.0)
 }
 
 macro_rules! button_setters {
@@ -104,14 +111,16 @@ impl MovementInput {
     }
 }
 
-/// The buttons that went down since the last step, even if they are up again.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Presses {
-    pub jump: bool,
-    pub run: bool,
-    pub crouch: bool,
-    pub drop_through: bool,
-    pub grab: bool,
+record! {
+    /// The buttons that went down since the last step, even if they are up again.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Presses: Default {
+        pub jump @0: bool = false,
+        pub run @1: bool = false,
+        pub crouch @2: bool = false,
+        pub drop_through @3: bool = false,
+        pub grab @4: bool = false,
+    }
 }
 
 impl Presses {
@@ -142,6 +151,8 @@ pub enum Locomotion {
     /// pushes back, and it leaves the ground when the velocity does.
     Manual,
 }
+
+stored_as!(Locomotion);
 
 impl Locomotion {
     /// Says whether the character walks and falls, by its own steering or by the game's.

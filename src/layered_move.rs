@@ -2,29 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Check, Named, non_negative, optional, positive, vector};
+use crate::error::{Check, Named, if_set, non_negative, point, positive, vector};
 use crate::math::Vector;
+use crate::record::{Value, record, stored_as};
 
-/// A velocity that holds for a time, such as a dash or a knock-back. Neither the stick nor drag
-/// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).
-///
-/// The character's own steering goes on underneath, and is what remains when the move ends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LayeredMove {
-    /// The velocity, along the world's axes and relative to the ground. A level one follows the
-    /// ground up and down, and one that leads away from the ground leaves it.
-    pub velocity: Vector,
-    /// How long the move has left to run.
-    pub seconds: f32,
-    /// Whether the move takes the place of the character's own motion, instead of adding to it.
-    pub replaces: bool,
-    /// Multiplies gravity while the move runs. At the default of 1 the character falls as usual,
-    /// and at 0 a dash in the air is straight.
-    pub gravity_scale: f32,
-    /// The velocity, relative to the ground, that the character is given when the move ends.
-    pub finish_velocity: Option<Vector>,
+record! {
+    /// A velocity that holds for a time, such as a dash or a knock-back. Neither the stick nor drag
+    /// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).
+    ///
+    /// The character's own steering goes on underneath, and is what remains when the move ends.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    #[non_exhaustive]
+    pub struct LayeredMove {
+        /// The velocity, along the world's axes and relative to the ground. A level one follows the
+        /// ground up and down, and one that leads away from the ground leaves it.
+        pub velocity @0: Vector => point,
+        /// How long the move has left to run.
+        pub seconds @1: f32 => positive,
+        /// Whether the move takes the place of the character's own motion, instead of adding to it.
+        pub replaces @2: bool = false,
+        /// Multiplies gravity while the move runs. At the default of 1 the character falls as usual,
+        /// and at 0 a dash in the air is straight.
+        pub gravity_scale @3: f32 = 1.0 => non_negative,
+        /// The velocity, relative to the ground, that the character is given when the move ends.
+        pub finish_velocity @4: Option<Vector> = None => if_set(vector),
+    }
 }
 
 impl LayeredMove {
@@ -52,14 +55,15 @@ impl LayeredMove {
         Self { finish_velocity: Some(velocity.into()), ..self }
     }
 
-    pub(crate) fn check(&self) -> Check {
-        vector(&self.velocity).named("velocity")?;
-        positive(&self.seconds).named("seconds")?;
-        non_negative(&self.gravity_scale).named("gravity_scale")?;
-        optional(&self.finish_velocity, vector).named("finish_velocity")
+    /// Checks a move that a game has made. Its velocity has a lower limit than a saved one, which may
+    /// have been turned since.
+    pub(crate) fn check_new(&self) -> Check {
+        vector(&self.velocity).named("velocity").and(self.check())
     }
 }
 
 /// Names one [`LayeredMove`] of one character. It stays valid across a save and a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MoveId(pub(crate) u32);
+
+stored_as!(MoveId = Self(0), u32, |id| id.0, MoveId);

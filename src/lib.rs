@@ -52,6 +52,7 @@ mod part;
 pub mod perch;
 mod probe;
 mod reaction;
+mod record;
 mod saved;
 mod settings;
 mod snapshot;
@@ -67,7 +68,7 @@ pub use config::{
     AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
     JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };
-pub use controller::{CharacterController, SyncState};
+pub use controller::CharacterController;
 pub use crowd::{step_all, step_all_with};
 pub use curve::{BakedCurve, CurveData, CurvePoint};
 pub use error::Error;
@@ -77,6 +78,7 @@ pub use layered_move::{LayeredMove, MoveId};
 pub use part::Part;
 pub use probe::{CastHit, MoveProbe};
 pub use snapshot::{Animation, Mode, Snapshot};
+pub use state::SyncState;
 pub use surface::{Surface, SurfaceMap, Surfaces};
 
 /// Compiles and runs the Rust in the README and the manual.

@@ -6,6 +6,7 @@ use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::input::Locomotion;
 use crate::math::{Rotation, Vector};
 use crate::part::Part;
+use crate::record::stored_as;
 
 /// What holds the character up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub enum Mode {
     /// A seat, from [`mount`](crate::CharacterController::mount).
     Mounted,
 }
+
+stored_as!(Mode);
 
 /// The character after its last step.
 ///
@@ -110,10 +113,11 @@ pub struct Snapshot {
 }
 
 /// The clip that suits a [`Snapshot`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Animation {
     /// Standing still.
+    #[default]
     Idle,
     /// Walking.
     Walk,

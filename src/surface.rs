@@ -8,55 +8,35 @@ use rapier3d::prelude::Collider;
 use crate::error::{LARGEST, non_negative, vector};
 use crate::handle::ColliderHandle;
 use crate::math::Vector;
-use crate::settings::format::serde_for_settings;
+use crate::record::record;
 
-/// How one collider treats a character. A value out of range counts as the default.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
-#[non_exhaustive]
-pub struct Surface {
-    /// Makes the collider solid from one side only: this is the solid face's normal, in the
-    /// collider's frame. It does not change with gravity.
-    pub one_way: Option<Vector>,
-    /// A conveyor's velocity, in the collider's frame. It is turned to lie along the surface.
-    pub velocity: Vector,
-    /// The collider's present scale on its own axes. Rapier has no scale, so report it here in
-    /// the tick in which you resize the shape, and the rider keeps its place.
-    pub scale: Vector,
-    /// Whether the collider is a ladder, for a character with
-    /// [`ladders`](crate::ClimbConfig::ladders) on.
-    pub climbable: bool,
-    /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
-    pub grip: f32,
-    /// Whether the collider's motion carries the character. If not, it still supports and pushes.
-    pub followed: bool,
-    /// Whether the character meets the collider at all. If not, it passes through.
-    pub solid: bool,
-}
-
-serde_for_settings! {
-    Surface, Some(Growth { marked: "grip", first_new: "solid" }),
-    one_way: Option<Vector>, velocity: Vector, scale: Vector, climbable: bool, grip: f32,
-    followed: bool, solid: bool,
-}
-
-impl Default for Surface {
-    fn default() -> Self {
-        Self::PLAIN
+record! {
+    /// How one collider treats a character. A value out of range counts as the default.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+    #[non_exhaustive]
+    pub struct Surface: Default {
+        /// Makes the collider solid from one side only: this is the solid face's normal, in the
+        /// collider's frame. It does not change with gravity.
+        pub one_way @0: Option<Vector> = None,
+        /// A conveyor's velocity, in the collider's frame. It is turned to lie along the surface.
+        pub velocity @1: Vector = Vector::ZERO,
+        /// The collider's present scale on its own axes. Rapier has no scale, so report it here in
+        /// the tick in which you resize the shape, and the rider keeps its place.
+        pub scale @2: Vector = Vector::ONE,
+        /// Whether the collider is a ladder, for a character with
+        /// [`ladders`](crate::ClimbConfig::ladders) on.
+        pub climbable @3: bool = false,
+        /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
+        pub grip @4: f32 = 1.0,
+        /// Whether the collider's motion carries the character. If not, it still supports and pushes.
+        pub followed @5: bool = true,
+        /// Whether the character meets the collider at all. If not, it passes through.
+        pub solid @6: bool = true,
     }
 }
 
 impl Surface {
-    pub(crate) const PLAIN: Self = Self {
-        one_way: None,
-        velocity: Vector::ZERO,
-        scale: Vector::ONE,
-        climbable: false,
-        grip: 1.0,
-        followed: true,
-        solid: true,
-    };
-
     /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes `Vector::Y`.
     #[must_use]
     pub fn with_one_way(self, solid_face: impl Into<Vector>) -> Self {

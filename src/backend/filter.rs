@@ -1,25 +1,54 @@
 //! The game's choice of which colliders a character meets.
 
-use rapier3d::prelude::{Collider, InteractionGroups};
+use rapier3d::prelude::{Collider, Group, InteractionGroups, InteractionTestMode};
 use serde::{Deserialize, Serialize};
 
 use crate::handle::RigidBodyHandle;
+use crate::record::{record, stored_as};
 
-/// Which colliders a character meets. Sensors and disabled colliders are always left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Filter {
-    /// The character's groups, tested against each collider's collision groups.
-    pub groups: InteractionGroups,
-    /// A body to pass through, such as something that the character carries.
-    pub ignored_body: Option<RigidBodyHandle>,
-}
-
-impl Default for Filter {
-    fn default() -> Self {
-        InteractionGroups::all().into()
+record! {
+    /// Which colliders a character meets. Sensors and disabled colliders are always left out.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub struct Filter: Default {
+        /// The character's groups, tested against each collider's collision groups.
+        pub groups @0: InteractionGroups = InteractionGroups::all(),
+        /// A body to pass through, such as something that the character carries.
+        pub ignored_body @1: Option<RigidBodyHandle> = None,
     }
 }
+
+/// Interaction groups as they are saved.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PlainGroups {
+    pub memberships: u32,
+    pub filter: u32,
+    pub either_may_accept: bool,
+}
+
+impl From<PlainGroups> for InteractionGroups {
+    fn from(plain: PlainGroups) -> Self {
+        let [memberships, filter] = [plain.memberships, plain.filter].map(Group::from_bits_retain);
+        let mode = if plain.either_may_accept {
+            InteractionTestMode::Or
+        } else {
+            InteractionTestMode::And
+        };
+        Self::new(memberships, filter, mode)
+    }
+}
+
+stored_as!(
+    InteractionGroups,
+    PlainGroups,
+    |groups| PlainGroups {
+        memberships: groups.memberships.bits(),
+        filter: groups.filter.bits(),
+        either_may_accept: groups.test_mode == InteractionTestMode::Or,
+    },
+    InteractionGroups::from
+);
 
 impl From<InteractionGroups> for Filter {
     fn from(groups: InteractionGroups) -> Self {

@@ -29,7 +29,7 @@ mod stops;
 mod world;
 
 pub(crate) use parry3d::shape::TriMesh;
-pub(crate) use rapier3d::prelude::{IntegrationParameters, RigidBodySet};
+pub(crate) use rapier3d::prelude::{IntegrationParameters, InteractionGroups, RigidBodySet};
 
 pub(crate) use assembly::Weight;
 pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
@@ -39,6 +39,7 @@ pub(crate) use canonical_order::CanonicalOrder;
 pub(crate) use collider::{ColliderRef, PAUSE_AFTER_EDIT, PlainShape};
 pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, wake_up};
 pub use filter::Filter;
+pub(crate) use filter::PlainGroups;
 pub(crate) use manners::Manners;
 pub(crate) use mesh_cache::MeshCache;
 pub(crate) use past::PastWorld;

@@ -53,7 +53,7 @@ impl QueryContext<'_> {
     /// Returns the game's rules for `collider`, with every value in range.
     #[inline]
     pub fn surface(&self, collider: ColliderRef) -> Surface {
-        self.surfaces.map_or(Surface::PLAIN, |rules| {
+        self.surfaces.map_or_else(Surface::default, |rules| {
             rules.surface(collider.handle, collider.inner).sanitized()
         })
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
+use crate::record::stored_as;
 use crate::surface::Surfaces;
 
 /// A Rapier world that can be stepped in: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is
@@ -94,6 +95,8 @@ pub enum StepOrder {
     /// exact on dynamic ground.
     AfterWorld,
 }
+
+stored_as!(StepOrder);
 
 /// The parts of a world that a tick reads. It is `pub` only because the sealed trait returns it.
 #[derive(Clone, Copy)]

@@ -7,8 +7,9 @@ use super::groups::{
     MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };
 use crate::curve::CurveData;
-use crate::error::{Check, Error, Named, any, between, fraction, non_negative, positive, require};
-use crate::settings::settings;
+use crate::error::{Check, Error, Named, between, fraction, non_negative, positive, require};
+use crate::record::Value;
+use crate::settings::{Lengths, settings};
 use crate::surface::Surface;
 
 /// The steepest slope limit, in radians (85°). Past it, walls would count as floors.
@@ -32,85 +33,81 @@ settings! {
     /// ```
     CharacterConfig {
         /// The capsule's radius, in m. Too wide sticks in doors; too narrow drops into gaps.
-        capsule_radius, with_capsule_radius, "capsuleRadius": f32 = 0.3 => positive;
+        capsule_radius @0, with_capsule_radius, "capsuleRadius": f32 = 0.3 => positive, scaled;
         /// Half the distance between the centres of the capsule's two spheres, in m.
-        capsule_half_height, with_capsule_half_height, "capsuleHalfHeight": f32
-            = 0.6 => non_negative;
+        capsule_half_height @1, with_capsule_half_height, "capsuleHalfHeight": f32
+            = 0.6 => non_negative, scaled;
         /// The gap kept between the capsule and any surface, in m. Seams up to a tenth of it are
         /// not felt, so too thin catches on them; too thick floats visibly.
-        skin, with_skin: f32 = 0.02 => positive;
+        skin @2, with_skin: f32 = 0.02 => positive, scaled;
         /// The mass that dynamic bodies feel, in kg.
-        mass, with_mass: f32 = 70.0 => positive;
+        mass @3, with_mass: f32 = 70.0 => positive;
         /// The walking speed along the ground, in m/s.
-        max_walk_vel, with_max_walk_vel, "maxWalkVel": f32 = 2.0 => non_negative;
+        max_walk_vel @4, with_max_walk_vel, "maxWalkVel": f32 = 2.0 => non_negative, scaled;
         /// The running speed along the ground, in m/s.
-        max_run_vel, with_max_run_vel, "maxRunVel": f32 = 5.0 => non_negative;
+        max_run_vel @5, with_max_run_vel, "maxRunVel": f32 = 5.0 => non_negative, scaled;
         /// The take-off speed, in m/s. A jump is `jump_vel² / 2g` high.
-        jump_vel, with_jump_vel, "jumpVel": f32 = 5.0 => non_negative;
+        jump_vel @6, with_jump_vel, "jumpVel": f32 = 5.0 => non_negative, scaled;
         /// Multiplies gravity on the way down. Higher feels snappier; lower floats.
-        falling_gravity_scale, with_falling_gravity_scale, "fallingGravityScale": f32
+        falling_gravity_scale @7, with_falling_gravity_scale, "fallingGravityScale": f32
             = 1.0 => non_negative;
         /// The steepest ground that can be stood on, in radians. Too high climbs cliffs; too low
         /// slides off ramps.
-        slope_max_angle, with_slope_max_angle, "slopeMaxAngle": f32 = FRAC_PI_4 => slope;
+        slope_max_angle @8, with_slope_max_angle, "slopeMaxAngle": f32 = FRAC_PI_4 => slope;
         /// The tallest step climbed without a jump, in m. Too high mounts furniture; too low
         /// stops at stairs.
-        step_height, with_step_height, "stepHeight": f32 = 0.3 => non_negative;
+        step_height @9, with_step_height, "stepHeight": f32 = 0.3 => non_negative, scaled;
         /// The deepest drop followed without leaving the ground, in m. Too high snaps down
         /// ledges; too low skips down stairs.
-        snap_distance, with_snap_distance, "snapDistance": f32 = 0.3 => non_negative;
+        snap_distance @10, with_snap_distance, "snapDistance": f32 = 0.3 => non_negative, scaled;
         /// Whether moving ground carries the character. Without it a lift still supports it.
-        follow_platform, with_follow_platform, "followPlatform": bool = true => any;
+        follow_platform @11, with_follow_platform, "followPlatform": bool = true;
         /// How hard fixed ground brakes an idle character: speed decays at
         /// `60 × this × the collider's friction` per second. Low is ice; high stops dead.
-        slide_grip_factor, with_slide_grip_factor, "slideGripFactor": f32 = 0.5 => non_negative;
+        slide_grip_factor @12, with_slide_grip_factor, "slideGripFactor": f32 = 0.5 => non_negative;
         /// The share of the slip on moving ground that is removed in each 1/60 s. At 1 the
         /// character sticks; at 0 the deck slides from under it.
-        platform_grip_factor, with_platform_grip_factor, "platformGripFactor": f32
+        platform_grip_factor @13, with_platform_grip_factor, "platformGripFactor": f32
             = 1.0 => fraction;
         /// Whether the character's weight and landings press on dynamic ground.
-        apply_counter_mass, with_apply_counter_mass, "applyCounterMass": bool = true => any;
+        apply_counter_mass @14, with_apply_counter_mass, "applyCounterMass": bool = true;
         /// Whether a jump kicks dynamic ground away.
-        apply_counter_jump_imp, with_apply_counter_jump_imp, "applyCounterJumpImp": bool
-            = true => any;
+        apply_counter_jump_imp @15, with_apply_counter_jump_imp, "applyCounterJumpImp": bool
+            = true;
         /// Multiplies that kick. 1 conserves momentum.
-        counter_jump_imp_factor, with_counter_jump_imp_factor, "counterJumpImpFactor": f32
+        counter_jump_imp_factor @16, with_counter_jump_imp_factor, "counterJumpImpFactor": f32
             = 1.0 => non_negative;
         /// Whether walking pushes dynamic ground backwards.
-        apply_counter_move_imp, with_apply_counter_move_imp, "applyCounterMoveImp": bool
-            = true => any;
+        apply_counter_move_imp @17, with_apply_counter_move_imp, "applyCounterMoveImp": bool
+            = true;
         /// Multiplies the mass behind that push. 1 conserves momentum.
-        counter_move_imp_factor, with_counter_move_imp_factor, "counterMoveImpFactor": f32
+        counter_move_imp_factor @18, with_counter_move_imp_factor, "counterMoveImpFactor": f32
             = 1.0 => non_negative;
         /// Scales all three reactions by the ground's mass over the character's, from 0 to 1.
         /// Raising its left end makes light debris react, and creep.
-        mass_ratio_fall_off_curve_data, with_mass_ratio_fall_off_curve_data,
+        mass_ratio_fall_off_curve_data @19, with_mass_ratio_fall_off_curve_data,
             "massRatioFallOffCurveData": CurveData = CurveData::default() => CurveData::check;
         /// Acceleration, turning and locks.
-        movement, with_movement: MovementConfig
-            = MovementConfig::default() => MovementConfig::check;
+        movement @20, with_movement: MovementConfig = MovementConfig::default(), scaled;
         /// The feel of a jump.
-        jump, with_jump: JumpConfig = JumpConfig::default() => JumpConfig::check;
+        jump @21, with_jump: JumpConfig = JumpConfig::default(), scaled;
         /// Steering and falling in the air.
-        air, with_air: AirConfig = AirConfig::default() => AirConfig::check;
+        air @22, with_air: AirConfig = AirConfig::default(), scaled;
         /// Crouching.
-        crouch, with_crouch: CrouchConfig = CrouchConfig::default() => CrouchConfig::check;
+        crouch @23, with_crouch: CrouchConfig = CrouchConfig::default(), scaled;
         /// Moving platforms.
-        platform, with_platform: PlatformConfig
-            = PlatformConfig::default() => PlatformConfig::check;
+        platform @24, with_platform: PlatformConfig = PlatformConfig::default(), scaled;
         /// Pushing dynamic bodies, and being pushed.
-        push, with_push: PushConfig = PushConfig::default() => PushConfig::check;
+        push @25, with_push: PushConfig = PushConfig::default(), scaled;
         /// Wall slides and wall jumps.
-        wall, with_wall: WallConfig = WallConfig::default() => WallConfig::check;
+        wall @26, with_wall: WallConfig = WallConfig::default(), scaled;
         /// Ledges and ladders.
-        climb, with_climb: ClimbConfig = ClimbConfig::default() => ClimbConfig::check;
+        climb @27, with_climb: ClimbConfig = ClimbConfig::default(), scaled;
         /// Flying and swimming.
-        flight, with_flight: FlightConfig = FlightConfig::default() => FlightConfig::check;
+        flight @28, with_flight: FlightConfig = FlightConfig::default(), scaled;
         /// Standing on other characters, and being shoved by them.
-        characters, with_characters: CharactersConfig
-            = CharactersConfig::default() => CharactersConfig::check;
+        characters @29, with_characters: CharactersConfig = CharactersConfig::default(), scaled;
     }
-    grown: Growth { marked: "capsule_radius", first_new: "characters" }
 }
 
 fn slope(angle: &f32) -> Check {
@@ -145,39 +142,7 @@ impl CharacterConfig {
     /// Returns the same character for a world with `length_unit` units to the metre, such as
     /// pixels. Every length, speed, acceleration and force is multiplied; scale gravity to match.
     #[must_use]
-    pub fn scaled(mut self, length_unit: f32) -> Self {
-        let lengths = [
-            &mut self.capsule_radius,
-            &mut self.capsule_half_height,
-            &mut self.skin,
-            &mut self.max_walk_vel,
-            &mut self.max_run_vel,
-            &mut self.jump_vel,
-            &mut self.step_height,
-            &mut self.snap_distance,
-            &mut self.movement.acceleration,
-            &mut self.movement.min_tread_depth,
-            &mut self.jump.corner_correction,
-            &mut self.air.acceleration,
-            &mut self.air.max_fall_speed,
-            &mut self.crouch.speed,
-            &mut self.crouch.slide_deceleration,
-            &mut self.platform.max_mover_speed,
-            &mut self.platform.teleport_distance,
-            &mut self.push.max_force,
-            &mut self.wall.slide_speed,
-            &mut self.wall.jump_away_speed,
-            &mut self.climb.reach,
-            &mut self.climb.speed,
-            &mut self.climb.shimmy_speed,
-            &mut self.flight.fly_speed,
-            &mut self.flight.swim_speed,
-            &mut self.flight.acceleration,
-            &mut self.characters.shove_speed,
-        ];
-        for length in lengths {
-            *length *= length_unit;
-        }
-        self
+    pub fn scaled(self, length_unit: f32) -> Self {
+        Lengths::scaled(self, length_unit)
     }
 }

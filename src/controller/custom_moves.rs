@@ -2,11 +2,11 @@
 //! reference body.
 
 use super::character::CharacterController;
-use crate::error::{Error, FARTHEST, Named, between, optional, require, valid_pose, vector};
+use crate::error::{Error, Named, large, optional, require, vector};
 use crate::handle::RigidBodyHandle;
 use crate::layered_move::{LayeredMove, MoveId};
 use crate::math::{Pose, Vector, reject};
-use crate::state::{Modifiers, MovementMode};
+use crate::state::{Modifiers, MovementMode, seat_pose};
 use crate::tick::{finish_layer, renew_added_velocity};
 
 impl CharacterController {
@@ -68,7 +68,7 @@ impl CharacterController {
     /// # Errors
     /// If it is not finite.
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<(), Error> {
-        optional(&level, |level| between(*level, -FARTHEST, FARTHEST)).named("water_level")?;
+        optional(&level, large).named("water_level")?;
         if level.is_some() || self.water_level().is_some() {
             let modifiers = self.edit_modifiers();
             (modifiers.water_level, modifiers.water_shift) = (level, Vector::ZERO);
@@ -89,7 +89,7 @@ impl CharacterController {
         let is_usable = body != RigidBodyHandle::invalid() && Some(body) != self.body();
         require(is_usable, body, "a valid handle, and not that of the character's own body")
             .named("body")?;
-        valid_pose(&local_pose).and(vector(&local_pose.translation)).named("local_pose")?;
+        seat_pose(&local_pose).named("local_pose")?;
         let modifiers = self.edit_modifiers();
         modifiers.requested_seat = match &mut modifiers.seat {
             Some(seat) if seat.frame.body == body => {

@@ -8,6 +8,12 @@ use crate::layered_move::{LayeredMove, MoveId};
 use crate::math::{DVec3, Pose, Vector};
 
 impl CharacterController {
+    /// The capsule's centre, as a [snapshot](Self::snapshot) would give it.
+    #[inline]
+    pub fn position(&self) -> Vector {
+        self.position_f64().as_vec3()
+    }
+
     /// The capsule's centre in double precision, as the controller keeps it.
     pub fn position_f64(&self) -> DVec3 {
         self.state.posture.center(&self.tuning.config)

@@ -18,4 +18,3 @@ mod translate;
 pub use character::CharacterController;
 pub(crate) use replica::{FrameTracker, Moment, TickStart};
 pub(crate) use step::is_tick_due;
-pub use sync::SyncState;

@@ -27,7 +27,7 @@ impl CharacterController {
         let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };
         let vertical_speed = relative.dot(up);
         Snapshot {
-            position: state.posture.center(config).as_vec3(),
+            position: self.position(),
             foot_position: at(foot),
             rotation: look_rotation(facing, up),
             up_axis: up,

@@ -1,22 +1,26 @@
 //! Turning held controls and a camera direction into what the character wants this tick.
 
 use crate::config::CharacterConfig;
+use crate::error::unit;
 use crate::input::{Locomotion, MovementInput, Presses};
 use crate::math::{Vec2, Vector, planar_direction, reject};
+use crate::record::record;
 
-/// The input, and what is remembered of it between ticks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Controls {
-    pub input: MovementInput,
-    pub presses: Presses,
-    /// The camera's direction as given, which a flyer follows up and down.
-    pub look: Vector,
-    /// Whether `look` was given since the last tick. The up axis may turn before it is used.
-    pub look_is_new: bool,
-    /// The forward direction, which is perpendicular to the up axis.
-    pub forward: Vector,
-    /// Whether running is held, or is toggled on.
-    pub is_running: bool,
+record! {
+    /// The input, and what is remembered of it between ticks.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Controls: Default {
+        pub input @0: MovementInput = MovementInput::default(),
+        pub presses @1: Presses = Presses::default(),
+        /// The camera's direction as given, which a flyer follows up and down.
+        pub look @2: Vector = Vector::NEG_Z => unit,
+        /// Whether `look` was given since the last tick. The up axis may turn before it is used.
+        pub look_is_new @3: bool = false,
+        /// The forward direction, which is perpendicular to the up axis.
+        pub forward @4: Vector = Vector::NEG_Z => unit,
+        /// Whether running is held, or is toggled on.
+        pub is_running @5: bool = false,
+    }
 }
 
 /// What the character wants in one tick.
@@ -46,19 +50,6 @@ impl Intent {
     #[inline]
     pub fn velocity(&self, up: Vector) -> Vector {
         self.planar + up * self.rise
-    }
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        Self {
-            input: MovementInput::default(),
-            presses: Presses::default(),
-            look: Vector::NEG_Z,
-            look_is_new: false,
-            forward: Vector::NEG_Z,
-            is_running: false,
-        }
     }
 }
 

@@ -1,27 +1,31 @@
 //! The timers and counts behind coyote time, jump buffering, air jumps and variable jump height.
 
 use crate::config::JumpConfig;
+use crate::error::non_negative;
 use crate::math::Bound;
+use crate::record::record;
 
 /// How long `just_jumped` and `just_landed` stay true in the snapshot, in seconds. With one tick, a
 /// game that draws less often than it steps would miss the animation.
 const FLAG_DURATION: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct JumpState {
-    /// The time left in which a jump still works after walking off the ground.
-    pub coyote_timer: f32,
-    /// The time left for which a press waits for something to jump from.
-    pub buffer_timer: f32,
-    pub air_jumps_used: u8,
-    /// Whether the character is rising from a jump.
-    pub is_active: bool,
-    /// Whether releasing the button has already cut this jump short.
-    pub is_cut: bool,
-    /// The time left for which the snapshot shows a take-off.
-    pub jumped_timer: f32,
-    /// The time left for which the snapshot shows a landing.
-    pub landed_timer: f32,
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct JumpState: Default {
+        /// The time left in which a jump still works after walking off the ground.
+        pub coyote_timer @0: f32 = 0.0 => non_negative,
+        /// The time left for which a press waits for something to jump from.
+        pub buffer_timer @1: f32 = 0.0 => non_negative,
+        pub air_jumps_used @2: u8 = 0,
+        /// Whether the character is rising from a jump.
+        pub is_active @3: bool = false,
+        /// Whether releasing the button has already cut this jump short.
+        pub is_cut @4: bool = false,
+        /// The time left for which the snapshot shows a take-off.
+        pub jumped_timer @5: f32 = 0.0 => non_negative,
+        /// The time left for which the snapshot shows a landing.
+        pub landed_timer @6: f32 = 0.0 => non_negative,
+    }
 }
 
 impl JumpState {

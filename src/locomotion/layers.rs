@@ -5,18 +5,21 @@ use arrayvec::ArrayVec;
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
 use crate::layered_move::{LayeredMove, MoveId};
 use crate::math::{Bound, Vector};
+use crate::record::record;
 
 /// The most layered moves that run at once, so that the list never allocates.
-const MAX_LAYERS: usize = 8;
+pub(crate) const MAX_LAYERS: usize = 8;
 /// A move that has less than this fraction of a tick left has ended. Rounding would otherwise
 /// decide whether a move of twelve ticks reaches into a thirteenth.
 const SPENT: f32 = 1.0e-3;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Layers {
-    /// The moves, from the oldest to the newest.
-    pub running: ArrayVec<(MoveId, LayeredMove), MAX_LAYERS>,
-    pub next_id: u32,
+record! {
+    #[derive(Clone, Debug, PartialEq)]
+    pub(crate) struct Layers: Default {
+        /// The moves, from the oldest to the newest.
+        pub running @0: ArrayVec<(MoveId, LayeredMove), MAX_LAYERS> = ArrayVec::new(),
+        pub next_id @1: u32 = 0,
+    }
 }
 
 /// What all the running moves do in one tick.
@@ -33,7 +36,7 @@ pub(crate) struct Blend {
 impl Layers {
     /// Starts `layer`. If it replaces the motion, it also ends the rise of every launch along `up`.
     pub fn add(&mut self, layer: LayeredMove, up: Vector) -> Result<MoveId, Error> {
-        layer.check().named("move")?;
+        layer.check_new().named("move")?;
         let allowed = format_args!("at most {MAX_LAYERS} at once");
         require(!self.running.is_full(), MAX_LAYERS + 1, allowed).named("moves")?;
         let id = MoveId(self.next_id);

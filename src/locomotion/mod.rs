@@ -12,4 +12,4 @@ pub(crate) mod water;
 pub(crate) use controls::{Controls, Intent};
 pub(crate) use grip::{Grip, slip_fraction};
 pub(crate) use jump::JumpState;
-pub(crate) use layers::{Blend, Layers};
+pub(crate) use layers::{Blend, Layers, MAX_LAYERS};

@@ -6,7 +6,7 @@ use super::message::State;
 use crate::config::CharacterConfig;
 use crate::error::{Error, Named, between, is_valid_pose, non_negative, tick_length};
 use crate::math::{Bound, DVec3, Pose, Rotation, Vector, look_rotation};
-use crate::saved::wire::{self, Flag};
+use crate::saved::wire;
 use crate::snapshot::{Animation, Mode};
 
 /// The most states that are kept. The oldest go first.
@@ -159,7 +159,7 @@ impl Interpolation {
         let (rotation, velocity) = (look_rotation(facing, up), state.relative_velocity());
         Some(Placed {
             base,
-            half_height: self.config.half_height(state.has(Flag::Crouching)),
+            half_height: self.config.half_height(state.is_crouching),
             rotation,
             velocity: rotation * velocity,
             speed_in_world: (velocity + state.precision.rate(state.frame_velocity)).length(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::Error;
-use crate::saved::wire::{self, Packet};
+use crate::saved::{Packet, wire};
 
 /// A character after one of the server's ticks, for its own player and for the others.
 ///
@@ -37,7 +37,8 @@ macro_rules! impl_bytes {
             /// Reads the bytes that have arrived.
             ///
             /// # Errors
-            /// If they are damaged, cut short, over 1,200 long, or in another version of the format.
+            /// If they are damaged, cut short, over 1,200 long, or from a newer release that
+            /// has another version of the format or uses a field that this one lacks.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
                 Packet::decode(bytes).map(Self)
             }

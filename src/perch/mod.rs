@@ -36,4 +36,5 @@ pub use error::{PerchError, Quantity};
 pub use percher::Percher;
 pub use profile::PerchProfile;
 pub use spot::{PerchSpot, SlotMotion};
+pub(crate) use spot::{Sample, Slot};
 pub use state::{Flight, PercherState, Phase};

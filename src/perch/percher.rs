@@ -7,6 +7,7 @@ use super::state::{Flight, PercherState, Phase};
 use super::target::Target;
 use crate::error::{Error, Named, require, time_passes, vector};
 use crate::math::{Bound, Vector};
+use crate::record::Value;
 
 /// Takes a flyer through a landing, from the request to the take-off. It avoids no obstacles, so
 /// ask for a landing from where the way to the slot is open.

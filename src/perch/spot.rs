@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::error::PerchError;
 use crate::backend::ReadWorld;
-use crate::error::{Error, Named, is_valid_pose, require, time_passes, valid_pose, vector};
+use crate::error::{
+    Check, Error, Named, finite, is_valid_pose, require, tick_length, time_passes, valid_pose,
+    vector,
+};
 use crate::handle::RigidBodyHandle;
 use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, exp, to_f64};
-use crate::saved::{FormatVersion, convert_struct, v1};
+use crate::record::{Value, record};
 use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 
 /// The time over which acceleration is filtered, in seconds. A longer time lags a rocking deck, and
@@ -34,15 +37,17 @@ pub struct SlotMotion {
     pub linear_acceleration: Vector,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Slot {
-    /// The pose of a perched flyer, in the support's frame and before the support's scale.
-    pub contact: Pose,
-    pub is_taken: bool,
-    /// The slot's mean velocity over the last tick, which belongs to the middle of that tick.
-    pub mean_velocity: Vector,
-    /// The two stages of the acceleration filter.
-    filter: [Vector; 2],
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Slot {
+        /// The pose of a perched flyer, in the support's frame and before the support's scale.
+        pub contact @0: Pose => valid_pose,
+        pub is_taken @1: bool = false,
+        /// The slot's mean velocity over the last tick, which belongs to the middle of that tick.
+        pub mean_velocity @2: Vector = Vector::ZERO => finite,
+        /// The two stages of the acceleration filter.
+        pub filter @3: (Vector, Vector) => |(a, b): &_| finite(a).and(finite(b)),
+    }
 }
 
 impl Slot {
@@ -51,38 +56,42 @@ impl Slot {
     pub fn jitter(&self, sample: &Sample) -> Vector {
         let lag = sample.dt / (exp(sample.dt / FILTER_TIME) - 1.0);
         let most = COORDINATE_ROUNDING * sample.tracker.pose.translation.abs() / sample.dt;
-        ((self.filter[0] - self.filter[1]) * lag).min(most).max(-most)
+        ((self.filter.0 - self.filter.1) * lag).min(most).max(-most)
     }
 }
 
-/// What has been seen of the support.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Sample {
-    pub tracker: MotionTracker,
-    /// The pose one sample earlier.
-    pub previous: Pose,
-    pub dt: f32,
-    /// Whether the tracker holds a velocity yet, which takes two poses.
-    has_velocity: bool,
+record! {
+    /// What has been seen of the support.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Sample {
+        pub tracker @0: MotionTracker,
+        /// The pose one sample earlier.
+        pub previous @1: Pose => valid_pose,
+        pub dt @2: f32,
+        /// Whether the tracker holds a velocity yet, which takes two poses.
+        pub has_velocity @3: bool = false,
+    }
+    => |sample: &Self| tick_length(sample.dt)
 }
 
-/// A support with one or more slots to land on: a Rapier body, or anything whose pose the game
-/// knows. Sample it once a tick, before stepping its flyers.
-///
-/// It serialises with a format version, so it can be saved beside its flyers' states. A saved spot
-/// that holds a value which no spot could have is refused as it is read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "v1::PerchSpot", into = "v1::PerchSpot")]
-pub struct PerchSpot {
-    body: Option<RigidBodyHandle>,
-    pub(super) slots: Vec<Slot>,
-    pub(super) sample: Option<Sample>,
-    /// The scale that the game last reported, which the next sample takes.
-    reported_scale: Vector,
-    /// The scale at the last sample.
-    scale: Vector,
-    /// The scale at the sample before that.
-    previous_scale: Vector,
+record! {
+    /// A support with one or more slots to land on: a Rapier body, or anything whose pose the game
+    /// knows. Sample it once a tick, before stepping its flyers.
+    ///
+    /// It serialises with a format version, so it can be saved beside its flyers' states. A saved spot
+    /// that holds a value which no spot could have is refused as it is read.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct PerchSpot {
+        pub(crate) body @0: Option<RigidBodyHandle> = None,
+        pub(crate) slots @1: Vec<Slot> => some_slots,
+        pub(crate) sample @2: Option<Sample> = None,
+        /// The scale that the game last reported, which the next sample takes.
+        pub(crate) reported_scale @3: Vector = Vector::ONE => vector,
+        /// The scale at the last sample.
+        pub(crate) scale @4: Vector = Vector::ONE => vector,
+        /// The scale at the sample before that.
+        pub(crate) previous_scale @5: Vector = Vector::ONE => vector,
+    }
 }
 
 impl PerchSpot {
@@ -102,26 +111,9 @@ impl PerchSpot {
     /// # Errors
     /// If there is no slot, or one is not a finite pose.
     pub fn fed(slots: impl IntoIterator<Item = Pose>) -> Result<Self, Error> {
-        let slot = |(index, contact)| {
-            valid_pose(&contact).named(format_args!("slots[{index}]"))?;
-            Ok(Slot {
-                contact,
-                is_taken: false,
-                mean_velocity: Vector::ZERO,
-                filter: [Vector::ZERO; 2],
-            })
-        };
-        let slots: Vec<_> =
-            slots.into_iter().enumerate().map(slot).collect::<Result<_, Error>>()?;
-        require(!slots.is_empty(), &slots, "one pose or more").named("slots")?;
-        Ok(Self {
-            body: None,
-            slots,
-            sample: None,
-            reported_scale: Vector::ONE,
-            scale: Vector::ONE,
-            previous_scale: Vector::ONE,
-        })
+        let slots = slots.into_iter().map(|contact| Slot { contact, ..Slot::blank() }).collect();
+        let spot = Self { slots, ..Self::blank() };
+        spot.check().map(|()| spot)
     }
 
     /// Reads the body's pose. Call it after the world has stepped by `dt`. A body that is gone or
@@ -189,7 +181,7 @@ impl PerchSpot {
     /// gives exact zeros.
     pub fn motion(&self, slot: usize) -> Option<SlotMotion> {
         let (slot, sample) = (self.slots.get(slot)?, self.sample.as_ref()?);
-        let (support, acceleration) = (&sample.tracker.pose, slot.filter[1]);
+        let (support, acceleration) = (&sample.tracker.pose, slot.filter.1);
         Some(SlotMotion {
             pose: Pose::from_parts(
                 self.slot_position(slot, support).as_vec3(),
@@ -243,36 +235,13 @@ impl PerchSpot {
             let slot = &mut self.slots[index];
             let change = velocity - std::mem::replace(&mut slot.mean_velocity, velocity);
             if let Some(seen) = seen.filter(|seen| seen.has_velocity) {
-                slot.filter[0] = slot.filter[0].lerp(change * 2.0 / (dt + seen.dt), blend);
-                slot.filter[1] = slot.filter[1].lerp(slot.filter[0], blend);
+                slot.filter.0 = slot.filter.0.lerp(change * 2.0 / (dt + seen.dt), blend);
+                slot.filter.1 = slot.filter.1.lerp(slot.filter.0, blend);
             }
         }
     }
 }
 
-convert_struct!(v1::Slot, Slot { contact, is_taken, mean_velocity, filter });
-convert_struct!(v1::Sample, Sample { previous, dt, has_velocity }, { track => tracker });
-
-impl TryFrom<v1::PerchSpot> for PerchSpot {
-    type Error = Error;
-
-    fn try_from(saved: v1::PerchSpot) -> Result<Self, Error> {
-        saved.check()?;
-        let [reported_scale, scale, previous_scale] = saved.scales;
-        let slots = saved.slots.into_iter().map(Into::into).collect();
-        let sample = saved.sample.map(Into::into);
-        Ok(Self { body: saved.body, slots, sample, reported_scale, scale, previous_scale })
-    }
-}
-
-impl From<PerchSpot> for v1::PerchSpot {
-    fn from(live: PerchSpot) -> Self {
-        Self {
-            format_version: FormatVersion,
-            body: live.body,
-            slots: live.slots.into_iter().map(Into::into).collect(),
-            sample: live.sample.map(Into::into),
-            scales: [live.reported_scale, live.scale, live.previous_scale],
-        }
-    }
+fn some_slots(slots: &[Slot]) -> Check {
+    require(!slots.is_empty(), slots, "one pose or more")
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, Named, non_negative, point, require, unit, valid_pose};
 use crate::math::{DVec3, Pose, Rotation, Vector};
-use crate::saved::{FormatVersion, convert_enum, v1};
+use crate::record::{record, stored_as};
 
 /// Where a flyer is in a landing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub enum Phase {
     /// The flyer veers away from a landing that was called off.
     AbortRecovery,
 }
+
+stored_as!(Phase);
 
 /// A flyer's pose and velocity in the world: what the game and the percher hand each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,35 +63,23 @@ impl Flight {
     }
 }
 
-/// Everything about a [`Percher`](super::Percher) that survives a tick, apart from its profile.
-/// It is opaque, and serialises with a format version.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "v1::PercherState", into = "v1::PercherState")]
-pub struct PercherState {
-    pub(super) phase: Phase,
-    /// The slot that is reserved, from the request until the flyer leaves.
-    pub(super) slot: Option<usize>,
-    pub(super) position: DVec3,
-    pub(super) rotation: Rotation,
-    pub(super) velocity: Vector,
-    /// The slot's up axis when it was last seen, which is the direction to veer off in.
-    pub(super) slot_up: Vector,
-    /// The time left in this phase.
-    pub(super) time_left: f32,
-}
-
-impl Default for PercherState {
-    fn default() -> Self {
-        Self {
-            phase: Phase::FreeFlight,
-            slot: None,
-            position: DVec3::ZERO,
-            rotation: Rotation::IDENTITY,
-            velocity: Vector::ZERO,
-            slot_up: Vector::Y,
-            time_left: 0.0,
-        }
+record! {
+    /// Everything about a [`Percher`](super::Percher) that survives a tick, apart from its profile.
+    /// It is opaque, and serialises with a format version.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct PercherState: Default {
+        pub(crate) phase @0: Phase = Phase::FreeFlight,
+        /// The slot that is reserved, from the request until the flyer leaves.
+        pub(crate) slot @1: Option<usize> = None,
+        pub(crate) position @2: DVec3,
+        pub(crate) rotation @3: Rotation = Rotation::IDENTITY,
+        pub(crate) velocity @4: Vector = Vector::ZERO,
+        /// The slot's up axis when it was last seen, which is the direction to veer off in.
+        pub(crate) slot_up @5: Vector = Vector::Y => unit,
+        /// The time left in this phase.
+        pub(crate) time_left @6: f32 = 0.0 => non_negative,
     }
+    => Self::check_whole
 }
 
 impl PercherState {
@@ -101,8 +91,7 @@ impl PercherState {
         }
     }
 
-    /// Checks that a percher could have saved this state. An error names a field as the file does.
-    pub(super) fn check(&self) -> Check {
+    fn check_whole(&self) -> Check {
         let needs_slot = matches!(self.phase, Phase::Approach | Phase::Touchdown | Phase::Perched);
         require(
             needs_slot == self.slot.is_some(),
@@ -110,39 +99,6 @@ impl PercherState {
             "set exactly while landing or perched",
         )
         .named("slot")?;
-        unit(&self.slot_up).named("clear")?;
-        non_negative(&self.time_left).named("time_left")?;
         self.flight().check()
-    }
-}
-
-convert_enum!(
-    v1::Phase,
-    Phase { FreeFlight, Approach, Touchdown, Perched, TakingOff, AbortRecovery }
-);
-
-impl From<v1::PercherState> for PercherState {
-    fn from(saved: v1::PercherState) -> Self {
-        let v1::PercherState {
-            phase, slot, position, rotation, velocity, clear, time_left, ..
-        } = saved;
-        Self { phase: phase.into(), slot, position, rotation, velocity, slot_up: clear, time_left }
-    }
-}
-
-impl From<PercherState> for v1::PercherState {
-    fn from(live: PercherState) -> Self {
-        let PercherState { phase, slot, position, rotation, velocity, slot_up, time_left } = live;
-        let (format_version, phase) = (FormatVersion, phase.into());
-        Self {
-            format_version,
-            phase,
-            slot,
-            position,
-            rotation,
-            velocity,
-            clear: slot_up,
-            time_left,
-        }
     }
 }

@@ -14,8 +14,10 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::error::{large, point};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Mat3, Vector};
+use crate::record::record;
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
 /// one. A jointed body cannot be flung, but Rapier's contacts chatter under a much higher limit.
@@ -24,19 +26,21 @@ const JOINTED_ALLOWANCE: f32 = 2.0;
 /// push gives the load. At 1 the push is infinite. Near 0 the limit acts so often that it pumps a swing.
 const MAX_SELF_LIFT: f32 = 0.5;
 
-/// The point mass that a character puts on dynamic ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct GroundLoad {
-    pub body: RigidBodyHandle,
-    /// The load's own velocity. It trails the ground's while the load builds up, so it is kept out
-    /// of jumps and out of the snapshot.
-    pub velocity: Vector,
-    /// The mass that presses along the up axis.
-    pub vertical_mass: f32,
-    /// The speed that the ground is expected to gain along the up axis after this load's impulse,
-    /// from what holds it up and from later riders. Without it, the last rider would outweigh the
-    /// others.
-    pub rebound: f32,
+record! {
+    /// The point mass that a character puts on dynamic ground.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct GroundLoad {
+        pub body @0: RigidBodyHandle,
+        /// The load's own velocity. It trails the ground's while the load builds up, so it is kept out
+        /// of jumps and out of the snapshot.
+        pub velocity @1: Vector => point,
+        /// The mass that presses along the up axis.
+        pub vertical_mass @2: f32 => large,
+        /// The speed that the ground is expected to gain along the up axis after this load's impulse,
+        /// from what holds it up and from later riders. Without it, the last rider would outweigh the
+        /// others.
+        pub rebound @3: f32 => large,
+    }
 }
 
 /// How the ground slides under a character that does not grip it fully.

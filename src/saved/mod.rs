@@ -1,17 +1,12 @@
-//! The layouts of saved states, with one frozen module for each format version.
+//! The formats in which states, settings and network messages are written.
 //!
-//! A frozen layout refers to none of this crate's live types, so those can be renamed and can grow
-//! without changing a saved byte. Only the newest layout converts to and from the live state, and
-//! an older one migrates to its successor. `docs/architecture.md` lists the steps to add a version.
+//! Each type's present layout is its own declaration: a `record!` or a `message!`. This folder puts
+//! a version in front of that layout, and hands an older version to `released`.
 
-mod convert;
-mod envelope;
-pub(crate) mod v1;
-pub(crate) mod v2;
-pub(crate) mod v3;
-mod version;
+mod packet;
+mod released;
+mod settings;
+mod states;
 pub(crate) mod wire;
 
-pub(crate) use convert::{convert_enum, convert_struct};
-pub(crate) use envelope::SavedCharacter;
-pub(crate) use version::FormatVersion;
+pub(crate) use packet::Packet;

@@ -4,6 +4,10 @@ use super::mode::MovementMode;
 use super::step_offset::StepOffset;
 use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
+use crate::error::{
+    Check, Named, if_set, non_negative, point, positive, precise_point, require, signed, unit,
+    vector,
+};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, Presses};
 use crate::locomotion::given_velocity::LEVEL_SLACK;
@@ -11,20 +15,33 @@ use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
 use crate::reaction::GroundLoad;
+use crate::record::{Value, record};
 use crate::snapshot::Mode;
 use crate::support::{Anchor, Rider, Support};
 
-/// Where the capsule is, and how it is turned.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Posture {
-    /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
-    pub base: DVec3,
-    pub up: Vector,
-    pub facing: Vector,
-    pub is_crouching: bool,
+/// The greatest cosine that is accepted between a saved facing and its up axis. A facing that leans
+/// more would make the snapshot's rotation invalid.
+const MAX_FACING_COS: f32 = 0.01;
+
+record! {
+    /// Where the capsule is, and how it is turned.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Posture {
+        /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
+        pub base @0: DVec3 => precise_point,
+        pub up @1: Vector = Vector::Y => unit,
+        pub facing @2: Vector = Vector::NEG_Z => unit,
+        pub is_crouching @3: bool = false,
+    }
+    => Self::check_facing
 }
 
 impl Posture {
+    fn check_facing(&self) -> Check {
+        let is_square = self.facing.dot(self.up).abs() < MAX_FACING_COS;
+        require(is_square, self.facing.to_array(), "square to the up axis").named("facing")
+    }
+
     pub fn half_height(&self, config: &CharacterConfig) -> f32 {
         config.half_height(self.is_crouching)
     }
@@ -48,17 +65,19 @@ impl Posture {
     }
 }
 
-/// The character's velocity, split into its own part and the part that it has from its support.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Velocity {
-    /// The character's own velocity, relative to `frame`.
-    pub own: Vector,
-    /// What layered moves and the external acceleration add to the own velocity.
-    pub added: Vector,
-    /// The support's velocity. In the air, it is the velocity inherited from the last support.
-    pub frame: Vector,
-    /// Whether the own velocity comes from a blow, and has yet to be braked.
-    pub is_knocked: bool,
+record! {
+    /// The character's velocity, split into its own part and the part that it has from its support.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Velocity: Default {
+        /// The character's own velocity, relative to `frame`.
+        pub own @0: Vector = Vector::ZERO => point,
+        /// What layered moves and the external acceleration add to the own velocity.
+        pub added @1: Vector = Vector::ZERO => point,
+        /// The support's velocity. In the air, it is the velocity inherited from the last support.
+        pub frame @2: Vector = Vector::ZERO => point,
+        /// Whether the own velocity comes from a blow, and has yet to be braked.
+        pub is_knocked @3: bool = false,
+    }
 }
 
 impl Velocity {
@@ -80,96 +99,83 @@ impl Velocity {
     }
 }
 
-/// The choices that a game makes outside the config.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Setup {
-    pub order: StepOrder,
-    pub filter: Filter,
-    /// The character's own gravity, if it does not use the world's.
-    pub gravity: Option<Vector>,
-    pub locomotion: Locomotion,
-    pub water_velocity: Vector,
-    /// The character's own body, if it has one.
-    pub body: Option<RigidBodyHandle>,
+record! {
+    /// The choices that a game makes outside the config.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Setup: Default {
+        pub order @0: StepOrder = StepOrder::BeforeWorld,
+        pub filter @1: Filter = Filter::default(),
+        /// The character's own gravity, if it does not use the world's.
+        pub gravity @2: Option<Vector> = None => if_set(vector),
+        pub locomotion @3: Locomotion = Locomotion::Walk,
+        pub water_velocity @4: Vector = Vector::ZERO => vector,
+        /// The character's own body, if it has one.
+        pub body @5: Option<RigidBodyHandle> = None,
+    }
 }
 
-/// The size of a capsule.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct FittedSize {
-    pub padded_radius: f32,
-    pub half_height: f32,
+record! {
+    /// The size of a capsule.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct FittedSize {
+        pub padded_radius @0: f32 => positive,
+        pub half_height @1: f32 => non_negative,
+    }
 }
 
-/// A wall that the character could jump from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct NearWall {
-    pub normal: Vector,
-    pub velocity: Vector,
+record! {
+    /// A wall that the character could jump from.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct NearWall {
+        pub normal @0: Vector => unit,
+        pub velocity @1: Vector => point,
+    }
 }
 
-/// The mode and the platform that the game was last told of. Events report changes from them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Reported {
-    pub mode: Mode,
-    pub platform: Option<RigidBodyHandle>,
+record! {
+    /// The mode and the platform that the game was last told of. Events report changes from them.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Reported: Default {
+        pub mode @0: Mode = Mode::Air,
+        pub platform @1: Option<RigidBodyHandle> = None,
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct State {
-    pub setup: Setup,
-    pub controls: Controls,
-    pub posture: Posture,
-    /// The posture one tick earlier, for drawing between ticks.
-    pub previous_posture: Posture,
-    pub velocity: Velocity,
-    pub mode: MovementMode,
-    pub jump: JumpState,
-    /// The normal of the steep slope that the character slides down, if it does.
-    pub steep_slope: Option<Vector>,
-    pub near_wall: Option<NearWall>,
-    /// The load that the character puts on its support, if that is dynamic.
-    pub ground_load: Option<GroundLoad>,
-    pub is_crushed: bool,
-    /// Whether a tick has run. The first one takes its up axis from gravity at once.
-    pub has_started: bool,
-    pub reported: Reported,
-    /// Where the platform alone turned the previous facing to, if it turned it in the last tick.
-    pub carried_facing: Option<Vector>,
-    /// The fall-off curve's output for the present support.
-    pub counter_scale: f32,
-    pub step_offset: StepOffset,
-    /// If a new config has made the capsule larger, the size that is known to have room.
-    pub fitted_size: Option<FittedSize>,
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct State {
+        pub setup @0: Setup = Setup::default(),
+        pub controls @1: Controls = Controls::default(),
+        pub posture @2: Posture,
+        /// The posture one tick earlier, for drawing between ticks.
+        pub previous_posture @3: Posture,
+        pub velocity @4: Velocity = Velocity::default(),
+        pub mode @5: MovementMode = MovementMode::Air,
+        pub jump @6: JumpState = JumpState::default(),
+        /// The normal of the steep slope that the character slides down, if it does.
+        pub steep_slope @7: Option<Vector> = None => if_set(unit),
+        pub near_wall @8: Option<NearWall> = None,
+        /// The load that the character puts on its support, if that is dynamic.
+        pub ground_load @9: Option<GroundLoad> = None,
+        pub is_crushed @10: bool = false,
+        /// Whether a tick has run. The first one takes its up axis from gravity at once.
+        pub has_started @11: bool = false,
+        pub reported @12: Reported = Reported::default(),
+        /// Where the platform alone turned the previous facing to, if it turned it in the last tick.
+        pub carried_facing @13: Option<Vector> = None => if_set(unit),
+        /// The fall-off curve's output for the present support.
+        pub counter_scale @14: f32 = 0.0 => signed,
+        pub step_offset @15: StepOffset = StepOffset::default(),
+        /// If a new config has made the capsule larger, the size that is known to have room.
+        pub fitted_size @16: Option<FittedSize> = None,
+    }
 }
 
 impl State {
     pub fn new(config: &CharacterConfig, center: Vector) -> Self {
-        let mut posture = Posture {
-            base: DVec3::ZERO,
-            up: Vector::Y,
-            facing: Vector::NEG_Z,
-            is_crouching: false,
-        };
+        let mut posture = Posture::blank();
         posture.set_center(center.as_dvec3(), config);
-        Self {
-            setup: Setup::default(),
-            controls: Controls::default(),
-            posture,
-            previous_posture: posture,
-            velocity: Velocity::default(),
-            mode: MovementMode::Air,
-            jump: JumpState::default(),
-            steep_slope: None,
-            near_wall: None,
-            ground_load: None,
-            is_crushed: false,
-            has_started: false,
-            reported: Reported::default(),
-            carried_facing: None,
-            counter_scale: 0.0,
-            step_offset: StepOffset::default(),
-            fitted_size: None,
-        }
+        Self { posture, previous_posture: posture, ..Self::blank() }
     }
 
     /// Returns the body that the character stands on, if it follows that body.

@@ -4,8 +4,10 @@ mod character;
 mod mode;
 mod modifiers;
 mod step_offset;
+mod sync;
 
 pub(crate) use character::{FittedSize, NearWall, Posture, Reported, Setup, State, Velocity};
 pub(crate) use mode::{Hold, MovementMode};
-pub(crate) use modifiers::{BodyFrame, ModifierSlot, Modifiers, Reference, Seat};
+pub(crate) use modifiers::{BodyFrame, ModifierSlot, Modifiers, Reference, Seat, seat_pose};
 pub(crate) use step_offset::StepOffset;
+pub use sync::SyncState;

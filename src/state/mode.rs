@@ -1,5 +1,9 @@
 //! The movement mode, together with the support that it rests on.
 
+use serde::{Deserializer, Serializer};
+
+use crate::error::{Check, Error, Named, require};
+use crate::record::{Value, record};
 use crate::snapshot::Mode;
 use crate::support::Support;
 
@@ -92,5 +96,42 @@ impl<S> MovementMode<S> {
             Self::Air | Self::Mounted => None,
             Self::Ground(support) | Self::Holding(_, support) => Some(support),
         }
+    }
+}
+
+impl MovementMode {
+    /// Puts a mode together, if it has a `support` exactly when its `kind` needs one.
+    pub fn from_parts(kind: Mode, support: Option<Support>) -> Result<Self, Error> {
+        let mode = Self::from_kind(kind, support.unwrap_or_else(Support::blank));
+        let allowed = "`Air` or `Mounted` exactly when there is no support";
+        require(mode.support().is_some() == support.is_some(), kind, allowed).named("mode")?;
+        Ok(mode)
+    }
+}
+
+record! {
+    /// A mode as it is saved.
+    struct ModeParts {
+        kind @0: Mode,
+        support @1: Option<Support> = None,
+    }
+}
+
+impl Value for MovementMode {
+    fn blank() -> Self {
+        Self::Air
+    }
+
+    fn write<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        ModeParts { kind: self.kind(), support: self.support().copied() }.write(to)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let ModeParts { kind, support } = ModeParts::read(from)?;
+        Self::from_parts(kind, support).map_err(serde::de::Error::custom)
+    }
+
+    fn check(&self) -> Check {
+        self.support().map_or(Ok(()), Support::check).named("support")
     }
 }

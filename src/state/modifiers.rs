@@ -3,56 +3,72 @@
 
 use super::character::State;
 use crate::backend::WorldView;
-use crate::error::{Check, Error, FARTHEST, Named, require};
+use crate::error::{
+    Check, Error, FARTHEST, Named, finite, if_set, large, point, require, valid_pose, vector,
+};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Layers;
 use crate::math::{Pose, Vector};
+use crate::record::record;
 use crate::support::Attachment;
 
-/// A body that the character moves with, without touching it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct BodyFrame {
-    pub body: RigidBodyHandle,
-    /// What is known of the body's motion, once a tick has read it.
-    pub attachment: Option<Attachment>,
+record! {
+    /// A body that the character moves with, without touching it.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct BodyFrame {
+        pub body @0: RigidBodyHandle,
+        /// What is known of the body's motion, once a tick has read it.
+        pub attachment @1: Option<Attachment> = None,
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Seat {
-    pub frame: BodyFrame,
-    /// The pose of the capsule's centre in the body's frame.
-    pub local_pose: Pose,
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Seat {
+        pub frame @0: BodyFrame,
+        /// The pose of the capsule's centre in the body's frame.
+        pub local_pose @1: Pose => seat_pose,
+    }
 }
 
-/// The body in whose frame the character stays while it is airborne.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Reference {
-    pub frame: BodyFrame,
-    /// The body's velocity at the character in the last tick.
-    pub velocity: Vector,
-    /// How far the character has risen since it left its support.
-    pub height: f32,
+record! {
+    /// The body in whose frame the character stays while it is airborne.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Reference {
+        pub frame @0: BodyFrame,
+        /// The body's velocity at the character in the last tick.
+        pub velocity @1: Vector = Vector::ZERO => point,
+        /// How far the character has risen since it left its support.
+        pub height @2: f32 = 0.0 => large,
+    }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Modifiers {
-    pub layers: Layers,
-    pub external_acceleration: Vector,
-    /// The velocity that the external acceleration has built up. Steering leaves it alone.
-    pub drift: Vector,
-    pub seat: Option<Seat>,
-    pub reference: Option<Reference>,
-    /// A seat whose body no step has yet looked up.
-    pub requested_seat: Option<(RigidBodyHandle, Pose)>,
-    /// A reference body that no step has yet looked up.
-    pub requested_reference: Option<RigidBodyHandle>,
-    /// The height of the water's surface along the up axis.
-    pub water_level: Option<f32>,
-    /// How far the origin has shifted since that level was measured. Only a tick knows which way is
-    /// up for the water, so it adds this to the level.
-    pub water_shift: Vector,
-    /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
-    pub unseen_shift: Option<Vector>,
+record! {
+    #[derive(Clone, Debug, PartialEq)]
+    pub(crate) struct Modifiers: Default {
+        pub layers @0: Layers = Layers::default(),
+        pub external_acceleration @1: Vector = Vector::ZERO => vector,
+        /// The velocity that the external acceleration has built up. Steering leaves it alone.
+        pub drift @2: Vector = Vector::ZERO => point,
+        pub seat @3: Option<Seat> = None,
+        pub reference @4: Option<Reference> = None,
+        /// A seat whose body no step has yet looked up.
+        pub requested_seat @5: Option<(RigidBodyHandle, Pose)> = None => if_set(|(_, pose)| seat_pose(pose)),
+        /// A reference body that no step has yet looked up.
+        pub requested_reference @6: Option<RigidBodyHandle> = None,
+        /// The height of the water's surface along the up axis.
+        pub water_level @7: Option<f32> = None => if_set(large),
+        /// How far the origin has shifted since that level was measured. Only a tick knows which way is
+        /// up for the water, so it adds this to the level.
+        pub water_shift @8: Vector = Vector::ZERO => finite,
+        /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
+        pub unseen_shift @9: Option<Vector> = None => if_set(finite),
+    }
+}
+
+/// Checks the pose of a seat in its body's frame.
+pub(crate) fn seat_pose(pose: &Pose) -> Check {
+    valid_pose(pose).and(vector(&pose.translation))
 }
 
 impl Modifiers {

@@ -1,20 +1,24 @@
 //! The step offset: a decaying height that a camera adds, so that it glides over steps.
 
+use crate::error::signed;
 use crate::math::{Bound, Vector, exp};
 use crate::motor::Capsule;
+use crate::record::record;
 
 /// How fast the step offset decays, per second. Faster makes the camera jolt on each stair, and
 /// slower makes it trail a whole flight behind.
 const DECAY_RATE: f32 = 12.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct StepOffset {
-    /// The height that a camera adds.
-    pub height: f32,
-    /// The rise that the last tick took out of that height.
-    pub stepped: f32,
-    /// How much the last tick's decay added to that height.
-    pub decayed: f32,
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct StepOffset: Default {
+        /// The height that a camera adds.
+        pub height @0: f32 = 0.0 => signed,
+        /// The rise that the last tick took out of that height.
+        pub stepped @1: f32 = 0.0 => signed,
+        /// How much the last tick's decay added to that height.
+        pub decayed @2: f32 = 0.0 => signed,
+    }
 }
 
 impl StepOffset {

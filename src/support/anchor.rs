@@ -1,14 +1,18 @@
 //! A place in a body's own frame.
 
+use crate::error::{precise_point, unit};
 use crate::math::{DPose3, DVec3, Vector, from_frame, into_frame};
+use crate::record::record;
 
-/// A point and a facing that are kept in a body's frame, and mapped through each of its poses.
-///
-/// No velocity is integrated, so whatever is placed by an anchor neither drifts nor lags.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Anchor {
-    pub point: DVec3,
-    pub facing: Vector,
+record! {
+    /// A point and a facing that are kept in a body's frame, and mapped through each of its poses.
+    ///
+    /// No velocity is integrated, so whatever is placed by an anchor neither drifts nor lags.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Anchor {
+        pub point @0: DVec3 => precise_point,
+        pub facing @1: Vector => unit,
+    }
 }
 
 impl Anchor {

@@ -5,26 +5,33 @@ use super::motion::Motion;
 use super::smoothing::SmoothedVelocity;
 use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
-use crate::error::is_valid_pose;
+use crate::error::{Check, if_set, is_valid_pose, point, require, unit, valid_pose};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{DVec3, Pose, Rotation, Vector, to_f64};
 use crate::part::Part;
+use crate::record::record;
 
-/// The collider that the character stands on or holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Support {
-    pub collider: ColliderHandle,
-    pub body: Option<RigidBodyHandle>,
-    pub part: Option<Part>,
-    /// The vector from the capsule's base to the point that it touches.
-    pub offset: Vector,
-    pub normal: Vector,
-    /// The scale that the collider's surface rule last reported.
-    pub scale: Vector,
-    /// Whether the body can move, and carries the character when it does.
-    pub is_followed: bool,
-    /// The character's place on the body. It exists while the body can move, followed or not.
-    pub attachment: Option<Attachment>,
+record! {
+    /// The collider that the character stands on or holds.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Support {
+        pub collider @0: ColliderHandle,
+        pub body @1: Option<RigidBodyHandle> = None,
+        pub part @2: Option<Part> = None,
+        /// The vector from the capsule's base to the point that it touches.
+        pub offset @3: Vector => point,
+        pub normal @4: Vector => unit,
+        /// The scale that the collider's surface rule last reported.
+        pub scale @5: Vector = Vector::ONE => positive_scale,
+        /// Whether the body can move, and carries the character when it does.
+        pub is_followed @6: bool = false,
+        /// The character's place on the body. It exists while the body can move, followed or not.
+        pub attachment @7: Option<Attachment> = None,
+    }
+}
+
+fn positive_scale(scale: &Vector) -> Check {
+    require(scale.cmpgt(Vector::ZERO).all(), scale.to_array(), "positive")
 }
 
 impl Support {
@@ -54,19 +61,21 @@ impl Support {
     }
 }
 
-/// The character's place on a body that can move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Attachment {
-    pub anchor: Anchor,
-    pub tracker: MotionTracker,
-    /// The body's pose at the end of the last tick.
-    pub pose: Pose,
-    /// The body's pose one tick before that.
-    pub previous_pose: Pose,
-    /// The pose of the support's collider within the body in the last tick, once that is known.
-    pub collider_pose: Option<Pose>,
-    /// The body's average velocity, while the config asks for that.
-    pub smoothed: Option<SmoothedVelocity>,
+record! {
+    /// The character's place on a body that can move.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Attachment {
+        pub anchor @0: Anchor,
+        pub tracker @1: MotionTracker => MotionTracker::check_speeds,
+        /// The body's pose at the end of the last tick.
+        pub pose @2: Pose => valid_pose,
+        /// The body's pose one tick before that.
+        pub previous_pose @3: Pose => valid_pose,
+        /// The pose of the support's collider within the body in the last tick, once that is known.
+        pub collider_pose @4: Option<Pose> = None => if_set(valid_pose),
+        /// The body's average velocity, while the config asks for that.
+        pub smoothed @5: Option<SmoothedVelocity> = None,
+    }
 }
 
 impl Attachment {

@@ -2,17 +2,21 @@
 
 use super::motion::Motion;
 use super::twist::Twist;
+use crate::error::{non_negative, point};
 use crate::math::{Vec3A, Vector, exp};
+use crate::record::record;
 
-/// The average velocity of a body's origin.
-///
-/// Each move is taken to have lasted since the move before it. A body that gets a target every few
-/// ticks therefore reads as steady, where a plain filter would ripple at the rate of the targets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SmoothedVelocity {
-    pub velocity: Twist,
-    /// How long the body has been still since it last moved.
-    pub still_time: f32,
+record! {
+    /// The average velocity of a body's origin.
+    ///
+    /// Each move is taken to have lasted since the move before it. A body that gets a target every few
+    /// ticks therefore reads as steady, where a plain filter would ripple at the rate of the targets.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct SmoothedVelocity {
+        pub velocity @0: Twist => |twist: &Twist| twist.check_with(point),
+        /// How long the body has been still since it last moved.
+        pub still_time @1: f32 = 0.0 => non_negative,
+    }
 }
 
 impl SmoothedVelocity {

@@ -3,7 +3,9 @@
 use super::motion::Motion;
 use super::twist::{Twist, pivots};
 use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
+use crate::error::{Check, Named, non_negative, optional, point, valid_pose};
 use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
+use crate::record::{record, stored_as};
 
 /// The fraction of each new velocity reading that is believed, while the readings differ by
 /// rounding alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of
@@ -35,21 +37,43 @@ pub(crate) enum TrackedPose {
     AtStart { dt: f32 },
 }
 
-/// What is remembered about a body's motion. Velocities are measured from poses, because Rapier's
-/// own can be stale or capped, or can hold impulses that it has yet to solve.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct MotionTracker {
-    /// The last pose that was observed.
-    pub pose: Pose,
-    pub timing: TrackedPose,
-    /// The last true velocity, which a teleport leaves unchanged.
-    pub velocity: Twist,
-    /// If the body teleported in the last tick, the velocity that would explain the jump. A body
-    /// that makes the same jump again is really that fast, and this becomes its velocity.
-    pub teleport_velocity: Option<Twist>,
+stored_as!(
+    TrackedPose = Self::AtEnd,
+    Option<f32>,
+    |&timing| if let TrackedPose::AtStart { dt } = timing { Some(dt) } else { None },
+    |dt| dt.map_or(TrackedPose::AtEnd, |dt| TrackedPose::AtStart { dt })
+);
+
+impl TrackedPose {
+    fn check_length(&self) -> Check {
+        if let Self::AtStart { dt } = self { non_negative(dt) } else { Ok(()) }
+    }
+}
+
+record! {
+    /// What is remembered about a body's motion. Velocities are measured from poses, because Rapier's
+    /// own can be stale or capped, or can hold impulses that it has yet to solve.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct MotionTracker {
+        /// The last pose that was observed.
+        pub pose @0: Pose => valid_pose,
+        pub timing @1: TrackedPose = TrackedPose::AtEnd => TrackedPose::check_length,
+        /// The last true velocity, which a teleport leaves unchanged.
+        pub velocity @2: Twist,
+        /// If the body teleported in the last tick, the velocity that would explain the jump. A body
+        /// that makes the same jump again is really that fast, and this becomes its velocity.
+        pub teleport_velocity @3: Option<Twist> = None,
+    }
 }
 
 impl MotionTracker {
+    /// Checks that the velocities are ones that a rider could have.
+    pub(super) fn check_speeds(&self) -> Check {
+        self.velocity.check_with(point).named("velocity")?;
+        optional(&self.teleport_velocity, |twist| twist.check_with(point))
+            .named("teleport_velocity")
+    }
+
     /// Starts to track a body that is at rest at `pose`.
     pub fn at_rest(pose: Pose) -> Self {
         Self { pose, timing: TrackedPose::AtEnd, velocity: Twist::ZERO, teleport_velocity: None }

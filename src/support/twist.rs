@@ -1,22 +1,31 @@
 //! A rigid body's linear and angular velocity, and how they relate two poses.
 
 use crate::backend::{BodyRef, IntegrationParameters};
-use crate::error::SHORTEST_TICK;
+use crate::error::{Check, SHORTEST_TICK, finite};
 use crate::math::{Pose, Rotation, Vec3A, Vector, to_scaled_axis};
+use crate::record::record;
 
 /// One of a body's two pivots replaces the other if it travels less than this fraction as far. With
 /// no margin, a body that moves and turns would keep changing from one to the other.
 const STILLER: f32 = 0.5;
 
-/// The velocity of one point of a body, its pivot, and the body's angular velocity.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Twist {
-    pub linear: Vec3A,
-    pub angular: Vec3A,
+record! {
+    /// The velocity of one point of a body, its pivot, and the body's angular velocity.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Twist {
+        pub linear @0: Vec3A,
+        pub angular @1: Vec3A,
+    }
+    => |twist: &Self| twist.check_with(finite)
 }
 
 impl Twist {
     pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Vec3A::ZERO };
+
+    /// Applies `check` to both velocities.
+    pub fn check_with(&self, check: fn(&Vector) -> Check) -> Check {
+        check(&self.linear.into()).and(check(&self.angular.into()))
+    }
 
     /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the
     /// body's pivot, in its own frame.

@@ -35,7 +35,6 @@ impl<'a> Givens<'a> {
 }
 
 /// What stays the same from the moment that the input is read to the end of the tick.
-#[derive(Clone, Copy)]
 pub(super) struct TickContext<'a> {
     pub tuning: &'a Tuning,
     pub query: &'a QueryContext<'a>,

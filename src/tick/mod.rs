@@ -12,6 +12,7 @@ mod overlay;
 mod prepare;
 mod report;
 mod sleep;
+mod surface_velocity;
 mod tuning;
 
 pub(crate) use context::Givens;
@@ -133,7 +134,7 @@ fn without_motor(
     if let Some((PlainGround { motion, .. }, arrival)) = ground.zip(arrival) {
         finish::stay_on_ground(tick, state, motion, &arrival, contacts);
         if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
-            finish::load_plain_ground(*tick, state, motion, last_walk, requests);
+            finish::load_plain_ground(givens, state, motion, last_walk, requests);
         }
     }
     finish::send_changes(state, events);

@@ -36,7 +36,7 @@ impl Tuning {
     }
 
     /// Returns the capsule as it is turned and crouched in `posture`.
-    #[inline]
+    #[inline(always)]
     pub fn capsule_in(&self, posture: &Posture) -> Capsule {
         self.capsule.posed(posture.up, posture.half_height(&self.config))
     }

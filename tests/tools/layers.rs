@@ -27,6 +27,7 @@ const LAYERS: [&[&str]; 11] = [
         "math",
         "part",
         "probe",
+        "record",
         "settings",
         "snapshot",
         "surface",
@@ -177,13 +178,6 @@ fn only_the_backend_reads_or_writes_the_sets() {
 }
 
 #[test]
-fn a_frozen_layout_holds_no_live_type() {
-    let sources = sources();
-    let frozen: Vec<_> = sources.keys().filter(|module| module.starts_with("saved::v1")).collect();
-    assert!(!frozen.is_empty());
-    for module in frozen {
-        let is_allowed = |target: &str| target == "error" || target.starts_with("saved::v");
-        let live = imports(&sources, module).into_iter().find(|target| !is_allowed(target));
-        assert_eq!(live, None, "in {module}");
-    }
+fn the_released_layouts_are_only_read() {
+    forbid(|module| module.starts_with("saved::released"), &["Serialize", "Serializer"]);
 }

@@ -5,13 +5,13 @@ use crate::backend::QueryContext;
 use crate::controller::character::CharacterController;
 use crate::error::{Check, Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
-use crate::layered_move::{LayeredMove, MoveId};
-use crate::math::{COORDINATE_ROUNDING, Pose, Rotation, Vector, look_rotation};
-use crate::saved::wire::{self, Detail, Direction, Fixed, Flag, Footing, Timer};
+use crate::locomotion::Controls;
+use crate::math::{COORDINATE_ROUNDING, Pose, look_rotation};
+use crate::record::Value;
+use crate::saved::wire::{self, Axes, Footing};
 use crate::snapshot::Mode;
 use crate::state::{
-    BodyFrame, FittedSize, Modifiers, MovementMode, NearWall, Posture, Reference, Reported, Seat,
-    Setup, State, Velocity,
+    BodyFrame, Modifiers, MovementMode, Posture, Reference, Reported, Seat, Setup, State,
 };
 use crate::support::Support;
 use crate::tick::Tuning;
@@ -26,7 +26,7 @@ struct Unpacker<'a> {
     moment: &'a Moment<'a>,
     query: &'a QueryContext<'a>,
     frame: Option<RigidBodyHandle>,
-    from_frame: Rotation,
+    axes: Axes,
     posture: Posture,
 }
 
@@ -46,15 +46,15 @@ impl CharacterController {
             Ok(moment.track(query, body).ok_or_else(missing).named("frame")?.pose)
         })?;
         let (base, up, facing) = packed.posture(&pose);
-        let posture = Posture { base, up, facing, is_crouching: packed.has(Flag::Crouching) };
-        let from = Unpacker { packed, moment, query, frame, from_frame: pose.rotation, posture };
+        let posture = Posture { base, up, facing, ..Posture::blank() };
+        let own = look_rotation(facing, up);
+        let axes = Axes { precision: packed.precision, frame: pose.rotation, own };
+        let from = Unpacker { packed, moment, query, frame, axes, posture };
 
         let (mut state, mut modifiers) =
-            (from.state(&self.state, &self.tuning), Modifiers::default());
-        for &detail in &packed.details {
-            from.apply_to_state(detail, &mut state);
-            from.apply_to_modifiers(detail, &mut modifiers, body_of)?;
-        }
+            (from.state(&self.state, &self.tuning), from.modifiers(body_of)?);
+        packed.unpack_into(&mut state, &mut modifiers, &from.axes);
+        state.previous_posture = state.posture;
         state.previous_posture.base -=
             (state.velocity.in_world() * moment.world.params.dt).as_dvec3();
         state.reported = Reported { mode: state.mode.kind(), platform: state.platform() };
@@ -65,34 +65,12 @@ impl CharacterController {
 }
 
 impl Unpacker<'_> {
-    fn direction(&self, packed: Direction) -> Vector {
-        (self.from_frame * packed.unpack()).normalize()
-    }
-
-    fn rate(&self, packed: Fixed) -> Vector {
-        look_rotation(self.posture.facing, self.posture.up) * self.packed.precision.rate(packed)
-    }
-
-    /// Returns the state without its details, with what stays of the `old` one.
+    /// Returns the state without the fields that unpack themselves, with what stays of the `old` one.
     fn state(&self, old: &State, tuning: &Tuning) -> State {
         let (packed, Setup { order, filter, body, .. }) = (self.packed, old.setup);
-        let mut state = State::new(&tuning.config, Vector::ZERO);
-        state.setup = Setup { order, filter, body, ..Setup::default() };
-        (state.posture, state.previous_posture) = (self.posture, self.posture);
-        state.controls = old.controls;
-        state.controls.is_running = packed.has(Flag::Running);
-        state.controls.look_is_new = true;
-        state.controls.forward = self.posture.facing;
-        state.velocity = Velocity {
-            own: self.rate(packed.own_velocity),
-            added: Vector::ZERO,
-            frame: self.rate(packed.frame_velocity),
-            is_knocked: packed.has(Flag::Knocked),
-        };
-        (state.is_crushed, state.has_started) =
-            (packed.has(Flag::Crushed), packed.has(Flag::Started));
-        (state.jump.is_active, state.jump.is_cut) =
-            (packed.has(Flag::Jumping), packed.has(Flag::JumpCut));
+        let setup = Setup { order, filter, body, ..Setup::default() };
+        let controls = Controls { look_is_new: true, forward: self.posture.facing, ..old.controls };
+        let mut state = State { setup, controls, posture: self.posture, ..State::blank() };
         state.mode = match packed.footing.and_then(|footing| self.support(footing, tuning)) {
             Some(support) => MovementMode::from_kind(packed.mode, support),
             None if packed.mode == Mode::Mounted => MovementMode::Mounted,
@@ -104,13 +82,13 @@ impl Unpacker<'_> {
     /// Finds the client's own collider where the character touches its support, if it has one there.
     fn support(&self, footing: Footing, tuning: &Tuning) -> Option<Support> {
         let Self { packed, moment, query, posture: Posture { base, facing, .. }, .. } = *self;
-        let offset = self.from_frame * packed.precision.place(footing.offset).as_vec3();
+        let offset = self.axes.frame * packed.precision.place(footing.offset).as_vec3();
         let point = (base + offset.as_dvec3()).as_vec3();
         let rounding = COORDINATE_ROUNDING * point.length();
         let reach = SUPPORT_REACH * tuning.capsule.skin + rounding;
         let collider = moment.collider_at(query, point, reach, |collider| {
             let is_on_frame = self.frame.is_some() && collider.parent() == self.frame;
-            is_on_frame == packed.has(Flag::OnFrame)
+            is_on_frame == packed.is_on_frame
                 && (packed.mode != Mode::Ladder || query.surface(collider).climbable)
         })?;
         let (body, surface) = (collider.parent(), query.surface(collider));
@@ -123,76 +101,33 @@ impl Unpacker<'_> {
             body,
             part: None,
             offset,
-            normal: self.direction(footing.normal),
+            normal: self.axes.unpack(&footing.normal),
             scale: surface.scale,
             is_followed,
             attachment,
         })
     }
 
-    fn apply_to_state(&self, detail: Detail, state: &mut State) {
-        let State { setup, jump, .. } = state;
-        match detail {
-            Detail::Timer(Timer::Coyote, left) => jump.coyote_timer = left,
-            Detail::Timer(Timer::Buffer, left) => jump.buffer_timer = left,
-            Detail::Timer(Timer::Jumped, left) => jump.jumped_timer = left,
-            Detail::Timer(Timer::Landed, left) => jump.landed_timer = left,
-            Detail::AirJumpsUsed(count) => jump.air_jumps_used = count,
-            Detail::SteepSlope(normal) => state.steep_slope = Some(self.direction(normal)),
-            Detail::NearWall { normal, velocity } => {
-                let (normal, velocity) = (self.direction(normal), self.rate(velocity));
-                state.near_wall = Some(NearWall { normal, velocity });
-            }
-            Detail::FittedSize { padded_radius, half_height } => {
-                state.fitted_size = Some(FittedSize { padded_radius, half_height });
-            }
-            Detail::Gravity(gravity) => setup.gravity = Some(self.rate(gravity)),
-            Detail::Locomotion(locomotion) => setup.locomotion = locomotion,
-            Detail::WaterVelocity(velocity) => setup.water_velocity = self.rate(velocity),
-            Detail::AddedVelocity(velocity) => state.velocity.added = self.rate(velocity),
-            _ => {}
-        }
-    }
-
-    fn apply_to_modifiers(
+    /// Returns the modifiers without the fields that unpack themselves.
+    fn modifiers(
         &self,
-        detail: Detail,
-        modifiers: &mut Modifiers,
         body_of: &impl Fn(u64) -> Result<RigidBodyHandle, Error>,
-    ) -> Check {
-        match detail {
-            Detail::WaterLevel(level) => modifiers.water_level = Some(level),
-            Detail::Wind { acceleration, drift } => {
-                modifiers.external_acceleration = self.rate(acceleration);
-                modifiers.drift = self.rate(drift);
-            }
-            Detail::NextMoveId(id) => modifiers.layers.next_id = id,
-            Detail::Move { id, velocity, seconds, replaces, gravity_scale, finish_velocity } => {
-                let velocity = self.rate(velocity);
-                let finish_velocity = finish_velocity.map(|velocity| self.rate(velocity));
-                let layer =
-                    LayeredMove { velocity, seconds, replaces, gravity_scale, finish_velocity };
-                let pushed = modifiers.layers.running.try_push((MoveId(id), layer));
-                pushed
-                    .map_err(|_| invalid(&id, &"one of the few that can run at once"))
-                    .named("move")?;
-            }
-            Detail::Seat(local_pose) => {
-                modifiers.seat =
-                    self.frame.map(|body| Seat { frame: self.follow(body, true), local_pose });
-            }
-            Detail::Reference { other_body, tracked } => {
-                let body = other_body.map(body_of).transpose().named("reference_body")?;
-                let (velocity, height) = tracked.unwrap_or_default();
-                modifiers.reference = body.or(self.frame).map(|body| Reference {
-                    frame: self.follow(body, tracked.is_some()),
-                    velocity: self.rate(velocity),
-                    height,
-                });
-            }
-            _ => {}
+    ) -> Result<Modifiers, Error> {
+        let wire::State { seat, reference, water_level, .. } = *self.packed;
+        let seat = seat.zip(self.frame);
+        let seat = seat
+            .map(|(pose, body)| Seat { frame: self.follow(body, true), local_pose: pose.into() });
+        let mut modifiers = Modifiers { seat, water_level, ..Modifiers::default() };
+        if let Some(wire::Reference { other_body, tracked }) = reference {
+            let body = other_body.map(body_of).transpose().named("reference_body")?;
+            let (velocity, height) = tracked.unwrap_or_default();
+            modifiers.reference = body.or(self.frame).map(|body| Reference {
+                frame: self.follow(body, tracked.is_some()),
+                velocity: self.axes.unpack(&velocity),
+                height,
+            });
         }
-        Ok(())
+        Ok(modifiers)
     }
 
     /// Returns the frame of a seat or a reference on `body`, which knows its motion if `is_tracked`.

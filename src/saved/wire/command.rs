@@ -2,9 +2,8 @@
 //! some buttons, so it cannot ask for more than a player can.
 
 use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
 
-use super::packet::Packet;
+use super::message::message;
 use crate::error::{Check, Named, require};
 use crate::input::{MovementInput, Presses};
 use crate::math::{Rotation, Vec2, Vector};
@@ -14,41 +13,56 @@ pub(crate) const MAX_BATCH: usize = 16;
 const STICK_STEPS: f32 = i8::MAX as f32;
 /// The number of steps in each coordinate of a direction. With more, it would take three bytes.
 const LOOK_STEPS: f32 = 8191.0;
-/// The bits of `buttons` that say what went down since the last tick.
-const PRESSES: u16 = 0b11111 << 9;
 
-/// The controls for one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Command {
-    buttons: u16,
-    stick: [i8; 2],
-    /// The id of the body in whose frame the heading is, or none for the world's.
-    pub frame: Option<u64>,
-    heading: [i16; 3],
-    /// The sine of the camera's angle above the level.
-    pitch: i16,
-    /// The game's own buttons.
-    pub actions: u32,
+message! {
+    /// The controls for one tick.
+    #[derive(Copy)]
+    Command {
+        /// The buttons that are down, one in each bit.
+        held @0: u64,
+        /// The buttons that went down since the last tick.
+        pressed @1: u64,
+        stick @2: [i8; 2],
+        /// The id of the body in whose frame the heading is, or none for the world's.
+        frame @3: Option<u64>,
+        heading @4: [i16; 3],
+        /// The sine of the camera's angle above the level.
+        pitch @5: i16,
+        /// The game's own buttons.
+        actions @6: u32,
+    }
 }
 
-/// Lists the buttons in the order of their bits.
-fn buttons<'a>(input: &'a mut MovementInput, presses: &'a mut Presses) -> [&'a mut bool; 14] {
-    [
-        &mut input.forward,
-        &mut input.backward,
-        &mut input.leftward,
-        &mut input.rightward,
-        &mut input.run,
-        &mut input.jump,
-        &mut input.crouch,
-        &mut input.drop_through,
-        &mut input.grab,
-        &mut presses.run,
-        &mut presses.jump,
-        &mut presses.crouch,
-        &mut presses.drop_through,
-        &mut presses.grab,
-    ]
+/// Lists the buttons in the order of their bits. A new one goes last.
+fn held(input: &mut MovementInput) -> impl Iterator<Item = &mut bool> {
+    let MovementInput {
+        forward,
+        backward,
+        leftward,
+        rightward,
+        run,
+        jump,
+        crouch,
+        drop_through,
+        grab,
+        joystick: _,
+        velocity: _,
+    } = input;
+    [forward, backward, leftward, rightward, run, jump, crouch, drop_through, grab].into_iter()
+}
+
+/// Does the same for the presses.
+fn pressed(presses: &mut Presses) -> impl Iterator<Item = &mut bool> {
+    let Presses { run, jump, crouch, drop_through, grab } = presses;
+    [run, jump, crouch, drop_through, grab].into_iter()
+}
+
+fn to_bits<'a>(buttons: impl Iterator<Item = &'a mut bool>) -> u64 {
+    buttons.enumerate().map(|(bit, is_down)| u64::from(*is_down) << bit).sum()
+}
+
+fn from_bits<'a>(buttons: impl Iterator<Item = &'a mut bool>, bits: u64) {
+    buttons.enumerate().for_each(|(bit, is_down)| *is_down = bits >> bit & 1 == 1);
 }
 
 impl Command {
@@ -60,18 +74,16 @@ impl Command {
         pitch: f32,
     ) -> Self {
         let stick = (input.joystick * STICK_STEPS).round().to_array().map(|steps| steps as i8);
-        let down = buttons(&mut input, &mut presses).into_iter().rev();
-        let buttons = down.fold(0, |bits, is_down| bits << 1 | u16::from(*is_down));
+        let (held, pressed) = (to_bits(held(&mut input)), to_bits(pressed(&mut presses)));
         let pack = |coordinate: f32| (coordinate * LOOK_STEPS).round() as i16;
         let (heading, pitch) = (heading.to_array().map(pack), pack(pitch));
-        Self { buttons, stick, frame: None, heading, pitch, actions: 0 }
+        Self { held, pressed, stick, heading, pitch, ..Self::default() }
     }
 
     pub fn controls(&self) -> (MovementInput, Presses) {
         let (mut input, mut presses) = (MovementInput::default(), Presses::default());
-        for (bit, is_down) in buttons(&mut input, &mut presses).into_iter().enumerate() {
-            *is_down = self.buttons >> bit & 1 == 1;
-        }
+        from_bits(held(&mut input), self.held);
+        from_bits(pressed(&mut presses), self.pressed);
         input.joystick = Vec2::from(self.stick.map(f32::from)) / STICK_STEPS;
         (input.sanitized(), presses)
     }
@@ -87,33 +99,32 @@ impl Command {
 
     /// Returns the command that goes on holding the same controls, and does nothing new.
     pub fn held(self) -> Self {
-        Self { buttons: self.buttons & !PRESSES, actions: 0, ..self }
+        Self { pressed: 0, actions: 0, ..self }
     }
 
     /// Returns the command that looks the same way, with every control released.
     pub fn released(self) -> Self {
-        Self { buttons: 0, stick: [0; 2], actions: 0, ..self }
+        Self { held: 0, stick: [0; 2], ..self.held() }
     }
 
     /// Takes over the presses and the actions of a command that is `skipped`.
     pub fn absorb(&mut self, skipped: &Self) {
-        self.buttons |= skipped.buttons & PRESSES;
+        self.pressed |= skipped.pressed;
         self.actions |= skipped.actions;
     }
 }
 
-/// The commands of consecutive ticks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Batch {
-    /// The number of the first command.
-    pub first: u32,
-    pub commands: ArrayVec<Command, MAX_BATCH>,
+message! {
+    /// The commands of consecutive ticks.
+    Batch {
+        /// The number of the first command.
+        first @0: u32,
+        commands @1: ArrayVec<Command, MAX_BATCH>,
+    }
 }
 
-impl Packet for Batch {
-    const NAME: &str = "inputs";
-
-    fn check(&self) -> Check {
+impl Batch {
+    pub fn check_numbering(&self) -> Check {
         let highest = u32::MAX - MAX_BATCH as u32;
         require(
             (1..=highest).contains(&self.first),

@@ -15,12 +15,16 @@ const DIRECTION_STEPS: f32 = 1.0e6;
 
 /// The step of a message's lengths, as a power of two. It follows the capsule's size, so a game in
 /// centimetres needs no more bytes than one in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Precision(i8);
 
-/// A vector, in steps of a [`Precision`].
+/// A place or an offset, in steps of a [`Precision`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fixed([i64; 3]);
+
+/// A velocity or an acceleration, in coarser steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rate(Fixed);
 
 impl Precision {
     pub fn for_radius(radius: f32) -> Self {
@@ -44,18 +48,17 @@ impl Precision {
         DVec3::from(packed.0.map(|steps| steps as f64)) * self.step()
     }
 
-    /// Packs a velocity or an acceleration.
-    pub fn pack_rate(self, rate: Vector) -> Fixed {
-        self.pack_place(rate.as_dvec3() / VELOCITY_STEPS)
+    pub fn pack_rate(self, rate: Vector) -> Rate {
+        Rate(self.pack_place(rate.as_dvec3() / VELOCITY_STEPS))
     }
 
-    pub fn rate(self, packed: Fixed) -> Vector {
+    pub fn rate(self, Rate(packed): Rate) -> Vector {
         (self.place(packed) * VELOCITY_STEPS).as_vec3()
     }
 }
 
 /// A unit vector. Whatever its numbers are, it unpacks to one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Direction([i32; 3]);
 
 impl Direction {

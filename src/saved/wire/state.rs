@@ -7,49 +7,68 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::fixed_point::{Direction, Fixed, Precision};
-use super::packet::Packet;
+use super::fixed_point::{Direction, Fixed, Precision, Rate};
+use super::message::message;
+use super::packing::{Axes, Move, packed_message};
 use crate::error::{Check, Named, optional, point, require, valid_pose, vector};
 use crate::input::Locomotion;
+use crate::locomotion::MAX_LAYERS;
 use crate::math::{DVec3, Pose, Vector, planar_direction, to_f64};
+use crate::record::PlainPose;
 use crate::snapshot::{Animation, Mode};
+use crate::state::{self, Modifiers};
 
-/// The most details in one state: every timer, every layered move, and one of each other kind.
-const MAX_DETAILS: usize = 28;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct State {
-    /// The server's tick that ended in this state.
-    pub tick: u64,
-    /// The number of the last command that has been played, or 0.
-    pub acknowledged: u32,
-    pub precision: Precision,
-    /// The id of the frame's body, or none for the world's frame.
-    pub frame: Option<u64>,
-    pub base: Fixed,
-    pub facing: Direction,
-    pub own_velocity: Fixed,
-    pub frame_velocity: Fixed,
-    /// The public enums here are sent by their variants' places, so a new variant goes last.
-    pub mode: Mode,
-    pub animation: Animation,
-    /// One bit for each [`Flag`].
-    pub flags: u8,
-    pub footing: Option<Footing>,
-    pub details: ArrayVec<Detail, MAX_DETAILS>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Flag {
-    Crouching,
-    Running,
-    Knocked,
-    Crushed,
-    Started,
-    Jumping,
-    JumpCut,
-    /// The support is on the frame's body.
-    OnFrame,
+packed_message! {
+    State(live: state::State, modifiers: Modifiers) {
+        /// The server's tick that ended in this state.
+        tick @0: u64,
+        /// The number of the last command that has been played, or 0.
+        acknowledged @1: u32,
+        precision @2: Precision,
+        /// The id of the frame's body, or none for the world's frame.
+        frame @3: Option<u64>,
+        base @4: Fixed,
+        facing @5: Direction,
+        own_velocity @6: Rate = live.velocity.own,
+        frame_velocity @7: Rate = live.velocity.frame,
+        mode @8: Mode,
+        animation @9: Animation,
+        footing @10: Option<Footing>,
+        /// Whether the support is on the frame's body.
+        is_on_frame @11: bool,
+        has_started @12: bool = live.has_started,
+        is_running @13: bool = live.controls.is_running,
+        is_crouching @14: bool = live.posture.is_crouching,
+        is_jumping @15: bool = live.jump.is_active,
+        is_jump_cut @16: bool = live.jump.is_cut,
+        coyote_timer @17: f32 = live.jump.coyote_timer,
+        buffer_timer @18: f32 = live.jump.buffer_timer,
+        jumped_timer @19: f32 = live.jump.jumped_timer,
+        landed_timer @20: f32 = live.jump.landed_timer,
+        air_jumps_used @21: u8 = live.jump.air_jumps_used,
+        is_knocked @22: bool = live.velocity.is_knocked,
+        near_wall @23: Option<(Direction, Rate)> = live.near_wall,
+        steep_slope @24: Option<Direction> = live.steep_slope,
+        next_move_id @25: u32 = modifiers.layers.next_id,
+        moves @26: ArrayVec<Move, MAX_LAYERS> = modifiers.layers.running,
+        added_velocity @27: Option<Rate> = live.velocity.added,
+        /// The up axis along the world's axes, if gravity is along the world's and it is not +Y.
+        world_up @28: Option<Direction>,
+        /// The up axis in the frame, if it follows anything else.
+        frame_up @29: Option<Direction>,
+        /// The seat's pose on the frame's body.
+        seat @30: Option<PlainPose>,
+        reference @31: Option<Reference>,
+        gravity @32: Option<Rate> = live.setup.gravity,
+        locomotion @33: Locomotion = live.setup.locomotion,
+        water_velocity @34: Option<Rate> = live.setup.water_velocity,
+        /// The water's height, after any shift of the origin.
+        water_level @35: Option<f32>,
+        external_acceleration @36: Option<Rate> = modifiers.external_acceleration,
+        drift @37: Option<Rate> = modifiers.drift,
+        is_crushed @38: bool = live.is_crushed,
+        fitted_size @39: Option<(f32, f32)> = live.fitted_size,
+    }
 }
 
 /// Where the character touches its support. A client finds its own collider there.
@@ -60,105 +79,39 @@ pub(crate) struct Footing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Timer {
-    Coyote,
-    Buffer,
-    Jumped,
-    Landed,
-}
-
-/// A value that is usually at its default, and is sent only when it is not. The live types explain
-/// the fields.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Detail {
-    /// The up axis along the world's axes, if gravity is along the world's and it is not +Y.
-    WorldUp(Direction),
-    /// The up axis in the frame, if it follows anything else.
-    FrameUp(Direction),
-    Timer(Timer, f32),
-    AirJumpsUsed(u8),
-    SteepSlope(Direction),
-    NearWall {
-        normal: Direction,
-        velocity: Fixed,
-    },
-    FittedSize {
-        padded_radius: f32,
-        half_height: f32,
-    },
-    Gravity(Fixed),
-    Locomotion(Locomotion),
-    WaterVelocity(Fixed),
-    WaterLevel(f32),
-    AddedVelocity(Fixed),
-    Wind {
-        acceleration: Fixed,
-        drift: Fixed,
-    },
-    NextMoveId(u32),
-    Move {
-        id: u32,
-        velocity: Fixed,
-        seconds: f32,
-        replaces: bool,
-        gravity_scale: f32,
-        finish_velocity: Option<Fixed>,
-    },
-    /// The seat's pose on the frame's body.
-    Seat(Pose),
-    /// The reference body's id, unless it is the frame's. Its velocity and the character's height
-    /// follow, once a tick has read it.
-    Reference {
-        other_body: Option<u64>,
-        tracked: Option<(Fixed, f32)>,
-    },
+pub(crate) struct Reference {
+    /// The reference body's id, unless it is the frame's.
+    pub other_body: Option<u64>,
+    /// The body's velocity and the character's height, once a tick has read the body.
+    pub tracked: Option<(Rate, f32)>,
 }
 
 impl State {
-    pub fn has(&self, flag: Flag) -> bool {
-        self.flags >> flag as u8 & 1 == 1
-    }
-
     /// Returns the velocity relative to the ground, along the character's own axes.
     pub fn relative_velocity(&self) -> Vector {
-        let added = self.details.iter().find_map(|detail| match detail {
-            Detail::AddedVelocity(added) => Some(*added),
-            _ => None,
-        });
-        self.precision.rate(self.own_velocity) + self.precision.rate(added.unwrap_or_default())
+        let added = self.added_velocity.unwrap_or_default();
+        self.precision.rate(self.own_velocity) + self.precision.rate(added)
     }
 
     /// Returns the base, the up axis and the facing in the world, when the frame is at `frame`.
     pub fn posture(&self, frame: &Pose) -> (DVec3, Vector, Vector) {
-        let up = self.details.iter().find_map(|detail| match detail {
-            Detail::WorldUp(up) => Some(up.unpack()),
-            Detail::FrameUp(up) => Some((frame.rotation * up.unpack()).normalize()),
-            _ => None,
-        });
-        let up = up.unwrap_or(Vector::Y);
+        let in_frame = self.frame_up.map(|up| (frame.rotation * up.unpack()).normalize());
+        let up = self.world_up.map(Direction::unpack).or(in_frame).unwrap_or(Vector::Y);
         let facing = planar_direction(frame.rotation * self.facing.unpack(), up);
         let base = to_f64(frame).transform_point(self.precision.place(self.base));
         (base, up, facing.unwrap_or_else(|| up.any_orthonormal_vector()))
     }
-}
-
-impl Packet for State {
-    const NAME: &str = "state";
 
     /// Checks what is needed to draw the character or to place it. A controller checks the rest as
     /// it would a saved state.
-    fn check(&self) -> Check {
-        let precision = self.precision;
+    pub fn check_placing(&self) -> Check {
+        let (precision, seat) = (self.precision, self.seat.map(Pose::from));
         precision.check().named("precision")?;
         point(&precision.place(self.base).as_vec3()).named("base")?;
         point(&self.relative_velocity()).named("velocity")?;
         point(&precision.rate(self.frame_velocity)).named("frame_velocity")?;
         optional(&self.footing, |on| vector(&precision.place(on.offset).as_vec3()))
             .named("footing")?;
-        let seat = self.details.iter().rev().find_map(|detail| match detail {
-            Detail::Seat(pose) => Some(*pose),
-            _ => None,
-        });
         optional(&seat, valid_pose).named("seat")?;
         let is_whole = match self.mode {
             Mode::Air => self.footing.is_none() && seat.is_none(),

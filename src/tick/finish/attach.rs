@@ -1,8 +1,6 @@
 //! Ending the move: the new position, the new mode and its support, and the anchor on that support.
 
-use super::velocity_transfer::{
-    SurfaceVelocity, transfer_to_ground, transfer_to_wall, velocity_under,
-};
+use super::velocity_transfer::{transfer_to_ground, transfer_to_wall};
 use crate::event::Contact;
 use crate::math::Vector;
 use crate::motor::{ColliderKind, Rest, SurfaceContact, Surroundings};
@@ -11,6 +9,7 @@ use crate::state::{MovementMode, Posture, State};
 use crate::support::{Attachment, Support};
 use crate::tick::context::{Arrival, NextMode, Outcome, SupportMotion, TickContext};
 use crate::tick::report::{Contacts, Events};
+use crate::tick::surface_velocity::{SurfaceVelocity, velocity_under};
 
 /// Writes the `outcome` of the move into the state. `old_motion` is the motion of the support that
 /// the character made the move on, if it had one.

@@ -10,7 +10,8 @@ use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip};
 use crate::snapshot::Mode;
 use crate::state::State;
 use crate::support::{CarryRule, Motion, Support};
-use crate::tick::context::{SupportMotion, TickContext};
+use crate::tick::context::{Givens, SupportMotion, TickContext};
+use crate::tick::decide::take_intent;
 
 /// A load that changes by less than this fraction is the same load. Rounding in it would otherwise
 /// keep the ground awake.
@@ -233,18 +234,20 @@ pub fn load_ground(
 }
 
 /// Does the same after a move over plain ground, before which the character had the velocity
-/// `last_walk`. The tick comes as a copy, so that a short tick can keep its own in registers.
+/// `last_walk`. It takes the intent again, so that a short tick on any other ground need not work
+/// out the parts of the intent that its move does not use.
 #[inline(never)]
 pub fn load_plain_ground(
-    tick: TickContext,
+    givens: &Givens,
     state: &mut State,
     motion: &SupportMotion,
     last_walk: Vector,
     requests: &mut Requests,
 ) {
+    let tick = &take_intent(givens, state, None);
     let capsule = &tick.tuning.capsule_in(&state.posture);
-    let bearing = Bearing::on_support(&tick, capsule, state, (Some(motion), last_walk), None);
-    load_ground(&tick, bearing, state, motion.velocity + state.velocity.relative(), requests);
+    let bearing = Bearing::on_support(tick, capsule, state, (Some(motion), last_walk), None);
+    load_ground(tick, bearing, state, motion.velocity + state.velocity.relative(), requests);
 }
 
 /// Returns the impulse of a load that was `old` in the last tick, unless it has no effect.

@@ -20,4 +20,3 @@ pub(super) use publish::{list_contacts, send_changes, send_events};
 pub(super) use push::push_bodies;
 pub(super) use seam::find_seam;
 pub(super) use turn::{face_steering, turn_facing};
-pub(super) use velocity_transfer::velocity_under;

@@ -4,49 +4,10 @@ use crate::event::Event;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::{Bound, Vector, reject, shear_onto_plane};
-use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::state::{Hold, MovementMode, Velocity};
-use crate::support::{CarryRule, Rider, conveyor_velocity};
 use crate::tick::context::TickContext;
 use crate::tick::report::Events;
-
-/// The velocity that a support gives a character, and how firmly it gives it.
-pub struct SurfaceVelocity {
-    pub velocity: Vector,
-    normal: Vector,
-    walking_normal: Vector,
-    grip_factor: f32,
-    is_followed: bool,
-}
-
-/// Reads the velocity that the collider at `contact` gives a character that rests on it.
-#[inline(always)]
-pub fn velocity_under(
-    near: &Surroundings,
-    contact: &SurfaceContact,
-    is_followed: bool,
-    rider: Rider,
-) -> SurfaceVelocity {
-    let (nearby, capsule) = (near.collider(contact.collider), near.capsule());
-    let (world, normal) = (near.query().world, contact.normal);
-    let mut velocity = Vector::ZERO;
-    if nearby.kind != ColliderKind::Fixed
-        && let Some(body) = nearby.body.and_then(|body| world.body(body))
-    {
-        let (rule, base) =
-            (CarryRule::of(body, is_followed, Some(rider)), near.to_world(contact.position));
-        velocity = rule.velocity(&nearby.motion, base, normal, capsule.up);
-    }
-    if nearby.surface.velocity != Vector::ZERO
-        && let Some(collider) = world.collider(nearby.handle)
-    {
-        let pose = collider.pose(Some(&nearby.motion.end));
-        velocity += conveyor_velocity(&nearby.surface, &pose, normal);
-    }
-    let velocity = capsule.apply_axis_lock(velocity);
-    let (walking_normal, grip_factor) = (capsule.walking_normal(normal), nearby.surface.grip);
-    SurfaceVelocity { velocity, normal, walking_normal, grip_factor, is_followed }
-}
+use crate::tick::surface_velocity::SurfaceVelocity;
 
 /// Takes on the velocity of the `ground`, and reports a landing. Only what the grip lets slip is
 /// kept of the old support's velocity, so that velocity is never counted twice.

@@ -5,7 +5,7 @@ use crate::math::{Bound, Vector, reject};
 use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 use crate::state::{State, Velocity};
 use crate::tick::context::Givens;
-use crate::tick::finish::velocity_under;
+use crate::tick::surface_velocity::velocity_under;
 
 /// Says whether the character has been put where it is since the last tick, and given no velocity.
 /// One that got there by itself has a velocity, or has moved in the last tick.

@@ -152,16 +152,15 @@ fn an_id_names_one_body_and_a_body_has_one_id() {
 
 /// The bytes are built here from the format's description in the manual.
 #[test]
-fn wire_format_1_opens() {
+fn a_message_is_laid_out_as_the_manual_says() {
     let packet =
-        |name: &str, payload: Vec<u8>| super::untrusted::sealed(name, [vec![1], payload].concat());
+        |name: &str, payload: Vec<u8>| super::untrusted::sealed(name, [vec![2], payload].concat());
     let steps = |metres: f32| (metres * 262_144.0) as i64;
-    let head =
-        (77_u64, 1_u32, -18_i8, Some(1_u64), [2.0, 0.32, -1.0].map(steps), [1_000_000, 0, 0]);
-    let footing = Some(([0, steps(-0.32), 0], [0, 1_000_000, 0]));
-    let (ground, crouch) = (1_u8, 7_u8);
-    let tail = ([[0_i64; 3]; 2], ground, crouch, 0b1001_0001_u8, footing, 0_u8);
-    let state = packet("state", postcard::to_allocvec(&(head, tail)).unwrap());
+    let set: u32 = [0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 14].map(|tag| 1 << tag).iter().sum();
+    let head = (77_u64, 1_u32, -18_i8, 1_u64, [2.0, 0.32, -1.0].map(steps), [1_000_000, 0, 0]);
+    let (ground, crouch, footing) = (1_u8, 7_u8, ([0, steps(-0.32), 0], [0, 1_000_000, 0]));
+    let state = (set, head, ground, crouch, footing);
+    let state = packet("state", postcard::to_allocvec(&state).unwrap());
     let mut pair = Pair::new(turning_deck);
     pair.play();
     pair.reconcile(&State::from_bytes(&state).unwrap()).unwrap().unwrap();
@@ -171,8 +170,8 @@ fn wire_format_1_opens() {
     assert!(rig.snapshot().is_on_platform && rig.snapshot().is_crouching);
     assert_eq!(pair.prediction.server_tick(), Some(78));
 
-    let command = (0b1_0001_u16, [0_i8, -127], None::<u64>, [8191_i16, 0, 0], 0_i16, 5_u32);
-    let inputs = packet("inputs", postcard::to_allocvec(&(9_u32, vec![command])).unwrap());
+    let command = (0b101_0101_u8, 0b1_0001_u8, [0_i8, -127], [8191_i16, 0, 0], 5_u32);
+    let inputs = packet("inputs", postcard::to_allocvec(&(0b11_u8, 9_u32, vec![command])).unwrap());
     let Machine { rig, ids } = &mut pair.server;
     pair.authority.receive(&Inputs::from_bytes(&inputs).unwrap());
     let command = pair.authority.apply(&mut rig.character, &rig.world, ids);

@@ -67,10 +67,13 @@ fn an_error_names_its_cause() {
     let state = busy_pair(0).states[0].clone();
     let bytes = state.to_bytes();
     let covered = &bytes[..bytes.len() - 4];
+    let other_version = sealed("state", [&[3], &covered[1..]].concat());
+    let newer_field = postcard::to_allocvec(&(2_u8, 1_u128 << 127)).unwrap();
     for (message, cause) in [
         (vec![], "`state.length` is 0"),
         (vec![1; 1 << 20], "`state.length` is 1048576"),
-        (sealed("state", [&[2], &covered[1..]].concat()), "`state.format_version` is 2"),
+        (other_version, "`state.format_version` is 3, but must be from 1 to 2"),
+        (sealed("state", newer_field), "`state.payload` is a message with an unknown field"),
         ([covered, &[0; 4]].concat(), "`state.checksum`"),
         (sealed("state", [covered, &[0]].concat()), "`state.spare_bytes` is 1"),
         (sealed("state", covered[..20].into()), "`state.payload`"),
@@ -80,7 +83,7 @@ fn an_error_names_its_cause() {
     }
     let json = serde_json::to_string(&state).unwrap();
     assert_eq!(serde_json::from_str::<State>(&json).unwrap(), state);
-    assert!(serde_json::from_str::<State>(&json.replacen('1', "2", 1)).is_err());
+    assert!(serde_json::from_str::<State>(&json.replacen('2', "3", 1)).is_err());
 }
 
 #[test]
@@ -105,7 +108,7 @@ proptest! {
 
     #[test]
     fn noise_is_an_error(bytes in vec(any::<u8>(), 0..1500)) {
-        let bytes = [vec![1], bytes].concat();
+        let bytes = [vec![2], bytes].concat();
         prop_assert!(State::from_bytes(&bytes).is_err() && Inputs::from_bytes(&bytes).is_err());
     }
 
@@ -148,7 +151,7 @@ proptest! {
 
     #[test]
     fn no_input_makes_a_character_faster_than_its_config(
-        ticks in vec(any::<(u16, [i8; 2], Option<bool>, [i16; 3], i16, u8)>(), 60),
+        ticks in vec(any::<([u64; 2], [i8; 2], bool, [i16; 3], i16, u8)>(), 60),
         locomotion in prop_oneof![Just(Locomotion::Walk), Just(Locomotion::Fly)],
     ) {
         let Machine { mut rig, ids } = Machine::new(0, |rig| vec![rig.deck([plate(90.0)], |_| Pose::IDENTITY)]);
@@ -156,8 +159,8 @@ proptest! {
         rig.set_locomotion(locomotion);
         let top_speed = if locomotion == Locomotion::Fly { config.flight.fly_speed } else { config.max_run_vel };
         for (buttons, stick, frame, heading, pitch, jump) in ticks {
-            let command = (buttons, stick, frame.map(u64::from), heading, pitch, 0_u32);
-            let payload = postcard::to_allocvec(&(1_u8, first, vec![command; usize::from(jump % 17)])).unwrap();
+            let command = (0b111_1111_u8, buttons, stick, u64::from(frame), heading, pitch, 0_u32);
+            let payload = postcard::to_allocvec(&(2_u8, 0b11_u8, first, vec![command; usize::from(jump % 17)])).unwrap();
             authority.receive(&Inputs::from_bytes(&sealed("inputs", payload)).unwrap());
             first += u32::from(jump % 19);
             authority.apply(&mut rig.character, &rig.world, &ids);

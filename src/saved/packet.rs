@@ -1,12 +1,14 @@
-//! A message as bytes: the format's version, the message in postcard, and a checksum.
+//! A network message as bytes: the format's version, the message in postcard, and a checksum.
 
 use crc::{CRC_32_ISCSI, Crc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{released, wire};
 use crate::error::{Check, Error, Named, invalid, require};
 
-const VERSION: u8 = 1;
+/// The present version. A new field does not change it.
+const VERSION: u8 = 2;
 /// The longest message that is read, in bytes. No message that this crate writes is longer, and one
 /// of this length still fits in a datagram.
 const MAX_LENGTH: usize = 1200;
@@ -15,6 +17,8 @@ static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISCSI);
 pub(crate) trait Packet: Serialize + DeserializeOwned {
     /// The message's name in errors. The checksum covers it, so one kind is never read as another.
     const NAME: &str;
+    /// The message in version 1.
+    type Released: DeserializeOwned + TryInto<Self, Error = Error>;
 
     /// Checks that this crate could have written the message.
     fn check(&self) -> Check;
@@ -27,8 +31,32 @@ pub(crate) trait Packet: Serialize + DeserializeOwned {
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let message = payload(Self::NAME, bytes).and_then(parse::<Self>);
-        message.and_then(|message| message.check().map(|()| message)).named(Self::NAME)
+        let read = || {
+            let message: Self = match open(Self::NAME, bytes)? {
+                (VERSION, payload) => parse(payload)?,
+                (_, payload) => parse::<Self::Released>(payload)?.try_into()?,
+            };
+            message.check().map(|()| message)
+        };
+        read().named(Self::NAME)
+    }
+}
+
+impl Packet for wire::State {
+    const NAME: &str = "state";
+    type Released = released::StateMessage;
+
+    fn check(&self) -> Check {
+        self.check_placing()
+    }
+}
+
+impl Packet for wire::Batch {
+    const NAME: &str = "inputs";
+    type Released = released::InputsMessage;
+
+    fn check(&self) -> Check {
+        self.check_numbering()
     }
 }
 
@@ -39,24 +67,31 @@ fn checksum(name: &str, bytes: &[u8]) -> [u8; 4] {
     digest.finalize().to_le_bytes()
 }
 
-/// Checks the length, the version and the checksum, and returns the bytes between the last two.
-fn payload<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+/// Checks the length, the version and the checksum, and returns the version and the bytes after it.
+fn open<'a>(name: &str, bytes: &'a [u8]) -> Result<(u8, &'a [u8]), Error> {
     let parts = bytes.split_last_chunk().filter(|_| bytes.len() <= MAX_LENGTH);
     let Some((covered @ [version, payload @ ..], sum)) = parts else {
         return Err(invalid(&bytes.len(), &format_args!("from 5 to {MAX_LENGTH} bytes")))
             .named("length");
     };
-    let allowed = format_args!("{VERSION}; a higher one needs a newer release of sealegs");
-    require(*version == VERSION, version, allowed).named("format_version")?;
+    let allowed = format_args!(
+        "from 1 to {VERSION}; this release of sealegs sends version {VERSION}, and a higher one \
+         needs a newer release"
+    );
+    require((1..=VERSION).contains(version), version, allowed).named("format_version")?;
     require(*sum == checksum(name, covered), sum, "that of its bytes; the message is damaged")
         .named("checksum")?;
-    Ok(payload)
+    Ok((*version, payload))
 }
 
 fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
     match postcard::take_from_bytes(payload) {
         Ok((message, [])) => Ok(message),
         Ok((_, spare)) => Err(invalid(&spare.len(), &"0")).named("spare_bytes"),
+        Err(postcard::Error::SerdeDeCustom) => {
+            let found = format_args!("a message with an unknown field or value");
+            Err(invalid(&found, &"one that needs no newer release of sealegs")).named("payload")
+        }
         Err(error) => Err(invalid(&error, &"one whole message")).named("payload"),
     }
 }

@@ -1,0 +1,65 @@
+//! One declaration for each setting, so that its default, setter, check and saved form cannot drift
+//! apart.
+
+/// Declares a group of settings, which is a record. Each line reads
+/// `field @tag, setter, "camelCaseName": Type = default => check, scaled;`. The last word marks a
+/// setting whose unit has a length in it, or a group that holds one.
+macro_rules! settings {
+    (
+        $(#[$group_doc:meta])*
+        $group:ident {
+            $(
+                $(#[doc = $doc:literal])*
+                $field:ident @ $tag:literal, $setter:ident $(, $alias:literal)*: $type:ty
+                    = $default:expr $(=> $check:expr)? $(, $scaled:ident)?;
+            )*
+        }
+    ) => {
+        $crate::record::record! {
+            $(#[$group_doc])*
+            #[derive(Clone, Debug, PartialEq)]
+            #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+            #[non_exhaustive]
+            pub struct $group: Default {
+                $(
+                    $(#[doc = $doc])*
+                    #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")]
+                    pub $field @ $tag $(or $alias)*: $type = $default $(=> $check)?,
+                )*
+            }
+        }
+
+        impl $group {
+            $(
+                #[doc = concat!(
+                    "Sets [`", stringify!($field), "`](Self::", stringify!($field), ")."
+                )]
+                #[must_use]
+                pub fn $setter(mut self, value: $type) -> Self {
+                    self.$field = value;
+                    self
+                }
+            )*
+        }
+
+        impl $crate::settings::Lengths for $group {
+            fn scaled(self, _factor: f32) -> Self {
+                Self { $($($field: $crate::settings::Lengths::$scaled(self.$field, _factor),)?)* ..self }
+            }
+        }
+    };
+}
+
+pub(crate) use settings;
+
+/// A setting whose unit has a length in it, or a group of settings.
+pub(crate) trait Lengths {
+    /// Multiplies every length by `factor`.
+    fn scaled(self, factor: f32) -> Self;
+}
+
+impl Lengths for f32 {
+    fn scaled(self, factor: f32) -> Self {
+        self * factor
+    }
+}
