@@ -28,9 +28,11 @@ impl<'a> Givens<'a> {
     /// Takes the givens of a tick of `dt` seconds, which starts from `state`.
     #[inline(always)]
     pub fn new(tuning: &'a Tuning, query: &'a QueryContext<'a>, state: &State, dt: f32) -> Self {
-        let ground = state.mode.ground().filter(|_| state.setup.locomotion == Locomotion::Manual);
-        let (gravity, last_normal) = (state.gravity(query.world), ground.map(|on| on.normal));
-        Self { tuning, query, gravity, dt, last_normal }
+        let last_normal = match state.setup.locomotion {
+            Locomotion::Manual => state.mode.ground().map(|ground| ground.normal),
+            _ => None,
+        };
+        Self { tuning, query, gravity: state.gravity(query.world), dt, last_normal }
     }
 }
 
@@ -102,6 +104,26 @@ pub(super) struct PlainGround<'a> {
     pub shape: PlainShape<'a>,
     /// Whether the character neither moves nor tries to.
     pub is_idle: bool,
+}
+
+impl<'a> PlainGround<'a> {
+    /// Calls `cross` if the support that makes `motion` is plain.
+    #[inline(always)]
+    pub fn with<T>(
+        motion: &'a SupportMotion,
+        state: &mut State,
+        mut cross: impl FnMut(Self, &mut State) -> Option<T>,
+    ) -> Option<T> {
+        let is_idle = state.velocity.own == Vector::ZERO && !state.controls.is_moving();
+        // Each arm gets its own copy of the code, without the work that only the others need.
+        match motion.collider.plain_shape()? {
+            shape @ PlainShape::Box(_) if is_idle => {
+                cross(Self { motion, shape, is_idle: true }, state)
+            }
+            shape @ PlainShape::Box(_) => cross(Self { motion, shape, is_idle: false }, state),
+            shape => cross(Self { motion, shape, is_idle }, state),
+        }
+    }
 }
 
 /// Where a move over plain ground ends.

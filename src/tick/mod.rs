@@ -26,9 +26,8 @@ pub(crate) use tuning::Tuning;
 use self::context::{Outgrown, PlainGround, SupportMotion};
 use self::finish::Bearing;
 use self::prepare::{ReferenceMotion, Room};
-use crate::backend::{MeshCache, PlainShape};
+use crate::backend::MeshCache;
 use crate::geometry::Bounds;
-use crate::math::Vector;
 use crate::motor::{Motor, Scratch, Viewpoint};
 use crate::state::{Modifiers, State};
 
@@ -63,11 +62,13 @@ pub(crate) fn run(
         prepare::follow_reference(givens, state, modifiers, &mut report.events, is_newly_placed)
     });
 
-    // A character that only steers, over plain ground or through open air, needs no motor.
-    if modifiers.is_none()
-        && outgrown.is_none()
-        && let Some(searched) = try_without_motor(givens, state, report, motion, meshes)
-    {
+    // A character that only steers, through open air or over plain ground, needs no motor.
+    let short_tick = match motion {
+        _ if modifiers.is_some() || outgrown.is_some() => None,
+        None => through_open_air(givens, state, &mut report.events, meshes),
+        Some(motion) => over_plain_ground(givens, state, report, motion, meshes),
+    };
+    if let Some(searched) = short_tick {
         return room.searched.merged(&searched);
     }
     let searched = Scratch::with(|scratch| {
@@ -82,63 +83,52 @@ pub(crate) fn run(
     room.searched.merged(&searched)
 }
 
-/// Runs the other three stages without the motor, and returns the box that it searched. If the tick
-/// needs the motor, this returns nothing, and has changed nothing that [`with_motor`] would not
-/// change alike.
+/// The rest of a short tick in the air. Returns the box that it searched. If the tick needs the motor,
+/// this returns nothing, and has changed nothing that [`with_motor`] would not change alike.
 #[inline(never)]
-fn try_without_motor(
+fn through_open_air(
     givens: &Givens,
     state: &mut State,
-    report: &mut Report,
-    motion: Option<&SupportMotion>,
+    events: &mut Events,
     meshes: &mut MeshCache,
 ) -> Option<Bounds> {
     state.only_steers().then_some(())?;
-    let Some(motion) = motion else { return without_motor(givens, state, report, None, meshes) };
-    let is_idle = state.velocity.own == Vector::ZERO && !state.controls.is_moving();
-    let on = |shape, is_idle| Some(PlainGround { motion, shape, is_idle });
-    // Each arm gets its own copy of the code, without the work that only the others need.
-    match motion.collider.plain_shape()? {
-        shape @ PlainShape::Box(_) if is_idle => {
-            without_motor(givens, state, report, on(shape, true), meshes)
-        }
-        shape @ PlainShape::Box(_) => {
-            without_motor(givens, state, report, on(shape, false), meshes)
-        }
-        shape => without_motor(givens, state, report, on(shape, is_idle), meshes),
-    }
+    let tick = &decide::take_intent(givens, state, None);
+    let searched = modes::fall_freely(tick, state, meshes)?;
+    finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
+    finish::end_short_tick(tick, state, events);
+    Some(searched)
 }
 
-/// The phases of a short tick, over plain `ground` or else through open air.
-#[inline(always)]
-fn without_motor(
+/// The same on a support that makes `motion`.
+#[inline(never)]
+fn over_plain_ground(
     givens: &Givens,
     state: &mut State,
     Report { events, contacts, requests, .. }: &mut Report,
-    ground: Option<PlainGround>,
+    motion: &SupportMotion,
     meshes: &mut MeshCache,
 ) -> Option<Bounds> {
-    let tick = &decide::take_intent(givens, state, None);
-
-    let last_walk = state.velocity.relative();
-    let (searched, arrival) = match ground {
-        Some(ground) => modes::cruise(tick, ground, state, meshes).map(|(a, b)| (a, Some(b)))?,
-        None => (modes::fall_freely(tick, state, meshes)?, None),
-    };
-    state.near_wall = None;
-
-    if tick.config.movement.lock_facing || !ground.is_some_and(|ground| ground.is_idle) {
-        finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
-    }
-    state.step_offset.decay(tick.tuning.capsule.tolerance, tick.dt);
-    if let Some((PlainGround { motion, .. }, arrival)) = ground.zip(arrival) {
-        finish::stay_on_ground(tick, state, motion, &arrival, contacts);
-        if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|body| body.is_dynamic) {
-            finish::load_plain_ground(givens, state, motion, last_walk, requests);
-        }
-    }
-    finish::send_changes(state, events);
-    Some(searched)
+    PlainGround::with(
+        motion,
+        state,
+        #[inline(always)]
+        |ground, state| {
+            state.only_steers().then_some(())?;
+            let tick = &decide::take_intent(givens, state, None);
+            let last_walk = state.velocity.relative();
+            let (searched, arrival) = modes::cruise(tick, ground, state, meshes)?;
+            if !ground.is_idle || tick.config.movement.lock_facing {
+                finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
+            }
+            finish::stay_on_ground(tick, state, motion, &arrival, contacts);
+            if state.ground_load.is_some() || motion.body.as_ref().is_some_and(|on| on.is_dynamic) {
+                finish::load_plain_ground(givens, state, motion, last_walk, requests);
+            }
+            finish::end_short_tick(tick, state, events);
+            Some(searched)
+        },
+    )
 }
 
 /// The phases of a whole tick. `motion` is that of the support, and `frame` that of the reference.

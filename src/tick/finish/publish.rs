@@ -6,7 +6,7 @@ use crate::math::Vector;
 use crate::motor::{Motor, Surroundings};
 use crate::snapshot::Mode;
 use crate::state::{Reported, State};
-use crate::tick::context::{NextMode, Outcome};
+use crate::tick::context::{NextMode, Outcome, TickContext};
 use crate::tick::report::{Contacts, Events};
 
 /// Two contacts with one collider are listed once if the cosine between their normals is above
@@ -77,6 +77,14 @@ pub fn send_events(motor: &Motor, state: &mut State, outcome: &Outcome, events: 
     if motor.contacts.has_overflowed {
         events.send(Event::ContactLimitReached);
     }
+}
+
+/// Ends a tick that has needed no motor, and so has met no wall.
+#[inline(always)]
+pub fn end_short_tick(tick: &TickContext, state: &mut State, events: &mut Events) {
+    state.near_wall = None;
+    state.step_offset.decay(tick.tuning.capsule.tolerance, tick.dt);
+    send_changes(state, events);
 }
 
 /// Sends the events for a change of mode or of platform.
