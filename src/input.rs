@@ -149,6 +149,10 @@ pub enum Locomotion {
     /// The game gives the whole velocity by [`with_velocity`](MovementInput::with_velocity), and no
     /// gravity, acceleration or jump is added. The character still collides, steps, rides and
     /// pushes back, and it leaves the ground when the velocity does.
+    ///
+    /// A velocity that only brakes on the way up a slope is not taken for a jump. The character
+    /// keeps its speed over slopes and crests, slides up a steep face as well as down, feels no
+    /// wind and takes no hold.
     Manual,
 }
 

@@ -11,6 +11,10 @@ record! {
     /// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).
     ///
     /// The character's own steering goes on underneath, and is what remains when the move ends.
+    ///
+    /// A move that throws the character up against gravity stops lifting it when the character
+    /// lands, hits a ceiling or jumps in the air, and when a new [`replace`](Self::replace) move
+    /// begins.
     #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
     #[non_exhaustive]
@@ -26,6 +30,7 @@ record! {
         /// and at 0 a dash in the air is straight.
         pub gravity_scale @3: f32 = 1.0 => non_negative,
         /// The velocity, relative to the ground, that the character is given when the move ends.
+        /// It has no effect while another move that replaces the motion is running.
         pub finish_velocity @4: Option<Vector> = None => if_set(vector),
     }
 }

@@ -98,18 +98,12 @@ mod manual {
         tuning: "docs/tuning.md",
         walking: "docs/walking.md",
         platforms: "docs/platforms.md",
-        platform_recipes: "docs/platform-recipes.md",
-        dynamic_ground: "docs/dynamic-ground.md",
-        live_world: "docs/live-world.md",
-        crowds: "docs/crowds.md",
-        game_feel: "docs/game-feel.md",
+        bodies: "docs/bodies.md",
         own_moves: "docs/own-moves.md",
-        move_recipes: "docs/move-recipes.md",
-        perching: "docs/perching.md",
+        recipes: "docs/recipes.md",
+        saving: "docs/saving.md",
         multiplayer: "docs/multiplayer.md",
-        rollback: "docs/rollback.md",
-        migrating: "docs/migrating.md",
-        speed: "docs/speed.md",
+        comparison: "docs/comparison.md",
     }
     #[cfg(feature = "bevy")]
     pages! { bevy: "docs/bevy.md" }

@@ -39,7 +39,7 @@ struct Options {
     /// Writes the whole config in use to this JSON or TOML file, as a start for your own.
     #[arg(long, value_name = "FILE")]
     save_config: Option<PathBuf>,
-    /// Where to write the picture.
+    /// Where to write the PNG picture.
     #[arg(long, value_name = "FILE", default_value = "tour.png")]
     picture: PathBuf,
 }

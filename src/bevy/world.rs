@@ -32,6 +32,36 @@ use crate::surface::{Surface, Surfaces};
 /// }
 /// # bevy::ecs::system::assert_is_system::<_, (), _>(look_ahead);
 /// ```
+///
+/// A `PerchSpot` and a `Percher` are components too, which a system of yours steps. Make the spot
+/// with the handle from [`body_handle`](CharacterWorld::body_handle). A flyer that is a kinematic
+/// body is drawn between ticks.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use sealegs::bevy::{CharacterSystems, CharacterWorlds};
+/// use sealegs::perch::{PerchSpot, Percher, Phase};
+///
+/// fn perch(
+///     mast: Single<(Entity, &mut PerchSpot)>,
+///     birds: Query<(&mut Percher, &mut Transform)>,
+///     worlds: CharacterWorlds,
+/// ) {
+///     let (mast, mut spot) = mast.into_inner();
+///     let Some(world) = worlds.get(mast) else { return };
+///     spot.sample(&world, world.dt()).expect("the spot is on a body");
+///     for (mut bird, mut transform) in birds {
+///         if let Err(reason) = bird.step(&mut spot, world.dt()) {
+///             println!("The landing is off: {reason}");
+///         }
+///         if bird.phase() != Phase::FreeFlight {
+///             transform.translation = bird.flight().position;
+///             transform.rotation = bird.flight().rotation;
+///         }
+///     }
+/// }
+/// App::new().add_systems(FixedPostUpdate, perch.after(CharacterSystems::Step));
+/// ```
 #[derive(SystemParam)]
 pub struct CharacterWorlds<'w, 's> {
     contexts: Query<'w, 's, ContextRef>,

@@ -31,13 +31,15 @@ settings! {
         /// it. A jump, a knock or a layered move still goes over.
         stop_at_ledges @7, with_stop_at_ledges, "stopAtLedges": bool = false;
         /// Whether the character keeps its full height until its axis is a radius past the edge of
-        /// a drop. Without it, the round foot sinks a little and rolls off sooner.
+        /// a drop. Without it, the round foot sinks by up to 9 cm and rolls off sooner.
         flat_foot @8, with_flat_foot, "flatFoot": bool = false;
         /// Whether speed carries the character up a slope that is too steep to walk, instead of
-        /// stopping at its foot. A run that could not rise by a step's height still stops.
+        /// stopping at its foot. That works up to 70°, and a run at 15 m/s into a 46° slope keeps
+        /// 10.4 m/s. A run that could not rise by a step's height still stops.
         steep_momentum @9, with_steep_momentum, "steepMomentum": bool = false;
         /// Whether the character slips down walkable ground whose grade is more than its grip. The
         /// grip is `4 × slide_grip_factor × friction × Surface::grip`, which is 1 on plain ground.
+        /// With none, the character accelerates at `g sin a`. A given velocity does not slip.
         slip_on_slopes @10, with_slip_on_slopes, "slipOnSlopes": bool = false;
     }
 }
@@ -89,10 +91,10 @@ settings! {
         /// Whether the character [stops at ledges](MovementConfig::stop_at_ledges) while crouched.
         stop_at_ledges @2, with_stop_at_ledges, "stopAtLedges": bool = false;
         /// Whether a crouch in the air pulls the feet up instead of lowering the head, so that a
-        /// crouch-jump clears more.
+        /// crouch-jump clears more. The character then stays crouched until its feet have room.
         lifts_feet @3, with_lifts_feet, "liftsFeet": bool = false;
         /// How fast a crouch that begins at a run slides down to `speed`, in m/s². The slide cannot
-        /// be steered. Low slides far; at 0 there is no slide.
+        /// be steered, but a given velocity overrides it. Low slides far; at 0 there is no slide.
         slide_deceleration @4, with_slide_deceleration, "slideDeceleration": f32
             = 0.0 => non_negative, scaled;
     }
@@ -137,7 +139,9 @@ settings! {
 }
 
 settings! {
-    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body).
+    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body). This is
+    /// one group of a [`CharacterConfig`](crate::CharacterConfig), which has all of a character's settings.
+    #[doc(alias = "crowd")]
     CharactersConfig {
         /// Whether the character stands on another's head, and is carried by it. Without it, the
         /// character slides off.
@@ -175,7 +179,8 @@ settings! {
         reach @2, with_reach: f32 = 0.15 => non_negative, scaled;
         /// The speed on a ladder and over a ledge, in m/s.
         speed @3, with_speed: f32 = 2.0 => positive, scaled;
-        /// The speed sideways along a ledge while hanging from it, in m/s. At 0 the hang is fixed.
+        /// The speed sideways along a ledge and round its outer corners while hanging from it, in
+        /// m/s. At 0 the hang is fixed.
         shimmy_speed @4, with_shimmy_speed, "shimmySpeed": f32 = 0.0 => non_negative, scaled;
     }
 }

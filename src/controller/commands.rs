@@ -88,7 +88,7 @@ impl CharacterController {
 
     /// Adds `delta` to every position that the controller holds, for a game that has moved its
     /// whole world by `delta`. Nothing else changes: a ride, a jump or a hold goes on as it would
-    /// have.
+    /// have. The next step sees every collider, though Rapier's broad phase is out of date.
     ///
     /// # Errors
     /// If `delta`, or the position that results, is out of range.
@@ -161,6 +161,16 @@ impl CharacterController {
     /// Gives the character a body in `world`, so that rays hit it, sensors fire and other
     /// characters are blocked. Each step moves the body. Returns the one that it has already, if
     /// any.
+    ///
+    /// The body's solver groups hide it from Rapier's solver, so it pushes nothing and lets the
+    /// bodies under it sleep. Leave them alone, since other characters recognise the body by them.
+    /// Its collider has the groups of the [filter](Self::set_filter), and the skin as its contact
+    /// skin. With [`StepOrder::AfterWorld`], its pose is one tick behind.
+    ///
+    /// For Rapier's collision events, set `ActiveEvents::COLLISION_EVENTS` on either collider. Each
+    /// touch then raises one `Started` and one `Stopped`. A light crate that is knocked ahead is
+    /// touched again and again, and a body that strikes and leaves within one tick may raise no
+    /// event.
     pub fn attach_body(&mut self, world: &mut impl World) -> RigidBodyHandle {
         self.confirm_body(&world.view());
         let present = self.state.setup.body.filter(|&body| world.view().body(body).is_some());

@@ -43,9 +43,13 @@ impl CharacterController {
     /// Sets the acceleration from wind or a current, which holds until it is replaced. It acts
     /// beside the character's own steering, so the stick does not erase it.
     ///
-    /// On the ground it causes a drift of the acceleration over the ground's braking rate, and it
-    /// lifts the character only if it outpulls gravity. [`Manual`](crate::Locomotion::Manual)
-    /// ignores it.
+    /// | Where the character is | The effect of an acceleration `a` |
+    /// | --- | --- |
+    /// | In the air | It moves by `a t² / 2`, less what `air.drag` takes. |
+    /// | On the ground | It drifts at `a` over the braking rate, and lifts off if `a` outpulls gravity. |
+    /// | Swimming | It drifts at `a / flight.water_drag`. |
+    /// | Flying | It drifts at `a × flight.fly_speed / flight.acceleration`. |
+    /// | On a hold or a seat, or [`Manual`](crate::Locomotion::Manual) | There is none. |
     ///
     /// # Errors
     /// If it is not finite.

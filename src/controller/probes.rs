@@ -77,6 +77,9 @@ impl CharacterController {
     /// Its pace is the given velocity's, or else the walking or the running speed. As in a real
     /// walk, the distance is measured along the ground.
     ///
+    /// Every body stands still meanwhile. A real walk at another speed can round a corner a few
+    /// centimetres off this one's line.
+    ///
     /// # Errors
     /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis.
     pub fn probe_move(

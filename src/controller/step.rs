@@ -85,7 +85,8 @@ impl CharacterController {
         let givens = &Givens::new(tuning, query, state, dt);
 
         if !sleep.continues(givens, state) {
-            let mut before = (modifiers.is_none() && Sleep::may_begin(state)).then(|| *state);
+            let may_sleep = modifiers.is_none() && Sleep::may_begin(state);
+            let mut before = if may_sleep { Some(*state) } else { None };
             let searched = tick::run(givens, state, modifiers, report, meshes);
             if let Some(before) = &mut before
                 && report.events.as_slice().is_empty()

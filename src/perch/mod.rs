@@ -5,6 +5,11 @@
 //! [`FreeFlight`](Phase::FreeFlight) again, the percher moves the flyer; then the game's own flight
 //! code carries on from [`flight`](Percher::flight).
 //!
+//! A *slot* is one place for a flyer, given as a pose in the support's frame. In each tick, step
+//! the world, then [`sample`](PerchSpot::sample) or [`feed`](PerchSpot::feed) the spot, and then
+//! step each percher. A landing that is impossible from the start is refused with a [`PerchError`].
+//! One that becomes impossible is aborted, and [`step`](Percher::step) returns that error once.
+//!
 //! ```
 //! use sealegs::perch::{Flight, PerchProfile, PerchSpot, Percher, Phase};
 //! use sealegs::rapier3d::prelude::*;
@@ -22,6 +27,14 @@
 //! assert_eq!(bird.phase(), Phase::Perched);
 //! # Ok::<(), sealegs::perch::PerchError>(())
 //! ```
+//!
+//! # Limits
+//!
+//! - A spot needs two samples to know the support's velocity, and three to know its acceleration.
+//!   It smooths that with two filters of 0.04 s, so it underestimates a shake of over about 0.5 Hz.
+//! - Perching works up to 20 km from the origin, at 60 to 240 Hz. That far out a pose is rounded to
+//!   2 mm, so the flyer can touch down at about 0.1 m/s.
+//! - If you drop a percher that has a slot, [`release`](PerchSpot::release) the slot.
 
 mod error;
 mod percher;

@@ -13,15 +13,17 @@ pub enum Phase {
     /// The game moves the flyer.
     #[default]
     FreeFlight,
-    /// The flyer follows the arrival spline.
+    /// The flyer follows a cubic curve to where the slot will be, which is planned afresh in each
+    /// tick within the profile's speed, acceleration and rate of turn.
     Approach,
     /// The flyer has just arrived, and is locked to the slot.
     Touchdown,
-    /// The flyer sits, locked to the slot.
+    /// The flyer sits, locked to the slot. The limits on the support's motion no longer apply.
     Perched,
-    /// The flyer leaves at its exit velocity.
+    /// The flyer coasts at its launch velocity plus the slot's own.
     TakingOff,
-    /// The flyer veers away from a landing that was called off.
+    /// The flyer veers along the slot's up axis, with no jump in its velocity, from a landing that
+    /// was called off.
     AbortRecovery,
 }
 

@@ -145,6 +145,21 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
+fn no_stage_of_a_tick_turns_back_to_the_tick_or_on_to_its_finish() {
+    let sources = sources();
+    let stages = ["tick::prepare", "tick::decide", "tick::modes"];
+    let early: Vec<_> = sources
+        .keys()
+        .filter(|module| stages.iter().any(|stage| module.starts_with(stage)))
+        .collect();
+    assert!(early.len() > 20);
+    for module in early {
+        let is_late = |target: &String| target == "tick" || target.starts_with("tick::finish");
+        assert_eq!(imports(&sources, module).into_iter().find(is_late), None, "in {module}");
+    }
+}
+
+#[test]
 fn geometry_knows_no_world() {
     forbid(|module| top(module) == "geometry", &["rapier3d", "handle"]);
 }

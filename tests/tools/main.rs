@@ -1,4 +1,4 @@
-//! The code that the examples share, which is the file readers and the soak's judge, and the rules
+//! The testbed's file readers and its safety judge, and the rules
 //! for the layout of the source.
 
 mod configs;

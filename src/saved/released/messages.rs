@@ -150,8 +150,7 @@ impl TryFrom<InputsMessage> for wire::Batch {
     fn try_from(old: InputsMessage) -> Result<Self, Error> {
         let migrate = |Command { buttons, stick, frame, heading, pitch, actions }| {
             let mut new = wire::Command::default();
-            new.held = u64::from(buttons & 0x1ff);
-            new.pressed = u64::from(buttons >> 9 & 0x1f);
+            (new.held, new.pressed) = (u64::from(buttons & 0x1ff), u64::from(buttons >> 9 & 0x1f));
             (new.stick, new.frame, new.heading) = (stick, frame, heading);
             (new.pitch, new.actions) = (pitch, actions);
             new
