@@ -111,7 +111,7 @@ impl Default for CurveData {
     }
 }
 
-stored_as!(CurveData);
+stored_as!(CurveData => |curve| curve.sorted_points().map(drop));
 
 impl CurveData {
     /// A curve through `points`, which may be [`CurvePoint`]s or `(x, y)` pairs.
@@ -129,10 +129,6 @@ impl CurveData {
     #[must_use]
     pub fn with_samples(self, samples: u32) -> Self {
         Self { samples, ..self }
-    }
-
-    pub(crate) fn check(&self) -> Check {
-        self.sorted_points().map(drop)
     }
 
     fn sorted_points(&self) -> Result<Vec<CurvePoint>, Error> {

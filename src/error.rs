@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::math::{DVec3, Pose, Vec3A, Vector};
+use crate::math::{Pose, Vec3A, Vector};
 
 /// The largest size, speed or factor that is accepted, in its own unit. A product of a few larger
 /// ones would overflow an `f32`.
@@ -129,11 +129,6 @@ pub(crate) fn large(value: &f32) -> Check {
     between(*value, -FARTHEST, FARTHEST)
 }
 
-/// Checks a position that is kept in double precision.
-pub(crate) fn precise_point(value: &DVec3) -> Check {
-    point(&value.as_vec3())
-}
-
 #[inline]
 pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
     let holds = value.abs().cmple(Vector::splat(limit)).all();
@@ -145,7 +140,6 @@ fn not_bounded(value: Vector, limit: f32) -> Error {
     invalid(&value.to_array(), &format_args!("finite and within ±{limit} on each axis"))
 }
 
-/// Checks a rate that has been measured. A teleport may be seen as motion, so any size can occur.
 pub(crate) fn finite(value: &Vector) -> Check {
     require(value.is_finite(), value.to_array(), "finite")
 }

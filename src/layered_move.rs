@@ -60,8 +60,7 @@ impl LayeredMove {
         Self { finish_velocity: Some(velocity.into()), ..self }
     }
 
-    /// Checks a move that a game has made. Its velocity has a lower limit than a saved one, which may
-    /// have been turned since.
+    /// Checks a move that a game has made, whose speed has a tighter limit than that of a saved one.
     pub(crate) fn check_new(&self) -> Check {
         vector(&self.velocity).named("velocity").and(self.check())
     }

@@ -54,12 +54,12 @@ mod probe;
 mod reaction;
 mod record;
 mod saved;
-mod settings;
 mod snapshot;
 mod state;
 mod support;
 mod surface;
 mod tick;
+mod wire;
 
 pub use rapier3d;
 

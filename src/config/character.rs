@@ -8,8 +8,7 @@ use super::groups::{
 };
 use crate::curve::CurveData;
 use crate::error::{Check, Error, Named, between, fraction, non_negative, positive, require};
-use crate::record::Value;
-use crate::settings::{Lengths, settings};
+use crate::record::{Lengths, Value, settings};
 use crate::surface::Surface;
 
 /// The steepest slope limit, in radians (85°). Past it, walls would count as floors.
@@ -86,7 +85,7 @@ settings! {
         /// Scales all three reactions by the ground's mass over the character's, from 0 to 1.
         /// Raising its left end makes light debris react, and creep.
         mass_ratio_fall_off_curve_data @19, with_mass_ratio_fall_off_curve_data,
-            "massRatioFallOffCurveData": CurveData = CurveData::default() => CurveData::check;
+            "massRatioFallOffCurveData": CurveData = CurveData::default();
         /// Acceleration, turning and locks.
         movement @20, with_movement: MovementConfig = MovementConfig::default(), scaled;
         /// The feel of a jump.

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_4;
 
 use crate::error::{direction, fraction, if_set, non_negative, positive};
 use crate::math::Vector;
-use crate::settings::settings;
+use crate::record::settings;
 
 settings! {
     /// Acceleration, turning and locks.

@@ -1,4 +1,4 @@
-//! The controller itself: making one, configuring it, and the two halves of its step.
+//! The controller itself: making one, configuring it, and describing its own body.
 
 use super::ownership::{Claim, Ownership};
 use crate::backend::character_body::ColliderSpec;

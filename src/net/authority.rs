@@ -7,7 +7,7 @@ use super::message::{Command, Inputs, State};
 use crate::backend::ReadWorld;
 use crate::controller::{CharacterController, FrameTracker};
 use crate::error::{Error, Named, require};
-use crate::saved::wire;
+use crate::wire;
 
 /// The longest delay that is accepted, in ticks.
 const MAX_DELAY: u32 = 60;

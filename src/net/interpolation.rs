@@ -6,8 +6,8 @@ use super::message::State;
 use crate::config::CharacterConfig;
 use crate::error::{Error, Named, between, is_valid_pose, non_negative, tick_length};
 use crate::math::{Bound, DVec3, Pose, Rotation, Vector, look_rotation};
-use crate::saved::wire;
 use crate::snapshot::{Animation, Mode};
+use crate::wire;
 
 /// The most states that are kept. The oldest go first.
 const CAPACITY: usize = 256;

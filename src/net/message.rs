@@ -3,7 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::Error;
-use crate::saved::{Packet, wire};
+use crate::saved::Packet;
+use crate::wire;
 
 /// A character after one of the server's ticks, for its own player and for the others.
 ///

@@ -9,7 +9,7 @@ use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is
 use crate::error::{Error, Named, require, tick_length};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
-use crate::saved::wire::{self, MAX_BATCH};
+use crate::wire::{self, MAX_BATCH};
 
 /// The most ticks that are remembered. That is over a second at 240 Hz.
 const CAPACITY: usize = 256;

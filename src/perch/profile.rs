@@ -3,8 +3,7 @@
 use std::f32::consts::FRAC_PI_6;
 
 use crate::error::{Error, non_negative, positive};
-use crate::record::Value;
-use crate::settings::settings;
+use crate::record::{Value, settings};
 
 settings! {
     /// What a flyer can do, and what it will land on. Angles are in radians.

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::error::PerchError;
 use crate::backend::ReadWorld;
 use crate::error::{
-    Check, Error, Named, finite, is_valid_pose, require, tick_length, time_passes, valid_pose,
-    vector,
+    Check, Error, Named, is_valid_pose, require, tick_length, time_passes, valid_pose, vector,
 };
 use crate::handle::RigidBodyHandle;
 use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, exp, to_f64};
@@ -41,12 +40,12 @@ record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Slot {
         /// The pose of a perched flyer, in the support's frame and before the support's scale.
-        pub contact @0: Pose => valid_pose,
+        pub contact @0: Pose,
         pub is_taken @1: bool = false,
         /// The slot's mean velocity over the last tick, which belongs to the middle of that tick.
-        pub mean_velocity @2: Vector = Vector::ZERO => finite,
+        pub mean_velocity @2: Vector = Vector::ZERO,
         /// The two stages of the acceleration filter.
-        pub filter @3: (Vector, Vector) => |(a, b): &_| finite(a).and(finite(b)),
+        pub filter @3: (Vector, Vector),
     }
 }
 
@@ -66,7 +65,7 @@ record! {
     pub(crate) struct Sample {
         pub tracker @0: MotionTracker,
         /// The pose one sample earlier.
-        pub previous @1: Pose => valid_pose,
+        pub previous @1: Pose,
         pub dt @2: f32,
         /// Whether the tracker holds a velocity yet, which takes two poses.
         pub has_velocity @3: bool = false,
@@ -111,9 +110,14 @@ impl PerchSpot {
     /// # Errors
     /// If there is no slot, or one is not a finite pose.
     pub fn fed(slots: impl IntoIterator<Item = Pose>) -> Result<Self, Error> {
-        let slots = slots.into_iter().map(|contact| Slot { contact, ..Slot::blank() }).collect();
-        let spot = Self { slots, ..Self::blank() };
-        spot.check().map(|()| spot)
+        let slot = |(index, contact)| {
+            valid_pose(&contact).named(format_args!("slots[{index}]"))?;
+            Ok(Slot { contact, ..Slot::blank() })
+        };
+        let slots: Vec<_> =
+            slots.into_iter().enumerate().map(slot).collect::<Result<_, Error>>()?;
+        some_slots(&slots).named("slots")?;
+        Ok(Self { slots, ..Self::blank() })
     }
 
     /// Reads the body's pose. Call it after the world has stepped by `dt`. A body that is gone or

@@ -5,7 +5,9 @@
 ///
 /// - A tag is never changed or used again. A field that is renamed keeps its old name as another key.
 /// - A field that has no default must be in every file, so a new field needs one.
-/// - A field that is itself a record is checked without being given a check.
+/// - With no check of its own, a number must still be finite, a pose valid and a record sound.
+/// - A public record that also derives serde's traits has a second form, in which a game saves it
+///   alone. A new field there also needs `#[serde(default)]`.
 ///
 /// `: Default` after the struct's name implements that trait from the defaults, and `=> check` after
 /// the closing brace checks what no single field can.
@@ -61,7 +63,7 @@ macro_rules! record {
                 fn write_field<S: Serializer>(&self, key: &str, to: S) -> Result<S::Ok, S::Error> {
                     match key {
                         $(stringify!($field) => Value::write(&self.$field, to),)*
-                        _ => to.serialize_unit(),
+                        _ => Err(serde::ser::Error::custom(format_args!("there is no field `{key}`"))),
                     }
                 }
 
@@ -93,8 +95,8 @@ macro_rules! record {
 
                 fn check(&self) -> Check {
                     $(
-                        Value::check(&self.$field).named(stringify!($field))?;
                         $(($check)(&self.$field).named(stringify!($field))?;)?
+                        Value::check(&self.$field).named(stringify!($field))?;
                     )*
                     $(($whole_check)(self)?;)?
                     Ok(())

@@ -53,14 +53,18 @@ pub(crate) fn write_map<R: Record, S: Serializer>(record: &R, to: S) -> Result<S
 }
 
 pub(crate) fn read_map<'de, R: Record, D: Deserializer<'de>>(from: D) -> Result<R, D::Error> {
-    match from.is_human_readable() {
-        true => from.deserialize_struct(R::NAME, R::KEYS, Reader(false, PhantomData)),
-        false => from.deserialize_map(Reader(true, PhantomData)),
+    let is_tagged = !from.is_human_readable();
+    let reader = Reader { is_tagged, record: PhantomData };
+    match is_tagged {
+        true => from.deserialize_map(reader),
+        false => from.deserialize_struct(R::NAME, R::KEYS, reader),
     }
 }
 
-/// Reads a record, by tag if the flag is set.
-struct Reader<R>(bool, PhantomData<R>);
+struct Reader<R> {
+    is_tagged: bool,
+    record: PhantomData<R>,
+}
 
 impl<'de, R: Record> Visitor<'de> for Reader<R> {
     type Value = R;
@@ -70,7 +74,7 @@ impl<'de, R: Record> Visitor<'de> for Reader<R> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<R, A::Error> {
-        read_fields(map, self.0, &[], R::read_field)
+        read_fields(map, self.is_tagged, &[], R::read_field)
     }
 }
 
@@ -80,7 +84,7 @@ pub(crate) fn read_fields<'de, R: Record, A: MapAccess<'de>>(
     mut map: A,
     is_tagged: bool,
     other_keys: &'static [&'static str],
-    read: impl Fn(&mut R, &str, &mut A) -> Result<(), A::Error>,
+    mut read: impl FnMut(&mut R, &str, &mut A) -> Result<(), A::Error>,
 ) -> Result<R, A::Error> {
     let (mut record, mut seen) = (R::blank(), Vec::new());
     let reader = KeyReader { fields: R::FIELDS, keys: R::KEYS, other_keys, is_tagged };

@@ -5,8 +5,10 @@
 
 pub(crate) mod declare;
 pub(crate) mod map;
+pub(crate) mod settings;
 pub(crate) mod value;
 
 pub(crate) use declare::record;
 pub(crate) use map::{FieldOf, Record, read_fields};
+pub(crate) use settings::{Lengths, settings};
 pub(crate) use value::{PlainPose, Stored, Value, stored_as};

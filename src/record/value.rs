@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::error::{Check, Named, optional};
+use crate::error::{Check, Named, finite, optional, point, require, valid_pose};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{DVec3, Pose, Rotation, Vec2, Vec3A, Vector};
 
@@ -38,16 +38,16 @@ impl<'de, T: Value> Deserialize<'de> for Stored<T> {
     }
 }
 
-/// Saves a type as serde saves another, given the conversion each way. With no other type, the
-/// type's own form is used, so an enum that is saved in that way gains variants only at its end.
+/// Saves a type as serde saves another, given the conversion each way and perhaps a check. With no
+/// other type, the type's own form is used, so an enum that is saved so gains variants only at its end.
 macro_rules! stored_as {
-    ($type:ty $(= $blank:expr)?) => {
-        $crate::record::value::stored_as!($type $(= $blank)?, $type, Clone::clone, std::convert::identity);
+    ($type:ty $(=> $check:expr)?) => {
+        $crate::record::value::stored_as!($type, $type, Clone::clone, |same| same $(=> $check)?);
     };
     ($type:ty, $($rest:tt)*) => {
         $crate::record::value::stored_as!($type = Self::default(), $($rest)*);
     };
-    ($type:ty = $blank:expr, $plain:ty, $to_plain:expr, $from_plain:expr) => {
+    ($type:ty = $blank:expr, $plain:ty, $to_plain:expr, $from_plain:expr $(=> $check:expr)?) => {
         impl $crate::record::value::Value for $type {
             #[inline(always)]
             fn blank() -> Self {
@@ -62,6 +62,11 @@ macro_rules! stored_as {
             fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 <$plain as serde::Deserialize>::deserialize(from).map($from_plain)
             }
+
+            $(fn check(&self) -> $crate::error::Check {
+                let check: fn(&Self) -> $crate::error::Check = $check;
+                check(self)
+            })?
         }
     };
 }
@@ -92,13 +97,15 @@ impl From<PlainPose> for Pose {
 }
 
 stored_as!(bool);
-stored_as!(f32);
-stored_as!(Vec2, [f32; 2], Vec2::to_array, Vec2::from_array);
-stored_as!(Vector, Vec3, |v| Vec3(v.x, v.y, v.z), |Vec3(x, y, z)| Vector::new(x, y, z));
-stored_as!(Vec3A, [f32; 3], Vec3A::to_array, Vec3A::from_array);
-stored_as!(DVec3, [f64; 3], DVec3::to_array, DVec3::from_array);
-stored_as!(Rotation, [f32; 4], |rotation| rotation.to_array(), Rotation::from_array);
-stored_as!(Pose = Pose::IDENTITY, PlainPose, |&pose| pose.into(), Pose::from);
+stored_as!(f32 => |number| require(number.is_finite(), number, "finite"));
+stored_as!(Vec2, [f32; 2], Vec2::to_array, Vec2::from_array => |v| finite(&v.extend(0.0)));
+stored_as!(Vector, Vec3, |v| Vec3(v.x, v.y, v.z), |Vec3(x, y, z)| Vector::new(x, y, z) => finite);
+stored_as!(Vec3A, [f32; 3], Vec3A::to_array, Vec3A::from_array => |&v| finite(&v.into()));
+stored_as!(DVec3, [f64; 3], DVec3::to_array, DVec3::from_array => |v| point(&v.as_vec3()));
+stored_as!(Rotation, [f32; 4], |rotation| rotation.to_array(), Rotation::from_array => |&rotation| {
+    valid_pose(&Pose::from_rotation(rotation))
+});
+stored_as!(Pose = Pose::IDENTITY, PlainPose, |&pose| pose.into(), Pose::from => valid_pose);
 stored_as!(RigidBodyHandle, (u32, u32), |body| body.into_raw_parts(), |(index, generation)| {
     RigidBodyHandle::from_raw_parts(index, generation)
 });

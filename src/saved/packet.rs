@@ -4,8 +4,9 @@ use crc::{CRC_32_ISCSI, Crc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{released, wire};
+use super::released;
 use crate::error::{Check, Error, Named, invalid, require};
+use crate::wire;
 
 /// The present version. A new field does not change it.
 const VERSION: u8 = 2;
@@ -56,7 +57,7 @@ impl Packet for wire::Batch {
     type Released = released::InputsMessage;
 
     fn check(&self) -> Check {
-        self.check_numbering()
+        self.check_commands()
     }
 }
 

@@ -10,7 +10,7 @@ use serde::de::{
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::released::{self, FIELDS_KEY, ReleasedState, VERSION_KEY};
+use super::released::{self, ReleasedState, VALUES_KEY, VERSION_KEY};
 use crate::error::Check;
 use crate::perch::{PerchSpot, PercherState};
 use crate::record::{Record, Stored, Value};
@@ -35,7 +35,7 @@ macro_rules! versioned {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let mut fields = serializer.serialize_struct(Self::NAME, 2)?;
                 fields.serialize_field(VERSION_KEY, &Self::VERSION)?;
-                fields.serialize_field(FIELDS_KEY, &Stored(self))?;
+                fields.serialize_field(VALUES_KEY, &Stored(self))?;
                 fields.end()
             }
         }
@@ -86,7 +86,7 @@ impl<'de, T: Versioned> Visitor<'de> for Reader<T> {
         if known_version::<T, _>(version)? < T::VERSION {
             return T::Released::read_in_order(version, values)?.upgrade(version);
         }
-        values.next_element()?.map(|Stored(state)| state).ok_or_else(|| missing(FIELDS_KEY))
+        values.next_element()?.map(|Stored(state)| state).ok_or_else(|| missing(VALUES_KEY))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
@@ -98,7 +98,7 @@ impl<'de, T: Versioned> Visitor<'de> for Reader<T> {
         };
         let missing = A::Error::missing_field;
         match keyed.version.ok_or_else(|| missing(VERSION_KEY))? {
-            version if version == T::VERSION => keyed.present.ok_or_else(|| missing(FIELDS_KEY)),
+            version if version == T::VERSION => keyed.present.ok_or_else(|| missing(VALUES_KEY)),
             version => released.ok_or_else(|| missing(T::Released::KEYS[2]))?.upgrade(version),
         }
     }
@@ -127,10 +127,10 @@ impl<'de, A: MapAccess<'de>, T: Versioned> Keyed<A, T> {
                 Some(VERSION_KEY) if self.version.is_none() => {
                     self.version = Some(known_version::<T, _>(self.map.next_value()?)?);
                 }
-                Some(FIELDS_KEY) if self.present.is_none() => {
+                Some(VALUES_KEY) if self.present.is_none() => {
                     self.present = Some(self.map.next_value::<Stored<T>>()?.0);
                 }
-                Some(key @ (VERSION_KEY | FIELDS_KEY)) => return Err(Error::duplicate_field(key)),
+                Some(key @ (VERSION_KEY | VALUES_KEY)) => return Err(Error::duplicate_field(key)),
                 Some(key) => return Ok(Some(key)),
                 None => _ = self.map.next_value::<IgnoredAny>()?,
             }

@@ -5,8 +5,7 @@ use super::step_offset::StepOffset;
 use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
 use crate::error::{
-    Check, Named, if_set, non_negative, point, positive, precise_point, require, signed, unit,
-    vector,
+    Check, Named, if_set, non_negative, point, positive, require, signed, unit, vector,
 };
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, Presses};
@@ -28,7 +27,7 @@ record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Posture {
         /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
-        pub base @0: DVec3 => precise_point,
+        pub base @0: DVec3,
         pub up @1: Vector = Vector::Y => unit,
         pub facing @2: Vector = Vector::NEG_Z => unit,
         pub is_crouching @3: bool = false,

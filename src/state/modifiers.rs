@@ -4,7 +4,7 @@
 use super::character::State;
 use crate::backend::WorldView;
 use crate::error::{
-    Check, Error, FARTHEST, Named, finite, if_set, large, point, require, valid_pose, vector,
+    Check, Error, FARTHEST, Named, if_set, large, point, require, valid_pose, vector,
 };
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Layers;
@@ -60,9 +60,9 @@ record! {
         pub water_level @7: Option<f32> = None => if_set(large),
         /// How far the origin has shifted since that level was measured. Only a tick knows which way is
         /// up for the water, so it adds this to the level.
-        pub water_shift @8: Vector = Vector::ZERO => finite,
+        pub water_shift @8: Vector = Vector::ZERO,
         /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
-        pub unseen_shift @9: Option<Vector> = None => if_set(finite),
+        pub unseen_shift @9: Option<Vector> = None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A place in a body's own frame.
 
-use crate::error::{precise_point, unit};
+use crate::error::unit;
 use crate::math::{DPose3, DVec3, Vector, from_frame, into_frame};
 use crate::record::record;
 
@@ -10,7 +10,7 @@ record! {
     /// No velocity is integrated, so whatever is placed by an anchor neither drifts nor lags.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Anchor {
-        pub point @0: DVec3 => precise_point,
+        pub point @0: DVec3,
         pub facing @1: Vector => unit,
     }
 }

@@ -5,7 +5,7 @@ use super::motion::Motion;
 use super::smoothing::SmoothedVelocity;
 use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
-use crate::error::{Check, if_set, is_valid_pose, point, require, unit, valid_pose};
+use crate::error::{Check, is_valid_pose, point, require, unit};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{DVec3, Pose, Rotation, Vector, to_f64};
 use crate::part::Part;
@@ -68,11 +68,11 @@ record! {
         pub anchor @0: Anchor,
         pub tracker @1: MotionTracker => MotionTracker::check_speeds,
         /// The body's pose at the end of the last tick.
-        pub pose @2: Pose => valid_pose,
+        pub pose @2: Pose,
         /// The body's pose one tick before that.
-        pub previous_pose @3: Pose => valid_pose,
+        pub previous_pose @3: Pose,
         /// The pose of the support's collider within the body in the last tick, once that is known.
-        pub collider_pose @4: Option<Pose> = None => if_set(valid_pose),
+        pub collider_pose @4: Option<Pose> = None,
         /// The body's average velocity, while the config asks for that.
         pub smoothed @5: Option<SmoothedVelocity> = None,
     }

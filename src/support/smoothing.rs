@@ -2,7 +2,7 @@
 
 use super::motion::Motion;
 use super::twist::Twist;
-use crate::error::{non_negative, point};
+use crate::error::non_negative;
 use crate::math::{Vec3A, Vector, exp};
 use crate::record::record;
 
@@ -13,7 +13,7 @@ record! {
     /// ticks therefore reads as steady, where a plain filter would ripple at the rate of the targets.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct SmoothedVelocity {
-        pub velocity @0: Twist => |twist: &Twist| twist.check_with(point),
+        pub velocity @0: Twist => Twist::check_ridden,
         /// How long the body has been still since it last moved.
         pub still_time @1: f32 = 0.0 => non_negative,
     }

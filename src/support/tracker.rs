@@ -3,7 +3,7 @@
 use super::motion::Motion;
 use super::twist::{Twist, pivots};
 use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
-use crate::error::{Check, Named, non_negative, optional, point, valid_pose};
+use crate::error::{Check, Named, non_negative, optional};
 use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
 use crate::record::{record, stored_as};
 
@@ -42,13 +42,8 @@ stored_as!(
     Option<f32>,
     |&timing| if let TrackedPose::AtStart { dt } = timing { Some(dt) } else { None },
     |dt| dt.map_or(TrackedPose::AtEnd, |dt| TrackedPose::AtStart { dt })
+        => |timing| if let TrackedPose::AtStart { dt } = timing { non_negative(dt) } else { Ok(()) }
 );
-
-impl TrackedPose {
-    fn check_length(&self) -> Check {
-        if let Self::AtStart { dt } = self { non_negative(dt) } else { Ok(()) }
-    }
-}
 
 record! {
     /// What is remembered about a body's motion. Velocities are measured from poses, because Rapier's
@@ -56,8 +51,8 @@ record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct MotionTracker {
         /// The last pose that was observed.
-        pub pose @0: Pose => valid_pose,
-        pub timing @1: TrackedPose = TrackedPose::AtEnd => TrackedPose::check_length,
+        pub pose @0: Pose,
+        pub timing @1: TrackedPose = TrackedPose::AtEnd,
         /// The last true velocity, which a teleport leaves unchanged.
         pub velocity @2: Twist,
         /// If the body teleported in the last tick, the velocity that would explain the jump. A body
@@ -69,9 +64,8 @@ record! {
 impl MotionTracker {
     /// Checks that the velocities are ones that a rider could have.
     pub(super) fn check_speeds(&self) -> Check {
-        self.velocity.check_with(point).named("velocity")?;
-        optional(&self.teleport_velocity, |twist| twist.check_with(point))
-            .named("teleport_velocity")
+        self.velocity.check_ridden().named("velocity")?;
+        optional(&self.teleport_velocity, Twist::check_ridden).named("teleport_velocity")
     }
 
     /// Starts to track a body that is at rest at `pose`.

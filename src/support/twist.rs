@@ -1,7 +1,7 @@
 //! A rigid body's linear and angular velocity, and how they relate two poses.
 
 use crate::backend::{BodyRef, IntegrationParameters};
-use crate::error::{Check, SHORTEST_TICK, finite};
+use crate::error::{Check, SHORTEST_TICK, point};
 use crate::math::{Pose, Rotation, Vec3A, Vector, to_scaled_axis};
 use crate::record::record;
 
@@ -16,15 +16,15 @@ record! {
         pub linear @0: Vec3A,
         pub angular @1: Vec3A,
     }
-    => |twist: &Self| twist.check_with(finite)
 }
 
 impl Twist {
     pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Vec3A::ZERO };
 
-    /// Applies `check` to both velocities.
-    pub fn check_with(&self, check: fn(&Vector) -> Check) -> Check {
-        check(&self.linear.into()).and(check(&self.angular.into()))
+    /// Checks that a rider could have these velocities. A perch sees a teleport as motion, so its
+    /// own may be of any size.
+    pub(super) fn check_ridden(&self) -> Check {
+        point(&self.linear.into()).and(point(&self.angular.into()))
     }
 
     /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the

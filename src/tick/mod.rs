@@ -43,6 +43,8 @@ pub(crate) fn run(
     let is_newly_placed = prepare::is_newly_placed(state);
     report.clear();
     state.begin_tick();
+
+    // A seat places its character, which then neither steers nor collides.
     if let Some(modifiers) = &mut modifiers
         && mounted::ride_seat(givens, state, modifiers, report)
     {
@@ -56,9 +58,9 @@ pub(crate) fn run(
     if is_newly_placed {
         Scratch::with(|scratch| prepare::match_ground(givens, state, scratch));
     }
-    let slot = &mut None;
-    let motion = prepare::follow_support(givens, state, &mut report.events, slot);
-    let frame = modifiers.as_deref_mut().and_then(|modifiers| {
+    let motion_slot = &mut None;
+    let motion = prepare::follow_support(givens, state, &mut report.events, motion_slot);
+    let reference = modifiers.as_deref_mut().and_then(|modifiers| {
         prepare::follow_reference(givens, state, modifiers, &mut report.events, is_newly_placed)
     });
 
@@ -76,7 +78,7 @@ pub(crate) fn run(
         let motor =
             &mut Motor::new(Viewpoint::new(givens.query, capsule, state.posture.base), scratch);
         motor.near.set_mesh_cache(meshes);
-        with_motor(givens, motor, state, modifiers, report, (motion, frame.as_ref()), outgrown);
+        with_motor(givens, motor, state, modifiers, report, (motion, reference.as_ref()), outgrown);
         motor.near.searched_bounds()
     });
     meshes.drop_unused();
@@ -100,7 +102,7 @@ fn through_open_air(
     Some(searched)
 }
 
-/// The same on a support that makes `motion`.
+/// The rest of a short tick on a support that makes `motion`. It gives up as [`through_open_air`] does.
 #[inline(never)]
 fn over_plain_ground(
     givens: &Givens,
@@ -131,7 +133,7 @@ fn over_plain_ground(
     )
 }
 
-/// The phases of a whole tick. `motion` is that of the support, and `frame` that of the reference.
+/// The phases of a whole tick. The support makes `motion`, and `reference` is the reference body's.
 #[inline(never)]
 fn with_motor<'a>(
     givens: &Givens,
@@ -139,11 +141,11 @@ fn with_motor<'a>(
     state: &mut State,
     mut modifiers: Option<&mut Modifiers>,
     Report { events, contacts, requests, .. }: &mut Report,
-    (motion, frame): (Option<&'a SupportMotion>, Option<&'a ReferenceMotion>),
+    (motion, reference): (Option<&'a SupportMotion>, Option<&'a ReferenceMotion>),
     outgrown: Option<Outgrown>,
 ) {
     let (viewpoint, ground) = (motor.near.viewpoint_mut(), state.mode.ground());
-    let ridden = motion.map_or(frame.map(|frame| &frame.ridden), SupportMotion::ridden);
+    let ridden = motion.map_or(reference.map(|reference| &reference.ridden), SupportMotion::ridden);
     viewpoint.set_support(ridden, ground.map(|ground| ground.collider));
     viewpoint.set_coasting(state.velocity.own * givens.dt);
 
@@ -155,7 +157,7 @@ fn with_motor<'a>(
     decide::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
     let overlay = modifiers
         .as_deref_mut()
-        .map(|all| decide::sum_layers(&tick, state, all, motion, frame, events));
+        .map(|all| decide::sum_layers(&tick, state, all, motion, reference, events));
     tick.overlay = overlay.as_ref();
     let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
@@ -173,7 +175,7 @@ fn with_motor<'a>(
         finish::lose_ground(tick, state, last_velocity);
     }
     if let Some(modifiers) = modifiers {
-        finish::end_layers(tick, motor, state, modifiers, frame, &outcome, events);
+        finish::end_layers(tick, motor, state, modifiers, reference, &outcome, events);
     }
     state.step_offset.decay(motor.near.capsule().tolerance, tick.dt);
 

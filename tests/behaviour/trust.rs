@@ -85,11 +85,11 @@ fn bad_settings_and_curves_are_refused_by_path() {
 fn a_corrupt_state_is_refused() {
     let rig = &mut on_a_raft();
     let changes = [
-        ("/fields/state/posture/up/1", "state.posture.up", serde_json::json!(7.0)),
-        ("/fields/state/velocity/own/0", "state.velocity.own", serde_json::json!(1e30)),
-        ("/fields/modifiers/water_level", "modifiers.water_level", serde_json::json!(1e30)),
+        ("/values/state/posture/up/1", "state.posture.up", serde_json::json!(7.0)),
+        ("/values/state/velocity/own/0", "state.velocity.own", serde_json::json!(1e30)),
+        ("/values/modifiers/water_level", "modifiers.water_level", serde_json::json!(1e30)),
         (
-            "/fields/state/mode/support/attachment/pose/rotation/3",
+            "/values/state/mode/support/attachment/pose/rotation/3",
             "state.mode.support.attachment.pose",
             serde_json::json!(0.0),
         ),

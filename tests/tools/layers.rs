@@ -5,11 +5,12 @@ use std::path::Path;
 
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["bevy", "crowd", "net"],
     &["controller"],
     &["tick"],
     &["saved"],
+    &["wire"],
     &["state", "perch"],
     &["locomotion", "reaction"],
     &["motor"],
@@ -28,7 +29,6 @@ const LAYERS: [&[&str]; 11] = [
         "part",
         "probe",
         "record",
-        "settings",
         "snapshot",
         "surface",
     ],

@@ -5,7 +5,7 @@ use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
 use crate::handle::RigidBodyHandle;
 use crate::math::{Rotation, planar_direction};
-use crate::saved::wire::Command;
+use crate::wire::Command;
 
 /// Returns the rotation of a frame, unless its body has gone or is not finite.
 fn rotation_of(world: &WorldView, frame: Option<RigidBodyHandle>) -> Option<Rotation> {

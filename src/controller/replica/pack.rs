@@ -5,8 +5,8 @@ use crate::controller::character::CharacterController;
 use crate::error::{Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Pose, Vector, look_rotation, to_f64};
-use crate::saved::wire::{self, Axes, Direction, Footing, Precision};
 use crate::state::Posture;
+use crate::wire::{self, Axes, Direction, Footing, Precision};
 
 /// A character's own gravity is along the world's if the cosine between them is above this. It is
 /// then not turned with a client's deck, which may be at another point of its roll.

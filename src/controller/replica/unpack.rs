@@ -8,13 +8,13 @@ use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
 use crate::math::{COORDINATE_ROUNDING, Pose, look_rotation};
 use crate::record::Value;
-use crate::saved::wire::{self, Axes, Footing};
 use crate::snapshot::Mode;
 use crate::state::{
     BodyFrame, Modifiers, MovementMode, Posture, Reference, Reported, Seat, Setup, State,
 };
 use crate::support::Support;
 use crate::tick::Tuning;
+use crate::wire::{self, Axes, Footing};
 
 /// How far a client's collider may be from the point that the server's character touches, in skins.
 /// With more, a character would stand on the air beside a crate that is elsewhere on the client.

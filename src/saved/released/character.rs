@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use serde::de::{Error, SeqAccess};
 use serde::{Deserialize, Deserializer};
 
-use super::migrate::{FIELDS_KEY, Migrate, ReleasedState, VERSION_KEY, released};
+use super::migrate::{Migrate, ReleasedState, VALUES_KEY, VERSION_KEY, released};
 use super::rapier::{
     ColliderHandle, DVec3, InteractionGroups, Pose3, RigidBodyHandle, Vec2, Vec3, Vec3A,
 };
@@ -33,7 +33,7 @@ fn some<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Optio
 
 impl ReleasedState for Character {
     type Present = SyncState;
-    const KEYS: &[&str] = &[VERSION_KEY, FIELDS_KEY, "state", "added_in_2", "added_in_3"];
+    const KEYS: &[&str] = &[VERSION_KEY, VALUES_KEY, "state", "added_in_2", "added_in_3"];
 
     fn read_in_order<'de, A: SeqAccess<'de>>(version: u32, mut from: A) -> Result<Self, A::Error> {
         Ok(Self {

@@ -7,8 +7,8 @@ use super::migrate::Migrate;
 use super::rapier::Pose3;
 use crate::error::{Error, Named, invalid};
 use crate::input::Locomotion;
-use crate::saved::wire::{self, Direction, Fixed, Precision, Rate};
 use crate::snapshot::{Animation, Mode};
+use crate::wire::{self, Direction, Fixed, Precision, Rate};
 
 #[derive(Deserialize)]
 pub struct StateMessage {

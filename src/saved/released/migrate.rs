@@ -9,8 +9,9 @@ use crate::perch::Phase;
 use crate::snapshot::Mode;
 
 pub const VERSION_KEY: &str = "format_version";
-/// The key of the present layout. No released one has it.
-pub const FIELDS_KEY: &str = "fields";
+/// The key of the present layout, which no released one has. Where a format sorts its keys, this one
+/// follows the version, so a state that is too new is refused for that reason.
+pub const VALUES_KEY: &str = "values";
 
 /// All that follows the version in a state from an earlier release.
 pub(crate) trait ReleasedState: DeserializeOwned {

@@ -5,18 +5,18 @@
 //! | --- | --- |
 //! | `character.rs` | `SyncState` 1 to 3 |
 //! | `perch.rs` | `PercherState` 1 and `PerchSpot` 1 |
-//! | `settings.rs` | Binary configs 1 and 2 |
+//! | `configs.rs` | Binary configs 1 and 2 |
 //! | `messages.rs` | Network messages 1 |
 
 mod character;
+mod configs;
 mod messages;
 mod migrate;
 mod perch;
 mod rapier;
-mod settings;
 
 pub(super) use character::Character;
+pub(super) use configs::{InOrder, MARKER_KEY, PRESENT_MARKER, ReleasedSettings, known_marker};
 pub(super) use messages::{InputsMessage, StateMessage};
-pub(super) use migrate::{FIELDS_KEY, ReleasedState, VERSION_KEY};
+pub(super) use migrate::{ReleasedState, VALUES_KEY, VERSION_KEY};
 pub(super) use perch::{PerchSpot, PercherState};
-pub(super) use settings::{InOrder, MARKER_KEY, PRESENT_MARKER, ReleasedSettings};

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::Error;
 
 use super::character::Track;
-use super::migrate::{FIELDS_KEY, Migrate, ReleasedState, VERSION_KEY, released};
+use super::migrate::{Migrate, ReleasedState, VALUES_KEY, VERSION_KEY, released};
 use super::rapier::{DVec3, Pose3, Quat, RigidBodyHandle, Vec3};
 use crate::perch::{self, Phase};
 use crate::record::Value;
@@ -22,7 +22,7 @@ released! {
 impl ReleasedState for PercherState {
     type Present = perch::PercherState;
     const KEYS: &[&str] = &[
-        VERSION_KEY, FIELDS_KEY,
+        VERSION_KEY, VALUES_KEY,
         "phase", "slot", "position", "rotation", "velocity", "clear", "time_left",
     ];
 
@@ -41,7 +41,7 @@ pub struct PerchSpot {
 
 impl ReleasedState for PerchSpot {
     type Present = perch::PerchSpot;
-    const KEYS: &[&str] = &[VERSION_KEY, FIELDS_KEY, "body", "slots", "sample", "scales"];
+    const KEYS: &[&str] = &[VERSION_KEY, VALUES_KEY, "body", "slots", "sample", "scales"];
 
     fn upgrade<E: Error>(self, _version: u32) -> Result<perch::PerchSpot, E> {
         let mut new = perch::PerchSpot::blank();

@@ -8,4 +8,4 @@ mod pair;
 mod prediction;
 mod queue;
 mod states;
-mod untrusted;
+pub mod untrusted;

@@ -14,7 +14,7 @@ pub fn sealed(name: &str, bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// Changes some bytes of a `message`, and gives it a checksum that fits.
-fn forged(name: &str, mut message: Vec<u8>, edits: &[(usize, u8)]) -> Vec<u8> {
+pub fn forged(name: &str, mut message: Vec<u8>, edits: &[(usize, u8)]) -> Vec<u8> {
     message.truncate(message.len() - 4);
     let length = message.len() - 1;
     edits.iter().for_each(|&(place, byte)| message[1 + place % length] = byte);
@@ -81,6 +81,10 @@ fn an_error_names_its_cause() {
         let error = State::from_bytes(&message).unwrap_err().to_string();
         assert!(error.starts_with(cause), "{error}");
     }
+    let new_button =
+        postcard::to_allocvec(&(2_u8, 0b11_u8, 1_u8, vec![(1_u8, 1_u64 << 40)])).unwrap();
+    let error = Inputs::from_bytes(&sealed("inputs", new_button)).unwrap_err().to_string();
+    assert!(error.starts_with("`inputs.buttons`"), "{error}");
     let json = serde_json::to_string(&state).unwrap();
     assert_eq!(serde_json::from_str::<State>(&json).unwrap(), state);
     assert!(serde_json::from_str::<State>(&json.replacen('2', "3", 1)).is_err());
@@ -151,7 +155,7 @@ proptest! {
 
     #[test]
     fn no_input_makes_a_character_faster_than_its_config(
-        ticks in vec(any::<([u64; 2], [i8; 2], bool, [i16; 3], i16, u8)>(), 60),
+        ticks in vec(any::<([u16; 2], [i8; 2], bool, [i16; 3], i16, u8)>(), 60),
         locomotion in prop_oneof![Just(Locomotion::Walk), Just(Locomotion::Fly)],
     ) {
         let Machine { mut rig, ids } = Machine::new(0, |rig| vec![rig.deck([plate(90.0)], |_| Pose::IDENTITY)]);
@@ -159,7 +163,7 @@ proptest! {
         rig.set_locomotion(locomotion);
         let top_speed = if locomotion == Locomotion::Fly { config.flight.fly_speed } else { config.max_run_vel };
         for (buttons, stick, frame, heading, pitch, jump) in ticks {
-            let command = (0b111_1111_u8, buttons, stick, u64::from(frame), heading, pitch, 0_u32);
+            let command = (0b111_1111_u8, buttons[0] % 512, buttons[1] % 32, stick, u64::from(frame), heading, pitch, 0_u32);
             let payload = postcard::to_allocvec(&(2_u8, 0b11_u8, first, vec![command; usize::from(jump % 17)])).unwrap();
             authority.receive(&Inputs::from_bytes(&sealed("inputs", payload)).unwrap());
             first += u32::from(jump % 19);

@@ -3,6 +3,7 @@
 use sealegs::net::{Authority, BodyIds, Inputs, Prediction, State};
 
 use super::files::{as_json, fixture, leaves};
+use crate::network::untrusted::forged;
 use crate::rig::*;
 
 /// The world in which the messages were read: a ship with a wall and a steep bank, and a second body.
@@ -32,7 +33,7 @@ fn assert_same(state: &SyncState, expected: &SyncState) {
         let is_near = got.as_f64().zip(wanted.as_f64()).is_some_and(|(a, b)| (a - b).abs() < 1e-5);
         assert!(got == wanted || is_near, "{pointer} is {got}, and not {wanted}");
     }
-    for name in ["/fields/state/mode/kind", "/fields/state/setup/locomotion"] {
+    for name in ["/values/state/mode/kind", "/values/state/setup/locomotion"] {
         assert_eq!(state.pointer(name).unwrap(), expected.pointer(name).unwrap());
     }
 }
@@ -67,4 +68,26 @@ fn every_control_arrives_in_either_version() {
         assert_same(&server.sync_state(), &expected);
     }
     assert_eq!(postcard::from_bytes(&fixture("present/inputs-message.postcard")), Ok(inputs));
+}
+
+#[test]
+fn a_forged_message_of_version_1_changes_nothing_or_leaves_a_sound_character() {
+    let released: Vec<(Vec<u8>, SyncState)> =
+        postcard::from_bytes(&fixture("13f4efc/state-messages.postcard")).unwrap();
+    let (mut rng, (mut world, ids, fresh), mut opened) =
+        (fastrand::Rng::with_seed(1), machine(), 0);
+    for (bytes, _) in released.iter().cycle().take(3000) {
+        let edits = [0; 2].map(|_| (rng.usize(..), rng.u8(..)));
+        let Ok(state) = State::from_bytes(&forged("state", bytes.clone(), &edits)) else {
+            continue;
+        };
+        let mut client = fresh.clone();
+        match Prediction::default().reconcile(&mut client, &world, &ids, &state, |_, _| Ok(())) {
+            Ok(_) => opened += 1,
+            Err(_) => assert_eq!(client.sync_state(), fresh.sync_state()),
+        }
+        client.step(&mut world, 1.0 / 60.0).unwrap();
+        assert!((client.position() + client.velocity()).is_finite());
+    }
+    assert!(opened > 100, "{opened}");
 }

@@ -49,7 +49,7 @@ fn moved(pointer: &str) -> String {
     for timer in ["coyote", "buffer", "jumped", "landed"] {
         moved = moved.replace(&format!("/jump/{timer}/"), &format!("/jump/{timer}_timer/"));
     }
-    format!("/fields{}", moved.trim_end_matches('/'))
+    format!("/values{}", moved.trim_end_matches('/'))
 }
 
 /// Most fields are zero or false in most saves, so each is also changed, to show one that is lost.
@@ -98,7 +98,7 @@ fn a_released_state_is_the_same_in_every_format_and_keeps_its_names() {
         character.apply_sync_state(&forms.open()).unwrap();
         let (first, added, now) =
             (&forms.json["state"], &forms.json["added_in_2"], character.snapshot());
-        let state = &as_json(&character.sync_state())["fields"]["state"];
+        let state = &as_json(&character.sync_state())["values"]["state"];
         let newer = added["locomotion"].as_str();
         assert_eq!(
             as_json(&now.locomotion).as_str(),

@@ -127,15 +127,19 @@ fn a_damaged_spot_is_an_error_that_names_the_field() {
     let saved = serde_json::to_value(&spot).unwrap();
     assert_eq!(serde_json::from_value::<PerchSpot>(saved.clone()).unwrap(), spot);
     let damage: [(&str, Value, &str); 9] = [
-        ("/fields/slots", json!([]), "slots"),
-        ("/fields/slots/0/contact/rotation", json!([0, 0, 0, 0]), "slots[0].contact"),
-        ("/fields/slots/0/mean_velocity/1", json!(1e99), "slots[0].mean_velocity"),
-        ("/fields/slots/0/filter/1/0", json!(1e99), "slots[0].filter"),
-        ("/fields/sample/dt", json!(0.0), "dt"),
-        ("/fields/sample/previous/rotation/3", json!(7.0), "sample.previous"),
-        ("/fields/sample/tracker/pose/translation/0", json!(1e30), "sample.tracker.pose"),
-        ("/fields/sample/tracker/velocity/angular/0", json!(1e99), "sample.tracker.velocity"),
-        ("/fields/previous_scale/0", json!(1e30), "previous_scale"),
+        ("/values/slots", json!([]), "slots"),
+        ("/values/slots/0/contact/rotation", json!([0, 0, 0, 0]), "slots[0].contact"),
+        ("/values/slots/0/mean_velocity/1", json!(1e99), "slots[0].mean_velocity"),
+        ("/values/slots/0/filter/1/0", json!(1e99), "slots[0].filter"),
+        ("/values/sample/dt", json!(0.0), "dt"),
+        ("/values/sample/previous/rotation/3", json!(7.0), "sample.previous"),
+        ("/values/sample/tracker/pose/translation/0", json!(1e30), "sample.tracker.pose"),
+        (
+            "/values/sample/tracker/velocity/angular/0",
+            json!(1e99),
+            "sample.tracker.velocity.angular",
+        ),
+        ("/values/previous_scale/0", json!(1e30), "previous_scale"),
     ];
     for (pointer, value, field) in damage {
         let mut damaged = saved.clone();

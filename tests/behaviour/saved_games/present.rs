@@ -29,7 +29,7 @@ fn every_field_survives_being_restored_and_saved() {
     let mut character = CharacterController::new(CharacterConfig::default(), [0.0; 3]).unwrap();
     for forms in states() {
         let saved = as_json(&forms.open::<SyncState>());
-        for pointer in leaves(&saved["fields"], "/fields") {
+        for pointer in leaves(&saved["values"], "/values") {
             let state = SyncState::deserialize(changed(&saved, &pointer)).unwrap();
             character.apply_sync_state(&state).unwrap();
             let bytes = postcard::to_allocvec(&character.sync_state()).unwrap();
@@ -42,9 +42,9 @@ fn every_field_survives_being_restored_and_saved() {
 fn a_state_from_before_a_field_existed_gives_it_its_default() {
     let new = CharacterController::new(CharacterConfig::default(), [1.0, 2.0, 3.0]).unwrap();
     let posture =
-        json!({ "base": as_json(&new.sync_state())["fields"]["state"]["posture"]["base"] });
+        json!({ "base": as_json(&new.sync_state())["values"]["state"]["posture"]["base"] });
     let state = json!({ "posture": posture, "previous_posture": posture });
-    let bare = json!({ "format_version": 4, "fields": { "state": state } });
+    let bare = json!({ "format_version": 4, "values": { "state": state } });
     assert_eq!(SyncState::deserialize(&bare).unwrap(), new.sync_state());
 
     // The same in postcard: the version, and then each record's number of fields, tags and values.
@@ -57,12 +57,12 @@ fn a_state_from_before_a_field_existed_gives_it_its_default() {
 #[test]
 fn a_damaged_state_is_refused_with_its_cause() {
     let saved = states().into_iter().map(|forms| forms.json);
-    let saved = saved.into_iter().find(|json| json["fields"]["state"]["mode"]["kind"] == "Ground");
+    let saved = saved.into_iter().find(|json| json["values"]["state"]["mode"]["kind"] == "Ground");
     for (record, key, cause) in [
         ("", "format_version", "missing field `format_version`"),
-        ("", "fields", "missing field `fields`"),
-        ("/fields/state/posture", "base", "missing field `base`"),
-        ("/fields/state/mode", "support", "`mode` is Ground"),
+        ("", "values", "missing field `values`"),
+        ("/values/state/posture", "base", "missing field `base`"),
+        ("/values/state/mode", "support", "`mode` is Ground"),
     ] {
         let mut damaged = saved.clone().unwrap();
         damaged.pointer_mut(record).unwrap().as_object_mut().unwrap().remove(key).unwrap();
@@ -79,11 +79,20 @@ fn a_state_from_a_newer_release_is_refused_and_a_game_s_own_key_is_not() {
     let state = SyncState::deserialize(&saved).unwrap();
     saved["slot"] = json!([3]);
     assert_eq!(SyncState::deserialize(&saved).unwrap(), state);
-    saved["fields"]["state"]["stamina"] = json!(1.0);
+    saved["values"]["state"]["stamina"] = json!(1.0);
     assert!(error_of(&saved).contains("unknown field `stamina`"), "{}", error_of(&saved));
 
-    let error = error_of(&json!({ "format_version": 99, "state": { "laid": "out differently" } }));
+    let error = error_of(&json!({ "format_version": 99, "values": { "laid": "out differently" } }));
     assert!(error.contains("format version 99") && error.contains("1 to 4"), "{error}");
     let newer = [&[99], &postcard::to_allocvec(&state).unwrap()[1..]].concat();
     assert_eq!(postcard::from_bytes::<SyncState>(&newer), Err(postcard::Error::SerdeDeCustom));
+}
+
+#[test]
+fn a_move_and_a_filter_that_a_game_has_saved_alone_still_open() {
+    let layer =
+        json!({ "velocity": [1, 0, 0], "seconds": 2, "replaces": true, "gravity_scale": 1 });
+    assert_eq!(LayeredMove::deserialize(layer).unwrap(), LayeredMove::replace(Vector::X, 2.0));
+    let filter = json!({ "groups": InteractionGroups::none() });
+    assert_eq!(Filter::deserialize(filter).unwrap(), InteractionGroups::none().into());
 }

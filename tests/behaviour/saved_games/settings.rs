@@ -7,7 +7,8 @@ use sealegs::perch::PerchProfile;
 use super::files::{Forms, assert_keeps, fixture, json_fixture};
 use crate::rig::*;
 
-/// Each file has every group, with no setting at its default.
+/// Each file has every group three times, so that each setting differs from its default and from
+/// every other setting at least once.
 #[test]
 fn every_group_opens_whole_from_every_release_and_format() {
     macro_rules! open_as {
@@ -19,9 +20,11 @@ fn every_group_opens_whole_from_every_release_and_format() {
         };
     }
     for (folder, count) in [("73af026", 12), ("13f4efc", 13), ("present", 13)] {
-        let groups: BTreeMap<String, Forms> = json_fixture(&format!("{folder}/settings.json"));
+        let groups: BTreeMap<String, [Forms; 3]> = json_fixture(&format!("{folder}/settings.json"));
         assert_eq!(groups.len(), count);
-        for (name, forms) in groups {
+        for (name, forms) in
+            groups.iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one)))
+        {
             open_as! {
                 name.as_str(), forms, CharacterConfig, AirConfig, CharactersConfig, ClimbConfig,
                 CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig, PushConfig,
@@ -63,5 +66,14 @@ fn a_binary_config_from_a_newer_release_is_refused() {
         with_version.contains("version 4") && with_version.contains("1 to 3"),
         "{with_version}"
     );
+    let keyed = error(rmp_serde::to_vec(&BTreeMap::from([("format_marker", -4.0_f32)])).unwrap());
+    assert_eq!(keyed, with_version);
     assert!(reread::<AirConfig>((-3.0_f32, 1_u8, 99_u8, 1.0_f32)).is_err());
+}
+
+#[test]
+fn the_binary_format_s_own_key_is_no_setting() {
+    let error =
+        serde_json::from_str::<CharacterConfig>(r#"{ "mass": 50, "values": {} }"#).unwrap_err();
+    assert!(error.to_string().contains("unknown field `values`"), "{error}");
 }

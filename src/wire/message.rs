@@ -28,7 +28,7 @@ macro_rules! message {
         const _: () = {
             use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
             use serde::ser::{Serialize, SerializeTuple, Serializer};
-            use $crate::saved::wire::message::Sent;
+            use $crate::wire::message::Sent;
 
             const KNOWN: u128 = {
                 let mut known = 0;

@@ -5,11 +5,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::released::{FIELDS_KEY, InOrder, MARKER_KEY, PRESENT_MARKER, ReleasedSettings};
+use super::released::{
+    InOrder, MARKER_KEY, PRESENT_MARKER, ReleasedSettings, VALUES_KEY, known_marker,
+};
 use crate::config::{
     AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
     JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
@@ -47,7 +49,7 @@ fn write<G: ReleasedSettings, S: Serializer>(group: &G, to: S) -> Result<S::Ok, 
     let mut fields = to.serialize_struct(G::NAME, G::LEAD_IN.len() + 2)?;
     G::LEAD_IN.iter().try_for_each(|key| fields.serialize_field(key, &FieldOf(group, key)))?;
     fields.serialize_field(MARKER_KEY, &PRESENT_MARKER)?;
-    fields.serialize_field(FIELDS_KEY, &Stored(group))?;
+    fields.serialize_field(VALUES_KEY, &Stored(group))?;
     fields.end()
 }
 
@@ -65,10 +67,18 @@ impl<'de, G: ReleasedSettings> Visitor<'de> for Reader<G> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<G, A::Error> {
-        read_fields(map, false, &[MARKER_KEY, FIELDS_KEY], |group: &mut G, key, map| match key {
-            MARKER_KEY => map.next_value::<f32>().map(drop),
-            FIELDS_KEY => map.next_value().map(|Stored(whole)| *group = whole),
+        let (mut marker, mut has_values) = (None, false);
+        let read = |group: &mut G, key: &str, map: &mut A| match key {
+            MARKER_KEY => known_marker(map.next_value()?).map(|known| marker = Some(known)),
+            VALUES_KEY => {
+                map.next_value().map(|Stored(whole)| (*group, has_values) = (whole, true))
+            }
             key => group.read_setting(key, map),
-        })
+        };
+        let group = read_fields(map, false, &[MARKER_KEY, VALUES_KEY], read)?;
+        match has_values && marker != Some(PRESENT_MARKER) {
+            true => Err(Error::unknown_field(VALUES_KEY, G::KEYS)),
+            false => Ok(group),
+        }
     }
 }

@@ -121,3 +121,22 @@ impl State {
         require(is_whole, self.mode, "one that goes with the footing and the seat").named("mode")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::math::Rotation;
+    use crate::record::Value;
+    use crate::state::{self, Modifiers};
+    use crate::wire::fixed_point::Precision;
+    use crate::wire::packing::Axes;
+    use crate::wire::state::State;
+
+    /// A field whose default is not zero would be reset by every message from an older release.
+    #[test]
+    fn a_value_at_its_default_is_not_sent() {
+        let (frame, own) = (Rotation::IDENTITY, Rotation::IDENTITY);
+        let axes = Axes { precision: Precision::for_radius(0.3), frame, own };
+        let sent = State::packed(&state::State::blank(), &Modifiers::blank(), &axes);
+        assert_eq!(sent, State::default());
+    }
+}

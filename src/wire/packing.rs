@@ -104,7 +104,8 @@ impl<Live, P: Packs<Live>, const N: usize> Packs<ArrayVec<Live, N>> for ArrayVec
 }
 
 /// Declares a message that is made of live values. A field that ends in `= place` is packed from that
-/// place and unpacked to it, and the caller fills in the others.
+/// place and unpacked to it, and the caller fills in the others. An older message lacks a new field,
+/// which then unpacks to zero, so that must be the default of its place.
 macro_rules! packed_message {
     (
         $(#[$meta:meta])*

@@ -15,7 +15,7 @@ macro_rules! settings {
             )*
         }
     ) => {
-        $crate::record::record! {
+        $crate::record::declare::record! {
             $(#[$group_doc])*
             #[derive(Clone, Debug, PartialEq)]
             #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
@@ -42,9 +42,9 @@ macro_rules! settings {
             )*
         }
 
-        impl $crate::settings::Lengths for $group {
+        impl $crate::record::settings::Lengths for $group {
             fn scaled(self, _factor: f32) -> Self {
-                Self { $($($field: $crate::settings::Lengths::$scaled(self.$field, _factor),)?)* ..self }
+                Self { $($($field: $crate::record::settings::Lengths::$scaled(self.$field, _factor),)?)* ..self }
             }
         }
     };

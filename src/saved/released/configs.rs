@@ -5,7 +5,7 @@
 
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess};
 
-use super::migrate::FIELDS_KEY;
+use super::migrate::VALUES_KEY;
 use crate::config::{
     AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
     JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
@@ -20,12 +20,12 @@ const SECOND_MARKER: f32 = -2.0;
 /// In a group's order, this stands where version 1 ends.
 const END_OF_FIRST: &str = "";
 
-/// How the releases wrote a group. One that is newer than they are keeps the defaults here.
+/// How the releases wrote a group. One that is newer than they are has an empty order.
 pub(crate) trait ReleasedSettings: Record {
     /// The settings that come before the marker, which the present version must also write there.
-    const LEAD_IN: &[&str] = &[];
+    const LEAD_IN: &[&str];
     /// The settings, the marker and the end of version 1, in their order.
-    const ORDER: &[&str] = &[MARKER_KEY, END_OF_FIRST];
+    const ORDER: &[&str];
 
     /// Reads one setting. A group within another was written as it would have been alone.
     fn read_setting<'de, A>(&mut self, key: &str, from: &mut A) -> Result<(), A::Error>
@@ -92,7 +92,7 @@ pub struct InOrder<A> {
     values: A,
     keys: &'static [&'static str],
     is_second: bool,
-    /// A value of version 1 that was found in the marker's place.
+    /// The number in the marker's place, until it is read as the value of its key.
     peeked: Option<f32>,
 }
 
@@ -111,10 +111,12 @@ impl<'de, A: SeqAccess<'de>> MapAccess<'de> for InOrder<A> {
     {
         while let Some(&key) = self.keys.split_off_first() {
             match key {
-                MARKER_KEY => match self.next_value()? {
-                    PRESENT_MARKER => self.keys = &[FIELDS_KEY],
+                MARKER_KEY => match known_marker(self.next_value()?)? {
+                    PRESENT_MARKER => {
+                        (self.keys, self.peeked) = (&[VALUES_KEY], Some(PRESENT_MARKER));
+                        return seed.deserialize(key.into_deserializer()).map(Some);
+                    }
                     SECOND_MARKER => self.is_second = true,
-                    marker if marker < PRESENT_MARKER => return Err(too_new(marker)),
                     value => self.peeked = Some(value),
                 },
                 END_OF_FIRST if self.is_second => {}
@@ -134,9 +136,13 @@ impl<'de, A: SeqAccess<'de>> MapAccess<'de> for InOrder<A> {
     }
 }
 
-fn too_new<E: Error>(marker: f32) -> E {
-    E::custom(format_args!(
-        "the config has format version {}, but this release of sealegs reads versions 1 to {}",
-        -marker, -PRESENT_MARKER
-    ))
+/// Refuses the number in a marker's place if it names a version that is newer than the present one.
+pub fn known_marker<E: Error>(marker: f32) -> Result<f32, E> {
+    if marker < PRESENT_MARKER {
+        return Err(E::custom(format_args!(
+            "the config has format version {}, but this release of sealegs reads versions 1 to {}",
+            -marker, -PRESENT_MARKER
+        )));
+    }
+    Ok(marker)
 }

@@ -124,7 +124,15 @@ message! {
 }
 
 impl Batch {
-    pub fn check_numbering(&self) -> Check {
+    /// Checks the numbers of the commands, and that this release knows all of their buttons.
+    pub fn check_commands(&self) -> Check {
+        for command in &self.commands {
+            let (mut input, mut presses) = command.controls();
+            let sent = [command.held, command.pressed];
+            let is_known = sent == [to_bits(held(&mut input)), to_bits(pressed(&mut presses))];
+            require(is_known, sent, "buttons that need no newer release of sealegs")
+                .named("buttons")?;
+        }
         let highest = u32::MAX - MAX_BATCH as u32;
         require(
             (1..=highest).contains(&self.first),
