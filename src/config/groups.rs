@@ -26,7 +26,8 @@ settings! {
         locked_axis @5, with_locked_axis, "lockedAxis": Option<Vector> = None => if_set(direction);
         /// The least depth of a tread that can be stepped onto, in m, up to whatever rises behind
         /// it. Too low climbs the courses of a wall; too high stops at steep stairs.
-        min_tread_depth @6, with_min_tread_depth, "minTreadDepth": f32 = 0.08 => non_negative, scaled;
+        min_tread_depth @6, with_min_tread_depth, "minTreadDepth": f32
+            = 0.08 => non_negative, scaled;
         /// Whether a walk stops at the edge of a drop deeper than `snap_distance`, and slides along
         /// it. A jump, a knock or a layered move still goes over.
         stop_at_ledges @7, with_stop_at_ledges, "stopAtLedges": bool = false;
@@ -65,7 +66,8 @@ settings! {
         add_slope_rise @5, with_add_slope_rise, "addSlopeRise": bool = true;
         /// How far under the edge of a roof the head may be, in m, for a jump to be moved aside and
         /// keep its height. At 0 every graze costs height; too high shifts the character visibly.
-        corner_correction @6, with_corner_correction, "cornerCorrection": f32 = 0.0 => non_negative, scaled;
+        corner_correction @6, with_corner_correction, "cornerCorrection": f32
+            = 0.0 => non_negative, scaled;
     }
 }
 
@@ -109,10 +111,12 @@ settings! {
         launch @1, with_launch: bool = false;
         /// The fastest body that is sure to be seen coming, in m/s. Too low lets fast walls pass
         /// through; too high looks at more colliders each tick.
-        max_mover_speed @2, with_max_mover_speed, "maxMoverSpeed": f32 = 60.0 => non_negative, scaled;
+        max_mover_speed @2, with_max_mover_speed, "maxMoverSpeed": f32
+            = 60.0 => non_negative, scaled;
         /// A platform has teleported when it ends this far, in m, from where its velocity would
         /// take it. Too low mistakes hard starts; too high turns teleports into speed.
-        teleport_distance @3, with_teleport_distance, "teleportDistance": f32 = 2.0 => positive, scaled;
+        teleport_distance @3, with_teleport_distance, "teleportDistance": f32
+            = 2.0 => positive, scaled;
         /// A platform has also teleported when its rotation is this far off, in radians. Too low
         /// mistakes a sudden spin; too high turns a snap into speed.
         teleport_angle @4, with_teleport_angle, "teleportAngle": f32 = FRAC_PI_4 => positive;
@@ -139,8 +143,9 @@ settings! {
 }
 
 settings! {
-    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body). This is
-    /// one group of a [`CharacterConfig`](crate::CharacterConfig), which has all of a character's settings.
+    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body).
+    /// This is one group of a [`CharacterConfig`](crate::CharacterConfig), which has all of a
+    /// character's settings.
     #[doc(alias = "crowd")]
     CharactersConfig {
         /// Whether the character stands on another's head, and is carried by it. Without it, the

@@ -44,7 +44,7 @@ macro_rules! settings {
 
         impl $crate::record::settings::Lengths for $group {
             fn scaled(self, _factor: f32) -> Self {
-                Self { $($($field: $crate::record::settings::Lengths::$scaled(self.$field, _factor),)?)* ..self }
+                Self { $($($field: self.$field.$scaled(_factor),)?)* ..self }
             }
         }
     };

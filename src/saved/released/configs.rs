@@ -36,7 +36,9 @@ pub(crate) trait ReleasedSettings: Record {
 /// Takes each group's settings before its marker, its others of version 1, those of version 2, and
 /// those that are groups themselves.
 macro_rules! orders {
-    ($($group:ty: [$($lead:ident)*] [$($first:ident)*] [$($second:ident)*] $({$($inner:ident)*})?;)*) => {$(
+    ($(
+        $group:ty: [$($lead:ident)*] [$($first:ident)*] [$($second:ident)*] $({$($inner:ident)*})?;
+    )*) => {$(
         impl ReleasedSettings for $group {
             const LEAD_IN: &[&str] = &[$(stringify!($lead)),*];
             const ORDER: &[&str] = &[

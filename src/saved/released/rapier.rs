@@ -91,7 +91,8 @@ migrations! {
     Vec3A => math::Vec3A: |Self(x, y, z)| [x, y, z].into();
     DVec3 => math::DVec3: |Self(x, y, z)| [x, y, z].into();
     Quat => math::Rotation: |Self(x, y, z, w)| math::Rotation::from_xyzw(x, y, z, w);
-    Pose3 => math::Pose: |old| math::Pose::from_parts(old.translation.migrate(), old.rotation.migrate());
+    Pose3 => math::Pose:
+        |old| math::Pose::from_parts(old.translation.migrate(), old.rotation.migrate());
     RigidBodyHandle => handle::RigidBodyHandle:
         |Self(old)| handle::RigidBodyHandle::from_raw_parts(old.index, old.generation);
     ColliderHandle => handle::ColliderHandle:
