@@ -16,7 +16,7 @@ const SLIGHT_BLOW: f32 = 0.5;
 const RESTING_SLACK: f32 = 0.5;
 
 /// Checks what a step is given, and says whether there is anything to do.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_tick_due(world: &WorldView, dt: f32) -> Result<bool, Error> {
     let is_due = time_passes(dt)?;
     vector(&world.gravity).named("world.gravity")?;
