@@ -89,8 +89,7 @@ impl CharacterController {
     /// Returns the pose that the character's own body should have.
     pub(crate) fn body_pose(&self) -> Pose {
         let posture = &self.state.posture;
-        let center = posture.center(&self.tuning.config).as_vec3();
-        Pose::from_parts(center, look_rotation(posture.facing, posture.up))
+        Pose::from_parts(self.position(), look_rotation(posture.facing, posture.up))
     }
 
     pub(crate) fn collider_spec(&self) -> ColliderSpec {

@@ -34,7 +34,7 @@ message! {
 }
 
 /// Lists the buttons in the order of their bits. A new one goes last.
-fn held(input: &mut MovementInput) -> impl Iterator<Item = &mut bool> {
+fn held_buttons(input: &mut MovementInput) -> impl Iterator<Item = &mut bool> {
     let MovementInput {
         forward,
         backward,
@@ -52,7 +52,7 @@ fn held(input: &mut MovementInput) -> impl Iterator<Item = &mut bool> {
 }
 
 /// Does the same for the presses.
-fn pressed(presses: &mut Presses) -> impl Iterator<Item = &mut bool> {
+fn pressed_buttons(presses: &mut Presses) -> impl Iterator<Item = &mut bool> {
     let Presses { run, jump, crouch, drop_through, grab } = presses;
     [run, jump, crouch, drop_through, grab].into_iter()
 }
@@ -74,7 +74,8 @@ impl Command {
         pitch: f32,
     ) -> Self {
         let stick = (input.joystick * STICK_STEPS).round().to_array().map(|steps| steps as i8);
-        let (held, pressed) = (to_bits(held(&mut input)), to_bits(pressed(&mut presses)));
+        let (held, pressed) =
+            (to_bits(held_buttons(&mut input)), to_bits(pressed_buttons(&mut presses)));
         let pack = |coordinate: f32| (coordinate * LOOK_STEPS).round() as i16;
         let (heading, pitch) = (heading.to_array().map(pack), pack(pitch));
         Self { held, pressed, stick, heading, pitch, ..Self::default() }
@@ -82,8 +83,8 @@ impl Command {
 
     pub fn controls(&self) -> (MovementInput, Presses) {
         let (mut input, mut presses) = (MovementInput::default(), Presses::default());
-        from_bits(held(&mut input), self.held);
-        from_bits(pressed(&mut presses), self.pressed);
+        from_bits(held_buttons(&mut input), self.held);
+        from_bits(pressed_buttons(&mut presses), self.pressed);
         input.joystick = Vec2::from(self.stick.map(f32::from)) / STICK_STEPS;
         (input.sanitized(), presses)
     }
@@ -129,7 +130,8 @@ impl Batch {
         for command in &self.commands {
             let (mut input, mut presses) = command.controls();
             let sent = [command.held, command.pressed];
-            let is_known = sent == [to_bits(held(&mut input)), to_bits(pressed(&mut presses))];
+            let is_known =
+                sent == [to_bits(held_buttons(&mut input)), to_bits(pressed_buttons(&mut presses))];
             require(is_known, sent, "buttons that need no newer release of sealegs")
                 .named("buttons")?;
         }

@@ -25,7 +25,7 @@ impl CharacterController {
         let wanted = [frame, support, self.reference_body()].into_iter().flatten();
         let reach = RECORDED_REACH * 2.0 * (config.capsule_half_height + config.capsule_radius);
         let query = self.tuning.query_context(state, world, None);
-        PastWorld::record(&query, wanted, state.posture.center(config).as_vec3(), reach)
+        PastWorld::record(&query, wanted, self.position(), reach)
     }
 
     /// Runs one tick, and drops its impulses.
