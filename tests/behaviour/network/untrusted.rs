@@ -112,8 +112,10 @@ proptest! {
 
     #[test]
     fn noise_is_an_error(bytes in vec(any::<u8>(), 0..1500)) {
-        let bytes = [vec![2], bytes].concat();
-        prop_assert!(State::from_bytes(&bytes).is_err() && Inputs::from_bytes(&bytes).is_err());
+        for version in [1, 2] {
+            let bytes = [&[version], &bytes[..]].concat();
+            prop_assert!(State::from_bytes(&bytes).is_err() && Inputs::from_bytes(&bytes).is_err());
+        }
     }
 
     #[test]
@@ -155,7 +157,7 @@ proptest! {
 
     #[test]
     fn no_input_makes_a_character_faster_than_its_config(
-        ticks in vec(any::<([u16; 2], [i8; 2], bool, [i16; 3], i16, u8)>(), 60),
+        ticks in vec(any::<([u16; 2], [i8; 2], Option<bool>, [i16; 3], i16, u8)>(), 60),
         locomotion in prop_oneof![Just(Locomotion::Walk), Just(Locomotion::Fly)],
     ) {
         let Machine { mut rig, ids } = Machine::new(0, |rig| vec![rig.deck([plate(90.0)], |_| Pose::IDENTITY)]);
@@ -163,8 +165,13 @@ proptest! {
         rig.set_locomotion(locomotion);
         let top_speed = if locomotion == Locomotion::Fly { config.flight.fly_speed } else { config.max_run_vel };
         for (buttons, stick, frame, heading, pitch, jump) in ticks {
-            let command = (0b111_1111_u8, buttons[0] % 512, buttons[1] % 32, stick, u64::from(frame), heading, pitch, 0_u32);
-            let payload = postcard::to_allocvec(&(2_u8, 0b11_u8, first, vec![command; usize::from(jump % 17)])).unwrap();
+            // A command with no frame leaves that field's bit clear, and sends nothing for it.
+            let controls = (0b111_0111 | u8::from(frame.is_some()) << 3, buttons[0] % 512, buttons[1] % 32, stick);
+            let mut command = postcard::to_allocvec(&controls).unwrap();
+            command.extend(frame.map(u8::from));
+            let command = postcard::to_extend(&(heading, pitch, 0_u32), command).unwrap();
+            let head = postcard::to_allocvec(&(2_u8, 0b11_u8, first, jump % 17)).unwrap();
+            let payload = [head, command.repeat(usize::from(jump % 17))].concat();
             authority.receive(&Inputs::from_bytes(&sealed("inputs", payload)).unwrap());
             first += u32::from(jump % 19);
             authority.apply(&mut rig.character, &rig.world, &ids);

@@ -215,3 +215,11 @@ fn a_state_opens_with_its_keys_in_any_order_but_not_with_one_missing() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_released_state_on_the_ground_with_no_support_is_refused() {
+    let mut saved: Value = json_fixture("state-v1.json");
+    saved["state"]["support"] = Value::Null;
+    let error = serde_json::from_value::<SyncState>(saved).unwrap_err().to_string();
+    assert!(error.contains("`mode` is Ground"), "{error}");
+}
