@@ -118,6 +118,21 @@ fn a_buffer_may_be_in_the_glb_beside_the_file_or_in_its_text() {
 }
 
 #[test]
+fn a_glb_s_chunks_of_unknown_types_are_skipped() {
+    let (floor, extra) =
+        (File::new(&FLOOR), [&8_u32.to_le_bytes()[..], b"XTRA", b"whatever"].concat());
+    let plain = floor.glb();
+    let after_json = 20 + u32::from_le_bytes(plain[12..16].try_into().unwrap()) as usize;
+    for place in [after_json, plain.len()] {
+        let mut bytes = [&plain[..place], &extra, &plain[place..]].concat();
+        let length = bytes.len() as u32;
+        bytes[8..12].copy_from_slice(&length.to_le_bytes());
+        assert_eq!(parse(&bytes).unwrap(), floor.read().unwrap());
+        assert!(parse(&bytes[..bytes.len() - 1]).is_err());
+    }
+}
+
+#[test]
 fn a_node_is_placed_by_its_parents() {
     let lift = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 5, 0, 1];
     let nodes = json!([

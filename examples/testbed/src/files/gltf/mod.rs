@@ -2,6 +2,7 @@
 
 mod accessor;
 mod extensions;
+mod glb;
 mod primitive;
 mod scene;
 mod schema;
@@ -31,7 +32,7 @@ pub fn triangles(
         document.extensions_used.join(", ")
     );
 
-    let buffers = Buffers::new(&document, chunk.as_deref(), sibling);
+    let buffers = Buffers::new(&document, chunk, sibling);
     let mut worlds = vec![DMat4::IDENTITY; document.nodes.len()];
     placements.iter().for_each(|&(node, world)| worlds[node] = world);
     let mut triangles = Vec::with_capacity(count as usize);
@@ -42,19 +43,13 @@ pub fn triangles(
     Ok(triangles)
 }
 
-type Chunk<'a> = Option<std::borrow::Cow<'a, [u8]>>;
-
 /// Returns the document, and the binary chunk if the file is a GLB that has one.
-fn parse(bytes: &[u8]) -> Result<(Document, Chunk<'_>)> {
-    let (json, chunk) = match bytes {
-        // The `gltf` crate would subtract the header's 12 bytes from this length, and overflow.
-        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => anyhow::bail!("it is empty"),
-        [b'g', b'l', b'T', b'F', ..] => gltf::Glb::from_slice(bytes)
-            .map(|glb| (glb.json, glb.bin))
-            .context("it is damaged or cut short")?,
-        _ => (bytes.into(), None),
+fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
+    let (json, chunk) = match bytes.starts_with(b"glTF") {
+        true => glb::split(bytes).context("it is damaged or cut short")?,
+        false => (bytes, None),
     };
-    let text = super::decode(&json);
+    let text = super::decode(json);
     Ok((serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))?, chunk))
 }
 
