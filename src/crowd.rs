@@ -1,6 +1,6 @@
 //! Stepping many characters at once.
 
-use crate::backend::World;
+use crate::backend::{Index, SharedIndex, World};
 use crate::controller::{CharacterController, is_tick_due};
 use crate::error::{Error, Named};
 use crate::surface::Surfaces;
@@ -49,7 +49,8 @@ fn step_crowd(
     surfaces: Option<&(dyn Surfaces + Sync)>,
     dt: f32,
 ) -> Result<(), Error> {
-    let view = world.view();
+    let index = SharedIndex::default();
+    let view = world.view().with_index(Index::Shared(&index));
     if !is_tick_due(&view, dt)? {
         return Ok(());
     }

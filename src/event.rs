@@ -77,6 +77,13 @@ pub enum Event {
         /// The collider that has the shape.
         collider: ColliderHandle,
     },
+    /// The character's [own body](crate::CharacterController::attach_body) passed right through a
+    /// sensor within the step. Rapier looks only at the two ends of a step, and so reports nothing.
+    #[non_exhaustive]
+    CrossedSensor {
+        /// The sensor.
+        collider: ColliderHandle,
+    },
 }
 
 /// A surface that held or stopped the character in the last step.

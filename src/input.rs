@@ -1,6 +1,6 @@
 //! What the player or the AI asks for.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Check, bounded, if_set, vector};
 use crate::math::{Vec2, Vector};
@@ -12,6 +12,8 @@ const FULL_TILT: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 record! {
     /// The controls, as they are held now. The controller works out presses and releases.
+    ///
+    /// In a binary format every value has the same size, as GGRS needs of its input type.
     #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
     #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
     #[serde(default, deny_unknown_fields)]
@@ -42,12 +44,22 @@ record! {
         /// A velocity from AI or root motion, along the world's axes and relative to the ground. It
         /// overrides the stick and acts at once. Its upward part counts only for flying, swimming,
         /// ladders and [`Locomotion::Manual`]. A non-finite velocity counts as none.
+        #[serde(serialize_with = "write_velocity", deserialize_with = "read_velocity")]
         pub velocity @10: Option<Vector> = None => if_set(vector),
     }
 }
 
 fn stick(joystick: &Vec2) -> Check {
     bounded(joystick.extend(0.0), 1.0)
+}
+
+/// In a binary format, writes no velocity as one that is not a number, which takes the same room.
+fn write_velocity<S: Serializer>(velocity: &Option<Vector>, to: S) -> Result<S::Ok, S::Error> {
+    velocity.or((!to.is_human_readable()).then_some(Vector::NAN)).serialize(to)
+}
+
+fn read_velocity<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vector>, D::Error> {
+    Ok(Option::<Vector>::deserialize(from)?.filter(|velocity| !velocity.is_nan()))
 }
 
 macro_rules! button_setters {

@@ -77,7 +77,7 @@ pub use input::{Locomotion, MovementInput};
 pub use layered_move::{LayeredMove, MoveId};
 pub use part::Part;
 pub use probe::{CastHit, MoveProbe};
-pub use snapshot::{Animation, Mode, Snapshot};
+pub use snapshot::{Animation, GroundGait, Mode, Snapshot};
 pub use state::SyncState;
 pub use surface::{Surface, SurfaceMap, Surfaces};
 

@@ -100,7 +100,7 @@ pub struct Snapshot {
     pub turn_on_y_quat: Rotation,
     /// The fall-off curve's output for this ground; 0 unless the ground is dynamic.
     pub counter_scale: f32,
-    /// A decaying height that hides steps. Add `up_axis × step_offset` to a camera.
+    /// A decaying height that hides steps and crouches. Add `up_axis × step_offset` to a camera.
     pub step_offset: f32,
     /// The part of `stand_collider` that is touched, if that collider has several.
     pub stand_part: Option<Part>,
@@ -110,6 +110,21 @@ pub struct Snapshot {
     pub slide_normal: Option<Vector>,
     /// Whether the character is in a [crouch slide](crate::CrouchConfig::slide_deceleration).
     pub is_crouch_sliding: bool,
+    /// How fast the character really goes over the ground, by its own effort or a layered move.
+    pub gait: GroundGait,
+}
+
+/// What a character's legs are doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GroundGait {
+    /// The character is idle, is blocked, or only slides.
+    #[default]
+    Still,
+    /// The character's speed is nearer to `max_walk_vel` than to `max_run_vel`.
+    Walk,
+    /// The character goes faster than that.
+    Run,
 }
 
 /// The clip that suits a [`Snapshot`].
@@ -152,7 +167,8 @@ pub enum Animation {
 }
 
 impl Snapshot {
-    /// The clip to play. A rider on a moving deck is idle, as it is on the ground.
+    /// The clip to play. It follows what the character does, so a rider on a moving deck is idle, and
+    /// so is a character that walks into a wall.
     pub fn animation(&self) -> Animation {
         match (self.mode, self.locomotion) {
             (Mode::Mounted, _) => Animation::Mounted,
@@ -166,12 +182,12 @@ impl Snapshot {
             (Mode::Air, _) => Animation::Fall,
             (Mode::Ground, _) if self.is_crouch_sliding => Animation::CrouchSlide,
             (Mode::Ground, _) if self.just_landed => Animation::Land,
-            (Mode::Ground, _) => match (self.is_crouching, self.is_moving) {
-                (true, false) => Animation::Crouch,
-                (true, true) => Animation::CrouchWalk,
-                (false, false) => Animation::Idle,
-                (false, true) if self.run_active => Animation::Run,
-                (false, true) => Animation::Walk,
+            (Mode::Ground, _) => match (self.is_crouching, self.gait) {
+                (true, GroundGait::Still) => Animation::Crouch,
+                (true, _) => Animation::CrouchWalk,
+                (false, GroundGait::Still) => Animation::Idle,
+                (false, GroundGait::Walk) => Animation::Walk,
+                (false, GroundGait::Run) => Animation::Run,
             },
         }
     }

@@ -1,6 +1,7 @@
 //! Rules for single colliders: one-way decks, conveyors, ladders and the like.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use rapier3d::prelude::Collider;
@@ -25,7 +26,7 @@ record! {
         /// the tick in which you resize the shape, and the rider keeps its place.
         pub scale @2: Vector = Vector::ONE,
         /// Whether the collider is a ladder, for a character with
-        /// [`ladders`](crate::ClimbConfig::ladders) on.
+        /// [`ladders`](crate::ClimbConfig::ladders) on. It may be a sensor, or not solid.
         pub climbable @3: bool = false,
         /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
         pub grip @4: f32 = 1.0,
@@ -112,12 +113,21 @@ pub trait Surfaces {
         let _ = (handle, collider);
         Surface::default()
     }
+
+    /// Gives these rules as a map, if they are one. A character can remember only a map.
+    #[doc(hidden)]
+    fn as_map(&self) -> Option<&SurfaceMap> {
+        None
+    }
 }
 
 /// Rules by collider handle. A collider with no entry is plain.
+///
+/// A character shares the map that it was last stepped with, so that its queries follow the same
+/// rules. The first change to a map after a step therefore copies it.
 #[derive(Clone, Debug, Default)]
 pub struct SurfaceMap {
-    rules: HashMap<ColliderHandle, Surface, FixedState>,
+    rules: Arc<HashMap<ColliderHandle, Surface, FixedState>>,
 }
 
 impl SurfaceMap {
@@ -128,12 +138,14 @@ impl SurfaceMap {
 
     /// Sets a collider's rules, and returns the ones that it had.
     pub fn insert(&mut self, collider: ColliderHandle, surface: Surface) -> Option<Surface> {
-        self.rules.insert(collider, surface)
+        let same = self.rules.get(&collider).copied().filter(|old| *old == surface);
+        same.or_else(|| Arc::make_mut(&mut self.rules).insert(collider, surface))
     }
 
     /// Makes a collider plain again, and returns the rules that it had.
     pub fn remove(&mut self, collider: ColliderHandle) -> Option<Surface> {
-        self.rules.remove(&collider)
+        self.rules.get(&collider)?;
+        Arc::make_mut(&mut self.rules).remove(&collider)
     }
 
     /// A collider's rules.
@@ -141,10 +153,20 @@ impl SurfaceMap {
     pub fn get(&self, collider: ColliderHandle) -> Surface {
         self.rules.get(&collider).copied().unwrap_or_default()
     }
+
+    /// Says whether both maps share one table.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.rules, &other.rules)
+    }
 }
 
 impl Surfaces for SurfaceMap {
     fn surface(&self, handle: ColliderHandle, _: &Collider) -> Surface {
         self.get(handle)
+    }
+
+    fn as_map(&self) -> Option<&SurfaceMap> {
+        Some(self)
     }
 }

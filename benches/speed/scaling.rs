@@ -1,7 +1,7 @@
 //! How the cost grows with threads, characters and the size of the level.
 
 use anyhow::Result;
-use sealegs::rapier3d::prelude::{Pose, Vector};
+use sealegs::rapier3d::prelude::{BroadPhaseBvh, ColliderBuilder, PhysicsWorld, Pose, Vector};
 use sealegs::{CharacterController, step_all};
 
 use crate::pairs::Table;
@@ -14,12 +14,23 @@ const TICKS: usize = 200;
 /// A crowd stepped by `step_all`, on a pool of its own where there are threads.
 struct Crowd {
     inner: Sealegs,
+    /// What the game does to the world before each tick, which is not timed.
+    edit: fn(&mut PhysicsWorld),
     #[cfg(feature = "parallel")]
     pool: rayon::ThreadPool,
 }
 
 impl Crowd {
     fn enter(scene: &Scene, threads: usize, has_bodies: bool) -> Box<dyn Contestant> {
+        Self::edited(scene, threads, has_bodies, |_| {})
+    }
+
+    fn edited(
+        scene: &Scene,
+        threads: usize,
+        has_bodies: bool,
+        edit: fn(&mut PhysicsWorld),
+    ) -> Box<dyn Contestant> {
         let mut inner = Sealegs::new(scene);
         for character in inner.characters.iter_mut().filter(|_| has_bodies) {
             character.attach_body(&mut inner.world);
@@ -27,6 +38,7 @@ impl Crowd {
         assert!(threads == 1 || cfg!(feature = "parallel"));
         Box::new(Self {
             inner,
+            edit,
             #[cfg(feature = "parallel")]
             pool: rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads"),
         })
@@ -36,6 +48,7 @@ impl Crowd {
 impl Contestant for Crowd {
     /// The subject here is `step_all`, so setting the input is left out.
     fn prepare(&mut self, wishes: &[Vector]) {
+        (self.edit)(&mut self.inner.world);
         self.inner
             .characters
             .iter_mut()
@@ -93,6 +106,28 @@ fn movers(count: usize) -> Vec<Part> {
         .collect()
 }
 
+/// Times the ticks in which the broad phase does not know every collider.
+fn edits(table: &Table) {
+    let crowd = scene(vec![floor(120.0)], 2000, 0.93);
+    // An empty broad phase is what a world has before its first step.
+    let forget: fn(&mut PhysicsWorld) = |world| world.broad_phase = BroadPhaseBvh::new();
+    table.row("2,000 with bodies, before the world's first step", 5, || {
+        [|_: &mut _| {}, forget].map(|edit| (&crowd, Crowd::edited(&crowd, 1, true, edit)))
+    });
+    let far = grid(10_000, 3.0, -50.0).into_iter().map(Pose::from_translation);
+    let far = far.map(|pose| Part::Cuboid { pose, half: Vector::ONE });
+    let level = scene(far.chain([floor(120.0)]).collect(), 100, 0.93);
+    let replace_floor: fn(&mut PhysicsWorld) = |world| {
+        let Some((old, floor)) = world.colliders.iter().last() else { return };
+        let twin = ColliderBuilder::new(floor.shared_shape().clone()).position(*floor.position());
+        world.remove_collider(old);
+        world.insert_collider(twin, None);
+    };
+    table.row("100 among 10,000 boxes, on a floor replaced in each tick", TICKS, || {
+        [|_: &mut _| {}, replace_floor].map(|edit| (&level, Crowd::edited(&level, 1, false, edit)))
+    });
+}
+
 pub fn run(table: &Table, options: &Options) -> Result<()> {
     let row = |name: &str, cases: [(&Scene, usize, bool); 2]| {
         table.row(name, TICKS, || {
@@ -123,6 +158,7 @@ pub fn run(table: &Table, options: &Options) -> Result<()> {
     row("32,768 triangles, 329,672", [(&hills(128, 256), 1, false), (&hills(406, 256), 1, false)]);
     let [few, many] = [100, 1000].map(|count| scene(movers(count), 256, 0.93));
     row("100 movers out of reach, 1,000", [(&few, 1, false), (&many, 1, false)]);
+    edits(table);
     println!("\nA controller is {} bytes, plus its heap.", size_of::<CharacterController>());
     Ok(())
 }

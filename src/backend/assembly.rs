@@ -8,6 +8,7 @@
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
 
+use super::body::BodyRef;
 use super::body_dynamics::BodyDynamics;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
@@ -29,9 +30,6 @@ const TENSION_DAMPING: f32 = 8.0;
 /// The most slip that is taken from a resting body in one tick, as a multiple of the speed that it
 /// is lifted by. With less it rocks, and with more a body that slides across would stop dead.
 const MAX_GRIP: f64 = 2.0;
-/// The fraction of a step's gain in speed that a falling body has on average over Rapier's four
-/// substeps. A resting body is started up its slope by that much, or it would creep down.
-const MEAN_FALL: f32 = 0.625;
 /// The most stops that hold at once. Three bear a board on a floor, and each costs two more solves.
 const MAX_STOPS: usize = 3;
 /// A stop is passed once a body would overshoot it by this fraction of gravity's gain in a tick. With
@@ -141,7 +139,9 @@ impl Assembly {
             .find(|&other| is_plain(world, other))?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        self.adapt_to_forces(weight, world.integration_parameters.dt);
+        let (params, body) =
+            (world.integration_parameters, BodyRef::find(world.bodies, root.handle)?);
+        self.adapt_to_forces(weight, params.dt, body.substeps(params));
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
         Some((self.links[0].response, self.links[0].bias))
@@ -150,6 +150,16 @@ impl Assembly {
     /// Says whether any body of the tree only rests on another.
     pub fn has_resting_body(&self) -> bool {
         self.links.iter().any(|link| matches!(link.coupling.kind, CouplingKind::Resting { .. }))
+    }
+
+    /// Says whether the middle of every body is slower than `speed`.
+    pub fn is_slower_than(&self, speed: f32) -> bool {
+        self.links.iter().all(|link| split(&link.body.twist).0.length() < speed)
+    }
+
+    /// Lists the bodies, if a stop holds them.
+    pub fn stopped_bodies(&self) -> Option<impl Iterator<Item = RigidBodyHandle> + Clone> {
+        (!self.held.is_empty()).then(|| self.links.iter().map(|link| link.body.handle))
     }
 
     /// Gives each body its share of an impulse `wrench` on the root.
@@ -272,8 +282,16 @@ impl Assembly {
 
     /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
     /// force, so whatever depends on it has to be done here.
-    fn adapt_to_forces(&mut self, &Weight { up, gravity_step, .. }: &Weight, dt: f32) {
+    fn adapt_to_forces(
+        &mut self,
+        &Weight { up, gravity_step, .. }: &Weight,
+        dt: f32,
+        substeps: usize,
+    ) {
         let fall = gravity_step.length();
+        // A falling body has this fraction of a step's gain in speed on average over the substeps. A
+        // resting one is started up its slope by that much, or it would creep down.
+        let mean_fall = 0.5 + 0.5 / substeps as f32;
         for index in 1..self.links.len() {
             let parent_twist = self.links[self.links[index].parent].body.twist;
             let link = &mut self.links[index];
@@ -296,7 +314,7 @@ impl Assembly {
                 // A body that the weight holds up falls freely in Rapier's step, with no friction.
                 // One that has already been thrown off is not thrown again.
                 CouplingKind::Resting { normal } if lift > 0.0 && parting.dot(normal) < fall => {
-                    let uphill = join(reject(up, normal) * (MEAN_FALL * lift), Vector::ZERO);
+                    let uphill = join(reject(up, normal) * (mean_fall * lift), Vector::ZERO);
                     link.correction =
                         (slip + locked.tr_mul(&uphill)).cap_magnitude(MAX_GRIP * f64::from(lift));
                 }

@@ -77,6 +77,12 @@ impl<'a> BodyRef<'a> {
         self.inner.linvel()
     }
 
+    /// Returns the velocity of the body's point that is at `point`, as Rapier reports it.
+    pub fn velocity_at(self, point: Vector) -> Vector {
+        let arm = point - *self.pose() * self.local_center_of_mass();
+        self.inner.linvel() + self.inner.angvel().cross(arm)
+    }
+
     #[inline]
     pub fn mass(self) -> f32 {
         self.inner.mass()

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::inverse_mass::{inverse_mass, join, split};
+use super::inverse_mass::{by_halves, inverse_mass, join, split};
 use super::multibody::{joint_response, link_twist};
 use super::world::WorldSets;
 use crate::handle::RigidBodyHandle;
@@ -80,7 +80,10 @@ impl BodyDynamics {
     ) {
         let (linear, angular) = split(change);
         if world.multibody_joints.rigid_body_link(self.handle).is_some() {
-            let padding = Matrix6::identity() * (SINGULAR_PADDING * self.inverse_mass.trace());
+            let area = f64::from(world.integration_parameters.length_unit).powi(2);
+            let whole = self.inverse_mass.diagonal().dot(&by_halves(1.0, area));
+            let padding =
+                Matrix6::from_diagonal(&by_halves(1.0, 1.0 / area)) * (SINGULAR_PADDING * whole);
             if let Some(wrench) = (self.inverse_mass + padding).lu().solve(change) {
                 self.apply(world, &wrench, buffer);
             }

@@ -3,6 +3,7 @@
 use super::body::BodyRef;
 use super::bvh::{all_leaves_within, bounds_of};
 use super::collider::ColliderRef;
+use super::manners::Role;
 use super::world::WorldView;
 use crate::geometry::Bounds;
 use crate::math::{Bound, COORDINATE_ROUNDING, Vector};
@@ -30,21 +31,26 @@ pub(crate) fn all_colliders_near<'a>(
     }
     // The broad phase is empty until the world's first step.
     if world.bvh.is_empty() {
-        return world.colliders.iter().all(|(handle, inner)| test(ColliderRef::new(handle, inner)));
+        return all_colliders_unlisted(world, bounds, margins, &mut test);
     }
     if let Some(shift) = world.unseen_shift {
         return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
     }
     let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
     all_leaves_within(world.bvh, &bounds.loosened(margins.movers), |index, node| {
-        let Some((inner, handle)) = world.colliders.get_unknown_gen(index) else { return true };
-        let collider = ColliderRef::new(handle, inner);
-        let is_near = match collider.is_character() {
+        let Some(collider) = world.collider_at(index) else { return true };
+        let is_near = match moves_by_itself(world, collider) {
             true => bounds_of(node).overlaps(&bounds.loosened(margins.characters)),
             false => bounds_of(node).overlaps(bounds) || can_move(collider),
         };
         !is_near || test(collider)
     })
+}
+
+/// Says whether `collider` is that of a character who is in no row that a mover could push.
+#[inline(always)]
+fn moves_by_itself(world: &WorldView, collider: ColliderRef) -> bool {
+    matches!(world.role_of(collider), Some(Role::Alone | Role::Seated))
 }
 
 /// Says whether `collider` is within its margin of `bounds` by its exact box. The broad phase's own
@@ -58,11 +64,28 @@ pub(crate) fn is_really_near(
 ) -> bool {
     let body = world.parent_of(collider);
     let margin = match body {
-        _ if collider.is_character() => margins.characters.at_most(margins.movers),
+        _ if moves_by_itself(world, collider) => margins.characters.at_most(margins.movers),
         Some(body) if !body.is_fixed() => margins.movers,
         _ => 0.0,
     };
     bounds.loosened(margin).overlaps(&collider.bounds(body.map(BodyRef::pose)).into())
+}
+
+/// Tests the colliders within their margins of `bounds`, without the broad phase.
+#[cold]
+fn all_colliders_unlisted<'a>(
+    world: &WorldView<'a>,
+    bounds: &Bounds,
+    margins: Margins,
+    test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    let mut passes = |collider| !is_really_near(world, collider, bounds, margins) || test(collider);
+    match world.complete_tree() {
+        Some(tree) => all_leaves_within(tree, &bounds.loosened(margins.movers), |index, _| {
+            world.collider_at(index).is_none_or(&mut passes)
+        }),
+        None => world.colliders.iter().all(|(handle, it)| passes(ColliderRef::new(handle, it))),
+    }
 }
 
 /// Tests every collider within `margin` of `bounds`, in a world that has just been moved by
@@ -79,9 +102,7 @@ fn all_colliders_around_shift<'a>(
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
     let [new, old] = [Vector::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
     let leaves = world.bvh.leaves(|node| [new, old].iter().any(|at| bounds_of(node).overlaps(at)));
-    leaves
-        .filter_map(|index| world.colliders.get_unknown_gen(index))
-        .all(|(inner, handle)| test(ColliderRef::new(handle, inner)))
+    leaves.filter_map(|index| world.collider_at(index)).all(test)
 }
 
 /// Tests the fixed colliders that may touch `bounds`, and those of the recorded bodies that were
@@ -98,12 +119,16 @@ fn all_colliders_in_past<'a>(
             world.past_body(parent).is_none() && world.body(parent).is_none_or(BodyRef::is_fixed)
         })
     };
-    let (present, range) = (WorldView { past: None, ..*world }, bounds.loosened(margin));
+    let (mut present, range) = (*world, bounds.loosened(margin));
+    present.past = None;
     let mut test_fixed = |collider| !is_fixed(collider) || test(collider);
     let test_fixed: &mut dyn FnMut(ColliderRef<'a>) -> bool = &mut test_fixed;
     all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)
         && world.past.into_iter().flatten().all(|(_, body)| {
-            let own = body.colliders().iter().filter_map(|&handle| world.collider(handle));
+            let extent = body.mass_properties().max_extent();
+            let is_far = !range.loosened(extent).overlaps(&Bounds::around(body.center_of_mass()));
+            let own = if is_far && extent > 0.0 { &[] } else { body.colliders() };
+            let own = own.iter().filter_map(|&handle| world.collider(handle));
             own.filter(|own| range.overlaps(&own.bounds(Some(body.position())).into()))
                 .all(&mut *test)
         })

@@ -13,7 +13,9 @@ use rapier3d::prelude::{
 };
 
 use super::broad_phase::{Margins, all_colliders_near};
-use super::manners::Manners;
+use super::collider::ColliderRef;
+use super::manners::{Manners, Role};
+use super::roles::delay_role;
 use super::world::sealed::Read;
 use super::world::{StepOrder, WorldSets, WorldView};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
@@ -33,6 +35,8 @@ pub(crate) struct ColliderSpec {
     pub skin: f32,
     pub groups: InteractionGroups,
     pub manners: Manners,
+    pub role: Role,
+    pub seat: Option<RigidBodyHandle>,
 }
 
 impl ColliderSpec {
@@ -52,7 +56,10 @@ impl ColliderSpec {
         let is_current = !is_resized
             && collider.contact_skin() == self.skin
             && collider.collision_groups() == self.groups
-            && collider.solver_groups() == self.manners.to_groups();
+            && collider.solver_groups() == self.manners.with_roles([self.role; 2]).to_groups()
+            && self.seat.is_none_or(|seat| {
+                ColliderRef::new(handle, collider).seat_index() == seat.into_raw_parts().0
+            });
         // Rapier does not look again at a pair that was just out of range until it has moved by that
         // whole range, which a pair that comes to rest a millimetre apart never does.
         let is_missed = |other: ColliderHandle| {
@@ -69,9 +76,17 @@ impl ColliderSpec {
 
     /// Changes a collider to match this spec, which also makes Rapier find its contacts afresh.
     pub fn apply(&self, world: &mut WorldSets, handle: ColliderHandle) {
+        let view = world.view();
+        let old_role = view.collider(handle).and_then(|own| view.role_of(own)).unwrap_or(self.role);
+        if old_role != self.role {
+            delay_role(world, handle);
+        }
         let Some(collider) = world.colliders.get_mut(handle) else { return };
+        if let Some(seat) = self.seat {
+            collider.set_contact_force_event_threshold(seat.into_raw_parts().0 as f32);
+        }
         collider.set_collision_groups(self.groups);
-        collider.set_solver_groups(self.manners.to_groups());
+        collider.set_solver_groups(self.manners.with_roles([old_role, self.role]).to_groups());
         collider.set_contact_skin(self.skin);
         if let Some(capsule) = collider.shape_mut().as_capsule_mut() {
             *capsule = self.capsule();

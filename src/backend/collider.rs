@@ -3,8 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::query::{Ray, RayCast};
-use parry3d::shape::{ConvexPolyhedron, Shape, ShapeType, TriMesh, TypedShape};
+use parry3d::query::{PointQuery, Ray, RayCast};
+use parry3d::shape::{ConvexPolyhedron, Segment, Shape, ShapeType, TriMesh, TypedShape};
 use rapier3d::prelude::Collider;
 
 use super::manners::Manners;
@@ -46,6 +46,11 @@ impl<'a> ColliderRef<'a> {
         Manners::from_groups(self.inner.solver_groups())
     }
 
+    #[inline]
+    pub fn is_sensor(self) -> bool {
+        self.inner.is_sensor()
+    }
+
     /// Says whether this is the surface of a soft body.
     #[inline]
     pub fn is_soft(self) -> bool {
@@ -66,6 +71,11 @@ impl<'a> ColliderRef<'a> {
     #[inline]
     pub fn pose_in_body(self) -> Option<&'a Pose> {
         self.inner.position_wrt_parent()
+    }
+
+    /// Returns half of the shape's least width.
+    pub fn thickness(self) -> f32 {
+        self.inner.shape().ccd_thickness()
     }
 
     pub fn restitution(self) -> f32 {
@@ -105,6 +115,15 @@ impl<'a> ColliderRef<'a> {
         let (shape, pose, skin) = (self.inner.shape(), self.pose(body_pose), self.contact_skin());
         let nearest = shape.project_point_with_max_dist(&pose, point, true, reach + skin)?;
         Some(if nearest.is_inside { 0.0 } else { nearest.point.distance(point) } - skin)
+    }
+
+    /// Returns a point of the collider and a point of the segment between `ends` that are close to
+    /// being the nearest two, when the collider's body is at `body_pose`.
+    pub fn nearest_points(self, body_pose: &Pose, ends: [Vector; 2]) -> [Vector; 2] {
+        let (pose, core) = (self.pose(Some(body_pose)), Segment::new(ends[0], ends[1]));
+        let on_shape = |point| self.inner.shape().project_point(&pose, point, true).point;
+        let on_core = core.project_local_point(on_shape(ends[0].midpoint(ends[1])), true).point;
+        [on_shape(on_core), on_core]
     }
 
     /// Returns how far along `up` from `point` the collider's surface is, if it is a height field

@@ -4,17 +4,17 @@
 use nalgebra::{Matrix6, Vector6};
 
 use super::contacts::{SolidContact, solid_contacts};
-use super::inverse_mass::{JointLock, wrench};
+use super::inverse_mass::{JointLock, by_halves, wrench};
 use super::world::WorldSets;
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 
-/// A constraint adds nothing to the others if it differs from them by less than this, in metres.
+/// A constraint adds nothing to the others if it differs from them by less than this fraction.
 /// With less, the rounding in three points on one line would stop a log from rolling about it.
 const DEPENDENT_ROW: f64 = 0.01;
 /// A body rests on another if the normal between them has a greater cosine than this with the up
 /// axis, that of 60°. One that only leans on it is not lifted by it.
-const RESTING_COS: f32 = 0.5;
+pub(super) const RESTING_COS: f32 = 0.5;
 /// A contact with less friction than this lets its bodies slide, and holds only along its normal.
 const SLIPPERY: f32 = 0.1;
 /// The gap within which a contact point touches, as a fraction of Rapier's prediction distance.
@@ -55,10 +55,11 @@ impl Coupling {
         up: Vector,
     ) -> Option<Self> {
         let (mut coupling, center) = (Self::none(), world.bodies.get(second)?.center_of_mass());
+        let unit = f64::from(world.integration_parameters.length_unit);
         let joints = world.impulse_joints.joints_between(first, second);
         for (_, joint) in joints.filter(|(_, joint)| joint.data.is_enabled()) {
             let lock = JointLock::of(world, joint)?;
-            lock.rows(center).for_each(|row| coupling.lock(row));
+            lock.rows(center).for_each(|row| coupling.lock(row, unit));
             coupling.kind = CouplingKind::Joint { anchor: lock.anchor };
         }
         if matches!(coupling.kind, CouplingKind::None) {
@@ -71,7 +72,7 @@ impl Coupling {
                     &[contact.normal][..]
                 };
                 for (point, _) in contact.points().filter(|&(_, gap)| gap < touching) {
-                    axes.iter().for_each(|&axis| coupling.lock(wrench(point - center, axis)));
+                    axes.iter().for_each(|&axis| coupling.lock(wrench(point - center, axis), unit));
                     coupling.kind = CouplingKind::Resting { normal: contact.normal };
                 }
             }
@@ -79,10 +80,14 @@ impl Coupling {
         (coupling.count > 0).then_some(coupling)
     }
 
-    fn lock(&mut self, row: Vector6<f64>) {
-        let new = row - self.locked * self.locked.tr_mul(&row);
-        if self.count < 6 && new.norm() > DEPENDENT_ROW {
-            self.locked.set_column(self.count, &new.normalize());
+    /// Adds a `row`, in a world that has `unit` lengths to the metre. Moments are measured in metres,
+    /// so that the columns are the same in any unit.
+    fn lock(&mut self, row: Vector6<f64>, unit: f64) {
+        let metric = by_halves(1.0, 1.0 / (unit * unit));
+        let norm = |row: &Vector6<f64>| row.dot(&row.component_mul(&metric)).sqrt();
+        let new = row - self.locked * self.locked.tr_mul(&row.component_mul(&metric));
+        if self.count < 6 && norm(&new) > DEPENDENT_ROW * norm(&row) {
+            self.locked.set_column(self.count, &(new / norm(&new)));
             self.count += 1;
         }
     }

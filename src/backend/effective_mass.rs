@@ -3,11 +3,15 @@
 use nalgebra::{Matrix6, Vector6};
 
 use super::assembly::{Assembly, Weight};
+use super::body::BodyRef;
 use super::body_dynamics::BodyDynamics;
+use super::contacts::solid_contacts;
+use super::couplings::RESTING_COS;
 use super::inverse_mass::{split, wrench};
 use super::world::WorldSets;
+use super::world::sealed::Read;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Mat3, Vector};
+use crate::math::{Bound, Mat3, Vector};
 
 /// Working space for impulses. It belongs to the point that was last read with it.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +28,8 @@ pub(crate) struct ImpulsePoint {
     /// Whether an impulse is spread over the assembly in the buffers.
     is_spread: bool,
     pub velocity: Vector,
+    /// What the game's own force will add to the body's velocity in the coming step.
+    pub driven: Vector,
     /// The inverse effective mass: each column is the change in `velocity` that a unit impulse
     /// along that axis makes.
     pub response: Mat3,
@@ -60,16 +66,17 @@ impl ImpulsePoint {
         };
         let [x, y, z] = Vector::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
         let (velocity, response) = (at_point(body.twist + bias), Mat3::from_cols(x, y, z));
-        let is_jointed = world.multibody_joints.rigid_body_link(handle).is_some()
-            || world.impulse_joints.attached_enabled_joints(handle).next().is_some();
         (velocity.is_finite() && response.is_finite()).then_some(Self {
             body,
             arm,
             is_spread: spread.is_some(),
             velocity,
+            driven: rigid.user_force()
+                * rigid.mass_properties().effective_inv_mass
+                * world.integration_parameters.dt,
             response,
             is_sleeping: rigid.is_sleeping(),
-            is_jointed,
+            is_jointed: is_jointed(world, handle),
             is_laden: spread.is_some() && buffers.assembly.has_resting_body(),
         })
     }
@@ -77,6 +84,52 @@ impl ImpulsePoint {
     /// Returns the inverse of the point's effective mass along the unit vector `direction`.
     pub fn inverse_mass(&self, direction: Vector) -> f32 {
         direction.dot(self.response * direction)
+    }
+
+    /// Returns how fast the point is raised by what its body rests on, if that is fixed, is kinematic
+    /// or has at least this `mass`.
+    pub fn rise_of_base(&self, world: &WorldSets, up: Vector, mass: f32) -> f32 {
+        let (point, touching) = (
+            self.body.center_of_mass + self.arm,
+            world.integration_parameters.prediction_distance(),
+        );
+        let below = solid_contacts(world, self.body.handle).filter(|contact| {
+            contact.normal.dot(up) < -RESTING_COS && contact.points().any(|(_, gap)| gap < touching)
+        });
+        let bases = below.filter_map(|contact| BodyRef::find(world.bodies, contact.other?));
+        let firm = bases.filter(|base| !base.is_dynamic() || base.mass() >= mass);
+        firm.map(|base| base.velocity_at(point).dot(up)).reduce(Bound::at_least).unwrap_or(0.0)
+    }
+
+    /// Says whether the body is laden, and it and all that it bears are slower than `speed`.
+    pub fn only_trembles(&self, speed: f32, buffers: &ImpulseBuffers) -> bool {
+        self.is_laden && buffers.assembly.is_slower_than(speed)
+    }
+
+    /// Puts a laden body and all that it bears to sleep, if they rest on a stop and nothing but their
+    /// rider could wake them in the coming step. Says whether it has.
+    pub fn sleep_on_stop(&self, world: &mut WorldSets, buffers: &ImpulseBuffers) -> bool {
+        let Some(bodies) = buffers.assembly.stopped_bodies().filter(|_| self.is_laden) else {
+            return false;
+        };
+        let view = world.view();
+        let colliders =
+            bodies.clone().filter_map(|body| view.body(body)).flat_map(BodyRef::collider_handles);
+        let pairs = colliders.flat_map(|&own| view.narrow_phase.contact_pairs_with(own));
+        let touched = pairs
+            .filter(|pair| pair.has_any_active_contact())
+            .flat_map(|pair| [pair.collider1, pair.collider2]);
+        let wakers = touched.filter_map(|it| view.collider(it)).filter(|it| {
+            it.parent().is_some_and(|parent| {
+                bodies.clone().all(|body| body != parent)
+                    && view.body(parent).is_some_and(|body| !body.is_fixed())
+            })
+        });
+        if wakers.enumerate().any(|(count, waker)| count > 0 || !waker.is_character()) {
+            return false;
+        }
+        bodies.for_each(|body| world.bodies[body].sleep());
+        true
     }
 
     /// Applies `impulse` at the point, unless it is not finite.
@@ -99,14 +152,25 @@ impl ImpulsePoint {
 
     /// Moves the body by `offset` without a change of velocity, unless something holds it.
     pub fn shift(&self, world: &mut WorldSets, offset: Vector) {
-        if let Some(body) = world.bodies.get_mut(self.body.handle).filter(|_| !self.is_jointed) {
-            let is_free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
-            body.set_translation(
-                body.translation() + Vector::select(is_free, offset, Vector::ZERO),
-                true,
-            );
-        }
+        shift_body(world, self.body.handle, offset);
     }
+}
+
+/// Does the same to any body.
+pub(crate) fn shift_body(world: &mut WorldSets, handle: RigidBodyHandle, offset: Vector) {
+    let is_loose = offset != Vector::ZERO && !is_jointed(world, handle);
+    if let Some(body) = world.bodies.get_mut(handle).filter(|_| is_loose) {
+        let is_free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
+        body.set_translation(
+            body.translation() + Vector::select(is_free, offset, Vector::ZERO),
+            true,
+        );
+    }
+}
+
+fn is_jointed(world: &WorldSets, handle: RigidBodyHandle) -> bool {
+    world.multibody_joints.rigid_body_link(handle).is_some()
+        || world.impulse_joints.attached_enabled_joints(handle).next().is_some()
 }
 
 /// Wakes a body, if it still exists.

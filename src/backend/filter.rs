@@ -70,9 +70,8 @@ impl Filter {
     }
 
     #[inline]
-    pub(super) fn admits(&self, collider: &Collider) -> bool {
+    pub(super) fn notices(&self, collider: &Collider) -> bool {
         collider.is_enabled()
-            && !collider.is_sensor()
             && self.groups.test(collider.collision_groups())
             && (self.ignored_body.is_none() || collider.parent() != self.ignored_body)
     }

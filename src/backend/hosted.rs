@@ -1,10 +1,11 @@
 //! What must be put right in a world that an engine steps, such as `bevy_rapier3d`.
 
 use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderSet, IntegrationParameters, RigidBodyPosition, RigidBodySet,
-    RigidBodyType,
+    BroadPhaseBvh, ColliderSet, Cuboid, IntegrationParameters, RigidBodyPosition, RigidBodySet,
+    RigidBodyType, SharedShape, TypedShape,
 };
 
+use super::world::WorldSets;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{Pose, Vector};
 
@@ -70,6 +71,54 @@ pub(crate) fn set_target(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose:
 pub(crate) fn place(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose: Pose) {
     if let Some(body) = bodies.get_mut(body) {
         body.set_position(pose, true);
+    }
+}
+
+/// Gives a collider to a new kinematic `body`, which then moves to its pose from `start`.
+pub(crate) fn attach(
+    world: &mut WorldSets,
+    collider: ColliderHandle,
+    body: RigidBodyHandle,
+    start: Pose,
+) -> Option<()> {
+    let end = target(world.bodies, body)?;
+    world.colliders.set_parent(collider, Some(body), world.bodies);
+    world.colliders.get_mut(collider)?.set_position_wrt_parent(Pose::IDENTITY);
+    place(world.bodies, body, start);
+    set_target(world.bodies, body, end);
+    Some(())
+}
+
+/// Returns `shape` with no negative size, if a mirroring scale has given it one. Rapier finds no bounds
+/// for such a shape, so everything would pass through it.
+pub(crate) fn unmirrored(shape: &SharedShape) -> Option<SharedShape> {
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(it) => Some(SharedShape::new(Cuboid::new(it.half_extents.abs()))),
+        TypedShape::RoundCuboid(it) => {
+            let [x, y, z] = it.inner_shape.half_extents.abs().to_array();
+            Some(SharedShape::round_cuboid(x, y, z, it.border_radius))
+        }
+        TypedShape::Cylinder(it) => {
+            Some(SharedShape::cylinder(it.half_height.abs(), it.radius.abs()))
+        }
+        TypedShape::Compound(it) => {
+            let part = |(pose, part): &(Pose, SharedShape)| {
+                (*pose, unmirrored(part).unwrap_or_else(|| part.clone()))
+            };
+            Some(SharedShape::compound(it.shapes().iter().map(part).collect()))
+        }
+        _ => None,
+    }
+}
+
+/// Makes Rapier find the contacts of every dynamic body afresh. It reuses points in the world for as
+/// long as two colliders keep their places beside each other.
+pub(crate) fn forget_contacts(world: &mut WorldSets) {
+    let dynamic = world.bodies.iter().filter(|(_, body)| body.is_dynamic());
+    for &handle in dynamic.flat_map(|(_, body)| body.colliders()) {
+        if let Some(collider) = world.colliders.get_mut(handle) {
+            collider.set_shape(collider.shared_shape().clone());
+        }
     }
 }
 

@@ -88,3 +88,8 @@ pub(super) fn split(both: &Vector6<f64>) -> (Vector, Vector) {
     let both = both.cast::<f32>();
     (Vector::from_slice(&both.as_slice()[..3]), Vector::from_slice(&both.as_slice()[3..]))
 }
+
+/// Returns the six-vector that has one number throughout each of its two parts.
+pub(super) fn by_halves(linear: f64, angular: f64) -> Vector6<f64> {
+    Vector6::new(linear, linear, linear, angular, angular, angular)
+}

@@ -24,10 +24,12 @@ pub(crate) struct PastWorld {
 }
 
 impl PastWorld {
-    /// Records the `wanted` bodies, and the others that can move within `reach` of `center`.
+    /// Records the `wanted` bodies, the others that can move within `reach` of `center`, and the
+    /// nearest of those that are `named`. A character may be put on one of those from any distance.
     pub fn record(
         query: &QueryContext,
         wanted: impl Iterator<Item = RigidBodyHandle>,
+        named: impl Iterator<Item = RigidBodyHandle>,
         center: Vector,
         reach: f32,
     ) -> Self {
@@ -42,7 +44,11 @@ impl PastWorld {
             }));
             true
         });
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        found.extend(named.filter_map(|handle| {
+            let body = world.body(handle).filter(|body| !body.is_fixed())?;
+            Some((reach + center.distance(body.pose().translation), handle))
+        }));
+        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
         let mut movers: Vec<(_, RigidBody)> = Vec::new();
         for (_, handle) in found {
             if movers.len() < MAX_MOVERS && movers.iter().all(|(known, _)| *known != handle) {

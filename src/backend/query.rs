@@ -5,6 +5,7 @@ use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::world::{StepOrder, WorldView};
 use crate::handle::RigidBodyHandle;
+use crate::math::Bound;
 use crate::surface::{Surface, Surfaces};
 
 /// The world, and the choices that decide what one character sees of it.
@@ -33,14 +34,28 @@ impl QueryContext<'_> {
     /// Says whether the character collides with `collider`.
     #[inline]
     pub fn admits(&self, collider: ColliderRef) -> bool {
-        self.filter.admits(collider.inner)
-            && (self.own_body.is_none() || collider.parent() != self.own_body)
+        !collider.is_sensor() && self.notices(collider)
+    }
+
+    /// Says whether the character would collide with `collider` if that were no sensor.
+    #[inline]
+    pub fn notices(&self, collider: ColliderRef) -> bool {
+        self.filter.notices(collider.inner)
+            && self.own_body.is_none_or(|own| {
+                collider.parent() != Some(own) && !self.world.is_passenger(collider, own)
+            })
     }
 
     /// Returns how far the fastest expected body goes in one step of the world.
     #[inline]
     pub fn max_mover_travel(&self) -> f32 {
         self.max_mover_speed * self.world.params.dt
+    }
+
+    /// Returns the farthest that a body can go in one step of the world without having teleported.
+    #[inline]
+    pub fn longest_move(&self) -> f32 {
+        self.max_mover_travel().at_least(self.teleport_distance)
     }
 
     /// Returns the margins within which any body or character may arrive in one step of the world.

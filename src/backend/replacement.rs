@@ -1,21 +1,23 @@
 //! Finding the collider that has taken the place of one that is gone.
 
+use super::bvh::for_each_leaf_within;
 use super::collider::ColliderRef;
 use super::query::QueryContext;
-use crate::handle::RigidBodyHandle;
+use crate::geometry::Bounds;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{Pose, Vector};
 
-/// Finds a collider that comes within `reach` of `point`. It must be on the `moving` body, which is
-/// taken to be at the given pose, or be fixed if there is no such body.
+/// Finds a collider that comes within `reach` of `point`, in place of the `lost` one. It must be on the
+/// `moving` body, which is taken to be at the given pose, or be fixed if there is no such body.
 ///
-/// The broad phase does not know a collider that is new since the world's last step, so this reads
-/// the sets themselves. That is slow, but is needed only in the tick in which a support goes.
+/// The broad phase does not know a collider that is new since the world's last step. Such a collider
+/// usually has the lost one's place in the set, or else the last place, so the search begins there.
 #[cold]
 pub(crate) fn find_replacement<'a>(
     query: &QueryContext<'a>,
+    lost: ColliderHandle,
     moving: Option<(RigidBodyHandle, &Pose)>,
-    point: Vector,
-    reach: f32,
+    (point, reach): (Vector, f32),
 ) -> Option<ColliderRef<'a>> {
     let world = query.world;
     let is_at_point = |collider: ColliderRef, body_pose: Option<&Pose>| {
@@ -29,10 +31,25 @@ pub(crate) fn find_replacement<'a>(
             .filter_map(|&h| world.collider(h))
             .find(|&own| is_at_point(own, Some(pose)));
     }
-    let mut colliders = world.colliders.iter().map(|(h, inner)| ColliderRef::new(h, inner));
-    colliders.find(|&collider| {
+    let replacement_at = |index: u32| {
+        let collider = world.collider_at(index)?;
         let body = world.parent_of(collider);
-        body.is_none_or(|body| body.is_fixed() && body.is_enabled())
-            && is_at_point(collider, body.map(|body| body.pose()))
+        let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
+        (is_fixed && is_at_point(collider, body.map(|body| body.pose()))).then_some(collider)
+    };
+    let count = world.colliders.len() as u32;
+    let likely = [lost.into_raw_parts().0, count, count.saturating_sub(1)];
+    likely.into_iter().find_map(replacement_at).or_else(|| {
+        let Some(tree) = world.complete_tree() else {
+            return world
+                .colliders
+                .iter()
+                .find_map(|(at, _)| replacement_at(at.into_raw_parts().0));
+        };
+        let mut first = u32::MAX;
+        for_each_leaf_within(tree, &Bounds::around(point).loosened(reach), |index| {
+            first = replacement_at(index).map_or(first, |_| first.min(index));
+        });
+        world.collider_at(first)
     })
 }

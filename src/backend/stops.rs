@@ -44,18 +44,20 @@ pub(super) fn stops<'a>(
     let limits = joints.filter_map(move |(first, second, _, joint)| {
         let (one, two) = (world.bodies.get(first)?, world.bodies.get(second)?);
         let (other, sign) = if first == body.handle { (two, -1.0) } else { (one, 1.0) };
-        let limits = joint_limits(joint, [one, two], center).filter(|_| !other.is_dynamic());
+        let unit = world.integration_parameters.length_unit;
+        let limits = joint_limits(joint, [one, two], center, unit).filter(|_| !other.is_dynamic());
         Some(limits.map(move |(row, gap)| stop(row * sign, gap, Some(other))))
     });
     contacts.chain(limits.flatten())
 }
 
 /// Lists, for both ends of each limit of `joint`, the unit impulse that it gives the second body, and
-/// how far that body is from it.
+/// how far that body is from it. An angle is taken as its arc at `unit`, which is a metre.
 fn joint_limits(
     joint: &ImpulseJoint,
     [one, two]: [&RigidBody; 2],
     center: Vector,
+    unit: f32,
 ) -> impl Iterator<Item = (Vector6<f64>, f32)> {
     let data = &joint.data;
     let (first, second) =
@@ -71,6 +73,8 @@ fn joint_limits(
             0..3 => (wrench(second.translation - center, axis), relative.translation[bit]),
             _ => (join(Vector::ZERO, axis), 2.0 * atan2(turn.xyz()[bit % 3], turn.w)),
         };
-        [(row, value - data.limits[bit].min), (-row, data.limits[bit].max - value)]
+        let (scale, limit) = (if bit < 3 { 1.0 } else { unit }, data.limits[bit]);
+        [(row, value - limit.min), (-row, limit.max - value)]
+            .map(|(row, gap)| (row * f64::from(scale), gap * scale))
     })
 }

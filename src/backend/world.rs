@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
+use super::index::Index;
 use crate::record::stored_as;
 use crate::surface::Surfaces;
 
@@ -104,9 +105,12 @@ pub struct WorldView<'a> {
     pub(crate) gravity: Vector,
     pub(crate) params: &'a IntegrationParameters,
     pub(super) bvh: &'a Bvh,
+    pub(super) index: Index<'a>,
     pub(super) narrow_phase: &'a NarrowPhase,
     /// How far the game has moved every collider, if the broad phase may not know of that yet.
     pub(super) unseen_shift: Option<Vector>,
+    /// Where some position-based bodies were a tick ago.
+    pub(super) last_poses: &'a [(RigidBodyHandle, Pose)],
     /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
     pub(super) past: Option<&'a [(RigidBodyHandle, RigidBody)]>,
     pub(super) bodies: &'a RigidBodySet,
@@ -119,6 +123,26 @@ impl<'a> WorldView<'a> {
     /// Returns the same world as if it were stepped with `params`.
     pub(crate) fn with_params(self, params: &'a IntegrationParameters) -> Self {
         Self { params, ..self }
+    }
+
+    /// Returns the same world, with an `index` of the colliders that its broad phase may not know.
+    pub(crate) fn with_index(self, index: Index<'a>) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Returns the same world, in which these bodies were at these poses a tick ago.
+    pub(crate) fn with_last_poses(self, last_poses: &'a [(RigidBodyHandle, Pose)]) -> Self {
+        Self { last_poses, ..self }
+    }
+
+    /// Returns a tree that has every collider where it is now, if there is one to be had.
+    pub(super) fn complete_tree(&self) -> Option<&'a Bvh> {
+        match self.index {
+            Index::None => None,
+            Index::Shared(index) => Some(index.tree(self.bodies, self.colliders)),
+            #[cfg(feature = "bevy")]
+            Index::BroadPhase => Some(self.bvh),
+        }
     }
 
     /// Returns the same world, with a broad phase that may lag the colliders by `unseen_shift`.
@@ -154,6 +178,12 @@ impl<'a> WorldView<'a> {
         colliders.iter().copied().find(is_capsule)
     }
 
+    /// Returns where a position-based body was a tick ago, if Rapier may have lost that.
+    #[inline]
+    pub(crate) fn last_pose(&self, body: RigidBodyHandle) -> Option<&'a Pose> {
+        self.last_poses.iter().find(|(known, _)| *known == body).map(|(_, pose)| pose)
+    }
+
     /// Returns the body of a collider or a support, with its handle, if it has one that is dynamic.
     #[inline]
     pub(crate) fn dynamic_body(
@@ -166,6 +196,12 @@ impl<'a> WorldView<'a> {
     #[inline]
     pub(crate) fn collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
         self.colliders.get(handle).map(|collider| ColliderRef::new(handle, collider))
+    }
+
+    /// Returns the collider that has this place in its set, which is how a tree names it.
+    #[inline]
+    pub(super) fn collider_at(&self, index: u32) -> Option<ColliderRef<'a>> {
+        self.colliders.get_unknown_gen(index).map(|(inner, handle)| ColliderRef::new(handle, inner))
     }
 
     /// Returns the body that `collider` is attached to, if it has one.
@@ -191,8 +227,10 @@ macro_rules! impl_read {
                     gravity: self.gravity,
                     params: &self.integration_parameters,
                     bvh: queries.bvh,
+                    index: Index::None,
                     narrow_phase: &self.narrow_phase,
                     unseen_shift: None,
+                    last_poses: &[],
                     past: None,
                     bodies: &self.bodies,
                     colliders: &self.colliders,

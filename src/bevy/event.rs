@@ -77,6 +77,12 @@ pub enum CharacterEventKind {
         /// The collider that has the shape.
         collider: Entity,
     },
+    /// The character passed right through a sensor within the tick, so no `CollisionEvent` is sent.
+    #[non_exhaustive]
+    CrossedSensor {
+        /// The sensor.
+        collider: Entity,
+    },
 }
 
 impl CharacterEventKind {
@@ -110,6 +116,9 @@ impl CharacterEventKind {
             Event::ContactLimitReached => Self::ContactLimitReached,
             Event::UnsupportedShape { collider } => {
                 Self::UnsupportedShape { collider: world.collider_entity(collider)? }
+            }
+            Event::CrossedSensor { collider } => {
+                Self::CrossedSensor { collider: world.collider_entity(collider)? }
             }
             // The plugin always steps a character by its world's own time.
             Event::TimestepMismatch { .. } => return None,

@@ -1,8 +1,9 @@
 //! The controller itself: making one, configuring it, and describing its own body.
 
 use super::ownership::{Claim, Ownership};
+use super::step_rules::StepRules;
 use crate::backend::character_body::ColliderSpec;
-use crate::backend::{Manners, MeshCache, WorldView};
+use crate::backend::{Manners, MeshCache, Role, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
@@ -22,6 +23,7 @@ pub struct CharacterController {
     pub(super) sleep: Sleep,
     pub(super) meshes: Box<MeshCache>,
     pub(super) ownership: Ownership,
+    pub(crate) rules: StepRules,
 }
 
 impl CharacterController {
@@ -41,6 +43,7 @@ impl CharacterController {
             sleep: Sleep::default(),
             meshes: Box::default(),
             ownership: Ownership::default(),
+            rules: StepRules::None,
         })
     }
 
@@ -94,15 +97,15 @@ impl CharacterController {
 
     pub(crate) fn collider_spec(&self) -> ColliderSpec {
         let config = &self.tuning.config;
+        let seat = self.seat().map(|(body, _)| body);
         ColliderSpec {
             half_height: self.state.posture.half_height(config),
             radius: config.capsule_radius,
             skin: config.skin,
             groups: self.state.setup.filter.groups,
-            manners: Manners {
-                stands_on_heads: config.characters.stand_on,
-                is_shovable: config.characters.shove_speed > 0.0,
-            },
+            manners: Manners::new(config.characters.stand_on, config.characters.shove_speed > 0.0),
+            role: if seat.is_some() { Role::Seated } else { self.report.role },
+            seat,
         }
     }
 

@@ -97,6 +97,8 @@ impl CharacterController {
         let shifted = (self.state.posture.base + delta.as_dvec3()).as_vec3();
         point(&delta).and(point(&shifted)).named("delta")?;
         self.edit_modifiers().shift_origin(delta);
+        *self.ownership.shift.get_or_insert_default() += delta;
+        self.ownership.placed_at = self.ownership.placed_at.map(|place| place + delta);
         let state = &mut self.state;
         state.posture.base += delta.as_dvec3();
         state.previous_posture.base += delta.as_dvec3();
@@ -140,21 +142,24 @@ impl CharacterController {
         let velocity = checked(velocity.into(), "velocity")?;
         if self.modifiers.active().is_some() {
             let (up, modifiers) = (self.state.posture.up, self.edit_modifiers());
-            modifiers.drift = Vector::ZERO;
+            (modifiers.drift, modifiers.held_blow) = (Vector::ZERO, Vector::ZERO);
             modifiers.layers.end_rise(up);
         }
         self.knock(velocity - self.state.velocity.frame);
         Ok(())
     }
 
-    /// Changes the velocity by `impulse` over the character's mass.
+    /// Changes the velocity by `impulse` over the character's mass. What a
+    /// [replacing move](crate::LayeredMove::replace) would hide of it acts when that move ends.
     ///
     /// # Errors
     /// If it, or the velocity that results, is out of range.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<(), Error> {
         let change = checked(impulse.into(), "impulse")? / self.tuning.config.mass;
         let Velocity { own, frame, .. } = self.state.velocity;
-        self.knock(checked(frame + own + change, "velocity")? - frame);
+        checked(frame + own + change, "velocity")?;
+        let change = self.hold_blow(change);
+        self.knock(own + change);
         Ok(())
     }
 
@@ -188,6 +193,14 @@ impl CharacterController {
         self.confirm_body(&world.view());
         if let Some(body) = self.state.setup.body.take() {
             character_body::remove(&mut world.sets(), body);
+        }
+    }
+
+    /// Returns the part of a `blow` that acts at once.
+    pub(super) fn hold_blow(&mut self, blow: Vector) -> Vector {
+        match self.modifiers.active() {
+            Some(_) => self.modifiers.edit().hold_blow(blow, &self.state),
+            None => blow,
         }
     }
 

@@ -36,6 +36,7 @@ impl CharacterController {
         if !self.modifiers.get().layers.replaces_motion() {
             finish_layer(&mut self.state, &layer);
         }
+        self.modifiers.edit().release_blow(&mut self.state);
         renew_added_velocity(&mut self.state, self.modifiers.get());
         true
     }
@@ -75,6 +76,7 @@ impl CharacterController {
         optional(&level, large).named("water_level")?;
         if level.is_some() || self.water_level().is_some() {
             let modifiers = self.edit_modifiers();
+            modifiers.last_water_level = modifiers.last_water_level.or(modifiers.water_level);
             (modifiers.water_level, modifiers.water_shift) = (level, Vector::ZERO);
         }
         Ok(())
@@ -106,11 +108,13 @@ impl CharacterController {
     }
 
     /// Leaves the seat, if there is one. The character stays where it is, with the seat's velocity
-    /// `v + ω × r`, and turns upright again.
+    /// `v + ω × r`, and turns upright again. If it has no room there, or a fixed surface parts it from
+    /// the seat's body, the next step puts it upright at the nearest free place on that body's side.
     pub fn dismount(&mut self) {
         if self.seat().is_some() {
             let modifiers = self.edit_modifiers();
-            (modifiers.seat, modifiers.requested_seat) = (None, None);
+            let left = modifiers.seat.take().map(|seat| seat.frame.body);
+            (modifiers.left_seat, modifiers.requested_seat) = (left.or(modifiers.left_seat), None);
             self.state.leave_seat();
         }
     }

@@ -49,6 +49,16 @@ impl CharacterController {
         state.reanchor();
     }
 
+    /// Says whether the origin has shifted since the last tick.
+    pub(crate) fn has_unseen_shift(&self) -> bool {
+        self.ownership.shift.is_some()
+    }
+
+    /// Says whether the last tick has asked for any impulse on a dynamic body.
+    pub(crate) fn has_impulses(&self) -> bool {
+        !self.report.requests.is_empty()
+    }
+
     /// Forgets the buttons that have gone down since the last tick.
     pub(crate) fn drop_presses(&mut self) {
         self.state.controls.presses = Presses::default();

@@ -8,10 +8,13 @@ mod getters;
 #[cfg(feature = "bevy")]
 mod hosted;
 mod ownership;
+#[cfg(feature = "bevy")]
+mod pacing;
 mod probes;
 mod queries;
 mod replica;
 mod step;
+mod step_rules;
 mod sync;
 mod translate;
 

@@ -5,7 +5,7 @@
 
 use crate::backend::{WorldView, character_body};
 use crate::handle::RigidBodyHandle;
-use crate::math::{COORDINATE_ROUNDING, Pose, Vector};
+use crate::math::{Bound, COORDINATE_ROUNDING, Pose, Vector};
 
 /// A body that may be the character's own.
 #[derive(Clone, Copy, Debug)]
@@ -19,11 +19,14 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    /// Says whether the body is a character's, and is within `slack` of where it should be.
-    fn holds(&self, world: &WorldView, slack: f32) -> bool {
+    /// Says whether the body is a character's, and is within `slack` of where it should be, before or
+    /// after a `shift` of the origin.
+    fn holds(&self, world: &WorldView, slack: f32, shift: Vector) -> bool {
         character_body::target(world, self.body).is_some_and(|Pose { translation, .. }| {
-            let slack = slack + COORDINATE_ROUNDING * translation.length();
-            let is_at = |place: Vector| place.distance(translation) <= slack;
+            let slack = slack + COORDINATE_ROUNDING * (translation.length() + shift.length());
+            let is_at = |place: Vector| {
+                place.distance(translation).at_most((place + shift).distance(translation)) <= slack
+            };
             self.placed_at.is_none_or(is_at) || self.centers.into_iter().any(is_at)
         })
     }
@@ -36,6 +39,9 @@ pub(super) struct Ownership {
     /// If a state has been restored and no world has been seen since, the claims to choose from:
     /// first the body that the controller had before, and then the one that the state names.
     pub doubt: Option<[Option<Claim>; 2]>,
+    /// How far the origin has shifted since the last tick. That has happened to the world, so a
+    /// restore does not undo it.
+    pub shift: Option<Vector>,
 }
 
 impl Ownership {
@@ -49,6 +55,7 @@ impl Ownership {
     /// Returns the first claim in doubt that holds in `world`.
     #[cold]
     pub fn judge(&self, world: &WorldView, slack: f32) -> Option<Claim> {
-        self.doubt?.into_iter().flatten().find(|claim| claim.holds(world, slack))
+        let shift = self.shift.unwrap_or_default();
+        self.doubt?.into_iter().flatten().find(|claim| claim.holds(world, slack, shift))
     }
 }

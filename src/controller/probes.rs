@@ -9,6 +9,7 @@ use crate::math::Vector;
 use crate::motor::{Motor, Scratch, Viewpoint, cast, fits};
 use crate::probe::{CastHit, MoveProbe};
 use crate::state::{MovementMode, Posture};
+use crate::surface::Surfaces;
 
 /// The longest translation that is accepted along each axis, in capsule radii. It bounds the time
 /// that one call can take.
@@ -21,10 +22,15 @@ impl CharacterController {
     /// Whether the bare capsule, as it is now, has room with its centre at `position`. That of a
     /// mounted character is tested upright. A collider that was added since the world last stepped
     /// is not seen.
+    ///
+    /// This and the other queries follow the [`SurfaceMap`](crate::SurfaceMap) of the last step. Give
+    /// them rules of your own type as a [`WithSurfaces`](crate::WithSurfaces). Without those, this
+    /// call takes every collider for solid, and the others give an error.
     pub fn can_fit(&self, world: &impl ReadWorld, position: impl Into<Vector>) -> bool {
         let position = position.into();
+        let rules = self.rules.for_query(world).unwrap_or(None);
         point(&position).is_ok()
-            && self.in_still_world(world, |query, scratch| {
+            && self.in_still_world(world, rules, |query, scratch| {
                 let posture = self.posture_at(query, position);
                 let capsule = self.tuning.capsule_in(&posture);
                 let viewpoint = Viewpoint::new(query, capsule, posture.base);
@@ -38,7 +44,8 @@ impl CharacterController {
     /// `from` by `translation`. A surface that it only moves along or away from is not hit.
     ///
     /// # Errors
-    /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis.
+    /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis. Also if
+    /// the last step's surface rules [must be given](Self::can_fit).
     pub fn cast(
         &self,
         world: &impl ReadWorld,
@@ -48,7 +55,7 @@ impl CharacterController {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
         let legs = (translation.length() / (CAST_LEG * self.tuning.capsule.padded_radius)).ceil();
         let leg = translation / legs;
-        Ok(self.in_still_world(world, |query, scratch| {
+        Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
             let posture = self.posture_at(query, from);
             let capsule = self.tuning.capsule_in(&posture);
             (0..legs as u32).find_map(|index| {
@@ -81,7 +88,8 @@ impl CharacterController {
     /// centimetres off this one's line.
     ///
     /// # Errors
-    /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis.
+    /// If a vector is not finite, or `translation` is over 10,000 capsule radii along an axis. Also if
+    /// the last step's surface rules [must be given](Self::can_fit).
     pub fn probe_move(
         &self,
         world: &impl ReadWorld,
@@ -91,7 +99,7 @@ impl CharacterController {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
         let dt = world.view().params.dt;
         vector(&world.view().gravity).named("world.gravity")?;
-        Ok(self.query_still_world(world, |query| {
+        Ok(self.query_still_world(world, self.rules.for_query(world)?, |query| {
             let posture = self.posed_at(query, from, true);
             dry_run::walk(&self.tuning, &self.state, posture, query, translation, dt)
         }))
@@ -129,22 +137,24 @@ impl CharacterController {
     pub(super) fn in_still_world<T>(
         &self,
         world: &impl ReadWorld,
+        rules: Option<&dyn Surfaces>,
         work: impl FnOnce(&QueryContext, &mut Scratch) -> T,
     ) -> T {
-        self.query_still_world(world, |query| Scratch::with(|scratch| work(query, scratch)))
+        self.query_still_world(world, rules, |query| Scratch::with(|scratch| work(query, scratch)))
     }
 
     /// Does the same without the buffers, for work that runs whole ticks.
     fn query_still_world<T>(
         &self,
         world: &impl ReadWorld,
+        rules: Option<&dyn Surfaces>,
         work: impl FnOnce(&QueryContext) -> T,
     ) -> T {
         let view = world.view();
         let still = IntegrationParameters { dt: 0.0, ..*view.params };
         let shift = self.modifiers.active().and_then(|modifiers| modifiers.unseen_shift);
-        let view = view.with_params(&still).with_unseen_shift(shift);
-        let query = self.tuning.query_context(&self.state, &view, world.surface_rules());
+        let view = view.with_params(&still).with_unseen_shift(shift.or(self.ownership.shift));
+        let query = self.tuning.query_context(&self.state, &view, rules);
         let own_body = self.body_in(&view).map(|claim| claim.body);
         work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query })
     }

@@ -8,9 +8,13 @@ use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
 use crate::math::{Pose, Rotation, Vector, angle_between, look_rotation, reject, to_f64};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{GroundGait, Snapshot};
 use crate::state::{MovementMode, Posture};
 use crate::support::Attachment;
+
+/// Two speeds that differ by less than this, in capsule radii a second, give the same gait. A body
+/// that trembles against a blocked character would otherwise start its legs.
+const GAIT_MARGIN: f32 = 0.1;
 
 impl CharacterController {
     /// The character as it is now.
@@ -63,6 +67,25 @@ impl CharacterController {
             is_sliding: steep_slope.is_some(),
             slide_normal: steep_slope,
             is_crouch_sliding: state.is_crouch_sliding(config),
+            gait: self.gait(),
+        }
+    }
+
+    #[inline]
+    fn gait(&self) -> GroundGait {
+        let (state, config) = (&self.state, &self.tuning.config);
+        let has_layers = self.modifiers.active().is_some_and(|all| !all.layers.running.is_empty());
+        let is_driven = state.mode.is_ground() && (state.is_moving() || has_layers);
+        let speed = if is_driven { state.velocity.relative().length() } else { 0.0 };
+        let (walk, run) = (config.max_walk_vel, config.max_run_vel);
+        let lead = GAIT_MARGIN * config.capsule_radius;
+        if speed < lead {
+            GroundGait::Still
+        } else if speed > 0.5 * (walk + run) + if state.controls.is_running { -lead } else { lead }
+        {
+            GroundGait::Run
+        } else {
+            GroundGait::Walk
         }
     }
 
@@ -92,7 +115,7 @@ impl CharacterController {
     /// on a deck that is drawn with the same `alpha`. Call it once both the controller and the
     /// world have stepped.
     ///
-    /// The rise of a stair is not blended, but is taken as the tick starts, as the snapshot's
+    /// The rise of a stair or a crouch is not blended, but is taken as the tick starts, as the snapshot's
     /// `step_offset` is. A camera at the sum of the two therefore never dips.
     pub fn render_pose(&self, bodies: &RigidBodySet, alpha: f32) -> Pose {
         let (state, config) = (&self.state, &self.tuning.config);

@@ -2,7 +2,7 @@
 
 use super::character::CharacterController;
 use crate::backend::character_body::{self, Target};
-use crate::backend::{World, WorldSets, WorldView};
+use crate::backend::{World, WorldSets, WorldView, poses_to_remember, ropes, shift_body};
 use crate::error::{Error, Named, non_negative, time_passes, vector};
 use crate::math::{Vector, reject};
 use crate::surface::Surfaces;
@@ -71,15 +71,19 @@ impl CharacterController {
         dt: f32,
     ) -> Result<(), Error> {
         self.confirm_body(world);
-        let Self { tuning, state, modifiers, report, sleep, meshes, .. } = self;
-        let mut modifiers = modifiers.for_tick(state);
-        let shifted;
-        let seen = match &mut modifiers {
-            Some(modifiers) => {
-                shifted = modifiers.begin_tick(state, world)?;
-                &shifted
-            }
-            None => world,
+        self.rules.remember(surfaces);
+        let Self { tuning, state, modifiers: slot, report, sleep, meshes, ownership, .. } = self;
+        let has_ropes = state.setup.body.is_some_and(|body| ropes(world, body).next().is_some());
+        let mut modifiers = slot.for_tick(state, has_ropes);
+        let (last_poses, changed);
+        let seen = if modifiers.is_some() || ownership.shift.is_some() {
+            let saved = modifiers.as_mut().map(|all| all.begin_tick(state, world)).transpose()?;
+            let shift = saved.flatten().or(ownership.shift.take());
+            last_poses = modifiers.as_mut().map(|all| all.last_poses.take()).unwrap_or_default();
+            changed = world.with_unseen_shift(shift).with_last_poses(&last_poses);
+            &changed
+        } else {
+            world
         };
         let query = &tuning.query_context(state, seen, surfaces);
         let givens = &Givens::new(tuning, query, state, dt);
@@ -93,6 +97,9 @@ impl CharacterController {
             {
                 sleep.try_begin(givens, before, state, searched);
             }
+        }
+        if let Some(poses) = poses_to_remember(query, || tick::reach_of_next(givens, state)) {
+            slot.edit().last_poses = poses;
         }
         // The tick has just had this collider in the cache, and a crowd's serial half would not.
         if let Some(body) = self.state.setup.body {
@@ -113,9 +120,12 @@ impl CharacterController {
             self.apply_impulses(world);
         }
         let Some(body) = self.state.setup.body else { return };
-        let is_resting =
-            self.state.ground_load.is_some() && self.state.velocity.relative() == Vector::ZERO;
-        let slack = is_resting.then_some(RESTING_SLACK * self.tuning.capsule.slop);
+        let (capsule, is_idle) =
+            (&self.tuning.capsule, self.state.velocity.relative() == Vector::ZERO);
+        let slack = self.state.ground_load.filter(|_| is_idle).map(|load| {
+            let sleeps = world.bodies.get(load.body).is_some_and(|ground| ground.is_sleeping());
+            if sleeps { capsule.radius } else { RESTING_SLACK * capsule.slop }
+        });
         let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
         self.ownership.placed_at = Some(target.pose.translation);
         if !character_body::set_target(world, body, target) {
@@ -129,12 +139,25 @@ impl CharacterController {
     /// Gives dynamic bodies their impulses, and the character its knock-back from them.
     fn apply_impulses(&mut self, world: &mut WorldSets) {
         let state = &mut self.state;
+        // Until a load has learnt how its ground answers, that ground may have lifted it for nothing.
+        let is_unwary =
+            state.ground_load.is_some_and(|load| !load.is_lifting || load.rebound == 0.0);
         let mut knock_back = self.report.requests.apply(&mut state.ground_load, world);
+        if let Some(load) = state.ground_load.filter(|load| is_unwary && load.is_lifting) {
+            let (dt, slack) = (world.integration_parameters.dt, self.tuning.capsule.skin);
+            let way_back = state.take_back_lift(load.velocity, dt, slack);
+            shift_body(world, load.body, way_back);
+        }
         if state.mode.is_ground() {
             knock_back = reject(knock_back, state.posture.up);
         }
         if knock_back != Vector::ZERO && knock_back.is_finite() {
-            state.velocity.own += knock_back;
+            // A body that keeps coming strikes in every tick until the character gives way.
+            let (held, (way, speed)) =
+                (self.modifiers.get().held_blow, knock_back.normalize_and_length());
+            let knock_back = self.hold_blow(knock_back - way * held.dot(way).clamp(0.0, speed));
+            let state = &mut self.state;
+            state.velocity.own += self.tuning.capsule.apply_axis_lock(knock_back);
             state.velocity.is_knocked |=
                 knock_back.length() > SLIGHT_BLOW * self.tuning.config.capsule_radius;
         }

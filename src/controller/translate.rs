@@ -20,7 +20,8 @@ impl CharacterController {
     /// next step finds out whether there is still ground underfoot. A mounted character stays put.
     ///
     /// # Errors
-    /// If `delta` is not finite, or is over 10,000 capsule radii along an axis.
+    /// If `delta` is not finite, or is over 10,000 capsule radii along an axis. Also if the last
+    /// step's surface rules [must be given](Self::can_fit).
     pub fn translate(
         &mut self,
         world: &impl ReadWorld,
@@ -28,10 +29,11 @@ impl CharacterController {
     ) -> Result<Vector, Error> {
         let delta = delta.into();
         self.check_translation(delta).named("delta")?;
+        let rules = self.rules.for_query(world)?;
         if delta == Vector::ZERO || self.seat().is_some() {
             return Ok(Vector::ZERO);
         }
-        let (moved, mode) = self.in_still_world(world, |query, scratch| {
+        let (moved, mode) = self.in_still_world(world, rules, |query, scratch| {
             let posture = match self.state.has_started {
                 true => self.state.posture,
                 false => self.posture_at(query, self.position_f64().as_vec3()),

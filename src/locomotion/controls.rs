@@ -3,8 +3,11 @@
 use crate::config::CharacterConfig;
 use crate::error::unit;
 use crate::input::{Locomotion, MovementInput, Presses};
-use crate::math::{Vec2, Vector, planar_direction, reject};
+use crate::math::{Vec2, Vec3Swizzles, Vector, planar_direction, reject};
 use crate::record::record;
+
+/// Two unit vectors that differ by less than this along each axis differ only by the rounding of a turn.
+const SAME_DIRECTION: f32 = 1.0e-3;
 
 record! {
     /// The input, and what is remembered of it between ticks.
@@ -20,6 +23,8 @@ record! {
         pub forward @4: Vector = Vector::NEG_Z => unit,
         /// Whether running is held, or is toggled on.
         pub is_running @5: bool = false,
+        /// Whether the game has never said which way is forward, and so has no camera that turns.
+        pub has_no_camera @6: bool = false,
     }
 }
 
@@ -41,6 +46,8 @@ pub(crate) struct Intent {
     pub may_jump: bool,
     /// Whether the character may take or keep a hold on a wall.
     pub may_hold: bool,
+    /// Whether a swimmer at the surface wants to get out onto a bank.
+    pub leaves_water: bool,
     pub is_crouching: bool,
     pub is_crouch_sliding: bool,
 }
@@ -64,7 +71,7 @@ impl Controls {
         let Some(look) = direction.try_normalize() else { return };
         // A pending look is applied first, because a vertical one keeps the old forward direction.
         self.update_forward(up);
-        (self.look, self.look_is_new) = (look, true);
+        (self.look, self.look_is_new, self.has_no_camera) = (look, true, false);
     }
 
     /// Takes the forward direction from a `look` that is new.
@@ -97,7 +104,7 @@ impl Controls {
         self.is_running =
             if config.movement.toggle_run { self.is_running != presses.run } else { input.run };
         let stick = input.stick();
-        let sideways = self.forward.cross(up) * stick.x;
+        let sideways = self.right(config, up) * stick.x;
         let free_velocity = |speed: f32| {
             let vertical =
                 f32::from(input.jump || presses.jump) - f32::from(input.crouch || presses.crouch);
@@ -122,9 +129,21 @@ impl Controls {
             holds_grab: input.grab || presses.grab,
             may_jump: locomotion == Locomotion::Walk,
             may_hold: locomotion == Locomotion::Walk,
+            leaves_water: false,
             is_crouching,
             is_crouch_sliding: false,
         }
+    }
+
+    /// Returns the direction that `rightward` means. A picture that is seen along -Z does not turn
+    /// over with the character, so +X stays on its right when up is -Y.
+    #[inline(always)]
+    pub fn right(&self, config: &CharacterConfig, up: Vector) -> Vector {
+        let is_side_on = || config.movement.locked_axis.is_some_and(|axis| axis.xy() == Vec2::ZERO);
+        let is_turned_over = up == Vector::NEG_Y
+            && self.forward.abs_diff_eq(Vector::NEG_Z, SAME_DIRECTION)
+            && (self.has_no_camera || is_side_on());
+        if is_turned_over { Vector::X } else { self.forward.cross(up) }
     }
 
     /// Returns the speed at which the character walks now, or would walk with the stick at full

@@ -2,11 +2,13 @@
 
 use std::f32::consts::PI;
 
-use crate::math::{Bound, Rotation, Vector, angle_between, rotation_about, sin_cos};
+use crate::math::{Rotation, Vector, angle_between, rotation_about, sin_cos};
 
 /// Two directions that are within this many radians of opposite count as opposite. Their cross
 /// product would be mostly rounding, and would give a random axis to turn about.
 const OPPOSITE_ANGLE: f32 = 1.0e-3;
+/// The last part of a turn may be this many times as large as the others.
+const LAST_TURN: f32 = 1.01;
 
 /// Turns `facing` about `up` towards the unit vector `wanted`, by at most `max_angle` radians.
 #[inline(always)]
@@ -38,6 +40,8 @@ pub(crate) fn tilt_towards(
 ) -> (Rotation, Vector) {
     let angle = angle_between(up, wanted);
     let axis = up.cross(wanted).try_normalize().filter(|_| angle < PI - OPPOSITE_ANGLE);
-    let rotation = rotation_about(axis.unwrap_or(facing), angle.at_most(max_angle));
-    (rotation, if angle <= max_angle { wanted } else { (rotation * up).normalize() })
+    // A turn back takes a whole number of ticks, and rounding must not decide whether it is over.
+    let arrives = angle <= LAST_TURN * max_angle;
+    let rotation = rotation_about(axis.unwrap_or(facing), if arrives { angle } else { max_angle });
+    (rotation, if arrives { wanted } else { (rotation * up).normalize() })
 }

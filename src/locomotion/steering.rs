@@ -110,15 +110,21 @@ pub(crate) fn in_air(
         change -= downhill * change.dot(downhill).at_most(0.0);
     }
     let start = velocity + change;
-    let is_falling = start.dot(gravity) > 0.0;
-    let mut end =
-        start + gravity * (dt * if is_falling { config.falling_gravity_scale } else { 1.0 });
+    // The part of the tick that comes after the apex has the falling gravity. To give a whole tick
+    // one or the other would let rounding decide where a jump lands.
+    let (extra, pull) = (gravity * (config.falling_gravity_scale - 1.0), start.dot(gravity));
+    let falling = match extra == Vector::ZERO || pull >= 0.0 {
+        true => dt,
+        false => (dt + pull / (gravity + lift).dot(gravity).at_least(0.0)).at_least(0.0),
+    };
+    let mut end = start + gravity * dt + extra * falling;
     end += lift * dt;
     let fastest = config.air.max_fall_speed.at_least(-start.dot(up));
     end += up * (-end.dot(up) - fastest).at_least(0.0);
     end = end.clamp_length_max(LARGEST);
     // The mean velocity is exact under steady gravity, so a jump is as high at any tick rate.
-    Steered { velocity: end, travel: (start + end) * (0.5 * dt) }
+    let travel = (start + end) * (0.5 * dt) - extra * (0.5 * falling * (dt - falling));
+    Steered { velocity: end, travel }
 }
 
 #[inline(always)]

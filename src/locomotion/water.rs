@@ -32,6 +32,13 @@ pub(crate) fn immersion(depth: f32, config: &CharacterConfig) -> f32 {
     (1.0 + depth / (2.0 * config.capsule_half_height + config.capsule_radius)).clamp(0.0, 1.0)
 }
 
+/// Returns how much of the surface's rise and fall carries a swimmer whose shoulders are at `depth`.
+/// It is 1 at the surface, and fades out over the swimmer's own height below that.
+pub(crate) fn share_of_waves(depth: f32, config: &CharacterConfig) -> f32 {
+    let height = 2.0 * (config.capsule_half_height + config.capsule_radius);
+    immersion(depth, config) * (1.0 - (depth - config.capsule_radius) / height).clamp(0.0, 1.0)
+}
+
 pub(crate) fn swim(
     velocity: Vector,
     intent: &Intent,

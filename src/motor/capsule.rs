@@ -216,7 +216,7 @@ impl Capsule {
 
     /// Returns the space that the capsule and its skin take up between two positions.
     #[inline]
-    pub(super) fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
+    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
         let padded = CastShape { tolerance: self.slop, ..self.cast_shape(self.padded_radius) };
         padded.swept_bounds(from, to)
     }

@@ -34,6 +34,7 @@ pub(super) struct Encounter {
     pub away: Vector,
     /// The room between the two beyond their skin. It is negative when they overlap.
     pub gap: f32,
+    pub core_distance: f32,
     /// The thicker of the two characters' skins.
     pub skin: f32,
     /// How far the other one came along `away` in the last tick, beyond what carries both.
@@ -86,6 +87,7 @@ impl Encounter {
             separation,
             away,
             gap,
+            core_distance: (separation.distance + piece.border).at_least(0.0),
             skin: collider.map_or(0.0, |collider| collider.contact_skin()).at_least(capsule.skin),
             approach: travel.dot(away),
             retreat,

@@ -33,7 +33,7 @@ impl Scratch {
         let result = work(&mut scratch);
         // A piece may share a shape, and Rapier has to copy a shared shape in order to change it.
         scratch.gather.pieces.clear();
-        scratch.gather.unsupported = None;
+        (scratch.gather.unsupported, scratch.gather.place_in_row) = (None, None);
         scratch.planes.clear();
         SPARE.try_with(|spare| spare.set(Some(scratch))).ok();
         result
@@ -47,6 +47,7 @@ impl Scratch {
             earlier: Vec::with_capacity(INITIAL_COLLIDERS),
             pieces: Vec::with_capacity(INITIAL_PIECES),
             unsupported: None,
+            place_in_row: None,
         };
         Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
     }

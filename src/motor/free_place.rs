@@ -8,8 +8,9 @@ use arrayvec::ArrayVec;
 
 use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
+use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::Plane;
+use crate::geometry::{Piece, Plane, time_of_impact};
 use crate::math::{Bound, Vector};
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
@@ -29,11 +30,31 @@ pub(super) fn find_free_place(
     depth: f32,
     may_cross: bool,
 ) -> Option<Vector> {
+    find(near, base, depth, may_cross, None)
+}
+
+/// Finds the nearest place to `base` that has room, and that no fixed surface parts from the point
+/// `anchor`.
+pub(crate) fn find_place_beside(
+    near: &mut Surroundings,
+    base: Vector,
+    anchor: Vector,
+) -> Option<Vector> {
+    find(near, base, 0.0, true, Some(anchor))
+}
+
+fn find(
+    near: &mut Surroundings,
+    base: Vector,
+    depth: f32,
+    may_cross: bool,
+    anchor: Option<Vector>,
+) -> Option<Vector> {
     let capsule = *near.capsule();
     let search = |near: &mut Surroundings, within: f32, floor: Option<Plane>| {
         let mut planes = Planes::from_iter(floor);
         add_axis_lock(&mut planes, &capsule, Vector::ZERO);
-        let mut search = Search { base, may_cross, within, best: None, trials: MAX_TRIALS };
+        let mut search = Search { base, may_cross, anchor, within, best: None, trials: MAX_TRIALS };
         search.leave_from(near, &mut planes, base);
         search.best
     };
@@ -59,6 +80,7 @@ pub(super) fn find_free_place(
 struct Search {
     base: Vector,
     may_cross: bool,
+    anchor: Option<Vector>,
     /// The distance of the best place so far, or the range of the search.
     within: f32,
     best: Option<Vector>,
@@ -96,14 +118,25 @@ impl Search {
     /// Bodies that can be pushed are not in the way, and nor are one-way decks.
     fn exits_at(&self, near: &mut Surroundings, place: Vector) -> ArrayVec<Plane, 7> {
         let capsule = *near.capsule();
-        let Gathered { colliders, pieces, .. } = near.gathered_within(capsule.bounds_at(place));
+        let (bounds, thin) = (capsule.bounds_at(place), capsule.sphere(capsule.tolerance));
+        let sight = self.anchor.map(|anchor| thin.swept(anchor, place + 0.5 * capsule.core));
+        let bounds = sight.as_ref().map_or(bounds, |sight| bounds.merged(&sight.bounds));
+        let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
+        let is_fixed = |piece: &Piece| {
+            colliders[piece.owner].kind == ColliderKind::Fixed && colliders[piece.owner].is_solid()
+        };
         let least = capsule.padded_radius - capsule.tolerance;
-        let hard = pieces.iter_mut().filter(|piece| colliders[piece.owner].is_hard());
-        let overlaps =
-            hard.filter_map(|it| Some((it.separation_within(place, capsule.core, least)?, it)));
+        let hard = pieces.iter_mut().enumerate().filter(|(_, it)| colliders[it.owner].is_hard());
+        let overlaps = hard
+            .filter_map(|(at, it)| Some((it.separation_within(place, capsule.core, least)?, at)));
+        let deepest = overlaps.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+        let in_the_way = deepest.or_else(|| {
+            let (sight, all) = (sight.as_ref()?, pieces.iter_mut().enumerate());
+            let mut fixed = all.filter(|(_, piece)| is_fixed(piece) && piece.may_touch(sight));
+            fixed.find_map(|(at, piece)| Some((time_of_impact(piece, sight)?.separation, at)))
+        });
         let mut exits = ArrayVec::<Plane, 7>::new();
-        let Some((found, piece)) = overlaps.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
-        else {
+        let Some((found, piece)) = in_the_way.map(|(found, at)| (found, &mut pieces[at])) else {
             return exits;
         };
         // A capsule that may cross nothing leaves each piece on the side where it started.
@@ -111,6 +144,14 @@ impl Search {
             true => found.normal,
             false => piece.separation(self.base, capsule.core).normal,
         };
+        if let Some(anchor) = self.anchor.filter(|_| is_fixed(piece)) {
+            let towards = piece.separation_from(anchor).normal;
+            let is_in_sight =
+                |&face: &Vector| piece.bounding_plane(face, thin).clearance(anchor) > 0.0;
+            let normal = piece.face_normal(towards).filter(is_in_sight).unwrap_or(towards);
+            exits.push(piece.bounding_plane(normal, capsule.cast_shape(capsule.padded_radius)));
+            return exits;
+        }
         let (across, along) = capsule.up.any_orthonormal_pair();
         let sides = [capsule.up, across, along].into_iter().flat_map(|axis| [axis, -axis]);
         let faces = sides.filter(|_| self.may_cross).map(|to| piece.face_normal(to).unwrap_or(to));

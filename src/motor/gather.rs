@@ -1,6 +1,7 @@
 //! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
 
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
+use super::pushed_row::place_behind;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
     CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, all_colliders_near, decompose,
@@ -23,6 +24,8 @@ pub(super) struct GatherBuffers {
     pub pieces: Vec<Piece>,
     /// A collider with a shape that has no pieces, and so is not solid.
     pub unsupported: Option<ColliderHandle>,
+    /// The character's place in a row of them that a kinematic body could push, if it is in one.
+    pub place_in_row: Option<u8>,
 }
 
 impl GatherBuffers {
@@ -57,10 +60,49 @@ pub(super) fn gather(
         buffers.found.get(index).and_then(|found| query.world.collider(found))
     {
         add_collider(viewpoint, buffers, meshes.as_deref_mut(), collider, &bounds);
+        if collider.parent().is_some()
+            && let Some(place) = place_behind(viewpoint, collider, &searched, &bounds)
+        {
+            buffers.place_in_row = Some(buffers.place_in_row.map_or(place, |old| old.min(place)));
+        }
         index += 1;
     }
     buffers.earlier.clear();
     searched
+}
+
+/// Adds the pieces within `bounds` of the sensors and the other colliders that are not solid, if they
+/// pass `is_wanted`. The caller must take the pieces out again before the next move.
+pub(super) fn gather_passable(
+    viewpoint: &Viewpoint,
+    buffers: &mut GatherBuffers,
+    bounds: &Bounds,
+    is_wanted: impl Fn(ColliderRef) -> bool,
+) {
+    let (query, searched) = (viewpoint.query, viewpoint.space_to_search(bounds));
+    buffers.found.clear();
+    all_colliders_near(query.world, &searched, viewpoint.margins(bounds), |collider| {
+        let is_passable = || collider.is_sensor() || !query.surface(collider).solid;
+        if query.notices(collider) && is_wanted(collider) && is_passable() {
+            buffers.found.push(collider);
+        }
+        true
+    });
+    buffers.found.sort(query.world);
+    for place in 0.. {
+        let Some(collider) = buffers.found.get(place).and_then(|at| query.world.collider(at))
+        else {
+            break;
+        };
+        let colliders = &mut buffers.colliders;
+        let index =
+            colliders.iter().position(|known| known.handle == collider.handle).or_else(|| {
+                NearbyCollider::read(viewpoint, collider, colliders).map(|()| colliders.len() - 1)
+            });
+        if let Some(index) = index {
+            add_pieces(viewpoint, buffers, None, index, collider, bounds);
+        }
+    }
 }
 
 /// Lists the colliders that may enter `bounds`, which is the box `searched` in the world.
@@ -113,6 +155,9 @@ fn add_collider(
         && NearbyCollider::read(viewpoint, collider, &mut buffers.colliders).is_none()
     {
         return;
+    }
+    if let Solidity::Passable = buffers.colliders[index].solidity {
+        return buffers.colliders.truncate(earlier.map_or(index, |_| usize::MAX));
     }
     let (first_piece, known) = (buffers.pieces.len(), buffers.colliders[index].gathered);
     if known.is_some() && !collider.is_mesh() {

@@ -4,9 +4,11 @@
 //! its skin. The least depth is a shove, the next is a claim to the right of way, and anything
 //! deeper was forced, by a wall or a spawn.
 
+use super::capsule::Capsule;
 use super::character_contacts::{Encounter, RIGHT_OF_WAY_PRESS, SHOVE_PRESS, tie_break};
 use super::context::{Motor, SlideResult};
 use super::nearby_collider::ColliderKind;
+use super::pushed_row::keep_ahead;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::math::{Bound, Vector, move_towards, planar_direction};
@@ -50,6 +52,10 @@ pub(crate) fn give_way(
     willingness: Willingness,
 ) -> Vector {
     let (yielded, forced) = make_room(near.gathered(), own_move, willingness);
+    let forced = near.place_in_row().map_or(forced, |place| {
+        let more = keep_ahead(&near.viewpoint, place, yielded + forced) - (yielded + forced);
+        forced + near.capsule().apply_axis_lock(more)
+    });
     near.viewpoint.is_walking = matches!(willingness, Willingness::Walking(_));
     near.viewpoint.forced_move = forced;
     yielded + forced
@@ -61,12 +67,18 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
     let capsule = &viewpoint.capsule;
     let (mut yielded, mut longest) = (None, own_move.length());
     let (mut forced, mut pressure, mut overlaps) = (Vector::ZERO, 0.0, 0.0);
+    let mut way_clear = None;
     for piece in pieces.iter_mut().filter(|at| colliders[at.owner].kind == ColliderKind::Character)
     {
         let other = Encounter::new(viewpoint, &colliders[piece.owner], piece);
         if other.gap < -FORCED_OVERLAP * other.skin {
-            let distance =
-                forced_distance(&other, viewpoint.last_own_move().map_or(0.0, Vector::length));
+            let pace = viewpoint.last_own_move().map_or(0.0, Vector::length);
+            let distance = forced_distance(&other, pace);
+            if viewpoint.is_unseen() {
+                let clear = way_clear.get_or_insert(Vector::ZERO);
+                *clear +=
+                    other.away * (way_out(&other, capsule) - clear.dot(other.away)).at_least(0.0);
+            }
             (forced, pressure, overlaps) = (
                 forced + other.away * distance,
                 pressure + distance,
@@ -86,7 +98,10 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
         move_towards(forced, Vector::ZERO, friction) / (CROWDING_DAMPING * overlaps).at_least(1.0);
     (
         capsule.apply_axis_lock(yielded.unwrap_or(own_move)).clamp_length_max(longest),
-        capsule.apply_axis_lock(forced).clamp_length_max(capsule.padded_radius),
+        match way_clear {
+            Some(way) => capsule.apply_axis_lock(way),
+            None => capsule.apply_axis_lock(forced).clamp_length_max(capsule.padded_radius),
+        },
     )
 }
 
@@ -109,6 +124,15 @@ fn forced_distance(other: &Encounter, pace: f32) -> f32 {
     let excess = overlap - FORCED_OVERLAP * other.skin;
     let half = (0.5 * overlap).at_most(excess) - other.approach.abs() - pace;
     half.at_least((1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess).at_least(0.0)
+}
+
+/// Returns how far to move in order to be wholly clear of the `other` character. One that has just been
+/// put inside another does so before that one can notice, and so does not displace it.
+fn way_out(other: &Encounter, capsule: &Capsule) -> f32 {
+    let (between, wanted) = (other.core_distance, other.core_distance - other.gap);
+    let height = between * other.separation.normal.dot(capsule.up);
+    let level = |length: f32| (length * length - height * height).at_least(0.0).sqrt();
+    level(wanted) - level(between)
 }
 
 /// Returns how far to step back for the `other` character, and the limit on that, if it has asked

@@ -2,7 +2,7 @@
 
 use super::contact_plane::{Firmness, Priority};
 use super::viewpoint::Viewpoint;
-use crate::backend::{BodyRef, ColliderRef, has_impulse_joint};
+use crate::backend::{BodyRef, ColliderRef, StepOrder, find_obstruction, has_impulse_joint};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, Separation};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
@@ -66,6 +66,8 @@ pub(super) enum Solidity {
     OneWay(Vector),
     /// No side is solid, because the collider is a crusher that already runs through the core.
     Ignored,
+    /// The collider is a sensor or is not solid. Its pieces are only lent to searches for such ones.
+    Passable,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,8 +87,8 @@ pub(crate) struct NearbyCollider {
 }
 
 impl NearbyCollider {
-    /// Reads a collider onto the end of `list`. It is left out if it is not solid, if its body is
-    /// disabled, or if its numbers are not finite.
+    /// Reads a collider onto the end of `list`. It is left out if its body is disabled, or
+    /// if its numbers are not finite.
     #[inline(always)]
     pub(super) fn read(
         viewpoint: &Viewpoint,
@@ -105,14 +107,15 @@ impl NearbyCollider {
             (Some(body), _) if body.is_fixed() => {
                 (ColliderKind::Fixed, Motion::at_rest(*body.pose()), Vector::ZERO)
             }
-            (Some(body), _) => read_moving_body(viewpoint, parent?, body),
+            (Some(body), _) => read_moving_body(viewpoint, collider, (parent?, body)),
         };
         let surface = viewpoint.query.surface(collider);
-        let solidity = surface.one_way.map_or(Solidity::Solid, |face| {
-            Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face))
-        });
+        let solidity = match surface.one_way {
+            _ if !surface.solid || collider.is_sensor() => Solidity::Passable,
+            Some(face) => Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face)),
+            None => Solidity::Solid,
+        };
         let is_valid = match kind {
-            _ if !surface.solid => false,
             // The ridden body was checked when its motion was sampled.
             _ if ridden.is_some() => true,
             ColliderKind::Fixed => is_valid_pose(&motion.end),
@@ -176,7 +179,7 @@ impl NearbyCollider {
         match self.solidity {
             Solidity::Solid => true,
             Solidity::OneWay(face) => face.dot(normal) > SOLID_FACE_COS,
-            Solidity::Ignored => false,
+            Solidity::Ignored | Solidity::Passable => false,
         }
     }
 
@@ -193,8 +196,8 @@ impl NearbyCollider {
 /// seen from the body's end pose.
 fn read_moving_body(
     viewpoint: &Viewpoint,
-    handle: RigidBodyHandle,
-    body: BodyRef,
+    collider: ColliderRef,
+    (handle, body): (RigidBodyHandle, BodyRef),
 ) -> (ColliderKind, Motion, Vector) {
     let query = viewpoint.query;
     let kind = match (body.is_dynamic(), body.mass()) {
@@ -202,11 +205,11 @@ fn read_moving_body(
         (true, mass) if mass >= query.own_mass => ColliderKind::Heavy,
         (true, mass) => ColliderKind::Light { mass },
     };
-    let motion = Motion::read(body, query.order, query.world.params);
+    let motion = Motion::observe(query, handle, body);
     let start = motion.displacement_at(viewpoint.origin);
     let travel = start.length_squared().at_most(start.distance_squared(viewpoint.carry)).sqrt();
     // A body that outruns every expected mover has teleported, and did not sweep the space between.
-    if travel > query.max_mover_travel().at_least(query.teleport_distance) {
+    if travel > query.longest_move() {
         return (kind, Motion::at_rest(motion.end), Vector::ZERO);
     }
     if kind.is_light()
@@ -215,7 +218,35 @@ fn read_moving_body(
     {
         return (kind, Motion::at_rest(*body.pose()), Vector::ZERO);
     }
-    (kind, motion, start)
+    let stopped = (kind.is_loose_body() && !collider.is_sensor() && motion.is_valid())
+        .then(|| stop_at_walls(viewpoint, collider, motion));
+    match stopped.flatten() {
+        Some(motion) => (kind, motion, motion.displacement_at(viewpoint.origin)),
+        None => (kind, motion, start),
+    }
+}
+
+/// Corrects the `motion` of a dynamic body that seems to hit the capsule, if a wall is in its way.
+#[inline(never)]
+fn stop_at_walls(viewpoint: &Viewpoint, collider: ColliderRef, motion: Motion) -> Option<Motion> {
+    let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
+    let is_predicted = query.order == StepOrder::BeforeWorld;
+    let (pose, base) = match is_predicted {
+        true => (&motion.start, origin.as_vec3()),
+        false => (&motion.end, origin.as_vec3() + carry),
+    };
+    let travel = |point: Vector| motion.displacement_at(point.as_dvec3());
+    let [front, on_core] = collider.nearest_points(pose, [base, base + capsule.core]);
+    let (towards, distance) = (on_core - front).normalize_and_length();
+    let approach = if is_predicted { (travel(front) - carry).dot(towards) } else { 0.0 };
+    // The nearest points are only estimates, so the approach is overrated.
+    (distance - 2.0 * approach.at_least(0.0) < capsule.padded_radius - capsule.tolerance)
+        .then_some(())?;
+    let found = find_obstruction(query, collider, front, is_predicted.then_some(&travel))?;
+    let mut corrected = motion;
+    corrected.start.translation += found.sunk;
+    corrected.end.translation += found.sunk - found.stopped;
+    Some(corrected)
 }
 
 /// Does the same for another character's body. A character that stands on heads takes the one under
@@ -231,8 +262,7 @@ fn read_character(
     let motion =
         ridden.map_or_else(|| Motion::read(body, query.order, query.world.params), |on| on.motion);
     let travel = motion.end.translation - motion.start.translation;
-    let has_teleported =
-        travel.distance(*carry) > query.max_mover_travel().at_least(query.teleport_distance);
+    let has_teleported = travel.distance(*carry) > query.longest_move();
     let motion = if has_teleported { Motion::at_rest(*body.pose()) } else { motion };
 
     let (half_height, radius) = collider.capsule_size().unwrap_or_default();

@@ -1,20 +1,40 @@
 //! Testing what the capsule overlaps where it is.
 
 use super::capsule::Capsule;
-use super::nearby_collider::ColliderKind;
+use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
 use crate::math::Vector;
 
 /// Says whether the capsule has room at `base`, with a `gap` around it in place of its skin.
 /// One-way decks are never in its way.
 pub(crate) fn fits(near: &mut Surroundings, base: Vector, gap: f32) -> bool {
+    is_clear_of(near, base, gap, NearbyCollider::is_solid)
+}
+
+/// Says whether the bare capsule has room where it is carried to in this tick. A long `carry` may end
+/// beyond a wall, so the capsule must then be clear of what is fixed where it starts, too.
+pub(crate) fn fits_as_carried(near: &mut Surroundings, carry: Vector) -> bool {
+    let is_fixed = |it: &NearbyCollider| it.is_solid() && it.kind == ColliderKind::Fixed;
+    near.gather_for_move(carry, carry);
+    fits(near, carry, 0.0)
+        && (carry.length() < near.capsule().radius
+            || is_clear_of(near, Vector::ZERO, 0.0, is_fixed))
+}
+
+fn is_clear_of(
+    near: &mut Surroundings,
+    base: Vector,
+    gap: f32,
+    is_in_the_way: impl Fn(&NearbyCollider) -> bool,
+) -> bool {
     let Capsule { core, radius, tolerance, .. } = *near.capsule();
     let least = radius + gap - tolerance;
     let Gathered { viewpoint, colliders, pieces } =
         near.gathered_within(near.capsule().bounds_at(base));
     let reach = viewpoint.capsule.cast_shape(least).swept(base, base);
     pieces.iter_mut().filter(|piece| piece.may_touch(&reach)).all(|piece| {
-        !colliders[piece.owner].is_solid() || piece.separation_within(base, core, least).is_none()
+        !is_in_the_way(&colliders[piece.owner])
+            || piece.separation_within(base, core, least).is_none()
     })
 }
 

@@ -108,7 +108,10 @@ fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
         ColliderKind::Fixed => hit.distance < radius - slop,
         kind => kind == ColliderKind::Mover && is_buried,
     };
-    let base = from.position(near.viewpoint.carry);
+    // A long carry may end beyond the wall that the capsule starts in.
+    let is_carried_past = collider.kind == ColliderKind::Fixed
+        && near.viewpoint.carry.distance(collider.start) > hit.distance.at_least(slop);
+    let base = from.position(if is_carried_past { collider.start } else { near.viewpoint.carry });
     is_embedded.then(|| find_free_place(near, base, padded_radius - hit.distance, may_cross))?
 }
 

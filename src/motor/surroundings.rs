@@ -2,10 +2,10 @@
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::gather::{GatherBuffers, gather};
+use super::gather::{GatherBuffers, gather, gather_passable};
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
-use crate::backend::{MeshCache, QueryContext, name_part};
+use crate::backend::{ColliderRef, MeshCache, QueryContext, Role, name_part};
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::ColliderHandle;
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
@@ -144,15 +144,38 @@ impl<'a> Surroundings<'a> {
         &self.buffers.colliders[index]
     }
 
+    /// Returns where the base would have ended the last move with no effort of the character's own.
+    pub fn carry(&self) -> Vector {
+        self.viewpoint.carry
+    }
+
+    pub fn collider_count(&self) -> usize {
+        self.buffers.colliders.len()
+    }
+
+    /// Returns where the base starts the tick, as seen from the end pose of the collider with this
+    /// `index`.
+    pub fn start_from(&self, index: usize) -> Vector {
+        self.collider(index).start
+    }
+
     #[inline]
     pub(super) fn colliders(&self) -> &[NearbyCollider] {
         &self.buffers.colliders
     }
 
-    /// Says whether another character is among the colliders that have been gathered.
+    /// Says whether another character is among the colliders that have been gathered, or may be pushed
+    /// into this one.
     #[inline]
     pub fn has_characters(&self) -> bool {
         self.colliders().iter().any(|collider| collider.kind == ColliderKind::Character)
+            || self.buffers.place_in_row.is_some()
+    }
+
+    /// Returns the character's place in a row of them that a kinematic body could push.
+    #[inline]
+    pub fn place_in_row(&self) -> Option<u8> {
+        self.buffers.place_in_row.filter(|&place| place <= Role::LAST_IN_ROW)
     }
 
     /// Returns a collider near the capsule whose shape cannot be made solid, if there is one.
@@ -214,10 +237,31 @@ impl<'a> Surroundings<'a> {
     /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case.
     #[inline]
     pub fn gather_for_move(&mut self, carry: Vector, target: Vector) {
+        self.forget_all(carry, target);
+        self.gather(self.viewpoint.reach_of_move());
+    }
+
+    /// Does the same without gathering anything.
+    #[inline]
+    pub(super) fn forget_all(&mut self, carry: Vector, target: Vector) {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
         self.buffers.colliders.clear();
         self.buffers.pieces.clear();
-        self.gather(self.viewpoint.reach_of_move());
+    }
+
+    /// Lends `search` the pieces that have been gathered, and those within `bounds` of the passable
+    /// colliders that pass `is_wanted`.
+    pub(super) fn with_passable<T>(
+        &mut self,
+        bounds: Bounds,
+        is_wanted: impl Fn(ColliderRef) -> bool,
+        search: impl FnOnce(Gathered) -> T,
+    ) -> T {
+        let count = self.buffers.pieces.len();
+        gather_passable(&self.viewpoint, self.buffers, &bounds, is_wanted);
+        let found = search(self.gathered());
+        self.buffers.pieces.truncate(count);
+        found
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.

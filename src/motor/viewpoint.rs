@@ -1,7 +1,9 @@
 //! The capsule's situation in one tick, from which everything near it is seen.
 
 use super::capsule::Capsule;
-use crate::backend::{ColliderRef, Margins, QueryContext, all_colliders_near, is_really_near};
+use crate::backend::{
+    ColliderRef, Margins, QueryContext, Role, all_colliders_near, is_really_near,
+};
 use crate::geometry::Bounds;
 use crate::handle::ColliderHandle;
 use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector};
@@ -132,6 +134,18 @@ impl<'a> Viewpoint<'a> {
     pub(super) fn last_own_move(&self) -> Option<Vector> {
         let world = self.query.world;
         Some(world.body(self.query.own_body?)?.linear_velocity() * world.params.dt - self.carry)
+    }
+
+    /// Says whether other characters have yet to see this one where it is. Its own body is then still
+    /// elsewhere, or still says that it is mounted.
+    pub(super) fn is_unseen(&self) -> bool {
+        let (world, center) = (self.query.world, self.to_world(0.5 * self.capsule.core).as_vec3());
+        self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
+            let mut own =
+                body.collider_handles().iter().filter_map(|&handle| world.collider(handle));
+            body.pose().translation.distance(center) > self.capsule.skin
+                || own.any(|collider| world.role_of(collider) == Some(Role::Seated))
+        })
     }
 
     /// Converts one of the motor's positions to a position in the world.

@@ -22,6 +22,8 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 /// The most strides of full length in one walk. The rest of a longer walk is made by one slide, so
 /// that a huge speed or time step takes bounded time.
 const MAX_STRIDES: f32 = 32.0;
+/// A stride that overshoots by more than this fraction has been pushed, and not only rounded.
+const PUSHED_LEAD: f32 = 0.02;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -76,6 +78,13 @@ pub(crate) fn walk(
         // The strides that remain would all be stopped alike.
         if !goes_on || ground.position == from {
             return walked;
+        }
+        // A wall that has pushed the capsule along its way has made that much of the walk for it.
+        let lead = (ground.position - from).dot(stride) / stride.length_squared() - 1.0;
+        if lead >= remaining {
+            return walked;
+        } else if lead > PUSHED_LEAD {
+            stride *= 1.0 - lead / remaining;
         }
     }
 }

@@ -8,7 +8,7 @@ use super::tread_probe::find_top;
 use crate::geometry::Separation;
 use crate::math::{Vector, planar_direction};
 
-/// The sine of the most that a wall or a ladder may lean from the vertical, which is 30°. Without a
+/// The sine of the most that a wall may lean from the vertical, which is 30°. Without a
 /// limit, floors and ceilings could be held.
 const MAX_WALL_LEAN_SINE: f32 = 0.5;
 

@@ -40,6 +40,10 @@ impl BodyIds {
         self.ids.get(&body).copied()
     }
 
+    pub(super) fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        self.ids.keys().copied()
+    }
+
     pub(super) fn require(&self, id: u64) -> Result<RigidBodyHandle, Error> {
         self.body(id).ok_or_else(|| invalid(&id, &"an id that is in `BodyIds`"))
     }

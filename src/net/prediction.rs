@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
-use crate::backend::{PastWorld, ReadWorld, StepOrder};
+use crate::backend::{PastWorld, ReadWorld, StepOrder, WorldView};
 use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
 use crate::error::{Error, Named, require, tick_length};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
+use crate::surface::Surfaces;
 use crate::wire::{self, MAX_BATCH};
 
 /// The most ticks that are remembered. That is over a second at 240 Hz.
@@ -30,15 +31,15 @@ impl Record {
     fn replay(
         &self,
         character: &mut CharacterController,
-        present: &impl ReadWorld,
+        (present, surfaces): (&WorldView, Option<&dyn Surfaces>),
         own_moves: &mut impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
     ) -> Result<TickStart, Error> {
-        let world = &self.world.view(&present.view());
+        let world = &self.world.view(present);
         self.start.restore_settings(character);
         let start = TickStart::new(character, Some(&self.start));
         character.obey(&self.command, world, self.frame);
         own_moves(character, Command { number: self.number, actions: self.command.actions })?;
-        character.replay_tick(world, present.surface_rules(), self.dt)?;
+        character.replay_tick(world, surfaces, self.dt)?;
         Ok(start)
     }
 }
@@ -97,7 +98,7 @@ impl Prediction {
         self.recorded = self.recorded.saturating_add(1);
         let last = self.history.back().map(|record| &record.start);
         let (number, start) = (self.recorded, TickStart::new(character, last));
-        let world = character.record_world(world, frame);
+        let world = character.record_world(world, frame, ids.bodies());
         self.history.push_back(Record { number, command, frame, world, dt, start });
         Ok(Command { number, actions })
     }
@@ -117,7 +118,7 @@ impl Prediction {
     }
 
     /// Puts `character` in the server's `state`, and plays the later inputs again. Call it between
-    /// ticks, with a [`WithSurfaces`](crate::WithSurfaces) if the game has surface rules.
+    /// ticks, with a [`WithSurfaces`](crate::WithSurfaces) if the game has surface rules of its own type.
     ///
     /// `own_moves` is called before each replayed tick, to repeat what the game did to the character
     /// after [`record`](Self::record). A state that is no newer than the last one is dropped, and
@@ -126,7 +127,8 @@ impl Prediction {
     /// # Errors
     /// If the state names a body that is not in `ids` or in the world, as one may for a moment when
     /// a ship comes or goes. Also if it answers an input that was never recorded or holds a value
-    /// that is out of range, or if `own_moves` fails. The game can drop the state and play on.
+    /// that is out of range, if the surface rules are missing, or if `own_moves` fails.
+    /// The game can drop the state and play on.
     pub fn reconcile(
         &mut self,
         character: &mut CharacterController,
@@ -142,27 +144,32 @@ impl Prediction {
         let allowed = format_args!("at most {}, the last input that was recorded", self.recorded);
         require(acknowledged <= self.recorded, acknowledged, allowed)
             .named("state.acknowledged")?;
-        let (present, surfaces) = (world.view(), world.surface_rules());
+        let (present, surfaces) = (world.view(), character.rules.for_query(world)?);
 
         let then = self.history.iter().find(|record| record.number == acknowledged);
-        let then = then.map(|record| record.world.view(&present)).filter(|past| {
-            frame.and_then(|id| ids.body(id)).is_none_or(|body| past.past_body(body).is_some())
-        });
+        let frame_body = frame.and_then(|id| ids.body(id));
+        let then = then.map(|record| record.world.view(&present));
+        let then = then.filter(|past| frame_body.is_none_or(|body| past.past_body(body).is_some()));
         let later = || self.after(acknowledged).filter(|_| then.is_some());
+        let mut replayed = character.clone();
+        replayed.confirm_body(&present);
+        if let Some(next) = later().next() {
+            next.start.restore(&mut replayed);
+        }
         let moment = Moment {
             world: then.unwrap_or(present),
             surfaces,
             order: if then.is_some() { character.step_order() } else { StepOrder::AfterWorld },
-            memory: later().next().map_or(character.body_memory(), |next| next.start.memory),
+            memory: replayed.body_memory(),
         };
-        let mut replayed = character.clone();
-        replayed.confirm_body(&present);
-        if let Some(Record { start, .. }) = later().next() {
-            start.restore_settings(&mut replayed);
-            start.restore_report(&mut replayed);
+        // The rounding of a state could tip a replay the other way, so a right prediction stands.
+        if !(then.is_some()
+            && replayed.packs_as(&state.0, &moment, frame_body, &|body| ids.id(body)))
+        {
+            replayed.unpack(&state.0, &moment, &|id| ids.require(id)).named("state")?;
         }
-        replayed.unpack(&state.0, &moment, &|id| ids.require(id)).named("state")?;
-        let starts = later().map(|record| record.replay(&mut replayed, world, &mut own_moves));
+        let starts = later()
+            .map(|record| record.replay(&mut replayed, (&present, surfaces), &mut own_moves));
         let starts = starts.collect::<Result<Vec<_>, _>>()?;
 
         let offset = (character.position_f64() - replayed.position_f64()).as_vec3();

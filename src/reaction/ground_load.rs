@@ -14,7 +14,7 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
-use crate::error::{large, point};
+use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Mat3, Vector};
 use crate::record::record;
@@ -25,6 +25,12 @@ const JOINTED_ALLOWANCE: f32 = 2.0;
 /// The most that slipping ground may rise under the load's push, as a fraction of the speed that the
 /// push gives the load. At 1 the push is infinite. Near 0 the limit acts so often that it pumps a swing.
 const MAX_SELF_LIFT: f32 = 0.5;
+/// Laden ground only trembles while it is slower than this many ticks of a fall, and has settled once it
+/// has done so for this many seconds. Anything that gains 0.2 m/s² at 60 Hz is too fast by then.
+const TREMBLE: f32 = 1.5;
+const SETTLING_TIME: f32 = 1.25;
+/// A rebound of more than this many ticks of a fall comes from a blow, and not from the weight's ripple.
+const JOLT: f32 = 6.0;
 
 record! {
     /// The point mass that a character puts on dynamic ground.
@@ -40,6 +46,12 @@ record! {
         /// from what holds it up and from later riders. Without it, the last rider would outweigh the
         /// others.
         pub rebound @3: f32 => large,
+        /// How far ground that is spared some of the weight has sunk since it first bore the load.
+        pub sunk @4: f32 = 0.0 => large,
+        /// Whether such ground has tried to lift the load, and so is spared no longer.
+        pub is_lifting @5: bool = false,
+        /// How long laden ground has done no more than tremble under a steady load.
+        pub trembling_time @6: f32 = 0.0 => large,
     }
 }
 
@@ -54,6 +66,15 @@ pub(crate) struct Slip {
     pub grade: Vector,
     /// How fast the character itself slides down that slope, times the grade.
     pub descent: f32,
+}
+
+/// What the fall-off curve spares light ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sparing {
+    /// The character's whole mass.
+    pub mass: f32,
+    /// How far the ground may lift the character without feeling it, as debris that rocks does.
+    pub free_lift: f32,
 }
 
 /// The request for one tick of standing on dynamic ground.
@@ -72,10 +93,12 @@ pub(crate) struct LoadImpulse {
     pub planar_mass: f32,
     pub slip: Option<Slip>,
     pub second: Option<SecondBearing>,
+    pub sparing: Option<Sparing>,
     /// The most that one tick may change a loose body's velocity by.
     pub max_velocity_change: f32,
-    /// Whether the load has changed, walks or is still settling. Otherwise the ground may fall
-    /// asleep.
+    /// Whether the load is unchanged and stands still.
+    pub is_steady: bool,
+    /// Whether it is not steady, or is still settling. Otherwise the ground may fall asleep.
     pub wake: bool,
 }
 
@@ -96,12 +119,14 @@ impl LoadImpulse {
         world: &mut WorldSets,
         buffers: &mut ImpulseBuffers,
     ) {
+        let begins_to_lift =
+            self.sparing.is_some_and(|sparing| self.watch_for_lift(sparing, load, world, buffers));
         let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
         let weight = Weight { mass: load.vertical_mass, up, gravity_step: self.gravity_step };
         let read = |world: &WorldSets, buffers: &mut ImpulseBuffers| {
             // Impulses on a sleeping body would pile up as velocity.
             ImpulsePoint::new(world, load.body, self.local_point, Some(&weight), buffers)
-                .filter(|ground| self.wake || !ground.is_sleeping)
+                .filter(|ground| !(self.is_steady && ground.is_sleeping))
         };
         if let Some(second) = &self.second {
             let Some(first) = read(world, buffers)
@@ -114,24 +139,59 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         let Some(ground) = read(world, buffers) else { return };
-        let max_change =
-            self.max_velocity_change * if ground.is_jointed { JOINTED_ALLOWANCE } else { 1.0 };
-        if let Some(rise) = self.measured_rise {
+        // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
+        let speed = TREMBLE * self.gravity_step.length();
+        load.trembling_time = match self.is_steady && ground.only_trembles(speed, buffers) {
+            true => (load.trembling_time + world.integration_parameters.dt).at_most(SETTLING_TIME),
+            false => 0.0,
+        };
+        if load.trembling_time >= SETTLING_TIME && ground.sleep_on_stop(world, buffers) {
+            (load.velocity, load.trembling_time) = (Vector::ZERO, 0.0);
+            return;
+        }
+        let impulse =
+            self.bear(&ground, load, falling, self.measured_rise.filter(|_| !begins_to_lift));
+        if impulse != Vector::ZERO {
+            ground.apply(world, impulse, self.wake, buffers);
+        }
+    }
+
+    /// Brings a load that is `falling` to the velocity of the `ground`, and returns the impulse on that.
+    fn bear(
+        &self,
+        ground: &ImpulsePoint,
+        load: &mut GroundLoad,
+        mut falling: Vector,
+        measured_rise: Option<f32>,
+    ) -> Vector {
+        let (up, mass) = (self.up, load.vertical_mass);
+        let max_change = match ground.is_jointed {
+            true => self.max_velocity_change * JOINTED_ALLOWANCE,
+            // Stopping a rise flings nothing, and the limit would otherwise make light ground strong.
+            false => {
+                self.max_velocity_change
+                    + (ground.velocity + ground.driven - falling).dot(up).at_least(0.0)
+            }
+        };
+        let mut unrealised = 0.0;
+        if let Some(rise) = measured_rise {
+            unrealised =
+                load.rebound.at_most(load.velocity.dot(up) - rise.at_least(0.0)).at_least(0.0);
             load.rebound += rise - load.velocity.dot(up);
             load.rebound = load.rebound.clamp(-max_change, max_change);
         }
         // The rebound of a bare plank would throw a heavy box that has just come down on it.
         if ground.is_laden {
-            let pressed = ground.inverse_mass(up) * weight.mass * self.gravity_step.length();
+            let pressed = ground.inverse_mass(up) * mass * self.gravity_step.length();
             load.rebound = load.rebound.at_most(pressed);
         }
-        let mut carrier = self.carrier(&ground, ground.velocity, weight.mass);
+        let mut carrier = self.carrier(ground, ground.velocity, mass);
         let lag = carrier.velocity + up * load.rebound - falling;
         if self.slip.is_some() {
-            let tried = carrier.transmission * self.solve(&carrier, lag, load.vertical_mass);
-            carrier = self.carrier(&ground, ground.velocity - ground.response * tried, weight.mass);
+            let tried = carrier.transmission * self.solve(&carrier, lag, mass);
+            carrier = self.carrier(ground, ground.velocity - ground.response * tried, mass);
         }
-        let mut impulse = self.solve(&carrier, lag, load.vertical_mass);
+        let mut impulse = self.solve(&carrier, lag, mass);
         // Feet can only push, so ground that drops faster than gravity leaves the load falling.
         let is_dropping = impulse.dot(up) < 0.0;
         if is_dropping {
@@ -143,12 +203,42 @@ impl LoadImpulse {
         }
         load.velocity = falling + lag - carrier.response * impulse;
         if is_dropping {
+            // A plank that has hit its stop does not rebound again, and must not be left bare meanwhile.
+            let is_stopped = ground.is_jointed && unrealised > JOLT * self.gravity_step.length();
+            falling -= up * if is_stopped { unrealised } else { 0.0 };
             load.velocity += up * (falling - load.velocity).dot(up);
             load.rebound = 0.0;
         }
-        if impulse != Vector::ZERO {
-            ground.apply(world, -(carrier.transmission * impulse), self.wake, buffers);
+        -(carrier.transmission * impulse)
+    }
+
+    /// Gives spared ground the whole weight once it rises fast enough to lift the load above where it
+    /// first bore it. The load would otherwise gain that height for nothing. Says whether it has.
+    fn watch_for_lift(
+        &self,
+        Sparing { mass, free_lift }: Sparing,
+        load: &mut GroundLoad,
+        world: &WorldSets,
+        buffers: &mut ImpulseBuffers,
+    ) -> bool {
+        let Some(ground) = ImpulsePoint::new(world, load.body, self.local_point, None, buffers)
+        else {
+            return false;
+        };
+        let base_rise = ground.rise_of_base(world, self.up, mass);
+        let rise = ground.velocity.dot(self.up) - base_rise;
+        let (rise, dt) =
+            (if ground.is_sleeping { 0.0 } else { rise }, world.integration_parameters.dt);
+        load.sunk = (load.sunk - rise * dt).clamp(-FARTHEST, FARTHEST);
+        let pull = -self.gravity_step.dot(self.up) / dt;
+        let driven = (ground.driven + self.gravity_step).dot(self.up).at_least(0.0);
+        let rise = rise + driven;
+        if rise > 0.0 && rise * rise > 2.0 * pull * (load.sunk + free_lift) && pull > 0.0 {
+            let unearned = (load.velocity.dot(self.up) - base_rise).at_least(0.0);
+            load.velocity -= self.up * (unearned * (1.0 - load.vertical_mass / mass));
+            (load.is_lifting, load.vertical_mass, load.rebound) = (true, mass, driven);
         }
+        load.is_lifting
     }
 
     /// Describes the `ground` under a load of this `mass`. The ground will have about the velocity

@@ -9,7 +9,7 @@ mod requests;
 mod second_bearing;
 
 pub(crate) use contact_impulse::{ContactImpulse, Push};
-pub(crate) use ground_load::{GroundLoad, LoadImpulse, Slip};
+pub(crate) use ground_load::{GroundLoad, LoadImpulse, Slip, Sparing};
 pub(crate) use jump_impulse::JumpImpulse;
 pub(crate) use requests::Requests;
 pub(crate) use second_bearing::SecondBearing;

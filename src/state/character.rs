@@ -13,6 +13,7 @@ use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
+use crate::motor::Capsule;
 use crate::reaction::GroundLoad;
 use crate::record::{Value, record};
 use crate::snapshot::Mode;
@@ -91,6 +92,15 @@ impl Velocity {
         self.own + self.added
     }
 
+    /// Takes out every part that lies along the `capsule`'s locked axis.
+    #[inline]
+    pub fn lock(&mut self, capsule: &Capsule) {
+        if capsule.locked_axis.is_some() {
+            [self.own, self.added, self.frame] =
+                [self.own, self.added, self.frame].map(|part| capsule.apply_axis_lock(part));
+        }
+    }
+
     /// Takes `frame` as the new reference, and keeps the velocity in the world.
     pub fn change_frame(&mut self, frame: Vector) {
         self.own += self.frame - frame;
@@ -144,7 +154,7 @@ record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct State {
         pub setup @0: Setup = Setup::default(),
-        pub controls @1: Controls = Controls::default(),
+        pub controls @1: Controls = Controls { has_no_camera: true, ..Controls::default() },
         pub posture @2: Posture,
         /// The posture one tick earlier, for drawing between ticks.
         pub previous_posture @3: Posture,
@@ -167,6 +177,8 @@ record! {
         pub step_offset @15: StepOffset = StepOffset::default(),
         /// If a new config has made the capsule larger, the size that is known to have room.
         pub fitted_size @16: Option<FittedSize> = None,
+        /// Whether the character has walked onto its ladder from above, and still steers that way.
+        pub is_descending @17: bool = false,
     }
 }
 
@@ -240,12 +252,19 @@ impl State {
         self.step_offset.stepped = 0.0;
     }
 
+    /// Says whether the character has no velocity, and has not moved in its last tick or has been put
+    /// somewhere since.
+    #[inline(always)]
+    pub fn is_at_rest(&self) -> bool {
+        self.velocity == Velocity::default() && self.previous_posture.base == self.posture.base
+    }
+
     /// Ends whatever the character was doing where it was, before it is put somewhere else.
     pub fn let_go(&mut self) {
         (self.mode, self.velocity) = (MovementMode::Air, Velocity::default());
         (self.jump, self.steep_slope) = (JumpState::default(), None);
         (self.near_wall, self.carried_facing) = (None, None);
-        (self.is_crushed, self.fitted_size) = (false, None);
+        (self.is_crushed, self.is_descending, self.fitted_size) = (false, false, None);
         self.step_offset = StepOffset::default();
     }
 
@@ -281,6 +300,27 @@ impl State {
             support.offset -= offset;
         }
         self.reanchor();
+    }
+
+    /// Takes back the rise that light ground has given the character, beyond that of a load which has
+    /// the velocity `earned`. Returns the move that this takes back from the world's last step of `dt`,
+    /// unless that is within the `slack`.
+    #[cold]
+    pub fn take_back_lift(&mut self, earned: Vector, dt: f32, slack: f32) -> Vector {
+        let (up, frame) = (self.posture.up, self.velocity.frame);
+        let earned = earned.dot(up).at_least(0.0);
+        self.velocity.frame -= up * (frame.dot(up) - earned).at_least(0.0);
+        let attachment = self.mode.support_mut().and_then(|support| support.attachment.as_mut());
+        let Some(on) = attachment.filter(|_| self.setup.order == StepOrder::AfterWorld) else {
+            return Vector::ZERO;
+        };
+        let risen = (on.pose.translation - on.previous_pose.translation).dot(up);
+        let way_back =
+            if risen - earned * dt > slack { up * (earned * dt - risen) } else { Vector::ZERO };
+        on.pose.translation += way_back;
+        on.tracker.pose.translation += way_back;
+        self.posture.base += way_back.as_dvec3();
+        way_back
     }
 
     /// Moves the anchor to a posture that was changed outside a move.

@@ -2,13 +2,14 @@
 //! level. It is kept apart from the rest, so that a character that uses none of it never reads it.
 
 use super::character::State;
-use crate::backend::WorldView;
+use crate::backend::{LastPoses, WorldView};
 use crate::error::{
-    Check, Error, FARTHEST, Named, if_set, large, point, require, valid_pose, vector,
+    Check, Error, FARTHEST, LARGEST, Named, if_set, large, point, require, valid_pose, vector,
 };
 use crate::handle::RigidBodyHandle;
+use crate::input::Locomotion;
 use crate::locomotion::Layers;
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vector, reject};
 use crate::record::record;
 use crate::support::Attachment;
 
@@ -63,6 +64,17 @@ record! {
         pub water_shift @8: Vector = Vector::ZERO,
         /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
         pub unseen_shift @9: Option<Vector> = None,
+        /// The change of velocity from blows, which waits for the end of a move that replaces the
+        /// motion. The ground would brake it unseen if it were in the own velocity.
+        pub held_blow @10: Vector = Vector::ZERO => point,
+        /// The water level that the last tick had, if the game has set another since.
+        pub last_water_level @11: Option<f32> = None => if_set(large),
+        /// How far the water's surface rises in the present tick.
+        pub water_rise @12: f32 = 0.0,
+        /// The body of the seat that the character has left since the last tick.
+        pub left_seat @13: Option<RigidBodyHandle> = None,
+        /// Where the position-based bodies nearby ended the last tick, if the next step may hide it.
+        pub last_poses @14: LastPoses = LastPoses::new(),
     }
 }
 
@@ -89,6 +101,7 @@ impl Modifiers {
         let seat = self.seat.as_mut().map(|seat| &mut seat.frame);
         let frames = seat.into_iter().chain(self.reference.as_mut().map(|on| &mut on.frame));
         frames.flat_map(|frame| &mut frame.attachment).for_each(|on| on.shift_origin(delta));
+        self.last_poses.iter_mut().for_each(|(_, pose)| pose.translation += delta);
         if self.water_level.is_some() {
             self.water_shift += delta;
         }
@@ -100,26 +113,48 @@ impl Modifiers {
         self.water_level.map(|level| (level + self.water_shift.dot(up)).clamp(-FARTHEST, FARTHEST))
     }
 
+    /// Returns the part of a `blow` that acts at once, and keeps what a layered move would hide.
+    pub fn hold_blow(&mut self, blow: Vector, state: &State) -> Vector {
+        let hidden = match state.setup.locomotion {
+            _ if !self.layers.replaces_motion() => Vector::ZERO,
+            Locomotion::Walk => reject(blow, state.posture.up),
+            _ => blow,
+        };
+        self.held_blow = (self.held_blow + hidden).clamp_length_max(LARGEST);
+        blow - hidden
+    }
+
+    /// Gives the character the blow that has been held, unless its motion is still replaced.
+    pub fn release_blow(&mut self, state: &mut State) {
+        if self.held_blow != Vector::ZERO && !self.layers.replaces_motion() {
+            state.knock(state.velocity.own + std::mem::take(&mut self.held_blow));
+        }
+    }
+
     /// Forgets the motion that has been built up, for a character that has been put somewhere.
     pub fn come_to_rest(&mut self) {
-        self.drift = Vector::ZERO;
+        (self.drift, self.held_blow, self.left_seat) = (Vector::ZERO, Vector::ZERO, None);
         if let Some(reference) = &mut self.reference {
             (reference.frame.attachment, reference.height) = (None, 0.0);
         }
     }
 
-    /// Takes in what the game has asked for since the last tick, and returns `world` as this tick
-    /// must see it.
+    /// Takes in what the game has asked for since the last tick, and returns how far it has shifted
+    /// the origin.
     #[inline(never)]
-    pub fn begin_tick<'a>(
+    pub fn begin_tick(
         &mut self,
         state: &State,
-        world: &WorldView<'a>,
-    ) -> Result<WorldView<'a>, Error> {
+        world: &WorldView,
+    ) -> Result<Option<Vector>, Error> {
         self.accept_requests(world)?;
-        let level = self.shifted_water_level(state.up_by_gravity(world));
+        let (up, shift) = (state.up_by_gravity(world), self.unseen_shift.take());
+        let level = self.shifted_water_level(up);
+        let last =
+            self.last_water_level.take().map(|last| last + shift.unwrap_or_default().dot(up));
+        self.water_rise = level.zip(last).map_or(0.0, |(now, last)| now - last);
         (self.water_level, self.water_shift) = (level, Vector::ZERO);
-        Ok(world.with_unseen_shift(self.unseen_shift.take()))
+        Ok(shift)
     }
 
     /// Takes up the requested seat and reference body. A request for a body that is not in `world`
@@ -169,11 +204,12 @@ impl ModifierSlot {
         self.is_active.then_some(&self.modifiers)
     }
 
-    /// Lends the modifiers to a tick, unless they are idle. The flag is then only a cache, and
-    /// cannot change a result.
+    /// Lends the modifiers to a tick, unless they are idle and the character `has_ropes` neither. The
+    /// flag is then only a cache, and cannot change a result.
     #[inline]
-    pub fn for_tick(&mut self, state: &mut State) -> Option<&mut Modifiers> {
-        if self.is_active && self.modifiers.is_idle() {
+    pub fn for_tick(&mut self, state: &mut State, has_ropes: bool) -> Option<&mut Modifiers> {
+        self.is_active |= has_ropes;
+        if self.is_active && !has_ropes && self.modifiers.is_idle() {
             (self.is_active, state.velocity.added) = (false, Vector::ZERO);
         }
         self.is_active.then_some(&mut self.modifiers)

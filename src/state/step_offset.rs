@@ -1,4 +1,5 @@
-//! The step offset: a decaying height that a camera adds, so that it glides over steps.
+//! The step offset: a decaying height that a camera adds, so that it glides over steps and
+//! through a crouch.
 
 use crate::error::signed;
 use crate::math::{Bound, Vector, exp};
@@ -8,6 +9,9 @@ use crate::record::record;
 /// How fast the step offset decays, per second. Faster makes the camera jolt on each stair, and
 /// slower makes it trail a whole flight behind.
 const DECAY_RATE: f32 = 12.0;
+/// The fastest that the step offset changes, in capsule radii a second. A deep crouch would otherwise
+/// begin with a jolt.
+const MAX_GLIDE_SPEED: f32 = 16.0;
 
 record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,17 +36,30 @@ impl StepOffset {
             0.0
         };
         if unexplained.abs() > capsule.tolerance {
-            let limit = capsule.max_step_down();
-            let height = (self.height - unexplained).clamp(-limit, limit);
-            self.stepped += std::mem::replace(&mut self.height, height) - height;
+            let limit = capsule.max_step_down().at_least(self.height.abs());
+            self.set((self.height - unexplained).clamp(-limit, limit));
         }
     }
 
-    /// Lets `dt` pass. A height under the `tolerance` is dropped.
+    /// Takes a sudden `rise` of the capsule's centre out of the height, as when it crouches.
+    pub fn absorb(&mut self, rise: f32) {
+        self.set(self.height - rise);
+    }
+
+    fn set(&mut self, height: f32) {
+        self.stepped += std::mem::replace(&mut self.height, height) - height;
+    }
+
+    /// Lets `dt` pass. A height under the `capsule`'s tolerance is dropped.
     #[inline(always)]
-    pub fn decay(&mut self, tolerance: f32, dt: f32) {
-        let is_spent = self.height.abs() < tolerance;
-        let height = if is_spent { 0.0 } else { self.height * exp(-DECAY_RATE * dt) };
+    pub fn decay(&mut self, capsule: &Capsule, dt: f32) {
+        let (old, most) = (self.height, MAX_GLIDE_SPEED * capsule.radius * dt);
+        let is_spent = old.abs() < capsule.tolerance;
+        let height = if is_spent {
+            0.0
+        } else {
+            (old * exp(-DECAY_RATE * dt)).clamp(old - most, old + most)
+        };
         self.decayed = height - std::mem::replace(&mut self.height, height);
     }
 }

@@ -1,8 +1,9 @@
 //! A body's start pose, end pose and velocity for one tick.
 
 use super::twist::{Twist, arm_to, pivots};
-use crate::backend::{BodyRef, IntegrationParameters, MAX_TURN_PER_STEP, StepOrder};
+use crate::backend::{BodyRef, IntegrationParameters, MAX_TURN_PER_STEP, QueryContext, StepOrder};
 use crate::error::{FARTHEST, is_valid_pose};
+use crate::handle::RigidBodyHandle;
 use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, to_f64};
 
 /// A turn in one step of more than this, in radians, is at Rapier's cap. A kinematic target whose
@@ -70,6 +71,17 @@ impl Motion {
                 Self::new(start, now, center, velocity).about_pivot(body, params.dt)
             }
         }
+    }
+
+    /// Does the same, but finds the move of a position-based body that a split step has hidden.
+    #[inline]
+    pub fn observe(query: &QueryContext, handle: RigidBodyHandle, body: BodyRef) -> Self {
+        let (params, end) = (query.world.params, *body.pose());
+        let read = Self::read(body, query.order, params);
+        let is_hidden = read.velocity == Twist::ZERO && query.order == StepOrder::AfterWorld;
+        let Some(start) = query.world.last_pose(handle).filter(|_| is_hidden) else { return read };
+        let [pivot, _] = pivots(body, start, &end);
+        Self::new(*start, end, pivot, Twist::between(start, &end, pivot, params.dt))
     }
 
     /// Measures the velocity again, if the body has not turned about its centre of mass.

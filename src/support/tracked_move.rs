@@ -11,7 +11,7 @@ use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
 use crate::math::{DPose3, Mat3, Rotation, Vec4, Vector, to_f64};
 
 /// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
-type Inputs = [[u32; 4]; 13];
+type Inputs = [[u32; 4]; 15];
 
 /// A body's pose at the end of the tick, in the two forms that a rider needs.
 #[derive(Clone, Copy)]
@@ -67,8 +67,9 @@ impl LastMove {
         params: &IntegrationParameters,
         limits: TeleportLimits,
     ) -> Option<&TrackedMove> {
-        let (MotionTracker { pose, timing, velocity, teleport_velocity }, order_number) =
-            (tracker, order as u8);
+        let MotionTracker { pose, timing, velocity, teleport_velocity, span_travel, span_time } =
+            tracker;
+        let order_number = order as u8;
         let timing = if let TrackedPose::AtStart { dt } = timing { *dt } else { -1.0 };
         let [a, b, c, d, e, f, g] = body.motion_numbers(params);
         let inputs = [
@@ -83,6 +84,8 @@ impl LastMove {
             pose.translation.extend(timing),
             velocity.linear.extend(0.0),
             velocity.angular.extend(0.0),
+            span_travel.extend(0.0),
+            span_time.extend(0.0),
             rotation.into(),
             Vec4::new(limits.distance, limits.angle, order_number.into(), 0.0),
         ];
@@ -115,7 +118,7 @@ impl TrackedMove {
 }
 
 #[inline(always)]
-fn bits_of(numbers: [Vec4; 13]) -> Inputs {
+fn bits_of(numbers: [Vec4; 15]) -> Inputs {
     let mut bits = Inputs::default();
     for (bits, number) in bits.iter_mut().zip(&numbers) {
         *bits = [number.x.to_bits(), number.y.to_bits(), number.z.to_bits(), number.w.to_bits()];

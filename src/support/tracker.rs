@@ -3,14 +3,13 @@
 use super::motion::Motion;
 use super::twist::{Twist, pivots};
 use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
-use crate::error::{Check, Named, non_negative, optional};
+use crate::error::{Check, Named, non_negative, optional, point};
 use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
-use crate::record::{record, stored_as};
+use crate::record::{Value, record, stored_as};
 
-/// The fraction of each new velocity reading that is believed, while the readings differ by
-/// rounding alone. Unfiltered, a jump on a train 1 km out would inherit centimetres a second of
-/// noise.
-const NOISE_BLEND: f32 = 0.1;
+/// The longest that a velocity is kept without being measured again, in seconds. A body that has crept
+/// to a stop would otherwise seem to go on creeping.
+const LONGEST_SPAN: f32 = 0.25;
 
 /// How far a body may end from where its velocity would take it, without having teleported.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +57,10 @@ record! {
         /// If the body teleported in the last tick, the velocity that would explain the jump. A body
         /// that makes the same jump again is really that fast, and this becomes its velocity.
         pub teleport_velocity @3: Option<Twist> = None,
+        /// Along each axis, how far the body has gone since its velocity was last measured.
+        pub span_travel @4: Vec3A = Vec3A::ZERO,
+        /// Along each axis, how long ago that was.
+        pub span_time @5: Vec3A = Vec3A::ZERO,
     }
 }
 
@@ -65,12 +68,14 @@ impl MotionTracker {
     /// Checks that the velocities are ones that a rider could have.
     pub(super) fn check_speeds(&self) -> Check {
         self.velocity.check_ridden().named("velocity")?;
+        point(&self.span_travel.into()).named("span_travel")?;
+        non_negative(&self.span_time.min_element()).named("span_time")?;
         optional(&self.teleport_velocity, Twist::check_ridden).named("teleport_velocity")
     }
 
     /// Starts to track a body that is at rest at `pose`.
     pub fn at_rest(pose: Pose) -> Self {
-        Self { pose, timing: TrackedPose::AtEnd, velocity: Twist::ZERO, teleport_velocity: None }
+        Self { pose, ..Self::blank() }
     }
 
     /// Starts to track `body`, which makes `motion` in this tick.
@@ -79,7 +84,7 @@ impl MotionTracker {
             true => (motion.start, TrackedPose::AtStart { dt }),
             false => (motion.end, TrackedPose::AtEnd),
         };
-        Self { pose, timing, velocity: motion.velocity, teleport_velocity: None }
+        Self { pose, timing, velocity: motion.velocity, ..Self::blank() }
     }
 
     /// Takes in the pose that comes `dt` after the last one, and says whether it is a teleport. The
@@ -107,13 +112,26 @@ impl MotionTracker {
             self.teleport_velocity = Some(measured);
             return true;
         }
-        let change = measured.linear - self.velocity.linear;
-        let rounding = COORDINATE_ROUNDING * Vec3A::from(pose.translation).abs();
-        if measured.linear != Vec3A::ZERO && (change * dt).abs().cmple(rounding).all() {
-            measured.linear = self.velocity.linear + change * NOISE_BLEND;
-        }
+        measured.linear = self.see_through_rounding(measured.linear, dt);
         self.velocity = measured;
         false
+    }
+
+    /// Returns the velocity to believe, given the one `measured` over the last `dt`. Far from the origin
+    /// or in slow motion, one tick's move is mostly rounding. So the old velocity is kept for as long
+    /// as it explains the poses, and is then measured over all of that time.
+    #[inline(always)]
+    fn see_through_rounding(&mut self, measured: Vec3A, dt: f32) -> Vec3A {
+        let old = self.velocity.linear;
+        let rounding = COORDINATE_ROUNDING * Vec3A::from(self.pose.translation).abs();
+        let (travel, time) = (self.span_travel + measured * dt, self.span_time + dt);
+        let is_sudden = ((measured - old) * dt).abs().cmpge(rounding);
+        let is_due =
+            (travel - old * time).abs().cmpgt(rounding) | time.cmpge(Vec3A::splat(LONGEST_SPAN));
+        let ends_span = is_sudden | is_due | (travel.cmpeq(Vec3A::ZERO) & old.cmpeq(Vec3A::ZERO));
+        [self.span_travel, self.span_time] =
+            [travel, time].map(|sum| Vec3A::select(ends_span, Vec3A::ZERO, sum));
+        Vec3A::select(is_sudden, measured, Vec3A::select(is_due, travel / time, old))
     }
 
     /// Reads the motion of `body` for this tick, and says whether it teleported.

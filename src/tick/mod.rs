@@ -13,6 +13,7 @@ mod prepare;
 mod report;
 mod sleep;
 mod surface_velocity;
+mod tether;
 mod tuning;
 
 pub(crate) use context::Givens;
@@ -26,7 +27,7 @@ pub(crate) use tuning::Tuning;
 use self::context::{Outgrown, PlainGround, SupportMotion};
 use self::finish::Bearing;
 use self::prepare::{ReferenceMotion, Room};
-use crate::backend::MeshCache;
+use crate::backend::{MeshCache, Role};
 use crate::geometry::Bounds;
 use crate::motor::{Motor, Scratch, Viewpoint};
 use crate::state::{Modifiers, State};
@@ -45,10 +46,11 @@ pub(crate) fn run(
     state.begin_tick();
 
     // A seat places its character, which then neither steers nor collides.
-    if let Some(modifiers) = &mut modifiers
-        && mounted::ride_seat(givens, state, modifiers, report)
-    {
-        return Bounds::EMPTY;
+    if let Some(modifiers) = &mut modifiers {
+        if mounted::ride_seat(givens, state, modifiers, report) {
+            return Bounds::EMPTY;
+        }
+        prepare::step_out(givens, state, modifiers);
     }
 
     // Gravity, the config, the support and the reference body turn, resize and carry the character.
@@ -70,19 +72,35 @@ pub(crate) fn run(
         None => through_open_air(givens, state, &mut report.events, meshes),
         Some(motion) => over_plain_ground(givens, state, report, motion, meshes),
     };
-    if let Some(searched) = short_tick {
-        return room.searched.merged(&searched);
-    }
-    let searched = Scratch::with(|scratch| {
-        let capsule = givens.tuning.capsule_in(&state.posture);
-        let motor =
-            &mut Motor::new(Viewpoint::new(givens.query, capsule, state.posture.base), scratch);
-        motor.near.set_mesh_cache(meshes);
-        with_motor(givens, motor, state, modifiers, report, (motion, reference.as_ref()), outgrown);
-        motor.near.searched_bounds()
+    let searched = short_tick.unwrap_or_else(|| {
+        Scratch::with(|scratch| {
+            let capsule = givens.tuning.capsule_in(&state.posture);
+            let motor =
+                &mut Motor::new(Viewpoint::new(givens.query, capsule, state.posture.base), scratch);
+            motor.near.set_mesh_cache(meshes);
+            with_motor(
+                givens,
+                motor,
+                state,
+                modifiers,
+                report,
+                (motion, reference.as_ref()),
+                outgrown,
+            );
+            report.role = motor.near.place_in_row().map_or(Role::Alone, Role::InRow);
+            let searched = motor.near.searched_bounds();
+            meshes.drop_unused();
+            searched
+        })
     });
-    meshes.drop_unused();
+    finish::send_crossings(givens, state, &mut report.events);
     room.searched.merged(&searched)
+}
+
+/// Returns the box in the world that the character is likely to stay within in its next tick.
+pub(crate) fn reach_of_next(&Givens { tuning, dt, .. }: &Givens, state: &State) -> Bounds {
+    let (base, capsule) = (state.posture.base.as_vec3(), tuning.capsule_in(&state.posture));
+    capsule.swept_bounds(base, base + state.velocity.in_world() * dt).loosened(capsule.radius)
 }
 
 /// The rest of a short tick in the air. Returns the box that it searched. If the tick needs the motor,
@@ -157,7 +175,7 @@ fn with_motor<'a>(
     decide::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
     let overlay = modifiers
         .as_deref_mut()
-        .map(|all| decide::sum_layers(&tick, state, all, motion, reference, events));
+        .map(|all| decide::sum_layers(&tick, state, all, (motion, reference), events));
     tick.overlay = overlay.as_ref();
     let (tick, motion) = (&tick, motion.filter(|_| !state.mode.is_air()));
 
@@ -166,7 +184,7 @@ fn with_motor<'a>(
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
 
     // The character may take hold of a wall, and the outcome then becomes the new state.
-    state.near_wall = finish::try_grab(tick, &mut motor.near, state, &mut outcome);
+    finish::try_grab(tick, &mut motor.near, state, &mut outcome);
     let seam = finish::find_seam(tick, &mut motor.near, state, &mut outcome);
     let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
     finish::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome.next, forward);
@@ -176,8 +194,10 @@ fn with_motor<'a>(
     }
     if let Some(modifiers) = modifiers {
         finish::end_layers(tick, motor, state, modifiers, reference, &outcome, events);
+        finish::pull_ropes(tick, state, outcome.position() - motor.near.carry(), requests);
     }
-    state.step_offset.decay(motor.near.capsule().tolerance, tick.dt);
+    state.velocity.lock(motor.near.capsule());
+    state.step_offset.decay(motor.near.capsule(), tick.dt);
 
     // The world and the game are told of it.
     let (capsule, on_seam) = (motor.near.capsule(), seam.as_ref().map(|seam| (&motor.near, seam)));

@@ -12,7 +12,7 @@ use crate::state::{Modifiers, MovementMode, State, Velocity};
 /// other modes, if it has none or if the seat's body has gone.
 #[inline(never)]
 pub(super) fn ride_seat(
-    &Givens { tuning, query, gravity, dt, .. }: &Givens,
+    givens @ &Givens { tuning, query, gravity, dt, .. }: &Givens,
     state: &mut State,
     modifiers: &mut Modifiers,
     report: &mut Report,
@@ -21,10 +21,11 @@ pub(super) fn ride_seat(
     let tracked = prepare::track_frame(&mut seat.frame, state, config, query);
     let (Some((motion, teleported)), Some(attachment)) = (tracked, &mut seat.frame.attachment)
     else {
-        modifiers.seat = None;
+        modifiers.left_seat = modifiers.seat.take().map(|seat| seat.frame.body);
         state.leave_seat();
         return false;
     };
+    let is_new = state.mode != MovementMode::Mounted;
     let (body, frame, had_velocity) = (seat.frame.body, to_f64(&motion.end), state.velocity);
     let pose = frame * to_f64(&seat.local_pose);
     let rotation = motion.rotation_since(attachment.previous_pose.rotation);
@@ -54,6 +55,9 @@ pub(super) fn ride_seat(
     let bearing = Bearing::on_seat(query.world, body, &motion, foot, up);
     finish::load_ground(tick, bearing, state, had_velocity.in_world(), &mut report.requests);
     finish::send_changes(state, &mut report.events);
+    if !is_new {
+        finish::send_crossings(givens, state, &mut report.events);
+    }
     modifiers.layers.advance(dt);
     modifiers.come_to_rest();
     true

@@ -1,5 +1,6 @@
 //! What a game's own moves lay over the character's steering in one tick.
 
+use super::tether::Tethers;
 use crate::locomotion::Blend;
 use crate::math::{Vector, reject};
 
@@ -16,6 +17,7 @@ pub(super) struct Overlay {
     /// How far the reference body carries the airborne character, if it has one.
     pub carry: Option<Vector>,
     pub has_layers: bool,
+    pub tethers: Tethers,
 }
 
 impl Overlay {

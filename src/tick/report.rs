@@ -3,13 +3,14 @@
 
 use arrayvec::ArrayVec;
 
+use crate::backend::Role;
 use crate::event::{Contact, Event};
 use crate::handle::ColliderHandle;
 use crate::reaction::Requests;
 
-/// The most events in one tick. A tick sends each kind at most once, so this must be at least the
-/// number of kinds, or an event could be lost.
-const MAX_EVENTS: usize = 11;
+/// The most events in one tick. A tick sends each kind at most once, apart from the sensors that it
+/// crosses, which come last. This leaves room for six of those beside one of every other kind.
+const MAX_EVENTS: usize = 17;
 /// The most contacts that are listed, so that the list never allocates. A support that the move has
 /// found comes first, so it is never left out.
 const MAX_CONTACTS: usize = 8;
@@ -37,6 +38,8 @@ pub(crate) struct Report {
     pub requests: Requests,
     /// The character's own collider, if it or its contacts are out of date.
     pub stale_collider: Option<ColliderHandle>,
+    /// What other characters must know of the tick.
+    pub role: Role,
 }
 
 impl Report {
@@ -44,5 +47,6 @@ impl Report {
     pub fn clear(&mut self) {
         self.events.0.clear();
         self.contacts.clear();
+        self.role = Role::Alone;
     }
 }

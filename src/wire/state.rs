@@ -68,6 +68,10 @@ packed_message! {
         drift @37: Option<Rate> = modifiers.drift,
         is_crushed @38: bool = live.is_crushed,
         fitted_size @39: Option<(f32, f32)> = live.fitted_size,
+        held_blow @40: Option<Rate> = modifiers.held_blow,
+        is_descending @41: bool = live.is_descending,
+        /// Whether the character is off the ground, and has neither moved nor got a velocity.
+        is_at_rest @42: bool,
     }
 }
 

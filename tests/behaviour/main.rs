@@ -1,6 +1,7 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
 mod among_others;
+mod around_the_walk;
 mod by_default;
 mod caches;
 mod crowd;

@@ -38,6 +38,6 @@ impl CharacterController {
         let heading = rotation.and_then(|rotation| planar_direction(command.heading(rotation), up));
         let (forward, rise) = (heading.unwrap_or(controls.forward), command.pitch());
         controls.look = (forward * (1.0 - rise * rise).sqrt() + up * rise).normalize_or(forward);
-        controls.forward = forward;
+        (controls.forward, controls.has_no_camera) = (forward, false);
     }
 }

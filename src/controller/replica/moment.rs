@@ -71,7 +71,7 @@ impl Moment<'_> {
         })
     }
 
-    /// Finds the solid collider that is nearest to `point`, among those within `reach` of it that
+    /// Finds the collider that is nearest to `point`, among those within `reach` of it that
     /// pass `is_wanted`.
     pub(super) fn collider_at<'a>(
         &self,
@@ -82,8 +82,7 @@ impl Moment<'_> {
     ) -> Option<ColliderRef<'a>> {
         let bounds = Bounds::around(point).loosened(reach);
         let distance_to = |collider: ColliderRef| {
-            (query.admits(collider) && is_wanted(collider) && query.surface(collider).solid)
-                .then_some(())?;
+            (query.notices(collider) && is_wanted(collider)).then_some(())?;
             let pose = match collider.parent() {
                 Some(body) => Some(self.track(query, body)?.pose),
                 None => None,

@@ -1,5 +1,6 @@
 //! Packing a character's state for the wire.
 
+use super::moment::Moment;
 use crate::backend::WorldView;
 use crate::controller::character::CharacterController;
 use crate::error::{Error, Named, invalid};
@@ -21,9 +22,35 @@ impl CharacterController {
         frame: Option<(RigidBodyHandle, u64)>,
         id_of: &impl Fn(RigidBodyHandle) -> Option<u64>,
     ) -> Result<wire::State, Error> {
+        let pose = frame.and_then(|(body, _)| self.frame_pose(world, body));
+        self.pack_at(world, (frame, pose.unwrap_or(Pose::IDENTITY)), id_of)
+    }
+
+    /// Says whether the state, as of `moment`, rounds to the `packed` one, whose frame is that `body`.
+    pub(crate) fn packs_as(
+        &self,
+        packed: &wire::State,
+        moment: &Moment,
+        body: Option<RigidBodyHandle>,
+        id_of: &impl Fn(RigidBodyHandle) -> Option<u64>,
+    ) -> bool {
+        let query = &self.tuning.query_context(&self.state, &moment.world, moment.surfaces);
+        let pose =
+            body.and_then(|body| moment.track(query, body)).map_or(Pose::IDENTITY, |on| on.pose);
+        let &wire::State { tick, acknowledged, frame, .. } = packed;
+        let own = self.pack_at(&moment.world, (body.zip(frame), pose), id_of);
+        own.is_ok_and(|own| wire::State { tick, acknowledged, ..own } == *packed)
+    }
+
+    /// Packs the state in `frame`, whose body is at `pose`.
+    fn pack_at(
+        &self,
+        world: &WorldView,
+        (frame, pose): (Option<(RigidBodyHandle, u64)>, Pose),
+        id_of: &impl Fn(RigidBodyHandle) -> Option<u64>,
+    ) -> Result<wire::State, Error> {
         let (state, snapshot) = (&self.state, self.snapshot());
         let (Posture { base, up, facing, .. }, body) = (state.posture, frame.map(|(body, _)| body));
-        let pose = body.and_then(|body| self.frame_pose(world, body)).unwrap_or(Pose::IDENTITY);
         let precision = Precision::for_radius(self.config().capsule_radius);
         let axes = &Axes { precision, frame: pose.rotation, own: look_rotation(facing, up) };
         let support = state.mode.support().filter(|_| self.seat().is_none());
@@ -52,6 +79,7 @@ impl CharacterController {
             seat: seat.transpose()?,
             reference: self.pack_reference(axes, body, id_of)?,
             water_level: self.water_level(),
+            is_at_rest: !state.mode.is_ground() && state.is_at_rest(),
             ..wire::State::packed(state, self.modifiers.get(), axes)
         })
     }

@@ -14,18 +14,20 @@ use crate::surface::Surfaces;
 const RECORDED_REACH: f32 = 2.0;
 
 impl CharacterController {
-    /// Records what a replay of the coming tick will need of `world`, with the body of its `frame`.
+    /// Records what a replay of the coming tick will need of `world`, with the body of its `frame`
+    /// and those that are `named`.
     pub(crate) fn record_world(
         &self,
         world: &WorldView,
         frame: Option<RigidBodyHandle>,
+        named: impl Iterator<Item = RigidBodyHandle>,
     ) -> PastWorld {
         let (state, config) = (&self.state, self.config());
         let support = state.mode.support().and_then(|on| on.attachment.and(on.body));
         let wanted = [frame, support, self.reference_body()].into_iter().flatten();
         let reach = RECORDED_REACH * 2.0 * (config.capsule_half_height + config.capsule_radius);
         let query = self.tuning.query_context(state, world, None);
-        PastWorld::record(&query, wanted, self.position(), reach)
+        PastWorld::record(&query, wanted, named, self.position(), reach)
     }
 
     /// Runs one tick, and drops its impulses.
@@ -48,11 +50,12 @@ impl CharacterController {
     /// given stays as it is, and so do its settings and the controls that the player holds.
     pub(crate) fn adopt(&mut self, replayed: Self) {
         let State { controls, reported, ground_load, counter_scale, step_offset, .. } = self.state;
-        let Controls { is_running, forward, .. } = replayed.state.controls;
+        let Controls { is_running, forward, has_no_camera, .. } = replayed.state.controls;
+        let controls = Controls { is_running, has_no_camera, ..controls };
         let has_tipped = replayed.state.posture.up != self.state.posture.up;
         let controls = match has_tipped {
-            true => Controls { is_running, forward, look_is_new: true, ..controls },
-            false => Controls { is_running, ..controls },
+            true => Controls { forward, look_is_new: true, ..controls },
+            false => controls,
         };
         let setup =
             Setup { filter: self.filter(), order: self.step_order(), ..replayed.state.setup };

@@ -1,18 +1,17 @@
-//! What a character had as a tick began, of the things that a server's state does not carry.
+//! What a character had as a tick began, which a server's state rounds or leaves out.
 
 use std::sync::Arc;
 
-use super::moment::BodyMemory;
-use crate::backend::Filter;
 use crate::controller::character::CharacterController;
+use crate::state::{ModifierSlot, Setup, State};
 use crate::tick::{Contacts, Events, Tuning};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TickStart {
-    pub memory: BodyMemory,
+    state: State,
+    modifiers: ModifierSlot,
     /// The config, which ticks share until it changes.
     tuning: Arc<Tuning>,
-    filter: Filter,
     /// The events and the contacts of the tick before, which a game's own moves may read.
     events: Events,
     contacts: Contacts,
@@ -23,9 +22,9 @@ impl TickStart {
     pub fn new(character: &CharacterController, last: Option<&Self>) -> Self {
         let shared = last.map(|last| &last.tuning).filter(|old| old.config == *character.config());
         Self {
-            memory: character.body_memory(),
+            state: character.state,
+            modifiers: character.modifiers.clone(),
             tuning: shared.cloned().unwrap_or_else(|| Arc::new(character.tuning.clone())),
-            filter: character.filter(),
             events: character.report.events.clone(),
             contacts: character.report.contacts.clone(),
         }
@@ -33,15 +32,19 @@ impl TickStart {
 
     /// Gives `character` the config and the filter that it had then.
     pub fn restore_settings(&self, character: &mut CharacterController) {
-        character.set_filter(self.filter);
+        character.set_filter(self.state.setup.filter);
         if self.tuning.config != *character.config() {
             character.tuning = Tuning::clone(&self.tuning);
             character.sleep.wake_up();
         }
     }
 
-    /// Gives `character` the events and the contacts that it had then.
-    pub fn restore_report(&self, character: &mut CharacterController) {
+    /// Gives `character` all that it had then, apart from its body and its step order.
+    pub fn restore(&self, character: &mut CharacterController) {
+        self.restore_settings(character);
+        let Setup { order, body, .. } = character.state.setup;
+        character.state = State { setup: Setup { order, body, ..self.state.setup }, ..self.state };
+        character.edit_modifiers().clone_from(self.modifiers.get());
         character.report.events = self.events.clone();
         character.report.contacts = self.contacts.clone();
     }

@@ -6,7 +6,7 @@ use crate::controller::character::CharacterController;
 use crate::error::{Check, Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
-use crate::math::{COORDINATE_ROUNDING, Pose, look_rotation};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, look_rotation};
 use crate::record::Value;
 use crate::snapshot::Mode;
 use crate::state::{
@@ -19,6 +19,8 @@ use crate::wire::{self, Axes, Footing};
 /// How far a client's collider may be from the point that the server's character touches, in skins.
 /// With more, a character would stand on the air beside a crate that is elsewhere on the client.
 const SUPPORT_REACH: f32 = 2.0;
+/// A move that only tells a character which has come to a halt from one that has been put at rest.
+const LEAST_MOVE: f64 = 1.0e-7;
 
 /// A state from the wire, and its place in the client's world.
 struct Unpacker<'a> {
@@ -55,8 +57,9 @@ impl CharacterController {
             (from.state(&self.state, &self.tuning), from.modifiers(body_of)?);
         packed.unpack_into(&mut state, &mut modifiers, &from.axes);
         state.previous_posture = state.posture;
-        state.previous_posture.base -=
-            (state.velocity.in_world() * moment.world.params.dt).as_dvec3();
+        let travel = (state.velocity.in_world() * moment.world.params.dt).as_dvec3();
+        let has_halted = travel == DVec3::ZERO && !packed.is_at_rest;
+        state.previous_posture.base -= if has_halted { up.as_dvec3() * LEAST_MOVE } else { travel };
         state.reported = Reported { mode: state.mode.kind(), platform: state.platform() };
         self.state = state;
         *self.edit_modifiers() = modifiers;
@@ -69,7 +72,9 @@ impl Unpacker<'_> {
     fn state(&self, old: &State, tuning: &Tuning) -> State {
         let (packed, Setup { order, filter, body, .. }) = (self.packed, old.setup);
         let setup = Setup { order, filter, body, ..Setup::default() };
-        let controls = Controls { look_is_new: true, forward: self.posture.facing, ..old.controls };
+        let forward = self.posture.facing;
+        let controls =
+            Controls { look_is_new: true, forward, has_no_camera: false, ..old.controls };
         let mut state = State { setup, controls, posture: self.posture, ..State::blank() };
         state.mode = match packed.footing.and_then(|footing| self.support(footing, tuning)) {
             Some(support) => MovementMode::from_kind(packed.mode, support),
@@ -88,8 +93,13 @@ impl Unpacker<'_> {
         let reach = SUPPORT_REACH * tuning.capsule.skin + rounding;
         let collider = moment.collider_at(query, point, reach, |collider| {
             let is_on_frame = self.frame.is_some() && collider.parent() == self.frame;
+            let (surface, is_ladder) = (query.surface(collider), packed.mode == Mode::Ladder);
             is_on_frame == packed.is_on_frame
-                && (packed.mode != Mode::Ladder || query.surface(collider).climbable)
+                && if is_ladder {
+                    surface.climbable
+                } else {
+                    surface.solid && !collider.is_sensor()
+                }
         })?;
         let (body, surface) = (collider.parent(), query.surface(collider));
         let can_move = query.world.parent_of(collider).is_some_and(|body| !body.is_fixed());

@@ -1,7 +1,7 @@
 //! Crouching, and standing up again.
 
 use crate::math::Vector;
-use crate::motor::{Surroundings, fits, has_room_below};
+use crate::motor::{Surroundings, fits_as_carried, has_room_below};
 use crate::state::{Posture, State};
 use crate::tick::tuning::Tuning;
 
@@ -16,16 +16,20 @@ pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundin
     }
     // A capsule that has outgrown its room would lift its feet through the roof.
     let has_room = state.fitted_size.is_none();
-    if tuning.config.crouch.lifts_feet && state.mode.is_air() && may_crouch && has_room {
+    let moves_feet =
+        tuning.config.crouch.lifts_feet && state.mode.is_air() && may_crouch && has_room;
+    let old_half_height = posture.half_height(&tuning.config);
+    if moves_feet {
         move_feet(posture, tuning, near);
     } else if wants_crouch {
         posture.is_crouching = true;
     } else {
         near.set_capsule(tuning.capsule_in(&Posture { is_crouching: false, ..*posture }));
-        near.gather_for_move(carry, carry);
-        posture.is_crouching = !fits(near, carry, 0.0);
+        posture.is_crouching = !fits_as_carried(near, carry);
     }
     near.set_capsule(tuning.capsule_in(posture));
+    let growth = posture.half_height(&tuning.config) - old_half_height;
+    state.step_offset.absorb(if moves_feet { -growth } else { growth });
 }
 
 /// Changes the capsule's height at its lower end. With no room for the feet, the character stays

@@ -1,10 +1,12 @@
 //! Fitting what the character wants in this tick to what it is free to do.
 
+use std::f32::consts::SQRT_2;
+
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::{Intent, water};
-use crate::math::Vector;
+use crate::math::{Bound, Vector};
 use crate::state::{Modifiers, State};
 use crate::tick::context::{Givens, TickContext};
 use crate::tick::tuning::Tuning;
@@ -47,11 +49,18 @@ fn adapt(
         if let Some(depth) = water_depth(state, config, modifiers) {
             water::keep_to_surface(intent, depth, config);
             (intent.may_hold, intent.may_jump) = (true, state.mode.is_holding());
+            intent.leaves_water =
+                (intent.holds_jump || intent.presses.jump) && depth < config.capsule_radius;
         }
         intent.may_hold &= modifiers.layers.running.is_empty();
         intent.may_jump &= !modifiers.layers.replaces_motion();
     }
-    intent.planar = tuning.capsule.apply_axis_lock(intent.planar);
+    if config.movement.locked_axis.is_some() {
+        let (wish, within) = (intent.planar, tuning.capsule.apply_axis_lock(intent.planar));
+        // A diagonal stick gives the full speed, and one that points along the axis still none.
+        let gain = if intent.is_direct { 1.0 } else { wish.length() / within.length() };
+        intent.planar = within * gain.at_most(SQRT_2);
+    }
 }
 
 /// Returns how far under the water level the shoulders are, if the character swims and has been

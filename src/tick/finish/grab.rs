@@ -3,55 +3,65 @@
 use crate::input::Locomotion;
 use crate::math::{Bound, Vector, planar_direction};
 use crate::motor::{
-    Capsule, NearbyCollider, SurfaceContact, Surroundings, find_ledge, find_wall, has_drop_of,
+    Capsule, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall, has_drop_of,
 };
+use crate::snapshot::Mode;
 use crate::state::{Hold, MovementMode, NearWall, State};
 use crate::tick::context::{NextMode, Outcome, TickContext};
-use crate::tick::modes::holding::{is_firm, is_ladder};
+use crate::tick::modes::holding::is_firm;
+use crate::tick::modes::ladder::ladder_below;
 use crate::tick::modes::{ledge, wall_slide};
 
 /// A jumping character cannot grab a wall that it leaves faster than this fraction of the wall
 /// jump's speed. It would otherwise grab the ladder that it has just jumped off.
 const MAX_LEAVING_SPEED: f32 = 0.5;
 
-/// Changes the `outcome` to a hold if one is wanted and in reach. Returns the wall that the
-/// character could jump from in the next tick, if there is one.
+/// Changes the `outcome` to a hold if one is wanted and in reach, and notes the wall that the character
+/// could jump from in the next tick.
 #[inline]
 pub fn try_grab(
     tick: &TickContext,
     near: &mut Surroundings,
-    state: &State,
+    state: &mut State,
     outcome: &mut Outcome,
-) -> Option<NearWall> {
-    let (climb, wall) = (&tick.config.climb, &tick.config.wall);
-    let grabs = tick.intent.holds_grab && (climb.ladders || climb.ledges);
-    if !(grabs || wall.slide || wall.jump)
-        || !tick.intent.may_hold
+) {
+    let (climb, wall, intent) = (&tick.config.climb, &tick.config.wall, &tick.intent);
+    let grabs = intent.holds_grab && (climb.ladders || climb.ledges);
+    state.near_wall = None;
+    state.is_descending &= state.mode.kind() == Mode::Ladder;
+    if !(grabs || wall.slide || wall.jump || intent.leaves_water)
+        || !intent.may_hold
         || outcome.is_crushed()
         // A climb that has just been blocked must end, and not begin again.
         || matches!(state.mode, MovementMode::Holding(Hold::LedgeClimb, _))
     {
-        return None;
+        return;
     }
     let (base, velocity) = (outcome.position(), state.velocity.in_world());
-    let search = HoldSearch { tick, base, velocity, is_jumping: state.jump.is_active };
-    let mut near_wall = None;
+    let (facing, is_jumping) = (state.posture.facing, state.jump.is_active);
+    let search = HoldSearch { tick, base, velocity, facing, is_jumping };
     let hold = match outcome.next {
-        NextMode::New(MovementMode::Ground(_)) if tick.intent.climb > 0.0 => search.ladder(near),
-        NextMode::New(MovementMode::Holding(Hold::WallSlide, _)) => {
-            search.ladder(near).or_else(|| search.ledge(near))
+        NextMode::New(MovementMode::Ground(_)) if intent.climb > 0.0 => {
+            search.ladder(near, 0.0).filter(|(_, ladder)| !search.steers_away_from(ladder))
         }
-        NextMode::New(MovementMode::Air) => search
-            .ladder(near)
-            .or_else(|| search.ledge(near))
-            .or_else(|| search.wall(near, &mut near_wall)),
+        NextMode::New(MovementMode::Holding(Hold::WallSlide, _)) => {
+            search.ladder(near, 1.0).or_else(|| search.ledge(near))
+        }
+        NextMode::New(MovementMode::Air) => {
+            let below = state.mode.is_ground().then(|| search.ladder_below(near)).flatten();
+            state.is_descending = below.is_some();
+            below
+                .or_else(|| search.ladder(near, 1.0))
+                .or_else(|| search.bank(near))
+                .or_else(|| search.ledge(near))
+                .or_else(|| search.wall(near, &mut state.near_wall))
+        }
         _ => None,
     };
     if let Some((hold, contact)) = hold {
         outcome.slide.position = base;
         outcome.next = NextMode::New(MovementMode::Holding(hold, contact));
     }
-    near_wall
 }
 
 /// The search for something to hold, by a character whose move has ended at `base`.
@@ -60,20 +70,62 @@ struct HoldSearch<'a> {
     base: Vector,
     /// The character's velocity in the world.
     velocity: Vector,
+    facing: Vector,
     is_jumping: bool,
 }
 
 impl HoldSearch<'_> {
-    fn ladder(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
-        let is_wanted = self.tick.config.climb.ladders && self.tick.intent.holds_grab;
-        Some((Hold::Ladder, is_wanted.then(|| self.wall_in_reach(near, is_ladder))??))
+    /// Finds a ladder whose top is at most `legs` padded radii below the base.
+    fn ladder(&self, near: &mut Surroundings, legs: f32) -> Option<(Hold, SurfaceContact)> {
+        let reach = [self.tick.config.climb.reach, legs * near.capsule().padded_radius];
+        let ladder =
+            self.grabs_ladders().then(|| find_ladder(near, self.base, reach, self.facing))??;
+        self.is_within_grasp(near, &ladder.contact).then_some((Hold::Ladder, ladder.contact))
+    }
+
+    /// Finds a ladder under the edge that the character has just walked off.
+    fn ladder_below(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
+        // Turned round, a character that drops into a ladder that is not solid faces the roof.
+        let found = self
+            .grabs_ladders()
+            .then(|| ladder_below(self.tick, near, self.base, -self.facing))??;
+        self.steers_away_from(&found.contact).then_some((Hold::Ladder, found.contact))
+    }
+
+    fn grabs_ladders(&self) -> bool {
+        self.tick.config.climb.ladders && self.tick.intent.holds_grab
+    }
+
+    fn steers_away_from(&self, wall: &SurfaceContact) -> bool {
+        planar_direction(wall.normal, self.tick.up)
+            .is_some_and(|away| wall_slide::steers_towards(&self.tick.intent, away))
+    }
+
+    /// Finds a bank that a swimmer who jumps at the surface can get onto. It must be within an arm's
+    /// reach over the head.
+    fn bank(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
+        let Capsule { core, radius, padded_radius, .. } = *near.capsule();
+        let (reach, intent) = (self.tick.config.climb.reach, &self.tick.intent);
+        let wall =
+            intent.leaves_water.then(|| find_wall(near, self.base, reach + radius, is_firm))??;
+        (!self.steers_away_from(&wall)).then_some(())?;
+        let top = find_ledge(
+            near,
+            &wall,
+            self.base,
+            -padded_radius,
+            core.length() + 2.0 * radius + reach,
+        )?;
+        ledge::has_room_to_climb(near, self.base, top.point).then_some((Hold::LedgeClimb, top))
     }
 
     /// Finds a ledge at the height of the head, or one that the head has fallen past in this tick.
     /// A lower one is mantled.
     fn ledge(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
         let is_wanted = self.tick.config.climb.ledges && self.tick.intent.holds_grab;
-        let wall = is_wanted.then(|| self.wall_in_reach(near, is_firm))??;
+        let wall = is_wanted
+            .then(|| find_wall(near, self.base, self.tick.config.climb.reach, is_firm))??;
+        self.is_within_grasp(near, &wall).then_some(())?;
         let fallen = -self.velocity_relative_to(near, &wall).dot(self.tick.up) * self.tick.dt;
         if fallen < 0.0 && !self.swims() {
             return None;
@@ -129,18 +181,13 @@ impl HoldSearch<'_> {
         clings.then_some((Hold::WallSlide, wall))
     }
 
-    /// Finds a wall within reach of the hands, which the character is not jumping away from.
-    fn wall_in_reach(
-        &self,
-        near: &mut Surroundings,
-        is_wanted: fn(&NearbyCollider) -> bool,
-    ) -> Option<SurfaceContact> {
-        let config = self.tick.config;
-        let wall = find_wall(near, self.base, config.climb.reach, is_wanted)?;
-        let away = planar_direction(wall.normal, self.tick.up)?;
-        let leaving_speed = self.velocity_relative_to(near, &wall).dot(away);
-        (leaving_speed <= MAX_LEAVING_SPEED * config.wall.jump_away_speed || !self.is_jumping)
-            .then_some(wall)
+    /// Says whether a `wall` that is within reach can be grabbed, which it cannot if the character is
+    /// jumping away from it.
+    fn is_within_grasp(&self, near: &Surroundings, wall: &SurfaceContact) -> bool {
+        let away = planar_direction(wall.normal, self.tick.up).unwrap_or_default();
+        let leaving_speed = self.velocity_relative_to(near, wall).dot(away);
+        leaving_speed <= MAX_LEAVING_SPEED * self.tick.config.wall.jump_away_speed
+            || !self.is_jumping
     }
 
     fn swims(&self) -> bool {

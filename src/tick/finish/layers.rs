@@ -32,6 +32,7 @@ pub fn end_layers(
         };
         modifiers.drift -= normal.map_or(Vector::ZERO, |n| n * modifiers.drift.dot(n).at_most(0.0));
     }
+    modifiers.drift = tick.tuning.capsule.apply_axis_lock(modifiers.drift);
     if state.mode.is_holding() || outcome.is_crushed() {
         (modifiers.drift, state.velocity.added) = (Vector::ZERO, Vector::ZERO);
     }
@@ -54,6 +55,7 @@ pub fn end_layers(
     let count = modifiers.layers.running.len();
     modifiers.layers.advance(tick.dt).iter().for_each(|layer| finish_layer(state, layer));
     has_changed |= modifiers.layers.running.len() < count;
+    modifiers.release_blow(state);
     if has_changed || modifiers.layers.running.is_empty() && modifiers.drift == Vector::ZERO {
         renew_added_velocity(state, modifiers);
     }

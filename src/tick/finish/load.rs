@@ -6,7 +6,7 @@ use crate::handle::RigidBodyHandle;
 use crate::locomotion::slip_fraction;
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
 use crate::motor::{Capsule, Surroundings, Underfoot};
-use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip};
+use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip, Sparing};
 use crate::snapshot::Mode;
 use crate::state::State;
 use crate::support::{CarryRule, Motion, Support};
@@ -219,18 +219,30 @@ pub fn load_ground(
     };
     let config = tick.config;
     let ratio = mass_ratio(tick.query.world, body, config.mass, tick.up);
-    let scale = tick.tuning.fall_off.evaluate(ratio).at_least(0.0);
+    let same = old.filter(|old| old.body == body);
+    let (sunk, is_lifting) = same.map_or((0.0, false), |old| (old.sunk, old.is_lifting));
+    let scale = tick.tuning.fall_off.evaluate(ratio).at_least(f32::from(is_lifting));
+    let is_spared = config.apply_counter_mass && bearing.is_support && ratio < 1.0 && scale < 1.0;
+    let sparing = is_spared.then_some(Sparing { mass: config.mass, free_lift: config.skin });
     state.counter_scale = if bearing.is_support { scale } else { 0.0 };
     let vertical_mass = if config.apply_counter_mass { config.mass * scale } else { 0.0 };
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
     let has_landed = state.reported.mode == Mode::Air;
     let arrival = impact_velocity - tick.gravity * if has_landed { tick.dt } else { 0.0 };
-    let same = old.filter(|old| old.body == body);
     let velocity =
         old.filter(|old| old.vertical_mass > 0.0).or(same).map_or(arrival, |old| old.velocity);
-    requests.set_load(load_impulse(tick, &bearing, state, same.as_ref(), vertical_mass));
+    requests.set_load(load_impulse(tick, &bearing, state, same.as_ref(), (vertical_mass, sparing)));
     let rebound = same.map_or(0.0, |old| old.rebound);
-    state.ground_load = Some(GroundLoad { body, velocity, vertical_mass, rebound });
+    let trembling_time = same.map_or(0.0, |old| old.trembling_time);
+    state.ground_load = Some(GroundLoad {
+        body,
+        velocity,
+        vertical_mass,
+        rebound,
+        sunk,
+        is_lifting,
+        trembling_time,
+    });
 }
 
 /// Does the same after a move over plain ground, before which the character had the velocity
@@ -256,7 +268,7 @@ fn load_impulse(
     bearing: &Bearing,
     state: &State,
     old: Option<&GroundLoad>,
-    vertical_mass: f32,
+    (vertical_mass, sparing): (f32, Option<Sparing>),
 ) -> Option<LoadImpulse> {
     let (config, up) = (tick.config, tick.up);
     let planar_mass = match config.apply_counter_move_imp && bearing.is_followed {
@@ -265,9 +277,10 @@ fn load_impulse(
     };
     let is_unchanged = old
         .is_some_and(|old| (old.vertical_mass - vertical_mass).abs() <= SAME_LOAD * vertical_mass);
-    let has_effect = vertical_mass > 0.0 || planar_mass > 0.0 || !is_unchanged;
+    let has_effect = vertical_mass > 0.0 || planar_mass > 0.0 || !is_unchanged || sparing.is_some();
     let is_settling = state.velocity.frame.dot(up).abs() > SETTLED_SPEED * config.capsule_radius;
     let walk = state.velocity.relative();
+    let is_steady = is_unchanged && walk == Vector::ZERO;
     has_effect.then_some(LoadImpulse {
         local_point: bearing.local_point,
         up,
@@ -277,7 +290,9 @@ fn load_impulse(
         planar_mass,
         slip: bearing.slip,
         second: bearing.second,
+        sparing,
         max_velocity_change: config.max_run_vel.at_least(config.jump_vel),
-        wake: !is_unchanged || is_settling || walk != Vector::ZERO,
+        is_steady,
+        wake: !is_steady || is_settling,
     })
 }

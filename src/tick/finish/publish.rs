@@ -3,10 +3,10 @@
 use crate::event::{Contact, Event};
 use crate::geometry::PartIndex;
 use crate::math::Vector;
-use crate::motor::{Motor, Surroundings};
+use crate::motor::{Motor, Scratch, Surroundings, Viewpoint, for_each_crossed_sensor};
 use crate::snapshot::Mode;
 use crate::state::{Reported, State};
-use crate::tick::context::{NextMode, Outcome, TickContext};
+use crate::tick::context::{Givens, NextMode, Outcome, TickContext};
 use crate::tick::report::{Contacts, Events};
 
 /// Two contacts with one collider are listed once if the cosine between their normals is above
@@ -79,11 +79,31 @@ pub fn send_events(motor: &Motor, state: &mut State, outcome: &Outcome, events: 
     }
 }
 
+/// Sends an event for each sensor that the character's own body has jumped over in this tick. One that
+/// goes under a radius can miss no more than a sensor's very corner.
+#[inline]
+pub fn send_crossings(givens: &Givens, state: &State, events: &mut Events) {
+    let (from, radius) = (state.previous_posture.base, givens.tuning.capsule.radius);
+    if state.setup.body.is_some()
+        && let moved = (state.posture.base - from).as_vec3()
+        && moved.length_squared() > radius * radius
+    {
+        let viewpoint =
+            Viewpoint::new(givens.query, givens.tuning.capsule_in(&state.posture), from);
+        let (path, send) = ([state.velocity.frame * givens.dt, moved], |collider| {
+            events.send(Event::CrossedSensor { collider });
+        });
+        Scratch::with(|scratch| {
+            for_each_crossed_sensor(&mut Motor::new(viewpoint, scratch).near, path, send);
+        });
+    }
+}
+
 /// Ends a tick that has needed no motor, and so has met no wall.
 #[inline(always)]
 pub fn end_short_tick(tick: &TickContext, state: &mut State, events: &mut Events) {
     state.near_wall = None;
-    state.step_offset.decay(tick.tuning.capsule.tolerance, tick.dt);
+    state.step_offset.decay(&tick.tuning.capsule, tick.dt);
     send_changes(state, events);
 }
 

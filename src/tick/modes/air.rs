@@ -36,7 +36,10 @@ pub(super) fn move_freely(
 ) -> Outcome {
     let was_rising = velocity.relative().dot(tick.up) > motor.near.capsule().slop;
     let (steered, constraint) = steer(tick, velocity, jump, *steep_slope, water_velocity);
-    let travel = tick.overlay.map_or(steered.travel, |overlay| overlay.travel_with(steered.travel));
+    let travel = tick.overlay.map_or(steered.travel, |overlay| {
+        let free = overlay.travel_with(steered.travel);
+        overlay.tethers.iter().fold(free, |travel, tether| tether.limit_flight(travel))
+    });
     let [frame, own, travel] = [velocity.frame, steered.velocity, travel]
         .map(|vector| motor.near.capsule().apply_axis_lock(vector));
     let carry = tick.overlay.and_then(|overlay| overlay.carry).unwrap_or(frame * tick.dt);
@@ -82,8 +85,9 @@ pub(super) fn move_freely(
 fn slip_off_head(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity: &mut Velocity) {
     let Some([head_velocity, way_off]) = head_below(motor, slid) else { return };
     let least = SLIP_OFF_SPEED * tick.config.capsule_radius;
-    velocity.own +=
-        way_off * (least - (velocity.in_world() - head_velocity).dot(way_off)).at_least(0.0);
+    // A layered move may hide the own velocity, which would then grow in every tick.
+    let speed = (velocity.frame + velocity.own - head_velocity).dot(way_off);
+    velocity.own += way_off * (least - speed).at_least(0.0);
 }
 
 /// Ends a fall that a moving body has stopped without being landed on, as a head or the flank of a
@@ -93,8 +97,11 @@ fn stop_sinking(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity:
         if motor.near.collider(floor.collider).kind != ColliderKind::Fixed {
             let (normal, surface) =
                 (floor.normal(), motor.near.velocity_at(floor.collider, floor.point));
-            let sinking = (surface - velocity.in_world()).dot(normal).at_least(0.0);
-            velocity.own += tick.up * (sinking / normal.dot(tick.up));
+            let stop = |relative: Vector| {
+                let sinking = (surface - velocity.frame - relative).dot(normal).at_least(0.0);
+                relative + tick.up * (sinking / normal.dot(tick.up))
+            };
+            (velocity.own, velocity.added) = clip_both(velocity.own, velocity.relative(), &stop);
         }
     }
 }

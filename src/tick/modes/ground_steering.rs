@@ -137,6 +137,7 @@ pub fn locked(capsule: &Capsule, Steered { velocity, travel }: Steered) -> Steer
 #[inline(always)]
 fn overlaid(capsule: &Capsule, overlay: &Overlay, own: Steered) -> Steered {
     let (velocity, travel) = (overlay.velocity_with(own.velocity), overlay.travel_with(own.travel));
+    let travel = overlay.tethers.iter().fold(travel, |free, rope| rope.limit_walk(free, capsule));
     locked(capsule, Steered { velocity, travel })
 }
 

@@ -14,10 +14,6 @@ pub fn is_firm(collider: &NearbyCollider) -> bool {
     !collider.kind.is_light()
 }
 
-pub fn is_ladder(collider: &NearbyCollider) -> bool {
-    collider.surface.climbable
-}
-
 /// Returns the direction up along a `wall`, which may lean.
 pub(super) fn up_along(wall: &Support, up: Vector) -> Vector {
     planar_direction(up, wall.normal).unwrap_or(up)

@@ -1,44 +1,93 @@
 //! The ladder mode.
 
-use super::holding::{is_ladder, land, move_on_wall, up_along};
+use super::holding::{is_firm, land, move_on_wall};
 use super::ledge::has_room_to_climb;
-use crate::math::Vector;
-use crate::motor::{Motor, SurfaceContact, Surroundings, find_ledge, find_wall};
-use crate::state::{Hold, MovementMode, Velocity};
-use crate::support::Support;
+use super::wall_slide::steers_towards;
+use crate::math::{Bound, Vector, planar_direction};
+use crate::motor::{
+    Capsule, Ladder, Motor, SurfaceContact, Surroundings, find_ground, find_ladder, find_ledge,
+    find_wall,
+};
+use crate::state::{Hold, MovementMode, State};
 use crate::tick::context::{NextMode, Outcome, SupportMotion, TickContext};
 
-/// Climbs up or down at the speed that the input asks for.
+/// How far under the base a ladder may end and still be held, in padded radii. With less, a character
+/// could not get onto one that ends a little way below the roof.
+const LEGS: f32 = 3.0;
+
+/// Finds the ladder that a character at `base` can hold, or can step down onto.
+pub fn ladder_below(
+    tick: &TickContext,
+    near: &mut Surroundings,
+    base: Vector,
+    facing: Vector,
+) -> Option<Ladder> {
+    find_ladder(near, base, [tick.config.climb.reach, LEGS * near.capsule().padded_radius], facing)
+}
+
+/// Climbs up or down at the speed that the input asks for, and closes on the ladder.
 #[inline(never)]
 pub(super) fn climb(
     tick: &TickContext,
     motor: &mut Motor,
-    ladder: &Support,
     motion: &SupportMotion,
-    velocity: &mut Velocity,
+    State { velocity, is_descending, posture, .. }: &mut State,
 ) -> Outcome {
-    let wanted = up_along(ladder, tick.up) * tick.intent.climb;
+    let (&TickContext { config, ref intent, up, dt, .. }, carry) = (tick, motion.carry);
+    let Capsule { padded_radius, snap_distance, slop, tolerance, .. } = *motor.near.capsule();
+    motor.near.gather_for_move(carry, carry);
+    let (mut wanted, mut speed, mut is_at_end) = (Vector::ZERO, 0.0, false);
+    if let Some(ladder) = ladder_below(tick, &mut motor.near, carry, posture.facing) {
+        let (normal, top_speed) = (ladder.contact.normal, config.climb.speed);
+        *is_descending &= steers_towards(intent, planar_direction(normal, up).unwrap_or(normal));
+        speed =
+            if *is_descending { -intent.planar.length().at_most(top_speed) } else { intent.climb };
+        // The climb ends with the feet just over the ladder's top.
+        let upward = planar_direction(up, normal).unwrap_or(up);
+        let left = (ladder.top + padded_radius + slop - carry.dot(up)) / upward.dot(up);
+        is_at_end = speed > 0.0 && left < slop;
+        let keeps_out = ladder.is_solid || *is_descending;
+        let gap = if keeps_out { ladder.gap } else { ladder.gap.at_least(0.0) };
+        let pull =
+            if gap.abs() > tolerance { (gap / dt).clamp(-top_speed, top_speed) } else { 0.0 };
+        wanted = upward * speed.at_most(left.at_least(0.0) / dt) - normal * pull;
+    }
     let slid = move_on_wall(tick, motor, motion, velocity, wanted);
-    let next = land(tick, motor, &slid, velocity)
-        .filter(|_| tick.intent.climb <= 0.0)
-        .unwrap_or_else(|| NextMode::New(hold_at(tick, &mut motor.near, slid.position)));
+    let landing = match speed > 0.0 {
+        true => is_at_end.then(|| find_ground(motor, slid.position, snap_distance)).flatten(),
+        false => None,
+    };
+    let next = landing.map(|ground| NextMode::ground_or_air(Some(ground)));
+    let next = next.or_else(|| land(tick, motor, &slid, velocity).filter(|_| speed <= 0.0));
+    let next = next.unwrap_or_else(|| {
+        let near = &mut motor.near;
+        let Some(ladder) = ladder_below(tick, near, slid.position, posture.facing) else {
+            return NextMode::New(MovementMode::Air);
+        };
+        let top = (speed > 0.0).then(|| top_in_reach(tick, near, &ladder, is_at_end)).flatten();
+        NextMode::New(top.map_or(MovementMode::Holding(Hold::Ladder, ladder.contact), |top| {
+            MovementMode::Holding(Hold::LedgeClimb, top)
+        }))
+    });
     Outcome::new(slid, next)
 }
 
-/// Finds the ladder again at `base`. A character that climbs up to its top goes on over the ledge,
-/// if there is room.
-fn hold_at(
+/// Finds the top of the `ladder`, or of the wall behind it, if the feet have come to that and it has
+/// room. At the ladder's end, the hands reach for it too.
+fn top_in_reach(
     tick: &TickContext,
     near: &mut Surroundings,
-    base: Vector,
-) -> MovementMode<SurfaceContact> {
-    let Some(ladder) = find_wall(near, base, tick.config.climb.reach, is_ladder) else {
-        return MovementMode::Air;
-    };
-    let radius = near.capsule().padded_radius;
-    let top = (tick.intent.climb > 0.0).then(|| find_ledge(near, &ladder, base, -radius, radius));
-    match top.flatten().filter(|top| has_room_to_climb(near, base, top.point)) {
-        Some(top) => MovementMode::Holding(Hold::LedgeClimb, top),
-        None => MovementMode::Holding(Hold::Ladder, ladder),
-    }
+    ladder: &Ladder,
+    is_at_end: bool,
+) -> Option<SurfaceContact> {
+    let (base, Capsule { core, padded_radius, .. }) = (ladder.contact.position, *near.capsule());
+    let highest = padded_radius + if is_at_end { core.length() } else { 0.0 };
+    let (reach, own) =
+        (tick.config.climb.reach + padded_radius, near.collider(ladder.contact.collider).handle);
+    let wall = find_wall(near, base, reach, |it| is_firm(it) && it.handle != own)
+        .filter(|wall| !ladder.is_solid || wall.normal.dot(ladder.contact.normal) > 0.0);
+    [ladder.is_solid.then_some(ladder.contact), wall].into_iter().flatten().find_map(|face| {
+        let top = find_ledge(near, &face, base, -padded_radius, highest)?;
+        has_room_to_climb(near, base, top.point).then_some(top)
+    })
 }

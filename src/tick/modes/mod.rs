@@ -7,7 +7,7 @@ mod free_fall;
 mod ground;
 mod ground_steering;
 pub(super) mod holding;
-mod ladder;
+pub(super) mod ladder;
 mod landing;
 pub(super) mod ledge;
 mod pinned;
@@ -51,7 +51,7 @@ pub(super) fn advance(
             Hold::WallSlide => wall_slide::slide_down(tick, motor, wall, motion, velocity),
             Hold::LedgeHang => ledge::hang(tick, motor, wall, motion, velocity),
             Hold::LedgeClimb => ledge::climb_over(tick, motor, wall, motion, velocity),
-            Hold::Ladder => ladder::climb(tick, motor, wall, motion, velocity),
+            Hold::Ladder => ladder::climb(tick, motor, motion, state),
         },
         (MovementMode::Air | MovementMode::Mounted, _) | (_, None) => {
             air::move_freely(tick, motor, velocity, jump, steep_slope, setup.water_velocity, events)

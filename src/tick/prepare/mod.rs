@@ -6,6 +6,7 @@ mod reference;
 mod room;
 mod shifted_collider;
 mod spawn;
+mod step_out;
 mod support_motion;
 mod up_axis;
 
@@ -14,5 +15,6 @@ pub(super) use grow::grow;
 pub(super) use reference::{ReferenceMotion, follow_reference};
 pub(super) use room::Room;
 pub(super) use spawn::{is_newly_placed, match_ground};
+pub(super) use step_out::step_out;
 pub(super) use support_motion::{follow_support, track_frame};
 pub(super) use up_axis::follow_gravity;

@@ -62,6 +62,11 @@ pub fn follow_reference(
         let event = Event::PlatformTeleported { body: handle };
         (is_entered && !events.as_slice().contains(&event)).then(|| events.send(event))?;
         config.platform.follow_teleport.then_some(())?;
+    }
+    // A body that has only spun round in its place takes the character along a way that is swept.
+    let travel = attachment.previous_pose.translation.distance(attachment.pose.translation);
+    ridden.teleported &= travel > config.platform.teleport_distance;
+    if ridden.teleported {
         (state.posture.base, state.previous_posture.base) = (destination, destination);
         (ridden.motion.start, ridden.displacement) = (motion.end, Vector::ZERO);
         (ridden.start, attachment.previous_pose) = (Vector::ZERO, motion.end);

@@ -7,6 +7,7 @@ use crate::event::Event;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::locomotion::Grip;
 use crate::math::{Bound, Vector, planar_direction, to_f64};
+use crate::snapshot::Mode;
 use crate::state::{BodyFrame, MovementMode, Posture, State};
 use crate::support::{
     Anchor, Attachment, CarryRule, LastMove, Motion, RiddenBody, Support, TeleportLimits,
@@ -41,7 +42,12 @@ pub fn follow_support<'a, 'w>(
 ) -> Option<&'a SupportMotion<'w>> {
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
-    let collider = collider.filter(|&now| query.admits(now) && now.parent() == support.body);
+    let is_ladder = state.mode.kind() == Mode::Ladder;
+    let collider = collider.filter(|&now| query.notices(now) && (is_ladder || !now.is_sensor()));
+    if let Some(body) = collider.map(ColliderRef::parent).filter(|&body| body != support.body) {
+        let support = state.mode.support_mut()?;
+        (support.body, support.attachment) = (body, None);
+    }
     let collider = collider.or_else(|| take_replacement(state, query, capsule.skin));
     let sampled = collider.and_then(|collider| read(state, config, query, collider, events, slot));
     let Some(motion) = sampled else {
@@ -82,7 +88,7 @@ fn take_replacement<'a>(
     let MovementMode::Ground(ground) = &mut state.mode else { return None };
     let point = (state.posture.base + ground.offset.as_dvec3()).as_vec3();
     let moving = ground.body.zip(ground.attachment.as_ref().map(|attachment| &attachment.pose));
-    let collider = find_replacement(query, moving, point, reach)?;
+    let collider = find_replacement(query, ground.collider, moving, (point, reach))?;
     (ground.collider, ground.body) = (collider.handle, collider.parent());
     if let Some(attachment) = &mut ground.attachment {
         attachment.collider_pose = None;
@@ -101,6 +107,7 @@ fn read<'a, 'w>(
     events: &mut Events,
     slot: &'a mut Option<SupportMotion<'w>>,
 ) -> Option<&'a mut SupportMotion<'w>> {
+    let is_ladder = state.mode.kind() == Mode::Ladder;
     let support = state.mode.support_mut()?;
     let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
     let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
@@ -115,7 +122,7 @@ fn read<'a, 'w>(
         body: None,
     });
     match support.body.zip(body) {
-        _ if !surface.solid => return None,
+        _ if !(surface.solid || is_ladder) => return None,
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
             LastMove::with(|last| {
@@ -284,7 +291,7 @@ pub fn track_frame(
 ) -> Option<(Motion, bool)> {
     let body = query.world.body(frame.body).filter(|body| body.is_enabled())?;
     let Some(attachment) = &mut frame.attachment else {
-        let motion = Motion::read(body, query.order, query.world.params);
+        let motion = Motion::observe(query, frame.body, body);
         let Posture { base, facing, .. } = state.posture;
         let attachment = || Attachment::after_move(query, body, &motion, base, facing);
         frame.attachment = Some(motion.is_valid().then(attachment)?);

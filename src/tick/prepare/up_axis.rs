@@ -7,7 +7,7 @@ use crate::config::CharacterConfig;
 use crate::locomotion::facing::tilt_towards;
 use crate::math::{Bound, Rotation, Vec3A, Vector, planar_direction, rotation_about};
 use crate::motor::{ColliderKind, ContactPlane};
-use crate::state::{Posture, State};
+use crate::state::{MovementMode, Posture, State};
 use crate::tick::context::Givens;
 
 /// The farthest that a turn may move an end of the capsule in one tick, in capsule radii. The turn
@@ -22,20 +22,35 @@ const PARTIAL_TURNS: [f32; 2] = [0.25, 0.0625];
 /// Turns the up axis towards the opposite of `gravity`, and every stored direction along with it.
 #[inline]
 pub fn follow_gravity(givens: &Givens, state: &mut State, room: &mut Room) {
-    let &Givens { tuning, gravity, .. } = givens;
-    let is_first_tick = !std::mem::replace(&mut state.has_started, true);
-    let Posture { up, facing, .. } = state.posture;
+    let gravity = givens.gravity;
+    if !state.has_started {
+        return start_upright(givens, state);
+    }
+    let up = state.posture.up;
     let (pull, axis) = (Vec3A::from(gravity), Vec3A::from(up));
     if pull.cross(axis) == Vec3A::ZERO && pull.dot(axis) <= 0.0 {
         return;
     }
     let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != up) else { return };
-    if is_first_tick {
-        turn(state, &tuning.config, tilt_towards(up, wanted, facing, TAU), wanted);
-        state.previous_posture = state.posture;
-    } else if state.fitted_size.is_none() {
+    if state.fitted_size.is_none() {
         turn_within_room(givens, state, room, wanted);
     }
+}
+
+/// Makes the first tick's turn, all at once. It also leaves the character facing along its plane,
+/// if it has a locked axis.
+#[cold]
+pub(super) fn start_upright(&Givens { tuning, query, .. }: &Givens, state: &mut State) {
+    let (Posture { up, facing, .. }, wanted) = (state.posture, state.up_by_gravity(query.world));
+    if wanted != up {
+        turn(state, &tuning.config, tilt_towards(up, wanted, facing, TAU), wanted);
+    }
+    if let Some(axis) = tuning.capsule.locked_axis.and_then(|axis| planar_direction(axis, wanted)) {
+        let right = state.controls.right(&tuning.config, wanted);
+        let along = [state.posture.facing, right].map(|way| planar_direction(way, axis));
+        state.posture.facing = along[0].or(along[1]).unwrap_or(axis.cross(wanted));
+    }
+    (state.previous_posture, state.has_started) = (state.posture, true);
 }
 
 /// Makes the first of several turns towards `wanted` that leaves the capsule and its skin room.
@@ -67,7 +82,12 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
             has_room.then_some(if is_still { slid.position } else { Vector::ZERO })
         });
         if let Some(pushed) = pushed {
+            // The hands stay where they are on a hold, though the base swings.
+            let swing = (turned.posture.base - state.posture.base).as_vec3() + pushed;
             *state = turned;
+            if let MovementMode::Holding(_, hold) = &mut state.mode {
+                hold.offset -= swing;
+            }
             // The tick's move may not find the same way out of a wedge, so it starts from outside.
             if pushed != Vector::ZERO {
                 state.shift(pushed);

@@ -4,7 +4,7 @@ use super::each_rig;
 use crate::rig::*;
 
 /// Adds a plank 4 m long that can tip by 0.25 rad about its middle, and whose top is at y = 0.
-fn plank(rig: &mut Rig, mass: f32, is_hinged: bool) -> RigidBodyHandle {
+pub fn plank(rig: &mut Rig, mass: f32, is_hinged: bool) -> RigidBodyHandle {
     rig.fixed(slab([-9.0, -1.5, -9.0], [9.0, -0.6, 9.0]));
     let middle = Vector::Y * -0.05;
     let locks = match is_hinged {

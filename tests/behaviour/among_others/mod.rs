@@ -4,17 +4,17 @@ mod doors;
 mod energy;
 mod heads;
 mod impacts;
-mod light_ground;
+pub mod light_ground;
 mod own_body;
 mod pressure;
 mod promises;
 mod soft_bodies;
-mod throng;
+pub mod throng;
 
 use crate::rig::{ORDERS, RATES, Rig};
 
 /// Runs `test` on an empty world with a character at `feet`, at every rate in both step orders.
-fn each_rig(feet: [f32; 3], mut test: impl FnMut(Rig)) {
+pub fn each_rig(feet: [f32; 3], mut test: impl FnMut(Rig)) {
     for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
         println!("{order:?}, {hertz} Hz");
         test(Rig::new(feet).order(order).rate(hertz));

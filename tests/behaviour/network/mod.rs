@@ -4,7 +4,7 @@ mod collider_order;
 mod drawing;
 mod foreign_handles;
 mod game;
-mod pair;
+pub mod pair;
 mod prediction;
 mod queue;
 mod states;

@@ -113,7 +113,11 @@ fn feeding_back_stays_grounded_over_stairs_crests_a_rolling_ship_and_hard_brakin
         stage.drive(Vector::X * 4.0);
         while stage.place().x < 8.3 {
             let now = stage.tick();
-            assert!(now.is_on_ground && now.animation() == Animation::Walk, "{}", stage.place());
+            assert!(
+                now.is_on_ground && matches!(now.animation(), Animation::Walk | Animation::Run),
+                "{}",
+                stage.place()
+            );
             stage.drive(now.relative_velocity);
         }
         near(stage.snapshot().relative_velocity.length(), 4.0, 0.04);

@@ -9,6 +9,6 @@ mod opt_in;
 mod parts;
 mod probes;
 pub mod saving;
-mod stage;
+pub mod stage;
 mod water;
 mod wind;

@@ -1,0 +1,114 @@
+//! Finding the wall that keeps a dynamic body from the character.
+//!
+//! A body's velocity does not say where it will end the step, and Rapier lets a fast one sink through
+//! a thin wall for a tick or two. Each probe here lies within the body, so what stops the probe stops
+//! the body.
+
+use parry3d::query::{Ray, ShapeCastOptions, cast_shapes};
+use parry3d::shape::{Ball, ShapeType};
+
+use super::assembly_mass::has_impulse_joint;
+use super::broad_phase::all_colliders_near;
+use super::collider::ColliderRef;
+use super::query::QueryContext;
+use crate::geometry::Bounds;
+use crate::handle::RigidBodyHandle;
+use crate::math::{Bound, Pose, Vector};
+
+/// The radius of the probe at a body's middle, as a fraction of the largest that fits. At 1 it would
+/// catch on the floor that the body rests on.
+const CORE_PROBE: f32 = 0.95;
+
+/// How far from its expected poses a body really is, as far as the character is concerned.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Obstruction {
+    /// The move that takes the body back out of a wall that it has sunk through.
+    pub sunk: Vector,
+    /// The part of the coming move that a wall will stop.
+    pub stopped: Vector,
+}
+
+/// Finds what stops the dynamic `collider`, whose point `front` is nearest to the character. `travel`
+/// says how far each of its points has yet to go in this tick.
+pub(crate) fn find_obstruction(
+    query: &QueryContext,
+    collider: ColliderRef,
+    front: Vector,
+    travel: Option<&dyn Fn(Vector) -> Vector>,
+) -> Option<Obstruction> {
+    let (world, handle) = (query.world, collider.parent()?);
+    // A joint may hold a body inside its frame, and is what stops it in any case.
+    (!has_impulse_joint(world, handle) && !collider.is_soft()).then_some(())?;
+    let (shape, pose) = (collider.inner.shape(), collider.pose(Some(world.body(handle)?.pose())));
+    let middle = if shape.is_convex() { pose * shape.compute_local_aabb().center() } else { front };
+    let radius = match shape.shape_type() {
+        ShapeType::Ball | ShapeType::Cuboid | ShapeType::Capsule | ShapeType::Cylinder => {
+            CORE_PROBE * shape.ccd_thickness()
+        }
+        _ => 0.0,
+    };
+    let moves = [front, middle].map(|point| travel.map_or(Vector::ZERO, |travel| travel(point)));
+    let bounds = Bounds::around(middle).loosened(radius).merged(&Bounds::around(front));
+    let bounds = bounds.swept(moves[0]).merged(&bounds.swept(moves[1]));
+    let mut found = Obstruction::default();
+    all_colliders_near(world, &bounds, query.widest_margins(), |other| {
+        let Some((at, velocity)) = as_wall(query, (collider, handle), other, front) else {
+            return true;
+        };
+        let own = if travel.is_some() { velocity * world.params.dt } else { Vector::ZERO };
+        let unmade = |from, by, radius| by * (1.0 - free_fraction(other, &at, (from, by), radius));
+        found.sunk = longer(found.sunk, -unmade(middle, front - middle, 0.0));
+        found.stopped = longer(found.stopped, unmade(front, moves[0] - own, 0.0));
+        found.stopped = longer(found.stopped, unmade(middle, moves[1] - own, radius));
+        if found.sunk != Vector::ZERO {
+            found.stopped = moves[1] - own;
+        }
+        true
+    });
+    (found.sunk != Vector::ZERO || found.stopped != Vector::ZERO).then_some(found)
+}
+
+fn longer(one: Vector, other: Vector) -> Vector {
+    if other.length_squared() > one.length_squared() { other } else { one }
+}
+
+/// Returns the pose of `other` and its velocity at `point`, if Rapier will let it stop `collider`.
+fn as_wall(
+    query: &QueryContext,
+    (collider, handle): (ColliderRef, RigidBodyHandle),
+    other: ColliderRef,
+    point: Vector,
+) -> Option<(Pose, Vector)> {
+    let (world, one, two) = (query.world, collider.inner, other.inner);
+    let (body, mass) = (world.parent_of(other), world.body(handle)?.mass());
+    let is_solid = two.is_enabled()
+        && !two.is_sensor()
+        && (one.active_hooks() | two.active_hooks()).is_empty()
+        && one.collision_groups().test(two.collision_groups())
+        && one.solver_groups().test(two.solver_groups());
+    (is_solid && body.is_none_or(|body| !body.is_dynamic() || body.mass() > mass)).then(|| {
+        let velocity = body.map_or(Vector::ZERO, |body| body.velocity_at(point));
+        (other.pose(body.map(|body| body.pose())), velocity)
+    })
+}
+
+/// Returns the fraction of a move `by` that a ball of this `radius` makes `from` a point, before it
+/// meets the `wall`, which is `at` that pose.
+fn free_fraction(wall: ColliderRef, at: &Pose, (from, by): (Vector, Vector), radius: f32) -> f32 {
+    let shape = wall.inner.shape();
+    let hit = if by == Vector::ZERO {
+        None
+    } else if radius > 0.0 {
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            compute_impact_geometry_on_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(1.0)
+        };
+        let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
+        let hit = cast_shapes(&start, by, &ball, at, Vector::ZERO, shape, options);
+        hit.ok().flatten().map(|hit| hit.time_of_impact)
+    } else {
+        shape.cast_ray(at, &Ray::new(from, by), 1.0, true).filter(|&fraction| fraction > 0.0)
+    };
+    hit.map_or(1.0, |fraction| fraction.at_most(1.0))
+}

@@ -1,0 +1,58 @@
+//! Reading another character's role as it was at the world's last step.
+//!
+//! A new role must wait for the next step, as the body's new pose does. A result would otherwise depend
+//! on which character steps first. Its collider's quaternion is negated meanwhile, which is the same
+//! rotation, and which Rapier's step undoes.
+
+use super::collider::ColliderRef;
+use super::manners::Role;
+use super::world::{WorldSets, WorldView};
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+
+/// The most characters that are followed from seat to seat. Two that have mounted each other would
+/// otherwise be followed for ever.
+const MAX_STACKED_SEATS: usize = 8;
+
+impl WorldView<'_> {
+    /// Returns the role of the character whose `collider` this is.
+    #[inline]
+    pub(crate) fn role_of(&self, collider: ColliderRef) -> Option<Role> {
+        let Some([old, new]) = collider.manners()?.roles() else { return Some(Role::Alone) };
+        let is_waiting = old != new
+            && self.parent_of(collider)?.pose().rotation.dot(collider.inner.rotation()) < 0.0;
+        Some(if is_waiting { old } else { new })
+    }
+
+    /// Says whether `collider` is that of a character who is mounted on `body`, or on a passenger of it.
+    #[inline]
+    pub(super) fn is_passenger(&self, collider: ColliderRef, body: RigidBodyHandle) -> bool {
+        let seat_of = |collider: ColliderRef| {
+            (self.role_of(collider)? == Role::Seated).then(|| collider.seat_index())
+        };
+        let next_seat = |&index: &u32| {
+            let capsule = self.capsule_of(self.bodies.get_unknown_gen(index)?.0.colliders())?;
+            seat_of(self.collider(capsule)?)
+        };
+        seat_of(collider).is_some_and(|first| {
+            let mut seats = std::iter::successors(Some(first), next_seat).take(MAX_STACKED_SEATS);
+            seats.any(|seat| seat == body.into_raw_parts().0)
+        })
+    }
+}
+
+impl ColliderRef<'_> {
+    pub(super) fn seat_index(self) -> u32 {
+        self.inner.contact_force_event_threshold() as u32
+    }
+}
+
+/// Makes the new role of a character's collider wait for the world's next step.
+pub(super) fn delay_role(world: &mut WorldSets, handle: ColliderHandle) -> Option<()> {
+    let collider = world.colliders.get_mut(handle)?;
+    let body = world.bodies.get_mut(collider.parent()?)?;
+    if collider.rotation().dot(*body.rotation()) > 0.0 {
+        collider.set_rotation(-collider.rotation());
+    }
+    body.wake_up(true);
+    Some(())
+}
