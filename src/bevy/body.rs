@@ -9,14 +9,13 @@ use bevy_rapier3d::prelude::{
 };
 
 use super::character::{Character, OwnBody, default_capsule};
-use super::warnings::{Warning, Warnings};
 use super::world::ContextMut;
 use crate::backend::hosted;
 
 /// Keeps the components that the body is made from true to the controller.
 pub(super) fn describe_bodies(
     characters: Query<(NameOrEntity, &Character, &mut RigidBody, &mut Collider)>,
-    mut warnings: ResMut<Warnings>,
+    mut has_warned: Local<bool>,
 ) {
     let size = |shape: &Collider| shape.as_capsule().map(|it| (it.raw.segment.b, it.radius()));
     for (name, character, mut body, mut collider) in characters {
@@ -26,8 +25,12 @@ pub(super) fn describe_bodies(
             is_replaced |= collider.is_added() && size(&collider) != size(&default_capsule());
             *collider = Collider::capsule_y(spec.half_height, spec.radius);
         }
-        if is_replaced {
-            warnings.give(Warning::BodyReplaced, name);
+        if is_replaced && !std::mem::replace(&mut *has_warned, true) {
+            log::warn!(
+                "Character {name} has a RigidBody or a Collider of its own, which has been replaced. \
+                 A Character brings its own RigidBody and Collider; set their size in its \
+                 CharacterConfig."
+            );
         }
     }
 }

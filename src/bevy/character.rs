@@ -12,6 +12,7 @@ use bevy_rapier3d::prelude::{
 };
 
 use super::deck::Deck;
+use super::pace::Pace;
 use super::placement::Placement;
 use super::snapshot::{CharacterContacts, CharacterSnapshot};
 use crate::config::CharacterConfig;
@@ -48,6 +49,7 @@ pub(super) struct Host {
     pub body: Option<OwnBody>,
     pub placement: Placement,
     pub deck: Deck,
+    pub pace: Pace,
     /// When the config that was last passed on to the controller had been changed.
     pub config_change: Option<Tick>,
     /// Which of the optional components the entity had in the last tick.

@@ -10,9 +10,14 @@ use rapier3d::prelude::IntegrationParameters;
 use crate::error::SHORTEST_TICK;
 use crate::math::Bound;
 
-/// A tick lags if its frame is this many times as long. The frames of a game that keeps its rate
-/// vary by less.
-const LAGGING: f32 = 1.25;
+/// The clocks that a game may move a deck by. In order, they are the physics' own, `Time<Fixed>`, and
+/// `Time<Virtual>` as it was in the last frame and as it is in this one.
+pub(super) const CLOCKS: usize = 4;
+const FIXED: usize = 1;
+const LAST_FRAME: usize = 2;
+const THIS_FRAME: usize = 3;
+/// A pace that is this near to 1 differs from it only by rounding.
+const SAME_PACE: f32 = 1.0e-5;
 
 /// The time of one context. A tick is all of the steps that one run of the physics has made.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +28,14 @@ pub(super) struct Clock {
     pub previous_dt: f32,
     /// Whether the last run of the physics made a tick.
     pub has_ticked: bool,
-    /// Whether `TimestepMode::Variable` has cut the last tick well short of its frame.
-    pub is_lagging: bool,
+    /// How many times as fast as the physics each of the [`CLOCKS`] ran in the last tick.
+    pub paces: [f32; CLOCKS],
+    /// The index of the one that the game's systems see in the physics' schedule.
+    pub likeliest: usize,
+    /// What Bevy's clocks read at both ends of the last tick, in seconds.
+    readings: [[f64; CLOCKS]; 2],
+    /// The seconds of physics that are meant to pass in one of theirs.
+    time_scale: f32,
     /// Whether the game has stopped the context's time.
     is_paused: bool,
     /// The number of whole steps in the last tick. Only `TimestepMode::Interpolated` makes several.
@@ -34,14 +45,17 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    fn new(params: IntegrationParameters) -> Self {
+    fn new(params: IntegrationParameters, now: [f64; CLOCKS], is_fixed: bool) -> Self {
         let previous_dt = params.dt;
         Self {
             params,
             previous_dt,
             has_ticked: false,
-            is_lagging: false,
-            is_paused: false,
+            paces: [1.0; CLOCKS],
+            likeliest: if is_fixed { FIXED } else { THIS_FRAME },
+            readings: [now; 2],
+            time_scale: 1.0,
+            is_paused: true,
             steps: 1,
             alpha: 1.0,
         }
@@ -69,6 +83,23 @@ impl Clock {
             TimestepMode::Interpolated { dt, .. } => 1.0 - lead / (dt * self.steps as f32),
             _ => 1.0,
         };
+    }
+
+    /// Takes in what Bevy's clocks read `now`, at the end of a tick.
+    fn compare(&mut self, now: [f64; CLOCKS], time_scale: f32) {
+        (self.readings, self.time_scale) = ([self.readings[1], now], time_scale);
+        for index in FIXED..CLOCKS {
+            let passed = (now[index] - self.readings[0][index]) as f32;
+            let pace = passed * time_scale / self.params.dt;
+            self.paces[index] = if (pace - 1.0).abs() < SAME_PACE { 1.0 } else { pace };
+        }
+    }
+
+    /// Returns by how many seconds of physics a deck that keeps the clock with this `index` is drawn
+    /// ahead of a character that is drawn `alpha` of the way through the last tick.
+    pub fn lead(&self, index: usize, alpha: f32, frame: &Time<Virtual>) -> Option<f32> {
+        let [start, end] = self.readings.map(|at| (frame.elapsed_secs_f64() - at[index]) as f32);
+        (index >= LAST_FRAME && !self.is_paused).then(|| start.lerp(end, alpha) * self.time_scale)
     }
 }
 
@@ -126,7 +157,7 @@ pub(super) fn note_run(mut clocks: ResMut<Clocks>) {
 
 pub(super) fn read_clocks(
     mut clocks: ResMut<Clocks>,
-    (mode, frame): (Res<TimestepMode>, Res<Time>),
+    (mode, frame, fixed): (Res<TimestepMode>, Res<Time<Virtual>>, Res<Time<Fixed>>),
     contexts: Query<(
         Entity,
         &RapierContextSimulation,
@@ -138,18 +169,30 @@ pub(super) fn read_clocks(
     | TimestepMode::Variable { time_scale: pace, .. }
     | TimestepMode::Interpolated { time_scale: pace, .. }) = *mode;
     let is_running = std::mem::take(&mut clocks.has_run) && pace > 0.0;
+    let (elapsed, is_fixed) = (frame.elapsed_secs_f64(), clocks.is_fixed);
+    let now = [0.0, fixed.elapsed_secs_f64(), elapsed - frame.delta_secs_f64(), elapsed];
+    let time_scale = match *mode {
+        TimestepMode::Fixed { dt, .. } if is_fixed => dt / fixed.timestep().as_secs_f32(),
+        TimestepMode::Fixed { .. } => 1.0,
+        _ => pace,
+    };
     clocks.was_read = true;
     clocks.clocks.retain(|&context, _| contexts.contains(context));
     for (context, simulation, configuration, time) in contexts {
-        let new = || Clock::new(simulation.integration_parameters);
+        let new = || Clock::new(simulation.integration_parameters, now, is_fixed);
         let clock = clocks.clocks.entry(context).or_insert_with(new);
         // A paused context keeps the statistics of its last step.
-        clock.is_paused = !(is_running && configuration.physics_pipeline_active);
-        clock.is_lagging = matches!(*mode, TimestepMode::Variable { max_dt, .. }
-            if pace * frame.delta_secs() > LAGGING * max_dt);
-        match clock.is_paused {
+        let is_paused = !(is_running && configuration.physics_pipeline_active);
+        let was_paused = std::mem::replace(&mut clock.is_paused, is_paused);
+        match is_paused {
             true => clock.has_ticked = false,
             false => clock.advance(simulation, *mode, -time.diff),
+        }
+        if was_paused {
+            // The game may or may not have stopped its decks too, so that time is not counted.
+            (clock.readings, clock.paces) = ([now; 2], [1.0; CLOCKS]);
+        } else if clock.has_ticked {
+            clock.compare(now, time_scale);
         }
     }
 }

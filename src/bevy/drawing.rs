@@ -10,7 +10,6 @@ use super::hierarchy::Hierarchy;
 use super::parallel::for_each_in_parallel;
 use super::placing::{Placed, PlacedItem};
 use super::pose::pose_of;
-use super::warnings::{Warning, Warnings};
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::controller::CharacterController;
 use crate::math::{Bound, Pose, look_rotation, planar_direction};
@@ -29,6 +28,7 @@ pub(super) struct Stage<'w, 's> {
     hierarchy: Hierarchy<'w, 's>,
     worlds: CharacterWorlds<'w, 's>,
     fixed_time: Res<'w, Time<Fixed>>,
+    frame_time: Res<'w, Time<Virtual>>,
 }
 
 type Drawn<'w, 's> = Query<'w, 's, (Placed, Has<RigidBodyDisabled>)>;
@@ -36,29 +36,16 @@ type Drawn<'w, 's> = Query<'w, 's, (Placed, Has<RigidBodyDisabled>)>;
 /// Runs after a frame's fixed ticks, so that a camera in `Update` follows this frame's pose.
 pub(super) fn draw_after_ticks(mut characters: Drawn, stage: Stage) {
     for_each_in_parallel(&mut characters, |(mut placed, is_frozen)| {
-        let deck = stage.draw(&mut placed, is_frozen);
-        placed.character.host.deck.observe_after_ticks(deck);
+        stage.draw(&mut placed, is_frozen);
     });
 }
 
 /// Runs once everything else has moved in this frame.
-pub(super) fn draw(
-    mut characters: Drawn,
-    stage: Stage,
-    time: Res<Time>,
-    mut warnings: ResMut<Warnings>,
-) {
+pub(super) fn draw(mut characters: Drawn, stage: Stage, time: Res<Time>) {
     for_each_in_parallel(&mut characters, |(mut placed, is_frozen)| {
         fade_lead(&mut placed.character, time.delta_secs());
-        let deck = stage.draw(&mut placed, is_frozen);
-        placed.character.host.deck.observe_drawn(deck);
+        stage.draw(&mut placed, is_frozen);
     });
-    for (placed, _) in &characters {
-        let is_smoothed = placed.character.config().platform.velocity_smoothing > 0.0;
-        if placed.character.host.deck.is_moved_between_ticks() && !is_smoothed {
-            warnings.give(Warning::PlatformMovesBetweenTicks, placed.name);
-        }
-    }
 }
 
 /// Draws the characters whose seats are on other characters, once those have been drawn.
@@ -79,8 +66,8 @@ pub(super) fn draw_passengers(
 }
 
 impl Stage<'_, '_> {
-    /// Puts a character where it is to be drawn. Returns the pose that its deck is drawn at.
-    fn draw(&self, placed: &mut PlacedItem, is_frozen: bool) -> Option<Pose> {
+    /// Puts a character where it is to be drawn.
+    fn draw(&self, placed: &mut PlacedItem, is_frozen: bool) -> Option<()> {
         placed.take_edits(&self.hierarchy);
         let context = placed.character.host.body?.context;
         let world = self.worlds.of_context(context)?;
@@ -89,13 +76,20 @@ impl Stage<'_, '_> {
         let deck = DeckPoses::find(&placed.character, &world, &self.hierarchy);
         let Character { controller, host } = &mut *placed.character;
         host.placement.alpha = alpha;
-        let lead = &mut host.placement.lead;
+        let (lead, clock) = (&mut host.placement.lead, self.worlds.clocks.get(context)?);
+        // In the air, the character goes on with the clock of the deck that it has left.
+        let index = host.pace.followed(clock).filter(|_| !is_frozen);
+        let ahead = index.and_then(|index| clock.lead(index, alpha, &self.frame_time));
+        if let Some((old, new)) = std::mem::replace(&mut host.placement.lead_time, ahead).zip(ahead)
+        {
+            *lead += controller.frame_velocity() * (new - old);
+        }
         let pose = match &deck {
             Some(deck) => deck.carry(controller, alpha, lead),
             None => controller.render_pose(world.bodies(), alpha).append_translation(*lead),
         };
         placed.write(&self.hierarchy, pose);
-        deck.map(|deck| deck.drawn)
+        Some(())
     }
 }
 

@@ -17,6 +17,8 @@ pub(super) struct Placement {
     pub alpha: f32,
     /// How far the character was last moved to stay on a deck that is drawn ahead of the physics.
     pub lead: Vec3,
+    /// The seconds by which that deck was then ahead.
+    pub lead_time: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]

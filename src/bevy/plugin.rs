@@ -13,8 +13,10 @@ use super::clock::{self, Clocks};
 use super::easing::{self, Easings};
 use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
-use super::warnings::Warnings;
-use super::{body, components, controls, drawing, placing, publish, step, watching};
+use super::velocities::{self, Unpushed};
+use super::{
+    body, components, controls, deck, drawing, mending, moving_ground, placing, publish, step,
+};
 
 /// Steps and draws every [`Character`].
 ///
@@ -59,7 +61,7 @@ impl Plugin for CharacterPlugin {
         components::register(app);
         app.register_type::<Character>().register_type::<Seat>().register_type::<ReferenceBody>();
         app.init_resource::<Clocks>().init_resource::<KinematicBodies>();
-        app.init_resource::<Warnings>().add_message::<CharacterEvent>();
+        app.init_resource::<Unpushed>().add_message::<CharacterEvent>();
 
         let interpolate = CharacterSystems::Interpolate.after(CharacterSystems::Step);
         let interpolate = interpolate.after(AnimationSystems).before(TransformSystems::Propagate);
@@ -114,17 +116,25 @@ fn add_tick(schedule: &mut Schedule) {
         controls::apply_config,
         body::describe_bodies,
         body::rebuild_loose_colliders,
+        moving_ground::make_kinematic,
         placing::place_at_targets,
         // Without this, the physics may not see that a platform with a parent or children has moved.
         mark_dirty_trees,
     );
-    let adopt = (controls::apply_groups, body::adopt_bodies, kinematic::record);
+    let adopt = (
+        controls::apply_groups,
+        body::adopt_bodies,
+        moving_ground::attach_colliders,
+        (mending::unmirror_shapes, mending::forget_shifted_contacts).chain(),
+        kinematic::record,
+    );
     let step = (
         (clock::read_clocks, kinematic::restore_velocities).chain(),
         (controls::apply_config, placing::take_edits, controls::latch_input).chain(),
         (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
-        (step::read_worlds, step::write_worlds, placing::place_at_ticks).chain(),
-        (publish::write_snapshots, watching::watch_decks, publish::send_events).chain(),
+        (step::read_worlds, velocities::note, step::write_worlds, velocities::pass_on).chain(),
+        placing::place_at_ticks,
+        (publish::write_snapshots, deck::watch_decks, publish::send_events).chain(),
     );
     let pause = (clock::pause_unread_clocks, controls::drop_paused_presses);
     schedule.configure_sets((

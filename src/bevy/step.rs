@@ -1,51 +1,51 @@
 //! The tick of every character: a parallel half that reads the world, and a serial one that writes.
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RigidBodyDisabled, TimestepMode};
+use bevy_rapier3d::prelude::RigidBodyDisabled;
 
 use super::character::Character;
 use super::clock::Clocks;
 use super::parallel::for_each_in_parallel;
-use super::warnings::{Warning, Warnings};
-use super::world::{CharacterWorld, CharacterWorlds, ContextMut};
-use crate::backend::{Read, hosted};
+use super::world::{CharacterWorlds, ContextMut};
+use crate::backend::{Index, Read, hosted};
 use crate::controller::{CharacterController, is_tick_due};
-use crate::error::Error;
+use crate::error::Check;
 
 pub(super) fn read_worlds(
     mut characters: Query<(NameOrEntity, &mut Character), Without<RigidBodyDisabled>>,
     worlds: CharacterWorlds,
 ) {
     for_each_in_parallel(&mut characters, |(name, mut character)| {
-        let Some(world) = character.host.body.and_then(|body| worlds.of_context(body.context))
-        else {
-            return;
-        };
-        let Character { controller, host } = &mut *character;
-        host.has_stepped = read_world(controller, &world).unwrap_or_else(|error| {
+        read_world(&mut character, &worlds).unwrap_or_else(|error| {
             log::error!("Character {name} misses a tick, because {error}.");
-            false
         });
     });
 }
 
-/// Runs the reading half of a tick if one is due, and says whether it was.
-fn read_world(controller: &mut CharacterController, world: &CharacterWorld) -> Result<bool, Error> {
-    let view = world.view();
-    let is_due = is_tick_due(&view, world.dt())?;
-    if is_due {
-        controller.read_world(&view, world.surface_rules(), world.dt())?;
+/// Runs the reading half of a tick, if one is due.
+fn read_world(Character { controller, host }: &mut Character, worlds: &CharacterWorlds) -> Check {
+    let found = |context| worlds.of_context(context).zip(worlds.clocks.get(context));
+    let Some((world, clock)) = host.body.and_then(|body| found(body.context)) else {
+        return Ok(());
+    };
+    let view = world.view().with_index(Index::BroadPhase);
+    host.has_stepped = false;
+    if is_tick_due(&view, world.dt())? {
+        let tick = |controller: &mut CharacterController| {
+            controller.read_world(&view, world.surface_rules(), world.dt())
+        };
+        host.pace.keep(controller, (&world, clock), tick)?;
+        host.has_stepped = true;
     }
-    Ok(is_due)
+    Ok(())
 }
 
 pub(super) fn write_worlds(
-    characters: Query<(NameOrEntity, &mut Character)>,
+    characters: Query<&mut Character>,
     mut contexts: Query<ContextMut>,
-    (clocks, mode): (Res<Clocks>, Res<TimestepMode>),
-    mut warnings: ResMut<Warnings>,
+    clocks: Res<Clocks>,
 ) {
-    for (name, mut character) in characters {
+    for mut character in characters {
         let Character { controller, host } = &mut *character;
         let Some(body) = host.body.as_mut().filter(|_| host.has_stepped) else { continue };
         let Ok(mut context) = contexts.get_mut(body.context) else { continue };
@@ -54,9 +54,6 @@ pub(super) fn write_worlds(
         let target = hosted::target(context.bodies(), body.handle).unwrap_or(body.target);
         if std::mem::replace(&mut body.target, target) != target {
             context.show_to_queries(body.capsule);
-        }
-        if matches!(*mode, TimestepMode::Interpolated { .. }) {
-            warnings.give(Warning::InterpolatedTimestep, name);
         }
     }
 }

@@ -131,21 +131,16 @@ impl<'a> CharacterWorld<'a> {
         self.sets.bodies
     }
 
-    /// Returns the pose of a collider within its body, or in the world if that body cannot move.
-    pub(super) fn collider_pose(&self, handle: ColliderHandle) -> Option<ColliderPose> {
-        let collider = self.sets.colliders.get(handle)?;
-        let body = collider.parent().and_then(|body| self.sets.bodies.get(body));
-        Some(match body.is_none_or(|body| body.is_fixed()) {
-            true => ColliderPose::Fixed(*collider.position()),
-            false => ColliderPose::InBody(*collider.position_wrt_parent()?),
-        })
+    pub(super) fn is_moved_by_transform(&self, body: RigidBodyHandle) -> bool {
+        self.view().mover(body).is_some_and(|it| it.target_pose().is_some() && !it.is_character)
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum ColliderPose {
-    Fixed(Pose),
-    InBody(Pose),
+    /// Returns the pose of a collider within its body, unless that body cannot move.
+    pub(super) fn pose_in_mover(&self, handle: ColliderHandle) -> Option<Pose> {
+        let collider = self.sets.colliders.get(handle)?;
+        self.sets.bodies.get(collider.parent()?).filter(|body| !body.is_fixed())?;
+        collider.position_wrt_parent().copied()
+    }
 }
 
 impl ReadWorld for CharacterWorld<'_> {}
@@ -175,7 +170,7 @@ impl Surfaces for SurfaceComponents<'_, '_> {
         let found = entity_in(collider.user_data).and_then(|entity| self.entities.get(entity).ok());
         let (surface, shape) = found.unwrap_or_default();
         let surface = surface.copied().unwrap_or_default();
-        surface.with_scale(surface.scale * shape.map_or(Vec3::ONE, Collider::scale))
+        surface.with_scale(surface.scale * shape.map_or(Vec3::ONE, Collider::scale).abs())
     }
 }
 

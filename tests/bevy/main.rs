@@ -1,5 +1,7 @@
 //! The Bevy plugin, in headless apps: `cargo test --features bevy --test bevy`.
 
+mod clocks;
+mod components;
 mod contexts;
 mod crowds;
 mod drawing;
