@@ -19,15 +19,21 @@ pub enum Cast {
     Crowd,
     /// One idle character on loose bodies and joints.
     Loose,
+    /// One character that gets every public call, among movers, crates and other characters.
+    Monkey,
+    /// The same, as a client of a server.
+    Client,
 }
 
 impl Cast {
     pub fn of_seed(seed: u64) -> Self {
-        match seed % 8 {
-            1 => Self::Calls,
-            2..=4 => Self::Walk,
-            6 => Self::Crowd,
-            7 => Self::Loose,
+        match (seed % 16, seed % 8) {
+            (0, _) => Self::Monkey,
+            (5, _) => Self::Client,
+            (_, 1) => Self::Calls,
+            (_, 2..=4) => Self::Walk,
+            (_, 6) => Self::Crowd,
+            (_, 7) => Self::Loose,
             _ => Self::Solo,
         }
     }

@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::tally::Tally;
 use crate::twins::{Likeness, Twin, Twins, Walk};
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
-use crate::{calls, crowd, energy};
+use crate::{calls, crowd, energy, monkey};
 use testbed::files::Level;
 use testbed::judge::Judge;
 use testbed::spawn::Floors;
@@ -91,6 +91,8 @@ impl Stage {
                     tally,
                 );
             }
+            Cast::Monkey => return monkey::run_alone(&mut rng, ticks, trace),
+            Cast::Client => return monkey::run_as_client(&mut rng, ticks, trace),
             Cast::Loose => return energy::run(&mut rng, ticks, trace, tally),
         }
         let mut generated =

@@ -8,6 +8,7 @@ mod crowd;
 mod energy;
 mod episode;
 mod holds;
+mod monkey;
 mod overlaps;
 mod own_moves;
 mod player;

@@ -52,7 +52,7 @@ pub fn begin(character: &mut CharacterController, arena: &Arena, rng: &mut Rng) 
     Ok(())
 }
 
-fn random_move(rng: &mut Rng) -> LayeredMove {
+pub fn random_move(rng: &mut Rng) -> LayeredMove {
     let (velocity, seconds) = (random_vector(rng, 20.0), 0.01 + 0.4 * rng.f32());
     let mut layered = LayeredMove::add(velocity, seconds).with_gravity_scale(rng.u8(..3).into());
     layered.replaces = rng.bool();

@@ -45,5 +45,15 @@ fn crowds() {
 
 #[test]
 fn loose_bodies() {
-    assert_pass(Cast::Loose, &[0, 141, 1395, 2891, 4818, 6479, 6551, 7295]);
+    assert_pass(Cast::Loose, &[0, 50, 82, 141, 497, 522, 1395, 2891, 4818, 6479, 6551, 7295]);
+}
+
+#[test]
+fn monkeys() {
+    assert_pass(Cast::Monkey, &[2, 20, 30, 43, 46, 71, 72, 81, 87, 92]);
+}
+
+#[test]
+fn clients() {
+    assert_pass(Cast::Client, &[1, 8, 15, 22, 26, 27, 32, 39, 44, 66]);
 }
