@@ -9,7 +9,7 @@ use super::capsule::Capsule;
 use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
 use super::crush::settle_crush;
-use super::free_place::find_free_place;
+use super::free_place::{find_free_place, find_place_beside};
 use super::nearby_collider::ColliderKind;
 use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
@@ -112,6 +112,10 @@ fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
     let is_carried_past = collider.kind == ColliderKind::Fixed
         && near.viewpoint.carry.distance(collider.start) > hit.distance.at_least(slop);
     let base = from.position(if is_carried_past { collider.start } else { near.viewpoint.carry });
+    // A capsule that has grown where it is carried to may reach through a wall here. Its base does not.
+    if may_cross && is_buried && is_carried_past && near.viewpoint.carry.length() > radius {
+        return find_place_beside(near, base, base);
+    }
     is_embedded.then(|| find_free_place(near, base, padded_radius - hit.distance, may_cross))?
 }
 

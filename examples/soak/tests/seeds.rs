@@ -55,5 +55,5 @@ fn monkeys() {
 
 #[test]
 fn clients() {
-    assert_pass(Cast::Client, &[1, 8, 15, 22, 26, 27, 32, 39, 44, 66]);
+    assert_pass(Cast::Client, &[1, 8, 15, 22, 26, 27, 32, 39, 44, 66, 2085]);
 }
