@@ -85,8 +85,22 @@ fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
         .map(|third| own.overlaps(&steps[third])[0] as f32 + own.skin.max(steps[third].skin))
         .map(|depth| depth.max(0.0))
         .sum();
-    let forced = WEDGE_GAIN * (own.body_speed * dt + pressed) + carry * dt;
+    let forced = WEDGE_GAIN * (push_through_row(steps, index, dt) + pressed) + carry * dt;
     growth + forced.min(own.travel())
+}
+
+/// Returns how far a body may push a character in one tick, directly or through a row of others.
+fn push_through_row(steps: &[Step], index: usize, dt: f32) -> f32 {
+    let mut pushes: Vec<_> = steps.iter().map(|step| step.body_speed * dt).collect();
+    for _ in steps {
+        for (from, pushed) in steps.iter().enumerate() {
+            for (to, next) in steps.iter().enumerate() {
+                let gap = -(pushed.overlaps(next)[0] as f32) - pushed.skin.max(next.skin);
+                pushes[to] = pushes[to].max(pushes[from] - gap.max(0.0));
+            }
+        }
+    }
+    pushes[index]
 }
 
 /// Requires that a character which nothing but other characters has come near lately neither

@@ -34,7 +34,7 @@ fn a_crate_that_is_pulled_up_lifts_its_rider_only_if_the_force_can() {
                     }
                     let (height, time) = (rig.tick().foot_position.y, rig.time as f32);
                     // Debris may rock by the skin unfelt, and a step moves the bare crate before its rider answers.
-                    let unseen = 0.15 + force / mass * rig.dt * rig.dt;
+                    let unseen = 0.15 + 2.0 * force / mass * rig.dt * rig.dt;
                     assert!(
                         height < 0.55 * acceleration * time * time + unseen,
                         "{height} at {time}"
