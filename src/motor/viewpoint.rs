@@ -6,7 +6,7 @@ use crate::backend::{
 };
 use crate::geometry::Bounds;
 use crate::handle::ColliderHandle;
-use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector, reject};
 use crate::support::RiddenBody;
 
 /// The gap within which a character gives way to another, in capsule radii. Too short holds the
@@ -143,7 +143,8 @@ impl<'a> Viewpoint<'a> {
         self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
             let mut own =
                 body.collider_handles().iter().filter_map(|&handle| world.collider(handle));
-            body.pose().translation.distance(center) > self.capsule.skin
+            // A crouch moves the centre too, but only along the up axis.
+            reject(body.pose().translation - center, self.capsule.up).length() > self.capsule.radius
                 || own.any(|collider| world.role_of(collider) == Some(Role::Seated))
         })
     }

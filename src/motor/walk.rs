@@ -1,6 +1,7 @@
 //! A walk over the ground, as a row of strides.
 
 use super::capsule::Capsule;
+use super::contact_plane::ContactPlane;
 use super::contact_plane::MAX_CONTACT_PLANES;
 use super::context::{Motor, SlideResult};
 use super::footing::Stride;
@@ -22,8 +23,6 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 /// The most strides of full length in one walk. The rest of a longer walk is made by one slide, so
 /// that a huge speed or time step takes bounded time.
 const MAX_STRIDES: f32 = 32.0;
-/// A stride that overshoots by more than this fraction has been pushed, and not only rounded.
-const PUSHED_LEAD: f32 = 0.02;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -80,11 +79,14 @@ pub(crate) fn walk(
             return walked;
         }
         // A wall that has pushed the capsule along its way has made that much of the walk for it.
-        let lead = (ground.position - from).dot(stride) / stride.length_squared() - 1.0;
-        if lead >= remaining {
-            return walked;
-        } else if lead > PUSHED_LEAD {
-            stride *= 1.0 - lead / remaining;
+        let is_mover =
+            |plane: &ContactPlane| motor.near.collider(plane.collider).kind == ColliderKind::Mover;
+        if motor.contacts.planes_met(&walked.slide).iter().any(is_mover) {
+            let lead = (ground.position - from).dot(stride) / stride.length_squared() - 1.0;
+            if lead >= remaining {
+                return walked;
+            }
+            stride *= 1.0 - lead.at_least(0.0) / remaining;
         }
     }
 }

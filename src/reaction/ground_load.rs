@@ -198,6 +198,8 @@ impl LoadImpulse {
             impulse = self.solve(&carrier, lag, 0.0);
         }
         let change = (ground.response * carrier.transmission * impulse).length();
+        // Nor does cancelling a lift that is known to be coming.
+        let max_change = max_change + f32::from(load.is_lifting) * load.rebound.at_least(0.0);
         if change > max_change {
             impulse *= max_change / change;
         }

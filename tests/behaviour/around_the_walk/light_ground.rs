@@ -16,7 +16,7 @@ fn stand_on_box(rig: &mut Rig, mass: f32, thickness: f32) -> RigidBodyHandle {
 #[test]
 fn a_crate_that_is_pulled_up_lifts_its_rider_only_if_the_force_can() {
     for (mass, force) in
-        [(5.0, 450.0), (2.0, 300.0), (20.0, 800.0), (50.0, 1100.0), (5.0, 60.0), (5.0, 1200.0)]
+        [(5.0, 450.0), (2.0, 300.0), (20.0, 800.0), (50.0, 1100.0), (5.0, 60.0), (20.0, 1400.0)]
     {
         for by_impulse in [false, true] {
             println!("{force} N on {mass} kg, by impulses: {by_impulse}");
