@@ -173,6 +173,10 @@ fn is_jointed(world: &WorldSets, handle: RigidBodyHandle) -> bool {
         || world.impulse_joints.attached_enabled_joints(handle).next().is_some()
 }
 
+pub(crate) fn is_sleeping(world: &WorldSets, handle: RigidBodyHandle) -> bool {
+    world.bodies.get(handle).is_some_and(|body| body.is_sleeping())
+}
+
 /// Wakes a body, if it still exists.
 pub(crate) fn wake_up(world: &mut WorldSets, handle: RigidBodyHandle) {
     if let Some(body) = world.bodies.get_mut(handle) {

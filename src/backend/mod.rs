@@ -42,7 +42,7 @@ pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
 pub(crate) use broad_phase::{Margins, all_colliders_near, is_really_near};
 pub(crate) use canonical_order::CanonicalOrder;
 pub(crate) use collider::{ColliderRef, PAUSE_AFTER_EDIT, PlainShape};
-pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, shift_body, wake_up};
+pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, is_sleeping, shift_body, wake_up};
 pub use filter::Filter;
 pub(crate) use filter::PlainGroups;
 pub(crate) use index::{Index, SharedIndex};

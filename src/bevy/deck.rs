@@ -2,17 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::character::Character;
-use super::hierarchy::Hierarchy;
-use super::snapshot::CharacterSnapshot;
-use super::world::CharacterWorlds;
 use crate::math::Pose;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Deck {
-    collider: Option<Entity>,
+    pub collider: Option<Entity>,
     /// The collider's poses within its body at both ends of the last tick, if that body can move.
-    poses: Option<[Pose; 2]>,
+    pub poses: Option<[Pose; 2]>,
     /// Otherwise, the collider's entity and its body's, with the transforms that the physics has seen.
     pub fixed: [Option<(Entity, GlobalTransform)>; 2],
 }
@@ -21,25 +17,5 @@ impl Deck {
     /// Returns the collider's entity, with its poses within its body at both ends of the last tick.
     pub fn within_body(&self) -> Option<(Entity, [Pose; 2])> {
         self.collider.zip(self.poses)
-    }
-}
-
-/// Takes in what each character stands on or holds after a tick.
-pub(super) fn watch_decks(
-    characters: Query<(&mut Character, &CharacterSnapshot)>,
-    (worlds, hierarchy): (CharacterWorlds, Hierarchy),
-) {
-    for (mut character, snapshot) in characters {
-        let host = &mut character.host;
-        let body = host.body.filter(|_| host.has_stepped);
-        let Some(world) = body.and_then(|body| worlds.of_context(body.context)) else { continue };
-        let end = (**snapshot).stand_collider.and_then(|collider| world.pose_in_mover(collider));
-        let old = host.deck.poses.filter(|_| host.deck.collider == snapshot.stand_collider);
-        let fixed = [snapshot.stand_collider, snapshot.stand_body].map(|entity| {
-            let entity = entity.filter(|_| end.is_none() && snapshot.stand_collider.is_some())?;
-            Some((entity, hierarchy.global(entity)?))
-        });
-        let poses = end.map(|end| [old.map_or(end, |[_, start]| start), end]);
-        host.deck = Deck { collider: snapshot.stand_collider, poses, fixed };
     }
 }

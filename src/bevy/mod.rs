@@ -56,6 +56,7 @@ mod publish;
 mod snapshot;
 mod step;
 mod velocities;
+mod watching;
 mod world;
 
 pub use attachment::{ReferenceBody, Seat};

@@ -15,7 +15,7 @@ use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
 use super::velocities::{self, Unpushed};
 use super::{
-    body, components, controls, deck, drawing, mending, moving_ground, placing, publish, step,
+    body, components, controls, drawing, mending, moving_ground, placing, publish, step, watching,
 };
 
 /// Steps and draws every [`Character`].
@@ -134,7 +134,7 @@ fn add_tick(schedule: &mut Schedule) {
         (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
         (step::read_worlds, velocities::note, step::write_worlds, velocities::pass_on).chain(),
         placing::place_at_ticks,
-        (publish::write_snapshots, deck::watch_decks, publish::send_events).chain(),
+        (publish::write_snapshots, watching::watch_decks, publish::send_events).chain(),
     );
     let pause = (clock::pause_unread_clocks, controls::drop_paused_presses);
     schedule.configure_sets((

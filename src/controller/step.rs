@@ -2,7 +2,9 @@
 
 use super::character::CharacterController;
 use crate::backend::character_body::{self, Target};
-use crate::backend::{World, WorldSets, WorldView, poses_to_remember, ropes, shift_body};
+use crate::backend::{
+    World, WorldSets, WorldView, is_sleeping, poses_to_remember, ropes, shift_body,
+};
 use crate::error::{Error, Named, non_negative, time_passes, vector};
 use crate::math::{Vector, reject};
 use crate::surface::Surfaces;
@@ -123,7 +125,7 @@ impl CharacterController {
         let (capsule, is_idle) =
             (&self.tuning.capsule, self.state.velocity.relative() == Vector::ZERO);
         let slack = self.state.ground_load.filter(|_| is_idle).map(|load| {
-            let sleeps = world.bodies.get(load.body).is_some_and(|ground| ground.is_sleeping());
+            let sleeps = is_sleeping(world, load.body);
             if sleeps { capsule.radius } else { RESTING_SLACK * capsule.slop }
         });
         let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };

@@ -40,7 +40,7 @@ impl BodyIds {
         self.ids.get(&body).copied()
     }
 
-    pub(super) fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
+    pub(super) fn handles(&self) -> impl Iterator<Item = RigidBodyHandle> {
         self.ids.keys().copied()
     }
 

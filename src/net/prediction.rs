@@ -98,7 +98,7 @@ impl Prediction {
         self.recorded = self.recorded.saturating_add(1);
         let last = self.history.back().map(|record| &record.start);
         let (number, start) = (self.recorded, TickStart::new(character, last));
-        let world = character.record_world(world, frame, ids.bodies());
+        let world = character.record_world(world, frame, ids.handles());
         self.history.push_back(Record { number, command, frame, world, dt, start });
         Ok(Command { number, actions })
     }
