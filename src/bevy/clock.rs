@@ -88,8 +88,8 @@ impl Clock {
     /// Takes in what Bevy's clocks read `now`, at the end of a tick.
     fn compare(&mut self, now: [f64; CLOCKS], time_scale: f32) {
         (self.readings, self.time_scale) = ([self.readings[1], now], time_scale);
-        for index in FIXED..CLOCKS {
-            let passed = (now[index] - self.readings[0][index]) as f32;
+        for (index, now) in now.into_iter().enumerate().skip(FIXED) {
+            let passed = (now - self.readings[0][index]) as f32;
             let pace = passed * time_scale / self.params.dt;
             self.paces[index] = if (pace - 1.0).abs() < SAME_PACE { 1.0 } else { pace };
         }
