@@ -119,8 +119,7 @@ fn all_colliders_in_past<'a>(
             world.past_body(parent).is_none() && world.body(parent).is_none_or(BodyRef::is_fixed)
         })
     };
-    let (mut present, range) = (*world, bounds.loosened(margin));
-    present.past = None;
+    let (present, range) = (WorldView { past: None, ..*world }, bounds.loosened(margin));
     let mut test_fixed = |collider| !is_fixed(collider) || test(collider);
     let test_fixed: &mut dyn FnMut(ColliderRef<'a>) -> bool = &mut test_fixed;
     all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)

@@ -8,7 +8,6 @@ use arrayvec::ArrayVec;
 
 use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
-use super::nearby_collider::ColliderKind;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Plane, time_of_impact};
 use crate::math::{Bound, Vector};
@@ -122,9 +121,7 @@ impl Search {
         let sight = self.anchor.map(|anchor| thin.swept(anchor, place + 0.5 * capsule.core));
         let bounds = sight.as_ref().map_or(bounds, |sight| bounds.merged(&sight.bounds));
         let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
-        let is_fixed = |piece: &Piece| {
-            colliders[piece.owner].kind == ColliderKind::Fixed && colliders[piece.owner].is_solid()
-        };
+        let is_fixed = |piece: &Piece| colliders[piece.owner].is_fixed_solid();
         let least = capsule.padded_radius - capsule.tolerance;
         let hard = pieces.iter_mut().enumerate().filter(|(_, it)| colliders[it.owner].is_hard());
         let overlaps = hard

@@ -157,7 +157,10 @@ fn add_collider(
         return;
     }
     if let Solidity::Passable = buffers.colliders[index].solidity {
-        return buffers.colliders.truncate(earlier.map_or(index, |_| usize::MAX));
+        if earlier.is_none() {
+            buffers.colliders.pop();
+        }
+        return;
     }
     let (first_piece, known) = (buffers.pieces.len(), buffers.colliders[index].gathered);
     if known.is_some() && !collider.is_mesh() {

@@ -167,6 +167,12 @@ impl NearbyCollider {
         matches!(self.kind, ColliderKind::Fixed | ColliderKind::Mover) && self.is_solid()
     }
 
+    /// Says whether the collider is solid from every side, and never moves.
+    #[inline]
+    pub(super) fn is_fixed_solid(&self) -> bool {
+        self.kind == ColliderKind::Fixed && self.is_solid()
+    }
+
     /// Says whether the collider blocks from every side.
     #[inline]
     pub(super) fn is_solid(&self) -> bool {

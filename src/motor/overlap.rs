@@ -14,11 +14,10 @@ pub(crate) fn fits(near: &mut Surroundings, base: Vector, gap: f32) -> bool {
 /// Says whether the bare capsule has room where it is carried to in this tick. A long `carry` may end
 /// beyond a wall, so the capsule must then be clear of what is fixed where it starts, too.
 pub(crate) fn fits_as_carried(near: &mut Surroundings, carry: Vector) -> bool {
-    let is_fixed = |it: &NearbyCollider| it.is_solid() && it.kind == ColliderKind::Fixed;
     near.gather_for_move(carry, carry);
     fits(near, carry, 0.0)
         && (carry.length() < near.capsule().radius
-            || is_clear_of(near, Vector::ZERO, 0.0, is_fixed))
+            || is_clear_of(near, Vector::ZERO, 0.0, NearbyCollider::is_fixed_solid))
 }
 
 fn is_clear_of(

@@ -1,8 +1,7 @@
 //! A walk over the ground, as a row of strides.
 
 use super::capsule::Capsule;
-use super::contact_plane::ContactPlane;
-use super::contact_plane::MAX_CONTACT_PLANES;
+use super::contact_plane::{ContactPlane, MAX_CONTACT_PLANES};
 use super::context::{Motor, SlideResult};
 use super::footing::Stride;
 use super::ground::{find_ground, find_raised_ground};

@@ -198,7 +198,7 @@ impl LoadImpulse {
             impulse = self.solve(&carrier, lag, 0.0);
         }
         let change = (ground.response * carrier.transmission * impulse).length();
-        // Nor does cancelling a lift that is known to be coming.
+        // Cancelling a lift that is known to be coming flings nothing, so the limit allows for it.
         let max_change = max_change + f32::from(load.is_lifting) * load.rebound.at_least(0.0);
         if change > max_change {
             impulse *= max_change / change;
