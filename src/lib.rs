@@ -31,6 +31,8 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "dim3")]
+mod api;
 mod backend;
 #[cfg(feature = "bevy")]
 pub mod bevy;
@@ -63,13 +65,13 @@ mod wire;
 
 pub use rapier3d;
 
-pub use backend::{Filter, ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};
+pub use api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with};
+pub use backend::{Filter, ReadWorld, StepOrder, World};
 pub use config::{
     AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
     JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
 };
 pub use controller::CharacterController;
-pub use crowd::{step_all, step_all_with};
 pub use curve::{BakedCurve, CurveData, CurvePoint};
 pub use error::Error;
 pub use event::{Contact, Event};
@@ -79,7 +81,7 @@ pub use part::Part;
 pub use probe::{CastHit, MoveProbe};
 pub use snapshot::{Animation, GroundGait, Mode, Snapshot};
 pub use state::SyncState;
-pub use surface::{Surface, SurfaceMap, Surfaces};
+pub use surface::Surface;
 
 /// Compiles and runs the Rust in the README and the manual.
 #[cfg(doctest)]

@@ -1,13 +1,6 @@
 //! Rules for single colliders: one-way decks, conveyors, ladders and the like.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use foldhash::fast::FixedState;
-use rapier3d::prelude::Collider;
-
 use crate::error::{LARGEST, non_negative, vector};
-use crate::handle::ColliderHandle;
 use crate::math::Vector;
 use crate::record::record;
 
@@ -101,72 +94,5 @@ impl Surface {
             self.grip = 1.0;
         }
         self
-    }
-}
-
-/// Tells [`step_with`](crate::CharacterController::step_with) the rules of each collider near
-/// the character. Use [`SurfaceMap`], or implement it to read `user_data` or your own components.
-pub trait Surfaces {
-    /// The rules for one collider. It may be asked more than once in a step, and about colliders
-    /// that the character does not touch.
-    fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
-        let _ = (handle, collider);
-        Surface::default()
-    }
-
-    /// Gives these rules as a map, if they are one. A character can remember only a map.
-    #[doc(hidden)]
-    fn as_map(&self) -> Option<&SurfaceMap> {
-        None
-    }
-}
-
-/// Rules by collider handle. A collider with no entry is plain.
-///
-/// A character shares the map that it was last stepped with, so that its queries follow the same
-/// rules. The first change to a map after a step therefore copies it.
-#[derive(Clone, Debug, Default)]
-pub struct SurfaceMap {
-    rules: Arc<HashMap<ColliderHandle, Surface, FixedState>>,
-}
-
-impl SurfaceMap {
-    /// An empty map.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets a collider's rules, and returns the ones that it had.
-    pub fn insert(&mut self, collider: ColliderHandle, surface: Surface) -> Option<Surface> {
-        let same = self.rules.get(&collider).copied().filter(|old| *old == surface);
-        same.or_else(|| Arc::make_mut(&mut self.rules).insert(collider, surface))
-    }
-
-    /// Makes a collider plain again, and returns the rules that it had.
-    pub fn remove(&mut self, collider: ColliderHandle) -> Option<Surface> {
-        self.rules.get(&collider)?;
-        Arc::make_mut(&mut self.rules).remove(&collider)
-    }
-
-    /// A collider's rules.
-    #[inline]
-    pub fn get(&self, collider: ColliderHandle) -> Surface {
-        self.rules.get(&collider).copied().unwrap_or_default()
-    }
-
-    /// Says whether both maps share one table.
-    #[inline]
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.rules, &other.rules)
-    }
-}
-
-impl Surfaces for SurfaceMap {
-    fn surface(&self, handle: ColliderHandle, _: &Collider) -> Surface {
-        self.get(handle)
-    }
-
-    fn as_map(&self) -> Option<&SurfaceMap> {
-        Some(self)
     }
 }

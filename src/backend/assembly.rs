@@ -8,12 +8,11 @@
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
 
-use super::body::BodyRef;
 use super::body_dynamics::BodyDynamics;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
 use super::stops::{Stop, stops};
-use super::world::WorldSets;
+use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vector, reject};
 
@@ -129,7 +128,7 @@ impl Assembly {
     /// the root's response and bias, unless it is heavy or has nothing coupled to it.
     pub fn build(
         &mut self,
-        world: &WorldSets,
+        world: &WorldView,
         root: &BodyDynamics,
         weight: &Weight,
         wrench: &Vector6<f64>,
@@ -139,8 +138,7 @@ impl Assembly {
             .find(|&other| is_plain(world, other))?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        let (params, body) =
-            (world.integration_parameters, BodyRef::find(world.bodies, root.handle)?);
+        let (params, body) = (&world.params, world.body(root.handle)?);
         self.adapt_to_forces(weight, params.dt, body.substeps(params));
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
@@ -163,7 +161,7 @@ impl Assembly {
     }
 
     /// Gives each body its share of an impulse `wrench` on the root.
-    pub fn apply(&mut self, world: &mut WorldSets, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
+    pub fn apply(&mut self, world: &mut WorldMut, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
         self.distribute(wrench);
         self.links.iter().for_each(|link| link.body.change_twist(world, &link.change, buffer));
     }
@@ -171,7 +169,7 @@ impl Assembly {
     /// Finds each link's change of velocity under `wrench`, and perhaps under its own weight too.
     fn solve(
         &mut self,
-        world: &WorldSets,
+        world: &WorldView,
         weight: &Weight,
         wrench: &Vector6<f64>,
         with_gravity: bool,
@@ -179,14 +177,10 @@ impl Assembly {
         let compliance = COMPLIANCE / f64::from(weight.mass);
         for link in &mut self.links {
             let scale = world
-                .bodies
-                .get(link.body.handle)
+                .body(link.body.handle)
                 .filter(|_| with_gravity)
                 .map_or(0.0, |body| body.gravity_scale());
-            link.reset(
-                world.gravity * (scale * world.integration_parameters.dt),
-                &self.common_twist,
-            );
+            link.reset(world.gravity * (scale * world.params.dt), &self.common_twist);
         }
         for (index, row, change) in &self.held {
             self.links[*index].hold(row, *change, compliance);
@@ -201,7 +195,7 @@ impl Assembly {
     /// the bodies that the stop does not touch.
     fn add_stop(
         &mut self,
-        world: &WorldSets,
+        world: &WorldView,
         weight: &Weight,
         wrench: &Vector6<f64>,
     ) -> Option<()> {
@@ -224,7 +218,7 @@ impl Assembly {
 
     /// Finds the links. The search stops at a body that outweighs the load, since an impulse on that
     /// one is gentle enough for Rapier.
-    fn gather(&mut self, world: &WorldSets, root: &BodyDynamics, weight: &Weight) {
+    fn gather(&mut self, world: &WorldView, root: &BodyDynamics, weight: &Weight) {
         let links = &mut self.links;
         links.clear();
         self.held.clear();
@@ -329,7 +323,7 @@ impl Assembly {
 }
 
 /// Says whether a body is dynamic and rigid, and no link of a multibody.
-fn is_plain(world: &WorldSets, handle: RigidBodyHandle) -> bool {
-    world.bodies.get(handle).is_some_and(|body| body.is_dynamic() && !body.is_soft_frame())
-        && world.multibody_joints.rigid_body_link(handle).is_none()
+fn is_plain(world: &WorldView, handle: RigidBodyHandle) -> bool {
+    world.body(handle).is_some_and(|body| body.is_dynamic() && !body.is_soft_frame())
+        && !world.is_link(handle)
 }

@@ -1,7 +1,6 @@
 //! Reading a body's joints, and the mass of all that they connect.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{LockedAxes, RigidBody};
 
 use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
@@ -21,14 +20,14 @@ pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32, 
     let (mut total, mut next) = (0.0, 0);
     while let Some(&part) = parts.get(next) {
         next += 1;
-        let Some(body) = world.bodies.get(part) else { continue };
+        let Some(body) = world.body(part) else { continue };
         total += body.mass();
-        if !body.is_dynamic() || is_held_along(body, up) || total >= mass {
+        let is_held = (up * body.locked_translation()).length_squared() > LOCKED_COS_SQUARED;
+        if !body.is_dynamic() || is_held || total >= mass {
             return 1.0;
         }
-        let by_impulse =
-            world.impulse_joints.attached_enabled_joints(part).flat_map(|(a, b, ..)| [a, b]);
-        for other in by_impulse.chain(world.multibody_joints.attached_bodies(part)) {
+        let by_impulse = world.joints(part).map(|joint| joint.other(part));
+        for other in by_impulse.chain(world.linked_bodies(part)) {
             if !parts.contains(&other) && parts.try_push(other).is_err() {
                 return 1.0;
             }
@@ -37,17 +36,7 @@ pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32, 
     total / mass
 }
 
-fn is_held_along(body: &RigidBody, up: Vector) -> bool {
-    let locks = [
-        LockedAxes::TRANSLATION_LOCKED_X,
-        LockedAxes::TRANSLATION_LOCKED_Y,
-        LockedAxes::TRANSLATION_LOCKED_Z,
-    ];
-    let locked = Vector::from(locks.map(|lock| f32::from(body.locked_axes().contains(lock))));
-    (up * locked).length_squared() > LOCKED_COS_SQUARED
-}
-
 /// Says whether an enabled impulse joint holds `body`.
 pub(crate) fn has_impulse_joint(world: &WorldView, body: RigidBodyHandle) -> bool {
-    world.impulse_joints.attached_enabled_joints(body).next().is_some()
+    world.joints(body).next().is_some()
 }

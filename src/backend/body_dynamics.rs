@@ -3,8 +3,7 @@
 use nalgebra::{Matrix6, Vector6};
 
 use super::inverse_mass::{by_halves, inverse_mass, join, split};
-use super::multibody::{joint_response, link_twist};
-use super::world::WorldSets;
+use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 
@@ -26,22 +25,16 @@ pub(super) struct BodyDynamics {
 impl BodyDynamics {
     /// Reads a body. It fails if the body is gone, is not dynamic or is not finite. `buffer` is
     /// working space for multibodies.
-    pub fn read(world: &WorldSets, handle: RigidBodyHandle, buffer: &mut Vec<f32>) -> Option<Self> {
-        let body = world.bodies.get(handle).filter(|body| body.is_dynamic())?;
-        let (twist, inverse_mass) = match world.multibody_joints.rigid_body_link(handle) {
-            None => (join(body.linvel(), body.angvel()), inverse_mass(world, handle, body)),
-            Some(link) => {
-                let chain = world.multibody_joints.get_multibody(link.multibody)?;
-                let mut response = Matrix6::<f32>::identity();
-                for mut column in response.column_iter_mut() {
-                    joint_response(chain, link.id, &column.clone_owned(), buffer)?;
-                    column.copy_from(&link_twist(chain, link.id, buffer));
-                }
-                let twist = link_twist(chain, link.id, chain.generalized_velocity().as_slice());
-                (twist.cast(), response.cast())
+    pub fn read(world: &WorldView, handle: RigidBodyHandle, buffer: &mut Vec<f32>) -> Option<Self> {
+        let body = world.body(handle).filter(|body| body.is_dynamic())?;
+        let (twist, inverse_mass) = match world.is_link(handle) {
+            true => world.link_dynamics(handle, buffer)?,
+            false => {
+                let twist = join(body.linear_velocity(), body.angular_velocity());
+                (twist, inverse_mass(world, handle, body))
             }
         };
-        let (center_of_mass, mass) = (*body.position() * body.local_center_of_mass(), body.mass());
+        let (center_of_mass, mass) = (body.pose() * body.local_center_of_mass(), body.mass());
         (twist.sum() + inverse_mass.sum()).is_finite().then_some(Self {
             handle,
             center_of_mass,
@@ -52,46 +45,32 @@ impl BodyDynamics {
     }
 
     /// Gives the body an impulse and its moment, unless they are not finite.
-    pub fn apply(&self, world: &mut WorldSets, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
+    pub fn apply(&self, world: &mut WorldMut, wrench: &Vector6<f64>, buffer: &mut Vec<f32>) {
         let is_finite = wrench.cast::<f32>().sum().is_finite();
-        let Some(body) = world.bodies.get_mut(self.handle).filter(|_| is_finite) else { return };
+        let Some(body) = world.view().body(self.handle).filter(|_| is_finite) else { return };
         if body.is_soft_frame() {
             let (impulse, moment) = split(wrench);
-            body.apply_impulse(impulse, false);
-            body.apply_torque_impulse(moment, false);
-        } else if let Some(&link) = world.multibody_joints.rigid_body_link(self.handle) {
-            if let Some(chain) = world.multibody_joints.get_multibody_mut_internal(link.multibody)
-                && joint_response(chain, link.id, &wrench.cast(), buffer).is_some()
-            {
-                let mut velocities = chain.generalized_velocity_mut();
-                velocities.iter_mut().zip(&*buffer).for_each(|(joint, change)| *joint += change);
-            }
+            world.edit().push_soft_frame(self.handle, impulse, moment);
+        } else if world.view().is_link(self.handle) {
+            world.edit().push_link(self.handle, wrench, buffer);
         } else {
             self.change_twist(world, &(self.inverse_mass * wrench), buffer);
         }
     }
 
     /// Adds a `change` that an impulse could make to the velocity of a rigid body or a link.
-    pub fn change_twist(
-        &self,
-        world: &mut WorldSets,
-        change: &Vector6<f64>,
-        buffer: &mut Vec<f32>,
-    ) {
+    pub fn change_twist(&self, world: &mut WorldMut, change: &Vector6<f64>, buffer: &mut Vec<f32>) {
         let (linear, angular) = split(change);
-        if world.multibody_joints.rigid_body_link(self.handle).is_some() {
-            let area = f64::from(world.integration_parameters.length_unit).powi(2);
+        if world.view().is_link(self.handle) {
+            let area = f64::from(world.view().params.length_unit).powi(2);
             let whole = self.inverse_mass.diagonal().dot(&by_halves(1.0, area));
             let padding =
                 Matrix6::from_diagonal(&by_halves(1.0, 1.0 / area)) * (SINGULAR_PADDING * whole);
             if let Some(wrench) = (self.inverse_mass + padding).lu().solve(change) {
                 self.apply(world, &wrench, buffer);
             }
-        } else if let Some(body) =
-            world.bodies.get_mut(self.handle).filter(|_| (linear + angular).is_finite())
-        {
-            body.set_linvel(body.linvel() + linear, false);
-            body.set_angvel(body.angvel() + angular, false);
+        } else if (linear + angular).is_finite() {
+            world.edit().add_velocity(self.handle, linear, angular);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Finding the colliders near a box in Rapier's broad phase.
 
 use super::body::BodyRef;
-use super::bvh::{all_leaves_within, bounds_of};
 use super::collider::ColliderRef;
+use super::index::Index;
 use super::manners::Role;
+use super::trees::all_leaves_within;
 use super::world::WorldView;
 use crate::geometry::Bounds;
 use crate::math::{Bound, COORDINATE_ROUNDING, Vector};
@@ -30,18 +31,18 @@ pub(crate) fn all_colliders_near<'a>(
         return all_colliders_in_past(world, bounds, margins.movers, &mut test);
     }
     // The broad phase is empty until the world's first step.
-    if world.bvh.is_empty() {
+    if !world.has_broad_phase() {
         return all_colliders_unlisted(world, bounds, margins, &mut test);
     }
     if let Some(shift) = world.unseen_shift {
         return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
     }
     let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
-    all_leaves_within(world.bvh, &bounds.loosened(margins.movers), |index, node| {
+    world.all_within(&bounds.loosened(margins.movers), |index, own| {
         let Some(collider) = world.collider_at(index) else { return true };
         let is_near = match moves_by_itself(world, collider) {
-            true => bounds_of(node).overlaps(&bounds.loosened(margins.characters)),
-            false => bounds_of(node).overlaps(bounds) || can_move(collider),
+            true => own.overlaps(&bounds.loosened(margins.characters)),
+            false => own.overlaps(bounds) || can_move(collider),
         };
         !is_near || test(collider)
     })
@@ -68,7 +69,7 @@ pub(crate) fn is_really_near(
         Some(body) if !body.is_fixed() => margins.movers,
         _ => 0.0,
     };
-    bounds.loosened(margin).overlaps(&collider.bounds(body.map(BodyRef::pose)).into())
+    bounds.loosened(margin).overlaps(&collider.bounds(body.map(|body| body.pose())))
 }
 
 /// Tests the colliders within their margins of `bounds`, without the broad phase.
@@ -79,12 +80,28 @@ fn all_colliders_unlisted<'a>(
     margins: Margins,
     test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
-    let mut passes = |collider| !is_really_near(world, collider, bounds, margins) || test(collider);
-    match world.complete_tree() {
-        Some(tree) => all_leaves_within(tree, &bounds.loosened(margins.movers), |index, _| {
-            world.collider_at(index).is_none_or(&mut passes)
-        }),
-        None => world.colliders.iter().all(|(handle, it)| passes(ColliderRef::new(handle, it))),
+    let passes = |collider| !is_really_near(world, collider, bounds, margins) || test(collider);
+    all_colliders_now(world, &bounds.loosened(margins.movers), passes)
+}
+
+/// Says whether `test` passes for every collider that is within `bounds` now, and perhaps for others.
+pub(super) fn all_colliders_now<'a>(
+    world: &WorldView<'a>,
+    bounds: &Bounds,
+    mut test: impl FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    let test_leaf = |place, _: &Bounds| world.collider_at(place).is_none_or(&mut test);
+    let leaf = |collider: ColliderRef| {
+        let body = collider.parent().and_then(|body| world.present_body(body));
+        (collider.handle.into_raw_parts().0, collider.bounds(body.map(|body| body.pose())))
+    };
+    match world.index {
+        Index::None => world.colliders().all(test),
+        Index::Shared(index) => {
+            all_leaves_within(index.tree(world.colliders().map(leaf)), bounds, test_leaf)
+        }
+        #[cfg(feature = "hosted")]
+        Index::BroadPhase => world.all_within(bounds, test_leaf),
     }
 }
 
@@ -101,8 +118,9 @@ fn all_colliders_around_shift<'a>(
 ) -> bool {
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
     let [new, old] = [Vector::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
-    let leaves = world.bvh.leaves(|node| [new, old].iter().any(|at| bounds_of(node).overlaps(at)));
-    leaves.filter_map(|index| world.collider_at(index)).all(test)
+    let mut test_at = |place| world.collider_at(place).is_none_or(&mut *test);
+    world.all_within(&new, |place, _| test_at(place))
+        && world.all_within(&old, |place, own| own.overlaps(&new) || test_at(place))
 }
 
 /// Tests the fixed colliders that may touch `bounds`, and those of the recorded bodies that were
@@ -116,19 +134,19 @@ fn all_colliders_in_past<'a>(
 ) -> bool {
     let is_fixed = |collider: ColliderRef| {
         collider.parent().is_none_or(|parent| {
-            world.past_body(parent).is_none() && world.body(parent).is_none_or(BodyRef::is_fixed)
+            world.past_body(parent).is_none() && world.body(parent).is_none_or(|it| it.is_fixed())
         })
     };
-    let (present, range) = (WorldView { past: None, ..*world }, bounds.loosened(margin));
+    let (mut present, range) = (*world, bounds.loosened(margin));
+    present.past = None;
     let mut test_fixed = |collider| !is_fixed(collider) || test(collider);
     let test_fixed: &mut dyn FnMut(ColliderRef<'a>) -> bool = &mut test_fixed;
     all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)
         && world.past.into_iter().flatten().all(|(_, body)| {
-            let extent = body.mass_properties().max_extent();
-            let is_far = !range.loosened(extent).overlaps(&Bounds::around(body.center_of_mass()));
-            let own = if is_far && extent > 0.0 { &[] } else { body.colliders() };
-            let own = own.iter().filter_map(|&handle| world.collider(handle));
-            own.filter(|own| range.overlaps(&own.bounds(Some(body.position())).into()))
-                .all(&mut *test)
+            let body = BodyRef::of_copy(body);
+            let (extent, center) = (body.max_extent(), Bounds::around(body.center_of_mass()));
+            let is_near = |own: &ColliderRef| range.overlaps(&own.bounds(Some(body.pose())));
+            (extent > 0.0 && !range.loosened(extent).overlaps(&center))
+                || world.colliders_of(body).filter(is_near).all(&mut *test)
         })
 }

@@ -28,7 +28,7 @@ impl CanonicalOrder {
     pub fn push(&mut self, collider: ColliderRef) {
         // The place within the body comes first, so a ship's parts keep their order as it sails.
         let within = collider.pose_in_body().map_or(0, |pose| rank(pose.translation));
-        let key = u64::from(within) << 32 | u64::from(rank(collider.inner.translation()));
+        let key = u64::from(within) << 32 | u64::from(rank(collider.own_pose().translation));
         self.0.push((key, collider.handle));
     }
 
@@ -57,7 +57,7 @@ fn rank(place: Vector) -> u32 {
 fn describe(world: &WorldView, handle: ColliderHandle) -> Option<[[u32; 3]; 4]> {
     let collider = world.collider(handle)?;
     let (bounds, Pose { translation, rotation, .. }) =
-        (collider.inner.shape().compute_local_aabb(), *collider.inner.position());
-    let parts = [bounds.mins, bounds.maxs, translation, rotation.xyz()];
+        (collider.shape_bounds(&Pose::IDENTITY), collider.own_pose());
+    let parts = [bounds.mins.into(), bounds.maxs.into(), translation, rotation.xyz()];
     Some(parts.map(|part| part.to_array().map(f32::to_bits)))
 }

@@ -3,9 +3,9 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::contacts::{SolidContact, solid_contacts};
 use super::inverse_mass::{JointLock, by_halves, wrench};
-use super::world::WorldSets;
+use super::plain::SolidContact;
+use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 
@@ -50,20 +50,19 @@ impl Coupling {
 
     /// Returns what holds `second` to `first`, if anything does.
     pub fn between(
-        world: &WorldSets,
+        world: &WorldView,
         [first, second]: [RigidBodyHandle; 2],
         up: Vector,
     ) -> Option<Self> {
-        let (mut coupling, center) = (Self::none(), world.bodies.get(second)?.center_of_mass());
-        let unit = f64::from(world.integration_parameters.length_unit);
-        let joints = world.impulse_joints.joints_between(first, second);
-        for (_, joint) in joints.filter(|(_, joint)| joint.data.is_enabled()) {
-            let lock = JointLock::of(world, joint)?;
+        let (mut coupling, center) = (Self::none(), world.body(second)?.center_of_mass());
+        let unit = f64::from(world.params.length_unit);
+        for joint in world.joints(first).filter(|joint| joint.other(first) == second) {
+            let lock = JointLock::of(world, &joint)?;
             lock.rows(center).for_each(|row| coupling.lock(row, unit));
             coupling.kind = CouplingKind::Joint { anchor: lock.anchor };
         }
         if matches!(coupling.kind, CouplingKind::None) {
-            let touching = TOUCHING_GAP * world.integration_parameters.prediction_distance();
+            let touching = TOUCHING_GAP * world.params.prediction_distance;
             for contact in resting_contacts(world, first, up).filter(|on| on.other == Some(second))
             {
                 let axes = if contact.friction >= SLIPPERY {
@@ -71,7 +70,8 @@ impl Coupling {
                 } else {
                     &[contact.normal][..]
                 };
-                for (point, _) in contact.points().filter(|&(_, gap)| gap < touching) {
+                for (point, _) in contact.points.iter().copied().filter(|&(_, gap)| gap < touching)
+                {
                     axes.iter().for_each(|&axis| coupling.lock(wrench(point - center, axis), unit));
                     coupling.kind = CouplingKind::Resting { normal: contact.normal };
                 }
@@ -96,25 +96,23 @@ impl Coupling {
 /// Lists the bodies that are jointed to `body`, and then those that rest on it and outweigh it. A
 /// body may be listed several times.
 pub(super) fn neighbours<'a>(
-    world: &'a WorldSets,
+    world: &'a WorldView,
     body: RigidBodyHandle,
     mass: f32,
     up: Vector,
 ) -> impl Iterator<Item = RigidBodyHandle> + 'a {
-    let joints = world.impulse_joints.attached_enabled_joints(body);
-    let outweighs = move |other: &RigidBodyHandle| {
-        world.bodies.get(*other).is_some_and(|other| other.mass() > mass)
-    };
+    let outweighs =
+        move |other: &RigidBodyHandle| world.body(*other).is_some_and(|other| other.mass() > mass);
     let resting =
         resting_contacts(world, body, up).filter_map(|contact| contact.other).filter(outweighs);
-    joints.map(move |(one, two, ..)| if one == body { two } else { one }).chain(resting)
+    world.joints(body).map(move |joint| joint.other(body)).chain(resting)
 }
 
 /// Lists the contacts of what rests on `body`.
 fn resting_contacts<'a>(
-    world: &'a WorldSets,
+    world: &'a WorldView,
     body: RigidBodyHandle,
     up: Vector,
-) -> impl Iterator<Item = SolidContact<'a>> + 'a {
-    solid_contacts(world, body).filter(move |contact| contact.normal.dot(up) > RESTING_COS)
+) -> impl Iterator<Item = SolidContact> + 'a {
+    world.solid_contacts(body).filter(move |contact| contact.normal.dot(up) > RESTING_COS)
 }

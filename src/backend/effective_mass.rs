@@ -3,13 +3,10 @@
 use nalgebra::{Matrix6, Vector6};
 
 use super::assembly::{Assembly, Weight};
-use super::body::BodyRef;
 use super::body_dynamics::BodyDynamics;
-use super::contacts::solid_contacts;
 use super::couplings::RESTING_COS;
 use super::inverse_mass::{split, wrench};
-use super::world::WorldSets;
-use super::world::sealed::Read;
+use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Mat3, Vector};
 
@@ -45,15 +42,15 @@ impl ImpulsePoint {
     /// not dynamic or is not finite. Under a `weight`, light ground responds together with all that
     /// is coupled to it.
     pub fn new(
-        world: &WorldSets,
+        world: &WorldView,
         handle: RigidBodyHandle,
         local_point: Vector,
         weight: Option<&Weight>,
         buffers: &mut ImpulseBuffers,
     ) -> Option<Self> {
         let (body, rigid) =
-            (BodyDynamics::read(world, handle, &mut buffers.joints)?, world.bodies.get(handle)?);
-        let arm = *rigid.rotation() * (local_point - rigid.local_center_of_mass());
+            (BodyDynamics::read(world, handle, &mut buffers.joints)?, world.body(handle)?);
+        let arm = rigid.pose().rotation * (local_point - rigid.local_center_of_mass());
         let spread = weight.filter(|_| !rigid.is_soft_frame()).and_then(|weight| {
             let steady = wrench(arm, weight.gravity_step * weight.mass);
             buffers.assembly.build(world, &body, weight, &steady)
@@ -71,9 +68,7 @@ impl ImpulsePoint {
             arm,
             is_spread: spread.is_some(),
             velocity,
-            driven: rigid.user_force()
-                * rigid.mass_properties().effective_inv_mass
-                * world.integration_parameters.dt,
+            driven: rigid.user_force() * rigid.inverse_mass() * world.params.dt,
             response,
             is_sleeping: rigid.is_sleeping(),
             is_jointed: is_jointed(world, handle),
@@ -88,15 +83,14 @@ impl ImpulsePoint {
 
     /// Returns how fast the point is raised by what its body rests on, if that is fixed, is kinematic
     /// or has at least this `mass`.
-    pub fn rise_of_base(&self, world: &WorldSets, up: Vector, mass: f32) -> f32 {
-        let (point, touching) = (
-            self.body.center_of_mass + self.arm,
-            world.integration_parameters.prediction_distance(),
-        );
-        let below = solid_contacts(world, self.body.handle).filter(|contact| {
-            contact.normal.dot(up) < -RESTING_COS && contact.points().any(|(_, gap)| gap < touching)
+    pub fn rise_of_base(&self, world: &WorldView, up: Vector, mass: f32) -> f32 {
+        let (point, touching) =
+            (self.body.center_of_mass + self.arm, world.params.prediction_distance);
+        let below = world.solid_contacts(self.body.handle).filter(|contact| {
+            contact.normal.dot(up) < -RESTING_COS
+                && contact.points.iter().any(|&(_, gap)| gap < touching)
         });
-        let bases = below.filter_map(|contact| BodyRef::find(world.bodies, contact.other?));
+        let bases = below.filter_map(|contact| world.body(contact.other?));
         let firm = bases.filter(|base| !base.is_dynamic() || base.mass() >= mass);
         firm.map(|base| base.velocity_at(point).dot(up)).reduce(Bound::at_least).unwrap_or(0.0)
     }
@@ -108,18 +102,14 @@ impl ImpulsePoint {
 
     /// Puts a laden body and all that it bears to sleep, if they rest on a stop and nothing but their
     /// rider could wake them in the coming step. Says whether it has.
-    pub fn sleep_on_stop(&self, world: &mut WorldSets, buffers: &ImpulseBuffers) -> bool {
+    pub fn sleep_on_stop(&self, world: &mut WorldMut, buffers: &ImpulseBuffers) -> bool {
         let Some(bodies) = buffers.assembly.stopped_bodies().filter(|_| self.is_laden) else {
             return false;
         };
         let view = world.view();
-        let colliders =
-            bodies.clone().filter_map(|body| view.body(body)).flat_map(BodyRef::collider_handles);
-        let pairs = colliders.flat_map(|&own| view.narrow_phase.contact_pairs_with(own));
-        let touched = pairs
-            .filter(|pair| pair.has_any_active_contact())
-            .flat_map(|pair| [pair.collider1, pair.collider2]);
-        let wakers = touched.filter_map(|it| view.collider(it)).filter(|it| {
+        let own = bodies.clone().filter_map(|body| view.body(body));
+        let touched = own.flat_map(|body| body.collider_handles()).flat_map(|it| view.touching(it));
+        let wakers = touched.filter(|it| {
             it.parent().is_some_and(|parent| {
                 bodies.clone().all(|body| body != parent)
                     && view.body(parent).is_some_and(|body| !body.is_fixed())
@@ -128,14 +118,14 @@ impl ImpulsePoint {
         if wakers.enumerate().any(|(count, waker)| count > 0 || !waker.is_character()) {
             return false;
         }
-        bodies.for_each(|body| world.bodies[body].sleep());
+        bodies.for_each(|body| world.edit().sleep(body));
         true
     }
 
     /// Applies `impulse` at the point, unless it is not finite.
     pub fn apply(
         &self,
-        world: &mut WorldSets,
+        world: &mut WorldMut,
         impulse: Vector,
         wake: bool,
         buffers: &mut ImpulseBuffers,
@@ -151,35 +141,28 @@ impl ImpulsePoint {
     }
 
     /// Moves the body by `offset` without a change of velocity, unless something holds it.
-    pub fn shift(&self, world: &mut WorldSets, offset: Vector) {
+    pub fn shift(&self, world: &mut WorldMut, offset: Vector) {
         shift_body(world, self.body.handle, offset);
     }
 }
 
 /// Does the same to any body.
-pub(crate) fn shift_body(world: &mut WorldSets, handle: RigidBodyHandle, offset: Vector) {
-    let is_loose = offset != Vector::ZERO && !is_jointed(world, handle);
-    if let Some(body) = world.bodies.get_mut(handle).filter(|_| is_loose) {
-        let is_free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
-        body.set_translation(
-            body.translation() + Vector::select(is_free, offset, Vector::ZERO),
-            true,
-        );
+pub(crate) fn shift_body(world: &mut WorldMut, handle: RigidBodyHandle, offset: Vector) {
+    let view = world.view();
+    if let Some(body) = view.body(handle).filter(|_| offset != Vector::ZERO)
+        && !is_jointed(&view, handle)
+    {
+        let offset = Vector::select(body.inverse_mass().cmpgt(Vector::ZERO), offset, Vector::ZERO);
+        let translation = body.pose().translation + offset;
+        world.edit().set_translation(handle, translation);
     }
 }
 
-fn is_jointed(world: &WorldSets, handle: RigidBodyHandle) -> bool {
-    world.multibody_joints.rigid_body_link(handle).is_some()
-        || world.impulse_joints.attached_enabled_joints(handle).next().is_some()
-}
-
-pub(crate) fn is_sleeping(world: &WorldSets, handle: RigidBodyHandle) -> bool {
-    world.bodies.get(handle).is_some_and(|body| body.is_sleeping())
+fn is_jointed(world: &WorldView, handle: RigidBodyHandle) -> bool {
+    world.is_link(handle) || world.joints(handle).next().is_some()
 }
 
 /// Wakes a body, if it still exists.
-pub(crate) fn wake_up(world: &mut WorldSets, handle: RigidBodyHandle) {
-    if let Some(body) = world.bodies.get_mut(handle) {
-        body.wake_up(true);
-    }
+pub(crate) fn wake_up(world: &mut WorldMut, handle: RigidBodyHandle) {
+    world.edit().wake_up(handle);
 }

@@ -1,9 +1,9 @@
 //! The game's choice of which colliders a character meets.
 
-use rapier3d::prelude::{Collider, Group, InteractionGroups, InteractionTestMode};
 use serde::{Deserialize, Serialize};
 
-use crate::handle::RigidBodyHandle;
+use super::collider::ColliderRef;
+use crate::handle::{Group, InteractionGroups, InteractionTestMode, RigidBodyHandle};
 use crate::record::{record, stored_as};
 
 record! {
@@ -70,7 +70,7 @@ impl Filter {
     }
 
     #[inline]
-    pub(super) fn notices(&self, collider: &Collider) -> bool {
+    pub(super) fn notices(&self, collider: ColliderRef) -> bool {
         collider.is_enabled()
             && self.groups.test(collider.collision_groups())
             && (self.ignored_body.is_none() || collider.parent() != self.ignored_body)

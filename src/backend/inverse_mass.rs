@@ -4,9 +4,10 @@
 //! centre of mass, along the world's axes.
 
 use nalgebra::{Matrix6, Vector6};
-use rapier3d::prelude::{ImpulseJoint, JointAxesMask, RigidBody};
 
-use super::world::WorldSets;
+use super::body::BodyRef;
+use super::plain::Joint;
+use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 
@@ -19,19 +20,19 @@ const ALREADY_LOCKED: f64 = 1.0e-6;
 /// Rapier knows only the free body's mass properties. By those, a light hinged plank seems to give
 /// way at every point, so it would take a rider's weight late and hide it from the next rider.
 pub(super) fn inverse_mass(
-    world: &WorldSets,
+    world: &WorldView,
     handle: RigidBodyHandle,
-    body: &RigidBody,
+    body: BodyRef,
 ) -> Matrix6<f64> {
-    let mass = body.mass_properties();
-    let linear = Vector::AXES.map(|axis| join(axis * mass.effective_inv_mass, Vector::ZERO));
-    let angular =
-        Vector::AXES.map(|axis| join(Vector::ZERO, mass.effective_world_inv_inertia.mul_vec(axis)));
+    let (mass, inertia) = (body.inverse_mass(), body.inverse_inertia());
+    let linear = Vector::AXES.map(|axis| join(axis * mass, Vector::ZERO));
+    let angular = [0, 1, 2].map(|axis| join(Vector::ZERO, inertia.col(axis)));
     let free = Matrix6::from_columns([linear, angular].as_flattened());
 
     let mut constrained = free;
-    for (.., joint) in world.impulse_joints.attached_enabled_joints(handle) {
-        let Some(lock) = JointLock::of(world, joint).filter(|lock| !lock.is_between_dynamic) else {
+    for joint in world.joints(handle) {
+        let Some(lock) = JointLock::of(world, &joint).filter(|lock| !lock.is_between_dynamic)
+        else {
             continue;
         };
         for row in lock.rows(body.center_of_mass()) {
@@ -48,18 +49,18 @@ pub(super) fn inverse_mass(
 pub(super) struct JointLock {
     pub anchor: Vector,
     axes: [Vector; 3],
-    locked: JointAxesMask,
+    is_locked: [bool; 6],
     pub is_between_dynamic: bool,
 }
 
 impl JointLock {
-    pub fn of(world: &WorldSets, joint: &ImpulseJoint) -> Option<Self> {
-        let (one, two) = (world.bodies.get(joint.body1())?, world.bodies.get(joint.body2())?);
-        let rotation = *one.rotation() * joint.data.local_frame1.rotation;
+    pub fn of(world: &WorldView, joint: &Joint) -> Option<Self> {
+        let (one, two) = (world.body(joint.ends[0])?, world.body(joint.ends[1])?);
+        let rotation = one.pose().rotation * joint.frames[0].rotation;
         Some(Self {
-            anchor: *two.position() * joint.data.local_frame2.translation,
+            anchor: two.pose() * joint.frames[1].translation,
             axes: Vector::AXES.map(|axis| rotation * axis),
-            locked: joint.data.locked_axes,
+            is_locked: joint.is_locked,
             is_between_dynamic: one.is_dynamic() && two.is_dynamic(),
         })
     }
@@ -68,10 +69,8 @@ impl JointLock {
     pub fn rows(&self, center: Vector) -> impl Iterator<Item = Vector6<f64>> {
         let along = self.axes.map(|axis| wrench(self.anchor - center, axis));
         let about = self.axes.map(|axis| join(Vector::ZERO, axis));
-        let is_locked =
-            |bit: usize| self.locked.contains(JointAxesMask::from_bits_retain(1 << bit));
-        let rows = along.into_iter().chain(about).enumerate();
-        rows.filter_map(move |(bit, row)| is_locked(bit).then_some(row))
+        let rows = along.into_iter().chain(about).zip(self.is_locked);
+        rows.filter_map(|(row, is_locked)| is_locked.then_some(row))
     }
 }
 

@@ -4,7 +4,7 @@
 //! filter meaningless to Rapier, and free to hold a mark and a few bits. Its threshold for contact
 //! force events is as meaningless, and holds the index of its seat's body.
 
-use rapier3d::prelude::{Group, InteractionGroups, InteractionTestMode};
+use crate::handle::{Group, InteractionGroups, InteractionTestMode};
 
 const MARK: u32 = 0x5EA1_E655;
 const STANDS_ON_HEADS: u32 = 1 << 1;

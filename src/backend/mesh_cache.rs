@@ -9,8 +9,9 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use parry3d::shape::TriMesh;
 
-use super::bvh::{all_leaves_within, bounds_of, for_each_leaf_within};
-use super::collider::{ColliderRef, PAUSE_AFTER_EDIT, ShapeIdentity};
+use super::collider::ColliderRef;
+use super::pieces::{PAUSE_AFTER_EDIT, ShapeIdentity};
+use super::trees::{all_leaves_within, for_each_leaf_within};
 use crate::geometry::Bounds;
 use crate::handle::ColliderHandle;
 use crate::math::{Vec3A, Vector};
@@ -139,9 +140,8 @@ impl MeshCache {
         let scale = f32::from(1 + self.growth);
         let region = local.swept(ahead * scale).loosened(MARGIN * size * scale);
         let (grid, first) = (Grid::over(&region), self.indices.len());
-        let fits = all_leaves_within(mesh.bvh(), &region, |index, node| {
-            self.indices.try_push(index).is_ok()
-                && self.boxes.try_push(grid.pack(&bounds_of(node))).is_ok()
+        let fits = all_leaves_within(mesh.bvh(), &region, |index, own| {
+            self.indices.try_push(index).is_ok() && self.boxes.try_push(grid.pack(own)).is_ok()
         });
         let range = first..self.indices.len();
         let had_grown = self.growth > 0;

@@ -1,64 +1,71 @@
-//! The only code that reads or writes Rapier's sets, and that takes its shapes apart. The folders
+//! The only code that reads or writes a physics engine, and that takes its shapes apart. The folders
 //! above it hold handles, and get plain numbers and convex pieces from here.
+//!
+//! `port.rs` lists what is asked of an engine. `rapier3d` and `rapier2d` answer it, from the one
+//! source in `rapier`. Every other file asks, and knows no engine.
 
 mod assembly;
 mod assembly_mass;
 mod body;
 mod body_dynamics;
 mod broad_phase;
-mod bvh;
 mod canonical_order;
 pub(crate) mod character_body;
 mod collider;
-mod contacts;
 mod couplings;
+mod decompose;
 mod effective_mass;
+mod engines;
 mod filter;
-#[cfg(feature = "bevy")]
-pub(crate) mod hosted;
+mod handover;
 mod index;
 mod inverse_mass;
 mod manners;
 mod mesh_cache;
-mod multibody;
 mod obstruction;
 mod past;
+mod pieces;
+mod plain;
+mod port;
 mod query;
+#[cfg(feature = "dim2")]
+pub(crate) mod rapier2d;
+#[cfg(feature = "dim3")]
+pub(crate) mod rapier3d;
 mod replacement;
 mod roles;
 mod rope;
 mod shape_watch;
-mod shapes;
 mod split_step;
 mod stops;
+mod trees;
 mod world;
 
 pub(crate) use parry3d::shape::TriMesh;
-pub(crate) use rapier3d::prelude::{IntegrationParameters, InteractionGroups, RigidBodySet};
 
 pub(crate) use assembly::Weight;
 pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
 pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
 pub(crate) use broad_phase::{Margins, all_colliders_near, is_really_near};
 pub(crate) use canonical_order::CanonicalOrder;
-pub(crate) use collider::{ColliderRef, PAUSE_AFTER_EDIT, PlainShape};
-pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, is_sleeping, shift_body, wake_up};
+pub(crate) use collider::ColliderRef;
+pub(crate) use decompose::{Wanted, decompose, has_triangle_within, search_mesh};
+pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, shift_body, wake_up};
 pub use filter::Filter;
 pub(crate) use filter::PlainGroups;
+pub(crate) use handover::{Read, RuleMap, Rules, Write};
+pub use handover::{ReadWorld, World};
 pub(crate) use index::{Index, SharedIndex};
 pub(crate) use manners::{Manners, Role};
 pub(crate) use mesh_cache::MeshCache;
 pub(crate) use obstruction::find_obstruction;
 pub(crate) use past::PastWorld;
+pub(crate) use pieces::{PAUSE_AFTER_EDIT, PieceSink, PlainShape};
+pub(crate) use plain::{BodyShape, StepParams};
 pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
 pub(crate) use rope::{Rope, ropes};
 pub(crate) use shape_watch::ShapeWatch;
-pub(crate) use shapes::{
-    PieceSink, Wanted, decompose, has_triangle_within, name_part, search_mesh,
-};
 pub(crate) use split_step::{LastPoses, poses_to_remember};
-pub(crate) use world::WorldView;
-#[cfg(feature = "bevy")]
-pub(crate) use world::sealed::Read;
-pub use world::{ReadWorld, StepOrder, WithSurfaces, World, WorldRef, WorldSets};
+pub use world::StepOrder;
+pub(crate) use world::{WorldMut, WorldView};

@@ -4,9 +4,6 @@
 //! a thin wall for a tick or two. Each probe here lies within the body, so what stops the probe stops
 //! the body.
 
-use parry3d::query::{Ray, ShapeCastOptions, cast_shapes};
-use parry3d::shape::{Ball, ShapeType};
-
 use super::assembly_mass::has_impulse_joint;
 use super::broad_phase::all_colliders_near;
 use super::collider::ColliderRef;
@@ -39,14 +36,9 @@ pub(crate) fn find_obstruction(
     let (world, handle) = (query.world, collider.parent()?);
     // A joint may hold a body inside its frame, and is what stops it in any case.
     (!has_impulse_joint(world, handle) && !collider.is_soft()).then_some(())?;
-    let (shape, pose) = (collider.inner.shape(), collider.pose(Some(world.body(handle)?.pose())));
-    let middle = if shape.is_convex() { pose * shape.compute_local_aabb().center() } else { front };
-    let radius = match shape.shape_type() {
-        ShapeType::Ball | ShapeType::Cuboid | ShapeType::Capsule | ShapeType::Cylinder => {
-            CORE_PROBE * shape.ccd_thickness()
-        }
-        _ => 0.0,
-    };
+    let pose = collider.pose(Some(world.body(handle)?.pose()));
+    let (middle, fits) = collider.inner_ball(&pose).unwrap_or((front, 0.0));
+    let radius = CORE_PROBE * fits;
     let moves = [front, middle].map(|point| travel.map_or(Vector::ZERO, |travel| travel(point)));
     let bounds = Bounds::around(middle).loosened(radius).merged(&Bounds::around(front));
     let bounds = bounds.swept(moves[0]).merged(&bounds.swept(moves[1]));
@@ -79,11 +71,11 @@ fn as_wall(
     other: ColliderRef,
     point: Vector,
 ) -> Option<(Pose, Vector)> {
-    let (world, one, two) = (query.world, collider.inner, other.inner);
+    let (world, one, two) = (query.world, collider, other);
     let (body, mass) = (world.parent_of(other), world.body(handle)?.mass());
     let is_solid = two.is_enabled()
         && !two.is_sensor()
-        && (one.active_hooks() | two.active_hooks()).is_empty()
+        && !(one.has_hooks() || two.has_hooks())
         && one.collision_groups().test(two.collision_groups())
         && one.solver_groups().test(two.solver_groups());
     (is_solid && body.is_none_or(|body| !body.is_dynamic() || body.mass() > mass)).then(|| {
@@ -95,20 +87,12 @@ fn as_wall(
 /// Returns the fraction of a move `by` that a ball of this `radius` makes `from` a point, before it
 /// meets the `wall`, which is `at` that pose.
 fn free_fraction(wall: ColliderRef, at: &Pose, (from, by): (Vector, Vector), radius: f32) -> f32 {
-    let shape = wall.inner.shape();
     let hit = if by == Vector::ZERO {
         None
     } else if radius > 0.0 {
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            compute_impact_geometry_on_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(1.0)
-        };
-        let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
-        let hit = cast_shapes(&start, by, &ball, at, Vector::ZERO, shape, options);
-        hit.ok().flatten().map(|hit| hit.time_of_impact)
+        wall.cast_ball(at, from, by, radius)
     } else {
-        shape.cast_ray(at, &Ray::new(from, by), 1.0, true).filter(|&fraction| fraction > 0.0)
+        wall.cast_ray(at, from, by, 1.0).filter(|&fraction| fraction > 0.0)
     };
     hit.map_or(1.0, |fraction| fraction.at_most(1.0))
 }

@@ -1,10 +1,8 @@
 //! A record of the bodies that moved near a character in one tick, for replaying that tick.
 
-use parry3d::bounding_volume::Aabb;
-use rapier3d::prelude::{IntegrationParameters, RigidBody};
-
-use super::body::BodyRef;
 use super::broad_phase::all_colliders_near;
+use super::engines::BodyCopy;
+use super::plain::StepParams;
 use super::query::QueryContext;
 use super::world::WorldView;
 use crate::geometry::Bounds;
@@ -19,8 +17,8 @@ const MAX_MOVERS: usize = 32;
 #[derive(Clone, Debug)]
 pub(crate) struct PastWorld {
     gravity: Vector,
-    params: IntegrationParameters,
-    movers: Vec<(RigidBodyHandle, RigidBody)>,
+    params: StepParams,
+    movers: Vec<(RigidBodyHandle, BodyCopy)>,
 }
 
 impl PastWorld {
@@ -38,9 +36,9 @@ impl PastWorld {
         let bounds = Bounds::around(center).loosened(reach);
         all_colliders_near(world, &bounds, query.widest_margins(), |near| {
             let body = world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
-            found.extend(body.map(BodyRef::pose).zip(near.parent()).map(|(pose, body)| {
-                let Aabb { mins, maxs } = near.bounds(Some(pose));
-                (center.distance(center.max(mins).min(maxs)), body)
+            found.extend(body.map(|body| body.pose()).zip(near.parent()).map(|(pose, body)| {
+                let Bounds { mins, maxs } = near.bounds(Some(pose));
+                (center.distance(center.max(mins.into()).min(maxs.into())), body)
             }));
             true
         });
@@ -49,18 +47,20 @@ impl PastWorld {
             Some((reach + center.distance(body.pose().translation), handle))
         }));
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
-        let mut movers: Vec<(_, RigidBody)> = Vec::new();
+        let mut movers: Vec<(_, BodyCopy)> = Vec::new();
         for (_, handle) in found {
             if movers.len() < MAX_MOVERS && movers.iter().all(|(known, _)| *known != handle) {
-                movers.extend(world.bodies.get(handle).map(|body| (handle, body.clone())));
+                movers.extend(world.present_body(handle).map(|body| (handle, body.copy())));
             }
         }
-        Self { gravity: world.gravity, params: *world.params, movers }
+        Self { gravity: world.gravity, params: world.params, movers }
     }
 
     /// Returns the world as it was, with the fixed colliders that it has in the `present`.
     pub fn view<'a>(&'a self, present: &WorldView<'a>) -> WorldView<'a> {
-        let Self { gravity, params, movers } = self;
-        WorldView { gravity: *gravity, params, past: Some(movers), ..*present }
+        let mut past = *present;
+        (past.gravity, past.params, past.past) =
+            (self.gravity, self.params, Some(&self.movers[..]));
+        past
     }
 }

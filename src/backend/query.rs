@@ -3,16 +3,17 @@
 use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
+use super::handover::Rules;
 use super::world::{StepOrder, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::Bound;
-use crate::surface::{Surface, Surfaces};
+use crate::surface::Surface;
 
 /// The world, and the choices that decide what one character sees of it.
 pub(crate) struct QueryContext<'a> {
     pub world: &'a WorldView<'a>,
     /// The game's rules for single colliders, if it gave any.
-    pub surfaces: Option<&'a dyn Surfaces>,
+    pub surfaces: Option<&'a dyn Rules>,
     pub order: StepOrder,
     pub filter: Filter,
     pub own_body: Option<RigidBodyHandle>,
@@ -40,7 +41,7 @@ impl QueryContext<'_> {
     /// Says whether the character would collide with `collider` if that were no sensor.
     #[inline]
     pub fn notices(&self, collider: ColliderRef) -> bool {
-        self.filter.notices(collider.inner)
+        self.filter.notices(collider)
             && self.own_body.is_none_or(|own| {
                 collider.parent() != Some(own) && !self.world.is_passenger(collider, own)
             })
@@ -68,8 +69,6 @@ impl QueryContext<'_> {
     /// Returns the game's rules for `collider`, with every value in range.
     #[inline]
     pub fn surface(&self, collider: ColliderRef) -> Surface {
-        self.surfaces.map_or_else(Surface::default, |rules| {
-            rules.surface(collider.handle, collider.inner).sanitized()
-        })
+        self.surfaces.map_or_else(Surface::default, |rules| rules.surface(collider).sanitized())
     }
 }

@@ -1,6 +1,6 @@
 //! Finding the collider that has taken the place of one that is gone.
 
-use super::bvh::for_each_leaf_within;
+use super::broad_phase::all_colliders_now;
 use super::collider::ColliderRef;
 use super::query::QueryContext;
 use crate::geometry::Bounds;
@@ -20,16 +20,13 @@ pub(crate) fn find_replacement<'a>(
     (point, reach): (Vector, f32),
 ) -> Option<ColliderRef<'a>> {
     let world = query.world;
-    let is_at_point = |collider: ColliderRef, body_pose: Option<&Pose>| {
+    let is_at_point = |collider: ColliderRef, body_pose: Option<Pose>| {
         query.admits(collider)
             && collider.distance_within(body_pose, point, reach).is_some()
             && query.surface(collider).solid
     };
     if let Some((body, pose)) = moving {
-        let handles = world.body(body)?.collider_handles().iter();
-        return handles
-            .filter_map(|&h| world.collider(h))
-            .find(|&own| is_at_point(own, Some(pose)));
+        return world.colliders_of(world.body(body)?).find(|&own| is_at_point(own, Some(*pose)));
     }
     let replacement_at = |index: u32| {
         let collider = world.collider_at(index)?;
@@ -37,18 +34,16 @@ pub(crate) fn find_replacement<'a>(
         let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
         (is_fixed && is_at_point(collider, body.map(|body| body.pose()))).then_some(collider)
     };
-    let count = world.colliders.len() as u32;
+    let count = world.collider_count() as u32;
     let likely = [lost.into_raw_parts().0, count, count.saturating_sub(1)];
     likely.into_iter().find_map(replacement_at).or_else(|| {
-        let Some(tree) = world.complete_tree() else {
-            return world
-                .colliders
-                .iter()
-                .find_map(|(at, _)| replacement_at(at.into_raw_parts().0));
-        };
         let mut first = u32::MAX;
-        for_each_leaf_within(tree, &Bounds::around(point).loosened(reach), |index| {
-            first = replacement_at(index).map_or(first, |_| first.min(index));
+        all_colliders_now(world, &Bounds::around(point).loosened(reach), |collider| {
+            let index = collider.handle.into_raw_parts().0;
+            if index < first && replacement_at(index).is_some() {
+                first = index;
+            }
+            true
         });
         world.collider_at(first)
     })

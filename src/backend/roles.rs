@@ -1,12 +1,12 @@
 //! Reading another character's role as it was at the world's last step.
 //!
 //! A new role must wait for the next step, as the body's new pose does. A result would otherwise depend
-//! on which character steps first. Its collider's quaternion is negated meanwhile, which is the same
-//! rotation, and which Rapier's step undoes.
+//! on which character steps first. The numbers of its collider's rotation are negated meanwhile, which
+//! leaves the shape as it is, and which Rapier's step undoes.
 
 use super::collider::ColliderRef;
 use super::manners::Role;
-use super::world::{WorldSets, WorldView};
+use super::world::{WorldMut, WorldView};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 
 /// The most characters that are followed from seat to seat. Two that have mounted each other would
@@ -18,8 +18,7 @@ impl WorldView<'_> {
     #[inline]
     pub(crate) fn role_of(&self, collider: ColliderRef) -> Option<Role> {
         let Some([old, new]) = collider.manners()?.roles() else { return Some(Role::Alone) };
-        let is_waiting = old != new
-            && self.parent_of(collider)?.pose().rotation.dot(collider.inner.rotation()) < 0.0;
+        let is_waiting = old != new && collider.opposes(self.parent_of(collider)?.pose().rotation);
         Some(if is_waiting { old } else { new })
     }
 
@@ -29,10 +28,7 @@ impl WorldView<'_> {
         let seat_of = |collider: ColliderRef| {
             (self.role_of(collider)? == Role::Seated).then(|| collider.seat_index())
         };
-        let next_seat = |&index: &u32| {
-            let capsule = self.capsule_of(self.bodies.get_unknown_gen(index)?.0.colliders())?;
-            seat_of(self.collider(capsule)?)
-        };
+        let next_seat = |&index: &u32| seat_of(self.own_collider_of(self.body_at(index)?)?);
         seat_of(collider).is_some_and(|first| {
             let mut seats = std::iter::successors(Some(first), next_seat).take(MAX_STACKED_SEATS);
             seats.any(|seat| seat == body.into_raw_parts().0)
@@ -42,17 +38,17 @@ impl WorldView<'_> {
 
 impl ColliderRef<'_> {
     pub(super) fn seat_index(self) -> u32 {
-        self.inner.contact_force_event_threshold() as u32
+        self.force_event_threshold() as u32
     }
 }
 
 /// Makes the new role of a character's collider wait for the world's next step.
-pub(super) fn delay_role(world: &mut WorldSets, handle: ColliderHandle) -> Option<()> {
-    let collider = world.colliders.get_mut(handle)?;
-    let body = world.bodies.get_mut(collider.parent()?)?;
-    if collider.rotation().dot(*body.rotation()) > 0.0 {
-        collider.set_rotation(-collider.rotation());
+pub(super) fn delay_role(world: &mut WorldMut, handle: ColliderHandle) -> Option<()> {
+    let collider = world.view().collider(handle)?;
+    let body = collider.parent()?;
+    if !collider.opposes(world.view().body(body)?.pose().rotation) {
+        world.edit().negate_rotation(handle);
     }
-    body.wake_up(true);
+    world.edit().wake_up(body);
     Some(())
 }

@@ -1,7 +1,5 @@
 //! Reading the rope joints on a character's own body.
 
-use rapier3d::prelude::JointAxesMask;
-
 use super::world::WorldView;
 use crate::error::LARGEST;
 use crate::handle::RigidBodyHandle;
@@ -24,19 +22,12 @@ pub(crate) fn ropes<'a>(
     world: &WorldView<'a>,
     own: RigidBodyHandle,
 ) -> impl Iterator<Item = Rope> + use<'a> {
-    let joints = world.impulse_joints;
-    let attached = (!joints.is_empty()).then(|| joints.attached_enabled_joints(own));
-    attached.into_iter().flatten().filter_map(move |(first, second, _, joint)| {
-        let (data, limit) = (&joint.data, joint.data.limits[0]);
-        let is_rope = data.coupled_axes.contains(JointAxesMask::LIN_AXES)
-            && data.limit_axes.contains(JointAxesMask::LIN_X)
-            && (0.0..LARGEST).contains(&limit.max);
-        let ends = [data.local_frame1.translation, data.local_frame2.translation];
-        let (other, [own_end, other_end]) =
-            if first == own { (second, ends) } else { (first, [ends[1], ends[0]]) };
-        let (length, last_impulse) = (limit.max, limit.impulse.abs());
-        (is_rope && (own_end + other_end + last_impulse).is_finite()).then_some(Rope {
-            other,
+    world.joints(own).filter_map(move |joint| {
+        let [length, last_impulse] = joint.rope.filter(|rope| (0.0..LARGEST).contains(&rope[0]))?;
+        let ends = joint.frames.map(|frame| frame.translation);
+        let [own_end, other_end] = if joint.ends[0] == own { ends } else { [ends[1], ends[0]] };
+        (own_end + other_end + last_impulse).is_finite().then_some(Rope {
+            other: joint.other(own),
             own_end,
             other_end,
             length,

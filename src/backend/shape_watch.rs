@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::FixedState;
-use parry3d::shape::TypedShape;
 
-use super::collider::{ColliderRef, ShapeIdentity};
+use super::collider::ColliderRef;
+use super::pieces::ShapeIdentity;
 use crate::geometry::{Bounds, ShapeFrame};
 use crate::math::{DVec3, Pose, Vector};
 
@@ -42,7 +42,7 @@ impl ShapeWatch {
 /// Hashes the cells within `bounds`, if the collider is a grid of voxels or a height field.
 fn hash_cells(collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> Option<u64> {
     let frame = ShapeFrame::world(DVec3::ZERO).child(pose);
-    let local = frame.local_bounds(&bounds.loosened(collider.contact_skin())).into();
+    let local = frame.local_bounds(&bounds.loosened(collider.contact_skin()));
     let mut hasher = FixedState::default().build_hasher();
     let mut add = |index: u32, points: &[Vector]| {
         index.hash(&mut hasher);
@@ -51,17 +51,6 @@ fn hash_cells(collider: ColliderRef, pose: &Pose, bounds: &Bounds) -> Option<u64
             .flat_map(Vector::to_array)
             .for_each(|value| value.to_bits().hash(&mut hasher));
     };
-    match collider.inner.shape().as_typed_shape() {
-        TypedShape::Voxels(voxels) => {
-            let solid =
-                voxels.voxels_intersecting_local_aabb(&local).filter(|at| !at.state.is_empty());
-            solid.for_each(|voxel| add(0, &[voxel.center, voxels.voxel_size()]));
-        }
-        TypedShape::HeightField(field) => {
-            add(field.nrows() as u32, &[]);
-            field.map_elements_in_local_aabb(&local, &mut |index, at| add(index, at.vertices()));
-        }
-        _ => return None,
-    }
+    collider.visit_cells(&local, &mut add)?;
     Some(hasher.finish())
 }

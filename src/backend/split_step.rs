@@ -25,7 +25,7 @@ pub(crate) fn poses_to_remember(
     query: &QueryContext,
     bounds: impl FnOnce() -> Bounds,
 ) -> Option<LastPoses> {
-    let may_hide = query.world.params.max_ccd_substeps > 1 && query.order == StepOrder::AfterWorld;
+    let may_hide = query.world.params.may_split && query.order == StepOrder::AfterWorld;
     may_hide.then(|| poses_near(query, &bounds())).filter(|poses| !poses.is_empty())
 }
 
@@ -34,13 +34,13 @@ fn poses_near(query: &QueryContext, bounds: &Bounds) -> LastPoses {
     let (world, margins, mut poses) = (query.world, query.widest_margins(), LastPoses::new());
     all_colliders_near(world, bounds, margins, |collider| {
         if let Some((handle, body)) = collider.parent().zip(world.parent_of(collider))
-            && (body.target_pose().is_some() && !body.is_character && is_valid_pose(body.pose()))
+            && (body.is_position_based() && !body.is_character && is_valid_pose(&body.pose()))
             && (query.notices(collider) && is_really_near(world, collider, bounds, margins))
             && let Err(place) = poses.binary_search_by_key(&handle.0, |(known, _)| known.0)
             && place < MAX_REMEMBERED
         {
             poses.truncate(MAX_REMEMBERED - 1);
-            poses.insert(place, (handle, *body.pose()));
+            poses.insert(place, (handle, body.pose()));
         }
         true
     });

@@ -1,89 +1,17 @@
-//! The ways to hand over a Rapier world, and the read-only view that a tick gets of any of them.
+//! A world of any engine, as a tick reads it and as a step then writes to it.
 
-use parry3d::partitioning::Bvh;
-use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
+use super::engines::{BodyCopy, Sets, View, ask, pass_on};
 use super::index::Index;
+use super::plain::{Joint, SolidContact, StepParams};
+use super::port::{EngineWorld, EngineWorldMut, LinkDynamics};
+use crate::geometry::Bounds;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{Pose, Vector};
 use crate::record::stored_as;
-use crate::surface::Surfaces;
-
-/// A Rapier world that can be stepped in: a [`PhysicsWorld`] or a [`WorldSets`]. This trait is
-/// sealed.
-pub trait World: ReadWorld + sealed::Sealed {}
-
-impl World for PhysicsWorld {}
-impl World for WorldSets<'_> {}
-
-/// A Rapier world that can be queried: any [`World`], a [`WorldRef`] or a [`WithSurfaces`]. This
-/// trait is sealed.
-pub trait ReadWorld: sealed::Read {}
-
-impl ReadWorld for PhysicsWorld {}
-impl ReadWorld for WorldSets<'_> {}
-impl ReadWorld for WorldRef<'_> {}
-impl<S: Surfaces> ReadWorld for WithSurfaces<'_, S> {}
-
-/// Shared borrows of Rapier's separate sets. Queries can run on it from several threads at once.
-#[derive(Clone, Copy)]
-pub struct WorldRef<'a> {
-    /// The world's gravity.
-    pub gravity: Vector,
-    /// The parameters that the world is stepped with.
-    pub integration_parameters: &'a IntegrationParameters,
-    /// The broad phase.
-    pub broad_phase: &'a BroadPhaseBvh,
-    /// The narrow phase.
-    pub narrow_phase: &'a NarrowPhase,
-    /// The rigid bodies.
-    pub bodies: &'a RigidBodySet,
-    /// The colliders.
-    pub colliders: &'a ColliderSet,
-    /// The impulse joints.
-    pub impulse_joints: &'a ImpulseJointSet,
-    /// The multibody joints.
-    pub multibody_joints: &'a MultibodyJointSet,
-}
-
-/// A world together with its rules for single colliders. A query that is given this sees what
-/// [`step_with`](crate::CharacterController::step_with) does.
-pub struct WithSurfaces<'a, S> {
-    view: WorldView<'a>,
-    surfaces: &'a S,
-}
-
-impl<'a, S: Surfaces> WithSurfaces<'a, S> {
-    /// Borrows both.
-    pub fn new(world: &'a impl ReadWorld, surfaces: &'a S) -> Self {
-        Self { view: world.view(), surfaces }
-    }
-}
-
-/// Borrows of Rapier's separate sets, for hand-built pipelines.
-pub struct WorldSets<'a> {
-    /// The world's gravity.
-    pub gravity: Vector,
-    /// The parameters that the world is stepped with.
-    pub integration_parameters: &'a IntegrationParameters,
-    /// The island manager.
-    pub islands: &'a mut IslandManager,
-    /// The broad phase.
-    pub broad_phase: &'a BroadPhaseBvh,
-    /// The narrow phase.
-    pub narrow_phase: &'a NarrowPhase,
-    /// The rigid bodies.
-    pub bodies: &'a mut RigidBodySet,
-    /// The colliders.
-    pub colliders: &'a mut ColliderSet,
-    /// The impulse joints.
-    pub impulse_joints: &'a mut ImpulseJointSet,
-    /// The multibody joints.
-    pub multibody_joints: &'a mut MultibodyJointSet,
-    /// The soft bodies.
-    pub soft_bodies: &'a mut SoftBodySet,
-}
 
 /// When a step runs, relative to the world's step of the same tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,30 +27,33 @@ pub enum StepOrder {
 
 stored_as!(StepOrder);
 
-/// The parts of a world that a tick reads. It is `pub` only because the sealed trait returns it.
+/// The parts of a world that a tick reads. It is `pub` only because a sealed trait returns it.
 #[derive(Clone, Copy)]
 pub struct WorldView<'a> {
     pub(crate) gravity: Vector,
-    pub(crate) params: &'a IntegrationParameters,
-    pub(super) bvh: &'a Bvh,
+    pub(crate) params: StepParams,
+    engine: View<'a>,
     pub(super) index: Index<'a>,
-    pub(super) narrow_phase: &'a NarrowPhase,
     /// How far the game has moved every collider, if the broad phase may not know of that yet.
     pub(super) unseen_shift: Option<Vector>,
     /// Where some position-based bodies were a tick ago.
-    pub(super) last_poses: &'a [(RigidBodyHandle, Pose)],
+    last_poses: &'a [(RigidBodyHandle, Pose)],
     /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
-    pub(super) past: Option<&'a [(RigidBodyHandle, RigidBody)]>,
-    pub(super) bodies: &'a RigidBodySet,
-    pub(super) colliders: &'a ColliderSet,
-    pub(super) impulse_joints: &'a ImpulseJointSet,
-    pub(super) multibody_joints: &'a MultibodyJointSet,
+    pub(super) past: Option<&'a [(RigidBodyHandle, BodyCopy)]>,
 }
 
 impl<'a> WorldView<'a> {
-    /// Returns the same world as if it were stepped with `params`.
-    pub(crate) fn with_params(self, params: &'a IntegrationParameters) -> Self {
-        Self { params, ..self }
+    #[inline(always)]
+    pub(crate) fn new(
+        (engine, gravity, params): (impl Into<View<'a>>, Vector, StepParams),
+    ) -> Self {
+        let (engine, index) = (engine.into(), Index::None);
+        Self { gravity, params, engine, index, unseen_shift: None, last_poses: &[], past: None }
+    }
+
+    /// Returns the same world with no time passing in its steps.
+    pub(crate) fn at_standstill(self) -> Self {
+        Self { params: StepParams { dt: 0.0, ..self.params }, ..self }
     }
 
     /// Returns the same world, with an `index` of the colliders that its broad phase may not know.
@@ -135,47 +66,62 @@ impl<'a> WorldView<'a> {
         Self { last_poses, ..self }
     }
 
-    /// Returns a tree that has every collider where it is now, if there is one to be had.
-    pub(super) fn complete_tree(&self) -> Option<&'a Bvh> {
-        match self.index {
-            Index::None => None,
-            Index::Shared(index) => Some(index.tree(self.bodies, self.colliders)),
-            #[cfg(feature = "bevy")]
-            Index::BroadPhase => Some(self.bvh),
-        }
-    }
-
     /// Returns the same world, with a broad phase that may lag the colliders by `unseen_shift`.
     pub(crate) fn with_unseen_shift(self, unseen_shift: Option<Vector>) -> Self {
         Self { unseen_shift, ..self }
     }
 
-    #[inline]
+    pass_on! { EngineWorld for View, engine;
+        pub(super) fn collider_count() -> usize;
+        pub(super) fn has_broad_phase() -> bool;
+        pub(super) fn all_within(bounds: &Bounds, test: impl FnMut(u32, &Bounds) -> bool) -> bool;
+        pub(super) fn are_known_apart(pair: [ColliderHandle; 2]) -> bool;
+        pub(super) fn is_link(body: RigidBodyHandle) -> bool;
+        pub(super) fn link_dynamics(link: RigidBodyHandle, buffer: &mut Vec<f32>)
+            -> Option<LinkDynamics>;
+    }
+
+    #[inline(always)]
     pub(crate) fn body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
         match self.past {
-            None => BodyRef::find(self.bodies, handle),
-            Some(_) => self.past_body(handle).or_else(|| BodyRef::find(self.bodies, handle)),
+            None => self.present_body(handle),
+            Some(_) => self.past_body(handle).or_else(|| self.present_body(handle)),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn present_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        ask!(View, self.engine, it => it.body(handle).map(BodyRef::new))
     }
 
     /// Returns a body as it was in the tick that is replayed, if it was recorded then.
     #[cold]
     pub(crate) fn past_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
-        self.past?.iter().find(|(past, _)| *past == handle).map(|(_, body)| BodyRef::new(body))
+        self.past?.iter().find(|(past, _)| *past == handle).map(|(_, body)| BodyRef::of_copy(body))
+    }
+
+    /// Returns the body that has this place in its set.
+    pub(super) fn body_at(&self, place: u32) -> Option<BodyRef<'a>> {
+        ask!(View, self.engine, it => it.body_at(place).map(BodyRef::new))
     }
 
     /// Looks up a body as [`parent_of`](Self::parent_of) would, so that it says if it is a
     /// character's.
     pub(crate) fn mover(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
         let body = self.body(handle)?;
-        Some(body.of_character(self.capsule_of(body.collider_handles()).is_some()))
+        Some(body.of_character(self.own_collider_of(body).is_some()))
     }
 
-    /// Returns the one of a body's `colliders` that is a character's own, if there is one. A game
-    /// may attach others, such as sensors, and an engine may list those first.
-    pub(super) fn capsule_of(&self, colliders: &[ColliderHandle]) -> Option<ColliderHandle> {
-        let is_capsule = |&handle: &_| self.collider(handle).is_some_and(ColliderRef::is_character);
-        colliders.iter().copied().find(is_capsule)
+    /// Returns the collider of `body` that is a character's own, if there is one. A game may attach
+    /// others, such as sensors, and an engine may list those first.
+    #[inline]
+    pub(super) fn own_collider_of(&self, body: BodyRef<'a>) -> Option<ColliderRef<'a>> {
+        self.colliders_of(body).find(|collider| collider.is_character())
+    }
+
+    #[inline]
+    pub(crate) fn colliders_of(&self, body: BodyRef<'a>) -> impl Iterator<Item = ColliderRef<'a>> {
+        body.collider_handles().filter_map(|handle| self.collider(handle))
     }
 
     /// Returns where a position-based body was a tick ago, if Rapier may have lost that.
@@ -193,103 +139,73 @@ impl<'a> WorldView<'a> {
         Some((handle?, self.body(handle?).filter(|body| body.is_dynamic())?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
-        self.colliders.get(handle).map(|collider| ColliderRef::new(handle, collider))
+        ask!(View, self.engine, it => Some(ColliderRef::new(handle, it.collider(handle)?)))
     }
 
     /// Returns the collider that has this place in its set, which is how a tree names it.
-    #[inline]
-    pub(super) fn collider_at(&self, index: u32) -> Option<ColliderRef<'a>> {
-        self.colliders.get_unknown_gen(index).map(|(inner, handle)| ColliderRef::new(handle, inner))
+    #[inline(always)]
+    pub(super) fn collider_at(&self, place: u32) -> Option<ColliderRef<'a>> {
+        ask!(View, self.engine, it => {
+            it.collider_at(place).map(|(handle, inner)| ColliderRef::new(handle, inner))
+        })
+    }
+
+    pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderRef<'a>> {
+        let handles = ask!(list View, self.engine, it => it.collider_handles());
+        handles.filter_map(|handle| self.collider(handle))
     }
 
     /// Returns the body that `collider` is attached to, if it has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parent_of(&self, collider: ColliderRef) -> Option<BodyRef<'a>> {
         Some(self.body(collider.parent()?)?.of_character(collider.is_character()))
     }
-}
 
-/// Implements the sealed trait for reading, for types whose fields are named as Rapier's sets are.
-macro_rules! impl_read {
-    ($($world:ty),*) => {$(
-        impl sealed::Read for $world {
-            #[inline]
-            fn view(&self) -> WorldView<'_> {
-                let queries = self.broad_phase.as_query_pipeline(
-                    self.narrow_phase.query_dispatcher(),
-                    &self.bodies,
-                    &self.colliders,
-                    QueryFilter::default(),
-                );
-                WorldView {
-                    gravity: self.gravity,
-                    params: &self.integration_parameters,
-                    bvh: queries.bvh,
-                    index: Index::None,
-                    narrow_phase: &self.narrow_phase,
-                    unseen_shift: None,
-                    last_poses: &[],
-                    past: None,
-                    bodies: &self.bodies,
-                    colliders: &self.colliders,
-                    impulse_joints: &self.impulse_joints,
-                    multibody_joints: &self.multibody_joints,
-                }
-            }
-        }
-    )*};
-}
-
-/// Does the same for the sealed trait for writing.
-macro_rules! impl_write {
-    ($($world:ty),*) => {$(
-        impl sealed::Sealed for $world {
-            #[inline]
-            fn sets(&mut self) -> WorldSets<'_> {
-                WorldSets {
-                    gravity: self.gravity,
-                    integration_parameters: &self.integration_parameters,
-                    islands: &mut self.islands,
-                    broad_phase: &self.broad_phase,
-                    narrow_phase: &self.narrow_phase,
-                    bodies: &mut self.bodies,
-                    colliders: &mut self.colliders,
-                    impulse_joints: &mut self.impulse_joints,
-                    multibody_joints: &mut self.multibody_joints,
-                    soft_bodies: &mut self.soft_bodies,
-                }
-            }
-        }
-    )*};
-}
-
-impl_read!(PhysicsWorld, WorldSets<'_>, WorldRef<'_>);
-impl_write!(PhysicsWorld, WorldSets<'_>);
-
-impl<S: Surfaces> sealed::Read for WithSurfaces<'_, S> {
-    fn view(&self) -> WorldView<'_> {
-        self.view
+    #[inline]
+    pub(super) fn joints(&self, body: RigidBodyHandle) -> impl Iterator<Item = Joint> + use<'a> {
+        ask!(list View, self.engine, it => it.joints(body))
     }
 
-    fn surface_rules(&self) -> Option<&dyn Surfaces> {
-        Some(self.surfaces)
+    pub(super) fn linked_bodies(
+        &self,
+        body: RigidBodyHandle,
+    ) -> impl Iterator<Item = RigidBodyHandle> + use<'a> {
+        ask!(list View, self.engine, it => it.linked_bodies(body))
+    }
+
+    pub(super) fn solid_contacts(
+        &self,
+        body: RigidBodyHandle,
+    ) -> impl Iterator<Item = SolidContact> + use<'a> {
+        ask!(list View, self.engine, it => it.solid_contacts(body))
+    }
+
+    pub(super) fn touching(&self, own: ColliderHandle) -> impl Iterator<Item = ColliderRef<'a>> {
+        let handles = ask!(list View, self.engine, it => it.touching(own));
+        handles.filter_map(|handle| self.collider(handle))
     }
 }
 
-pub(super) mod sealed {
-    pub trait Read {
-        #[doc(hidden)]
-        fn view(&self) -> super::WorldView<'_>;
-        #[doc(hidden)]
-        fn surface_rules(&self) -> Option<&dyn super::Surfaces> {
-            None
-        }
+/// A world that a step writes to. It is `pub` only because a sealed trait returns it.
+pub struct WorldMut<'a> {
+    engine: Sets<'a>,
+}
+
+impl<'a> WorldMut<'a> {
+    #[inline(always)]
+    pub(crate) fn new(engine: impl Into<Sets<'a>>) -> Self {
+        Self { engine: engine.into() }
     }
 
-    pub trait Sealed {
-        #[doc(hidden)]
-        fn sets(&mut self) -> super::WorldSets<'_>;
+    #[inline(always)]
+    pub(crate) fn view(&self) -> WorldView<'_> {
+        ask!(Sets, &self.engine, it => WorldView::new(it.to_ref().parts()))
+    }
+
+    #[inline(always)]
+    pub(super) fn edit(&mut self) -> &mut dyn EngineWorldMut {
+        ask!(Sets, &mut self.engine, it => it)
     }
 }

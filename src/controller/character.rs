@@ -3,7 +3,7 @@
 use super::ownership::{Claim, Ownership};
 use super::step_rules::StepRules;
 use crate::backend::character_body::ColliderSpec;
-use crate::backend::{Manners, MeshCache, Role, WorldView};
+use crate::backend::{BodyShape, Manners, MeshCache, Role, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
@@ -47,20 +47,21 @@ impl CharacterController {
         })
     }
 
-    /// Starts to fetch what a tick reads of the next controller in a slice, since a large crowd
-    /// does not fit in the cache. A prefetch is only a hint, so it is harmless past the slice's
-    /// end.
-    pub(crate) fn prefetch_next(&self) {
+    /// Starts to fetch what a tick reads of the controller that is `stride` bytes on in a slice, since
+    /// a large crowd does not fit in the cache. A prefetch is only a hint, so it is harmless past the
+    /// slice's end.
+    #[inline]
+    pub(crate) fn prefetch_next(&self, stride: usize) {
         const CACHE_LINE_BYTES: usize = 64;
         const INTO_L2: i32 = 1;
-        fn prefetch<T>(own: &T) {
-            let next = std::ptr::from_ref(own).wrapping_byte_add(size_of::<CharacterController>());
+        fn prefetch<T>(own: &T, stride: usize) {
+            let next = std::ptr::from_ref(own).wrapping_byte_add(stride);
             for offset in (0..size_of::<T>()).step_by(CACHE_LINE_BYTES) {
                 branches::prefetch_read_data::<T, INTO_L2>(next.wrapping_byte_add(offset));
             }
         }
-        prefetch(&self.tuning);
-        prefetch(&self.state);
+        prefetch(&self.tuning, stride);
+        prefetch(&self.state, stride);
     }
 
     /// Returns the claim that the present state makes to a body, if it names one.
@@ -99,8 +100,10 @@ impl CharacterController {
         let config = &self.tuning.config;
         let seat = self.seat().map(|(body, _)| body);
         ColliderSpec {
-            half_height: self.state.posture.half_height(config),
-            radius: config.capsule_radius,
+            shape: BodyShape::Capsule {
+                half_height: self.state.posture.half_height(config),
+                radius: config.capsule_radius,
+            },
             skin: config.skin,
             groups: self.state.setup.filter.groups,
             manners: Manners::new(config.characters.stand_on, config.characters.shove_speed > 0.0),

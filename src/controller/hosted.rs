@@ -1,7 +1,7 @@
 //! The calls for an engine that makes the character's body itself, and draws the character.
 
 use super::character::CharacterController;
-use crate::backend::{Read, RigidBodySet, StepOrder, WorldSets};
+use crate::backend::{StepOrder, WorldMut};
 use crate::error::{Check, Named, point};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::input::Presses;
@@ -12,7 +12,7 @@ impl CharacterController {
     /// has said. The engine writes its targets late, so the character steps after the world.
     pub(crate) fn adopt_body(
         &mut self,
-        world: &mut WorldSets,
+        world: &mut WorldMut,
         body: RigidBodyHandle,
         capsule: ColliderHandle,
     ) {
@@ -66,7 +66,7 @@ impl CharacterController {
 
     /// Returns the render pose as it is blended in the world's frame, wherever the ground is now.
     pub(crate) fn pose_in_tick(&self, alpha: f32) -> Pose {
-        self.render_pose(&RigidBodySet::new(), alpha)
+        self.blended_pose(|_| None, alpha)
     }
 
     /// Returns the body that carries the character, with its poses at both ends of the last tick.

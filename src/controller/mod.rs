@@ -4,11 +4,12 @@ mod character;
 mod commands;
 mod custom_moves;
 mod dry_run;
+mod facade;
 mod getters;
-#[cfg(feature = "bevy")]
+#[cfg(feature = "hosted")]
 mod hosted;
 mod ownership;
-#[cfg(feature = "bevy")]
+#[cfg(feature = "hosted")]
 mod pacing;
 mod probes;
 mod queries;
@@ -19,5 +20,6 @@ mod sync;
 mod translate;
 
 pub use character::CharacterController;
+pub(crate) use facade::Facade;
 pub(crate) use replica::{FrameTracker, Moment, TickStart};
 pub(crate) use step::is_tick_due;

@@ -3,13 +3,13 @@
 
 use super::character::CharacterController;
 use super::dry_run;
-use crate::backend::{IntegrationParameters, QueryContext, ReadWorld, StepOrder};
+use crate::backend::Rules;
+use crate::backend::{QueryContext, ReadWorld, StepOrder};
 use crate::error::{Error, Named, bounded, point, vector};
 use crate::math::Vector;
 use crate::motor::{Motor, Scratch, Viewpoint, cast, fits};
 use crate::probe::{CastHit, MoveProbe};
 use crate::state::{MovementMode, Posture};
-use crate::surface::Surfaces;
 
 /// The longest translation that is accepted along each axis, in capsule radii. It bounds the time
 /// that one call can take.
@@ -137,7 +137,7 @@ impl CharacterController {
     pub(super) fn in_still_world<T>(
         &self,
         world: &impl ReadWorld,
-        rules: Option<&dyn Surfaces>,
+        rules: Option<&dyn Rules>,
         work: impl FnOnce(&QueryContext, &mut Scratch) -> T,
     ) -> T {
         self.query_still_world(world, rules, |query| Scratch::with(|scratch| work(query, scratch)))
@@ -147,13 +147,11 @@ impl CharacterController {
     fn query_still_world<T>(
         &self,
         world: &impl ReadWorld,
-        rules: Option<&dyn Surfaces>,
+        rules: Option<&dyn Rules>,
         work: impl FnOnce(&QueryContext) -> T,
     ) -> T {
-        let view = world.view();
-        let still = IntegrationParameters { dt: 0.0, ..*view.params };
         let shift = self.modifiers.active().and_then(|modifiers| modifiers.unseen_shift);
-        let view = view.with_params(&still).with_unseen_shift(shift.or(self.ownership.shift));
+        let view = world.view().at_standstill().with_unseen_shift(shift.or(self.ownership.shift));
         let query = self.tuning.query_context(&self.state, &view, rules);
         let own_body = self.body_in(&view).map(|claim| claim.body);
         work(&QueryContext { order: StepOrder::AfterWorld, own_body, ..query })

@@ -1,7 +1,7 @@
 //! Reading a controller: the snapshot, the events and contacts, and the pose to draw.
 
 use super::character::CharacterController;
-use crate::backend::{BodyRef, RigidBodySet};
+use crate::backend::BodyRef;
 use crate::error::is_valid_pose;
 use crate::event::{Contact, Event};
 use crate::handle::RigidBodyHandle;
@@ -108,26 +108,22 @@ impl CharacterController {
         &self.report.contacts
     }
 
-    /// The pose of the capsule's centre, `alpha` of the way (0 to 1) from the tick before last to
-    /// the last one.
-    ///
-    /// It is blended in the ground's frame and placed on the ground's real pose, so the feet stay
-    /// on a deck that is drawn with the same `alpha`. Call it once both the controller and the
-    /// world have stepped.
-    ///
-    /// The rise of a stair or a crouch is not blended, but is taken as the tick starts, as the snapshot's
-    /// `step_offset` is. A camera at the sum of the two therefore never dips.
-    pub fn render_pose(&self, bodies: &RigidBodySet, alpha: f32) -> Pose {
+    /// Returns the pose to draw `alpha` of the way through the last tick, on the body that `find` gives.
+    pub(crate) fn blended_pose<'a>(
+        &self,
+        find: impl FnOnce(RigidBodyHandle) -> Option<BodyRef<'a>>,
+        alpha: f32,
+    ) -> Pose {
         let (state, config) = (&self.state, &self.tuning.config);
         let alpha = blend_factor(alpha);
         let (from, mut to, fraction) = (state.previous_posture, state.posture, f64::from(alpha));
         let mut base = from.base.lerp(to.base, fraction);
         if let Some((body, on)) = self.carrying_body()
-            && let Some(body) = BodyRef::find(bodies, body)
+            && let Some(body) = find(body)
             && let pose = on.real_end_pose(body)
-            && is_valid_pose(pose)
+            && is_valid_pose(&pose)
         {
-            base = on.interpolate(from.base, pose, fraction);
+            base = on.interpolate(from.base, &pose, fraction);
             if state.mode == MovementMode::Mounted {
                 let unforeseen = (pose.rotation * on.pose.rotation.inverse()).normalize();
                 (to.up, to.facing) = (unforeseen * to.up, unforeseen * to.facing);

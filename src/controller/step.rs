@@ -1,13 +1,13 @@
 //! One step: checking what it is given, a tick that only reads the world, and then the write.
 
 use super::character::CharacterController;
+use crate::backend::Rules;
 use crate::backend::character_body::{self, Target};
 use crate::backend::{
-    World, WorldSets, WorldView, is_sleeping, poses_to_remember, ropes, shift_body,
+    Read, World, WorldMut, WorldView, Write, poses_to_remember, ropes, shift_body,
 };
 use crate::error::{Error, Named, non_negative, time_passes, vector};
 use crate::math::{Vector, reject};
-use crate::surface::Surfaces;
 use crate::tick::{self, Givens, Sleep};
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
@@ -38,23 +38,10 @@ impl CharacterController {
         self.step_by_rules(world, None, dt)
     }
 
-    /// As [`step`](Self::step), with rules for single colliders.
-    ///
-    /// # Errors
-    /// As for `step`.
-    pub fn step_with(
+    pub(crate) fn step_by_rules(
         &mut self,
-        world: &mut impl World,
-        surfaces: &impl Surfaces,
-        dt: f32,
-    ) -> Result<(), Error> {
-        self.step_by_rules(world, Some(surfaces), dt)
-    }
-
-    fn step_by_rules(
-        &mut self,
-        world: &mut impl World,
-        surfaces: Option<&dyn Surfaces>,
+        world: &mut (impl Read + Write),
+        surfaces: Option<&dyn Rules>,
         dt: f32,
     ) -> Result<(), Error> {
         let view = world.view();
@@ -69,7 +56,7 @@ impl CharacterController {
     pub(crate) fn read_world(
         &mut self,
         world: &WorldView,
-        surfaces: Option<&dyn Surfaces>,
+        surfaces: Option<&dyn Rules>,
         dt: f32,
     ) -> Result<(), Error> {
         self.confirm_body(world);
@@ -117,7 +104,7 @@ impl CharacterController {
     }
 
     /// Runs the half of a step that changes the world. This half is always serial.
-    pub(crate) fn write_world(&mut self, world: &mut WorldSets) {
+    pub(crate) fn write_world(&mut self, world: &mut WorldMut) {
         if !self.report.requests.is_empty() {
             self.apply_impulses(world);
         }
@@ -125,7 +112,7 @@ impl CharacterController {
         let (capsule, is_idle) =
             (&self.tuning.capsule, self.state.velocity.relative() == Vector::ZERO);
         let slack = self.state.ground_load.filter(|_| is_idle).map(|load| {
-            let sleeps = is_sleeping(world, load.body);
+            let sleeps = world.view().body(load.body).is_some_and(|body| body.is_sleeping());
             if sleeps { capsule.radius } else { RESTING_SLACK * capsule.slop }
         });
         let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
@@ -139,14 +126,14 @@ impl CharacterController {
     }
 
     /// Gives dynamic bodies their impulses, and the character its knock-back from them.
-    fn apply_impulses(&mut self, world: &mut WorldSets) {
+    fn apply_impulses(&mut self, world: &mut WorldMut) {
         let state = &mut self.state;
         // Until a load has learnt how its ground answers, that ground may have lifted it for nothing.
         let is_unwary =
             state.ground_load.is_some_and(|load| !load.is_lifting || load.rebound == 0.0);
         let mut knock_back = self.report.requests.apply(&mut state.ground_load, world);
         if let Some(load) = state.ground_load.filter(|load| is_unwary && load.is_lifting) {
-            let (dt, slack) = (world.integration_parameters.dt, self.tuning.capsule.skin);
+            let (dt, slack) = (world.view().params.dt, self.tuning.capsule.skin);
             let way_back = state.take_back_lift(load.velocity, dt, slack);
             shift_body(world, load.body, way_back);
         }

@@ -1,22 +1,21 @@
 //! Remembering the surface rules of the last step, so that no query silently follows others.
 
-use crate::backend::ReadWorld;
+use crate::backend::{ReadWorld, RuleMap, Rules};
 use crate::error::{Error, Named, invalid};
-use crate::surface::{SurfaceMap, Surfaces};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum StepRules {
     #[default]
     None,
-    Map(SurfaceMap),
+    Map(RuleMap),
     /// The rules are of the game's own type, which was only lent to the step.
     Lent,
 }
 
 impl StepRules {
     #[inline(always)]
-    pub(super) fn remember(&mut self, rules: Option<&dyn Surfaces>) {
-        match (rules.map(Surfaces::as_map), &*self) {
+    pub(super) fn remember(&mut self, rules: Option<&dyn Rules>) {
+        match (rules.map(Rules::as_map), &*self) {
             (None, Self::None) | (Some(None), Self::Lent) => {}
             (Some(Some(new)), Self::Map(old)) if old.is_same(new) => {}
             (Some(Some(new)), _) => *self = Self::Map(new.clone()),
@@ -29,7 +28,7 @@ impl StepRules {
     pub fn for_query<'a>(
         &'a self,
         world: &'a impl ReadWorld,
-    ) -> Result<Option<&'a dyn Surfaces>, Error> {
+    ) -> Result<Option<&'a dyn Rules>, Error> {
         match (world.surface_rules(), self) {
             (None, Self::Map(map)) => Ok(Some(map)),
             (None, Self::Lent) => {

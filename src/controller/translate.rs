@@ -55,7 +55,7 @@ impl CharacterController {
     /// Between the world's step and the character's, the real body is a tick ahead or behind.
     fn ridden_at_rest(&self, query: &QueryContext) -> Option<RiddenBody> {
         let (handle, attachment) = self.carrying_body()?;
-        let teleported = *query.world.body(handle)?.pose() != attachment.pose;
+        let teleported = query.world.body(handle)?.pose() != attachment.pose;
         let (motion, [displacement, start]) = (Motion::at_rest(attachment.pose), [Vector::ZERO; 2]);
         Some(RiddenBody { handle, motion, displacement, start, teleported })
     }

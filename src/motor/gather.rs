@@ -123,7 +123,7 @@ fn find_colliders(
     // The broad phase still has a body that has just teleported at its old place.
     let teleported = viewpoint.ridden.filter(|body| body.teleported).map(|body| body.handle);
     if let Some(body) = teleported.and_then(|body| query.world.body(body)) {
-        body.collider_handles().iter().filter_map(|&h| query.world.collider(h)).for_each(&mut add);
+        query.world.colliders_of(body).for_each(&mut add);
     }
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
     all_colliders_near(query.world, searched, viewpoint.margins(bounds), |collider| {
@@ -163,7 +163,7 @@ fn add_collider(
         return;
     }
     let (first_piece, known) = (buffers.pieces.len(), buffers.colliders[index].gathered);
-    if known.is_some() && !collider.is_mesh() {
+    if known.is_some() && collider.mesh().is_none() {
         return;
     }
     let searched = add_pieces(viewpoint, buffers, meshes, index, collider, bounds);
@@ -171,7 +171,7 @@ fn add_collider(
     if let Solidity::OneWay(_) = nearby.solidity {
         remove_passed_pieces(viewpoint, nearby, &mut buffers.pieces, first_piece);
     } else if let Some(piece) = buffers.pieces.get(first_piece) {
-        let can_keep = piece.part == PartIndex::WHOLE || collider.is_mesh();
+        let can_keep = piece.part == PartIndex::WHOLE || collider.mesh().is_some();
         nearby.gathered = can_keep.then_some(searched);
     }
     if earlier.is_none() && buffers.pieces.len() == first_piece {
@@ -198,7 +198,7 @@ fn add_pieces(
         skin = (skin - viewpoint.capsule.skin).at_least(0.0);
     }
     if collider.is_soft() {
-        skin += SOFT_STANDOFF * viewpoint.query.world.params.prediction_distance();
+        skin += SOFT_STANDOFF * viewpoint.query.world.params.prediction_distance;
     }
     if *kind == ColliderKind::Character {
         // The other character is assumed to be carried alike, and may close half of the gap itself.

@@ -5,7 +5,7 @@ use super::capsule::Capsule;
 use super::open_ground::{LEAST_CLEARANCE, gentle_floors, rest_on};
 use super::surface_contact::SurfaceContact;
 use super::viewpoint::Viewpoint;
-use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, search_mesh};
+use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
 use crate::math::{DVec3, Mat3, Vec3A, Vector};
@@ -52,9 +52,10 @@ pub(crate) fn rest_on_lone_ground(
     let frame = collider.shape_frame_within(match ground.on_body {
         Some((axes, target)) => ShapeFrame::turned(*axes, target),
         None => {
-            let pose = query.world.parent_of(collider).map_or(collider.own_pose(), BodyRef::pose);
-            is_valid_pose(pose).then_some(())?;
-            ShapeFrame::world(viewpoint.to_world(*target)).child(pose)
+            let pose =
+                query.world.parent_of(collider).map_or(collider.own_pose(), |body| body.pose());
+            is_valid_pose(&pose).then_some(())?;
+            ShapeFrame::world(viewpoint.to_world(*target)).child(&pose)
         }
     });
     let (height, normal) = match ground.shape {

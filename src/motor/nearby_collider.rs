@@ -105,7 +105,7 @@ impl NearbyCollider {
             (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.start),
             (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vector::ZERO),
             (Some(body), _) if body.is_fixed() => {
-                (ColliderKind::Fixed, Motion::at_rest(*body.pose()), Vector::ZERO)
+                (ColliderKind::Fixed, Motion::at_rest(body.pose()), Vector::ZERO)
             }
             (Some(body), _) => read_moving_body(viewpoint, collider, (parent?, body)),
         };
@@ -222,7 +222,7 @@ fn read_moving_body(
         && travel > MAX_JOINTED_TRAVEL * viewpoint.capsule.radius
         && has_impulse_joint(query.world, handle)
     {
-        return (kind, Motion::at_rest(*body.pose()), Vector::ZERO);
+        return (kind, Motion::at_rest(body.pose()), Vector::ZERO);
     }
     let stopped = (kind.is_loose_body() && !collider.is_sensor() && motion.is_valid())
         .then(|| stop_at_walls(viewpoint, collider, motion));
@@ -266,10 +266,10 @@ fn read_character(
 ) -> Option<(ColliderKind, Motion, Vector)> {
     let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
     let motion =
-        ridden.map_or_else(|| Motion::read(body, query.order, query.world.params), |on| on.motion);
+        ridden.map_or_else(|| Motion::read(body, query.order, &query.world.params), |on| on.motion);
     let travel = motion.end.translation - motion.start.translation;
     let has_teleported = travel.distance(*carry) > query.longest_move();
-    let motion = if has_teleported { Motion::at_rest(*body.pose()) } else { motion };
+    let motion = if has_teleported { Motion::at_rest(body.pose()) } else { motion };
 
     let (half_height, radius) = collider.capsule_size().unwrap_or_default();
     let own_half_height = 0.5 * capsule.core.dot(capsule.up);

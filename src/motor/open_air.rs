@@ -1,7 +1,7 @@
 //! The test for a move through the air with nothing near. It needs no pieces and no sweep.
 
 use super::viewpoint::Viewpoint;
-use crate::backend::{BodyRef, ColliderRef, MeshCache, PlainShape, has_triangle_within};
+use crate::backend::{ColliderRef, MeshCache, PlainShape, has_triangle_within};
 use crate::error::is_valid_pose;
 use crate::geometry::Bounds;
 use crate::math::Vector;
@@ -37,11 +37,12 @@ fn is_hollow(
     let Viewpoint { query, capsule, origin, target, .. } = viewpoint;
     let Some(PlainShape::Mesh(mesh)) = collider.plain_shape() else { return false };
     let body = query.world.parent_of(collider);
-    let pose = body.map_or(collider.own_pose(), BodyRef::pose);
-    if !(body.is_none_or(BodyRef::is_fixed) && query.admits(collider) && is_valid_pose(pose)) {
+    let pose = body.map_or(collider.own_pose(), |body| body.pose());
+    if !(body.is_none_or(|body| body.is_fixed()) && query.admits(collider) && is_valid_pose(&pose))
+    {
         return false;
     }
-    let frame = collider.shape_frame(pose, *origin);
+    let frame = collider.shape_frame(&pose, *origin);
     let bounds = bounds.merged(&capsule.bounds_at(Vector::ZERO)).loosened(collider.contact_skin());
     !has_triangle_within((collider, mesh), &frame, &bounds, (meshes, *target))
 }

@@ -5,7 +5,7 @@ use super::contact_plane::ContactPlane;
 use super::gather::{GatherBuffers, gather, gather_passable};
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, MeshCache, QueryContext, Role, name_part};
+use crate::backend::{ColliderRef, MeshCache, QueryContext, Role};
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::ColliderHandle;
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
@@ -210,7 +210,7 @@ impl<'a> Surroundings<'a> {
         if part == PartIndex::WHOLE {
             return None;
         }
-        name_part(self.query().world.collider(self.collider(index).handle)?, part)
+        self.query().world.collider(self.collider(index).handle)?.name_part(part)
     }
 
     /// Does the same, and puts the name in `slot`. Copying it there would stall the processor on

@@ -141,8 +141,7 @@ impl<'a> Viewpoint<'a> {
     pub(super) fn is_unseen(&self) -> bool {
         let (world, center) = (self.query.world, self.to_world(0.5 * self.capsule.core).as_vec3());
         self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
-            let mut own =
-                body.collider_handles().iter().filter_map(|&handle| world.collider(handle));
+            let mut own = world.colliders_of(body);
             // A crouch moves the centre too, but only along the up axis.
             reject(body.pose().translation - center, self.capsule.up).length() > self.capsule.radius
                 || own.any(|collider| world.role_of(collider) == Some(Role::Seated))

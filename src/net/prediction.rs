@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
+use crate::backend::Rules;
 use crate::backend::{PastWorld, ReadWorld, StepOrder, WorldView};
 use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
 use crate::error::{Error, Named, require, tick_length};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
-use crate::surface::Surfaces;
 use crate::wire::{self, MAX_BATCH};
 
 /// The most ticks that are remembered. That is over a second at 240 Hz.
@@ -31,7 +31,7 @@ impl Record {
     fn replay(
         &self,
         character: &mut CharacterController,
-        (present, surfaces): (&WorldView, Option<&dyn Surfaces>),
+        (present, surfaces): (&WorldView, Option<&dyn Rules>),
         own_moves: &mut impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
     ) -> Result<TickStart, Error> {
         let world = &self.world.view(present);

@@ -130,8 +130,8 @@ impl PerchSpot {
             .named("spot")?;
         let is_due = time_passes(dt)?;
         let body = self.body.and_then(|body| world.view().body(body));
-        match body.filter(|body| body.is_enabled() && is_valid_pose(body.pose())) {
-            Some(body) if is_due => self.observe(*body.pose(), dt),
+        match body.filter(|body| body.is_enabled() && is_valid_pose(&body.pose())) {
+            Some(body) if is_due => self.observe(body.pose(), dt),
             Some(_) => {}
             None => self.lose(),
         }

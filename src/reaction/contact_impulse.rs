@@ -1,6 +1,6 @@
 //! Pushing a dynamic body, and being hit by one.
 
-use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldMut};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vector};
 
@@ -52,10 +52,10 @@ impl ContactImpulse {
     /// Gives the body its impulse, unless the body is gone.
     pub(super) fn apply(
         &self,
-        world: &mut WorldSets,
+        world: &mut WorldMut,
         buffers: &mut ImpulseBuffers,
     ) -> Option<Recoil> {
-        let body = ImpulsePoint::new(world, self.body, self.local_point, None, buffers)?;
+        let body = ImpulsePoint::new(&world.view(), self.body, self.local_point, None, buffers)?;
         let closing = (body.velocity - self.velocity).dot(self.normal);
         let bounce = (closing * self.restitution).at_least(self.depenetration_speed);
         let inverse_mass = body.inverse_mass(self.normal) + self.compliance / self.mass;
@@ -78,7 +78,7 @@ impl ContactImpulse {
         let (way, left) =
             (self.misplacement.dot(self.normal), closing - hit * body.inverse_mass(self.normal));
         let advance =
-            way.at_most((way - left.at_least(0.0) * world.integration_parameters.dt).at_least(0.0));
+            way.at_most((way - left.at_least(0.0) * world.view().params.dt).at_least(0.0));
         if advance != 0.0 {
             body.shift(world, self.misplacement * (advance / way));
         }

@@ -13,7 +13,7 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::second_bearing::SecondBearing;
-use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut, WorldView};
 use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Mat3, Vector};
@@ -116,20 +116,21 @@ impl LoadImpulse {
     pub(super) fn apply(
         &self,
         load: &mut GroundLoad,
-        world: &mut WorldSets,
+        world: &mut WorldMut,
         buffers: &mut ImpulseBuffers,
     ) {
-        let begins_to_lift =
-            self.sparing.is_some_and(|sparing| self.watch_for_lift(sparing, load, world, buffers));
+        let begins_to_lift = self
+            .sparing
+            .is_some_and(|sparing| self.watch_for_lift(sparing, load, &world.view(), buffers));
         let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
         let weight = Weight { mass: load.vertical_mass, up, gravity_step: self.gravity_step };
-        let read = |world: &WorldSets, buffers: &mut ImpulseBuffers| {
+        let read = |world: &WorldView, buffers: &mut ImpulseBuffers| {
             // Impulses on a sleeping body would pile up as velocity.
             ImpulsePoint::new(world, load.body, self.local_point, Some(&weight), buffers)
                 .filter(|ground| !(self.is_steady && ground.is_sleeping))
         };
         if let Some(second) = &self.second {
-            let Some(first) = read(world, buffers)
+            let Some(first) = read(&world.view(), buffers)
                 .map(|ground| self.carrier(&ground, ground.velocity, weight.mass))
             else {
                 return;
@@ -138,11 +139,11 @@ impl LoadImpulse {
             falling += up * second.take_share(world, &weight, first, falling, self.wake, buffers);
             load.rebound = 0.0;
         }
-        let Some(ground) = read(world, buffers) else { return };
+        let Some(ground) = read(&world.view(), buffers) else { return };
         // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
         let speed = TREMBLE * self.gravity_step.length();
         load.trembling_time = match self.is_steady && ground.only_trembles(speed, buffers) {
-            true => (load.trembling_time + world.integration_parameters.dt).at_most(SETTLING_TIME),
+            true => (load.trembling_time + world.view().params.dt).at_most(SETTLING_TIME),
             false => 0.0,
         };
         if load.trembling_time >= SETTLING_TIME && ground.sleep_on_stop(world, buffers) {
@@ -220,7 +221,7 @@ impl LoadImpulse {
         &self,
         Sparing { mass, free_lift }: Sparing,
         load: &mut GroundLoad,
-        world: &WorldSets,
+        world: &WorldView,
         buffers: &mut ImpulseBuffers,
     ) -> bool {
         let Some(ground) = ImpulsePoint::new(world, load.body, self.local_point, None, buffers)
@@ -229,8 +230,7 @@ impl LoadImpulse {
         };
         let base_rise = ground.rise_of_base(world, self.up, mass);
         let rise = ground.velocity.dot(self.up) - base_rise;
-        let (rise, dt) =
-            (if ground.is_sleeping { 0.0 } else { rise }, world.integration_parameters.dt);
+        let (rise, dt) = (if ground.is_sleeping { 0.0 } else { rise }, world.params.dt);
         load.sunk = (load.sunk - rise * dt).clamp(-FARTHEST, FARTHEST);
         let pull = -self.gravity_step.dot(self.up) / dt;
         let driven = (ground.driven + self.gravity_step).dot(self.up).at_least(0.0);

@@ -1,6 +1,6 @@
 //! Counter-jump: what dynamic ground feels when a character jumps off it.
 
-use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vector};
 
@@ -16,11 +16,15 @@ pub(crate) struct JumpImpulse {
 }
 
 impl JumpImpulse {
-    pub(super) fn apply(&self, world: &mut WorldSets, buffers: &mut ImpulseBuffers) {
+    pub(super) fn apply(&self, world: &mut WorldMut, buffers: &mut ImpulseBuffers) {
         let Some(direction) = self.velocity.try_normalize() else { return };
-        let Some(ground) =
-            ImpulsePoint::new(world, self.body, self.local_point, Some(&self.weight), buffers)
-        else {
+        let Some(ground) = ImpulsePoint::new(
+            &world.view(),
+            self.body,
+            self.local_point,
+            Some(&self.weight),
+            buffers,
+        ) else {
             return;
         };
         // Light ground is never pushed away faster than the character leaves it.

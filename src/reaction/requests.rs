@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::contact_impulse::ContactImpulse;
 use super::ground_load::{GroundLoad, LoadImpulse};
 use super::jump_impulse::JumpImpulse;
-use crate::backend::{ImpulseBuffers, WorldSets, wake_up};
+use crate::backend::{ImpulseBuffers, WorldMut, wake_up};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 
@@ -53,7 +53,7 @@ impl Requests {
     }
 
     /// Applies and removes every request. Returns the change in the character's own velocity.
-    pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldSets) -> Vector {
+    pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldMut) -> Vector {
         self.is_pending = false;
         if let Some(body) = self.unloaded.take() {
             wake_up(world, body);

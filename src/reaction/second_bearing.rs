@@ -1,6 +1,6 @@
 //! Sharing a load between two bodies, where the character stands across their seam.
 
-use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldSets};
+use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vector};
 
@@ -20,7 +20,7 @@ impl SecondBearing {
     /// upward speed that the weight gains from this surface.
     pub(super) fn take_share(
         &self,
-        world: &mut WorldSets,
+        world: &mut WorldMut,
         weight: &Weight,
         (first_lag, first_response): (f32, f32),
         falling: Vector,
@@ -28,9 +28,9 @@ impl SecondBearing {
         buffers: &mut ImpulseBuffers,
     ) -> f32 {
         let (up, mass) = (weight.up, weight.mass);
-        let ground = self
-            .dynamic
-            .and_then(|(body, at)| ImpulsePoint::new(world, body, at, Some(weight), buffers));
+        let ground = self.dynamic.and_then(|(body, at)| {
+            ImpulsePoint::new(&world.view(), body, at, Some(weight), buffers)
+        });
         let ground = ground.filter(|ground| wake || !ground.is_sleeping);
         let (rise, response) =
             ground.as_ref().map_or((0.0, 0.0), |at| (at.velocity.dot(up), at.inverse_mass(up)));

@@ -103,8 +103,8 @@ impl Attachment {
     /// Attaches a character that starts this tick at `base` to a `body` that was fixed until now.
     pub fn before_move(query: &QueryContext, body: BodyRef, base: DVec3, facing: Vector) -> Self {
         let pose = match query.order {
-            StepOrder::BeforeWorld => *body.pose(),
-            StepOrder::AfterWorld => Motion::read(body, query.order, query.world.params).start,
+            StepOrder::BeforeWorld => body.pose(),
+            StepOrder::AfterWorld => Motion::read(body, query.order, &query.world.params).start,
         };
         let pose = if is_valid_pose(&pose) { pose } else { Pose::IDENTITY };
         let anchor = Anchor::new(&to_f64(&pose), base, facing);
@@ -131,7 +131,7 @@ impl Attachment {
 
     /// Returns where `body` has really ended the last tick, once the world and every character have
     /// stepped. With `AfterWorld`, another character's body has yet to move to its target.
-    pub fn real_end_pose<'a>(&self, body: BodyRef<'a>) -> &'a Pose {
+    pub fn real_end_pose(&self, body: BodyRef) -> Pose {
         let was_predicted = self.tracker.timing != TrackedPose::AtEnd;
         body.target_pose().filter(|_| was_predicted).unwrap_or(body.pose())
     }

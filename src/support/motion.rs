@@ -1,7 +1,7 @@
 //! A body's start pose, end pose and velocity for one tick.
 
 use super::twist::{Twist, arm_to, pivots};
-use crate::backend::{BodyRef, IntegrationParameters, MAX_TURN_PER_STEP, QueryContext, StepOrder};
+use crate::backend::{BodyRef, MAX_TURN_PER_STEP, QueryContext, StepOrder, StepParams};
 use crate::error::{FARTHEST, is_valid_pose};
 use crate::handle::RigidBodyHandle;
 use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, to_f64};
@@ -37,8 +37,8 @@ impl Motion {
     }
 
     /// Reads the motion of a body about which nothing is remembered from earlier ticks.
-    pub fn read(body: BodyRef, order: StepOrder, params: &IntegrationParameters) -> Self {
-        let (now, mut center) = (*body.pose(), body.local_center_of_mass());
+    pub fn read(body: BodyRef, order: StepOrder, params: &StepParams) -> Self {
+        let (now, mut center) = (body.pose(), body.local_center_of_mass());
         if body.is_fixed() {
             return Self::at_rest(now);
         }
@@ -49,8 +49,8 @@ impl Motion {
         }
         match (order, body.target_pose()) {
             (StepOrder::BeforeWorld, Some(end)) => {
-                let [pivot, _] = pivots(body, &now, end);
-                Self::new(now, *end, pivot, Twist::between(&now, end, pivot, params.dt))
+                let [pivot, _] = pivots(body, &now, &end);
+                Self::new(now, end, pivot, Twist::between(&now, &end, pivot, params.dt))
             }
             (StepOrder::BeforeWorld, None) => {
                 Self::predict(body, Twist::of(body, params), params).about_pivot(body, params.dt)
@@ -63,7 +63,7 @@ impl Motion {
                 let is_capped = target.is_some()
                     && center != Vector::ZERO
                     && velocity.angular != Vec3A::ZERO
-                    && velocity.linear.length() > CAPPED_SPEED * params.max_linear_velocity();
+                    && velocity.linear.length() > CAPPED_SPEED * params.max_linear_velocity;
                 if is_capped {
                     (center, velocity.linear) = (Vector::ZERO, Vec3A::ZERO);
                 }
@@ -76,8 +76,8 @@ impl Motion {
     /// Does the same, but finds the move of a position-based body that a split step has hidden.
     #[inline]
     pub fn observe(query: &QueryContext, handle: RigidBodyHandle, body: BodyRef) -> Self {
-        let (params, end) = (query.world.params, *body.pose());
-        let read = Self::read(body, query.order, params);
+        let (params, end) = (query.world.params, body.pose());
+        let read = Self::read(body, query.order, &params);
         let is_hidden = read.velocity == Twist::ZERO && query.order == StepOrder::AfterWorld;
         let Some(start) = query.world.last_pose(handle).filter(|_| is_hidden) else { return read };
         let [pivot, _] = pivots(body, start, &end);
@@ -95,8 +95,8 @@ impl Motion {
 
     /// Predicts the coming world step of a body that keeps to `velocity`.
     #[inline(always)]
-    pub(super) fn predict(body: BodyRef, velocity: Twist, params: &IntegrationParameters) -> Self {
-        let (start, center) = (*body.pose(), body.local_center_of_mass());
+    pub(super) fn predict(body: BodyRef, velocity: Twist, params: &StepParams) -> Self {
+        let (start, center) = (body.pose(), body.local_center_of_mass());
         let end = velocity.integrate(&start, center, params.dt, body.substeps(params));
         Self::new(start, end, center, velocity)
     }

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use super::motion::Motion;
 use super::tracker::{MotionTracker, TeleportLimits, TrackedPose};
-use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
+use crate::backend::{BodyRef, StepOrder, StepParams};
 use crate::math::{DPose3, Mat3, Rotation, Vec4, Vector, to_f64};
 
 /// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
@@ -64,7 +64,7 @@ impl LastMove {
         (tracker, rotation): (&MotionTracker, Rotation),
         body: BodyRef,
         order: StepOrder,
-        params: &IntegrationParameters,
+        params: &StepParams,
         limits: TeleportLimits,
     ) -> Option<&TrackedMove> {
         let MotionTracker { pose, timing, velocity, teleport_velocity, span_travel, span_time } =
@@ -106,7 +106,7 @@ impl TrackedMove {
         rotation: Rotation,
         body: BodyRef,
         order: StepOrder,
-        params: &IntegrationParameters,
+        params: &StepParams,
         limits: TeleportLimits,
     ) -> Option<Self> {
         let (motion, teleported) = tracker.advance(body, order, params, limits);

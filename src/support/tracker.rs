@@ -2,7 +2,7 @@
 
 use super::motion::Motion;
 use super::twist::{Twist, pivots};
-use crate::backend::{BodyRef, IntegrationParameters, StepOrder};
+use crate::backend::{BodyRef, StepOrder, StepParams};
 use crate::error::{Check, Named, non_negative, optional, point};
 use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
 use crate::record::{Value, record, stored_as};
@@ -140,13 +140,13 @@ impl MotionTracker {
         &mut self,
         body: BodyRef,
         order: StepOrder,
-        params: &IntegrationParameters,
+        params: &StepParams,
         limits: TeleportLimits,
     ) -> (Motion, bool) {
         match (self.timing, must_predict(body, order)) {
             (TrackedPose::AtStart { dt }, true) => {
                 let teleported =
-                    self.observe(*body.pose(), [body.local_center_of_mass(); 2], dt, limits);
+                    self.observe(body.pose(), [body.local_center_of_mass(); 2], dt, limits);
                 self.timing = TrackedPose::AtStart { dt: params.dt };
                 (Motion::predict(body, self.velocity, params), teleported)
             }
@@ -176,12 +176,12 @@ fn must_predict(body: BodyRef, order: StepOrder) -> bool {
 
 /// Returns the end pose of a body for which it is known.
 #[inline(always)]
-fn end_pose(body: BodyRef, order: StepOrder, params: &IntegrationParameters) -> Pose {
+fn end_pose(body: BodyRef, order: StepOrder, params: &StepParams) -> Pose {
     match (order, body.target_pose()) {
-        (StepOrder::BeforeWorld, Some(target)) => *target,
+        (StepOrder::BeforeWorld, Some(target)) => target,
         (StepOrder::BeforeWorld, None) => {
             Motion::predict(body, Twist::of(body, params), params).end
         }
-        (StepOrder::AfterWorld, _) => *body.pose(),
+        (StepOrder::AfterWorld, _) => body.pose(),
     }
 }

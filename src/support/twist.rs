@@ -1,6 +1,6 @@
 //! A rigid body's linear and angular velocity, and how they relate two poses.
 
-use crate::backend::{BodyRef, IntegrationParameters};
+use crate::backend::{BodyRef, StepParams};
 use crate::error::{Check, SHORTEST_TICK, point};
 use crate::math::{Pose, Rotation, Vec3A, Vector, to_scaled_axis};
 use crate::record::record;
@@ -45,7 +45,7 @@ impl Twist {
 
     /// Returns the velocity that Rapier integrates for `body`.
     #[inline(always)]
-    pub(super) fn of(body: BodyRef, params: &IntegrationParameters) -> Self {
+    pub(super) fn of(body: BodyRef, params: &StepParams) -> Self {
         let (linear, angular) = body.integrated_velocity(params);
         Self { linear, angular }
     }
@@ -83,7 +83,7 @@ pub(super) fn pivots(body: BodyRef, start: &Pose, end: &Pose) -> [Vector; 2] {
     let origin_travel = end.translation - start.translation;
     let center_travel = origin_travel + end.rotation * center - start.rotation * center;
     // Rapier turns a body about its centre, and a game that sets poses usually about its origin.
-    let margin = if body.target_pose().is_some() { 1.0 / STILLER } else { STILLER };
+    let margin = if body.is_position_based() { 1.0 / STILLER } else { STILLER };
     match origin_travel.length() < margin * center_travel.length() {
         true => [Vector::ZERO, center],
         false => [center, Vector::ZERO],

@@ -7,9 +7,7 @@
 use arrayvec::ArrayVec;
 
 use super::context::Givens;
-use crate::backend::{
-    BodyRef, ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near,
-};
+use crate::backend::{ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near};
 use crate::geometry::Bounds;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{Pose, Vector, is_same_pose};
@@ -184,6 +182,6 @@ fn all_fixed_near(
         let body = query.world.parent_of(collider);
         let is_fixed = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
         !query.admits(collider)
-            || (is_fixed && test(collider, collider.pose(body.map(BodyRef::pose))))
+            || (is_fixed && test(collider, collider.pose(body.map(|body| body.pose()))))
     })
 }

@@ -34,7 +34,7 @@ pub fn velocity_under(
     if nearby.surface.velocity != Vector::ZERO
         && let Some(collider) = world.collider(nearby.handle)
     {
-        let pose = collider.pose(Some(&nearby.motion.end));
+        let pose = collider.pose(Some(nearby.motion.end));
         velocity += conveyor_velocity(&nearby.surface, &pose, normal);
     }
     let velocity = capsule.apply_axis_lock(velocity);

@@ -60,7 +60,7 @@ impl Tether {
         let (body, params) = (query.world.mover(rope.other)?, query.world.params);
         // The own body reaches its target in the world's coming step, whatever the step order.
         let order = if body.is_dynamic() { StepOrder::BeforeWorld } else { query.order };
-        let motion = Some(Motion::read(body, order, params)).filter(Motion::is_valid)?;
+        let motion = Some(Motion::read(body, order, &params)).filter(Motion::is_valid)?;
         let own_end = look_rotation(posture.facing, posture.up) * rope.own_end;
         let own_end = posture.center(config) + own_end.as_dvec3();
         let [start, end] = [motion.start, motion.end].map(|pose| pose * rope.other_end);
@@ -75,7 +75,7 @@ impl Tether {
                 (own.in_world().dot(outward) * dt + leaving).at_most(leaving).at_least(0.0);
             let held = if mode.is_ground() { config.push.max_force * dt } else { 0.0 };
             let pull =
-                body.mass() * parting / dt + rope.last_impulse * body.substeps(params) as f32;
+                body.mass() * parting / dt + rope.last_impulse * body.substeps(&params) as f32;
             drags = pull >= held || leaving * body.mass() > held * dt;
             travel +=
                 outward * if drags { parting * config.mass / mass } else { leaving.at_least(0.0) };

@@ -1,12 +1,12 @@
 //! The config, and what is worked out from it for the folders that do not read configs.
 
+use crate::backend::Rules;
 use crate::backend::{QueryContext, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::BakedCurve;
 use crate::error::Error;
 use crate::motor::{Capsule, CapsuleSpec};
 use crate::state::{Posture, State};
-use crate::surface::Surfaces;
 
 /// A config that has been checked, with its capsule and its baked curve.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Tuning {
         &self,
         State { setup, is_crushed, .. }: &State,
         world: &'a WorldView,
-        surfaces: Option<&'a dyn Surfaces>,
+        surfaces: Option<&'a dyn Rules>,
     ) -> QueryContext<'a> {
         QueryContext {
             world,

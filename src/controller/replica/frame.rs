@@ -43,7 +43,7 @@ impl FrameTracker {
             self.body.filter(|&body| moves && self.is_still_aboard(character, world, body)),
         ];
         candidates.into_iter().flatten().find_map(|handle| {
-            world.body(handle).filter(|body| is_valid_pose(body.pose()))?;
+            world.body(handle).filter(|body| is_valid_pose(&body.pose()))?;
             Some((handle, id_of(handle)?))
         })
     }
@@ -66,8 +66,8 @@ impl FrameTracker {
             return self.air_time < LONGEST_JUMP;
         }
         let (base, carried) = (state.posture.base, state.velocity.frame);
-        let velocity = Motion::read(body, StepOrder::AfterWorld, world.params).velocity_at(base);
-        let distance = base.as_vec3().distance(*body.pose() * body.local_center_of_mass());
+        let velocity = Motion::read(body, StepOrder::AfterWorld, &world.params).velocity_at(base);
+        let distance = base.as_vec3().distance(body.pose() * body.local_center_of_mass());
         distance <= CARGO_REACH * body.max_extent()
             && carried.distance(velocity) <= carried.length() + CARGO_SLIP * config.capsule_radius
     }

@@ -1,12 +1,12 @@
 //! A client's world at the end of one tick: where its bodies are, and what is under a given point.
 
+use crate::backend::Rules;
 use crate::backend::{ColliderRef, QueryContext, StepOrder, WorldView, all_colliders_near};
 use crate::controller::character::CharacterController;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
 use crate::math::{DVec3, Vector, to_f64};
 use crate::support::{Anchor, Attachment, Motion};
-use crate::surface::Surfaces;
 
 /// What a character had learnt of the bodies that it follows, by the end of one tick. One tick's
 /// poses cannot tell a teleport from a speed, and this can.
@@ -34,7 +34,7 @@ impl CharacterController {
 pub(crate) struct Moment<'a> {
     /// The world as that tick saw it, or the present one.
     pub world: WorldView<'a>,
-    pub surfaces: Option<&'a dyn Surfaces>,
+    pub surfaces: Option<&'a dyn Rules>,
     /// Whether `world` has made that tick's step.
     pub order: StepOrder,
     pub memory: BodyMemory,
@@ -49,7 +49,7 @@ impl Moment<'_> {
     ) -> Option<Attachment> {
         let body = self.world.mover(handle)?;
         let remembered = self.memory.of(handle).copied().or_else(|| {
-            let motion = Some(Motion::read(body, self.order, self.world.params));
+            let motion = Some(Motion::read(body, self.order, &self.world.params));
             let motion = motion.filter(Motion::is_valid)?;
             Some(Attachment::after_move(query, body, &motion, DVec3::ZERO, Vector::NEG_Z))
         });
@@ -87,7 +87,7 @@ impl Moment<'_> {
                 Some(body) => Some(self.track(query, body)?.pose),
                 None => None,
             };
-            collider.distance_within(pose.as_ref(), point, reach)
+            collider.distance_within(pose, point, reach)
         };
         let mut nearest = None;
         all_colliders_near(query.world, &bounds, query.widest_margins(), |collider| {

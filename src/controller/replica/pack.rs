@@ -88,7 +88,7 @@ impl CharacterController {
     /// is the predicted one, so the feet are on the deck in its frame.
     fn frame_pose(&self, world: &WorldView, body: RigidBodyHandle) -> Option<Pose> {
         let attached = self.body_memory().of(body).map(|attachment| attachment.pose);
-        attached.or_else(|| Some(*world.body(body)?.pose()))
+        attached.or_else(|| Some(world.body(body)?.pose()))
     }
 
     /// Packs the reference body, which must have an id.

@@ -1,5 +1,6 @@
 //! Playing ticks again on a copy of a character, with no effect on the world or on the game.
 
+use crate::backend::Rules;
 use crate::backend::{PastWorld, WorldView};
 use crate::controller::character::CharacterController;
 use crate::error::Check;
@@ -7,7 +8,6 @@ use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
 use crate::reaction::Requests;
 use crate::state::{Setup, State};
-use crate::surface::Surfaces;
 
 /// How far around a character the moving bodies are recorded, in its own heights. A correction
 /// that is larger than this replays among bodies that were not recorded, and does not meet them.
@@ -34,7 +34,7 @@ impl CharacterController {
     pub(crate) fn replay_tick(
         &mut self,
         world: &WorldView,
-        surfaces: Option<&dyn Surfaces>,
+        surfaces: Option<&dyn Rules>,
         dt: f32,
     ) -> Check {
         self.read_world(world, surfaces, dt)?;

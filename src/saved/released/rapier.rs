@@ -97,7 +97,7 @@ migrations! {
         |Self(old)| handle::RigidBodyHandle::from_raw_parts(old.index, old.generation);
     ColliderHandle => handle::ColliderHandle:
         |Self(old)| handle::ColliderHandle::from_raw_parts(old.index, old.generation);
-    InteractionGroups => backend::InteractionGroups: |old| backend::PlainGroups {
+    InteractionGroups => handle::InteractionGroups: |old| backend::PlainGroups {
         memberships: old.memberships.0,
         filter: old.filter.0,
         either_may_accept: old.test_mode == InteractionTestMode::Or,

@@ -135,7 +135,7 @@ fn take_support(
     let (offset, normal) = (contact.point - contact.position, contact.normal);
     let (can_move, is_same_mode) = (nearby.kind != ColliderKind::Fixed, state.mode.kind() == kind);
     let is_on_same_body = |old: &Support| old.body == body && old.attachment.is_some() == can_move;
-    let collider_pose = || near.query().world.collider(collider)?.pose_in_body().copied();
+    let collider_pose = || near.query().world.collider(collider)?.pose_in_body();
     match (state.mode.support_mut(), old_motion) {
         (Some(support), Some(motion)) if is_on_same_body(support) => {
             if support.collider != collider

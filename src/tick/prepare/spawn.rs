@@ -28,7 +28,7 @@ pub fn match_ground(givens: &Givens, state: &mut State, scratch: &mut Scratch) {
     }
     let capsule = tuning.capsule_in(&state.posture);
     // A deck that is under the character as the tick starts has not teleported, however fast it is.
-    let max_mover_speed = query.max_mover_speed.at_least(query.world.params.max_linear_velocity());
+    let max_mover_speed = query.max_mover_speed.at_least(query.world.params.max_linear_velocity);
     let trusting = &QueryContext { max_mover_speed, ..*query };
     let motor = &mut Motor::new(Viewpoint::new(trusting, capsule, state.posture.base), scratch);
     let Some((ground, place)) = find_deck(motor, query) else { return };

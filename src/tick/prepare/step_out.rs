@@ -55,8 +55,7 @@ fn point_within(
     center: Vector,
     capsule: &Capsule,
 ) -> Option<Vector> {
-    let handles = query.world.body(handle)?.collider_handles().iter();
-    let solid = handles.filter_map(|&own| query.world.collider(own)).filter(|own| !own.is_sensor());
+    let solid = query.world.colliders_of(query.world.body(handle)?).filter(|own| !own.is_sensor());
     let points = solid.map(|own| {
         let [nearest, _] = own.nearest_points(&motion.end, [center; 2]);
         let depth = own.thickness().at_most(capsule.radius).at_least(capsule.skin);

@@ -129,7 +129,7 @@ fn read<'a, 'w>(
                 follow_body(state, config, query, (moving, last), motion, events)
             })?;
             let (pose, dt) = (collider.pose_in_body()?, query.world.params.dt);
-            shifted_collider::follow(state, config, pose, motion, dt);
+            shifted_collider::follow(state, config, &pose, motion, dt);
         }
         _ => (support.attachment, support.is_followed) = (None, false),
     }
@@ -137,8 +137,8 @@ fn read<'a, 'w>(
         && let Some(support) = state.mode.support_mut()
         && (support.scale != surface.scale || surface.velocity != Vector::ZERO)
     {
-        let body_pose = motion.ridden().map(|ridden| &ridden.motion.end);
-        let pose = collider.pose(body_pose.or(body.map(BodyRef::pose)));
+        let body_pose = motion.ridden().map(|ridden| ridden.motion.end);
+        let pose = collider.pose(body_pose.or(body.map(|body| body.pose())));
         if support.scale != surface.scale {
             // The point touched keeps its place in the collider's scaled frame.
             let point = state.posture.base + (motion.carry + support.offset).as_dvec3();
@@ -235,7 +235,7 @@ fn report_teleport(
 ) -> Option<()> {
     let RiddenBody { handle, motion, .. } = &body.ridden;
     let touched = anchor.world_point(&body.end.pose).as_vec3() + offset;
-    query.world.collider(collider)?.distance_within(Some(&motion.end), touched, offset.length())?;
+    query.world.collider(collider)?.distance_within(Some(motion.end), touched, offset.length())?;
     events.send(Event::PlatformTeleported { body: *handle });
     Some(())
 }
@@ -274,7 +274,7 @@ fn track<'a>(
     let limits =
         TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
     let known = (&attachment.tracker, attachment.pose.rotation);
-    let moved = last.advance(known, body, query.order, params, limits)?;
+    let moved = last.advance(known, body, query.order, &params, limits)?;
     let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
     attachment.tracker = moved.tracker;
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, moved.motion.end);

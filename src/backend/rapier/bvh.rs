@@ -1,18 +1,17 @@
 //! Box queries on Parry's bounding volume hierarchies. Parry's own query makes a function call for
 //! each node, and these are inlined.
 
-use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
-
+use super::parry::partitioning::{Bvh, TraversalAction};
+use super::space::bounds_of;
 use crate::geometry::Bounds;
-use crate::math::{Vec3A, Vector};
 
 /// Calls `visit` with the index and the box of each leaf of `bvh` that overlaps `bounds`, until it
 /// returns false. Returns whether it never did. Any two leaves come in one order, whatever the box.
 #[inline(always)]
-pub(super) fn all_leaves_within(
+pub(in crate::backend) fn all_leaves_within(
     bvh: &Bvh,
     bounds: &Bounds,
-    mut visit: impl FnMut(u32, &BvhNode) -> bool,
+    mut visit: impl FnMut(u32, &Bounds) -> bool,
 ) -> bool {
     let (bounds, mut has_passed) = (*bounds, true);
     let verdict = &mut has_passed;
@@ -22,7 +21,7 @@ pub(super) fn all_leaves_within(
         move |node, _| match node.leaf_data() {
             _ if !bounds_of(node).overlaps(&bounds) => TraversalAction::Prune,
             None => TraversalAction::Continue,
-            Some(index) if visit(index, node) => TraversalAction::Prune,
+            Some(index) if visit(index, &bounds_of(node)) => TraversalAction::Prune,
             Some(_) => {
                 *verdict = false;
                 TraversalAction::EarlyExit
@@ -34,16 +33,13 @@ pub(super) fn all_leaves_within(
 
 /// Calls `visit` with the index of each leaf of `bvh` that overlaps `bounds`.
 #[inline(always)]
-pub(super) fn for_each_leaf_within(bvh: &Bvh, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+pub(in crate::backend) fn for_each_leaf_within(
+    bvh: &Bvh,
+    bounds: &Bounds,
+    mut visit: impl FnMut(u32),
+) {
     all_leaves_within(bvh, bounds, |index, _| {
         visit(index);
         true
     });
-}
-
-#[inline(always)]
-pub(super) fn bounds_of(node: &BvhNode) -> Bounds {
-    // A zero in the fourth lane takes fewer instructions than the copy of z that `From` puts there.
-    let aligned = |corner: Vector| Vec3A::from_vec4(corner.extend(0.0));
-    Bounds::new(aligned(node.mins()), aligned(node.maxs()))
 }

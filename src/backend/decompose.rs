@@ -1,0 +1,82 @@
+//! Decomposing a collider into the convex pieces that lie within a box.
+
+use parry3d::shape::TriMesh;
+
+use super::collider::ColliderRef;
+use super::mesh_cache::{MeshCache, for_each_triangle_within};
+use super::pieces::{PieceSink, add_triangle, mesh_vertices};
+use crate::geometry::{Bounds, FourTriangles, ShapeFrame, TriangleBatch};
+use crate::math::Vector;
+
+/// The space whose pieces are wanted, in the query's frame.
+pub(crate) struct Wanted {
+    pub bounds: Bounds,
+    /// For a mesh, a space whose triangles have been added before, and are now left out.
+    pub known: Option<Bounds>,
+}
+
+/// Adds each convex piece of `collider` that may lie within the space that is `wanted`. The pieces
+/// are thicker than the shape by `skin`. A mesh is searched through the `cache`, which looks ahead
+/// along the `heading`.
+#[inline]
+pub(crate) fn decompose(
+    collider: ColliderRef,
+    frame: &ShapeFrame,
+    wanted: &Wanted,
+    skin: f32,
+    (cache, heading): (Option<&mut MeshCache>, Vector),
+    sink: &mut PieceSink,
+) {
+    let first = sink.pieces.len();
+    let bounds = wanted.bounds.loosened(skin);
+    match collider.mesh() {
+        Some(mesh) => {
+            let wanted = Wanted { bounds, known: wanted.known.map(|known| known.loosened(skin)) };
+            search_mesh((collider, mesh), frame, &wanted, (cache, heading), sink.triangles());
+        }
+        None => collider.add_pieces(frame, &bounds, sink),
+    }
+    if skin > 0.0 {
+        sink.pieces[first..].iter_mut().for_each(|piece| piece.thicken(skin));
+    }
+}
+
+/// Hands to `take` the triangles of a collider's mesh that may lie within the space that is `wanted`.
+#[inline(always)]
+pub(crate) fn search_mesh(
+    (collider, mesh): (ColliderRef, &TriMesh),
+    frame: &ShapeFrame,
+    wanted: &Wanted,
+    (cache, heading): (Option<&mut MeshCache>, Vector),
+    take: impl FnMut(&FourTriangles),
+) {
+    let (local, heading) = (frame.local_bounds(&wanted.bounds), || frame.local_direction(heading));
+    let known = wanted.known.map_or(Bounds::EMPTY, |known| frame.local_bounds(&known));
+    let is_wanted = |own: &Bounds| own.overlaps(&local) & !own.overlaps(&known);
+    TriangleBatch::run(frame, take, |batch| {
+        for_each_triangle_within(
+            cache,
+            (collider, mesh),
+            &local,
+            heading,
+            #[inline(always)]
+            |index| add_triangle(batch, mesh, index, is_wanted),
+        );
+    });
+}
+
+/// Says whether any triangle of a collider's mesh may lie within `bounds`.
+#[inline(always)]
+pub(crate) fn has_triangle_within(
+    (collider, mesh): (ColliderRef, &TriMesh),
+    frame: &ShapeFrame,
+    bounds: &Bounds,
+    (cache, heading): (&mut MeshCache, Vector),
+) -> bool {
+    let (local, heading) = (frame.local_bounds(bounds), || frame.local_direction(heading));
+    let mut has_any = false;
+    for_each_triangle_within(Some(cache), (collider, mesh), &local, heading, |index| {
+        has_any = has_any || Bounds::of_triangle(&mesh_vertices(mesh, index)).overlaps(&local);
+    });
+    has_any
+}

@@ -1,0 +1,93 @@
+//! The engines that are built, and the choice among them.
+//!
+//! A feature adds one variant to each enum here. With one engine an enum costs nothing, and with two
+//! it costs a branch that always goes the same way. The folders above are compiled once.
+
+#[cfg(all(feature = "dim2", feature = "dim3"))]
+pub(super) use either::{Left as from_rapier3d, Right as from_rapier2d};
+#[cfg(not(all(feature = "dim2", feature = "dim3")))]
+#[allow(unused_imports)]
+pub(super) use std::convert::{identity as from_rapier2d, identity as from_rapier3d};
+
+#[cfg(feature = "dim2")]
+use super::rapier2d;
+#[cfg(feature = "dim3")]
+use super::rapier3d;
+
+/// Declares an enum that holds the type of this name from any engine.
+macro_rules! any_engine {
+    ($(#[$meta:meta])* $name:ident $(<$lifetime:lifetime>)?) => {
+        $(#[$meta])*
+        pub(crate) enum $name $(<$lifetime>)? {
+            #[cfg(feature = "dim3")]
+            Rapier3d(rapier3d::$name $(<$lifetime>)?),
+            #[cfg(feature = "dim2")]
+            Rapier2d(rapier2d::$name $(<$lifetime>)?),
+        }
+
+        #[cfg(feature = "dim3")]
+        any_engine!(@from $name $(<$lifetime>)?, Rapier3d, rapier3d);
+        #[cfg(feature = "dim2")]
+        any_engine!(@from $name $(<$lifetime>)?, Rapier2d, rapier2d);
+    };
+    (@from $name:ident $(<$lifetime:lifetime>)?, $variant:ident, $engine:ident) => {
+        impl $(<$lifetime>)? From<$engine::$name $(<$lifetime>)?> for $name $(<$lifetime>)? {
+            #[inline(always)]
+            fn from(own: $engine::$name $(<$lifetime>)?) -> Self {
+                Self::$variant(own)
+            }
+        }
+    };
+}
+
+any_engine!(#[derive(Clone, Copy)] Body<'a>);
+any_engine!(#[derive(Clone, Copy)] Collider<'a>);
+any_engine!(#[derive(Clone, Copy)] View<'a>);
+any_engine!(Sets<'a>);
+any_engine!(
+    #[derive(Clone, Debug)]
+    #[allow(clippy::large_enum_variant)]
+    BodyCopy
+);
+
+/// Evaluates an expression with whatever is in one of those enums, as in
+/// `ask!(Body, body, it => it.mass())`. After `list`, the expression is an iterator.
+macro_rules! ask {
+    ($kind:ident, $any:expr, $it:ident => $answer:expr) => {
+        match $any {
+            #[cfg(feature = "dim3")]
+            $crate::backend::engines::$kind::Rapier3d($it) => $answer,
+            #[cfg(feature = "dim2")]
+            $crate::backend::engines::$kind::Rapier2d($it) => $answer,
+        }
+    };
+    (list $kind:ident, $any:expr, $it:ident => $answer:expr) => {
+        match $any {
+            #[cfg(feature = "dim3")]
+            $crate::backend::engines::$kind::Rapier3d($it) => {
+                $crate::backend::engines::from_rapier3d($answer)
+            }
+            #[cfg(feature = "dim2")]
+            $crate::backend::engines::$kind::Rapier2d($it) => {
+                $crate::backend::engines::from_rapier2d($answer)
+            }
+        }
+    };
+}
+
+/// Implements methods that only pass their arguments on to a trait of the port. `Kind, field` names
+/// the enum and the field that holds it.
+macro_rules! pass_on {
+    ($trait:ident for $kind:ident, $field:ident; $(
+        $vis:vis fn $name:ident($($argument:ident: $type:ty),*) -> $answer:ty;
+    )*) => {$(
+        #[inline(always)]
+        $vis fn $name(self, $($argument: $type),*) -> $answer {
+            $crate::backend::engines::ask!(
+                $kind, self.$field, it => $trait::$name(it, $($argument),*)
+            )
+        }
+    )*};
+}
+
+pub(super) use {ask, pass_on};

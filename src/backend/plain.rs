@@ -1,0 +1,65 @@
+//! The plain values that pass through the port.
+
+use arrayvec::ArrayVec;
+
+use crate::handle::RigidBodyHandle;
+use crate::math::{Pose, Vec2, Vector};
+
+/// The most points of one contact that are read. Two faces that meet have at most half as many.
+const MAX_CONTACT_POINTS: usize = 16;
+
+/// The parameters with which the world is stepped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepParams {
+    pub dt: f32,
+    /// The number of the world's units in a metre.
+    pub length_unit: f32,
+    pub max_linear_velocity: f32,
+    /// The gap within which a contact is reported.
+    pub prediction_distance: f32,
+    pub substeps: usize,
+    /// Whether continuous collision detection may split a step.
+    pub may_split: bool,
+}
+
+/// The shape of a character's own collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BodyShape {
+    Capsule {
+        half_height: f32,
+        radius: f32,
+    },
+    /// A box in a plane, with these half extents.
+    Box(Vec2),
+}
+
+/// An impulse joint. Its six axes are the three along the first frame, and the three about it.
+pub(super) struct Joint {
+    pub ends: [RigidBodyHandle; 2],
+    /// The joint's frame in each of the two bodies.
+    pub frames: [Pose; 2],
+    pub is_locked: [bool; 6],
+    /// The least and the greatest value of each axis that is limited by itself.
+    pub limits: [Option<[f32; 2]>; 6],
+    /// If the joint limits a distance, that distance and the impulse that kept to it in the last
+    /// substep.
+    pub rope: Option<[f32; 2]>,
+}
+
+impl Joint {
+    /// Returns the end that is not `body`.
+    pub fn other(&self, body: RigidBodyHandle) -> RigidBodyHandle {
+        self.ends[usize::from(self.ends[0] == body)]
+    }
+}
+
+/// A contact manifold between a body and another collider, which the solver acts on.
+pub(super) struct SolidContact {
+    /// The other collider's body.
+    pub other: Option<RigidBodyHandle>,
+    /// The normal, from the body to the other collider.
+    pub normal: Vector,
+    pub friction: f32,
+    /// Each point, and the gap that it has now.
+    pub points: ArrayVec<(Vector, f32), MAX_CONTACT_POINTS>,
+}
