@@ -18,7 +18,7 @@ const MAX_TANGENT_ANGLE: f32 = 1.57;
 /// On each side the slope is `chord + (tan r - chord) × w`, where `chord` is the slope of the
 /// straight line to the neighbouring point.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+#[cfg_attr(feature = "hosted", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CurvePoint {
@@ -89,7 +89,7 @@ impl From<(f32, f32)> for CurvePoint {
 
 /// A curve as it is written and saved. [`BakedCurve`] evaluates it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+#[cfg_attr(feature = "hosted", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CurveData {

@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::math::{Pose, Vec3A, Vector};
+use crate::math::{Pose, Vec2, Vec3A, Vector};
 
 /// The largest size, speed or factor that is accepted, in its own unit. A product of a few larger
 /// ones would overflow an `f32`.
@@ -113,14 +113,37 @@ pub(crate) fn if_set<T>(check: fn(&T) -> Check) -> impl Fn(&Option<T>) -> Check 
     move |value| optional(value, check)
 }
 
+/// A vector in two dimensions or in three.
+pub(crate) trait Coordinates: Copy {
+    fn is_within(self, limit: f32) -> bool;
+    fn shown(self) -> String;
+}
+
+macro_rules! impl_coordinates {
+    ($($vector:ty),*) => {$(
+        impl Coordinates for $vector {
+            #[inline]
+            fn is_within(self, limit: f32) -> bool {
+                self.abs().cmple(Self::splat(limit)).all()
+            }
+
+            fn shown(self) -> String {
+                format!("{:?}", self.to_array())
+            }
+        }
+    )*};
+}
+
+impl_coordinates!(Vec2, Vector);
+
 /// Checks a velocity, an acceleration or an offset.
 #[inline]
-pub(crate) fn vector(value: &Vector) -> Check {
+pub(crate) fn vector(value: &impl Coordinates) -> Check {
     bounded(*value, LARGEST)
 }
 
 /// Checks a position in the world.
-pub(crate) fn point(value: &Vector) -> Check {
+pub(crate) fn point(value: &impl Coordinates) -> Check {
     bounded(*value, FARTHEST)
 }
 
@@ -130,14 +153,14 @@ pub(crate) fn large(value: &f32) -> Check {
 }
 
 #[inline]
-pub(crate) fn bounded(value: Vector, limit: f32) -> Check {
-    let holds = value.abs().cmple(Vector::splat(limit)).all();
-    if holds { Ok(()) } else { Err(not_bounded(value, limit)) }
+pub(crate) fn bounded(value: impl Coordinates, limit: f32) -> Check {
+    if value.is_within(limit) { Ok(()) } else { Err(not_bounded(value, limit)) }
 }
 
 #[cold]
-fn not_bounded(value: Vector, limit: f32) -> Error {
-    invalid(&value.to_array(), &format_args!("finite and within ±{limit} on each axis"))
+fn not_bounded(value: impl Coordinates, limit: f32) -> Error {
+    let allowed = format_args!("finite and within ±{limit} on each axis");
+    invalid(&format_args!("{}", value.shown()), &allowed)
 }
 
 pub(crate) fn finite(value: &Vector) -> Check {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::Vector;
-use crate::part::Part;
+use super::handle::{ColliderHandle, RigidBodyHandle};
+use super::math::Vector;
+use super::part::Part;
 use crate::snapshot::Mode;
 
 /// Something that happened in the last step. Match variants with fields using `{ .. }`.
@@ -43,7 +43,7 @@ pub enum Event {
         /// The ceiling.
         collider: ColliderHandle,
     },
-    /// The bare capsule stopped fitting. Sent once; `is_crushed` stays true while it lasts.
+    /// The character stopped fitting. Sent once; `is_crushed` stays true while it lasts.
     #[non_exhaustive]
     Crushed {
         /// The collider that presses deepest: the moving one, if only one moves.
@@ -77,7 +77,7 @@ pub enum Event {
         /// The collider that has the shape.
         collider: ColliderHandle,
     },
-    /// The character's [own body](crate::CharacterController::attach_body) passed right through a
+    /// The character's [own body](super::CharacterController::attach_body) passed right through a
     /// sensor within the step. Rapier looks only at the two ends of a step, and so reports nothing.
     #[non_exhaustive]
     CrossedSensor {

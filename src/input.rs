@@ -1,8 +1,10 @@
 //! What the player or the AI asks for.
 
+use std::ops::Add;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::error::{Check, bounded, if_set, vector};
+use crate::error::{Check, Coordinates, bounded, if_set, vector};
 use crate::math::{Vec2, Vector};
 use crate::record::{record, stored_as};
 
@@ -15,7 +17,7 @@ record! {
     ///
     /// In a binary format every value has the same size, as GGRS needs of its input type.
     #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-    #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+    #[cfg_attr(feature = "hosted", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
     #[serde(default, deny_unknown_fields)]
     #[non_exhaustive]
     pub struct MovementInput: Default {
@@ -50,20 +52,48 @@ record! {
 }
 
 fn stick(joystick: &Vec2) -> Check {
-    bounded(joystick.extend(0.0), 1.0)
+    bounded(*joystick, 1.0)
 }
 
 /// In a binary format, writes no velocity as one that is not a number, which takes the same room.
-fn write_velocity<S: Serializer>(velocity: &Option<Vector>, to: S) -> Result<S::Ok, S::Error> {
-    velocity.or((!to.is_human_readable()).then_some(Vector::NAN)).serialize(to)
+pub(crate) fn write_velocity<V, S>(velocity: &Option<V>, to: S) -> Result<S::Ok, S::Error>
+where
+    V: Serialize + Copy + Default + Add<f32, Output = V>,
+    S: Serializer,
+{
+    velocity.or((!to.is_human_readable()).then(|| V::default() + f32::NAN)).serialize(to)
 }
 
-fn read_velocity<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vector>, D::Error> {
-    Ok(Option::<Vector>::deserialize(from)?.filter(|velocity| !velocity.is_nan()))
+pub(crate) fn read_velocity<'de, V, D>(from: D) -> Result<Option<V>, D::Error>
+where
+    V: Deserialize<'de> + Coordinates,
+    D: Deserializer<'de>,
+{
+    Ok(Option::<V>::deserialize(from)?.filter(|velocity| velocity.is_within(f32::INFINITY)))
 }
 
+/// Implements the setters of an input, in either dimension, given those of its direction keys.
 macro_rules! button_setters {
-    ($($setter:ident => $field:ident),*) => {$(
+    ($($setter:ident => $field:ident),*) => {
+        button_setters!(
+            @each $($setter => $field,)* with_run => run, with_jump => jump, with_crouch => crouch,
+            with_drop_through => drop_through, with_grab => grab
+        );
+
+        /// Sets [`joystick`](Self::joystick).
+        #[must_use]
+        #[inline]
+        pub fn with_joystick(self, x: f32, y: f32) -> Self {
+            Self { joystick: [x, y].into(), ..self }
+        }
+
+        /// Sets [`velocity`](Self::velocity).
+        #[must_use]
+        pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
+            Self { velocity: Some(velocity.into()), ..self }
+        }
+    };
+    (@each $($setter:ident => $field:ident),*) => {$(
         #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
         #[must_use]
         pub fn $setter(self, $field: bool) -> Self {
@@ -72,31 +102,16 @@ macro_rules! button_setters {
     )*};
 }
 
+#[cfg(feature = "dim2")]
+pub(crate) use button_setters;
+
 impl MovementInput {
     button_setters!(
         with_forward => forward,
         with_backward => backward,
         with_leftward => leftward,
-        with_rightward => rightward,
-        with_run => run,
-        with_jump => jump,
-        with_crouch => crouch,
-        with_drop_through => drop_through,
-        with_grab => grab
+        with_rightward => rightward
     );
-
-    /// Sets [`joystick`](Self::joystick).
-    #[must_use]
-    #[inline]
-    pub fn with_joystick(self, x: f32, y: f32) -> Self {
-        Self { joystick: Vec2::new(x, y), ..self }
-    }
-
-    /// Sets [`velocity`](Self::velocity).
-    #[must_use]
-    pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
-        Self { velocity: Some(velocity.into()), ..self }
-    }
 
     /// Returns the same input with its numbers brought into range.
     #[inline]
@@ -154,11 +169,11 @@ pub enum Locomotion {
     /// The character walks, jumps and falls.
     #[default]
     Walk,
-    /// The character steers in three dimensions, free of gravity.
+    /// The character steers in every direction, free of gravity.
     Fly,
-    /// The character steers in three dimensions, with drag and buoyancy.
+    /// The character steers in every direction, with drag and buoyancy.
     Swim,
-    /// The game gives the whole velocity by [`with_velocity`](MovementInput::with_velocity), and no
+    /// The game gives the whole velocity as its input's `velocity`, and no
     /// gravity, acceleration or jump is added. The character still collides, steps, rides and
     /// pushes back, and it leaves the ground when the velocity does.
     ///

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, Named, if_set, non_negative, point, positive, vector};
-use crate::math::Vector;
-use crate::record::{Value, record, stored_as};
+use super::math::Vector;
+use crate::record::{Value, record};
 
 record! {
     /// A velocity that holds for a time, such as a dash or a knock-back. Neither the stick nor drag
-    /// wears it down. Start one with [`add_move`](crate::CharacterController::add_move).
+    /// wears it down. Start one with [`add_move`](super::CharacterController::add_move).
     ///
     /// The character's own steering goes on underneath, and is what remains when the move ends.
     ///
@@ -65,9 +65,3 @@ impl LayeredMove {
         vector(&self.velocity).named("velocity").and(self.check())
     }
 }
-
-/// Names one [`LayeredMove`] of one character. It stays valid across a save and a restore.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct MoveId(pub(crate) u32);
-
-stored_as!(MoveId = Self(0), u32, |id| id.0, MoveId);

@@ -30,6 +30,11 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// With the plane alone, the kernel's calls for three dimensions are private, and some have no caller.
+#![cfg_attr(not(feature = "dim3"), allow(dead_code, unused_imports))]
+
+#[cfg(not(any(feature = "dim2", feature = "dim3")))]
+compile_error!("sealegs needs the feature `dim3` or `dim2`. The default features have `dim3`.");
 
 #[cfg(feature = "dim3")]
 mod api;
@@ -40,6 +45,8 @@ mod config;
 mod controller;
 mod crowd;
 mod curve;
+#[cfg(feature = "dim2")]
+pub mod dim2;
 mod error;
 mod event;
 mod geometry;
@@ -49,9 +56,16 @@ mod layered_move;
 mod locomotion;
 mod math;
 mod motor;
+mod move_id;
+#[cfg(feature = "dim3")]
 pub mod net;
+#[cfg(not(feature = "dim3"))]
+mod net;
 mod part;
+#[cfg(feature = "dim3")]
 pub mod perch;
+#[cfg(not(feature = "dim3"))]
+mod perch;
 mod probe;
 mod reaction;
 mod record;
@@ -63,25 +77,11 @@ mod surface;
 mod tick;
 mod wire;
 
-pub use rapier3d;
-
-pub use api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with};
-pub use backend::{Filter, ReadWorld, StepOrder, World};
-pub use config::{
-    AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
-    JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
-};
-pub use controller::CharacterController;
-pub use curve::{BakedCurve, CurveData, CurvePoint};
 pub use error::Error;
-pub use event::{Contact, Event};
-pub use input::{Locomotion, MovementInput};
-pub use layered_move::{LayeredMove, MoveId};
-pub use part::Part;
-pub use probe::{CastHit, MoveProbe};
-pub use snapshot::{Animation, GroundGait, Mode, Snapshot};
-pub use state::SyncState;
-pub use surface::Surface;
+#[cfg(feature = "dim2")]
+pub use rapier2d;
+#[cfg(feature = "dim3")]
+pub use {rapier3d, api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with}, backend::{Filter, ReadWorld, StepOrder, World}, config::{ AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig, }, controller::CharacterController, curve::{BakedCurve, CurveData, CurvePoint}, event::{Contact, Event}, input::{Locomotion, MovementInput}, layered_move::LayeredMove, move_id::MoveId, part::Part, probe::{CastHit, MoveProbe}, snapshot::{Animation, GroundGait, Mode, Snapshot}, state::SyncState, surface::Surface};
 
 /// Compiles and runs the Rust in the README and the manual.
 #[cfg(doctest)]

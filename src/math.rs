@@ -1,7 +1,7 @@
 //! The crate's vector and pose types, small helpers for them, and transcendental functions that
 //! `enhanced-determinism` makes portable. Every other file takes those types from here.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "dim2"))]
 pub(crate) use glamx::DVec2;
 pub(crate) use glamx::{
     DPose3, DVec3, Mat3, Mat3A, Mat4, Vec2, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles,
@@ -99,6 +99,19 @@ pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vector {
 /// Returns the rotation that turns -Z to `facing` and +Y to `up`.
 pub(crate) fn look_rotation(facing: Vector, up: Vector) -> Rotation {
     Rotation::from_mat3(&Mat3::from_cols(facing.cross(up), up, -facing)).normalize()
+}
+
+/// Returns the rotation about z that turns +X to the unit vector `way`.
+#[inline]
+pub(crate) fn rotation_in_plane(way: Vec2) -> Rotation {
+    if way == Vec2::X {
+        return Rotation::IDENTITY;
+    }
+    // The larger of the half angle's sine and cosine is found first, and gives the other exactly.
+    let larger = (0.5 + 0.5 * way.x.abs()).sqrt();
+    let smaller = 0.5 * way.y / larger;
+    let (sin, cos) = if way.x < 0.0 { (larger, smaller) } else { (smaller, larger) };
+    Rotation::from_xyzw(0.0, 0.0, sin, cos)
 }
 
 /// Is `a == b`, in two SIMD comparisons.

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::Vector;
-use crate::part::Part;
+use super::handle::{ColliderHandle, RigidBodyHandle};
+use super::math::Vector;
+use super::part::Part;
 
-/// How a walk would end, as told by [`probe_move`](crate::CharacterController::probe_move).
+/// How a walk would end, as told by [`probe_move`](super::CharacterController::probe_move).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MoveProbe {
-    /// The capsule's centre at the end.
+    /// The character's centre at the end.
     pub position: Vector,
     /// Whether the character would end on walkable ground.
     pub is_on_ground: bool,
@@ -21,13 +21,13 @@ pub struct MoveProbe {
     pub leaves_ground: bool,
 }
 
-/// The first thing in the capsule's way, as told by [`cast`](crate::CharacterController::cast).
+/// The first thing in the character's way, as told by [`cast`](super::CharacterController::cast).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CastHit {
-    /// The capsule's centre when its skin touches.
+    /// The character's centre when its skin touches.
     pub position: Vector,
-    /// How far the capsule has gone by then.
+    /// How far the character has gone by then.
     pub distance: f32,
     /// The collider touched.
     pub collider: ColliderHandle,
@@ -37,6 +37,6 @@ pub struct CastHit {
     pub part: Option<Part>,
     /// The point on the collider, in the world.
     pub point: Vector,
-    /// The unit normal, from the collider towards the capsule.
+    /// The unit normal, from the collider towards the character.
     pub normal: Vector,
 }

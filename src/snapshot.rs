@@ -25,7 +25,7 @@ pub enum Mode {
     LedgeClimb,
     /// A climbable surface.
     Ladder,
-    /// A seat, from [`mount`](crate::CharacterController::mount).
+    /// A seat, from the controller's `mount`.
     Mounted,
 }
 
@@ -127,7 +127,7 @@ pub enum GroundGait {
     Run,
 }
 
-/// The clip that suits a [`Snapshot`].
+/// The clip that suits what a character is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Animation {

@@ -1,13 +1,12 @@
 //! Rules for single colliders: one-way decks, conveyors, ladders and the like.
 
-use crate::error::{LARGEST, non_negative, vector};
-use crate::math::Vector;
+use super::math::Vector;
 use crate::record::record;
 
 record! {
     /// How one collider treats a character. A value out of range counts as the default.
     #[derive(Clone, Copy, Debug, PartialEq)]
-    #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+    #[cfg_attr(feature = "hosted", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
     #[non_exhaustive]
     pub struct Surface: Default {
         /// Makes the collider solid from one side only: this is the solid face's normal, in the
@@ -19,7 +18,7 @@ record! {
         /// the tick in which you resize the shape, and the rider keeps its place.
         pub scale @2: Vector = Vector::ONE,
         /// Whether the collider is a ladder, for a character with
-        /// [`ladders`](crate::ClimbConfig::ladders) on. It may be a sensor, or not solid.
+        /// [`ladders`](super::ClimbConfig::ladders) on. It may be a sensor, or not solid.
         pub climbable @3: bool = false,
         /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
         pub grip @4: f32 = 1.0,
@@ -31,7 +30,7 @@ record! {
 }
 
 impl Surface {
-    /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes `Vector::Y`.
+    /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes the direction of up.
     #[must_use]
     pub fn with_one_way(self, solid_face: impl Into<Vector>) -> Self {
         Self { one_way: Some(solid_face.into()), ..self }
@@ -71,28 +70,5 @@ impl Surface {
     #[must_use]
     pub fn with_solid(self, solid: bool) -> Self {
         Self { solid, ..self }
-    }
-
-    /// Returns the same rules with every value in range.
-    #[inline(always)]
-    pub(crate) fn sanitized(self) -> Self {
-        let Self { one_way, velocity, scale, grip, .. } = self;
-        let is_plain =
-            one_way.is_none() & (velocity == Vector::ZERO) & (scale == Vector::ONE) & (grip == 1.0);
-        if is_plain { self } else { self.with_values_in_range() }
-    }
-
-    fn with_values_in_range(mut self) -> Self {
-        self.one_way = self.one_way.and_then(Vector::try_normalize);
-        if vector(&self.velocity).is_err() {
-            self.velocity = Vector::ZERO;
-        }
-        if vector(&self.scale).is_err() || self.scale.min_element() < 1.0 / LARGEST {
-            self.scale = Vector::ONE;
-        }
-        if non_negative(&self.grip).is_err() {
-            self.grip = 1.0;
-        }
-        self
     }
 }

@@ -5,8 +5,9 @@ use parry3d::shape::TriMesh;
 use super::collider::ColliderRef;
 use super::mesh_cache::{MeshCache, for_each_triangle_within};
 use super::pieces::{PieceSink, add_triangle, mesh_vertices};
-use crate::geometry::{Bounds, FourTriangles, ShapeFrame, TriangleBatch};
-use crate::math::Vector;
+use crate::geometry::{Bounds, FourTriangles, Primitive, ShapeFrame, TriangleBatch};
+use super::silhouette::bare_floor;
+use crate::math::{DVec3, Pose, Vector};
 
 /// The space whose pieces are wanted, in the query's frame.
 pub(crate) struct Wanted {
@@ -79,4 +80,20 @@ pub(crate) fn has_triangle_within(
         has_any = has_any || Bounds::of_triangle(&mesh_vertices(mesh, index)).overlaps(&local);
     });
     has_any
+}
+
+/// Adds the ground that a floor gives a character which is seen from above, if the character is heading
+/// for a place over it. The bare floor is `depth` under the plane, and any other is `rise` over that.
+#[inline(never)]
+pub(crate) fn add_floor(
+    (collider, pose): (ColliderRef, Pose),
+    (origin, up): (DVec3, Vector),
+    [depth, rise]: [f32; 2],
+    sink: &mut PieceSink,
+) {
+    let (is_bare, target) = (collider.handle == bare_floor(), origin.as_vec3() + sink.target);
+    if is_bare || collider.distance_within(Some(pose), target, 0.0).is_some() {
+        let height = if is_bare { -depth } else { rise - depth };
+        sink.add(Primitive::HalfSpace { normal: up, extent: height - origin.as_vec3().dot(up) }, 0.0);
+    }
 }

@@ -50,25 +50,37 @@ stored_as!(
     InteractionGroups::from
 );
 
-impl From<InteractionGroups> for Filter {
-    fn from(groups: InteractionGroups) -> Self {
-        Self { groups, ignored_body: None }
-    }
+/// Implements the ways to make a `Filter`, in either dimension.
+macro_rules! filter_setters {
+    () => {
+        impl From<InteractionGroups> for Filter {
+            fn from(groups: InteractionGroups) -> Self {
+                Self { groups, ignored_body: None }
+            }
+        }
+
+        impl Filter {
+            /// Sets [`groups`](Self::groups).
+            #[must_use]
+            pub fn with_groups(self, groups: InteractionGroups) -> Self {
+                Self { groups, ..self }
+            }
+
+            /// Sets [`ignored_body`](Self::ignored_body).
+            #[must_use]
+            pub fn with_ignored_body(self, body: RigidBodyHandle) -> Self {
+                Self { ignored_body: Some(body), ..self }
+            }
+        }
+    };
 }
 
+#[cfg(feature = "dim2")]
+pub(crate) use filter_setters;
+
+filter_setters!();
+
 impl Filter {
-    /// Sets [`groups`](Self::groups).
-    #[must_use]
-    pub fn with_groups(self, groups: InteractionGroups) -> Self {
-        Self { groups, ..self }
-    }
-
-    /// Sets [`ignored_body`](Self::ignored_body).
-    #[must_use]
-    pub fn with_ignored_body(self, body: RigidBodyHandle) -> Self {
-        Self { ignored_body: Some(body), ..self }
-    }
-
     #[inline]
     pub(super) fn notices(&self, collider: ColliderRef) -> bool {
         collider.is_enabled()

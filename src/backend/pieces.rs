@@ -7,8 +7,7 @@ use std::sync::Weak;
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
 
 use crate::geometry::{
-    Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch,
-};
+    Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch, Widening};
 use crate::math::{Vec3A, Vector};
 
 /// Where the pieces of one collider go.
@@ -20,6 +19,9 @@ pub(crate) struct PieceSink<'a> {
     pub target: Vector,
     /// The capsule's core. The plane of a triangle that is above the base faces that instead.
     pub core: Vector,
+    /// What is added to each piece in a plane.
+    #[cfg_attr(not(feature = "dim2"), allow(dead_code))]
+    pub widening: &'a Widening,
     /// Whether a shape has been left out, because nothing can be measured against it.
     pub has_unsupported_shape: bool,
 }

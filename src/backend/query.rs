@@ -1,12 +1,15 @@
 //! How one character reads the world.
 
+use super::body::BodyRef;
 use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::handover::Rules;
 use super::world::{StepOrder, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::Bound;
+use super::silhouette::{Silhouette, bare_floor};
+use crate::error::{LARGEST, non_negative, vector};
+use crate::math::{Bound, Vector};
 use crate::surface::Surface;
 
 /// The world, and the choices that decide what one character sees of it.
@@ -29,19 +32,63 @@ pub(crate) struct QueryContext<'a> {
     /// Whether the character was crushed in its last tick. Whatever it overlaps has then come over
     /// it, and it is on the right side of everything.
     pub was_crushed: bool,
+    /// What the character is like, if it is in a plane.
+    pub silhouette: Option<&'a Silhouette>,
 }
 
 impl QueryContext<'_> {
     /// Says whether the character collides with `collider`.
     #[inline]
     pub fn admits(&self, collider: ColliderRef) -> bool {
-        !collider.is_sensor() && self.notices(collider)
+        !self.is_sensor(collider) && self.notices(collider)
+    }
+
+    /// Returns the same field, so that the compiler knows that there is none with no plane built.
+    #[inline(always)]
+    pub fn silhouette(&self) -> Option<&Silhouette> {
+        self.silhouette.filter(|_| cfg!(feature = "dim2"))
+    }
+
+    #[inline(always)]
+    pub fn is_top_down(&self) -> bool {
+        self.silhouette().is_some_and(|silhouette| silhouette.overhead.is_some())
+    }
+
+    /// Returns the most by which a point of a widened piece is off its collider.
+    #[inline(always)]
+    pub fn spread(&self) -> f32 {
+        self.silhouette().map_or(0.0, |silhouette| silhouette.spread.length())
+    }
+
+    /// Says whether `collider` is a sensor to this character.
+    #[inline(always)]
+    pub fn is_sensor(&self, collider: ColliderRef) -> bool {
+        collider.is_sensor() && !self.is_floor(collider)
+    }
+
+    /// Says whether `collider` lies under a character that is seen from above. That is so if it blocks
+    /// nothing, and is a kinematic platform, a raft that the rules say is not solid, a conveyor or ice.
+    #[inline(always)]
+    pub fn is_floor(&self, collider: ColliderRef) -> bool {
+        self.is_top_down() && self.is_floor_by(collider, &self.given_surface(collider))
+    }
+
+    #[inline(never)]
+    fn is_floor_by(&self, collider: ColliderRef, surface: &Surface) -> bool {
+        let carries = |body: BodyRef| {
+            let is_vehicle = if body.is_dynamic() { !surface.solid } else { !body.is_fixed() };
+            is_vehicle && surface.followed && self.world.own_collider_of(body).is_none()
+        };
+        (collider.is_sensor() || !surface.solid)
+            && (collider.handle == bare_floor()
+                || (surface.velocity, surface.grip) != (Vector::ZERO, 1.0)
+                || self.world.parent_of(collider).is_some_and(carries))
     }
 
     /// Says whether the character would collide with `collider` if that were no sensor.
     #[inline]
     pub fn notices(&self, collider: ColliderRef) -> bool {
-        self.filter.notices(collider)
+        (self.filter.notices(collider) || (self.is_top_down() && collider.handle == bare_floor()))
             && self.own_body.is_none_or(|own| {
                 collider.parent() != Some(own) && !self.world.is_passenger(collider, own)
             })
@@ -69,6 +116,41 @@ impl QueryContext<'_> {
     /// Returns the game's rules for `collider`, with every value in range.
     #[inline]
     pub fn surface(&self, collider: ColliderRef) -> Surface {
-        self.surfaces.map_or_else(Surface::default, |rules| rules.surface(collider).sanitized())
+        let given = self.given_surface(collider);
+        match self.is_top_down() && self.is_floor_by(collider, &given) {
+            true => Surface { solid: true, one_way: None, ..given },
+            false => given,
+        }
+    }
+
+    #[inline(always)]
+    fn given_surface(&self, collider: ColliderRef) -> Surface {
+        let rules = self.surfaces.filter(|_| !self.is_top_down() || collider.handle != bare_floor());
+        rules.map_or_else(Surface::default, |rules| rules.surface(collider).sanitized())
+    }
+}
+
+impl Surface {
+    /// Returns the same rules with every value in range.
+    #[inline(always)]
+    fn sanitized(self) -> Self {
+        let Self { one_way, velocity, scale, grip, .. } = self;
+        let is_plain =
+            one_way.is_none() & (velocity == Vector::ZERO) & (scale == Vector::ONE) & (grip == 1.0);
+        if is_plain { self } else { self.with_values_in_range() }
+    }
+
+    fn with_values_in_range(mut self) -> Self {
+        self.one_way = self.one_way.and_then(Vector::try_normalize);
+        if vector(&self.velocity).is_err() {
+            self.velocity = Vector::ZERO;
+        }
+        if vector(&self.scale).is_err() || self.scale.min_element() < 1.0 / LARGEST {
+            self.scale = Vector::ONE;
+        }
+        if non_negative(&self.grip).is_err() {
+            self.grip = 1.0;
+        }
+        self
     }
 }

@@ -1,4 +1,4 @@
-//! The small groups of settings inside a [`CharacterConfig`](crate::CharacterConfig).
+//! The small groups of settings inside a `CharacterConfig`.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -6,47 +6,65 @@ use crate::error::{direction, fraction, if_set, non_negative, positive};
 use crate::math::Vector;
 use crate::record::settings;
 
-settings! {
-    /// Acceleration, turning and locks.
-    MovementConfig {
-        /// How fast the character gains speed on the ground, in m/s². Low is sluggish; high is
-        /// twitchy.
-        acceleration @0, with_acceleration: f32 = 25.0 => positive, scaled;
-        /// How fast the facing turns, in rad/s. Low walks sideways for a while; high snaps.
-        turn_speed @1, with_turn_speed, "turnSpeed": f32 = 12.0 => non_negative;
-        /// How fast the up axis follows gravity, in rad/s. Too low leans on a small planet; too
-        /// high flips the camera.
-        up_turn_speed @2, with_up_turn_speed, "upTurnSpeed": f32 = 6.0 => positive;
-        /// Whether a press of `run` switches running on and off, instead of being held.
-        toggle_run @3, with_toggle_run, "toggleRun": bool = false;
+/// Declares `MovementConfig` with the settings that both dimensions have.
+macro_rules! movement_settings {
+    ($(=> $kernel:ty)? { $($own:tt)* }) => {
+        settings! {
+            /// Acceleration, turning and locks.
+            MovementConfig {
+                /// How fast the character gains speed on the ground, in m/s². Low is sluggish; high is
+                /// twitchy.
+                acceleration @0, with_acceleration: f32 = 25.0 => positive, scaled;
+                /// How fast the facing turns, in rad/s. Low walks sideways for a while; high snaps.
+                turn_speed @1, with_turn_speed, "turnSpeed": f32 = 12.0 => non_negative;
+                /// How fast the up axis follows gravity, in rad/s. Too low leans on a small planet; too
+                /// high flips the camera.
+                up_turn_speed @2, with_up_turn_speed, "upTurnSpeed": f32 = 6.0 => positive;
+                /// Whether a press of `run` switches running on and off, instead of being held.
+                toggle_run @3, with_toggle_run, "toggleRun": bool = false;
+                /// The least depth of a tread that can be stepped onto, in m, up to whatever rises behind
+                /// it. Too low climbs the courses of a wall; too high stops at steep stairs.
+                min_tread_depth @6, with_min_tread_depth, "minTreadDepth": f32
+                    = 0.08 => non_negative, scaled;
+                /// Whether a walk stops at the edge of a drop deeper than `snap_distance`, and slides along
+                /// it. A jump, a knock or a layered move still goes over.
+                stop_at_ledges @7, with_stop_at_ledges, "stopAtLedges": bool = false;
+                /// Whether the character keeps its full height until its axis is a radius past the edge of
+                /// a drop. Without it, the round foot sinks by up to 9 cm and rolls off sooner.
+                flat_foot @8, with_flat_foot, "flatFoot": bool = false;
+                /// Whether speed carries the character up a slope that is too steep to walk, instead of
+                /// stopping at its foot. That works up to 70°, and a run at 15 m/s into a 46° slope keeps
+                /// 10.4 m/s. A run that could not rise by a step's height still stops.
+                steep_momentum @9, with_steep_momentum, "steepMomentum": bool = false;
+                /// Whether the character slips down walkable ground whose grade is more than its grip. The
+                /// grip is `4 × slide_grip_factor × friction × Surface::grip`, which is 1 on plain ground.
+                /// With none, the character accelerates at `g sin a`. A given velocity does not slip.
+                slip_on_slopes @10, with_slip_on_slopes, "slipOnSlopes": bool = false;
+                /// How far aside a layered move is taken, in m, to get it past a corner that it clips. A walk
+                /// that is seen from above is eased round such a corner too. Too high shifts it visibly.
+                corner_correction @11, with_corner_correction, "cornerCorrection": f32
+                    = 0.0 => non_negative, scaled;
+            }
+            $(=> $kernel)? { $($own)* }
+        }
+    };
+}
+
+#[cfg(feature = "dim2")]
+pub(crate) use movement_settings;
+
+movement_settings! {
+    {
         /// Whether the character faces the forward direction and strafes, instead of facing the
         /// way that it moves.
         lock_facing @4, with_lock_facing, "lockFacing": bool = false;
         /// For side-on games: the world axis along which the character never moves.
         locked_axis @5, with_locked_axis, "lockedAxis": Option<Vector> = None => if_set(direction);
-        /// The least depth of a tread that can be stepped onto, in m, up to whatever rises behind
-        /// it. Too low climbs the courses of a wall; too high stops at steep stairs.
-        min_tread_depth @6, with_min_tread_depth, "minTreadDepth": f32
-            = 0.08 => non_negative, scaled;
-        /// Whether a walk stops at the edge of a drop deeper than `snap_distance`, and slides along
-        /// it. A jump, a knock or a layered move still goes over.
-        stop_at_ledges @7, with_stop_at_ledges, "stopAtLedges": bool = false;
-        /// Whether the character keeps its full height until its axis is a radius past the edge of
-        /// a drop. Without it, the round foot sinks by up to 9 cm and rolls off sooner.
-        flat_foot @8, with_flat_foot, "flatFoot": bool = false;
-        /// Whether speed carries the character up a slope that is too steep to walk, instead of
-        /// stopping at its foot. That works up to 70°, and a run at 15 m/s into a 46° slope keeps
-        /// 10.4 m/s. A run that could not rise by a step's height still stops.
-        steep_momentum @9, with_steep_momentum, "steepMomentum": bool = false;
-        /// Whether the character slips down walkable ground whose grade is more than its grip. The
-        /// grip is `4 × slide_grip_factor × friction × Surface::grip`, which is 1 on plain ground.
-        /// With none, the character accelerates at `g sin a`. A given velocity does not slip.
-        slip_on_slopes @10, with_slip_on_slopes, "slipOnSlopes": bool = false;
     }
 }
 
 settings! {
-    /// The feel of a jump. Its speed is [`jump_vel`](crate::CharacterConfig::jump_vel).
+    /// The feel of a jump. Its speed is `jump_vel`.
     JumpConfig {
         /// How long after walking off an edge a jump still works, in s. Too long looks like
         /// jumping off air; too short feels like a lost press.
@@ -68,6 +86,13 @@ settings! {
         /// keep its height. At 0 every graze costs height; too high shifts the character visibly.
         corner_correction @6, with_corner_correction, "cornerCorrection": f32
             = 0.0 => non_negative, scaled;
+        /// Multiplies gravity at the top of a jump while `jump` is held. Low hangs in the air.
+        apex_gravity_scale @7, with_apex_gravity_scale, "apexGravityScale": f32 = 1.0 => fraction;
+        /// The speed up or down, in m/s, under which a jump is at its top. Too high floats.
+        apex_speed @8, with_apex_speed, "apexSpeed": f32 = 1.5 => non_negative, scaled;
+        /// How far the feet may fall short of a one-way deck, in m, for a jump to be lifted onto it.
+        /// Too high pops visibly.
+        one_way_lift @9, with_one_way_lift, "oneWayLift": f32 = 0.0 => non_negative, scaled;
     }
 }
 
@@ -90,7 +115,7 @@ settings! {
         height_factor @0, with_height_factor, "heightFactor": f32 = 0.4 => fraction;
         /// The speed while crouched, in m/s.
         speed @1, with_speed: f32 = 1.0 => non_negative, scaled;
-        /// Whether the character [stops at ledges](MovementConfig::stop_at_ledges) while crouched.
+        /// Whether the character stops at ledges while crouched.
         stop_at_ledges @2, with_stop_at_ledges, "stopAtLedges": bool = false;
         /// Whether a crouch in the air pulls the feet up instead of lowering the head, so that a
         /// crouch-jump clears more. The character then stays crouched until its feet have room.
@@ -127,6 +152,9 @@ settings! {
         /// targets, a jump misses the deck; too long, a jump lags the deck's changes of speed.
         velocity_smoothing @6, with_velocity_smoothing, "velocitySmoothing": f32
             = 0.0 => non_negative;
+        /// How long after a platform has stopped a jump still takes its speed, in s. Too long throws a
+        /// player who has waited.
+        momentum_time @7, with_momentum_time, "momentumTime": f32 = 0.0 => non_negative;
     }
 }
 
@@ -143,8 +171,8 @@ settings! {
 }
 
 settings! {
-    /// Meeting other characters that have [bodies](crate::CharacterController::attach_body).
-    /// This is one group of a [`CharacterConfig`](crate::CharacterConfig), which has all of a
+    /// Meeting other characters that have bodies.
+    /// This is one group of a `CharacterConfig`, which has all of a
     /// character's settings.
     #[doc(alias = "crowd")]
     CharactersConfig {
@@ -169,21 +197,38 @@ settings! {
         /// The speed away from a wall or ladder after a jump, in m/s. Too low lets one wall be
         /// climbed by jumping.
         jump_away_speed @3, with_jump_away_speed, "jumpAwaySpeed": f32 = 4.0 => non_negative, scaled;
+        /// How far from a wall a wall jump still works, in m, if that is more than `climb.reach`. Too
+        /// long jumps off thin air.
+        jump_reach @4, with_jump_reach, "jumpReach": f32 = 0.0 => non_negative, scaled;
     }
 }
 
-settings! {
-    /// Ledges and ladders, held while `grab` is held.
-    ClimbConfig {
-        /// Whether ledges can be hung from. `jump` climbs up.
-        ledges @0, with_ledges: bool = false;
-        /// Whether surfaces marked [`climbable`](crate::Surface::climbable) can be climbed.
-        ladders @1, with_ladders: bool = false;
-        /// How far beyond the skin a wall can be grabbed or jumped from, in m. Too long grabs
-        /// thin air; too short needs a precise approach.
-        reach @2, with_reach: f32 = 0.15 => non_negative, scaled;
-        /// The speed on a ladder and over a ledge, in m/s.
-        speed @3, with_speed: f32 = 2.0 => positive, scaled;
+/// Declares `ClimbConfig` with the settings that both dimensions have.
+macro_rules! climb_settings {
+    ($(=> $kernel:ty)? { $($own:tt)* }) => {
+        settings! {
+            /// Ledges and ladders, held while `grab` is held.
+            ClimbConfig {
+                /// Whether ledges can be hung from. `jump` climbs up.
+                ledges @0, with_ledges: bool = false;
+                /// Whether surfaces marked `climbable` can be climbed.
+                ladders @1, with_ladders: bool = false;
+                /// How far beyond the skin a wall can be grabbed or jumped from, in m. Too long grabs
+                /// thin air; too short needs a precise approach.
+                reach @2, with_reach: f32 = 0.15 => non_negative, scaled;
+                /// The speed on a ladder and over a ledge, in m/s.
+                speed @3, with_speed: f32 = 2.0 => positive, scaled;
+            }
+            $(=> $kernel)? { $($own)* }
+        }
+    };
+}
+
+#[cfg(feature = "dim2")]
+pub(crate) use climb_settings;
+
+climb_settings! {
+    {
         /// The speed sideways along a ledge and round its outer corners while hanging from it, in
         /// m/s. At 0 the hang is fixed.
         shimmy_speed @4, with_shimmy_speed, "shimmySpeed": f32 = 0.0 => non_negative, scaled;
@@ -192,7 +237,7 @@ settings! {
 
 settings! {
     /// Flying and swimming, chosen with
-    /// [`set_locomotion`](crate::CharacterController::set_locomotion).
+    /// `set_locomotion`.
     FlightConfig {
         /// The flying speed, in m/s.
         fly_speed @0, with_fly_speed, "flySpeed": f32 = 8.0 => non_negative, scaled;

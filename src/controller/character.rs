@@ -7,9 +7,9 @@ use crate::backend::{BodyShape, Manners, MeshCache, Role, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
-use crate::math::{Pose, Vector, look_rotation};
-use crate::state::{FittedSize, ModifierSlot, State};
-use crate::tick::{Report, Sleep, Tuning};
+use crate::math::{Pose, Rotation, Vec2, Vector, look_rotation, rotation_in_plane};
+use crate::state::{FittedSize, ModifierSlot, Posture, State};
+use crate::tick::{Report, Sleep, Tuning, keep_to_plane};
 
 /// A capsule that walks, rides platforms and pushes back.
 ///
@@ -33,10 +33,16 @@ impl CharacterController {
     /// # Errors
     /// If a setting is out of range, or `position` is not finite.
     pub fn new(config: CharacterConfig, position: impl Into<Vector>) -> Result<Self, Error> {
-        let (tuning, position) = (Tuning::new(config)?, position.into());
+        Self::tuned(Tuning::new(config, None)?, position.into())
+    }
+
+    pub(crate) fn tuned(tuning: Tuning, position: Vector) -> Result<Self, Error> {
         point(&position).named("position")?;
+        let mut state = State::new(&tuning.config, position);
+        keep_to_plane(&tuning, &mut state);
+        state.previous_posture = state.posture;
         Ok(Self {
-            state: State::new(&tuning.config, position),
+            state,
             tuning,
             modifiers: ModifierSlot::default(),
             report: Report::default(),
@@ -92,19 +98,34 @@ impl CharacterController {
 
     /// Returns the pose that the character's own body should have.
     pub(crate) fn body_pose(&self) -> Pose {
-        let posture = &self.state.posture;
-        Pose::from_parts(self.position(), look_rotation(posture.facing, posture.up))
+        Pose::from_parts(self.position(), self.rotation_of(&self.state.posture))
+    }
+
+    /// Returns the rotation that a `posture` has. In a plane it shows no facing.
+    pub(super) fn rotation_of(&self, posture: &Posture) -> Rotation {
+        match self.tuning.silhouette() {
+            None => look_rotation(posture.facing, posture.up),
+            Some(_) => rotation_in_plane(self.state.controls.forward.cross(posture.up).truncate()),
+        }
+    }
+
+    /// Returns the shape that the character has now, as the game sees it.
+    pub(crate) fn body_shape(&self) -> BodyShape {
+        let (config, silhouette) = (&self.tuning.config, self.tuning.silhouette());
+        let spread = silhouette.map_or(Vec2::ZERO, |silhouette| silhouette.spread);
+        let half_height = self.state.posture.half_height(config) + spread.y;
+        match silhouette.and_then(|silhouette| silhouette.corner) {
+            Some(_) => BodyShape::Box(spread.with_y(half_height)),
+            None => BodyShape::Capsule { half_height, radius: config.capsule_radius },
+        }
     }
 
     pub(crate) fn collider_spec(&self) -> ColliderSpec {
         let config = &self.tuning.config;
         let seat = self.seat().map(|(body, _)| body);
         ColliderSpec {
-            shape: BodyShape::Capsule {
-                half_height: self.state.posture.half_height(config),
-                radius: config.capsule_radius,
-            },
-            skin: config.skin,
+            shape: self.body_shape(),
+            skin: if self.tuning.capsule.is_thin() { 0.0 } else { config.skin },
             groups: self.state.setup.filter.groups,
             manners: Manners::new(config.characters.stand_on, config.characters.shove_speed > 0.0),
             role: if seat.is_some() { Role::Seated } else { self.report.role },
@@ -124,8 +145,17 @@ impl CharacterController {
     /// # Errors
     /// If a setting is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
-        let old = std::mem::replace(&mut self.tuning, Tuning::new(config)?);
+        self.retune(Tuning::new(config, None)?);
+        Ok(())
+    }
+
+    pub(crate) fn retune(&mut self, tuning: Tuning) {
+        let (center, old) = (self.position_f64(), std::mem::replace(&mut self.tuning, tuning));
         self.sleep.wake_up();
+        let overhead = |tuning: &Tuning| tuning.silhouette().and_then(|it| it.overhead);
+        if overhead(&old) != overhead(&self.tuning) {
+            return self.change_view(center);
+        }
         let state = &mut self.state;
         let [old, new] = [&old, &self.tuning].map(|tuning| FittedSize {
             padded_radius: tuning.capsule.padded_radius,
@@ -139,7 +169,6 @@ impl CharacterController {
         if new.padded_radius > old.padded_radius || new.half_height > old.half_height {
             state.fitted_size.get_or_insert(old);
         }
-        Ok(())
     }
 
     /// Replaces the mass-ratio fall-off curve and bakes it again. It acts on the next step.

@@ -4,7 +4,8 @@ use super::character::CharacterController;
 use crate::backend::{Filter, StepOrder};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
-use crate::layered_move::{LayeredMove, MoveId};
+use crate::layered_move::LayeredMove;
+use crate::move_id::MoveId;
 use crate::math::{DVec3, Pose, Vector};
 
 impl CharacterController {

@@ -11,6 +11,7 @@ mod hosted;
 mod ownership;
 #[cfg(feature = "hosted")]
 mod pacing;
+mod planar;
 mod probes;
 mod queries;
 mod replica;

@@ -53,7 +53,8 @@ impl CharacterController {
         translation: impl Into<Vector>,
     ) -> Result<Option<CastHit>, Error> {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
-        let legs = (translation.length() / (CAST_LEG * self.tuning.capsule.padded_radius)).ceil();
+        let capsule = &self.tuning.capsule;
+        let legs = (translation.length() / (CAST_LEG * (capsule.girth + capsule.skin))).ceil();
         let leg = translation / legs;
         Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
             let posture = self.posture_at(query, from);
@@ -70,7 +71,7 @@ impl CharacterController {
                     collider: nearby.handle,
                     body: nearby.body,
                     part: near.part(hit.collider, hit.part),
-                    point: near.to_world(hit.point).as_vec3(),
+                    point: self.true_point(near.to_world(hit.point).as_vec3(), hit.normal),
                     normal: hit.normal,
                 })
             })

@@ -7,7 +7,7 @@ use crate::event::{Contact, Event};
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{Pose, Rotation, Vector, angle_between, look_rotation, reject, to_f64};
+use crate::math::{Pose, Rotation, Vector, angle_between, reject, to_f64};
 use crate::snapshot::{GroundGait, Snapshot};
 use crate::state::{MovementMode, Posture};
 use crate::support::Attachment;
@@ -20,7 +20,7 @@ impl CharacterController {
     /// The character as it is now.
     pub fn snapshot(&self) -> Snapshot {
         let (state, config) = (&self.state, &self.tuning.config);
-        let Posture { base, up, facing, is_crouching } = state.posture;
+        let Posture { base, up, is_crouching, .. } = state.posture;
         let at = |offset: Vector| (base + offset.as_dvec3()).as_vec3();
         let seat = self.seat().map(|(body, _)| body);
         let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
@@ -33,7 +33,7 @@ impl CharacterController {
         Snapshot {
             position: self.position(),
             foot_position: at(foot),
-            rotation: look_rotation(facing, up),
+            rotation: self.rotation_of(&state.posture),
             up_axis: up,
             half_height: state.posture.half_height(config),
             linear_velocity: state.velocity.in_world(),
@@ -132,7 +132,7 @@ impl CharacterController {
         base += (to.up * (state.step_offset.stepped * (1.0 - alpha))).as_dvec3();
         let center = base + from.center_offset(config).lerp(to.center_offset(config), fraction);
         let rotation =
-            look_rotation(from.facing, from.up).slerp(look_rotation(to.facing, to.up), alpha);
+            self.rotation_of(&from).slerp(self.rotation_of(&to), alpha);
         Pose::from_parts(center.as_vec3(), rotation)
     }
 

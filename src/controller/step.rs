@@ -8,7 +8,7 @@ use crate::backend::{
 };
 use crate::error::{Error, Named, non_negative, time_passes, vector};
 use crate::math::{Vector, reject};
-use crate::tick::{self, Givens, Sleep};
+use crate::tick::{self, Givens, Sleep, keep_to_plane};
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
 /// Brushing past a crate that trembles would otherwise keep a given velocity from acting at once.
@@ -62,6 +62,7 @@ impl CharacterController {
         self.confirm_body(world);
         self.rules.remember(surfaces);
         let Self { tuning, state, modifiers: slot, report, sleep, meshes, ownership, .. } = self;
+        keep_to_plane(tuning, state);
         let has_ropes = state.setup.body.is_some_and(|body| ropes(world, body).next().is_some());
         let mut modifiers = slot.for_tick(state, has_ropes);
         let (last_poses, changed);
@@ -113,7 +114,7 @@ impl CharacterController {
             (&self.tuning.capsule, self.state.velocity.relative() == Vector::ZERO);
         let slack = self.state.ground_load.filter(|_| is_idle).map(|load| {
             let sleeps = world.view().body(load.body).is_some_and(|body| body.is_sleeping());
-            if sleeps { capsule.radius } else { RESTING_SLACK * capsule.slop }
+            if sleeps { capsule.girth } else { RESTING_SLACK * capsule.slop }
         });
         let target = Target { pose: self.body_pose(), order: self.state.setup.order, slack };
         self.ownership.placed_at = Some(target.pose.translation);

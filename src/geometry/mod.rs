@@ -11,6 +11,8 @@ mod highest_floor;
 mod part_index;
 mod piece;
 mod plane_solver;
+#[cfg(feature = "dim2")]
+mod polygon;
 mod primitive;
 mod separating_plane;
 mod separation;
@@ -21,6 +23,7 @@ mod time_of_impact;
 mod triangle_batch;
 mod triangle_x4;
 mod vector_x4;
+mod widening;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use cast_shape::{CastShape, SweptShape};
@@ -35,3 +38,4 @@ pub(crate) use separation::Separation;
 pub(crate) use shape_frame::{ShapeFrame, vertices_of};
 pub(crate) use time_of_impact::{Impact, time_of_impact};
 pub(crate) use triangle_batch::{FourTriangles, TriangleBatch};
+pub(crate) use widening::Widening;

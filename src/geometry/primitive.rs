@@ -3,6 +3,8 @@
 use super::distance::ball::Ball;
 use super::distance::convex::Convex;
 use super::distance::cuboid::Cuboid;
+#[cfg(feature = "dim2")]
+use super::distance::prism::Prism;
 use super::distance::segment;
 use super::distance::triangle::Triangle;
 use super::separation::Separation;
@@ -22,6 +24,8 @@ pub(crate) enum Primitive {
         extent: f32,
     },
     Convex(Convex),
+    #[cfg(feature = "dim2")]
+    Prism(Prism),
 }
 
 impl Primitive {
@@ -37,6 +41,8 @@ impl Primitive {
                 Separation::from_plane(base, core, *normal, *extent)
             }
             Self::Convex(convex) => convex.separation(base, core),
+            #[cfg(feature = "dim2")]
+            Self::Prism(prism) => prism.separation(base, core),
         }
     }
 
@@ -65,6 +71,8 @@ impl Primitive {
             Self::HalfSpace { normal, extent } if *normal == direction => *extent,
             Self::HalfSpace { .. } => f32::INFINITY,
             Self::Convex(convex) => convex.extent(direction),
+            #[cfg(feature = "dim2")]
+            Self::Prism(prism) => prism.extent(direction),
         }
     }
 
@@ -77,6 +85,8 @@ impl Primitive {
             Self::Ball(_) | Self::Segment(..) => None,
             Self::HalfSpace { normal, .. } => Some(*normal),
             Self::Convex(convex) => convex.face_normal(direction),
+            #[cfg(feature = "dim2")]
+            Self::Prism(prism) => prism.face_normal_at(Vector::ZERO, direction, f32::INFINITY),
         }
     }
 
@@ -90,6 +100,8 @@ impl Primitive {
     ) -> Option<Vector> {
         match self {
             Self::Cuboid(cuboid) => cuboid.face_normal_at(point, direction, slack),
+            #[cfg(feature = "dim2")]
+            Self::Prism(prism) => prism.face_normal_at(point, direction, slack),
             Self::Convex(convex) if convex.is_hull() => {
                 convex.hull_face_at(point, direction, slack)
             }

@@ -4,7 +4,7 @@ use crate::math::{Vec3A, Vector};
 
 /// Two points closer than this, in the world's length unit, count as touching. The direction
 /// between them would be mostly rounding, so it is not used as a normal.
-const TOUCHING_DISTANCE: f32 = 1.0e-5;
+pub(super) const TOUCHING_DISTANCE: f32 = 1.0e-5;
 /// A normal whose cosine with the core is under this counts as perpendicular to it. Without the
 /// allowance, rounding would send every plumb wall down the slow search along the core.
 const PERPENDICULAR_COS: f32 = 1.0e-6;

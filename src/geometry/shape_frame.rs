@@ -154,6 +154,34 @@ impl ShapeFrame {
     }
 }
 
+/// The shapes of a plane, which have no end along z.
+#[cfg(feature = "dim2")]
+impl ShapeFrame {
+    pub fn is_rotated(&self) -> bool {
+        self.is_rotated
+    }
+
+    /// Takes a point from the shape's frame to the query's.
+    #[inline]
+    pub fn point(&self, local: Vector) -> Vector {
+        let offset = self.offset_to(local);
+        if self.is_rotated { self.axes * offset } else { offset }
+    }
+
+    /// Returns a ball that is level with the query's origin.
+    pub fn disc(&self, radius: f32) -> Primitive {
+        Self { query_origin: self.query_origin.with_z(0.0), ..*self }.ball(radius)
+    }
+
+    /// Returns a box whose faces are moved out by `margins`, without the rounding of its own frame.
+    #[inline(always)]
+    pub fn wide_cuboid(&self, center: Vector, half_extents: Vector, margins: Vec3A) -> Primitive {
+        let [low, high] = [center - half_extents, center + half_extents].map(|at| self.offset_to(at));
+        let (low, high) = (Vec3A::from(low) - margins, Vec3A::from(high) + margins);
+        Primitive::Cuboid(Cuboid { axes: self.axes.into(), low, high })
+    }
+}
+
 /// Takes the triangles of one shape to the query's frame.
 pub(super) struct TrianglePlacer {
     /// The query's origin as the sum of two `f32` parts. Subtracting them in turn is exact for the

@@ -1,13 +1,18 @@
 //! The timers and counts behind coyote time, jump buffering, air jumps and variable jump height.
 
-use crate::config::JumpConfig;
-use crate::error::non_negative;
-use crate::math::Bound;
+use crate::config::{JumpConfig, PlatformConfig};
+use crate::error::{non_negative, point};
+use crate::math::{Bound, Vector};
 use crate::record::record;
 
 /// How long `just_jumped` and `just_landed` stay true in the snapshot, in seconds. With one tick, a
 /// game that draws less often than it steps would miss the animation.
 const FLAG_DURATION: f32 = 0.1;
+/// A deck slows down if it keeps less than this fraction of its speed in a tick. The rounding of a steady
+/// one's poses does not count.
+const SLOWING: f32 = 0.98;
+/// A deck has stopped if it is left with less than this fraction of its speed.
+const STOPPED: f32 = 0.5;
 
 record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +30,9 @@ record! {
         pub jumped_timer @5: f32 = 0.0 => non_negative,
         /// The time left for which the snapshot shows a landing.
         pub landed_timer @6: f32 = 0.0 => non_negative,
+        /// The velocity that the ground had before it slowed down, and the time for which that counts.
+        pub momentum @7: Vector = Vector::ZERO => point,
+        pub momentum_timer @8: f32 = 0.0 => non_negative,
     }
 }
 
@@ -49,6 +57,25 @@ impl JumpState {
         // up.
         let time = config.coyote_time;
         self.coyote_timer = if time > 0.0 { time + 0.5 * dt } else { 0.0 };
+    }
+
+    /// Takes in the `old` and the `new` velocity of the ground, which are `dt` apart.
+    pub fn follow_deck(&mut self, [old, new]: [Vector; 2], config: &PlatformConfig, dt: f32) {
+        self.momentum_timer = (self.momentum_timer - dt).at_least(0.0);
+        if self.momentum_timer == 0.0 {
+            self.momentum = Vector::ZERO;
+        }
+        if new.length() < SLOWING * old.length() && old.length() > self.momentum.length() {
+            (self.momentum, self.momentum_timer) = (old, config.momentum_time + 0.5 * dt);
+        }
+    }
+
+    /// Returns the velocity that a jump takes from ground that has this one `now`. Ground that has just
+    /// stopped gives the one that it had, apart from any fall.
+    pub fn inherited_velocity(&self, now: Vector, up: Vector) -> Vector {
+        let has_stopped = now.length() < STOPPED * self.momentum.length();
+        let shortfall = (now - self.momentum).dot(up).at_least(0.0);
+        if has_stopped { self.momentum + up * shortfall } else { now }
     }
 
     pub fn take_off(&mut self) {

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
-use crate::layered_move::{LayeredMove, MoveId};
+use crate::layered_move::LayeredMove;
+use crate::move_id::MoveId;
 use crate::math::{Bound, Vector};
 use crate::record::record;
 

@@ -127,6 +127,23 @@ pub(crate) fn in_air(
     Steered { velocity: end, travel }
 }
 
+/// Returns how much higher and faster a jump that `rises` at this speed ends a tick, for the lighter
+/// gravity at its top. `pull` is the usual gravity. Both are exact, so a jump is the same at any rate.
+pub(crate) fn apex_gain(rises: f32, pull: f32, config: &CharacterConfig, dt: f32) -> [f32; 2] {
+    let (edge, falling) = (config.jump.apex_speed, pull * config.falling_gravity_scale);
+    let [light, usual] = [config.jump.apex_gravity_scale, 1.0].map(|scale| {
+        let (mut height, mut speed, mut left) = (0.0, rises, dt);
+        let bands = [(edge, pull), (0.0, pull * scale), (-edge, falling * scale), (f32::MIN, falling)];
+        for (slowest, loss) in bands {
+            let time = if speed > slowest { left.at_most((speed - slowest) / loss) } else { 0.0 };
+            height += (speed - 0.5 * loss * time) * time;
+            (speed, left) = (speed - loss * time, left - time);
+        }
+        [height, speed]
+    });
+    [light[0] - usual[0], light[1] - usual[1]]
+}
+
 #[inline(always)]
 fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f32) -> Vector {
     if intent.is_direct {

@@ -38,6 +38,7 @@ const TREAD_DEPTH_RANGE: [f32; 2] = [4.0, 1.0];
 /// What a [`Capsule`] is made from.
 pub(crate) struct CapsuleSpec {
     pub radius: f32,
+    pub girth: f32,
     pub half_height: f32,
     pub skin: f32,
     pub max_slope_angle: f32,
@@ -55,6 +56,9 @@ pub(crate) struct Capsule {
     /// The vector from the lower sphere's centre to the upper one's.
     pub core: Vector,
     pub radius: f32,
+    /// Half the width of the character. It is the radius, unless the capsule is a thin one that stands
+    /// for a box.
+    pub girth: f32,
     pub skin: f32,
     /// The radius plus the skin, which is how far the core rests from a surface.
     pub padded_radius: f32,
@@ -86,20 +90,21 @@ impl Capsule {
             up: Vector::Y,
             core: Vector::Y * (2.0 * spec.half_height),
             radius: spec.radius,
+            girth: spec.girth,
             skin: spec.skin,
             padded_radius,
             slop,
-            tolerance: (spec.radius * TOLERANCE_PER_RADIUS).at_most(MAX_TOLERANCE_PER_SLOP * slop),
+            tolerance: (spec.girth * TOLERANCE_PER_RADIUS).at_most(MAX_TOLERANCE_PER_SLOP * slop),
             min_walkable_cos: cos - SLOPE_COS_SLACK,
             step_height: spec.step_height,
             step_run: (spec.step_height * cos / sin)
-                .at_most(MAX_STEP_RUN * padded_radius)
+                .at_most(MAX_STEP_RUN * (spec.girth + spec.skin))
                 .at_least(padded_radius),
             snap_distance: spec.snap_distance,
             min_tread_depth: spec
                 .min_tread_depth
                 .at_least(shallowest * slop)
-                .at_most(deepest * padded_radius),
+                .at_most(deepest * (spec.girth + spec.skin)),
             has_flat_foot: spec.has_flat_foot,
             locked_axis: spec.locked_axis.and_then(Vector::try_normalize),
         }
@@ -118,9 +123,21 @@ impl Capsule {
     /// Returns the same capsule with another size. Its skin and tolerances keep their proportions.
     pub fn resized(&self, padded_radius: f32, core_length: f32) -> Self {
         let scale = padded_radius / self.padded_radius;
-        let [radius, skin, slop, tolerance] =
-            [self.radius, self.skin, self.slop, self.tolerance].map(|length| length * scale);
-        Self { core: self.up * core_length, radius, skin, padded_radius, slop, tolerance, ..*self }
+        let [radius, girth, skin, slop, tolerance] =
+            [self.radius, self.girth, self.skin, self.slop, self.tolerance].map(|it| it * scale);
+        let core = self.up * core_length;
+        Self { core, radius, girth, skin, padded_radius, slop, tolerance, ..*self }
+    }
+
+    /// Says whether the capsule stands for a box.
+    #[inline(always)]
+    pub fn is_thin(&self) -> bool {
+        self.girth > self.radius
+    }
+
+    /// Returns the height of the shoulders over the base. They are half a width under the head.
+    pub fn shoulders(&self) -> f32 {
+        self.core.length() + (self.radius - self.girth)
     }
 
     #[inline]

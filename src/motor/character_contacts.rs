@@ -124,6 +124,8 @@ fn goes_first(
     other: &NearbyCollider,
     away: Vector,
 ) -> Option<bool> {
+    // A character that is seen from the side has no way to step aside.
+    (viewpoint.query.silhouette().is_none() || viewpoint.query.is_top_down()).then_some(())?;
     let faces_other = -away.dot(own_body.pose().rotation * Vector::NEG_Z);
     let is_faced = away.dot(other.motion.start.rotation * Vector::NEG_Z);
     let is_abreast = (faces_other - is_faced).abs() < ABREAST_COS;

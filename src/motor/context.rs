@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::contact_plane::ContactPlane;
 use super::crush::Crush;
 use super::gather::GatherBuffers;
+use super::one_way::EnteredPieces;
 use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::backend::CanonicalOrder;
@@ -48,6 +49,7 @@ impl Scratch {
             pieces: Vec::with_capacity(INITIAL_PIECES),
             unsupported: None,
             place_in_row: None,
+            entered: EnteredPieces::new(),
         };
         Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
     }

@@ -2,6 +2,7 @@
 //! would sink and roll off.
 
 use super::capsule::Capsule;
+use super::nearby_collider::ColliderKind;
 use super::overlap::fits;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
@@ -73,6 +74,7 @@ fn highest_rim(near: &mut Surroundings, base: Vector, is_landing: bool) -> Optio
             if (rise - best_rise).abs() > slop { rise > best_rise } else { out < best_out }
         });
         if is_better
+            && collider.kind != ColliderKind::Character
             && (-slop..=fallen + slop).contains(&rise)
             && out < padded_radius - SOLE_INSET * slop
             && collider.bears_weight(&Separation { normal, ..found }, 0.0)

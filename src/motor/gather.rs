@@ -1,10 +1,12 @@
 //! Gathering the colliders near the capsule, and their convex pieces, from the broad phase.
 
+use super::capsule::Capsule;
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
+use super::one_way::{EnteredPieces, remove_adjoining_pieces, remove_passed_pieces};
 use super::pushed_row::place_behind;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
-    CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, all_colliders_near, decompose,
+    CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, add_floor, all_colliders_near, bare_floor, decompose,
 };
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::{ColliderHandle, Index};
@@ -14,6 +16,9 @@ use crate::math::Bound;
 /// solver cannot be told to ignore a character's own body, which would push with infinite mass if
 /// they touched. Past the whole distance, Rapier would report no contact.
 const SOFT_STANDOFF: f32 = 0.75;
+/// How far a platform that is seen from above lies over the bare floor, in slops. It must win a tie with
+/// that floor, and must not be felt as a step.
+const FLOOR_RISE: f32 = 0.6;
 
 /// The lists that a gather fills. Each piece's owner is an index into `colliders`.
 pub(super) struct GatherBuffers {
@@ -26,6 +31,7 @@ pub(super) struct GatherBuffers {
     pub unsupported: Option<ColliderHandle>,
     /// The character's place in a row of them that a kinematic body could push, if it is in one.
     pub place_in_row: Option<u8>,
+    pub entered: EnteredPieces,
 }
 
 impl GatherBuffers {
@@ -67,6 +73,9 @@ pub(super) fn gather(
         }
         index += 1;
     }
+    if !buffers.entered.is_empty() {
+        remove_adjoining_pieces(viewpoint, &buffers.colliders, &mut buffers.pieces, &mut buffers.entered);
+    }
     buffers.earlier.clear();
     searched
 }
@@ -82,7 +91,7 @@ pub(super) fn gather_passable(
     let (query, searched) = (viewpoint.query, viewpoint.space_to_search(bounds));
     buffers.found.clear();
     all_colliders_near(query.world, &searched, viewpoint.margins(bounds), |collider| {
-        let is_passable = || collider.is_sensor() || !query.surface(collider).solid;
+        let is_passable = || query.is_sensor(collider) || !query.surface(collider).solid;
         if query.notices(collider) && is_wanted(collider) && is_passable() {
             buffers.found.push(collider);
         }
@@ -137,6 +146,9 @@ fn find_colliders(
     if let Some(ground) = unseen_ground.and_then(|ground| query.world.collider(ground)) {
         add(ground);
     }
+    if query.is_top_down() && viewpoint.ground != Some(bare_floor()) {
+        query.world.collider(bare_floor()).map(add);
+    }
     found.sort(query.world);
 }
 
@@ -169,7 +181,7 @@ fn add_collider(
     let searched = add_pieces(viewpoint, buffers, meshes, index, collider, bounds);
     let nearby = &mut buffers.colliders[index];
     if let Solidity::OneWay(_) = nearby.solidity {
-        remove_passed_pieces(viewpoint, nearby, &mut buffers.pieces, first_piece);
+        remove_passed_pieces(viewpoint, nearby, (&mut buffers.pieces, first_piece), &mut buffers.entered);
     } else if let Some(piece) = buffers.pieces.get(first_piece) {
         let can_keep = piece.part == PartIndex::WHOLE || collider.mesh().is_some();
         nearby.gathered = can_keep.then_some(searched);
@@ -195,7 +207,8 @@ fn add_pieces(
     let (mut pose, mut skin) = (&motion.end, collider.contact_skin());
     if collider.is_character() {
         // Two characters keep the thicker of their skins between them.
-        skin = (skin - viewpoint.capsule.skin).at_least(0.0);
+        let own = if viewpoint.capsule.is_thin() { 0.0 } else { viewpoint.capsule.skin };
+        skin = (skin - own).at_least(0.0);
     }
     if collider.is_soft() {
         skin += SOFT_STANDOFF * viewpoint.query.world.params.prediction_distance;
@@ -205,14 +218,20 @@ fn add_pieces(
         (pose, origin) = (&motion.start, origin - start.as_dvec3());
         let twice =
             Bounds::new(2.0 * bounds.mins - at_start.mins, 2.0 * bounds.maxs - at_start.maxs);
-        bounds = twice.merged(&bounds.loosened(GIVE_WAY_RANGE * viewpoint.capsule.radius));
+        bounds = twice.merged(&bounds.loosened(GIVE_WAY_RANGE * viewpoint.capsule.girth));
         // In the air the carry may be this character's alone.
         if viewpoint.ground.is_none() {
             bounds = bounds.swept(*start);
         }
     }
     let (target, core) = (viewpoint.target, viewpoint.capsule.core);
-    let mut sink = PieceSink { pieces, owner, target, core, has_unsupported_shape: false };
+    let widening = &viewpoint.widening();
+    let mut sink = PieceSink { pieces, owner, target, core, widening, has_unsupported_shape: false };
+    if viewpoint.query.is_floor(collider) {
+        let Capsule { up, padded_radius, slop, .. } = viewpoint.capsule;
+        add_floor((collider, *pose), (origin, up), [padded_radius, FLOOR_RISE * slop], &mut sink);
+        return bounds;
+    }
     let (frame, heading) = (collider.shape_frame(pose, origin), viewpoint.target - *start);
     let wanted = Wanted { bounds, known: *gathered };
     decompose(collider, &frame, &wanted, skin, (meshes, heading), &mut sink);
@@ -220,27 +239,4 @@ fn add_pieces(
         *unsupported = Some(collider.handle);
     }
     bounds
-}
-
-/// Removes those pieces of a one-way `deck`, from index `first` on, that the capsule is passing
-/// through. Only the pieces that it starts clear of can catch it.
-fn remove_passed_pieces(
-    viewpoint: &Viewpoint,
-    deck: &NearbyCollider,
-    pieces: &mut Vec<Piece>,
-    first: usize,
-) {
-    let capsule = &viewpoint.capsule;
-    let shape = capsule.cast_shape(capsule.padded_radius - capsule.slop);
-    let mut is_inside = false;
-    let passed = pieces.extract_if(first.., |piece| {
-        let overlaps = piece.separation_within(deck.start, shape.core, shape.radius).is_some();
-        is_inside |= overlaps;
-        overlaps
-    });
-    passed.for_each(drop);
-    // A capsule that is part way through a thick mesh must not land on the mesh's bottom triangles.
-    if is_inside && viewpoint.ground != Some(deck.handle) {
-        pieces.truncate(first);
-    }
 }

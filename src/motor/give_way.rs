@@ -84,7 +84,7 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
                 pressure + distance,
                 overlaps + f32::from(distance > 0.0),
             );
-        } else if other.gap < GIVE_WAY_RANGE * capsule.radius
+        } else if other.gap < GIVE_WAY_RANGE * capsule.girth
             && let Some((distance, limit)) = step_back(&other, willingness)
         {
             let yielded = yielded.get_or_insert_with(|| unhindered_part(viewpoint, own_move));

@@ -52,7 +52,7 @@ impl GroundStart {
 
     /// Returns where the base would be without the move.
     #[inline]
-    pub(super) fn base(&self, near: &Surroundings) -> Vector {
+    pub fn base(&self, near: &Surroundings) -> Vector {
         self.from.position(near.viewpoint.carry)
     }
 

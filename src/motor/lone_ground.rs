@@ -70,7 +70,10 @@ pub(crate) fn rest_on_lone_ground(
             return Some((Rest { position, point, ..rest }, searched));
         }
     };
-    let distance = height - collider.contact_skin();
+    let mut distance = height - collider.contact_skin();
+    if query.silhouette().is_some() {
+        distance -= viewpoint.widening().extent(normal);
+    }
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
         && (normal - ground.normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(normal);

@@ -111,7 +111,7 @@ impl NearbyCollider {
         };
         let surface = viewpoint.query.surface(collider);
         let solidity = match surface.one_way {
-            _ if !surface.solid || collider.is_sensor() => Solidity::Passable,
+            _ if !surface.solid || viewpoint.query.is_sensor(collider) => Solidity::Passable,
             Some(face) => Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face)),
             None => Solidity::Solid,
         };
@@ -141,13 +141,13 @@ impl NearbyCollider {
     #[inline]
     pub(super) fn firmness(&self, viewpoint: &Viewpoint, is_driven: bool) -> Firmness {
         let travel = self.start.distance(viewpoint.carry);
-        let crushing = CRUSHING_SPEED * viewpoint.capsule.radius * viewpoint.query.world.params.dt;
+        let crushing = CRUSHING_SPEED * viewpoint.capsule.girth * viewpoint.query.world.params.dt;
         let (priority, allowance) = match self.kind {
             ColliderKind::Fixed => (Priority::Fixed, 0.0),
             ColliderKind::Mover => (Priority::Crushing, 0.0),
             ColliderKind::Heavy if travel > crushing => (Priority::Crushing, 0.0),
             ColliderKind::Light { mass } if !is_driven => {
-                let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.radius;
+                let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.girth;
                 (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(f32::MAX))
             }
             ColliderKind::Heavy | ColliderKind::Light { .. } => (Priority::Yielding, 0.0),
@@ -219,7 +219,7 @@ fn read_moving_body(
         return (kind, Motion::at_rest(motion.end), Vector::ZERO);
     }
     if kind.is_light()
-        && travel > MAX_JOINTED_TRAVEL * viewpoint.capsule.radius
+        && travel > MAX_JOINTED_TRAVEL * viewpoint.capsule.girth
         && has_impulse_joint(query.world, handle)
     {
         return (kind, Motion::at_rest(body.pose()), Vector::ZERO);

@@ -27,13 +27,15 @@ pub(super) fn move_over_open_ground(
 ) -> Option<SurfaceContact> {
     let capsule = near.capsule();
     let (up, most) = (capsule.up, capsule.max_lift());
-    (!capsule.has_flat_foot).then_some(())?;
     let way = capsule.swept_bounds(from.position(near.viewpoint.carry), target);
     let end = capsule.swept_bounds(target - up * most, target + up * most);
     let gathered = near.gathered_within(way.merged(&end));
 
     let (piece, lift) = highest_floor(&gathered, target)?;
-    let position = target + up * gathered.viewpoint.capsule.lift_without_slide(lift)?;
+    let capsule = &gathered.viewpoint.capsule;
+    // Over a lower floor, a flat foot may still be on the edge that it has come from.
+    let lift = capsule.lift_without_slide(lift).filter(|&it| it >= 0.0 || !capsule.has_flat_foot)?;
+    let position = target + up * lift;
     is_way_open(&gathered, from, position).then_some(())?;
     rest_on(&gathered.viewpoint.capsule, &mut gathered.pieces[piece], position)
 }

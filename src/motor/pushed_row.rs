@@ -71,7 +71,7 @@ impl Member {
 /// this one's `place` in their row.
 pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector) -> Vector {
     let Viewpoint { query, capsule, .. } = viewpoint;
-    let spacing = 2.0 * capsule.padded_radius + query.max_mover_travel();
+    let spacing = 2.0 * (capsule.girth + capsule.skin) + query.max_mover_travel();
     let bounds = capsule.bounds_at(Vector::ZERO).loosened(f32::from(place) * spacing);
     let searched = viewpoint.space_to_search(&bounds);
     let mut row = find_row(viewpoint, &searched);
@@ -95,7 +95,7 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector)
                 plane.map_or(other.push, |it| obey(other.push, it).clamp_length_max(longest));
         }
     }
-    let (radius, skin, half_height) = (capsule.radius, capsule.skin, 0.5 * capsule.core.length());
+    let (radius, skin, half_height) = (capsule.girth, capsule.skin, 0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)));
     let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vector::ZERO };
     let limit = longest.at_least(own_move.length());
     for plane in row.iter().filter_map(|member| member.leaves_room_for(&own, capsule.up)) {

@@ -4,6 +4,10 @@ use super::capsule::Capsule;
 use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::Vector;
 
+/// How much a thin capsule prefers the top face at an edge, where any other has a preference of 1. Each
+/// widened piece of a slope ends in a level top, which would otherwise be felt at every seam.
+const THIN_TOP_BIAS: f32 = 0.25;
+
 /// A place where the capsule can stand or hold on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SurfaceContact {
@@ -30,8 +34,8 @@ impl SurfaceContact {
         position: Vector,
         contact: &Separation,
     ) -> Self {
-        let (point, up) = (contact.point, capsule.up);
-        let face = piece.face_normal_at(point, contact.normal + up, capsule.slop);
+        let (point, bias) = (contact.point, if capsule.is_thin() { THIN_TOP_BIAS } else { 1.0 });
+        let face = piece.face_normal_at(point, contact.normal + capsule.up * bias, capsule.slop);
         let normal = face.unwrap_or(contact.normal);
         Self { position, collider: piece.owner, part: piece.part, point, normal }
     }

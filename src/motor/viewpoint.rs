@@ -4,7 +4,7 @@ use super::capsule::Capsule;
 use crate::backend::{
     ColliderRef, Margins, QueryContext, Role, all_colliders_near, is_really_near,
 };
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Widening};
 use crate::handle::ColliderHandle;
 use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector, reject};
 use crate::support::RiddenBody;
@@ -91,7 +91,14 @@ impl<'a> Viewpoint<'a> {
     pub(super) fn space_to_search(&self, bounds: &Bounds) -> Bounds {
         let (bounds, center) =
             (bounds.merged(&self.capsule.bounds_at(Vector::ZERO)), self.origin.as_vec3());
+        let bounds = if self.query.silhouette().is_some() { bounds.grown(self.widening().reach()) } else { bounds };
         bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
+    }
+
+    /// Returns what is added to each piece.
+    #[inline(always)]
+    pub(super) fn widening(&self) -> Widening {
+        self.query.silhouette().map(|it| it.widening(self.capsule.up)).unwrap_or_default()
     }
 
     /// Returns the margins for that search.
@@ -105,7 +112,7 @@ impl<'a> Viewpoint<'a> {
     /// character is assumed to be carried as this one is, and to move as far.
     #[inline(always)]
     fn margins_for(&self, own_move: Vec3A) -> Margins {
-        let own_move = own_move.max(Vec3A::splat(GIVE_WAY_RANGE * self.capsule.radius));
+        let own_move = own_move.max(Vec3A::splat(GIVE_WAY_RANGE * self.capsule.girth));
         let characters = (Vec3A::from(self.carry).abs() + own_move).max_element();
         Margins { movers: self.query.max_mover_travel(), characters }
     }
@@ -118,8 +125,9 @@ impl<'a> Viewpoint<'a> {
         mut known: impl FnMut(ColliderRef) -> bool,
         bounds: &Bounds,
     ) -> Option<Bounds> {
+        // The floor under a character that is seen from above is in no broad phase.
+        let query = Some(self.query).filter(|query| !query.is_top_down())?;
         let searched = self.space_to_search(bounds);
-        let query = self.query;
         let margins = self.margins_for(Vec3A::from(self.target - self.carry).abs());
         // The answer decides the last bits of the move, so it must depend only on where things are.
         let is_harmless = |other: ColliderRef| {
@@ -143,7 +151,7 @@ impl<'a> Viewpoint<'a> {
         self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
             let mut own = world.colliders_of(body);
             // A crouch moves the centre too, but only along the up axis.
-            reject(body.pose().translation - center, self.capsule.up).length() > self.capsule.radius
+            reject(body.pose().translation - center, self.capsule.up).length() > self.capsule.girth
                 || own.any(|collider| world.role_of(collider) == Some(Role::Seated))
         })
     }

@@ -13,6 +13,7 @@ use super::shortcut::is_in_doubt;
 use super::slide::slide;
 use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
+use super::sweep::{SweepRequest, sweep};
 use super::walls::{Wall, Walls, deepest_wall};
 use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
 
@@ -22,6 +23,8 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 /// The most strides of full length in one walk. The rest of a longer walk is made by one slide, so
 /// that a huge speed or time step takes bounded time.
 const MAX_STRIDES: f32 = 32.0;
+/// The same for a thin capsule, whose strides are shorter.
+const MAX_THIN_STRIDES: f32 = 256.0;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -38,7 +41,8 @@ pub(crate) fn divide_into_strides(capsule: &Capsule, travel: Vector) -> (Vector,
     if travel.length_squared() <= longest * longest {
         return (travel, 1.0);
     }
-    let count = (travel.length() / longest).ceil().at_most(MAX_STRIDES);
+    let most = if capsule.is_thin() { MAX_THIN_STRIDES } else { MAX_STRIDES };
+    let count = (travel.length() / longest).ceil().at_most(most);
     (travel / count, count)
 }
 
@@ -56,8 +60,10 @@ pub(crate) fn walk(
     let (mut stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
     loop {
         let along = lay(stride, start.normal, motor.near.capsule().up);
-        let (from, walked) = (start.base(&motor.near), make(motor, start, along));
-        remaining -= 1.0;
+        let (from, count) = (start.base(&motor.near), leap_count(motor.near.capsule(), stride, remaining));
+        let leapt = (count > 1.0).then(|| leap(motor, start, along * count)).flatten();
+        remaining -= if leapt.is_some() { count } else { 1.0 };
+        let walked = leapt.unwrap_or_else(|| make(motor, start, along));
         // A body that has overrun the capsule is seen on its true side only from the tick's start.
         if walked.slide.is_squeezed && remaining > 0.0 {
             (stride, remaining) = (stride * (remaining + 1.0), 1.0);
@@ -88,6 +94,29 @@ pub(crate) fn walk(
             stride *= 1.0 - lead.at_least(0.0) / remaining;
         }
     }
+}
+
+/// Returns how many of the `remaining` strides are tried at once. A thin capsule takes as many as are as
+/// long as one stride of a capsule with its girth.
+#[inline(always)]
+pub(crate) fn leap_count(capsule: &Capsule, stride: Vector, remaining: f32) -> f32 {
+    match remaining > 1.0 && capsule.is_thin() {
+        true => (MAX_STRIDE * capsule.girth / stride.length()).floor().clamp(1.0, remaining),
+        false => 1.0,
+    }
+}
+
+/// Makes several strides at once, if they lead over open ground and a sweep finds nothing on the way.
+#[inline(never)]
+fn leap(motor: &mut Motor, start: &GroundStart, along: Vector) -> Option<Walked> {
+    let (capsule, from) = (*motor.near.capsule(), start.base(&motor.near));
+    motor.near.gathered_within(capsule.swept_bounds(from, from + along));
+    let ground = move_over_open_ground(&mut motor.near, Start::At(from + along), from + along)?;
+    let shape = capsule.cast_shape(capsule.padded_radius - capsule.slop);
+    let request =
+        SweepRequest { from: start.from, to: ground.position, shape, planes: &[], is_crushed: false };
+    let is_clear = sweep(motor.near.gathered(), &request).first_hit.is_none();
+    is_clear.then(|| Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) })
 }
 
 /// Makes the `rest` of a move that has `walked` off an edge.

@@ -1,20 +1,7 @@
 //! Why a landing is refused or aborted.
 
-use super::state::Phase;
+use super::{Phase, Quantity, Vector};
 use crate::error::Error;
-use crate::math::Vector;
-
-/// A part of a support's motion that a [`PerchProfile`](super::PerchProfile) limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Quantity {
-    /// The slot's speed, in m/s.
-    LinearSpeed,
-    /// The support's rate of turn, in rad/s.
-    AngularSpeed,
-    /// The slot's acceleration, in m/s².
-    Acceleration,
-}
 
 /// Why a landing was refused or aborted, or a call made no sense.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -45,9 +45,13 @@ mod spot;
 mod state;
 mod target;
 
-pub use error::{PerchError, Quantity};
+pub use error::PerchError;
 pub use percher::Percher;
-pub use profile::PerchProfile;
+pub use profile::{PerchProfile, Quantity};
 pub use spot::{PerchSpot, SlotMotion};
 pub(crate) use spot::{Sample, Slot};
+#[cfg(feature = "dim2")]
+pub(crate) use state::flight_setters;
 pub use state::{Flight, PercherState, Phase};
+
+use crate::math::Vector;

@@ -41,24 +41,36 @@ pub struct Flight {
     pub velocity: Vector,
 }
 
+/// Implements the ways to make a `Flight`, in either dimension.
+macro_rules! flight_setters {
+    () => {
+        impl Flight {
+            /// An unrotated flyer, hovering at `position`.
+            pub fn new(position: impl Into<Vector>) -> Self {
+                Self { position: position.into(), ..Self::default() }
+            }
+
+            /// Sets [`rotation`](Self::rotation).
+            #[must_use]
+            pub fn with_rotation(self, rotation: Rotation) -> Self {
+                Self { rotation, ..self }
+            }
+
+            /// Sets [`velocity`](Self::velocity).
+            #[must_use]
+            pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
+                Self { velocity: velocity.into(), ..self }
+            }
+        }
+    };
+}
+
+#[cfg(feature = "dim2")]
+pub(crate) use flight_setters;
+
+flight_setters!();
+
 impl Flight {
-    /// An unrotated flyer, hovering at `position`.
-    pub fn new(position: impl Into<Vector>) -> Self {
-        Self { position: position.into(), ..Self::default() }
-    }
-
-    /// Sets [`rotation`](Self::rotation).
-    #[must_use]
-    pub fn with_rotation(self, rotation: Rotation) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// Sets [`velocity`](Self::velocity).
-    #[must_use]
-    pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
-        Self { velocity: velocity.into(), ..self }
-    }
-
     pub(super) fn check(&self) -> Check {
         valid_pose(&Pose::from_parts(self.position, self.rotation)).named("pose")?;
         point(&self.velocity).named("velocity")

@@ -1,7 +1,7 @@
 //! A slot as a target to land on: reading it, and checking it against a flyer's limits.
 
-use super::error::{PerchError, Quantity};
-use super::profile::PerchProfile;
+use super::error::PerchError;
+use super::profile::{PerchProfile, Quantity};
 use super::spot::{PerchSpot, SlotMotion};
 use crate::math::{DVec3, Vector};
 

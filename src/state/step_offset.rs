@@ -53,7 +53,7 @@ impl StepOffset {
     /// Lets `dt` pass. A height under the `capsule`'s tolerance is dropped.
     #[inline(always)]
     pub fn decay(&mut self, capsule: &Capsule, dt: f32) {
-        let (old, most) = (self.height, MAX_GLIDE_SPEED * capsule.radius * dt);
+        let (old, most) = (self.height, MAX_GLIDE_SPEED * capsule.girth * dt);
         let is_spent = old.abs() < capsule.tolerance;
         let height = if is_spent {
             0.0

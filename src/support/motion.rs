@@ -67,7 +67,7 @@ impl Motion {
                 if is_capped {
                     (center, velocity.linear) = (Vector::ZERO, Vec3A::ZERO);
                 }
-                let start = velocity.integrate(&now, center, -params.dt, body.substeps(params));
+                let start = velocity.integrate(&now, center, -params.dt, (body, params));
                 Self::new(start, now, center, velocity).about_pivot(body, params.dt)
             }
         }
@@ -97,7 +97,7 @@ impl Motion {
     #[inline(always)]
     pub(super) fn predict(body: BodyRef, velocity: Twist, params: &StepParams) -> Self {
         let (start, center) = (body.pose(), body.local_center_of_mass());
-        let end = velocity.integrate(&start, center, params.dt, body.substeps(params));
+        let end = velocity.integrate(&start, center, params.dt, (body, params));
         Self::new(start, end, center, velocity)
     }
 

@@ -68,7 +68,7 @@ impl MotionTracker {
     /// Checks that the velocities are ones that a rider could have.
     pub(super) fn check_speeds(&self) -> Check {
         self.velocity.check_ridden().named("velocity")?;
-        point(&self.span_travel.into()).named("span_travel")?;
+        point(&Vector::from(self.span_travel)).named("span_travel")?;
         non_negative(&self.span_time.min_element()).named("span_time")?;
         optional(&self.teleport_velocity, Twist::check_ridden).named("teleport_velocity")
     }

@@ -24,7 +24,7 @@ impl Twist {
     /// Checks that a rider could have these velocities. A perch sees a teleport as motion, so its
     /// own may be of any size.
     pub(super) fn check_ridden(&self) -> Check {
-        point(&self.linear.into()).and(point(&self.angular.into()))
+        point(&Vector::from(self.linear)).and(point(&Vector::from(self.angular)))
     }
 
     /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the
@@ -52,12 +52,16 @@ impl Twist {
 
     /// Moves `pose` for `dt` in the same substeps as Rapier does, so that the rounding matches too.
     #[inline(always)]
-    pub(super) fn integrate(&self, pose: &Pose, center: Vector, dt: f32, substeps: usize) -> Pose {
+    pub(super) fn integrate(&self, pose: &Pose, center: Vector, dt: f32, (body, params): (BodyRef, &StepParams)) -> Pose {
         if *self == Self::ZERO {
             return *pose;
         }
+        let substeps = body.substeps(params);
         let substep = dt / substeps as f32;
-        let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(1.0));
+        // A substep turns by the arctangent of its angle in a plane, and by twice that of its half in space.
+        let angle = self.angular.z * substep;
+        let cos = if body.is_planar() { 0.5 + 0.5 * (1.0 + angle * angle).sqrt() } else { 1.0 };
+        let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(cos));
         let (mut position, mut rotation) =
             (Vec3A::from(pose.translation) + arm_to(center, pose.rotation), pose.rotation);
         for _ in 0..substeps {

@@ -19,8 +19,10 @@ mod tuning;
 pub(crate) use context::Givens;
 pub(crate) use finish::{finish_layer, renew_added_velocity};
 pub(crate) use modes::ledge::ledge_beside;
-pub(crate) use prepare::fitted_capsule;
+pub(crate) use prepare::{fitted_capsule, keep_to_plane};
 pub(crate) use report::{Contacts, Events, Report};
+#[cfg(feature = "dim2")]
+pub(crate) use report::{MAX_CONTACTS, MAX_EVENTS};
 pub(crate) use sleep::Sleep;
 pub(crate) use tuning::Tuning;
 
@@ -100,7 +102,7 @@ pub(crate) fn run(
 /// Returns the box in the world that the character is likely to stay within in its next tick.
 pub(crate) fn reach_of_next(&Givens { tuning, dt, .. }: &Givens, state: &State) -> Bounds {
     let (base, capsule) = (state.posture.base.as_vec3(), tuning.capsule_in(&state.posture));
-    capsule.swept_bounds(base, base + state.velocity.in_world() * dt).loosened(capsule.radius)
+    capsule.swept_bounds(base, base + state.velocity.in_world() * dt).loosened(capsule.girth)
 }
 
 /// The rest of a short tick in the air. Returns the box that it searched. If the tick needs the motor,

@@ -33,15 +33,20 @@ pub(super) fn ride_seat(
     state.let_go();
     state.mode = MovementMode::Mounted;
     let posture = &mut state.posture;
-    [posture.up, posture.facing] =
-        [Vector::Y, Vector::NEG_Z].map(|axis| (pose.rotation.as_quat() * axis).normalize());
+    let axes = match tuning.silhouette() {
+        None => [Vector::Y, Vector::NEG_Z],
+        Some(silhouette) => [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X],
+    };
+    [posture.up, posture.facing] = axes.map(|axis| (pose.rotation.as_quat() * axis).normalize());
     (posture.is_crouching, state.has_started) = (false, true);
     posture.set_center(pose.translation, config);
     state.velocity =
         Velocity { frame: motion.velocity_at(pose.translation), ..Velocity::default() };
     state.carried_facing = planar_direction(carried, posture.up);
-    state.controls.forward =
-        planar_direction(state.controls.look, posture.up).unwrap_or(posture.facing);
+    if tuning.silhouette().is_none() {
+        state.controls.forward =
+            planar_direction(state.controls.look, posture.up).unwrap_or(posture.facing);
+    }
     if teleported {
         report.events.send(Event::PlatformTeleported { body });
         (state.previous_posture, attachment.previous_pose) = (*posture, motion.end);

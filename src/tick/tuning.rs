@@ -1,10 +1,11 @@
 //! The config, and what is worked out from it for the folders that do not read configs.
 
 use crate::backend::Rules;
-use crate::backend::{QueryContext, WorldView};
+use crate::backend::{QueryContext, Silhouette, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::BakedCurve;
 use crate::error::Error;
+use crate::math::Vector;
 use crate::motor::{Capsule, CapsuleSpec};
 use crate::state::{Posture, State};
 
@@ -15,14 +16,18 @@ pub(crate) struct Tuning {
     /// The standing capsule, with +Y up.
     pub capsule: Capsule,
     pub fall_off: BakedCurve,
+    silhouette: Option<Silhouette>,
 }
 
 impl Tuning {
-    pub fn new(config: CharacterConfig) -> Result<Self, Error> {
+    pub fn new(config: CharacterConfig, silhouette: Option<Silhouette>) -> Result<Self, Error> {
         config.validate()?;
         let fall_off = BakedCurve::new(&config.mass_ratio_fall_off_curve_data)?;
+        let corner = silhouette.and_then(|silhouette| silhouette.corner);
+        let is_side_on = silhouette.is_some_and(|silhouette| silhouette.overhead.is_none());
         let capsule = Capsule::new(&CapsuleSpec {
-            radius: config.capsule_radius,
+            radius: corner.map_or(config.capsule_radius, |corner| corner - config.skin),
+            girth: config.capsule_radius,
             half_height: config.capsule_half_height,
             skin: config.skin,
             max_slope_angle: config.slope_max_angle,
@@ -30,9 +35,19 @@ impl Tuning {
             snap_distance: config.snap_distance,
             min_tread_depth: config.movement.min_tread_depth,
             has_flat_foot: config.movement.flat_foot,
-            locked_axis: config.movement.locked_axis,
+            locked_axis: if is_side_on { Some(Vector::Z) } else { config.movement.locked_axis },
         });
-        Ok(Self { config, capsule, fall_off })
+        Ok(Self { config, capsule, fall_off, silhouette })
+    }
+
+    /// Returns what the character is like, if it is in a plane.
+    #[inline(always)]
+    pub fn silhouette(&self) -> Option<&Silhouette> {
+        self.silhouette.as_ref().filter(|_| cfg!(feature = "dim2"))
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.config == other.config && self.silhouette == other.silhouette
     }
 
     /// Returns the capsule as it is turned and crouched in `posture`.
@@ -44,7 +59,7 @@ impl Tuning {
     /// Returns the context in which a character with this tuning and state reads `world`.
     #[inline]
     pub fn query_context<'a>(
-        &self,
+        &'a self,
         State { setup, is_crushed, .. }: &State,
         world: &'a WorldView,
         surfaces: Option<&'a dyn Rules>,
@@ -60,6 +75,7 @@ impl Tuning {
             max_mover_speed: self.config.platform.max_mover_speed,
             teleport_distance: self.config.platform.teleport_distance,
             was_crushed: *is_crushed,
+            silhouette: self.silhouette(),
         }
     }
 }

@@ -72,6 +72,10 @@ packed_message! {
         is_descending @41: bool = live.is_descending,
         /// Whether the character is off the ground, and has neither moved nor got a velocity.
         is_at_rest @42: bool,
+        /// Whether a character in a plane has its right on the other side, as where Y points down.
+        is_mirrored @43: bool,
+        momentum @44: Option<Rate> = live.jump.momentum,
+        momentum_timer @45: f32 = live.jump.momentum_timer,
     }
 }
 

@@ -58,7 +58,7 @@ impl<'a> EngineBody<'a> for Body<'a> {
         let locks = [
             is_locked(LockedAxes::TRANSLATION_LOCKED_X),
             is_locked(LockedAxes::TRANSLATION_LOCKED_Y),
-            is_locked(LockedAxes::TRANSLATION_LOCKED_Z) || IS_PLANAR,
+            IS_PLANAR || is_locked(LockedAxes::from_bits_retain(1 << 2)),
         ];
         locks.map(f32::from).into()
     }

@@ -74,7 +74,7 @@ pub(crate) fn shared_shape(shape: BodyShape) -> SharedShape {
 impl EngineWorldMut for WorldSets<'_> {
     fn add_velocity(&mut self, body: RigidBodyHandle, linear: Vector, angular: Vector) {
         self.edit_body(body, |body| {
-            body.set_linvel(body.linvel() + lower::<native::Vector>(linear), false);
+            body.set_linvel(body.linvel() + lower(linear), false);
             body.set_angvel(body.angvel() + lower_spin(angular), false);
         });
     }

@@ -10,6 +10,7 @@ use super::rapier::prelude::{
     BroadPhaseBvh, ColliderSet, ImpulseJointSet, IntegrationParameters, MultibodyJointSet,
     NarrowPhase, QueryFilter, RigidBodySet, Vector,
 };
+use super::shapes::unlisted_collider;
 use super::space::{lift, lower};
 use crate::backend::plain::{Joint, SolidContact, StepParams};
 use crate::backend::port::{EngineWorld, LinkDynamics};
@@ -83,7 +84,7 @@ impl<'a> EngineWorld<'a> for View<'a> {
 
     #[inline(always)]
     fn collider(self, handle: ColliderHandle) -> Option<Collider<'a>> {
-        self.colliders.get(lower(handle))
+        self.colliders.get(lower(handle)).or_else(|| unlisted_collider(lower(handle)))
     }
 
     #[inline(always)]

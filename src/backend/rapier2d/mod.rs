@@ -1,1 +1,31 @@
+//! The adapter for `rapier2d`. All but its shapes and its conversions is in the folder `rapier`.
 
+#![allow(clippy::duplicate_mod)]
+
+#[path = "../rapier/body.rs"]
+mod body;
+#[path = "../rapier/bvh.rs"]
+mod bvh;
+#[path = "../rapier/collider.rs"]
+mod collider;
+#[path = "../rapier/contacts.rs"]
+mod contacts;
+#[cfg(feature = "bevy2d")]
+#[path = "../rapier/hosted.rs"]
+pub(crate) mod hosted;
+#[path = "../rapier/multibody.rs"]
+mod multibody;
+#[path = "../rapier/sets.rs"]
+mod sets;
+mod shapes;
+pub(crate) mod space;
+#[path = "../rapier/view.rs"]
+mod view;
+
+use ::rapier2d::{self as rapier, parry};
+pub(super) use body::{Body, BodyCopy};
+pub(super) use collider::Collider;
+pub(super) use sets::WorldSets as Sets;
+pub use sets::WorldSets;
+pub(super) use view::View;
+pub use view::WorldRef;

@@ -2,6 +2,7 @@
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::{HeightField, Shape, ShapeType, SharedShape, TriMesh, TypedShape};
+use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::bvh::for_each_leaf_within;
 use crate::backend::pieces::{PieceSink, PlainShape, add_triangle};
@@ -14,6 +15,12 @@ use crate::part::Part;
 /// The shapes that have room for a ball of their thickness at their middle.
 pub(super) const STOUT: &[ShapeType] =
     &[ShapeType::Ball, ShapeType::Cuboid, ShapeType::Capsule, ShapeType::Cylinder];
+
+/// Every collider in three dimensions is in its set.
+#[inline(always)]
+pub(super) fn unlisted_collider(_: ColliderHandle) -> Option<&'static Collider> {
+    None
+}
 
 #[inline(always)]
 pub(super) fn plain_shape(shape: &dyn Shape) -> Option<PlainShape<'_>> {

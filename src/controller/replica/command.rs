@@ -32,6 +32,10 @@ impl CharacterController {
     ) {
         let (controls, up) = (&mut self.state.controls, self.state.posture.up);
         (controls.input, controls.presses) = command.controls();
+        // In a plane, which way is right is the character's own state.
+        if self.tuning.silhouette().is_some() {
+            return;
+        }
         controls.update_forward(up);
         let rotation =
             rotation_of(world, frame).filter(|_| frame.is_some() == command.frame.is_some());

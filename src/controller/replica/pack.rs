@@ -79,6 +79,7 @@ impl CharacterController {
             seat: seat.transpose()?,
             reference: self.pack_reference(axes, body, id_of)?,
             water_level: self.water_level(),
+            is_mirrored: self.tuning.silhouette().is_some() && state.controls.forward.z > 0.0,
             is_at_rest: !state.mode.is_ground() && state.is_at_rest(),
             ..wire::State::packed(state, self.modifiers.get(), axes)
         })

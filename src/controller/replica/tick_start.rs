@@ -20,7 +20,7 @@ pub(crate) struct TickStart {
 impl TickStart {
     /// Notes what `character` has now. `last` is the same for the tick before, if that is known.
     pub fn new(character: &CharacterController, last: Option<&Self>) -> Self {
-        let shared = last.map(|last| &last.tuning).filter(|old| old.config == *character.config());
+        let shared = last.map(|last| &last.tuning).filter(|old| old.is_same(&character.tuning));
         Self {
             state: character.state,
             modifiers: character.modifiers.clone(),
@@ -33,7 +33,7 @@ impl TickStart {
     /// Gives `character` the config and the filter that it had then.
     pub fn restore_settings(&self, character: &mut CharacterController) {
         character.set_filter(self.state.setup.filter);
-        if self.tuning.config != *character.config() {
+        if !self.tuning.is_same(&character.tuning) {
             character.tuning = Tuning::clone(&self.tuning);
             character.sleep.wake_up();
         }

@@ -1,19 +1,19 @@
 //! Unpacking a state from the wire into a client's world.
 
 use super::moment::Moment;
-use crate::backend::QueryContext;
+use crate::backend::{QueryContext, bare_floor};
 use crate::controller::character::CharacterController;
 use crate::error::{Check, Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
-use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, look_rotation};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, look_rotation};
 use crate::record::Value;
 use crate::snapshot::Mode;
 use crate::state::{
     BodyFrame, Modifiers, MovementMode, Posture, Reference, Reported, Seat, Setup, State,
 };
 use crate::support::Support;
-use crate::tick::Tuning;
+use crate::tick::{Tuning, keep_to_plane};
 use crate::wire::{self, Axes, Footing};
 
 /// How far a client's collider may be from the point that the server's character touches, in skins.
@@ -56,6 +56,7 @@ impl CharacterController {
         let (mut state, mut modifiers) =
             (from.state(&self.state, &self.tuning), from.modifiers(body_of)?);
         packed.unpack_into(&mut state, &mut modifiers, &from.axes);
+        keep_to_plane(&self.tuning, &mut state);
         state.previous_posture = state.posture;
         let travel = (state.velocity.in_world() * moment.world.params.dt).as_dvec3();
         let has_halted = travel == DVec3::ZERO && !packed.is_at_rest;
@@ -72,7 +73,10 @@ impl Unpacker<'_> {
     fn state(&self, old: &State, tuning: &Tuning) -> State {
         let (packed, Setup { order, filter, body, .. }) = (self.packed, old.setup);
         let setup = Setup { order, filter, body, ..Setup::default() };
-        let forward = self.posture.facing;
+        let forward = match tuning.silhouette() {
+            Some(_) => if packed.is_mirrored { Vector::Z } else { Vector::NEG_Z },
+            None => self.posture.facing,
+        };
         let controls =
             Controls { look_is_new: true, forward, has_no_camera: false, ..old.controls };
         let mut state = State { setup, controls, posture: self.posture, ..State::blank() };
@@ -90,7 +94,7 @@ impl Unpacker<'_> {
         let offset = self.axes.frame * packed.precision.place(footing.offset).as_vec3();
         let point = (base + offset.as_dvec3()).as_vec3();
         let rounding = COORDINATE_ROUNDING * point.length();
-        let reach = SUPPORT_REACH * tuning.capsule.skin + rounding;
+        let reach = SUPPORT_REACH * tuning.capsule.skin + rounding + query.spread();
         let collider = moment.collider_at(query, point, reach, |collider| {
             let is_on_frame = self.frame.is_some() && collider.parent() == self.frame;
             let (surface, is_ladder) = (query.surface(collider), packed.mode == Mode::Ladder);
@@ -98,9 +102,10 @@ impl Unpacker<'_> {
                 && if is_ladder {
                     surface.climbable
                 } else {
-                    surface.solid && !collider.is_sensor()
+                    surface.solid && !query.is_sensor(collider) && query.is_floor(collider) == query.is_top_down()
                 }
-        })?;
+        });
+        let collider = collider.or_else(|| query.world.collider(bare_floor()).filter(|_| query.is_top_down()))?;
         let (body, surface) = (collider.parent(), query.surface(collider));
         let can_move = query.world.parent_of(collider).is_some_and(|body| !body.is_fixed());
         let attachment =

@@ -8,6 +8,8 @@ pub(super) mod ball;
 pub(super) mod convex;
 pub(super) mod cuboid;
 pub(super) mod hull;
+#[cfg(feature = "dim2")]
+pub(super) mod prism;
 pub(super) mod segment;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,8 @@ use super::rapier::{
 };
 use crate::backend::{self, StepOrder};
 use crate::input::{self, Locomotion};
-use crate::layered_move::{self, MoveId};
+use crate::layered_move;
+use crate::move_id::MoveId;
 use crate::record::Value;
 use crate::snapshot::Mode;
 use crate::state::{self, MovementMode, SyncState};

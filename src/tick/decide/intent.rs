@@ -2,7 +2,6 @@
 
 use std::f32::consts::SQRT_2;
 
-use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::{Intent, water};
@@ -46,7 +45,7 @@ fn adapt(
         }
     }
     if let Some(modifiers) = modifiers {
-        if let Some(depth) = water_depth(state, config, modifiers) {
+        if let Some(depth) = water_depth(state, tuning, modifiers) {
             water::keep_to_surface(intent, depth, config);
             (intent.may_hold, intent.may_jump) = (true, state.mode.is_holding());
             intent.leaves_water =
@@ -55,7 +54,10 @@ fn adapt(
         intent.may_hold &= modifiers.layers.running.is_empty();
         intent.may_jump &= !modifiers.layers.replaces_motion();
     }
-    if config.movement.locked_axis.is_some() {
+    if tuning.silhouette().is_some_and(|silhouette| silhouette.overhead.is_some()) {
+        (intent.rise, intent.may_jump, intent.may_hold) = (0.0, false, false);
+    }
+    if tuning.capsule.locked_axis.is_some() {
         let (wish, within) = (intent.planar, tuning.capsule.apply_axis_lock(intent.planar));
         // A diagonal stick gives the full speed, and one that points along the axis still none.
         let gain = if intent.is_direct { 1.0 } else { wish.length() / within.length() };
@@ -67,11 +69,11 @@ fn adapt(
 /// given a level. The shoulders are at the centre of the capsule's upper sphere.
 pub(super) fn water_depth(
     state: &State,
-    config: &CharacterConfig,
+    Tuning { config, capsule, .. }: &Tuning,
     modifiers: &Modifiers,
 ) -> Option<f32> {
     let level = modifiers.water_level.filter(|_| state.setup.locomotion == Locomotion::Swim)?;
     let posture = &state.posture;
     let base = posture.base.dot(posture.up.as_dvec3());
-    Some((f64::from(level) - base) as f32 - 2.0 * posture.half_height(config))
+    Some((f64::from(level) - base) as f32 - 2.0 * posture.half_height(config) + (capsule.girth - capsule.radius))
 }

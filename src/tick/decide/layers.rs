@@ -49,7 +49,7 @@ pub fn sum_layers(
                 [blend.velocity, blend.travel].map(|vector| as_walk(vector, normal, up));
         }
     }
-    let depth = water_depth(state, config, modifiers);
+    let depth = water_depth(state, tick.tuning, modifiers);
     let immersion = depth.map_or(1.0, |depth| water::immersion(depth, config));
     let drift = drift(tick, state, modifiers.drift, acceleration, motion);
     modifiers.drift = drift.velocity;

@@ -10,7 +10,7 @@ use crate::motor::Surroundings;
 use crate::reaction::{JumpImpulse, Requests};
 use crate::state::{Hold, MovementMode, NearWall, State, Velocity};
 use crate::tick::context::{SupportMotion, TickContext};
-use crate::tick::modes::{ledge, wall_slide};
+use crate::tick::modes::{ladder, ledge, wall_slide};
 use crate::tick::report::Events;
 
 /// How far a drop through a one-way deck sinks into the skin, in slops. The deck lets go of a
@@ -49,6 +49,7 @@ pub fn jump_if_wanted(
         // The support's velocity is kept.
         state.velocity.own =
             reject(state.velocity.own, tick.up) + launch + tick.up * slope_rise(tick, state);
+        state.velocity.frame = state.jump.inherited_velocity(state.velocity.frame, tick.up);
         state.jump.take_off();
         (state.mode, state.steep_slope) = (MovementMode::Air, None);
         events.send(Event::Jumped);
@@ -137,7 +138,7 @@ pub fn let_go_if_wanted(
     let (intent, walks) = (&tick.intent, tick.locomotion == Locomotion::Walk);
     let is_one_way = motion.is_some_and(|motion| motion.surface.one_way.is_some());
     let lets_go = match mode {
-        MovementMode::Ground(_) if intent.presses.drop_through && is_one_way => {
+        MovementMode::Ground(_) if is_one_way && (intent.presses.drop_through || climbs_down(tick, near, motion)) => {
             // Sinking into this deck's skin leaves every other deck as solid as it was.
             near.shift_start(tick.up * -(DROP_THROUGH_DEPTH * near.capsule().slop));
             true
@@ -156,5 +157,18 @@ pub fn let_go_if_wanted(
     };
     if lets_go {
         *mode = MovementMode::Air;
+    }
+}
+
+/// Says whether a character in a plane asks to climb down a ladder that is under its ground, which makes
+/// `motion`. In space that stick would walk it backwards, and off the edge to the ladder.
+#[inline(never)]
+fn climbs_down(tick: &TickContext, near: &mut Surroundings, motion: Option<&SupportMotion>) -> bool {
+    let (intent, carry) = (&tick.intent, motion.map_or(Vector::ZERO, |motion| motion.carry));
+    let is_asked = intent.holds_grab && intent.climb < 0.0 && intent.may_hold;
+    (is_asked && tick.config.climb.ladders && tick.tuning.silhouette().is_some()) && {
+        near.gather_for_move(carry, carry);
+        let ladder = ladder::ladder_below(tick, near, carry, tick.up.cross(Vector::Z));
+        ladder.is_some_and(|ladder| ladder.gap <= near.capsule().slop)
     }
 }

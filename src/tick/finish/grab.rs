@@ -104,17 +104,17 @@ impl HoldSearch<'_> {
     /// Finds a bank that a swimmer who jumps at the surface can get onto. It must be within an arm's
     /// reach over the head.
     fn bank(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
-        let Capsule { core, radius, padded_radius, .. } = *near.capsule();
+        let capsule @ Capsule { girth, padded_radius, .. } = *near.capsule();
         let (reach, intent) = (self.tick.config.climb.reach, &self.tick.intent);
         let wall =
-            intent.leaves_water.then(|| find_wall(near, self.base, reach + radius, is_firm))??;
+            intent.leaves_water.then(|| find_wall(near, self.base, reach + girth, is_firm))??;
         (!self.steers_away_from(&wall)).then_some(())?;
         let top = find_ledge(
             near,
             &wall,
             self.base,
             -padded_radius,
-            core.length() + 2.0 * radius + reach,
+            capsule.shoulders() + 2.0 * girth + reach,
         )?;
         ledge::has_room_to_climb(near, self.base, top.point).then_some((Hold::LedgeClimb, top))
     }
@@ -130,11 +130,11 @@ impl HoldSearch<'_> {
         if fallen < 0.0 && !self.swims() {
             return None;
         }
-        let shoulders = near.capsule().core.length();
+        let shoulders = near.capsule().shoulders();
         // A swimmer cannot jump for a ledge, so it reaches up with its arms.
         let arms =
-            if self.swims() { near.capsule().radius + self.tick.config.climb.reach } else { 0.0 };
-        let highest = shoulders + near.capsule().radius + arms + fallen.at_least(0.0);
+            if self.swims() { near.capsule().girth + self.tick.config.climb.reach } else { 0.0 };
+        let highest = shoulders + near.capsule().girth + arms + fallen.at_least(0.0);
         match find_ledge(near, &wall, self.base, shoulders, highest) {
             Some(ledge) => Some((Hold::LedgeHang, ledge)),
             None => Some((Hold::LedgeClimb, self.ledge_to_mantle(near, &wall)?)),
@@ -170,8 +170,9 @@ impl HoldSearch<'_> {
         near_wall: &mut Option<NearWall>,
     ) -> Option<(Hold, SurfaceContact)> {
         let TickContext { config, intent, up, .. } = self.tick;
+        let reach = config.climb.reach.at_least(config.wall.jump_reach);
         let is_wanted = (config.wall.slide || config.wall.jump) && !self.swims();
-        let wall = is_wanted.then(|| find_wall(near, self.base, config.climb.reach, is_firm))??;
+        let wall = is_wanted.then(|| find_wall(near, self.base, reach, is_firm))??;
         let velocity = near.velocity_at(wall.collider, self.base);
         *near_wall = config.wall.jump.then_some(NearWall { normal: wall.normal, velocity });
         let clings = config.wall.slide

@@ -83,7 +83,7 @@ pub fn send_events(motor: &Motor, state: &mut State, outcome: &Outcome, events: 
 /// goes under a radius can miss no more than a sensor's very corner.
 #[inline]
 pub fn send_crossings(givens: &Givens, state: &State, events: &mut Events) {
-    let (from, radius) = (state.previous_posture.base, givens.tuning.capsule.radius);
+    let (from, radius) = (state.previous_posture.base, givens.tuning.capsule.girth);
     if state.setup.body.is_some()
         && let moved = (state.posture.base - from).as_vec3()
         && moved.length_squared() > radius * radius

@@ -51,7 +51,7 @@ fn find_among_loose_bodies(
     let is_other_side = |other: &NearbyCollider| {
         other.body != body && world.dynamic_body(body).or(world.dynamic_body(other.body)).is_some()
     };
-    let max_drop = SEAM_DROP * near.capsule().radius;
+    let max_drop = SEAM_DROP * near.capsule().girth;
     let other = find_underfoot(near, position, max_drop, is_other_side)?;
     let other_body = near.collider(other.contact.collider).body;
     (bears(body) && bears(other_body)).then_some(())?;

@@ -1,5 +1,6 @@
 //! The air mode: jumping, falling, flying, swimming and sliding down steep slopes.
 
+use super::forgiveness::{fly_past_corner, heading_to_correct, lift_onto_deck};
 use super::landing::{find_landing, has_upward_contact};
 use crate::event::Event;
 use crate::handle::ColliderHandle;
@@ -9,7 +10,7 @@ use crate::locomotion::{Intent, JumpState, water};
 use crate::math::{Bound, Vector, reject};
 use crate::motor::{
     ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
-    correct_corner, give_way, head_below, net_contact, slide,
+    correct_corner, enter_gap, give_way, head_below, net_contact, slide,
 };
 use crate::state::Velocity;
 use crate::tick::context::{NextMode, Outcome, TickContext};
@@ -40,20 +41,20 @@ pub(super) fn move_freely(
         let free = overlay.travel_with(steered.travel);
         overlay.tethers.iter().fold(free, |travel, tether| tether.limit_flight(travel))
     });
-    let [frame, own, travel] = [velocity.frame, steered.velocity, travel]
+    let [frame, mut own, mut travel] = [velocity.frame, steered.velocity, travel]
         .map(|vector| motor.near.capsule().apply_axis_lock(vector));
     let carry = tick.overlay.and_then(|overlay| overlay.carry).unwrap_or(frame * tick.dt);
+    let tops_out = jump.is_active && own.dot(tick.up) <= 0.0 && tick.config.jump.one_way_lift > 0.0;
+    if tops_out && lift_onto_deck(tick, motor, carry) {
+        let sinking = tick.up * (2.0 * motor.near.capsule().slop);
+        (own, travel) = (reject(own, tick.up), reject(travel, tick.up) - sinking);
+    }
     motor.near.gather_for_move(carry, carry + travel);
     let has_company = motor.near.has_characters();
     let to = carry
         + if has_company { give_way(&mut motor.near, travel, Willingness::None) } else { travel };
-    let path = Path { from: Start::TickStart, to, constraint };
-    let mut slid = slide(motor, path);
     let is_jumping = travel.dot(tick.up) > 0.0 && tick.locomotion.is_on_foot();
-    let max_graze = tick.config.jump.corner_correction;
-    if is_jumping && max_graze > 0.0 {
-        slid = correct_corner(motor, &slid, path, max_graze).unwrap_or(slid);
-    }
+    let slid = slide_forgivingly(tick, motor, Path { from: Start::TickStart, to, constraint }, is_jumping);
 
     clip(tick, motor, &slid, velocity, [frame, own], constraint);
     if is_jumping && let Some(collider) = find_ceiling(motor, &slid) {
@@ -79,6 +80,32 @@ pub(super) fn move_freely(
     let slope = may_slide.then(|| net_contact(&mut motor.near, slid.position));
     *steep_slope = slope.flatten().map(|slope| slope.normal);
     Outcome::new(slid, NextMode::ground_or_air(landing))
+}
+
+/// Makes the move of `path`, and makes it again if it has clipped a corner that it is allowed to pass.
+#[inline(always)]
+fn slide_forgivingly(tick: &TickContext, motor: &mut Motor, path: Path, is_jumping: bool) -> SlideResult {
+    let slid = slide(motor, path);
+    if slid.position == path.to || slid.is_squeezed {
+        return slid;
+    }
+    let max_graze = tick.config.jump.corner_correction;
+    let may_graze = is_jumping && max_graze > 0.0;
+    let (lost, is_thin) = (reject(path.to - slid.position, tick.up), motor.near.capsule().is_thin());
+    let passed = heading_to_correct(tick).and_then(|ahead| fly_past_corner(motor, path, ahead, tick.config.movement.corner_correction));
+    passed
+        .or_else(|| (is_thin && lost != Vector::ZERO).then(|| enter_gap(motor, path)).flatten())
+        .or_else(|| may_graze.then(|| pass_roof(tick, motor, &slid, path)).flatten())
+        .unwrap_or(slid)
+}
+
+/// Moves a jump aside from the edge of a roof. A box meets that roof flat, and has to look for its edge.
+fn pass_roof(tick: &TickContext, motor: &mut Motor, slid: &SlideResult, path: Path) -> Option<SlideResult> {
+    let reach = tick.config.jump.corner_correction;
+    match motor.near.capsule().is_thin() {
+        true => fly_past_corner(motor, path, tick.up, reach),
+        false => correct_corner(motor, slid, path, reach),
+    }
 }
 
 /// Starts a character that has come down on another's head sliding off it.
@@ -157,7 +184,13 @@ pub fn steer(
             // well.
             let launch =
                 overlay.map_or(Vector::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
-            let whole = steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
+            let mut whole = steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
+            // A character that has only walked off an edge is at the top of no jump.
+            if config.jump.apex_gravity_scale < 1.0 && intent.holds_jump && jump.coyote_timer == 0.0 {
+                let (rises, pull) = ((own + launch).dot(up), (-gravity.dot(up)).at_least(0.0));
+                let [height, speed] = steering::apex_gain(rises, pull, config, dt);
+                (whole.travel, whole.velocity) = (whole.travel + up * height, whole.velocity + up * speed);
+            }
             Steered { velocity: whole.velocity - launch, travel: whole.travel - launch * dt }
         }
         Locomotion::Fly => steering::flying(velocity.own, intent, up, config, dt),

@@ -1,12 +1,13 @@
 //! The ground mode: walking, running and standing.
 
+use super::forgiveness::{heading_to_correct, walk_past_corner};
 use super::ground_steering::Wish;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
 use crate::motor::{
     self, Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, SlideConstraint, SlideResult,
-    Start, Walked, Willingness, clip_velocity, divide_into_strides, give_way, stride,
+    Start, Walked, Willingness, clip_velocity, divide_into_strides, give_way, leap_count, stride,
 };
 use crate::state::{StepOffset, Velocity};
 use crate::support::Support;
@@ -42,8 +43,12 @@ pub(super) fn walk(
         || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vector::ZERO };
     let mut guard =
         stops_at_ledges(tick).then(|| LedgeGuard::new(thrown(), normal == ground.normal));
-    let Walked { slide: slid, ground, .. } =
-        make_strides(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
+    let walked = make_strides(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
+    if let Some(past) = pass_corner(tick, motor, &mut start, &walked, carry + travel) {
+        wish.keep(tick, velocity, start.normal, |wanted| wanted);
+        return Outcome::new(past.slide, NextMode::ground_or_air(past.ground));
+    }
+    let Walked { slide: slid, ground } = walked;
     if tick.config.movement.steep_momentum
         && let Some(slope) = slope_to_run_up(tick, motor, &slid, wish.whole.velocity, start.normal)
     {
@@ -65,6 +70,22 @@ pub(super) fn walk(
         clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
     });
     Outcome::new(slid, NextMode::ground_or_air(ground))
+}
+
+/// Goes on round a corner that has kept a move from its `target`, if it has `walked` into one and may.
+#[inline(always)]
+fn pass_corner(
+    tick: &TickContext,
+    motor: &mut Motor,
+    start: &mut GroundStart,
+    walked: &Walked,
+    target: Vector,
+) -> Option<Walked> {
+    let ahead = planar_direction(heading_to_correct(tick)?, tick.up)?;
+    let blocked = (target - walked.ground?.position).dot(ahead);
+    let has_wall = motor.contacts.planes_met(&walked.slide).iter().any(|it| !it.is_walkable);
+    (has_wall && blocked > 0.0 && !walked.slide.is_squeezed).then_some(())?;
+    walk_past_corner(tick, motor, start, ahead, blocked)
 }
 
 /// Says whether the ground merely slides under the character, which then does not walk. Round ground
@@ -130,7 +151,8 @@ fn make_strides(
     if tick.overlay.is_some_and(|overlay| overlay.blend.gravity_scale == 0.0) {
         motor.near.set_capsule(motor.near.capsule().with_flat_foot());
     }
-    let (first, _) = divide_into_strides(motor.near.capsule(), travel);
+    let (each, count) = divide_into_strides(motor.near.capsule(), travel);
+    let first = each * leap_count(motor.near.capsule(), each, count);
     motor.near.gather_for_move(carry, carry + tilt_onto_plane(first, start.normal, tick.up));
     if motor.near.has_characters() {
         travel = give_way(&mut motor.near, travel, willingness(tick));

@@ -22,7 +22,8 @@ pub fn ladder_below(
     base: Vector,
     facing: Vector,
 ) -> Option<Ladder> {
-    find_ladder(near, base, [tick.config.climb.reach, LEGS * near.capsule().padded_radius], facing)
+    let Capsule { girth, skin, .. } = *near.capsule();
+    find_ladder(near, base, [tick.config.climb.reach, LEGS * (girth + skin)], facing)
 }
 
 /// Climbs up or down at the speed that the input asks for, and closes on the ladder.
@@ -64,7 +65,10 @@ pub(super) fn climb(
         let Some(ladder) = ladder_below(tick, near, slid.position, posture.facing) else {
             return NextMode::New(MovementMode::Air);
         };
-        let top = (speed > 0.0).then(|| top_in_reach(tick, near, &ladder, is_at_end)).flatten();
+        // In a plane, a ladder that is not solid is seen from the front. A wall is then beside it.
+        let is_beside = tick.tuning.silhouette().is_some() && !ladder.is_solid;
+        let may_leave = !is_beside || is_at_end || intent.planar != Vector::ZERO;
+        let top = (speed > 0.0 && may_leave).then(|| top_in_reach(tick, near, &ladder, is_at_end)).flatten();
         NextMode::New(top.map_or(MovementMode::Holding(Hold::Ladder, ladder.contact), |top| {
             MovementMode::Holding(Hold::LedgeClimb, top)
         }))

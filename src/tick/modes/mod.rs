@@ -3,6 +3,7 @@
 
 mod air;
 mod cruise;
+mod forgiveness;
 mod free_fall;
 mod ground;
 mod ground_steering;

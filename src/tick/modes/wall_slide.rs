@@ -3,7 +3,7 @@
 use super::holding::{is_firm, land, move_on_wall, up_along};
 use crate::locomotion::Intent;
 use crate::math::Vector;
-use crate::motor::{Motor, find_wall};
+use crate::motor::{Motor, Path, SlideConstraint, Start, enter_gap, find_wall};
 use crate::state::{Hold, MovementMode, Velocity};
 use crate::support::Support;
 use crate::tick::context::{NextMode, Outcome, SupportMotion, TickContext};
@@ -30,6 +30,14 @@ pub(super) fn slide_down(
     let upward = up_along(wall, tick.up);
     let rise = (velocity.own + tick.gravity * tick.dt).dot(upward);
     let wanted = upward * rise.clamp(-tick.config.wall.slide_speed, 0.0);
+    if motor.near.capsule().is_thin() && steers_towards(&tick.intent, -wall.normal) {
+        let to = motion.carry + wanted * tick.dt - wall.normal * motor.near.capsule().slop;
+        motor.near.gather_for_move(motion.carry, to);
+        let path = Path { from: Start::TickStart, to, constraint: SlideConstraint::NoClimbing };
+        if let Some(slid) = enter_gap(motor, path) {
+            return Outcome::new(slid, NextMode::New(MovementMode::Air));
+        }
+    }
     let slid = move_on_wall(tick, motor, motion, velocity, wanted);
     let next = land(tick, motor, &slid, velocity).unwrap_or_else(|| {
         let skin = motor.near.capsule().skin;

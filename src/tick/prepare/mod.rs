@@ -2,6 +2,7 @@
 //! whatever it wants.
 
 mod grow;
+mod plane;
 mod reference;
 mod room;
 mod shifted_collider;
@@ -12,6 +13,7 @@ mod up_axis;
 
 pub(crate) use grow::fitted_capsule;
 pub(super) use grow::grow;
+pub(crate) use plane::keep_to_plane;
 pub(super) use reference::{ReferenceMotion, follow_reference};
 pub(super) use room::Room;
 pub(super) use spawn::{is_newly_placed, match_ground};

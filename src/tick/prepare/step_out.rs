@@ -58,7 +58,7 @@ fn point_within(
     let solid = query.world.colliders_of(query.world.body(handle)?).filter(|own| !own.is_sensor());
     let points = solid.map(|own| {
         let [nearest, _] = own.nearest_points(&motion.end, [center; 2]);
-        let depth = own.thickness().at_most(capsule.radius).at_least(capsule.skin);
+        let depth = own.thickness().at_most(capsule.girth).at_least(capsule.skin);
         let (inward, distance) = (nearest - center).normalize_and_length();
         if distance > capsule.slop { nearest + inward * depth } else { center }
     });

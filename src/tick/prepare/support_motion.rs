@@ -43,12 +43,12 @@ pub fn follow_support<'a, 'w>(
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
     let is_ladder = state.mode.kind() == Mode::Ladder;
-    let collider = collider.filter(|&now| query.notices(now) && (is_ladder || !now.is_sensor()));
+    let collider = collider.filter(|&now| query.notices(now) && (is_ladder || !query.is_sensor(now)));
     if let Some(body) = collider.map(ColliderRef::parent).filter(|&body| body != support.body) {
         let support = state.mode.support_mut()?;
         (support.body, support.attachment) = (body, None);
     }
-    let collider = collider.or_else(|| take_replacement(state, query, capsule.skin));
+    let collider = collider.or_else(|| take_replacement(state, query, capsule.skin + query.spread()));
     let sampled = collider.and_then(|collider| read(state, config, query, collider, events, slot));
     let Some(motion) = sampled else {
         state.mode = MovementMode::Air;
@@ -60,6 +60,9 @@ pub fn follow_support<'a, 'w>(
     let (up, world_dt) = (state.posture.up, query.world.params.dt);
     if motion.body.is_some() && (dt - world_dt).abs() > SAME_TIMESTEP * dt {
         events.send(Event::TimestepMismatch { dt, world_dt });
+    }
+    if config.platform.momentum_time > 0.0 {
+        state.jump.follow_deck([state.velocity.frame, motion.velocity], &config.platform, dt);
     }
     let (old_rise, new_rise) = (state.velocity.frame.dot(up), motion.velocity.dot(up));
     let slowed_by = old_rise - new_rise + gravity.dot(up) * dt;

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
+use super::plane::turn_over;
 use super::room::Room;
 use crate::config::CharacterConfig;
 use crate::locomotion::facing::tilt_towards;
@@ -31,7 +32,9 @@ pub fn follow_gravity(givens: &Givens, state: &mut State, room: &mut Room) {
     if pull.cross(axis) == Vec3A::ZERO && pull.dot(axis) <= 0.0 {
         return;
     }
-    let Some(wanted) = (-gravity).try_normalize().filter(|&wanted| wanted != up) else { return };
+    turn_over(givens.tuning, state, gravity);
+    let wanted = (-gravity).try_normalize().filter(|&wanted| wanted != state.posture.up);
+    let Some(wanted) = wanted else { return };
     if state.fitted_size.is_none() {
         turn_within_room(givens, state, room, wanted);
     }
@@ -41,6 +44,7 @@ pub fn follow_gravity(givens: &Givens, state: &mut State, room: &mut Room) {
 /// if it has a locked axis.
 #[cold]
 pub(super) fn start_upright(&Givens { tuning, query, .. }: &Givens, state: &mut State) {
+    turn_over(tuning, state, state.gravity(query.world));
     let (Posture { up, facing, .. }, wanted) = (state.posture, state.up_by_gravity(query.world));
     if wanted != up {
         turn(state, &tuning.config, tilt_towards(up, wanted, facing, TAU), wanted);
@@ -61,7 +65,7 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
     let safe_angle = MAX_END_TRAVEL * config.capsule_radius / config.capsule_half_height;
     let angle = (config.movement.up_turn_speed * dt).at_most(safe_angle);
     let shortest = tilt_towards(up, wanted, facing, angle);
-    let detours = DETOURS.iter().filter(|_| up.dot(wanted) < 0.0).map(|&aside| {
+    let detours = DETOURS.iter().filter(|_| up.dot(wanted) < 0.0 && tuning.silhouette().is_none()).map(|&aside| {
         tilt_towards(up, (rotation_about(up, aside) * shortest.1).normalize(), facing, angle)
     });
     let detours = detours.filter(|(_, turned)| turned.dot(wanted) > up.dot(wanted));

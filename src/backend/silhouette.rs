@@ -1,0 +1,34 @@
+//! A character in a plane, as the kernel sees it.
+//!
+//! Seen from the side, it is the kernel's capsule with its third axis locked. Seen from above, it is a
+//! ball that walks on a floor under the plane, and each piece is a wall. Whatever else its shape has
+//! is added to the pieces.
+
+use crate::geometry::Widening;
+use crate::handle::{ColliderHandle, Index};
+use crate::math::{Vec2, Vector};
+
+/// The collider that a character which is seen from above stands on when it is over no platform. It is
+/// in no set, and the adapter answers for it.
+pub(crate) fn bare_floor() -> ColliderHandle {
+    ColliderHandle(Index::from_raw_parts(u32::MAX - 1, 0))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Silhouette {
+    /// The half extents of the rectangle that is added to every piece.
+    pub spread: Vec2,
+    /// The radius of a box's corners, which is the thin capsule's with its skin. A capsule has none.
+    pub corner: Option<f32>,
+    /// The up axis of a character that is seen from above, which is one way along z.
+    pub overhead: Option<Vector>,
+}
+
+impl Silhouette {
+    /// Returns what is added to the pieces around a character that has this `up` axis.
+    #[inline]
+    pub fn widening(&self, up: Vector) -> Widening {
+        let across = if self.overhead.is_some() { Vec2::X } else { Vec2::new(up.y, -up.x) };
+        Widening { half: self.spread, inset: self.corner.unwrap_or(0.0), across }
+    }
+}

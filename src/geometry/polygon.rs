@@ -1,0 +1,102 @@
+//! Making a prism of a polygon, or of its sum with a rectangle.
+
+use arrayvec::ArrayVec;
+
+use super::distance::prism::{Prism, Side};
+use super::primitive::Primitive;
+use super::widening::Widening;
+use crate::math::{Bound, Vec2};
+
+/// A polygon whose area is under this fraction of its squared length is a segment. Rounding would
+/// decide on which side of it a point is.
+const SLIVER: f32 = 1.0e-5;
+/// The outward normals of a rectangle, anticlockwise, and the corner that follows each one.
+const NORMALS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+const CORNERS: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+
+impl Widening {
+    /// Says whether a box that has the world's axes is still a box when it is widened.
+    #[inline]
+    pub fn keeps_boxes(&self) -> bool {
+        self.across.y == 0.0 || self.half == Vec2::ZERO
+    }
+
+    /// Returns the primitive and the border of a widened polygon with this `border`. Its `corners` go
+    /// round it either way, and the first four count. It has none if they are not finite.
+    pub fn prism(&self, corners: &[Vec2], border: f32) -> Option<(Primitive, f32)> {
+        corners.iter().all(|corner| corner.is_finite()).then_some(())?;
+        let (sides, first) = (sides_of(corners), *corners.first()?);
+        if self.half != Vec2::ZERO {
+            let inset = (self.inset - border).at_least(0.0);
+            let border = (border - self.inset).at_least(0.0);
+            return Some((Primitive::Prism(self.sum(&sides, first, inset)), border));
+        }
+        Some(match sides.is_empty() {
+            true => (Primitive::Segment(first.extend(0.0), first.extend(0.0)), border),
+            false => (Primitive::Prism(Prism(sides.into_iter().collect())), border),
+        })
+    }
+
+    /// Adds the rectangle to a polygon, or to the `point` that is one with no `sides`. It merges the two
+    /// lists of sides in the order of their normals.
+    fn sum(&self, sides: &[Side], point: Vec2, inset: f32) -> Prism {
+        let (across, mut sum) = (self.across, Prism::default());
+        let corner = |index: usize| across.rotate(CORNERS[index % 4] * self.half);
+        let quadrant = |side: &Side| match (across.dot(side.normal), across.perp_dot(side.normal)) {
+            (x, y) if x > 0.0 && y >= 0.0 => 0,
+            (x, y) if x <= 0.0 && y > 0.0 => 1,
+            (x, _) if x < 0.0 => 2,
+            _ => 3,
+        };
+        let mut add = |start: Vec2, normal: Vec2| {
+            if sum.0.last().is_none_or(|last: &Side| last.normal != normal) {
+                sum.0.try_push(Side { start, normal }).ok();
+            }
+        };
+        let own_side = |at: Vec2, index: usize| (at + corner(index + 3), across.rotate(NORMALS[index % 4]));
+        let mut last = sides.last().map_or(0, quadrant);
+        for side in sides {
+            // Rounding can make two sides that are almost in line seem to turn back.
+            let turns = (quadrant(side) + 4 - last) % 4 % 3;
+            for (start, normal) in (1..=turns).map(|turn| own_side(side.start, last + turn)) {
+                add(start, normal);
+            }
+            last += turns;
+            add(side.start + corner(last), side.normal);
+            last %= 4;
+        }
+        for (start, normal) in (0..4).filter(|_| sides.is_empty()).map(|at| own_side(point, at)) {
+            add(start, normal);
+        }
+        let mut before = sum.0.last().map_or(Vec2::Y, |side| side.normal);
+        for Side { start, normal } in &mut sum.0 {
+            *start -= (before + *normal) * (inset / (1.0 + before.dot(*normal)));
+            before = *normal;
+        }
+        sum
+    }
+}
+
+/// Lists the sides of a convex polygon anticlockwise. A sliver has two, and a point has none.
+fn sides_of(corners: &[Vec2]) -> ArrayVec<Side, 4> {
+    let mut corners: ArrayVec<Vec2, 4> = corners.iter().copied().take(4).collect();
+    if let [first, second, third, ..] = corners[..] {
+        let fourth = corners.get(3).copied().unwrap_or(first);
+        let farthest = |from: Vec2| {
+            let by_distance = |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
+            corners.iter().copied().max_by(by_distance).unwrap_or(from)
+        };
+        let (area, end) = ((third - first).perp_dot(fourth - second), farthest(first));
+        if area.abs() <= SLIVER * end.distance_squared(first) {
+            corners = [end, farthest(end)].into_iter().collect();
+        } else if area < 0.0 {
+            corners.reverse();
+        }
+    }
+    let ends = corners.iter().cycle().skip(1);
+    let side = |(&start, &end): (&Vec2, &Vec2)| {
+        let (along, length) = (start - end, start.distance(end));
+        (length > 0.0).then(|| Side { start, normal: along.perp() / length })
+    };
+    corners.iter().zip(ends).filter_map(side).collect()
+}
