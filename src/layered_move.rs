@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Check, Named, if_set, non_negative, point, positive, vector};
 use super::math::Vector;
+use crate::error::{Check, Named, if_set, non_negative, point, positive, vector};
 use crate::record::{Value, record};
 
 record! {

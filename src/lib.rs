@@ -81,7 +81,26 @@ pub use error::Error;
 #[cfg(feature = "dim2")]
 pub use rapier2d;
 #[cfg(feature = "dim3")]
-pub use {rapier3d, api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with}, backend::{Filter, ReadWorld, StepOrder, World}, config::{ AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig, JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig, }, controller::CharacterController, curve::{BakedCurve, CurveData, CurvePoint}, event::{Contact, Event}, input::{Locomotion, MovementInput}, layered_move::LayeredMove, move_id::MoveId, part::Part, probe::{CastHit, MoveProbe}, snapshot::{Animation, GroundGait, Mode, Snapshot}, state::SyncState, surface::Surface};
+pub use {
+    api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with},
+    backend::{Filter, ReadWorld, StepOrder, World},
+    config::{
+        AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
+        JumpConfig, MovementConfig, PlatformConfig, PushConfig, WallConfig,
+    },
+    controller::CharacterController,
+    curve::{BakedCurve, CurveData, CurvePoint},
+    event::{Contact, Event},
+    input::{Locomotion, MovementInput},
+    layered_move::LayeredMove,
+    move_id::MoveId,
+    part::Part,
+    probe::{CastHit, MoveProbe},
+    rapier3d,
+    snapshot::{Animation, GroundGait, Mode, Snapshot},
+    state::SyncState,
+    surface::Surface,
+};
 
 /// Compiles and runs the Rust in the README and the manual.
 #[cfg(doctest)]

@@ -5,8 +5,8 @@ use parry3d::shape::TriMesh;
 use super::collider::ColliderRef;
 use super::mesh_cache::{MeshCache, for_each_triangle_within};
 use super::pieces::{PieceSink, add_triangle, mesh_vertices};
-use crate::geometry::{Bounds, FourTriangles, Primitive, ShapeFrame, TriangleBatch};
 use super::silhouette::bare_floor;
+use crate::geometry::{Bounds, FourTriangles, Primitive, ShapeFrame, TriangleBatch};
 use crate::math::{DVec3, Pose, Vector};
 
 /// The space whose pieces are wanted, in the query's frame.
@@ -94,6 +94,9 @@ pub(crate) fn add_floor(
     let (is_bare, target) = (collider.handle == bare_floor(), origin.as_vec3() + sink.target);
     if is_bare || collider.distance_within(Some(pose), target, 0.0).is_some() {
         let height = if is_bare { -depth } else { rise - depth };
-        sink.add(Primitive::HalfSpace { normal: up, extent: height - origin.as_vec3().dot(up) }, 0.0);
+        sink.add(
+            Primitive::HalfSpace { normal: up, extent: height - origin.as_vec3().dot(up) },
+            0.0,
+        );
     }
 }

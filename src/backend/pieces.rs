@@ -7,7 +7,8 @@ use std::sync::Weak;
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
 
 use crate::geometry::{
-    Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch, Widening};
+    Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch, Widening,
+};
 use crate::math::{Vec3A, Vector};
 
 /// Where the pieces of one collider go.

@@ -5,10 +5,10 @@ use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::handover::Rules;
-use super::world::{StepOrder, WorldView};
-use crate::handle::RigidBodyHandle;
 use super::silhouette::{Silhouette, bare_floor};
+use super::world::{StepOrder, WorldView};
 use crate::error::{LARGEST, non_negative, vector};
+use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vector};
 use crate::surface::Surface;
 
@@ -125,7 +125,8 @@ impl QueryContext<'_> {
 
     #[inline(always)]
     fn given_surface(&self, collider: ColliderRef) -> Surface {
-        let rules = self.surfaces.filter(|_| !self.is_top_down() || collider.handle != bare_floor());
+        let rules =
+            self.surfaces.filter(|_| !self.is_top_down() || collider.handle != bare_floor());
         rules.map_or_else(Surface::default, |rules| rules.surface(collider).sanitized())
     }
 }

@@ -22,13 +22,18 @@ pub(crate) struct Silhouette {
     pub corner: Option<f32>,
     /// The up axis of a character that is seen from above, which is one way along z.
     pub overhead: Option<Vector>,
+    /// The cosine of the slope limit, less an allowance for rounding.
+    pub floor_cos: f32,
 }
 
 impl Silhouette {
     /// Returns what is added to the pieces around a character that has this `up` axis.
     #[inline]
     pub fn widening(&self, up: Vector) -> Widening {
-        let across = if self.overhead.is_some() { Vec2::X } else { Vec2::new(up.y, -up.x) };
-        Widening { half: self.spread, inset: self.corner.unwrap_or(0.0), across }
+        let (across, floor_cos) = match self.overhead {
+            Some(_) => (Vec2::X, 1.0),
+            None => (Vec2::new(up.y, -up.x), self.floor_cos),
+        };
+        Widening { half: self.spread, inset: self.corner.unwrap_or(0.0), across, floor_cos }
     }
 }

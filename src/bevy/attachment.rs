@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 
 use super::character::Character;
+use super::dim::lower;
+use super::physics::rapier::prelude::RigidBodyHandle;
+use super::pose::rigid;
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::error::{Error, Named, invalid};
-use crate::handle::RigidBodyHandle;
-use crate::math::Pose;
 
-/// Seats a character on a body, as [`mount`](crate::CharacterController::mount) does. Remove it to
+/// Seats a character on a body, as [`mount`](super::dim::CharacterController::mount) does. Remove it to
 /// dismount. The plugin removes it if the body goes, or if the character teleports.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, no_auto_register)]
@@ -17,7 +18,7 @@ pub struct Seat {
     /// The entity that has the `RigidBody`.
     #[entities]
     pub body: Entity,
-    /// The pose of the capsule's centre in that body's frame. No scale applies to it.
+    /// The pose of the character's centre in that body's frame. No scale applies to it.
     pub pose: Transform,
 }
 
@@ -29,7 +30,7 @@ impl Seat {
 }
 
 /// Keeps an airborne character in the frame of this entity's `RigidBody`, as
-/// [`set_reference_body`](crate::CharacterController::set_reference_body) does. The plugin removes
+/// [`set_reference_body`](super::dim::CharacterController::set_reference_body) does. The plugin removes
 /// it if the body goes.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, no_auto_register)]
@@ -50,7 +51,7 @@ pub(super) fn apply_seats(
         let Some(world) = worlds.get(name.entity) else { continue };
         if seat.is_changed() || !std::mem::replace(&mut character.host.had_seat, true) {
             character.host.had_seat = true;
-            let pose = Pose::from_parts(seat.pose.translation, seat.pose.rotation);
+            let pose = lower(rigid(seat.pose.translation, seat.pose.rotation));
             let body = handle_of(seat.body, &world).named("body");
             if let Err(error) = body.and_then(|body| character.mount(body, pose)) {
                 log::error!("Character {name} cannot take its Seat, because {error}.");

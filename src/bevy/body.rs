@@ -1,29 +1,31 @@
 //! The character's own body.
 //!
-//! `bevy_rapier3d` makes and removes the body from ordinary components, so its rays, filters and
+//! `bevy_rapier` makes and removes the body from ordinary components, so its rays, filters and
 //! events all know the entity. The controller adopts that body, and alone decides where it goes.
 
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::dim::lift;
+use super::physics::prelude::{
     Collider, RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RigidBody,
 };
+use crate::backend::Write;
+use bevy::prelude::*;
 
 use super::character::{Character, OwnBody, default_capsule};
+use super::dim::hosted;
 use super::world::ContextMut;
-use crate::backend::hosted;
 
 /// Keeps the components that the body is made from true to the controller.
 pub(super) fn describe_bodies(
     characters: Query<(NameOrEntity, &Character, &mut RigidBody, &mut Collider)>,
     mut has_warned: Local<bool>,
 ) {
-    let size = |shape: &Collider| shape.as_capsule().map(|it| (it.raw.segment.b, it.radius()));
+    let size = |shape: &Collider| hosted::body_shape(&*shape.raw);
     for (name, character, mut body, mut collider) in characters {
         let mut is_replaced = body.set_if_neq(RigidBody::KinematicPositionBased);
-        let spec = character.collider_spec();
-        if size(&collider) != Some((Vec3::Y * spec.half_height, spec.radius)) {
+        let shape = character.kernel().body_shape();
+        if size(&collider) != Some(shape) {
             is_replaced |= collider.is_added() && size(&collider) != size(&default_capsule());
-            *collider = Collider::capsule_y(spec.half_height, spec.radius);
+            *collider = hosted::shared_shape(shape).into();
         }
         if is_replaced && !std::mem::replace(&mut *has_warned, true) {
             log::warn!(
@@ -35,7 +37,7 @@ pub(super) fn describe_bodies(
     }
 }
 
-/// Has the colliders of a character that is about to get its body built afresh. `bevy_rapier3d`
+/// Has the colliders of a character that is about to get its body built afresh. `bevy_rapier`
 /// does not attach those that exist already, and they would then push the character.
 pub(super) fn rebuild_loose_colliders(
     characters: Query<Entity, (With<Character>, Without<RapierRigidBodyHandle>)>,
@@ -67,8 +69,12 @@ pub(super) fn adopt_bodies(
             forget_handles(&mut character);
         }
         let old = old.filter(|old| (old.context, old.handle) == (link.0, body.0));
-        let target = old.map_or_else(|| character.body_pose(), |old| old.target);
-        character.adopt_body(&mut context.sets(None), body.0, capsule.0);
+        let target = old.map_or_else(|| character.kernel().body_pose(), |old| old.target);
+        character.kernel_mut().adopt_body(
+            &mut context.sets(None).sets(),
+            lift(body.0),
+            lift(capsule.0),
+        );
         match old {
             Some(_) => hosted::set_target(context.bodies(), body.0, target),
             None => hosted::place(context.bodies(), body.0, target),
@@ -81,7 +87,7 @@ pub(super) fn adopt_bodies(
 /// Lets go of everything in the context that the character has left, where the same handles mean
 /// other things. The character keeps its place and its velocity.
 fn forget_handles(character: &mut Character) {
-    let (position, velocity) = (character.snapshot().position, character.velocity());
+    let (position, velocity) = (character.position(), character.velocity());
     // Neither call can refuse a value that the controller holds already.
     character.teleport(position).and(character.set_velocity(velocity)).ok();
     character.set_reference_body(None);

@@ -2,30 +2,31 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::physics::prelude::{
+    ActiveCollisionTypes, Collider, ColliderScale, RapierColliderHandle, RapierRigidBodyHandle,
+    RigidBody,
+};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
-    ActiveCollisionTypes, Collider, ColliderScale, RapierColliderHandle, RapierRigidBodyHandle,
-    RigidBody,
-};
 
 use super::deck::Deck;
+use super::dim::CharacterConfig;
+use super::dim::MovementInput;
+use super::dim::{CharacterController, Vector};
 use super::pace::Pace;
+use super::physics::rapier::prelude::{ColliderHandle, RigidBodyHandle};
 use super::placement::Placement;
 use super::snapshot::{CharacterContacts, CharacterSnapshot};
-use crate::config::CharacterConfig;
-use crate::controller::CharacterController;
-use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::input::MovementInput;
+use crate::controller::Facade;
 use crate::math::Pose;
 
-/// Makes an entity a character, with the capsule's centre at the entity's `Transform`.
+/// Makes an entity a character, with its centre at the entity's `Transform`.
 ///
 /// It brings a [`CharacterConfig`], a [`MovementInput`], a [`CharacterSnapshot`] and
 /// [`CharacterContacts`], unless the entity has them already. It also brings a `RigidBody` and a
-/// capsule `Collider`, which the plugin keeps up to date and removes with it.
+/// `Collider`, which the plugin keeps up to date and removes with it.
 ///
 /// It dereferences to the [`CharacterController`], for calls such as
 /// [`add_move`](CharacterController::add_move). The plugin steps that controller.
@@ -33,7 +34,7 @@ use crate::math::Pose;
 #[reflect(Component, Default, no_auto_register)]
 #[require(Transform, CharacterConfig, MovementInput, CharacterSnapshot, CharacterContacts)]
 #[require(RigidBody::KinematicPositionBased, Collider = default_capsule())]
-#[require(ColliderScale::Absolute(Vec3::ONE), ActiveCollisionTypes::all())]
+#[require(ColliderScale::Absolute(Vector::ONE), ActiveCollisionTypes::all())]
 #[component(on_remove = remove_what_it_brought)]
 pub struct Character {
     #[reflect(ignore, default = "default_controller")]
@@ -45,7 +46,7 @@ pub struct Character {
 /// What the plugin remembers about a character.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Host {
-    /// The character's body, once `bevy_rapier3d` has made it.
+    /// The character's body, once `bevy_rapier` has made it.
     pub body: Option<OwnBody>,
     pub placement: Placement,
     pub deck: Deck,
@@ -79,6 +80,16 @@ impl Character {
     }
 }
 
+impl Character {
+    pub(super) fn kernel(&self) -> &crate::controller::CharacterController {
+        self.controller.kernel()
+    }
+
+    pub(super) fn kernel_mut(&mut self) -> &mut crate::controller::CharacterController {
+        self.controller.kernel_mut()
+    }
+}
+
 impl Default for Character {
     fn default() -> Self {
         Self { controller: default_controller(), host: Host::default() }
@@ -86,7 +97,7 @@ impl Default for Character {
 }
 
 fn default_controller() -> CharacterController {
-    CharacterController::new(CharacterConfig::default(), Vec3::ZERO)
+    CharacterController::new(CharacterConfig::default(), Vector::ZERO)
         .expect("the default config is valid")
 }
 
@@ -110,7 +121,7 @@ impl DerefMut for Character {
 }
 
 /// Removes the body and the outputs. A body of another type is the game's, such as a ragdoll's, and
-/// stays. The handles always go, so that `bevy_rapier3d` builds such a body afresh.
+/// stays. The handles always go, so that `bevy_rapier` builds such a body afresh.
 fn remove_what_it_brought(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     type Handles = (RapierRigidBodyHandle, RapierColliderHandle);
     type Others = (ColliderScale, ActiveCollisionTypes, CharacterSnapshot, CharacterContacts);

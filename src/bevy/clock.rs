@@ -1,11 +1,11 @@
-//! How far each physics context has stepped, in any of `bevy_rapier3d`'s timestep modes.
+//! How far each physics context has stepped, in any of `bevy_rapier`'s timestep modes.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     RapierConfiguration, RapierContextSimulation, SimulationToRenderTime, TimestepMode,
 };
-use rapier3d::prelude::IntegrationParameters;
+use super::physics::rapier::prelude::IntegrationParameters;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
 
 use crate::error::SHORTEST_TICK;
 use crate::math::Bound;
@@ -40,7 +40,7 @@ pub(super) struct Clock {
     is_paused: bool,
     /// The number of whole steps in the last tick. Only `TimestepMode::Interpolated` makes several.
     steps: usize,
-    /// How far through the last tick `bevy_rapier3d` draws the bodies that it interpolates.
+    /// How far through the last tick `bevy_rapier` draws the bodies that it interpolates.
     alpha: f32,
 }
 

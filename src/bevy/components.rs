@@ -3,10 +3,10 @@
 use bevy::ecs::component::{Mutable, StorageType};
 use bevy::prelude::*;
 
-use crate::config::CharacterConfig;
-use crate::input::MovementInput;
-use crate::perch::{PerchSpot, Percher};
-use crate::surface::Surface;
+use super::dim::CharacterConfig;
+use super::dim::MovementInput;
+use super::dim::Surface;
+use super::dim::perch::{PerchSpot, Percher};
 
 macro_rules! components {
     ($($name:ty),*) => {$(

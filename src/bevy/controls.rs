@@ -1,12 +1,12 @@
 //! Passing a character's input, config and collision groups on to its controller.
 
+use super::physics::prelude::{CollisionGroups, RigidBodyDisabled};
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{CollisionGroups, RigidBodyDisabled};
 
 use super::character::Character;
 use super::clock::Clocks;
-use crate::config::CharacterConfig;
-use crate::input::MovementInput;
+use super::dim::CharacterConfig;
+use super::dim::MovementInput;
 
 /// Runs before each tick and at the end of each frame. The controller remembers a press until its
 /// next tick, so one that falls between two ticks counts once.
@@ -25,7 +25,7 @@ pub(super) fn drop_paused_presses(
     for (mut character, is_disabled) in characters {
         if is_disabled || character.host.body.is_some_and(|on| clocks.is_paused(on.context, &time))
         {
-            character.drop_presses();
+            character.kernel_mut().drop_presses();
         }
     }
 }
@@ -40,11 +40,11 @@ pub(super) fn apply_config(
         {
             continue;
         }
-        let center = character.snapshot().position;
+        let center = character.kernel().position();
         let mut outcome = character.set_config(CharacterConfig::clone(&config));
         // A capsule grows from its foot, but a new one is placed by its centre.
         if outcome.is_ok() && character.host.placement.is_new() {
-            outcome = character.place(center);
+            outcome = character.kernel_mut().place(center);
         }
         if let Err(error) = outcome {
             log::error!("Character {name} keeps the config that it had, because {error}.");

@@ -1,17 +1,19 @@
 //! Putting each character's `Transform` between two ticks, on its deck as that is drawn.
 
+use super::physics::prelude::RigidBodyDisabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::RigidBodyDisabled;
 
 use super::attachment::Seat;
 use super::character::Character;
+use super::dim::{IS_PLANAR, lower};
 use super::hierarchy::Hierarchy;
 use super::parallel::for_each_in_parallel;
 use super::placing::{Placed, PlacedItem};
 use super::pose::pose_of;
 use super::world::{CharacterWorld, CharacterWorlds};
-use crate::controller::CharacterController;
+use crate::backend::Read;
+use crate::controller::{CharacterController, Facade};
 use crate::math::{Bound, Pose, look_rotation, planar_direction};
 use crate::snapshot::Mode;
 
@@ -56,7 +58,7 @@ pub(super) fn draw_passengers(
 ) {
     for (passenger, seat) in seats {
         if let Ok([mut passenger, mount]) = characters.get_many_mut([passenger, seat.body])
-            && let Some((_, seat)) = passenger.character.seat()
+            && let Some((_, seat)) = passenger.character.kernel().seat()
         {
             let local = mount.transform.with_scale(Vec3::ONE);
             let mount = hierarchy.parent(mount.child_of).unwrap_or_default().mul_transform(local);
@@ -75,6 +77,7 @@ impl Stage<'_, '_> {
             if is_frozen { 1.0 } else { self.worlds.clocks.alpha(context, &self.fixed_time) };
         let deck = DeckPoses::find(&placed.character, &world, &self.hierarchy);
         let Character { controller, host } = &mut *placed.character;
+        let controller = controller.kernel();
         host.placement.alpha = alpha;
         let (lead, clock) = (&mut host.placement.lead, self.worlds.clocks.get(context)?);
         // In the air, the character goes on with the clock of the deck that it has left.
@@ -86,7 +89,9 @@ impl Stage<'_, '_> {
         }
         let pose = match &deck {
             Some(deck) => deck.carry(controller, alpha, lead),
-            None => controller.render_pose(world.bodies(), alpha).append_translation(*lead),
+            None => controller
+                .blended_pose(|body| world.view().body(body), alpha)
+                .append_translation(*lead),
         };
         placed.write(&self.hierarchy, pose);
         Some(())
@@ -98,7 +103,7 @@ impl Stage<'_, '_> {
 fn fade_lead(character: &mut Character, dt: f32) {
     let lead = character.host.placement.lead;
     if lead != Vec3::ZERO && character.snapshot().mode != Mode::Air {
-        let slowest = SLOWEST_LEAD_DECAY * character.config().capsule_radius;
+        let slowest = SLOWEST_LEAD_DECAY * character.kernel().config().capsule_radius;
         let speed = (LEAD_DECAY * lead.length()).at_least(slowest);
         character.host.placement.lead = lead.move_towards(Vec3::ZERO, speed * dt);
     }
@@ -114,8 +119,8 @@ struct DeckPoses {
 
 impl DeckPoses {
     fn find(character: &Character, world: &CharacterWorld, hierarchy: &Hierarchy) -> Option<Self> {
-        let (body, ticks) = character.carrier()?;
-        let body = world.body_entity(body)?;
+        let (body, ticks) = character.kernel().carrier()?;
+        let body = world.body_entity(lower(body))?;
         let drawn = pose_of(&hierarchy.global(body)?);
         let within_body = character.host.deck.within_body().and_then(|(collider, [start, end])| {
             let drawn = drawn * hierarchy.pose_within(body, collider)?;
@@ -152,7 +157,7 @@ impl DeckPoses {
         }
         let up = blended.rotation * Vec3::Y;
         let facing = planar_direction(turn * blended.rotation * Vec3::NEG_Z, up);
-        let facing = facing.filter(|_| rider.config().platform.turn_with_platform);
+        let facing = facing.filter(|_| rider.config().platform.turn_with_platform && !IS_PLANAR);
         let rotation = facing.map_or(blended.rotation, |facing| look_rotation(facing, up));
         Pose::from_parts(base + offset, rotation)
     }

@@ -1,11 +1,11 @@
-//! Drawing the bodies between two fixed ticks, which `bevy_rapier3d` does not do.
+//! Drawing the bodies between two fixed ticks, which `bevy_rapier` does not do.
 //!
 //! A rider is drawn on its deck, so it can move smoothly only if the deck does. A `Transform` is
 //! eased after a frame's ticks and put back before the next frame's, so the physics never sees it.
 
+use super::physics::prelude::RigidBody;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::RigidBody;
 
 use super::character::Character;
 use super::clock::Clocks;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::dim::Event;
 use super::world::CharacterWorld;
-use crate::event::Event;
 use crate::snapshot::Mode;
 
 /// Something that happened to a character in a tick. Read it with a `MessageReader`, or observe it

@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::character::Character;
+use super::pose::rigid;
 use crate::math::Pose;
 
 /// Two places are the same one, seen through different parents, if they are this near, in metres.
@@ -42,7 +43,7 @@ impl Hierarchy<'_, '_> {
         self.globals.get(entity).is_ok_and(|drawn| drawn.translation().distance(place) < IN_PLACE)
     }
 
-    /// Returns the pose of `collider` within `body`, worked out as `bevy_rapier3d` does it.
+    /// Returns the pose of `collider` within `body`, worked out as `bevy_rapier` does it.
     pub fn pose_within(&self, body: Entity, collider: Entity) -> Option<Pose> {
         let (mut node, mut offset) = (collider, Transform::IDENTITY);
         while node != body {
@@ -50,6 +51,6 @@ impl Hierarchy<'_, '_> {
             (node, offset) = (child_of?.parent(), local * offset);
         }
         let scale = self.nodes.get(body).ok()?.0.scale;
-        Some(Pose::from_parts(scale * offset.translation, offset.rotation))
+        Some(rigid(scale * offset.translation, offset.rotation))
     }
 }

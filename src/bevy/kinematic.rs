@@ -1,15 +1,15 @@
-//! Keeping the bodies that are moved by a `Transform` true through `bevy_rapier3d`'s step.
+//! Keeping the bodies that are moved by a `Transform` true through `bevy_rapier`'s step.
 
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     RapierContextEntityLink, RapierRigidBodyHandle, RigidBody, TransformInterpolation,
 };
+use bevy::prelude::*;
 
 use super::character::Character;
 use super::clock::Clocks;
+use super::dim::hosted::{self, KinematicMove};
 use super::pose::pose_of;
 use super::world::ContextMut;
-use crate::backend::hosted::{self, KinematicMove};
 
 /// Two quaternions are the same rotation, rounded differently, if their dot product is above this.
 const SAME_ROTATION: f32 = 1.0 - 1.0e-6;
@@ -81,7 +81,7 @@ pub(super) fn restore_velocities(
     }
 }
 
-/// Puts back the `Transform`s that `bevy_rapier3d` has overwritten with the bodies' poses. That
+/// Puts back the `Transform`s that `bevy_rapier` has overwritten with the bodies' poses. That
 /// loses a frame's move if no step was made, and misplaces the child of a turned parent.
 pub(super) fn restore_transforms(
     recorded: Res<KinematicBodies>,

@@ -1,14 +1,14 @@
 //! Mending the colliders that Rapier would get wrong after a change of their `Transform`s.
 
-use bevy::ecs::entity::EntityHashSet;
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     Collider, RapierColliderHandle, RapierContextColliders, RapierContextEntityLink,
 };
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
 
 use super::character::Character;
+use super::dim::hosted;
 use super::world::ContextMut;
-use crate::backend::hosted;
 
 type Built<'a> = (&'a Collider, &'a RapierContextEntityLink, &'a RapierColliderHandle);
 type IsNew = Or<(Changed<Collider>, Changed<RapierColliderHandle>)>;
@@ -33,7 +33,7 @@ pub(super) fn forget_shifted_contacts(
     characters: Query<&Character>,
     mut contexts: Query<ContextMut>,
 ) {
-    let shifted = characters.iter().filter(|character| character.has_unseen_shift());
+    let shifted = characters.iter().filter(|character| character.kernel().has_unseen_shift());
     let shifted: EntityHashSet = shifted.filter_map(|it| Some(it.host.body?.context)).collect();
     for context in shifted {
         if let Ok(mut context) = contexts.get_mut(context) {

@@ -31,6 +31,54 @@
 //! (0..60).for_each(|_| app.update());
 //! assert_eq!(app.world().get::<CharacterSnapshot>(rider).unwrap().stand_body, Some(deck));
 //! ```
+//!
+//! [`CharacterWorlds`] gives a system the worlds that characters move in.
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! # use sealegs::bevy::{Character, CharacterWorlds};
+//! fn look_ahead(characters: Query<(Entity, &Character)>, worlds: CharacterWorlds) -> Result {
+//!     for (entity, character) in characters {
+//!         let Some(world) = worlds.get(entity) else { continue };
+//!         let position = character.snapshot().position;
+//!         if let Some(hit) = character.cast(&world, position, 2.0 * character.facing())? {
+//!             println!("{:?} is in the way", world.collider_entity(hit.collider));
+//!         }
+//!     }
+//!     Ok(())
+//! }
+//! # bevy::ecs::system::assert_is_system::<_, (), _>(look_ahead);
+//! ```
+//!
+//! A `PerchSpot` and a `Percher` are components too, which a system of yours steps. Make the spot
+//! with the handle from [`body_handle`](CharacterWorld::body_handle). A flyer that is a kinematic
+//! body is drawn between ticks.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use sealegs::bevy::{CharacterSystems, CharacterWorlds};
+//! use sealegs::perch::{PerchSpot, Percher, Phase};
+//!
+//! fn perch(
+//!     mast: Single<(Entity, &mut PerchSpot)>,
+//!     birds: Query<(&mut Percher, &mut Transform)>,
+//!     worlds: CharacterWorlds,
+//! ) {
+//!     let (mast, mut spot) = mast.into_inner();
+//!     let Some(world) = worlds.get(mast) else { return };
+//!     spot.sample(&world, world.dt()).expect("the spot is on a body");
+//!     for (mut bird, mut transform) in birds {
+//!         if let Err(reason) = bird.step(&mut spot, world.dt()) {
+//!             println!("The landing is off: {reason}");
+//!         }
+//!         if bird.phase() != Phase::FreeFlight {
+//!             transform.translation = bird.flight().position;
+//!             transform.rotation = bird.flight().rotation;
+//!         }
+//!     }
+//! }
+//! App::new().add_systems(FixedPostUpdate, perch.after(CharacterSystems::Step));
+//! ```
 
 mod attachment;
 mod body;
@@ -60,8 +108,20 @@ mod watching;
 mod world;
 
 pub use attachment::{ReferenceBody, Seat};
+use bevy_rapier3d as physics;
 pub use character::Character;
 pub use event::{CharacterEvent, CharacterEventKind};
 pub use plugin::{CharacterPlugin, CharacterSystems};
 pub use snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
 pub use world::{CharacterWorld, CharacterWorlds};
+
+/// What the other files need of a dimension. They are also compiled in `dim2`.
+mod dim {
+    pub(super) use std::convert::identity as reword;
+
+    pub(super) use crate::api::Lent;
+    pub(super) use crate::backend::rapier3d::hosted;
+    pub(super) use crate::backend::rapier3d::space::{IS_PLANAR, lift, lower};
+    pub(super) use crate::math::Vector;
+    pub(super) use crate::*;
+}

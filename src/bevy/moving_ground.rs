@@ -2,16 +2,16 @@
 //!
 //! Rapier gives a fixed collider no velocity, so it would carry and push nothing.
 
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RigidBody,
 };
+use bevy::prelude::*;
 
 use super::character::Character;
+use super::dim::hosted;
 use super::hierarchy::Hierarchy;
 use super::pose::pose_of;
 use super::world::ContextMut;
-use crate::backend::hosted;
 use crate::math::Pose;
 
 /// Marks a collider that is about to get a body of its own, and holds the pose that it starts from.
@@ -25,7 +25,7 @@ pub(super) fn make_kinematic(
     hierarchy: Hierarchy,
     mut commands: Commands,
 ) {
-    for character in characters.iter().filter(|character| !character.has_unseen_shift()) {
+    for character in characters.iter().filter(|character| !character.kernel().has_unseen_shift()) {
         let [collider, body] = character.host.deck.fixed.map(|seen| {
             let (entity, old) = seen?;
             let (old, new) = (pose_of(&old), pose_of(&hierarchy.global(entity)?));
@@ -45,7 +45,7 @@ pub(super) fn make_kinematic(
 type Handles<'a> =
     (&'a RapierContextEntityLink, &'a RapierRigidBodyHandle, &'a RapierColliderHandle);
 
-/// Attaches each such collider to its new body, which `bevy_rapier3d` does not do.
+/// Attaches each such collider to its new body, which `bevy_rapier` does not do.
 pub(super) fn attach_colliders(
     ground: Query<(Entity, &Unattached, Handles)>,
     mut contexts: Query<ContextMut>,

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::pose::pose_of;
+use super::dim::IS_PLANAR;
+use super::pose::{pose_of, rigid};
 use crate::controller::CharacterController;
 use crate::error::Check;
 use crate::locomotion::facing::turn_between;
@@ -19,6 +20,8 @@ pub(super) struct Placement {
     pub lead: Vec3,
     /// The seconds by which that deck was then ahead.
     pub lead_time: Option<f32>,
+    /// Whether the pose that was last written had a rotation.
+    is_tilted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,11 +51,10 @@ impl Placement {
         parent: Option<GlobalTransform>,
     ) -> Check {
         let in_world = |Transform { translation, rotation, .. }| match parent {
-            Some(parent) => Pose::from_parts(
-                parent.transform_point(translation),
-                pose_of(&parent).rotation * rotation,
-            ),
-            None => Pose::from_parts(translation, rotation),
+            Some(parent) => {
+                rigid(parent.transform_point(translation), pose_of(&parent).rotation * rotation)
+            }
+            None => rigid(translation, rotation),
         };
         let outcome = match self.written {
             None => spawn(controller, in_world(local)),
@@ -82,7 +84,7 @@ impl Placement {
         moved: Vec3,
     ) -> Check {
         let up = controller.snapshot().up_axis;
-        let [from, to] = [old, new].map(|pose| planar_direction(pose.rotation * Vec3::NEG_Z, up));
+        let [from, to] = [old, new].map(|pose| facing_of(pose, up));
         if old.translation != new.translation {
             let delta = new.translation - old.translation - moved;
             if delta.length() < controller.config().capsule_radius {
@@ -111,6 +113,15 @@ impl Placement {
             let translation = parent.affine().inverse().transform_point3(pose.translation);
             (translation, (pose_of(&parent).rotation.inverse() * pose.rotation).normalize())
         });
+        // In a plane, the depth is the game's. So is the rotation, unless the character itself is tilted.
+        let was_tilted = std::mem::replace(&mut self.is_tilted, pose.rotation != Quat::IDENTITY);
+        let (translation, rotation) = match IS_PLANAR {
+            true if self.is_tilted || was_tilted || parent.is_some() => {
+                (translation.with_z(local.translation.z), rotation)
+            }
+            true => (translation.with_z(local.translation.z), local.rotation),
+            false => (translation, rotation),
+        };
         let rotation = if rotation.dot(local.rotation) < 0.0 { -rotation } else { rotation };
         // A parent with a scale of zero has no inverse.
         if translation.is_finite() && rotation.is_finite() {
@@ -126,7 +137,12 @@ fn spawn(controller: &mut CharacterController, pose: Pose) -> Check {
     if pose.translation != Vec3::ZERO {
         controller.place(pose.translation)?;
     }
-    let facing = planar_direction(pose.rotation * Vec3::NEG_Z, controller.snapshot().up_axis);
+    let facing = facing_of(pose, controller.snapshot().up_axis);
     let facing = facing.filter(|_| pose.rotation != Quat::IDENTITY);
     facing.map_or(Ok(()), |facing| controller.set_facing(facing))
+}
+
+/// Returns the way that a `Transform` at `pose` faces. In a plane it shows none.
+fn facing_of(pose: Pose, up: Vec3) -> Option<Vec3> {
+    planar_direction(pose.rotation * Vec3::NEG_Z, up).filter(|_| !IS_PLANAR)
 }

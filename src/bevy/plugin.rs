@@ -1,11 +1,11 @@
 //! The plugin, and the place of each of its systems in a frame.
 
+use super::physics::plugin::systems::writeback_rigid_bodies;
+use super::physics::plugin::{PhysicsSet, RapierTransformPropagateSet};
 use bevy::app::{AnimationSystems, FixedMainScheduleOrder};
 use bevy::ecs::schedule::{InternedScheduleLabel, NodeId};
 use bevy::prelude::*;
 use bevy::transform::systems::mark_dirty_trees;
-use bevy_rapier3d::plugin::systems::writeback_rigid_bodies;
-use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
 
 use super::attachment::{self, ReferenceBody, Seat};
 use super::character::Character;

@@ -4,10 +4,11 @@ use std::ops::Deref;
 
 use bevy::prelude::*;
 
+use super::dim::Contact;
+use super::dim::Part;
+use super::dim::Snapshot;
+use super::dim::Vector;
 use super::world::CharacterWorld;
-use crate::event::Contact;
-use crate::part::Part;
-use crate::snapshot::Snapshot;
 
 /// A character after its last tick. It dereferences to the [`Snapshot`], whose two handles it
 /// hides behind entities of the same names.
@@ -40,7 +41,7 @@ impl Deref for CharacterSnapshot {
 }
 
 /// What held or stopped a character in its last tick, in the order of
-/// [`contacts`](crate::CharacterController::contacts). It dereferences to a slice.
+/// [`contacts`](super::dim::CharacterController::contacts). It dereferences to a slice.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct CharacterContacts(pub(super) Vec<CharacterContact>);
 
@@ -61,11 +62,11 @@ pub struct CharacterContact {
     /// The entity of the collider's body, if it has one.
     pub body: Option<Entity>,
     /// The point on the collider, in the world.
-    pub point: Vec3,
+    pub point: Vector,
     /// The unit normal, from the collider towards the character.
-    pub normal: Vec3,
+    pub normal: Vector,
     /// The collider's velocity at that point.
-    pub velocity: Vec3,
+    pub velocity: Vector,
     /// The part touched, if the collider has several.
     pub part: Option<Part>,
 }

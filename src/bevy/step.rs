@@ -1,14 +1,15 @@
 //! The tick of every character: a parallel half that reads the world, and a serial one that writes.
 
+use super::physics::prelude::RigidBodyDisabled;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::RigidBodyDisabled;
 
 use super::character::Character;
 use super::clock::Clocks;
+use super::dim::hosted;
 use super::parallel::for_each_in_parallel;
 use super::world::{CharacterWorlds, ContextMut};
-use crate::backend::{Index, Read, hosted};
-use crate::controller::{CharacterController, is_tick_due};
+use crate::backend::{Index, Read, Write};
+use crate::controller::{CharacterController, Facade, is_tick_due};
 use crate::error::Check;
 
 pub(super) fn read_worlds(
@@ -34,7 +35,7 @@ fn read_world(Character { controller, host }: &mut Character, worlds: &Character
         let tick = |controller: &mut CharacterController| {
             controller.read_world(&view, world.surface_rules(), world.dt())
         };
-        host.pace.keep(controller, (&world, clock), tick)?;
+        host.pace.keep(controller.kernel_mut(), (&world, clock), tick)?;
         host.has_stepped = true;
     }
     Ok(())
@@ -50,7 +51,7 @@ pub(super) fn write_worlds(
         let Some(body) = host.body.as_mut().filter(|_| host.has_stepped) else { continue };
         let Ok(mut context) = contexts.get_mut(body.context) else { continue };
         let params = clocks.get(body.context).map(|clock| &clock.params);
-        controller.write_world(&mut context.sets(params));
+        controller.kernel_mut().write_world(&mut context.sets(params).sets());
         let target = hosted::target(context.bodies(), body.handle).unwrap_or(body.target);
         if std::mem::replace(&mut body.target, target) != target {
             context.show_to_queries(body.capsule);

@@ -1,11 +1,11 @@
 //! Passing the characters' impulses on to the `Velocity` and `Sleeping` components.
 //!
-//! `bevy_rapier3d` copies those to their bodies before its next step, which would undo the impulses.
+//! `bevy_rapier` copies those to their bodies before its next step, which would undo the impulses.
 
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet, Sleeping, Velocity,
 };
+use bevy::prelude::*;
 
 use super::character::Character;
 
@@ -26,7 +26,7 @@ pub(super) fn note(
     bodies: Query<(Entity, Handle), HasEither>,
     mut unpushed: ResMut<Unpushed>,
 ) {
-    if characters.iter().any(|character| character.has_impulses()) {
+    if characters.iter().any(|character| character.kernel().has_impulses()) {
         let all = bodies.iter().filter_map(|(entity, body)| Some((entity, read(&sets, body)?)));
         unpushed.0.extend(all);
     }

@@ -1,67 +1,25 @@
-//! A `bevy_rapier3d` context as a world that a controller can read or write.
+//! A `bevy_rapier` context as a world that a controller can read or write.
 
-use bevy::ecs::query::QueryData;
-use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
-use bevy_rapier3d::prelude::{
+use super::physics::prelude::{
     Collider, RapierConfiguration, RapierContextColliders, RapierContextEntityLink,
     RapierContextJoints, RapierContextSimulation, RapierRigidBodySet,
 };
-use rapier3d::prelude::{Collider as RapierCollider, IntegrationParameters, RigidBodySet};
+use super::physics::rapier::prelude::{
+    Collider as RapierCollider, IntegrationParameters, RigidBodySet,
+};
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 
 use super::clock::Clocks;
-use crate::backend::{Read, ReadWorld, WorldRef, WorldSets, WorldView, hosted};
-use crate::handle::{ColliderHandle, RigidBodyHandle};
+use super::dim::{Lent, ReadWorld, Vector, WorldRef, WorldSets, hosted, lift};
+use super::dim::{Surface, Surfaces};
+use super::physics::rapier::prelude::{ColliderHandle, RigidBodyHandle};
+use crate::backend::{ColliderRef, Read, Rules, WorldView};
 use crate::math::Pose;
-use crate::surface::{Surface, Surfaces};
 
 /// Gives a system the worlds that characters move in, to query them.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use sealegs::bevy::{Character, CharacterWorlds};
-/// fn look_ahead(characters: Query<(Entity, &Character)>, worlds: CharacterWorlds) -> Result {
-///     for (entity, character) in characters {
-///         let Some(world) = worlds.get(entity) else { continue };
-///         let position = character.snapshot().position;
-///         if let Some(hit) = character.cast(&world, position, 2.0 * character.facing())? {
-///             println!("{:?} is in the way", world.collider_entity(hit.collider));
-///         }
-///     }
-///     Ok(())
-/// }
-/// # bevy::ecs::system::assert_is_system::<_, (), _>(look_ahead);
-/// ```
-///
-/// A `PerchSpot` and a `Percher` are components too, which a system of yours steps. Make the spot
-/// with the handle from [`body_handle`](CharacterWorld::body_handle). A flyer that is a kinematic
-/// body is drawn between ticks.
-///
-/// ```
-/// use bevy::prelude::*;
-/// use sealegs::bevy::{CharacterSystems, CharacterWorlds};
-/// use sealegs::perch::{PerchSpot, Percher, Phase};
-///
-/// fn perch(
-///     mast: Single<(Entity, &mut PerchSpot)>,
-///     birds: Query<(&mut Percher, &mut Transform)>,
-///     worlds: CharacterWorlds,
-/// ) {
-///     let (mast, mut spot) = mast.into_inner();
-///     let Some(world) = worlds.get(mast) else { return };
-///     spot.sample(&world, world.dt()).expect("the spot is on a body");
-///     for (mut bird, mut transform) in birds {
-///         if let Err(reason) = bird.step(&mut spot, world.dt()) {
-///             println!("The landing is off: {reason}");
-///         }
-///         if bird.phase() != Phase::FreeFlight {
-///             transform.translation = bird.flight().position;
-///             transform.rotation = bird.flight().rotation;
-///         }
-///     }
-/// }
-/// App::new().add_systems(FixedPostUpdate, perch.after(CharacterSystems::Step));
-/// ```
+/// The module's own page shows how.
 #[derive(SystemParam)]
 pub struct CharacterWorlds<'w, 's> {
     contexts: Query<'w, 's, ContextRef>,
@@ -97,12 +55,12 @@ impl CharacterWorlds<'_, '_> {
 }
 
 /// One physics context with its [`Surface`] components. It is a [`ReadWorld`], for
-/// [`probe_move`](crate::CharacterController::probe_move), [`sample`](crate::perch::PerchSpot::sample)
+/// [`probe_move`](super::dim::CharacterController::probe_move), [`sample`](super::dim::perch::PerchSpot::sample)
 /// and the like.
 pub struct CharacterWorld<'a> {
     sets: WorldRef<'a>,
     body_set: &'a RapierRigidBodySet,
-    surfaces: &'a dyn Surfaces,
+    surfaces: &'a dyn Rules,
     dt: f32,
 }
 
@@ -127,19 +85,15 @@ impl<'a> CharacterWorld<'a> {
         self.body_set.entity2body().get(&entity).copied()
     }
 
-    pub(super) fn bodies(&self) -> &'a RigidBodySet {
-        self.sets.bodies
-    }
-
-    pub(super) fn is_moved_by_transform(&self, body: RigidBodyHandle) -> bool {
-        self.view().mover(body).is_some_and(|it| it.target_pose().is_some() && !it.is_character)
+    pub(super) fn is_moved_by_transform(&self, body: crate::handle::RigidBodyHandle) -> bool {
+        self.view().mover(body).is_some_and(|it| it.is_position_based() && !it.is_character)
     }
 
     /// Returns the pose of a collider within its body, unless that body cannot move.
     pub(super) fn pose_in_mover(&self, handle: ColliderHandle) -> Option<Pose> {
         let collider = self.sets.colliders.get(handle)?;
         self.sets.bodies.get(collider.parent()?).filter(|body| !body.is_fixed())?;
-        collider.position_wrt_parent().copied()
+        lift(collider.position_wrt_parent().copied())
     }
 }
 
@@ -150,12 +104,12 @@ impl Read for CharacterWorld<'_> {
         self.sets.view()
     }
 
-    fn surface_rules(&self) -> Option<&dyn Surfaces> {
+    fn surface_rules(&self) -> Option<&dyn Rules> {
         Some(self.surfaces)
     }
 }
 
-/// Returns the entity that `bevy_rapier3d` keeps in the `user_data` of a body or a collider.
+/// Returns the entity that `bevy_rapier` keeps in the `user_data` of a body or a collider.
 fn entity_in(user_data: u128) -> Option<Entity> {
     Entity::try_from_bits(user_data as u64)
 }
@@ -165,12 +119,18 @@ struct SurfaceComponents<'w, 's> {
     entities: Query<'w, 's, (Option<&'static Surface>, Option<&'static Collider>)>,
 }
 
+impl Rules for SurfaceComponents<'_, '_> {
+    fn surface(&self, collider: ColliderRef) -> crate::surface::Surface {
+        Lent(self).surface(collider)
+    }
+}
+
 impl Surfaces for SurfaceComponents<'_, '_> {
     fn surface(&self, _: ColliderHandle, collider: &RapierCollider) -> Surface {
         let found = entity_in(collider.user_data).and_then(|entity| self.entities.get(entity).ok());
         let (surface, shape) = found.unwrap_or_default();
         let surface = surface.copied().unwrap_or_default();
-        surface.with_scale(surface.scale * shape.map_or(Vec3::ONE, Collider::scale).abs())
+        surface.with_scale(surface.scale * shape.map_or(Vector::ONE, Collider::scale).abs())
     }
 }
 

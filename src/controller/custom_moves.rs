@@ -5,8 +5,8 @@ use super::character::CharacterController;
 use crate::error::{Error, Named, large, optional, require, vector};
 use crate::handle::RigidBodyHandle;
 use crate::layered_move::LayeredMove;
-use crate::move_id::MoveId;
 use crate::math::{Pose, Vector, reject};
+use crate::move_id::MoveId;
 use crate::state::{Modifiers, MovementMode, seat_pose};
 use crate::tick::{finish_layer, renew_added_velocity};
 

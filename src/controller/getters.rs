@@ -5,8 +5,8 @@ use crate::backend::{Filter, StepOrder};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
 use crate::layered_move::LayeredMove;
-use crate::move_id::MoveId;
 use crate::math::{DVec3, Pose, Vector};
+use crate::move_id::MoveId;
 
 impl CharacterController {
     /// The capsule's centre, as a [snapshot](Self::snapshot) would give it.

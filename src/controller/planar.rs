@@ -25,7 +25,7 @@ impl CharacterController {
     }
 
     /// Lists the last step's contacts with the game's own colliders, each at its true point.
-    #[cfg(any(feature = "dim2", feature = "hosted"))]
+    #[cfg(feature = "dim2")]
     pub(crate) fn true_contacts(&self) -> impl Iterator<Item = crate::event::Contact> + Clone {
         use crate::backend::bare_floor;
         use crate::event::Contact;

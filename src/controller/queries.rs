@@ -131,8 +131,7 @@ impl CharacterController {
         }
         base += (to.up * (state.step_offset.stepped * (1.0 - alpha))).as_dvec3();
         let center = base + from.center_offset(config).lerp(to.center_offset(config), fraction);
-        let rotation =
-            self.rotation_of(&from).slerp(self.rotation_of(&to), alpha);
+        let rotation = self.rotation_of(&from).slerp(self.rotation_of(&to), alpha);
         Pose::from_parts(center.as_vec3(), rotation)
     }
 

@@ -11,7 +11,8 @@ use crate::config::{
 };
 use crate::curve::CurveData;
 use crate::error::{Check, Error, LARGEST, Named, fraction, if_set, non_negative, positive};
-use crate::math::{self, Bound};
+use crate::math::{self, Bound, sin_cos};
+use crate::motor::SLOPE_COS_SLACK;
 use crate::record::{Lengths, Value, settings};
 use crate::tick::Tuning;
 
@@ -115,7 +116,8 @@ impl CharacterConfig {
         } else {
             (config.movement.turn_speed, config.platform.turn_with_platform) = (LARGEST, false);
         }
+        let floor_cos = sin_cos(self.slope_max_angle).1 - SLOPE_COS_SLACK;
         let overhead = self.is_top_down.then_some(overhead);
-        Tuning::new(config, Some(Silhouette { spread, corner, overhead }))
+        Tuning::new(config, Some(Silhouette { spread, corner, overhead, floor_cos }))
     }
 }

@@ -63,8 +63,10 @@ impl CharacterController {
     /// # Errors
     /// If a setting is out of range, or `position` is not finite.
     pub fn new(config: CharacterConfig, position: impl Into<Vector>) -> Result<Self, Error> {
-        let kernel = controller::CharacterController::tuned(config.tuning()?, lift(position.into()));
-        let (kernel, events, contacts) = (kernel.map_err(reword)?, OnceLock::new(), OnceLock::new());
+        let kernel =
+            controller::CharacterController::tuned(config.tuning()?, lift(position.into()));
+        let (kernel, events, contacts) =
+            (kernel.map_err(reword)?, OnceLock::new(), OnceLock::new());
         Ok(Self { kernel, config, events, contacts })
     }
 

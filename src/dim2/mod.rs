@@ -77,8 +77,8 @@ pub use crate::backend::StepOrder;
 use crate::backend::rapier2d::space::{lift, lower};
 pub use crate::backend::rapier2d::{WorldRef, WorldSets};
 pub use crate::config::{
-    AirConfig, CharactersConfig, CrouchConfig, FlightConfig, JumpConfig, PlatformConfig, PushConfig,
-    WallConfig,
+    AirConfig, CharactersConfig, CrouchConfig, FlightConfig, JumpConfig, PlatformConfig,
+    PushConfig, WallConfig,
 };
 pub use crate::curve::{BakedCurve, CurveData, CurvePoint};
 pub use crate::error::Error;

@@ -10,6 +10,9 @@ use crate::math::{Bound, Vec2};
 /// A polygon whose area is under this fraction of its squared length is a segment. Rounding would
 /// decide on which side of it a point is.
 const SLIVER: f32 = 1.0e-5;
+/// A side is level if it is tilted by less than this sine, that of 1°. The top of a tile in a wall that
+/// is almost plumb must keep its round corner, or the wall's seam would be a ledge.
+const LEVEL_SINE: f32 = 0.02;
 /// The outward normals of a rectangle, anticlockwise, and the corner that follows each one.
 const NORMALS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
 const CORNERS: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
@@ -33,7 +36,9 @@ impl Widening {
         }
         Some(match sides.is_empty() {
             true => (Primitive::Segment(first.extend(0.0), first.extend(0.0)), border),
-            false => (Primitive::Prism(Prism(sides.into_iter().collect())), border),
+            false => {
+                (Primitive::Prism(Prism { sides: sides.into_iter().collect(), mitred: 0 }), border)
+            }
         })
     }
 
@@ -49,11 +54,12 @@ impl Widening {
             _ => 3,
         };
         let mut add = |start: Vec2, normal: Vec2| {
-            if sum.0.last().is_none_or(|last: &Side| last.normal != normal) {
-                sum.0.try_push(Side { start, normal }).ok();
+            if sum.sides.last().is_none_or(|last: &Side| last.normal != normal) {
+                sum.sides.try_push(Side { start, normal }).ok();
             }
         };
-        let own_side = |at: Vec2, index: usize| (at + corner(index + 3), across.rotate(NORMALS[index % 4]));
+        let own_side =
+            |at: Vec2, index: usize| (at + corner(index + 3), across.rotate(NORMALS[index % 4]));
         let mut last = sides.last().map_or(0, quadrant);
         for side in sides {
             // Rounding can make two sides that are almost in line seem to turn back.
@@ -68,12 +74,24 @@ impl Widening {
         for (start, normal) in (0..4).filter(|_| sides.is_empty()).map(|at| own_side(point, at)) {
             add(start, normal);
         }
-        let mut before = sum.0.last().map_or(Vec2::Y, |side| side.normal);
-        for Side { start, normal } in &mut sum.0 {
+        self.inset_sides(&mut sum, inset);
+        sum
+    }
+
+    /// Moves each side of `prism` in by `inset`, which also shortens it. The ends of a slope that can be
+    /// walked are mitred, or there would be a dip wherever two pieces of it meet.
+    fn inset_sides(&self, prism: &mut Prism, inset: f32) {
+        let is_slope = |normal: Vec2| {
+            self.across.dot(normal).abs() > LEVEL_SINE
+                && self.across.perp_dot(normal) > self.floor_cos
+        };
+        let mut before = prism.sides.last().map_or(Vec2::Y, |side| side.normal);
+        for (index, Side { start, normal }) in prism.sides.iter_mut().enumerate() {
             *start -= (before + *normal) * (inset / (1.0 + before.dot(*normal)));
+            prism.mitred |=
+                u8::from(inset > 0.0 && (is_slope(before) || is_slope(*normal))) << index;
             before = *normal;
         }
-        sum
     }
 }
 
@@ -83,7 +101,8 @@ fn sides_of(corners: &[Vec2]) -> ArrayVec<Side, 4> {
     if let [first, second, third, ..] = corners[..] {
         let fourth = corners.get(3).copied().unwrap_or(first);
         let farthest = |from: Vec2| {
-            let by_distance = |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
+            let by_distance =
+                |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
             corners.iter().copied().max_by(by_distance).unwrap_or(from)
         };
         let (area, end) = ((third - first).perp_dot(fourth - second), farthest(first));

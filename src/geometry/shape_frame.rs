@@ -176,7 +176,8 @@ impl ShapeFrame {
     /// Returns a box whose faces are moved out by `margins`, without the rounding of its own frame.
     #[inline(always)]
     pub fn wide_cuboid(&self, center: Vector, half_extents: Vector, margins: Vec3A) -> Primitive {
-        let [low, high] = [center - half_extents, center + half_extents].map(|at| self.offset_to(at));
+        let [low, high] =
+            [center - half_extents, center + half_extents].map(|at| self.offset_to(at));
         let (low, high) = (Vec3A::from(low) - margins, Vec3A::from(high) + margins);
         Primitive::Cuboid(Cuboid { axes: self.axes.into(), low, high })
     }

@@ -19,6 +19,8 @@ pub(crate) struct Widening {
     pub inset: f32,
     /// The unit direction of the rectangle's first axis.
     pub across: Vec2,
+    /// The least cosine between the second axis and the normal of a side that can be walked.
+    pub floor_cos: f32,
 }
 
 impl Widening {
@@ -32,7 +34,8 @@ impl Widening {
     /// Returns how far a side with this `normal` moves out.
     #[inline]
     pub fn extent(&self, normal: Vector) -> f32 {
-        let own = Vec2::new(self.across.dot(normal.truncate()), self.across.perp_dot(normal.truncate()));
+        let own =
+            Vec2::new(self.across.dot(normal.truncate()), self.across.perp_dot(normal.truncate()));
         own.abs().dot(self.half) - self.inset
     }
 

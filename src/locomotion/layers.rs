@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
 use crate::layered_move::LayeredMove;
-use crate::move_id::MoveId;
 use crate::math::{Bound, Vector};
+use crate::move_id::MoveId;
 use crate::record::record;
 
 /// The most layered moves that run at once, so that the list never allocates.

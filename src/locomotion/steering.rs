@@ -133,7 +133,8 @@ pub(crate) fn apex_gain(rises: f32, pull: f32, config: &CharacterConfig, dt: f32
     let (edge, falling) = (config.jump.apex_speed, pull * config.falling_gravity_scale);
     let [light, usual] = [config.jump.apex_gravity_scale, 1.0].map(|scale| {
         let (mut height, mut speed, mut left) = (0.0, rises, dt);
-        let bands = [(edge, pull), (0.0, pull * scale), (-edge, falling * scale), (f32::MIN, falling)];
+        let bands =
+            [(edge, pull), (0.0, pull * scale), (-edge, falling * scale), (f32::MIN, falling)];
         for (slowest, loss) in bands {
             let time = if speed > slowest { left.at_most((speed - slowest) / loss) } else { 0.0 };
             height += (speed - 0.5 * loss * time) * time;

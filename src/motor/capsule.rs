@@ -14,7 +14,7 @@ const TOLERANCE_PER_RADIUS: f32 = 1.0e-4;
 const MAX_TOLERANCE_PER_SLOP: f32 = 0.25;
 /// How much is taken off the cosine of the slope limit. Without it, rounding would decide whether a
 /// ramp at exactly the limit is walkable.
-const SLOPE_COS_SLACK: f32 = 1.0e-4;
+pub(crate) const SLOPE_COS_SLACK: f32 = 1.0e-4;
 /// The longest step run, in padded radii. With a slope limit near zero or a huge step height, the
 /// search for a tread would otherwise have no bound.
 const MAX_STEP_RUN: f32 = 4.0;

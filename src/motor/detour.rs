@@ -56,7 +56,12 @@ pub(crate) fn find_detour(
 }
 
 /// Returns how far along `side` from `place` the capsule first has room, if that is at most `most`.
-fn distance_to_room(near: &mut Surroundings, place: Vector, side: Vector, most: f32) -> Option<f32> {
+fn distance_to_room(
+    near: &mut Surroundings,
+    place: Vector,
+    side: Vector,
+    most: f32,
+) -> Option<f32> {
     let capsule @ Capsule { core, padded_radius, slop, tolerance, .. } = *near.capsule();
     let (end, mut distance) = (place + side * (most + slop), 0.0);
     let Gathered { colliders, pieces, .. } = near.gathered_within(capsule.swept_bounds(place, end));
@@ -79,17 +84,27 @@ fn distance_to_room(near: &mut Surroundings, place: Vector, side: Vector, most: 
 impl Detour {
     /// Makes the move of `path` this way, and ends it at `to`. It goes at least `least` past the corner,
     /// and fails if anything is in the way until then.
-    pub fn take(&self, motor: &mut Motor, path: Path, to: Vector, least: f32) -> Option<SlideResult> {
+    pub fn take(
+        &self,
+        motor: &mut Motor,
+        path: Path,
+        to: Vector,
+        least: f32,
+    ) -> Option<SlideResult> {
         let beside = self.contact + self.aside;
         let left = (to - beside).dot(self.ahead);
-        let past = beside + self.ahead * left.at_most(motor.near.capsule().padded_radius).at_least(least);
+        let past =
+            beside + self.ahead * left.at_most(motor.near.capsule().padded_radius).at_least(least);
         let mut from = path.from;
         for to in [beside, past] {
             let slid = slide(motor, Path { from, to, ..path });
             let is_there = slid.position.distance(to) < motor.near.capsule().skin;
             from = (is_there && !slid.is_squeezed).then_some(Start::At(slid.position))?;
         }
-        Some(slide(motor, Path { from, to: to + self.ahead * (least - left).at_least(0.0), ..path }))
+        Some(slide(
+            motor,
+            Path { from, to: to + self.ahead * (least - left).at_least(0.0), ..path },
+        ))
     }
 }
 
@@ -97,7 +112,8 @@ impl Detour {
 /// A thin capsule would otherwise skip a gap that is only just large enough, since it has no round end
 /// to catch the gap's rim with.
 pub(crate) fn enter_gap(motor: &mut Motor, path: Path) -> Option<SlideResult> {
-    let (Capsule { up, padded_radius, slop, .. }, from) = (*motor.near.capsule(), motor.near.carry());
+    let (Capsule { up, padded_radius, slop, .. }, from) =
+        (*motor.near.capsule(), motor.near.carry());
     let ahead = (path.to - from).reject_from_normalized(up).try_normalize()?;
     // The move is led into the wall far enough to meet it, however slowly it closes in.
     let travel = path.to - from + ahead * (2.0 * slop);

@@ -128,9 +128,15 @@ pub(super) fn find_footing(
             break None;
         }
     };
+    let is_below = |height: f32| {
+        footing
+            .ground
+            .is_none_or(|(ground, _)| ground.position.dot(up) < height - capsule.tolerance)
+    };
     if capsule.has_flat_foot
-        && footing.ground.is_none_or(|(ground, _)| ground.position.dot(up) < level)
+        && is_below(level)
         && let Some(rim) = flat_foot_ground(near, place, false)
+        && is_below(rim.position.dot(up))
     {
         return Footing { ground: Some((rim, rim.normal)), slope: None };
     }

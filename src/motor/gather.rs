@@ -6,7 +6,8 @@ use super::one_way::{EnteredPieces, remove_adjoining_pieces, remove_passed_piece
 use super::pushed_row::place_behind;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
-    CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, add_floor, all_colliders_near, bare_floor, decompose,
+    CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, add_floor, all_colliders_near,
+    bare_floor, decompose,
 };
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::{ColliderHandle, Index};
@@ -74,7 +75,12 @@ pub(super) fn gather(
         index += 1;
     }
     if !buffers.entered.is_empty() {
-        remove_adjoining_pieces(viewpoint, &buffers.colliders, &mut buffers.pieces, &mut buffers.entered);
+        remove_adjoining_pieces(
+            viewpoint,
+            &buffers.colliders,
+            &mut buffers.pieces,
+            &mut buffers.entered,
+        );
     }
     buffers.earlier.clear();
     searched
@@ -181,7 +187,12 @@ fn add_collider(
     let searched = add_pieces(viewpoint, buffers, meshes, index, collider, bounds);
     let nearby = &mut buffers.colliders[index];
     if let Solidity::OneWay(_) = nearby.solidity {
-        remove_passed_pieces(viewpoint, nearby, (&mut buffers.pieces, first_piece), &mut buffers.entered);
+        remove_passed_pieces(
+            viewpoint,
+            nearby,
+            (&mut buffers.pieces, first_piece),
+            &mut buffers.entered,
+        );
     } else if let Some(piece) = buffers.pieces.get(first_piece) {
         let can_keep = piece.part == PartIndex::WHOLE || collider.mesh().is_some();
         nearby.gathered = can_keep.then_some(searched);
@@ -226,7 +237,8 @@ fn add_pieces(
     }
     let (target, core) = (viewpoint.target, viewpoint.capsule.core);
     let widening = &viewpoint.widening();
-    let mut sink = PieceSink { pieces, owner, target, core, widening, has_unsupported_shape: false };
+    let mut sink =
+        PieceSink { pieces, owner, target, core, widening, has_unsupported_shape: false };
     if viewpoint.query.is_floor(collider) {
         let Capsule { up, padded_radius, slop, .. } = viewpoint.capsule;
         add_floor((collider, *pose), (origin, up), [padded_radius, FLOOR_RISE * slop], &mut sink);

@@ -58,6 +58,8 @@ mod walk;
 mod wall_probe;
 mod walls;
 
+#[cfg(feature = "dim2")]
+pub(crate) use capsule::SLOPE_COS_SLACK;
 pub(crate) use capsule::{Capsule, CapsuleSpec};
 pub(crate) use cast::{cast, has_drop_of, has_room_below};
 pub(crate) use clip_velocity::clip_velocity;

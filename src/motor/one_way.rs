@@ -48,7 +48,8 @@ pub(super) fn remove_adjoining_pieces(
         pieces.retain(|piece| {
             let deck = &colliders[piece.owner];
             let adjoins = |passed: &Piece| {
-                passed.separation_from(piece.separation_from(deck.start).point).distance < capsule.slop
+                passed.separation_from(piece.separation_from(deck.start).point).distance
+                    < capsule.slop
             };
             !(matches!(deck.solidity, Solidity::OneWay(_)) && entered.iter().any(adjoins))
         });

@@ -34,7 +34,8 @@ pub(super) fn move_over_open_ground(
     let (piece, lift) = highest_floor(&gathered, target)?;
     let capsule = &gathered.viewpoint.capsule;
     // Over a lower floor, a flat foot may still be on the edge that it has come from.
-    let lift = capsule.lift_without_slide(lift).filter(|&it| it >= 0.0 || !capsule.has_flat_foot)?;
+    let lift =
+        capsule.lift_without_slide(lift).filter(|&it| it >= 0.0 || !capsule.has_flat_foot)?;
     let position = target + up * lift;
     is_way_open(&gathered, from, position).then_some(())?;
     rest_on(&gathered.viewpoint.capsule, &mut gathered.pieces[piece], position)

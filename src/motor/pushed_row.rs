@@ -95,7 +95,11 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector)
                 plane.map_or(other.push, |it| obey(other.push, it).clamp_length_max(longest));
         }
     }
-    let (radius, skin, half_height) = (capsule.girth, capsule.skin, 0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)));
+    let (radius, skin, half_height) = (
+        capsule.girth,
+        capsule.skin,
+        0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)),
+    );
     let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vector::ZERO };
     let limit = longest.at_least(own_move.length());
     for plane in row.iter().filter_map(|member| member.leaves_room_for(&own, capsule.up)) {

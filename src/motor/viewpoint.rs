@@ -91,7 +91,11 @@ impl<'a> Viewpoint<'a> {
     pub(super) fn space_to_search(&self, bounds: &Bounds) -> Bounds {
         let (bounds, center) =
             (bounds.merged(&self.capsule.bounds_at(Vector::ZERO)), self.origin.as_vec3());
-        let bounds = if self.query.silhouette().is_some() { bounds.grown(self.widening().reach()) } else { bounds };
+        let bounds = if self.query.silhouette().is_some() {
+            bounds.grown(self.widening().reach())
+        } else {
+            bounds
+        };
         bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
     }
 

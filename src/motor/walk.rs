@@ -60,7 +60,8 @@ pub(crate) fn walk(
     let (mut stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
     loop {
         let along = lay(stride, start.normal, motor.near.capsule().up);
-        let (from, count) = (start.base(&motor.near), leap_count(motor.near.capsule(), stride, remaining));
+        let (from, count) =
+            (start.base(&motor.near), leap_count(motor.near.capsule(), stride, remaining));
         let leapt = (count > 1.0).then(|| leap(motor, start, along * count)).flatten();
         remaining -= if leapt.is_some() { count } else { 1.0 };
         let walked = leapt.unwrap_or_else(|| make(motor, start, along));
@@ -113,10 +114,18 @@ fn leap(motor: &mut Motor, start: &GroundStart, along: Vector) -> Option<Walked>
     motor.near.gathered_within(capsule.swept_bounds(from, from + along));
     let ground = move_over_open_ground(&mut motor.near, Start::At(from + along), from + along)?;
     let shape = capsule.cast_shape(capsule.padded_radius - capsule.slop);
-    let request =
-        SweepRequest { from: start.from, to: ground.position, shape, planes: &[], is_crushed: false };
+    let request = SweepRequest {
+        from: start.from,
+        to: ground.position,
+        shape,
+        planes: &[],
+        is_crushed: false,
+    };
     let is_clear = sweep(motor.near.gathered(), &request).first_hit.is_none();
-    is_clear.then(|| Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) })
+    is_clear.then(|| Walked {
+        slide: motor.contacts.begin_slide(ground.position),
+        ground: Some(ground),
+    })
 }
 
 /// Makes the `rest` of a move that has `walked` off an edge.

@@ -52,7 +52,13 @@ impl Twist {
 
     /// Moves `pose` for `dt` in the same substeps as Rapier does, so that the rounding matches too.
     #[inline(always)]
-    pub(super) fn integrate(&self, pose: &Pose, center: Vector, dt: f32, (body, params): (BodyRef, &StepParams)) -> Pose {
+    pub(super) fn integrate(
+        &self,
+        pose: &Pose,
+        center: Vector,
+        dt: f32,
+        (body, params): (BodyRef, &StepParams),
+    ) -> Pose {
         if *self == Self::ZERO {
             return *pose;
         }

@@ -35,7 +35,9 @@ pub(super) fn ride_seat(
     let posture = &mut state.posture;
     let axes = match tuning.silhouette() {
         None => [Vector::Y, Vector::NEG_Z],
-        Some(silhouette) => [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X],
+        Some(silhouette) => {
+            [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X]
+        }
     };
     [posture.up, posture.facing] = axes.map(|axis| (pose.rotation.as_quat() * axis).normalize());
     (posture.is_crouching, state.has_started) = (false, true);

@@ -6,8 +6,8 @@ use super::fixed_point::{Direction, Precision, Rate};
 use super::message::message;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
-use crate::move_id::MoveId;
 use crate::math::{Rotation, Vector};
+use crate::move_id::MoveId;
 use crate::record::Value;
 use crate::state::{FittedSize, NearWall};
 

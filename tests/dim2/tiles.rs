@@ -225,3 +225,26 @@ fn ladder_tiles_with_a_one_way_top_are_climbed_both_ways() {
         assert!(rig.snapshot().is_on_ground && rig.feet().distance([x, 0.0].into()) < 2.0e-3);
     }
 }
+
+#[test]
+fn no_seam_in_a_slope_of_tiles_changes_its_speed_or_its_height() {
+    for (style, grade) in styles().flat_map(|style| [1.0_f32, 0.5, -0.414].map(|it| (style, it))) {
+        for (speed, is_line) in [(0.7, false), (-0.7, true), (5.0, true), (-5.0, false)] {
+            let mut rig = small(style, CharacterConfig::platformer());
+            rig = if style.is_box { rig } else { Rig::new(style) };
+            for x in (-9..9).map(|x| x as f32) {
+                let [a, b] = [x, x + 1.0].map(|x| [x, grade * x]);
+                let corner = if grade > 0.0 { [b[0], a[1]] } else { [a[0], b[1]] };
+                _ = if is_line { rig.polyline(&[a, b]) } else { rig.polygon(&[a, b, corner]) };
+            }
+            rig.place([0.0, 1.0]);
+            rig.hold(idle(), 1.0);
+            let (start, mut last) = (rig.feet(), rig.feet());
+            rig.watch(rig.at_speed(speed), 5.0 / speed.abs(), |rig| {
+                assert_near(rig.feet().distance(last), speed.abs() * rig.dt, HUNDREDTH_OF_A_PIXEL);
+                assert_near(rig.feet().y - start.y, grade * rig.feet().x, HUNDREDTH_OF_A_PIXEL);
+                last = rig.feet();
+            });
+        }
+    }
+}

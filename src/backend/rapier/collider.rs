@@ -56,16 +56,7 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
     }
 
     fn body_shape(self) -> Option<BodyShape> {
-        match self.shape().as_typed_shape() {
-            TypedShape::Capsule(capsule) => Some(BodyShape::Capsule {
-                half_height: capsule.segment.b.y,
-                radius: capsule.radius,
-            }),
-            TypedShape::Cuboid(cuboid) => {
-                Some(BodyShape::Box(lift(cuboid.half_extents).truncate()))
-            }
-            _ => None,
-        }
+        body_shape(self.shape())
     }
 
     fn shape_identity(self) -> ShapeIdentity {
@@ -129,5 +120,16 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
             _ => return None,
         }
         Some(())
+    }
+}
+
+/// Returns `shape`, if it is one that a character can have.
+pub(crate) fn body_shape(shape: &dyn Shape) -> Option<BodyShape> {
+    match shape.as_typed_shape() {
+        TypedShape::Capsule(capsule) => {
+            Some(BodyShape::Capsule { half_height: capsule.segment.b.y, radius: capsule.radius })
+        }
+        TypedShape::Cuboid(cuboid) => Some(BodyShape::Box(lift(cuboid.half_extents).truncate())),
+        _ => None,
     }
 }

@@ -1,12 +1,16 @@
-//! What must be put right in a world that an engine steps, such as `bevy_rapier3d`.
+//! What must be put right in a world that an engine steps, such as Bevy, in either dimension.
 
-use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderSet, Cuboid, IntegrationParameters, RigidBodyPosition, RigidBodySet,
-    RigidBodyType, SharedShape, TypedShape,
+use super::parry::shape::RoundCuboid;
+use super::rapier::prelude::{
+    BroadPhaseBvh, ColliderHandle, ColliderSet, Cuboid, IntegrationParameters, RigidBodyHandle,
+    RigidBodyPosition, RigidBodySet, RigidBodyType, SharedShape, TypedShape,
 };
 
-use super::world::WorldSets;
-use crate::handle::{ColliderHandle, RigidBodyHandle};
+pub(crate) use super::collider::body_shape;
+use super::sets::WorldSets;
+pub(crate) use super::sets::shared_shape;
+use super::shapes;
+use super::space::{IS_PLANAR, lift, lift_spin, lower, negated};
 use crate::math::{Pose, Vector};
 
 /// Rapier's velocity for a body is kept if it is within this fraction of the true one. Replacing it
@@ -27,8 +31,8 @@ impl KinematicMove {
         let body = bodies.get(handle)?;
         let (position, mut next_position) = (*body.position(), *body.next_position());
         (body.body_type() == RigidBodyType::KinematicPositionBased).then_some(())?;
-        if position.rotation.dot(next_position.rotation) < 0.0 {
-            next_position.rotation = -next_position.rotation;
+        if !IS_PLANAR && position.rotation.dot(next_position.rotation) < 0.0 {
+            next_position.rotation = negated(next_position.rotation);
             bodies[handle].set_next_kinematic_position(next_position);
         }
         let poses = RigidBodyPosition { position, next_position };
@@ -43,8 +47,8 @@ impl KinematicMove {
         let is_close =
             |read: Vector, real: Vector| read.distance(real) <= CLOSE_VELOCITY * real.length();
         if body.body_type() == RigidBodyType::KinematicPositionBased
-            && !(is_close(body.linvel(), velocity.linvel)
-                && is_close(body.angvel(), velocity.angvel))
+            && !(is_close(lift(body.linvel()), lift(velocity.linvel))
+                && is_close(lift_spin(body.angvel()), lift_spin(velocity.angvel)))
         {
             // Rapier ignores a velocity that is given to a position-based body.
             let body = &mut bodies[self.body];
@@ -57,20 +61,20 @@ impl KinematicMove {
 
 /// Returns the pose that a kinematic body will have after the next step.
 pub(crate) fn target(bodies: &RigidBodySet, body: RigidBodyHandle) -> Option<Pose> {
-    Some(*bodies.get(body)?.next_position())
+    Some(lift(*bodies.get(body)?.next_position()))
 }
 
 /// Sets that pose. A body that has it already is left alone, so that it can sleep.
 pub(crate) fn set_target(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose: Pose) {
-    if target(bodies, body).is_some_and(|old| old != pose) {
-        bodies[body].set_next_kinematic_position(pose);
+    if bodies.get(body).is_some_and(|old| *old.next_position() != lower(pose)) {
+        bodies[body].set_next_kinematic_position(lower(pose));
     }
 }
 
 /// Puts a body at `pose`, with no move to get there.
 pub(crate) fn place(bodies: &mut RigidBodySet, body: RigidBodyHandle, pose: Pose) {
     if let Some(body) = bodies.get_mut(body) {
-        body.set_position(pose, true);
+        body.set_position(lower(pose), true);
     }
 }
 
@@ -83,7 +87,7 @@ pub(crate) fn attach(
 ) -> Option<()> {
     let end = target(world.bodies, body)?;
     world.colliders.set_parent(collider, Some(body), world.bodies);
-    world.colliders.get_mut(collider)?.set_position_wrt_parent(Pose::IDENTITY);
+    world.colliders.get_mut(collider)?.set_position_wrt_parent(lower(Pose::IDENTITY));
     place(world.bodies, body, start);
     set_target(world.bodies, body, end);
     Some(())
@@ -95,19 +99,16 @@ pub(crate) fn unmirrored(shape: &SharedShape) -> Option<SharedShape> {
     match shape.as_typed_shape() {
         TypedShape::Cuboid(it) => Some(SharedShape::new(Cuboid::new(it.half_extents.abs()))),
         TypedShape::RoundCuboid(it) => {
-            let [x, y, z] = it.inner_shape.half_extents.abs().to_array();
-            Some(SharedShape::round_cuboid(x, y, z, it.border_radius))
-        }
-        TypedShape::Cylinder(it) => {
-            Some(SharedShape::cylinder(it.half_height.abs(), it.radius.abs()))
+            let inner_shape = Cuboid::new(it.inner_shape.half_extents.abs());
+            Some(SharedShape::new(RoundCuboid { inner_shape, ..*it }))
         }
         TypedShape::Compound(it) => {
-            let part = |(pose, part): &(Pose, SharedShape)| {
+            let part = |(pose, part): &(_, SharedShape)| {
                 (*pose, unmirrored(part).unwrap_or_else(|| part.clone()))
             };
             Some(SharedShape::compound(it.shapes().iter().map(part).collect()))
         }
-        _ => None,
+        _ => shapes::unmirrored(&**shape),
     }
 }
 

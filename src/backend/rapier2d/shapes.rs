@@ -27,7 +27,8 @@ pub(super) const STOUT: &[ShapeType] = &[ShapeType::Ball, ShapeType::Cuboid, Sha
 /// Answers for the [`bare_floor`].
 #[cold]
 pub(super) fn unlisted_collider(handle: ColliderHandle) -> Option<&'static Collider> {
-    static FLOOR: LazyLock<Collider> = LazyLock::new(|| ColliderBuilder::ball(1.0).sensor(true).build());
+    static FLOOR: LazyLock<Collider> =
+        LazyLock::new(|| ColliderBuilder::ball(1.0).sensor(true).build());
     (lift(handle) == bare_floor()).then(|| &*FLOOR)
 }
 
@@ -42,7 +43,11 @@ pub(super) fn mesh(_: &dyn Shape) -> Option<&parry3d::shape::TriMesh> {
     None
 }
 
-pub(super) fn visit_cells(field: &HeightField, local: &Aabb, visit: &mut dyn FnMut(u32, &[Vector])) {
+pub(super) fn visit_cells(
+    field: &HeightField,
+    local: &Aabb,
+    visit: &mut dyn FnMut(u32, &[Vector]),
+) {
     field.map_elements_in_local_aabb(local, &mut |index, it| visit(index, &[it.a, it.b].map(lift)));
 }
 
@@ -101,7 +106,9 @@ impl Cutter<'_> {
                 sink.add(self.frame.disc(it.radius), 0.0)
             }
             TypedShape::Ball(it) => self.add_prism(&[Vec2::ZERO], it.radius, sink),
-            TypedShape::Capsule(it) => self.add_prism(&[it.segment.a, it.segment.b], it.radius, sink),
+            TypedShape::Capsule(it) => {
+                self.add_prism(&[it.segment.a, it.segment.b], it.radius, sink)
+            }
             TypedShape::Segment(it) => self.add_prism(&[it.a, it.b], 0.0, sink),
             TypedShape::Triangle(it) => self.add_prism(&corners(it), 0.0, sink),
             TypedShape::RoundTriangle(it) => {
@@ -141,13 +148,16 @@ impl Cutter<'_> {
 
     #[inline(always)]
     fn add_parts(&self, bvh: &Bvh, sink: &mut PieceSink, add: impl Fn(u32, &mut PieceSink)) {
-        for_each_leaf_within(bvh, &self.local, |index| sink.add_part(index, |sink| add(index, sink)));
+        for_each_leaf_within(bvh, &self.local, |index| {
+            sink.add_part(index, |sink| add(index, sink))
+        });
     }
 
     #[inline(always)]
     fn add_child(&self, pose: &crate::math::Pose, shape: &dyn Shape, sink: &mut PieceSink) {
         let frame = &self.frame.child(pose);
-        Cutter { frame, bounds: self.bounds, local: frame.local_bounds(self.bounds) }.add(shape, sink);
+        Cutter { frame, bounds: self.bounds, local: frame.local_bounds(self.bounds) }
+            .add(shape, sink);
     }
 
     /// Says whether the box between two corners, with a `border`, is wanted.
@@ -164,7 +174,8 @@ impl Cutter<'_> {
         if is_wide && (self.frame.is_rotated() || !widening.keeps_boxes() || border > 0.0) {
             self.add_prism(&[low, low.with_x(high.x), high, high.with_x(low.x)], border, sink);
         } else if self.is_wanted(low, high, border) {
-            let cuboid = self.frame.wide_cuboid(lift(center), half.extend(FARTHEST), widening.reach());
+            let cuboid =
+                self.frame.wide_cuboid(lift(center), half.extend(FARTHEST), widening.reach());
             sink.add(cuboid, border);
         }
     }

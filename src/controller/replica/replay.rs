@@ -52,7 +52,8 @@ impl CharacterController {
         let State { controls, reported, ground_load, counter_scale, step_offset, .. } = self.state;
         let Controls { is_running, forward, has_no_camera, .. } = replayed.state.controls;
         let controls = Controls { is_running, has_no_camera, ..controls };
-        let has_tipped = replayed.state.posture.up != self.state.posture.up || self.tuning.silhouette().is_some();
+        let has_tipped = replayed.state.posture.up != self.state.posture.up
+            || self.tuning.silhouette().is_some();
         let controls = match has_tipped {
             true => Controls { forward, look_is_new: true, ..controls },
             false => controls,

@@ -74,7 +74,13 @@ impl Unpacker<'_> {
         let (packed, Setup { order, filter, body, .. }) = (self.packed, old.setup);
         let setup = Setup { order, filter, body, ..Setup::default() };
         let forward = match tuning.silhouette() {
-            Some(_) => if packed.is_mirrored { Vector::Z } else { Vector::NEG_Z },
+            Some(_) => {
+                if packed.is_mirrored {
+                    Vector::Z
+                } else {
+                    Vector::NEG_Z
+                }
+            }
             None => self.posture.facing,
         };
         let controls =
@@ -102,10 +108,13 @@ impl Unpacker<'_> {
                 && if is_ladder {
                     surface.climbable
                 } else {
-                    surface.solid && !query.is_sensor(collider) && query.is_floor(collider) == query.is_top_down()
+                    surface.solid
+                        && !query.is_sensor(collider)
+                        && query.is_floor(collider) == query.is_top_down()
                 }
         });
-        let collider = collider.or_else(|| query.world.collider(bare_floor()).filter(|_| query.is_top_down()))?;
+        let collider = collider
+            .or_else(|| query.world.collider(bare_floor()).filter(|_| query.is_top_down()))?;
         let (body, surface) = (collider.parent(), query.surface(collider));
         let can_move = query.world.parent_of(collider).is_some_and(|body| !body.is_fixed());
         let attachment =

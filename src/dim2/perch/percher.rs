@@ -35,7 +35,9 @@ fn reworded(error: perch::PerchError) -> PerchError {
         Kernel::TargetMotionExceeded { quantity, value, limit } => {
             PerchError::TargetMotionExceeded { quantity, value, limit }
         }
-        Kernel::TargetTeleported { distance, angle } => PerchError::TargetTeleported { distance, angle },
+        Kernel::TargetTeleported { distance, angle } => {
+            PerchError::TargetTeleported { distance, angle }
+        }
         Kernel::UnsupportedScale { scale } => PerchError::UnsupportedScale { scale: lower(scale) },
         Kernel::TargetLost => PerchError::TargetLost,
         Kernel::SlotOccupied => PerchError::SlotOccupied,

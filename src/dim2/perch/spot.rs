@@ -30,7 +30,8 @@ pub struct SlotMotion {
 pub struct PerchSpot(pub(super) perch::PerchSpot);
 
 fn lifted(slots: impl IntoIterator<Item = Pose>) -> Result<Vec<math::Pose>, Error> {
-    let check = |(at, slot)| valid_pose(&slot).named(format_args!("slots[{at}]")).map(|()| lift(slot));
+    let check =
+        |(at, slot)| valid_pose(&slot).named(format_args!("slots[{at}]")).map(|()| lift(slot));
     slots.into_iter().enumerate().map(check).collect()
 }
 

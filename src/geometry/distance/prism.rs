@@ -18,14 +18,19 @@ pub(crate) struct Side {
 
 /// A polygon of up to four corners, or its sum with a rectangle. With two sides it is a segment.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Prism(pub(in crate::geometry) ArrayVec<Side, 8>);
+pub(crate) struct Prism {
+    pub(in crate::geometry) sides: ArrayVec<Side, 8>,
+    /// One bit for each side whose start is mitred. Near such a corner, a distance is that to the plane
+    /// of one of its two sides, so whatever keeps a distance from the prism goes round it sharply.
+    pub(in crate::geometry) mitred: u8,
+}
 
 impl Prism {
     pub fn extent(&self, direction: Vector) -> f32 {
         if direction.z.abs() > IN_PLANE {
             return f32::INFINITY;
         }
-        let heights = self.0.iter().map(|side| side.start.dot(direction.truncate()));
+        let heights = self.sides.iter().map(|side| side.start.dot(direction.truncate()));
         heights.fold(f32::NEG_INFINITY, Bound::at_least)
     }
 
@@ -34,7 +39,7 @@ impl Prism {
     pub fn face_normal_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
         let (point, direction) = (point.truncate(), direction.truncate());
         let (mut best, mut best_cos) = (None, 0.0);
-        for &Side { start, normal } in &self.0 {
+        for &Side { start, normal } in &self.sides {
             if normal.dot(direction) > best_cos && normal.dot(start - point) < slack {
                 (best, best_cos) = (Some(normal.extend(0.0)), normal.dot(direction));
             }
@@ -52,9 +57,9 @@ impl Prism {
     /// Measures a `point`, unless it touches the prism or is inside it.
     #[inline]
     fn separation_from_point(&self, point: Vector) -> Option<Separation> {
-        let (mut end, at) = (self.0.first()?.start, point.truncate());
-        let (mut is_outside, mut corner) = (self.0.len() == 2, end);
-        for &Side { start, normal } in self.0.iter().rev() {
+        let (mut end, at) = (self.sides.first()?.start, point.truncate());
+        let (mut is_outside, mut corner) = (self.sides.len() == 2, 0);
+        for (index, &Side { start, normal }) in self.sides.iter().enumerate().rev() {
             let (height, along) = (normal.dot(at - start), normal.perp());
             let is_abreast = along.dot(at - start) >= 0.0 && along.dot(at - end) <= 0.0;
             if is_abreast && height >= -TOUCHING_DISTANCE {
@@ -62,12 +67,18 @@ impl Prism {
                 let found = Separation { distance, normal, point: point - normal * distance };
                 return (height > TOUCHING_DISTANCE).then_some(found);
             }
-            if start.distance_squared(at) < corner.distance_squared(at) {
-                corner = start;
+            if start.distance_squared(at) < self.sides[corner].start.distance_squared(at) {
+                corner = index;
             }
             (is_outside, end) = (is_outside || height > 0.0, start);
         }
-        Separation::between(point, corner.extend(point.z)).filter(|_| is_outside)
+        let Side { start, normal } = Some(self.sides[corner]).filter(|_| is_outside)?;
+        if self.mitred >> corner & 1 == 0 {
+            return Separation::between(point, start.extend(point.z));
+        }
+        let other = self.sides[(corner + self.sides.len() - 1) % self.sides.len()].normal;
+        let normal = if (normal - other).dot(at - start) >= 0.0 { normal } else { other };
+        Some(Separation::from_plane(point, Vector::ZERO, normal.extend(0.0), normal.dot(start)))
     }
 
     /// Measures a core whose base is not its closest point.
@@ -82,9 +93,9 @@ impl Prism {
         // What is left is a corner beside the core, or an overlap. Either way, the best of the
         // separating axes gives the answer.
         let across = core.truncate().perp().try_normalize();
-        let sides = self.0.iter().map(|side| (side.normal, side.start));
+        let sides = self.sides.iter().map(|side| (side.normal, side.start));
         let corners = across.into_iter().flat_map(|axis| [axis, -axis]).filter_map(|normal| {
-            let corners = self.0.iter().map(|side| side.start);
+            let corners = self.sides.iter().map(|side| side.start);
             Some((normal, corners.max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))?))
         });
         let along = |(normal, on): (Vec2, Vec2)| {

@@ -75,5 +75,8 @@ pub(super) fn water_depth(
     let level = modifiers.water_level.filter(|_| state.setup.locomotion == Locomotion::Swim)?;
     let posture = &state.posture;
     let base = posture.base.dot(posture.up.as_dvec3());
-    Some((f64::from(level) - base) as f32 - 2.0 * posture.half_height(config) + (capsule.girth - capsule.radius))
+    Some(
+        (f64::from(level) - base) as f32 - 2.0 * posture.half_height(config)
+            + (capsule.girth - capsule.radius),
+    )
 }

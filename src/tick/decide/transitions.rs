@@ -138,7 +138,9 @@ pub fn let_go_if_wanted(
     let (intent, walks) = (&tick.intent, tick.locomotion == Locomotion::Walk);
     let is_one_way = motion.is_some_and(|motion| motion.surface.one_way.is_some());
     let lets_go = match mode {
-        MovementMode::Ground(_) if is_one_way && (intent.presses.drop_through || climbs_down(tick, near, motion)) => {
+        MovementMode::Ground(_)
+            if is_one_way && (intent.presses.drop_through || climbs_down(tick, near, motion)) =>
+        {
             // Sinking into this deck's skin leaves every other deck as solid as it was.
             near.shift_start(tick.up * -(DROP_THROUGH_DEPTH * near.capsule().slop));
             true
@@ -163,7 +165,11 @@ pub fn let_go_if_wanted(
 /// Says whether a character in a plane asks to climb down a ladder that is under its ground, which makes
 /// `motion`. In space that stick would walk it backwards, and off the edge to the ladder.
 #[inline(never)]
-fn climbs_down(tick: &TickContext, near: &mut Surroundings, motion: Option<&SupportMotion>) -> bool {
+fn climbs_down(
+    tick: &TickContext,
+    near: &mut Surroundings,
+    motion: Option<&SupportMotion>,
+) -> bool {
     let (intent, carry) = (&tick.intent, motion.map_or(Vector::ZERO, |motion| motion.carry));
     let is_asked = intent.holds_grab && intent.climb < 0.0 && intent.may_hold;
     (is_asked && tick.config.climb.ladders && tick.tuning.silhouette().is_some()) && {

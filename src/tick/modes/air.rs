@@ -54,7 +54,8 @@ pub(super) fn move_freely(
     let to = carry
         + if has_company { give_way(&mut motor.near, travel, Willingness::None) } else { travel };
     let is_jumping = travel.dot(tick.up) > 0.0 && tick.locomotion.is_on_foot();
-    let slid = slide_forgivingly(tick, motor, Path { from: Start::TickStart, to, constraint }, is_jumping);
+    let slid =
+        slide_forgivingly(tick, motor, Path { from: Start::TickStart, to, constraint }, is_jumping);
 
     clip(tick, motor, &slid, velocity, [frame, own], constraint);
     if is_jumping && let Some(collider) = find_ceiling(motor, &slid) {
@@ -84,15 +85,23 @@ pub(super) fn move_freely(
 
 /// Makes the move of `path`, and makes it again if it has clipped a corner that it is allowed to pass.
 #[inline(always)]
-fn slide_forgivingly(tick: &TickContext, motor: &mut Motor, path: Path, is_jumping: bool) -> SlideResult {
+fn slide_forgivingly(
+    tick: &TickContext,
+    motor: &mut Motor,
+    path: Path,
+    is_jumping: bool,
+) -> SlideResult {
     let slid = slide(motor, path);
     if slid.position == path.to || slid.is_squeezed {
         return slid;
     }
     let max_graze = tick.config.jump.corner_correction;
     let may_graze = is_jumping && max_graze > 0.0;
-    let (lost, is_thin) = (reject(path.to - slid.position, tick.up), motor.near.capsule().is_thin());
-    let passed = heading_to_correct(tick).and_then(|ahead| fly_past_corner(motor, path, ahead, tick.config.movement.corner_correction));
+    let (lost, is_thin) =
+        (reject(path.to - slid.position, tick.up), motor.near.capsule().is_thin());
+    let passed = heading_to_correct(tick).and_then(|ahead| {
+        fly_past_corner(motor, path, ahead, tick.config.movement.corner_correction)
+    });
     passed
         .or_else(|| (is_thin && lost != Vector::ZERO).then(|| enter_gap(motor, path)).flatten())
         .or_else(|| may_graze.then(|| pass_roof(tick, motor, &slid, path)).flatten())
@@ -100,7 +109,12 @@ fn slide_forgivingly(tick: &TickContext, motor: &mut Motor, path: Path, is_jumpi
 }
 
 /// Moves a jump aside from the edge of a roof. A box meets that roof flat, and has to look for its edge.
-fn pass_roof(tick: &TickContext, motor: &mut Motor, slid: &SlideResult, path: Path) -> Option<SlideResult> {
+fn pass_roof(
+    tick: &TickContext,
+    motor: &mut Motor,
+    slid: &SlideResult,
+    path: Path,
+) -> Option<SlideResult> {
     let reach = tick.config.jump.corner_correction;
     match motor.near.capsule().is_thin() {
         true => fly_past_corner(motor, path, tick.up, reach),
@@ -184,12 +198,15 @@ pub fn steer(
             // well.
             let launch =
                 overlay.map_or(Vector::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
-            let mut whole = steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
+            let mut whole =
+                steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
             // A character that has only walked off an edge is at the top of no jump.
-            if config.jump.apex_gravity_scale < 1.0 && intent.holds_jump && jump.coyote_timer == 0.0 {
+            if config.jump.apex_gravity_scale < 1.0 && intent.holds_jump && jump.coyote_timer == 0.0
+            {
                 let (rises, pull) = ((own + launch).dot(up), (-gravity.dot(up)).at_least(0.0));
                 let [height, speed] = steering::apex_gain(rises, pull, config, dt);
-                (whole.travel, whole.velocity) = (whole.travel + up * height, whole.velocity + up * speed);
+                (whole.travel, whole.velocity) =
+                    (whole.travel + up * height, whole.velocity + up * speed);
             }
             Steered { velocity: whole.velocity - launch, travel: whole.travel - launch * dt }
         }

@@ -22,7 +22,12 @@ pub(super) fn heading_to_correct(tick: &TickContext) -> Option<Vector> {
 /// Makes the move of `path` through the air again, past the corner that it has clipped on its way `ahead`.
 /// It goes at most `reach` aside.
 #[inline(never)]
-pub(super) fn fly_past_corner(motor: &mut Motor, path: Path, ahead: Vector, reach: f32) -> Option<SlideResult> {
+pub(super) fn fly_past_corner(
+    motor: &mut Motor,
+    path: Path,
+    ahead: Vector,
+    reach: f32,
+) -> Option<SlideResult> {
     let from = motor.near.carry();
     let detour = find_detour(&mut motor.near, [from, path.to - from, ahead], |_, _| reach)?;
     let sideways = reject(detour.contact + detour.aside - path.to, detour.ahead);

@@ -68,7 +68,9 @@ pub(super) fn climb(
         // In a plane, a ladder that is not solid is seen from the front. A wall is then beside it.
         let is_beside = tick.tuning.silhouette().is_some() && !ladder.is_solid;
         let may_leave = !is_beside || is_at_end || intent.planar != Vector::ZERO;
-        let top = (speed > 0.0 && may_leave).then(|| top_in_reach(tick, near, &ladder, is_at_end)).flatten();
+        let top = (speed > 0.0 && may_leave)
+            .then(|| top_in_reach(tick, near, &ladder, is_at_end))
+            .flatten();
         NextMode::New(top.map_or(MovementMode::Holding(Hold::Ladder, ladder.contact), |top| {
             MovementMode::Holding(Hold::LedgeClimb, top)
         }))

@@ -43,12 +43,14 @@ pub fn follow_support<'a, 'w>(
     let (support, Tuning { config, capsule, .. }) = (state.mode.support()?, tuning);
     let collider = query.world.collider(support.collider);
     let is_ladder = state.mode.kind() == Mode::Ladder;
-    let collider = collider.filter(|&now| query.notices(now) && (is_ladder || !query.is_sensor(now)));
+    let collider =
+        collider.filter(|&now| query.notices(now) && (is_ladder || !query.is_sensor(now)));
     if let Some(body) = collider.map(ColliderRef::parent).filter(|&body| body != support.body) {
         let support = state.mode.support_mut()?;
         (support.body, support.attachment) = (body, None);
     }
-    let collider = collider.or_else(|| take_replacement(state, query, capsule.skin + query.spread()));
+    let collider =
+        collider.or_else(|| take_replacement(state, query, capsule.skin + query.spread()));
     let sampled = collider.and_then(|collider| read(state, config, query, collider, events, slot));
     let Some(motion) = sampled else {
         state.mode = MovementMode::Air;

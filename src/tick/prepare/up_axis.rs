@@ -65,9 +65,12 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
     let safe_angle = MAX_END_TRAVEL * config.capsule_radius / config.capsule_half_height;
     let angle = (config.movement.up_turn_speed * dt).at_most(safe_angle);
     let shortest = tilt_towards(up, wanted, facing, angle);
-    let detours = DETOURS.iter().filter(|_| up.dot(wanted) < 0.0 && tuning.silhouette().is_none()).map(|&aside| {
-        tilt_towards(up, (rotation_about(up, aside) * shortest.1).normalize(), facing, angle)
-    });
+    let detours = DETOURS
+        .iter()
+        .filter(|_| up.dot(wanted) < 0.0 && tuning.silhouette().is_none())
+        .map(|&aside| {
+            tilt_towards(up, (rotation_about(up, aside) * shortest.1).normalize(), facing, angle)
+        });
     let detours = detours.filter(|(_, turned)| turned.dot(wanted) > up.dot(wanted));
     let partial = PARTIAL_TURNS.iter().map(|share| tilt_towards(up, wanted, facing, share * angle));
     for tilt in std::iter::once(shortest).chain(detours).chain(partial) {
