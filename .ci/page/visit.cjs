@@ -13,6 +13,7 @@ const WIDGETS = {
   zUp: [529, 15],
   vectors: [571, 15],
   plain: [729, 15],
+  twoD: [842, 15],
   ship: [27, 85],
   dash: [28, 300],
   ladder: [78, 300],

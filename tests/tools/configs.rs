@@ -34,7 +34,7 @@ fn a_partial_config_reads_the_same_however_it_is_saved() {
         .with_mass_ratio_fall_off_curve_data(curve);
     for (name, text) in [("a.json", JSON), ("b.JSON", JSON), ("a.toml", TOML), ("b.Toml", TOML)] {
         for bytes in as_saved(text) {
-            assert_eq!(load_config(&file(name, bytes)).unwrap(), expected);
+            assert_eq!(load_config::<CharacterConfig>(&file(name, bytes)).unwrap(), expected);
         }
     }
 }
@@ -67,7 +67,7 @@ fn a_saved_config_loads_unchanged() {
     for name in ["saved.json", "saved.toml"] {
         let path = file(name, "");
         save_config(&CharacterConfig::platformer(), &path).unwrap();
-        assert_eq!(load_config(&path).unwrap(), CharacterConfig::platformer());
+        assert_eq!(load_config::<CharacterConfig>(&path).unwrap(), CharacterConfig::platformer());
     }
 }
 
@@ -89,7 +89,10 @@ fn a_broken_config_is_refused_with_its_cause() {
         ("other.yaml", "mass: 1", &[".json or .toml"]),
     ];
     for (name, text, words) in cases {
-        fails_with(load_config(&file(name, text)), words);
+        fails_with(load_config::<CharacterConfig>(&file(name, text)), words);
     }
-    fails_with(load_config("nowhere.toml".as_ref()), &["nowhere.toml", "os error 2"]);
+    fails_with(
+        load_config::<CharacterConfig>("nowhere.toml".as_ref()),
+        &["nowhere.toml", "os error 2"],
+    );
 }

@@ -10,18 +10,11 @@ use boxddd_sys::ffi::*;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
 use testbed::speed::race::{Contestant, Entry};
-use testbed::speed::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
+use testbed::speed::scenes::{DT, HALF_HEIGHT, Part, RADIUS, Scene};
+
+use crate::pogo::{self, HOVER, ITERATIONS, SETTLED};
 
 pub const BOX3D: Entry = ("Box3D", |scene| Box::new(Box3d::new(scene)));
-
-const ITERATIONS: usize = 5;
-/// A pass that moves less than this, in metres, ends the loop.
-const SETTLED: f32 = 0.01;
-
-/// How far the capsule's bottom floats above the ground: the others' step height.
-const HOVER: f32 = 0.3;
-/// The pogo spring's angular frequency and damping ratio.
-const POGO: (f32, f32) = (4.0 * std::f32::consts::TAU, 0.7);
 
 struct Mover {
     position: Vector,
@@ -86,15 +79,8 @@ impl Mover {
                     .then(|| b3Body_GetWorldPointVelocity(b3Shape_GetBody(hit.shapeId), hit.point)),
             )
         };
-        let (omega, damping) = POGO;
         self.is_grounded = hit.hit;
-        self.rising = match hit.hit {
-            true => {
-                (self.rising - omega * omega * DT * (hit.fraction * length - rest))
-                    / (1.0 + 2.0 * damping * omega * DT + (omega * DT).powi(2))
-            }
-            false => self.rising - GRAVITY * DT,
-        };
+        self.rising = pogo::rise(self.rising, hit.hit.then_some(hit.fraction * length - rest));
         ground.map_or(Vector::ZERO, from_box3d) + Vector::Y * self.rising
     }
 }

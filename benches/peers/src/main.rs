@@ -4,6 +4,7 @@
 
 mod box3d;
 mod jolt;
+mod pogo;
 
 use clap::Parser;
 use testbed::speed::{race, rust_contestants};

@@ -11,7 +11,7 @@ use crate::pace::Pace;
 use crate::platform::{self, Files};
 use crate::render::{PanelCache, Renderer};
 use crate::session::{Job, Session};
-use crate::{panels, scenery, stations};
+use crate::{panels, plane, scenery, stations};
 
 /// How far a drag turns the camera, in radians for each point.
 const DRAG_TURN: f32 = 0.006;
@@ -57,6 +57,8 @@ impl App {
         self.session.attempt(|session| -> Result<()> {
             let game = &mut session.game;
             match command {
+                Command::Panels => self.shows_panels = !self.shows_panels,
+                _ if let Some(plane) = &mut session.plane => plane.obey(command)?,
                 Command::Dash => game.dash()?,
                 Command::Fly => game.toggle_flight(),
                 Command::Helm => game.toggle_seat()?,
@@ -65,7 +67,6 @@ impl App {
                     Some(present) => session.visit(stations::after(present))?,
                     None => game.restart()?,
                 },
-                Command::Panels => self.shows_panels = !self.shows_panels,
             }
             Ok(())
         });
@@ -79,9 +80,17 @@ impl App {
         }
         for order in self.controls.read(context) {
             match order {
+                Order::Move(input) if let Some(plane) = &mut self.session.plane => {
+                    plane.steer(input)
+                }
                 Order::Move(input) => self.session.game.player.set_movement(input),
                 Order::Do(command) => self.obey(command),
             }
+        }
+        if self.session.plane.is_some() {
+            return self
+                .session
+                .attempt(|open| open.plane.iter_mut().try_for_each(|it| it.advance(elapsed)));
         }
         let camera = &mut self.camera;
         if std::mem::take(&mut self.session.game.has_restarted) {
@@ -95,12 +104,17 @@ impl App {
     /// Draws the world into all the room that the panels have left, and lets the mouse look round.
     fn show_world(&mut self, ui: &mut Ui) {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
+        let scroll =
+            if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
+        let zoom = (scroll / SCROLL_TO_DOUBLE).exp2();
+        if let Some(open) = &mut self.session.plane {
+            open.zoom = (open.zoom * zoom).clamp(6.0, 200.0);
+            plane::view::draw(&ui.painter_at(area), open, self.shows_vectors);
+            return panels::overlay::show(ui, area, self);
+        }
         let drag = response.drag_delta();
         self.camera.look(Vec2::new(drag.x, -drag.y) * DRAG_TURN);
-        if response.hovered() {
-            let scroll = ui.input(|input| input.smooth_scroll_delta.y);
-            self.camera.zoom((scroll / SCROLL_TO_DOUBLE).exp2());
-        }
+        self.camera.zoom(zoom);
         let game = &mut self.session.game;
         self.camera.follow(game);
         if std::mem::take(&mut game.is_new) {

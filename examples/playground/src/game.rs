@@ -15,9 +15,9 @@ use testbed::files::Level;
 use testbed::spawn::Floors;
 
 /// A slower frame than this, in seconds, slows the game instead of piling up ticks.
-const LONGEST_FRAME: f32 = 0.25;
+pub const LONGEST_FRAME: f32 = 0.25;
 /// How far below the level, in metres, a character is brought back.
-const ABYSS: f32 = 25.0;
+pub const ABYSS: f32 = 25.0;
 const EVENTS_SHOWN: usize = 4;
 
 /// Where the player starts, and starts again.

@@ -8,6 +8,7 @@ mod crowd;
 mod game;
 mod pace;
 mod panels;
+mod plane;
 mod platform;
 mod render;
 mod scenery;
@@ -21,7 +22,7 @@ use testbed::files;
 /// Opens a window on the sealegs course.
 #[derive(clap::Parser)]
 struct Options {
-    /// An OBJ, glTF or GLB level to play instead.
+    /// An OBJ, glTF or GLB level, or an LDtk or Tiled map, to play instead.
     #[cfg_attr(target_arch = "wasm32", arg(skip))]
     #[cfg_attr(
         not(target_arch = "wasm32"),
@@ -34,7 +35,7 @@ struct Options {
     #[cfg_attr(target_arch = "wasm32", arg(skip))]
     #[cfg_attr(not(target_arch = "wasm32"), arg(long, value_name = "FILE"))]
     config: Option<PathBuf>,
-    /// The station to start at.
+    /// The station to start at. The name `2d` opens the course in two dimensions.
     #[arg(long, value_name = "NAME")]
     station: Option<String>,
     /// Draws plainly from the start, without waiting to find that frames are slow.

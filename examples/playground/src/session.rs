@@ -7,11 +7,14 @@ use sealegs::CharacterConfig;
 
 use crate::Options;
 use crate::game::Game;
+use crate::plane::Plane;
 use crate::platform::{self, Files};
 use crate::stations;
 use testbed::files::{self, Level, Units};
+use testbed::plane::scene::Body;
 
 pub const LEVEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
+pub const MAP_EXTENSIONS: [&str; 3] = ["ldtk", "tmx", "tmj"];
 pub const CONFIG_EXTENSIONS: [&str; 3] = ["toml", "json", "jsonc"];
 const UNITS_ADVICE: &str = "“Scale” and “Up” in the top bar set the level's units and its up axis.";
 
@@ -30,6 +33,8 @@ pub enum Job {
 
 pub struct Session {
     pub game: Game,
+    /// The game in two dimensions, which is played instead while there is one.
+    pub plane: Option<Plane>,
     /// The last level that was read, in its file's own units. It is kept even if the character
     /// found no room in it, so that the user can try another scale.
     pub level: Option<(PathBuf, Level)>,
@@ -51,18 +56,23 @@ pub fn every_move() -> CharacterConfig {
 
 impl Session {
     pub fn new(options: &Options) -> Result<Self> {
-        let config = options.config.as_deref().map(files::load_config).transpose()?;
-        let station = options.station.as_deref().unwrap_or(stations::FIRST);
+        let is_planar = options.station.as_deref() == Some("2d");
+        let station = options.station.as_deref().filter(|_| !is_planar).unwrap_or(stations::FIRST);
         let config_name = options.config.as_deref().unwrap_or("character.toml".as_ref());
         let mut session = Self {
-            game: Game::on_course(config.unwrap_or_else(every_move), station)?,
+            game: Game::on_course(every_move(), station)?,
+            plane: is_planar.then(|| Plane::on_course("", Body::Box)).transpose()?,
             level: None,
             units: options.units,
             config_name: config_name.display().to_string(),
             notice: None,
             job: None,
         };
-        if let Some(name) = &options.level {
+        let files = Files::named(options.level.iter().cloned().collect());
+        let map = find_map(&files)?;
+        map.map(|name| session.open_map(&files, name)).transpose()?;
+        options.config.as_deref().map(|name| session.load_config(&files, name)).transpose()?;
+        if let (Some(name), None) = (&options.level, map) {
             session.level = Some((name.clone(), Level::load(name)?));
             session.enter_level()?;
         }
@@ -95,19 +105,27 @@ impl Session {
     }
 
     /// Opens the level and the config among `files`. Any others are a level's buffers or textures.
+    /// A map takes all the others as its own.
     fn open(&mut self, files: &Files) -> Result<()> {
+        if let Some(name) = find_map(files)? {
+            return self.open_map(files, name);
+        }
         let level_name = only_one("level", &LEVEL_EXTENSIONS, files)?;
         let config_name = only_one("config", &CONFIG_EXTENSIONS, files)?;
         if let (None, None, Some(other)) = (level_name, config_name, files.names.first()) {
             bail!(
-                "{} is neither a level (.glb, .gltf, .obj) nor a config (.toml, .json)",
+                "{} is neither a level (.glb, .gltf, .obj), a map (.ldtk, .tmx, .tmj) nor a config (.toml, .json)",
                 other.display()
             );
         }
         // Both are read before either is used, so that a bad one changes nothing.
         let level = level_name.map(|name| files.level(name)).transpose()?;
         if let Some(name) = config_name {
-            self.game.player.set_config(files.config(name)?)?;
+            if level.is_some() {
+                self.game.player.set_config(files.config(name)?)?;
+            } else {
+                self.load_config(files, name)?;
+            }
             self.config_name = name.display().to_string();
             self.tell(format!("Loaded {}.", self.config_name));
         }
@@ -115,6 +133,24 @@ impl Session {
             self.level = Some((name.to_owned(), level));
             self.try_level()?;
         }
+        Ok(())
+    }
+
+    /// Gives a config file to the character that is being played.
+    fn load_config(&mut self, files: &Files, name: &Path) -> Result<()> {
+        match &mut self.plane {
+            Some(plane) => plane.player.set_config(files.config(name)?)?,
+            None => self.game.player.set_config(files.config(name)?)?,
+        }
+        Ok(())
+    }
+
+    fn open_map(&mut self, files: &Files, name: &Path) -> Result<()> {
+        let (map, body) = (files.map(name)?, self.plane.as_ref().map_or(Body::Box, |it| it.body));
+        let (text, start) =
+            (format!("{} has {} shapes.", name.display(), map.shapes.len()), map.start);
+        self.plane = Some(Plane::new(map.into(), body, start.map(Into::into))?);
+        self.tell(text);
         Ok(())
     }
 
@@ -131,6 +167,7 @@ impl Session {
         let advice = if is_doubtful { UNITS_ADVICE } else { "" };
         let text = format!("{name} has {count} triangles. It is {size}. {advice}");
         self.game = Game::in_level(self.game.player.config().clone(), &level)?;
+        self.plane = None;
         self.tell(text);
         Ok(())
     }
@@ -162,4 +199,14 @@ fn only_one<'a>(kind: &str, extensions: &[&str], files: &'a Files) -> Result<Opt
     let names: Vec<_> = files.names.iter().filter(is_of_kind).collect();
     ensure!(names.len() < 2, "these are {} {kind} files; open one at a time", names.len());
     Ok(names.first().map(|name| name.as_path()))
+}
+
+/// Finds the map among `files`. A Tiled map may be a .json file, as its tilesets and a config may.
+fn find_map(files: &Files) -> Result<Option<&Path>> {
+    let has_layers = |name: &&PathBuf| {
+        files::extension(name) == "json"
+            && files.read(name).is_ok_and(|bytes| files::decode(&bytes).contains("\"layers\""))
+    };
+    Ok(only_one("map", &MAP_EXTENSIONS, files)?
+        .or_else(|| files.names.iter().find(has_layers).map(PathBuf::as_path)))
 }

@@ -8,6 +8,8 @@ pub mod exit;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod judge;
+#[cfg(feature = "dim2")]
+pub mod plane;
 pub mod session;
 #[cfg(feature = "files")]
 pub mod spawn;

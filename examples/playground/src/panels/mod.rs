@@ -10,6 +10,7 @@ mod tuning;
 use eframe::egui::{self, Color32, Panel, ScrollArea, TextStyle, Ui};
 
 use crate::app::App;
+use crate::plane;
 
 /// The window is cleared to this colour, which is far quicker in software than painting each panel.
 pub const BACKGROUND: Color32 = Color32::from_gray(27);
@@ -33,9 +34,19 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, app));
     let session = &mut app.session;
     Panel::left("guide").resizable(false).exact_size(WIDTHS[0]).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| guide::show(ui, session));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            session.attempt(|session| match &mut session.plane {
+                Some(open) => plane::panel::show(ui, open),
+                None => {
+                    guide::show(ui, session);
+                    Ok(())
+                }
+            });
+        });
     });
-    Panel::right("tuning").resizable(false).exact_size(WIDTHS[1]).show(ui, |ui| {
-        tuning::show(ui, session);
-    });
+    if session.plane.is_none() {
+        Panel::right("tuning").resizable(false).exact_size(WIDTHS[1]).show(ui, |ui| {
+            tuning::show(ui, session);
+        });
+    }
 }

@@ -28,21 +28,36 @@ pub fn show(ui: &mut Ui, area: Rect, app: &mut App) {
     let mut bottom = ui.new_child(inside.layout(Layout::bottom_up(Align::Min)));
     if *shows_panels {
         card(&mut top, SHADE, |ui| {
-            show_state(ui, &session.game);
+            match &session.plane {
+                Some(plane) => {
+                    _ = ui.label(format!(
+                        "{:?}, feet at {:.1}",
+                        plane.player.snapshot().animation(),
+                        plane.player.snapshot().foot_position
+                    ))
+                }
+                None => show_state(ui, &session.game),
+            }
             if let Some(rate) = pace.rate {
                 ui.small(format!("{rate:.0} frames a second, with {backend}"));
             }
         });
-        let hint = session.game.station().and_then(|station| stations::hint(station.name));
-        card(&mut bottom, SHADE, |ui| ui.label(RichText::new(hint.unwrap_or(IN_LEVEL)).size(15.0)));
-        if hint.is_some() && *session.game.player.config() != every_move() {
-            card(&mut bottom, SHADE, |ui| ui.small(RETUNED));
+        if session.plane.is_none() {
+            show_hint(&mut bottom, &session.game);
         }
         if ui.egui_wants_keyboard_input() {
             card(&mut bottom, ALARM, |ui| ui.label(KEYS_TAKEN));
         }
     } else {
         card(&mut bottom, SHADE, |ui| ui.label("Press P to show the panels."));
+    }
+}
+
+fn show_hint(ui: &mut Ui, game: &Game) {
+    let hint = game.station().and_then(|station| stations::hint(station.name));
+    card(ui, SHADE, |ui| ui.label(RichText::new(hint.unwrap_or(IN_LEVEL)).size(15.0)));
+    if hint.is_some() && *game.player.config() != every_move() {
+        card(ui, SHADE, |ui| ui.small(RETUNED));
     }
 }
 

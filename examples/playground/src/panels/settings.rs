@@ -78,6 +78,8 @@ const WALKING: &[Setting] = settings! {
         "A walk stops at the edge of a drop. A jump or a dash still goes over.";
     movement.flat_foot: "Flat foot", Switch,
         "The character keeps its height at an edge, instead of rolling off it.";
+    movement.corner_correction: "Dash past corners", Number(" m", 0.0, 0.5),
+        "A dash that clips a corner by this much is moved past it.";
 };
 
 const JUMPING: &[Setting] = settings! {
@@ -97,6 +99,12 @@ const JUMPING: &[Setting] = settings! {
         "A jump on the way up a slope clears the slope as it would clear a floor.";
     jump.corner_correction: "Corner correction", Number(" m", 0.0, 0.5),
         "A head that is this far under the edge of a roof is moved aside.";
+    jump.apex_gravity_scale: "Gravity at the top", Number(" ×", 0.0, 1.0),
+        "A low value hangs at the top of a jump for as long as the key is held.";
+    jump.apex_speed: "Width of the top", Number(" m/s", 0.0, 5.0),
+        "A jump is at its top while it rises or falls more slowly than this.";
+    jump.one_way_lift: "Lift onto a deck", Number(" m", 0.0, 0.5),
+        "A jump that falls this far short of a one-way deck is lifted onto it.";
 };
 
 const AIR: &[Setting] = settings! {
@@ -156,6 +164,8 @@ const PLATFORMS: &[Setting] = settings! {
         "The character's facing turns as the ground does.";
     platform.launch: "Lifts throw you", Switch,
         "A rising lift that stops sharply throws its rider up.";
+    platform.momentum_time: "Late boost", Number(" s", 0.0, 0.5),
+        "A jump still takes a platform's speed for this long after it has stopped.";
     platform.follow_teleport: "Teleport with the deck", Switch,
         "A platform that teleports takes its rider along.";
     platform.teleport_distance: "Shortest teleport", Number(" m", 0.1, 10.0),
@@ -198,6 +208,8 @@ const CLIMBING: &[Setting] = settings! {
         "The character can jump from any wall that is in reach.";
     wall.jump_away_speed: "Speed off a wall", Number(" m/s", 0.0, 12.0),
         "At a low speed, the character can climb a single wall by jumping.";
+    wall.jump_reach: "Reach of a wall jump", Number(" m", 0.0, 0.6),
+        "A wall jump still works this far from the wall.";
     climb.ledges: "Hang from ledges", Switch,
         "Grab holds on to a ledge, and jump climbs up from it.";
     climb.shimmy_speed: "Speed along a ledge", Number(" m/s", 0.0, 4.0),

@@ -3,9 +3,11 @@
 use eframe::egui::{DragValue, Ui};
 
 use crate::app::App;
+use crate::plane::Plane;
 use crate::platform::Files;
-use crate::session::{Job, LEVEL_EXTENSIONS, Session};
+use crate::session::{Job, LEVEL_EXTENSIONS, MAP_EXTENSIONS, Session};
 use testbed::files::Axis;
+use testbed::plane::scene::Body;
 
 /// The usual units of a level, each with the metres in one.
 const UNITS: [(&str, f32); 3] = [("m", 1.0), ("cm", 0.01), ("inch", 0.0254)];
@@ -25,14 +27,26 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             "Draws fewer pixels, with no shadows. It switches itself on when frames are slow.",
         );
         app.pace.is_chosen |= plain.changed();
+        ui.separator();
+        let mut is_planar = app.session.plane.is_some();
+        if ui.toggle_value(&mut is_planar, "2D").on_hover_text("Plays in two dimensions.").changed()
+        {
+            app.session.attempt(|session| {
+                session.plane = is_planar.then(|| Plane::on_course("", Body::Box)).transpose()?;
+                Ok(())
+            });
+        }
     });
 }
 
 fn choose_level(ui: &mut Ui, session: &mut Session) {
-    let hint = "Opens a GLB, glTF or OBJ file. You can also drop one here.";
-    // A .gltf file may keep its geometry in a .bin file, which a browser must be given with it.
+    let hint =
+        "Opens a GLB, glTF or OBJ file, or an LDtk or Tiled map. You can also drop one here.";
+    // A browser must be given a level's buffers, and a map's tilesets, templates and levels, with it.
+    let beside = ["bin", "json", "ldtkl", "tsx", "tsj", "tx", "tj"];
     if ui.button("Open a level…").on_hover_text(hint).clicked()
-        && let Some(files) = Files::pick("Levels", &[&LEVEL_EXTENSIONS[..], &["bin"]].concat())
+        && let Some(files) =
+            Files::pick("Levels", &[&LEVEL_EXTENSIONS[..], &MAP_EXTENSIONS, &beside].concat())
     {
         session.queue(Job::Open(files));
     }

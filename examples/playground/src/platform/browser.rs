@@ -11,7 +11,8 @@ use wasm_bindgen::prelude::*;
 use crate::Options;
 use crate::app::App;
 use crate::session::Session;
-use testbed::files::{self, Level, MAX_BYTES};
+use testbed::files::{self, Config, Level, MAX_BYTES};
+use testbed::plane::maps::{self, Choices, Map};
 
 #[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {
@@ -88,6 +89,11 @@ pub struct Files {
 }
 
 impl Files {
+    /// A page's address names no files, so these have no contents.
+    pub fn named(names: Vec<PathBuf>) -> Self {
+        Self { names, uploads: Vec::new() }
+    }
+
     /// Asks the user for files with these extensions. They come later, from [`Self::arrived`].
     pub fn pick(_kind: &str, extensions: &[&str]) -> Option<Self> {
         pick_files(&format!(".{}", extensions.join(",.")));
@@ -104,7 +110,15 @@ impl Files {
         Level::parse(name, &self.read_named(name)?, |sibling| self.read(sibling.as_ref()))
     }
 
-    pub fn config(&self, name: &Path) -> Result<CharacterConfig> {
+    pub fn map(&self, name: &Path) -> Result<Map> {
+        maps::read_map(
+            name,
+            &|path| self.read(path).map_err(std::io::Error::other),
+            &Choices::default(),
+        )
+    }
+
+    pub fn config<C: Config>(&self, name: &Path) -> Result<C> {
         files::parse_config(name, &self.read_named(name)?)
     }
 
@@ -113,7 +127,7 @@ impl Files {
     }
 
     /// A browser tells a file's name but not its folder, so only the last part of `path` counts.
-    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let Some(index) = self.names.iter().position(|name| name.file_name() == path.file_name())
         else {
             bail!("a page reads only the files that it is given, so pick or drop both together")
@@ -134,8 +148,18 @@ pub fn report(app: &App) {
     let game = &app.session.game;
     let now = game.player.snapshot();
     let deck = now.stand_body.map(|body| game.course.world.bodies[body].position());
+    let plane = app.session.plane.as_ref().map(|plane| {
+        let now = plane.player.snapshot();
+        serde_json::json!({
+            "station": plane.station,
+            "footPosition": now.foot_position.to_array(),
+            "isOnGround": now.is_on_ground,
+            "isOnPlatform": now.is_on_platform,
+        })
+    });
     let status = serde_json::json!({
-        "time": game.course.time,
+        "plane": plane,
+        "time": app.session.plane.as_ref().map_or(game.course.time, |plane| plane.stage.time),
         "station": game.station().map(|station| station.name),
         "triangles": game.level_mesh().map(|mesh| mesh.indices().len()),
         "position": now.position.to_array(),

@@ -10,7 +10,8 @@ use sealegs::CharacterConfig;
 use crate::Options;
 use crate::app::App;
 use crate::session::Session;
-use testbed::files::{self, Level};
+use testbed::files::{self, Config, Level};
+use testbed::plane::maps::{self, Choices, Map};
 
 pub fn run() {
     if let Err(error) = play(&Options::parse()) {
@@ -43,6 +44,10 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn named(names: Vec<PathBuf>) -> Self {
+        Self { names }
+    }
+
     /// Asks the user for files with these extensions.
     pub fn pick(kind: &str, extensions: &[&str]) -> Option<Self> {
         let cased = extensions.iter().flat_map(|text| [text.to_string(), text.to_uppercase()]);
@@ -62,8 +67,16 @@ impl Files {
         Level::load(name)
     }
 
-    pub fn config(&self, name: &Path) -> Result<CharacterConfig> {
+    pub fn map(&self, name: &Path) -> Result<Map> {
+        maps::open_map(name, &Choices::default())
+    }
+
+    pub fn config<C: Config>(&self, name: &Path) -> Result<C> {
         files::load_config(name)
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        Ok(std::fs::read(path)?)
     }
 }
 

@@ -4,22 +4,41 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use sealegs::CharacterConfig;
+use serde::de::DeserializeOwned;
 
 use super::{decode, extension};
 
 const FORMATS: &str = "its name must end in .json or .toml";
 
+/// The config of either dimension.
+pub trait Config: DeserializeOwned {
+    fn validate(&self) -> Result<(), sealegs::Error>;
+}
+
+impl Config for CharacterConfig {
+    fn validate(&self) -> Result<(), sealegs::Error> {
+        self.validate()
+    }
+}
+
+#[cfg(feature = "dim2")]
+impl Config for sealegs::dim2::CharacterConfig {
+    fn validate(&self) -> Result<(), sealegs::Error> {
+        self.validate()
+    }
+}
+
 /// Reads and validates a config file.
-pub fn load_config(path: &Path) -> Result<CharacterConfig> {
+pub fn load_config<C: Config>(path: &Path) -> Result<C> {
     parse_config(path, &std::fs::read(path).with_context(|| cannot("read", path))?)
 }
 
 /// Parses and validates the contents of the config file `name`. JSON may have comments and
 /// trailing commas.
-pub fn parse_config(name: &Path, bytes: &[u8]) -> Result<CharacterConfig> {
+pub fn parse_config<C: Config>(name: &Path, bytes: &[u8]) -> Result<C> {
     let parse = || {
         let mut text = decode(bytes).into_owned();
-        let config: CharacterConfig = match extension(name).as_str() {
+        let config: C = match extension(name).as_str() {
             "json" | "jsonc" => {
                 json_strip_comments::strip(&mut text)?;
                 // Serde would also read an array, as the settings in their declared order.

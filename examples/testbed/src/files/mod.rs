@@ -9,7 +9,7 @@ mod units;
 use std::borrow::Cow;
 use std::path::Path;
 
-pub use config::{config_text, load_config, parse_config, save_config};
+pub use config::{Config, config_text, load_config, parse_config, save_config};
 pub use level::{Level, MAX_BYTES, MAX_TRIANGLES};
 pub use units::{Axis, Units};
 
@@ -19,6 +19,6 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// Returns text in the encoding that its byte-order mark names, or else in UTF-8.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }

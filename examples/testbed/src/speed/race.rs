@@ -26,7 +26,24 @@ pub trait Contestant {
     fn character(&mut self, index: usize) -> (Vector, bool);
 }
 
-pub type Entry = (&'static str, fn(&Scene) -> Box<dyn Contestant>);
+/// What a race must know of a scene. One in two dimensions lies where Z is zero.
+pub trait Track {
+    fn name(&self) -> &str;
+    /// The velocity that each character wants at `time`.
+    fn wishes(&self, time: f32) -> Vec<Vector>;
+}
+
+impl Track for Scene {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn wishes(&self, time: f32) -> Vec<Vector> {
+        (0..self.starts.len()).map(|index| self.wish(index, time)).collect()
+    }
+}
+
+pub type Entry<T = Scene> = (&'static str, fn(&T) -> Box<dyn Contestant>);
 
 /// The mean over every character and timed tick.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +61,7 @@ pub struct Options {
     /// `scaling` are the later tables, and `features/hulls` is one row of the first of them.
     #[arg(default_value = "")]
     pub scene: String,
-    /// An OBJ, glTF or GLB level to add as a scene. It can be given several times.
+    /// A level to add as a scene: OBJ, glTF or GLB, or a map in 2D. It can be given several times.
     #[arg(long, value_name = "FILE")]
     pub level: Vec<PathBuf>,
     /// Leaves out a contestant.
@@ -61,14 +78,13 @@ pub struct Options {
 }
 
 /// Runs each contestant on its scene for `ticks`, taking turns.
-pub fn race(field: &mut [(&Scene, Box<dyn Contestant>)], ticks: usize) -> Vec<Score> {
+pub fn race(field: &mut [(&impl Track, Box<dyn Contestant>)], ticks: usize) -> Vec<Score> {
     let mut scores = vec![Score::default(); field.len()];
     for first in (0..WARM_UP + ticks).step_by(TURN) {
         for ((scene, contestant), score) in field.iter_mut().zip(&mut scores) {
             for tick in first..first + TURN {
-                let count = scene.starts.len();
-                let wishes: Vec<_> =
-                    (0..count).map(|index| scene.wish(index, tick as f32 * DT)).collect();
+                let wishes = scene.wishes(tick as f32 * DT);
+                let count = wishes.len();
                 let before: Vec<_> =
                     (0..count).map(|index| contestant.character(index).0).collect();
                 contestant.prepare(&wishes);
@@ -91,17 +107,23 @@ pub fn race(field: &mut [(&Scene, Box<dyn Contestant>)], ticks: usize) -> Vec<Sc
     scores
 }
 
-/// Prints the table for 256 characters over 600 ticks. The first entry is the one compared with.
+/// Prints the table for 256 characters in each scene in three dimensions.
 pub fn compare(entries: &[Entry], options: &Options) -> Result<()> {
-    let entries: Vec<_> =
-        entries.iter().filter(|(name, _)| !options.skip.iter().any(|skip| skip == name)).collect();
-    println!("| Scene | Controller | ns per character-tick | × first | Distance, m | Grounded |");
-    println!("| --- | --- | --: | --: | --: | --: |");
     let mut scenes = Vec::from(scenes::built_in(256, options.seed));
     for path in &options.level {
         scenes.push(scenes::from_file(path, 256, options.seed)?);
     }
-    for scene in scenes.iter().filter(|scene| scene.name.contains(&options.scene)) {
+    print_table(&scenes, entries, options);
+    Ok(())
+}
+
+/// Races the entries for 600 ticks in each scene. The first entry is the one compared with.
+pub fn print_table<T: Track>(scenes: &[T], entries: &[Entry<T>], options: &Options) {
+    let entries: Vec<_> =
+        entries.iter().filter(|(name, _)| !options.skip.iter().any(|skip| skip == name)).collect();
+    println!("| Scene | Controller | ns per character-tick | × first | Distance, m | Grounded |");
+    println!("| --- | --- | --: | --: | --: | --: |");
+    for scene in scenes.iter().filter(|scene| scene.name().contains(&options.scene)) {
         let field = || entries.iter().map(|(_, enter)| (scene, enter(scene))).collect::<Vec<_>>();
         let runs: Vec<_> = (0..options.runs.get()).map(|_| race(&mut field(), 600)).collect();
         for (index, (name, _)) in entries.iter().enumerate() {
@@ -110,12 +132,11 @@ pub fn compare(entries: &[Entry], options: &Options) -> Result<()> {
             let Score { metres, grounded, .. } = runs[0][index];
             println!(
                 "| {} | {name} | {nanoseconds:.0} | {ratio:.2} | {metres:.1} | {:.1}% |",
-                scene.name,
+                scene.name(),
                 100.0 * grounded
             );
         }
     }
-    Ok(())
 }
 
 pub fn median(runs: &[Vec<Score>], figure: impl Fn(&[Score]) -> f64) -> f64 {
