@@ -26,24 +26,25 @@ impl Widening {
 
     /// Returns the primitive and the border of a widened polygon with this `border`. Its `corners` go
     /// round it either way, and the first four count. It has none if they are not finite.
+    #[inline(always)]
     pub fn prism(&self, corners: &[Vec2], border: f32) -> Option<(Primitive, f32)> {
         corners.iter().all(|corner| corner.is_finite()).then_some(())?;
-        let (sides, first) = (sides_of(corners), *corners.first()?);
+        let (mut prism, first) = (Prism::default(), *corners.first()?);
+        list_sides(corners, &mut prism.sides);
         if self.half != Vec2::ZERO {
             let inset = (self.inset - border).at_least(0.0);
             let border = (border - self.inset).at_least(0.0);
-            return Some((Primitive::Prism(self.sum(&sides, first, inset)), border));
+            return Some((Primitive::Prism(self.sum(&prism.sides, first, inset)), border));
         }
-        Some(match sides.is_empty() {
+        Some(match prism.sides.is_empty() {
             true => (Primitive::Segment(first.extend(0.0), first.extend(0.0)), border),
-            false => {
-                (Primitive::Prism(Prism { sides: sides.into_iter().collect(), mitred: 0 }), border)
-            }
+            false => (Primitive::Prism(prism), border),
         })
     }
 
     /// Adds the rectangle to a polygon, or to the `point` that is one with no `sides`. It merges the two
     /// lists of sides in the order of their normals.
+    #[inline(never)]
     fn sum(&self, sides: &[Side], point: Vec2, inset: f32) -> Prism {
         let (across, mut sum) = (self.across, Prism::default());
         let corner = |index: usize| across.rotate(CORNERS[index % 4] * self.half);
@@ -96,26 +97,25 @@ impl Widening {
 }
 
 /// Lists the sides of a convex polygon anticlockwise. A sliver has two, and a point has none.
-fn sides_of(corners: &[Vec2]) -> ArrayVec<Side, 4> {
-    let mut corners: ArrayVec<Vec2, 4> = corners.iter().copied().take(4).collect();
-    if let [first, second, third, ..] = corners[..] {
-        let fourth = corners.get(3).copied().unwrap_or(first);
-        let farthest = |from: Vec2| {
-            let by_distance =
-                |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
-            corners.iter().copied().max_by(by_distance).unwrap_or(from)
-        };
-        let (area, end) = ((third - first).perp_dot(fourth - second), farthest(first));
-        if area.abs() <= SLIVER * end.distance_squared(first) {
-            corners = [end, farthest(end)].into_iter().collect();
-        } else if area < 0.0 {
-            corners.reverse();
+#[inline(always)]
+fn list_sides(corners: &[Vec2], sides: &mut ArrayVec<Side, 8>) {
+    // A corner that is repeated adds no side.
+    let mut ring = [0, 1, 2, 3].map(|index| corners[index.min(corners.len() - 1)]);
+    let farthest = |from: Vec2| {
+        let is_farther = |a: Vec2, b: Vec2| a.distance_squared(from) > b.distance_squared(from);
+        ring.into_iter().fold(from, |best, next| if is_farther(best, next) { best } else { next })
+    };
+    let (area, end) = ((ring[2] - ring[0]).perp_dot(ring[3] - ring[1]), farthest(ring[0]));
+    if area.abs() <= SLIVER * end.distance_squared(ring[0]) {
+        ring = [end, end, end, farthest(end)];
+    } else if area < 0.0 {
+        ring.reverse();
+    }
+    for index in 0..4 {
+        let (start, along) = (ring[index], ring[index] - ring[(index + 1) % 4]);
+        let length = along.length();
+        if length > 0.0 {
+            sides.push(Side { start, normal: along.perp() / length });
         }
     }
-    let ends = corners.iter().cycle().skip(1);
-    let side = |(&start, &end): (&Vec2, &Vec2)| {
-        let (along, length) = (start - end, start.distance(end));
-        (length > 0.0).then(|| Side { start, normal: along.perp() / length })
-    };
-    corners.iter().zip(ends).filter_map(side).collect()
 }

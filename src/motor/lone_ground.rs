@@ -47,7 +47,11 @@ pub(crate) fn rest_on_lone_ground(
             .grown(Vec3A::from(capsule.up).abs() * capsule.max_lift()),
         _ => capsule.swept_bounds(carry, *target),
     };
-    let searched = viewpoint.find_nothing_but(|other| other.handle == collider.handle, &reach)?;
+    let is_known = |other: ColliderRef| {
+        other.handle == collider.handle
+            || (query.silhouette().is_some() && is_underfoot(viewpoint, ground, other))
+    };
+    let searched = viewpoint.find_nothing_but(is_known, &reach)?;
 
     let frame = collider.shape_frame_within(match ground.on_body {
         Some((axes, target)) => ShapeFrame::turned(*axes, target),
@@ -80,6 +84,21 @@ pub(crate) fn rest_on_lone_ground(
     let (position, normal) = (Vec3A::from(*target), Vec3A::from(normal));
     is_resting.then_some(())?;
     Some((Rest { position, point: position - normal * distance, normal, triangle: 0 }, searched))
+}
+
+/// Says whether `other` is as fixed as the `ground`, and nowhere above its plane. So are the tiles around
+/// the one that is stood on.
+#[inline(never)]
+fn is_underfoot(viewpoint: &Viewpoint, ground: &LoneGround, other: ColliderRef) -> bool {
+    let (Viewpoint { query, capsule, target, .. }, normal) = (viewpoint, ground.normal);
+    let body = query.world.parent_of(other);
+    ground.on_body.is_none() && body.is_none_or(|body| body.is_fixed()) && {
+        let bounds = other.bounds(body.map(|body| body.pose()));
+        let top =
+            Vector::select(normal.cmpgt(Vector::ZERO), bounds.maxs.into(), bounds.mins.into());
+        let height = (viewpoint.to_world(*target) - top.as_dvec3()).as_vec3().dot(normal);
+        height - viewpoint.widening().extent(normal) > capsule.padded_radius - capsule.tolerance
+    }
 }
 
 /// Does for the triangles within `reach` what a move over open ground does for pieces. The move's

@@ -6,6 +6,7 @@ mod by_default;
 mod caches;
 mod crowd;
 mod feel;
+mod forgiveness;
 mod getting_through;
 mod gravity;
 mod holds;

@@ -1,4 +1,4 @@
-//! The Bevy plugin, in headless apps: `cargo test --features bevy --test bevy`.
+//! The Bevy plugin, in headless apps: `cargo test --features bevy,bevy2d --test bevy`.
 
 mod clocks;
 mod components;
@@ -11,6 +11,8 @@ mod input;
 mod lifetimes;
 mod logs;
 mod moves;
+#[cfg(feature = "bevy2d")]
+mod plane;
 mod platforms;
 mod riding;
 mod rig;

@@ -5,8 +5,11 @@ use std::path::Path;
 
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
-const LAYERS: [&[&str]; 12] = [
-    &["bevy", "crowd", "net"],
+const LAYERS: [&[&str]; 15] = [
+    &["dim2"],
+    &["bevy"],
+    &["api"],
+    &["crowd", "net"],
     &["controller"],
     &["tick"],
     &["saved"],
@@ -26,6 +29,7 @@ const LAYERS: [&[&str]; 12] = [
         "input",
         "layered_move",
         "math",
+        "move_id",
         "part",
         "probe",
         "record",
@@ -80,6 +84,9 @@ fn paths(code: &str) -> Vec<String> {
 /// Lists the other files that `module` names. An item that is taken from the crate's root gives an
 /// empty path.
 fn imports(sources: &Sources, module: &str) -> BTreeSet<String> {
+    let declares = |code: Option<&String>, name: &str| {
+        code.is_some_and(|it| it.contains(&format!("mod {name};")))
+    };
     let resolve = |path: String| {
         let mut target: Vec<_> = module.split("::").collect();
         for segment in path.split("::") {
@@ -89,14 +96,23 @@ fn imports(sources: &Sources, module: &str) -> BTreeSet<String> {
                 _ if sources.contains_key(&[&target, &[segment][..]].concat().join("::")) => {
                     target.push(segment);
                 }
+                // The module declares a shared file, which is checked in its own folder.
+                _ if declares(sources.get(&target.join("::")), segment) => {
+                    return module.to_owned();
+                }
                 _ => break,
             }
         }
         target.join("::")
     };
-    // In `world.rs`, `super` is written inside an inline module, and means the file itself.
-    let code = sources[module].split("mod sealed").next().unwrap();
-    paths(code).into_iter().map(resolve).filter(|target| target != module).collect()
+    // Inside an inline module, `super` means the file itself.
+    let code = sources[module].split("mod sealed {").next().unwrap().replace("pub(in crate::", "");
+    // A file that is compiled for each dimension takes that dimension's types from the module around it.
+    let file = format!("{}.rs\"]", module.replace("backend::", "").replace("::", "/"));
+    let is_shared = sources.values().any(|other| other.contains(&format!("../{file}")));
+    let around = is_shared.then(|| module.rsplit_once("::").map_or("", |(around, _)| around));
+    let is_other = |target: &String| target != module && Some(target.as_str()) != around;
+    paths(&code).into_iter().map(resolve).filter(is_other).collect()
 }
 
 fn top(module: &str) -> &str {
@@ -161,15 +177,15 @@ fn no_stage_of_a_tick_turns_back_to_the_tick_or_on_to_its_finish() {
 
 #[test]
 fn geometry_knows_no_world() {
-    forbid(|module| top(module) == "geometry", &["rapier3d", "handle"]);
+    forbid(|module| top(module) == "geometry", &["rapier2d", "rapier3d", "handle"]);
 }
 
 #[test]
 fn the_kernel_takes_its_vectors_and_handles_from_one_home() {
     forbid(|module| module != "math", &["glamx"]);
     // `geometry` measures Parry's shapes, and `surface` passes a collider on to the game.
-    let edges = ["backend", "bevy", "geometry", "handle", "math", "surface"];
-    forbid(|module| !edges.contains(&top(module)), &["rapier3d", "parry3d"]);
+    let edges = ["api", "backend", "bevy", "dim2", "geometry", "handle", "math", "surface"];
+    forbid(|module| !edges.contains(&top(module)), &["rapier2d", "rapier3d", "parry3d"]);
 }
 
 #[test]
@@ -180,15 +196,21 @@ fn the_motor_knows_no_config_input_or_mode() {
 }
 
 #[test]
+fn the_motor_and_the_tick_are_the_same_code_in_either_dimension() {
+    let folders = ["locomotion", "motor", "reaction", "support", "tick"];
+    let is_checked = |module: &str| folders.contains(&top(module)) && module.contains("::");
+    forbid(|module| is_checked(module) && module != "tick::tuning", &["dim2", "dim3"]);
+}
+
+#[test]
 fn only_the_backend_reads_or_writes_the_sets() {
-    // `surface` passes a collider on to the game, and `queries` takes the bodies from the game.
-    // The Bevy plugin is on the game's side: it takes the sets out of their components.
-    let is_above = |module: &str| !["backend", "bevy", "surface"].contains(&top(module));
+    // The two APIs and the Bevy plugin are on the game's side: they take the sets from it.
+    let is_above = |module: &str| !["api", "backend", "bevy", "dim2"].contains(&top(module));
     forbid(is_above, &["RigidBody", "Collider", "ColliderSet", "PhysicsWorld", "islands"]);
     forbid(is_above, &["broad_phase", "narrow_phase", "impulse_joints", "multibody_joints"]);
-    forbid(|module| is_above(module) && module != "controller::queries", &["bodies"]);
+    forbid(is_above, &["bodies"]);
     for (module, code) in sources().iter().filter(|(module, _)| is_above(module)) {
-        assert!(!code.contains("world.colliders") && !code.contains("bodies."), "in {module}");
+        assert!(!code.contains("world.colliders.") && !code.contains("bodies."), "in {module}");
     }
 }
 

@@ -3,6 +3,8 @@
 
 mod picture;
 mod stations;
+#[cfg(test)]
+mod tests;
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;

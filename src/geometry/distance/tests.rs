@@ -163,3 +163,33 @@ proptest! {
         agrees(&primitive, Vector::ZERO, core, 1e-4, |point| to_box(in_frame(axes, query_origin, point), half))?;
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// A point of the widened triangle is a point of the triangle plus one of the rectangle.
+    #[cfg(feature = "dim2")]
+    #[test]
+    fn a_widened_prism_agrees_with_a_search(
+        corners in [vector(1.5), vector(1.5), vector(1.5)],
+        (count, turn) in (1..=3_usize, 0.0..6.3_f32),
+        half in prop_oneof![Just([0.0; 2]), Just([0.4, 0.1])],
+        (base, core) in (vector(3.0), core()),
+    ) {
+        use crate::{geometry::widening::Widening, math::Vec2};
+        let half = Vec2::from(half);
+        let corners = [0, 1, 2].map(|index| corners[index.min(count - 1)].with_z(0.0));
+        let widening = Widening { half, across: Vec2::from_angle(turn), ..Widening::default() };
+        let (prism, _) = widening.prism(&corners.map(Vector::truncate)[..count], 0.0).unwrap();
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        let to_sum = |point: DVec3| {
+            let own = |at: DVec3| widening.across.as_dvec2().with_y(-f64::from(widening.across.y)).rotate((point - at).truncate());
+            let to_rectangle = |at| to_box(own(at).extend(0.0), half.extend(0.0));
+            least(|u| least(|v| to_rectangle(a.lerp(b, v).lerp(c, u))))
+        };
+        let (base, core) = (base.with_z(0.0), core.with_z(0.0));
+        let exact = least(|along| to_sum(base.as_dvec3() + core.as_dvec3() * along)) as f32;
+        let found = prism.separation(base, core);
+        prop_assert!((found.distance.max(0.0) - exact).abs() < 1.0e-4, "{found:?} against {exact}");
+    }
+}

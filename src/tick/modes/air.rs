@@ -1,6 +1,7 @@
 //! The air mode: jumping, falling, flying, swimming and sliding down steep slopes.
 
 use super::forgiveness::{fly_past_corner, heading_to_correct, lift_onto_deck};
+use super::ground_steering::RECOVERED;
 use super::landing::{find_landing, has_upward_contact};
 use crate::event::Event;
 use crate::handle::ColliderHandle;
@@ -17,10 +18,6 @@ use crate::tick::context::{NextMode, Outcome, TickContext};
 use crate::tick::overlay::clip_both;
 use crate::tick::report::Events;
 
-/// A character has recovered from a blow once its velocity is this near to the given one, in
-/// capsule radii a second. A flyer or a swimmer has once its velocity changes by less in a second,
-/// because drag never quite gets there.
-const RECOVERED: f32 = 0.1;
 /// The least speed at which a character slides off another's head, in capsule radii a second. By
 /// gravity alone it could balance there for ever.
 const SLIP_OFF_SPEED: f32 = 3.0;

@@ -9,6 +9,11 @@ use crate::state::Velocity;
 use crate::tick::context::{SupportMotion, TickContext};
 use crate::tick::overlay::{Overlay, clip_both};
 
+/// A character has recovered from a blow once its velocity is this near to the given one, in
+/// capsule radii a second. A flyer or a swimmer has once its velocity changes by less in a second,
+/// because drag never quite gets there.
+pub(super) const RECOVERED: f32 = 0.1;
+
 /// What a walker sets out to do in one tick. The vectors are level, and their lengths are measured
 /// along the surface.
 pub(super) struct Wish {
@@ -95,7 +100,13 @@ pub fn steer_on_foot(
 ) -> Steered {
     let planar = flatten(velocity.own, up);
     let steered = steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt);
-    velocity.is_knocked &= steered.velocity != intent.planar;
+    // Braking fades a slide and never quite ends it. Only on a platform does the rest of it still matter.
+    let is_spent = || {
+        intent.planar == Vector::ZERO
+            && !grip.is_platform
+            && steered.velocity.length() < RECOVERED * config.capsule_radius
+    };
+    velocity.is_knocked = velocity.is_knocked && steered.velocity != intent.planar && !is_spent();
     steered
 }
 

@@ -69,8 +69,12 @@ fn collider(outline: &Outline) -> ColliderBuilder {
         return ColliderBuilder::cuboid(x, y).position(Pose::new(center.into(), angle));
     }
     let (mut points, is_closed) = corners(outline);
-    let mesh = is_closed.then(|| ColliderBuilder::trimesh(points.clone(), triangles(&points)).ok());
-    mesh.flatten().unwrap_or_else(|| {
+    let hull =
+        ConvexPolygon::from_convex_hull(&points).filter(|hull| hull.points().len() == points.len());
+    let convex = hull.map(|hull| ColliderBuilder::new(SharedShape::new(hull)));
+    let solid =
+        convex.or_else(|| ColliderBuilder::trimesh(points.clone(), triangles(&points)).ok());
+    solid.filter(|_| is_closed).unwrap_or_else(|| {
         points.extend(is_closed.then_some(points[0]));
         ColliderBuilder::polyline(points, None)
     })

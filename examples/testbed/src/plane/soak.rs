@@ -33,7 +33,7 @@ pub struct Soak<'a> {
     terrain: Terrain,
     bounds: [Vector; 2],
     /// The map alone, and its image in a mirror.
-    still: [Stage; 2],
+    pub still: [Stage; 2],
     /// The config to use, if it is not the scene's own.
     pub config: Option<CharacterConfig>,
 }
@@ -166,7 +166,7 @@ impl<'a> Soak<'a> {
 
     /// Walks from `start` in the map and in its mirror, and at another pace. The walks must end in one
     /// place, unless a start that is a hair away ends somewhere else too.
-    fn compare_twins(
+    pub fn compare_twins(
         &mut self,
         config: &CharacterConfig,
         start: Vector,
