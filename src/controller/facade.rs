@@ -4,6 +4,7 @@ use super::character::CharacterController;
 use crate::error::Error;
 
 pub(crate) trait Facade: Send {
+    #[cfg(any(feature = "dim2", feature = "hosted"))]
     fn kernel(&self) -> &CharacterController;
 
     fn kernel_mut(&mut self) -> &mut CharacterController;
@@ -15,6 +16,7 @@ pub(crate) trait Facade: Send {
 }
 
 impl Facade for CharacterController {
+    #[cfg(any(feature = "dim2", feature = "hosted"))]
     #[inline(always)]
     fn kernel(&self) -> &Self {
         self

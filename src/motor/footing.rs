@@ -128,11 +128,8 @@ pub(super) fn find_footing(
             break None;
         }
     };
-    let is_below = |height: f32| {
-        footing
-            .ground
-            .is_none_or(|(ground, _)| ground.position.dot(up) < height - capsule.tolerance)
-    };
+    let found = footing.ground.map_or(f32::NEG_INFINITY, |(ground, _)| ground.position.dot(up));
+    let is_below = |height: f32| found < height - capsule.tolerance;
     if capsule.has_flat_foot
         && is_below(level)
         && let Some(rim) = flat_foot_ground(near, place, false)

@@ -26,6 +26,8 @@ fn random_input_finds_no_fault_on_either_course() {
     }
 }
 
+type Fault<'a> = &'a dyn Fn(&mut Tick);
+
 /// Changes a true tick of a walk along the floor, and repeats it until a judge fails it.
 fn verdict(body: Body, change: impl Fn(&mut Tick)) -> Option<String> {
     let (scene, starts) = course(false);
@@ -49,7 +51,7 @@ fn each_judge_fails_the_fault_that_it_is_for() {
         (tick.is_steady, tick.after.mode, tick.after.position) =
             (false, mode, tick.before.position);
     };
-    let faults: [(&str, &dyn Fn(&mut Tick)); 8] = [
+    let faults: [(&str, Fault); 8] = [
         ("not finite", &|tick| tick.after.linear_velocity.x = f32::NAN),
         ("into or through", &|tick| tick.after.position.y += 64.0),
         ("overlaps", &|tick| tick.after.position.y += 0.5),

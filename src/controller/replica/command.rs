@@ -10,7 +10,7 @@ use crate::wire::Command;
 /// Returns the rotation of a frame, unless its body has gone or is not finite.
 fn rotation_of(world: &WorldView, frame: Option<RigidBodyHandle>) -> Option<Rotation> {
     let Some(body) = frame else { return Some(Rotation::IDENTITY) };
-    Some(world.body(body)?.pose()).filter(|pose| is_valid_pose(pose)).map(|pose| pose.rotation)
+    Some(world.body(body)?.pose()).filter(is_valid_pose).map(|pose| pose.rotation)
 }
 
 impl CharacterController {

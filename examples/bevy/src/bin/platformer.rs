@@ -38,7 +38,8 @@ struct Start(Vec3);
 
 fn main() -> AppExit {
     let window = Window { title: format!("sealegs: {HELP}"), ..default() };
-    let physics = RapierPhysicsPlugin::<NoUserData>::pixels_per_meter(TILE).in_schedule(FixedPostUpdate);
+    let physics =
+        RapierPhysicsPlugin::<NoUserData>::pixels_per_meter(TILE).in_schedule(FixedPostUpdate);
     App::new()
         .insert_resource(TimestepMode::Fixed { dt: 1.0 / 64.0, substeps: 1 })
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
@@ -52,17 +53,29 @@ fn main() -> AppExit {
 
 fn spawn(mut commands: Commands) {
     let scaling_mode = ScalingMode::AutoMin { min_width: 33.0 * TILE, min_height: 13.0 * TILE };
-    let projection = Projection::from(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() });
+    let projection = Projection::from(OrthographicProjection {
+        scaling_mode,
+        ..OrthographicProjection::default_2d()
+    });
     commands.spawn((Camera2d, projection, Transform::from_xyz(15.5 * TILE, 5.0 * TILE, 0.0)));
-    let (one_way, ladder) = (Surface::default().with_one_way(Vec2::Y), Surface::default().with_climbable(true).with_solid(false));
+    let (one_way, ladder) = (
+        Surface::default().with_one_way(Vec2::Y),
+        Surface::default().with_climbable(true).with_solid(false),
+    );
     let rows = LEVEL.lines().rev().zip(0..);
-    for (tile, x, y) in rows.flat_map(|(row, y)| row.chars().zip(0..).map(move |(it, x)| (it, x, y))) {
+    for (tile, x, y) in
+        rows.flat_map(|(row, y)| row.chars().zip(0..).map(move |(it, x)| (it, x, y)))
+    {
         let at = Transform::from_xyz(x as f32 * TILE, y as f32 * TILE, 0.0);
         let sprite = |hue: f32, size: Vec2| Sprite::from_color(Color::hsl(hue, 0.45, 0.55), size);
         // A block fills its tile from the top down.
         let block = |hue: f32, width: f32, height: f32| {
             let place = at.with_translation(at.translation + Vec3::Y * 0.5 * (TILE - height));
-            (sprite(hue, Vec2::new(width, height)), Collider::cuboid(0.5 * width, 0.5 * height), place)
+            (
+                sprite(hue, Vec2::new(width, height)),
+                Collider::cuboid(0.5 * width, 0.5 * height),
+                place,
+            )
         };
         if tile == 'T' {
             commands.spawn((block(140.0, TILE, 3.0), one_way));
@@ -71,20 +84,38 @@ fn spawn(mut commands: Commands) {
             '#' => commands.spawn(block(220.0, TILE, TILE)),
             '=' => commands.spawn((block(140.0, TILE, 3.0), one_way)),
             'H' | 'T' => commands.spawn((block(40.0, 10.0, TILE), ladder)),
-            '>' => commands.spawn((block(20.0, 3.0 * TILE, 4.0), RigidBody::KinematicPositionBased, Ferry(at.translation.x))),
-            'c' => commands.spawn((block(20.0, TILE, TILE), RigidBody::Dynamic, ColliderMassProperties::Mass(30.0))),
+            '>' => commands.spawn((
+                block(20.0, 3.0 * TILE, 4.0),
+                RigidBody::KinematicPositionBased,
+                Ferry(at.translation.x),
+            )),
+            'c' => commands.spawn((
+                block(20.0, TILE, TILE),
+                RigidBody::Dynamic,
+                ColliderMassProperties::Mass(30.0),
+            )),
             'o' => commands.spawn((sprite(55.0, Vec2::splat(6.0)), at, Coin)),
             '@' => {
                 let config = CharacterConfig::platformer().scaled(TILE).with_box(HERO.x, HERO.y);
                 let at = at.with_translation(at.translation.with_z(1.0));
-                commands.spawn((Character::default(), config, sprite(340.0, HERO), at, Start(at.translation)))
+                commands.spawn((
+                    Character::default(),
+                    config,
+                    sprite(340.0, HERO),
+                    at,
+                    Start(at.translation),
+                ))
             }
             _ => continue,
         };
     }
 }
 
-fn steer(keys: Res<ButtonInput<KeyCode>>, pads: Query<&Gamepad>, mut input: Single<&mut MovementInput>) {
+fn steer(
+    keys: Res<ButtonInput<KeyCode>>,
+    pads: Query<&Gamepad>,
+    mut input: Single<&mut MovementInput>,
+) {
     // In a slow frame, a key can go down and up again.
     let is_down = |key| keys.pressed(key) || keys.just_pressed(key);
     let is_held = |key, button| is_down(key) || pads.iter().any(|pad| pad.pressed(button));
@@ -103,7 +134,11 @@ fn sail(time: Res<Time>, ferries: Query<(&Ferry, &mut Transform)>) {
     }
 }
 
-fn collect_coins(hero: Single<&Character>, coins: Query<(Entity, &Transform), With<Coin>>, mut commands: Commands) {
+fn collect_coins(
+    hero: Single<&Character>,
+    coins: Query<(Entity, &Transform), With<Coin>>,
+    mut commands: Commands,
+) {
     for (coin, place) in coins {
         if hero.position().distance(place.translation.truncate()) < 0.7 * TILE {
             commands.entity(coin).despawn();

@@ -30,9 +30,11 @@ pub struct Terrain {
     tile: f64,
     is_top_down: bool,
     solids: Vec<Vec<DVec2>>,
-    /// Each cell's edges, with whether they are solid from every side, and its closed solids.
-    cells: HashMap<[i64; 2], (Vec<(Edge, bool)>, Vec<usize>)>,
+    cells: HashMap<[i64; 2], Cell>,
 }
+
+/// A cell's edges, with whether they are solid from every side, and the indices of its closed solids.
+type Cell = (Vec<(Edge, bool)>, Vec<usize>);
 
 /// A rectangle with these half extents, grown by a radius.
 #[derive(Clone, Copy)]

@@ -101,21 +101,12 @@ impl<'a> Soak<'a> {
             stage.tick(&mut character)?;
             // A blow or a dash takes a moment to be steered out of.
             calm = if is_free && !touches_prop { calm + 1 } else { 0 };
-            let (after, is_steady) = (
-                character.snapshot(),
-                calm as f32 * dt > 0.5 && !input.jump && !input.grab && !input.drop_through,
-            );
-            let mut verdict = judge.inspect(
-                &self.terrain,
-                &config,
-                &Tick { before, after, input, dt, is_steady },
-            );
-            if verdict.is_ok()
-                && index % 100 == 99
-                && after.is_on_ground
-                && after.stand_body.is_none()
-                && !after.is_crouching
-            {
+            let (after, is_calm) = (character.snapshot(), calm as f32 * dt > 0.5);
+            let is_steady = is_calm && !input.jump && !input.grab && !input.drop_through;
+            let tick = Tick { before, after, input, dt, is_steady };
+            let mut verdict = judge.inspect(&self.terrain, &config, &tick);
+            let stands = after.is_on_ground && after.stand_body.is_none() && !after.is_crouching;
+            if verdict.is_ok() && index % 100 == 99 && stands {
                 episode.twins += 1;
                 verdict = self.compare_twins(&config, after.position, self.direction(&mut rng))?;
             }
