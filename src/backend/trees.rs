@@ -18,10 +18,4 @@ pub(super) mod space {
         let aligned = |corner: Vector| Vec3A::from_vec4(corner.extend(0.0));
         Bounds::new(aligned(node.mins()), aligned(node.maxs()))
     }
-
-    #[inline(always)]
-    pub fn overlap_test(bounds: Bounds) -> impl Fn(&BvhNode) -> bool {
-        #[inline(always)]
-        move |node| bounds_of(node).overlaps(&bounds)
-    }
 }

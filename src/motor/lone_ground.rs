@@ -5,7 +5,7 @@ use super::capsule::Capsule;
 use super::open_ground::{LEAST_CLEARANCE, gentle_floors, rest_on};
 use super::surface_contact::SurfaceContact;
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, search_mesh};
+use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, WorldView, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
 use crate::math::{DVec3, Mat3, Vec3A, Vector};
@@ -47,9 +47,9 @@ pub(crate) fn rest_on_lone_ground(
             .grown(Vec3A::from(capsule.up).abs() * capsule.max_lift()),
         _ => capsule.swept_bounds(carry, *target),
     };
-    let is_known = |other: ColliderRef| {
-        other.handle == collider.handle
-            || (query.silhouette().is_some() && is_underfoot(viewpoint, ground, other))
+    let (own, world, level) = (collider.handle, query.world, Level::under(viewpoint, ground));
+    let is_known = move |other: ColliderRef| {
+        other.handle == own || level.is_some_and(|level| level.covers(world, other))
     };
     let searched = viewpoint.find_nothing_but(is_known, &reach)?;
 
@@ -86,18 +86,28 @@ pub(crate) fn rest_on_lone_ground(
     Some((Rest { position, point: position - normal * distance, normal, triangle: 0 }, searched))
 }
 
-/// Says whether `other` is as fixed as the `ground`, and nowhere above its plane. So are the tiles around
-/// the one that is stood on.
-#[inline(never)]
-fn is_underfoot(viewpoint: &Viewpoint, ground: &LoneGround, other: ColliderRef) -> bool {
-    let (Viewpoint { query, capsule, target, .. }, normal) = (viewpoint, ground.normal);
-    let body = query.world.parent_of(other);
-    ground.on_body.is_none() && body.is_none_or(|body| body.is_fixed()) && {
-        let bounds = other.bounds(body.map(|body| body.pose()));
-        let top =
-            Vector::select(normal.cmpgt(Vector::ZERO), bounds.maxs.into(), bounds.mins.into());
-        let height = (viewpoint.to_world(*target) - top.as_dvec3()).as_vec3().dot(normal);
-        height - viewpoint.widening().extent(normal) > capsule.padded_radius - capsule.tolerance
+/// The plane of fixed ground in two dimensions, by a point in the world and its normal.
+#[derive(Clone, Copy)]
+struct Level(DVec3, Vector);
+
+impl Level {
+    #[inline(always)]
+    fn under(viewpoint: &Viewpoint, ground: &LoneGround) -> Option<Self> {
+        let (Viewpoint { query, capsule, target, .. }, normal) = (viewpoint, ground.normal);
+        query.silhouette().filter(|_| ground.on_body.is_none())?;
+        let depth = viewpoint.widening().extent(normal) + capsule.padded_radius - capsule.tolerance;
+        Some(Self(viewpoint.to_world(*target - normal * depth), normal))
+    }
+
+    /// Says whether `other` is fixed and nowhere above the plane, as are the tiles around the ground.
+    #[inline(never)]
+    fn covers(self, world: &WorldView, other: ColliderRef) -> bool {
+        let (Self(point, normal), body) = (self, world.parent_of(other));
+        body.is_none_or(|body| body.is_fixed()) && {
+            let Bounds { mins, maxs } = other.bounds(body.map(|body| body.pose()));
+            let top = Vector::select(normal.cmpgt(Vector::ZERO), maxs.into(), mins.into());
+            (point - top.as_dvec3()).as_vec3().dot(normal) > 0.0
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::geometry::Bounds;
 use crate::handle::{
     ColliderHandle, Group, InteractionGroups, InteractionTestMode, RigidBodyHandle,
 };
-use crate::math::{Mat3, Pose, Rotation, Vec2, Vec3A, Vec4, Vector};
+use crate::math::{Mat3, Pose, Rotation, Vec3A, Vec4, Vector};
 
 pub(crate) const IS_PLANAR: bool = true;
 /// The place of each of the engine's degrees of freedom among the kernel's six.
@@ -140,15 +140,6 @@ pub(super) fn lower_bounds(bounds: &Bounds) -> Aabb {
 #[inline(always)]
 pub(super) fn bounds_of(node: &BvhNode) -> Bounds {
     lift_bounds(Aabb { mins: node.mins(), maxs: node.maxs() })
-}
-
-/// Returns the test of whether a node overlaps `bounds`, which compares all four sides at once.
-#[inline(always)]
-pub(super) fn overlap_test(bounds: Bounds) -> impl Fn(&BvhNode) -> bool {
-    let sides = |low: Vec2, high: Vec2| Vec4::from((low, high)) * Vec4::new(1.0, 1.0, -1.0, -1.0);
-    let limits = sides(bounds.maxs.truncate(), bounds.mins.truncate());
-    #[inline(always)]
-    move |node| sides(node.mins(), node.maxs()).cmple(limits).all()
 }
 
 /// Adds a half turn, which a capsule and a box do not show.

@@ -101,12 +101,12 @@ pub fn steer_on_foot(
     let planar = flatten(velocity.own, up);
     let steered = steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt);
     // Braking fades a slide and never quite ends it. Only on a platform does the rest of it still matter.
-    let is_spent = || {
-        intent.planar == Vector::ZERO
-            && !grip.is_platform
-            && steered.velocity.length() < RECOVERED * config.capsule_radius
-    };
-    velocity.is_knocked = velocity.is_knocked && steered.velocity != intent.planar && !is_spent();
+    if velocity.is_knocked {
+        let is_fading = intent.planar == Vector::ZERO && !grip.is_platform;
+        let slowest = if is_fading { RECOVERED * config.capsule_radius } else { 0.0 };
+        velocity.is_knocked =
+            steered.velocity != intent.planar && steered.velocity.length() >= slowest;
+    }
     steered
 }
 
