@@ -24,7 +24,10 @@
 //!
 //! | Feature | Effect |
 //! | --- | --- |
+//! | `dim3` | Is on by default, and gives the names at this crate's root, for `rapier3d`. |
+//! | `dim2` | Adds `sealegs::dim2`, the same controller for `rapier2d`. |
 //! | `bevy` | Adds `sealegs::bevy`, a plugin for Bevy 0.20 and `bevy_rapier3d` 0.37. |
+//! | `bevy2d` | Adds `sealegs::dim2::bevy`, the same plugin for `bevy_rapier2d` 0.37. |
 //! | `parallel` | [`step_all`] uses rayon's threads. |
 //! | `enhanced-determinism` | Turns on Rapier's feature of that name, which makes this crate's maths portable too. |
 
@@ -126,6 +129,8 @@ mod manual {
         multiplayer: "docs/multiplayer.md",
         comparison: "docs/comparison.md",
     }
+    #[cfg(feature = "dim2")]
+    pages! { two_dimensions: "docs/two-dimensions.md" }
     #[cfg(feature = "bevy")]
     pages! { bevy: "docs/bevy.md" }
 }

@@ -99,8 +99,8 @@ impl<'a> Soak<'a> {
             // The judges know the map alone.
             let touches_prop = stage.has_prop_near(before.position, before.half_size + 0.5 * tile);
             stage.tick(&mut character)?;
-            // A blow or a dash takes a moment to be steered out of.
-            calm = if is_free && !touches_prop { calm + 1 } else { 0 };
+            // A blow or a dash takes a moment on the ground to be steered out of.
+            calm = if is_free && !touches_prop { calm + u32::from(before.is_on_ground) } else { 0 };
             let (after, is_calm) = (character.snapshot(), calm as f32 * dt > 0.5);
             let is_steady = is_calm && !input.jump && !input.grab && !input.drop_through;
             let tick = Tick { before, after, input, dt, is_steady };
