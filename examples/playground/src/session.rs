@@ -139,7 +139,7 @@ impl Session {
     /// Gives a config file to the character that is being played.
     fn load_config(&mut self, files: &Files, name: &Path) -> Result<()> {
         match &mut self.plane {
-            Some(plane) => plane.player.set_config(files.config(name)?)?,
+            Some(plane) => plane.player.set_config(plane.scene.in_pixels(files.config(name)?))?,
             None => self.game.player.set_config(files.config(name)?)?,
         }
         Ok(())

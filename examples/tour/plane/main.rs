@@ -48,7 +48,7 @@ struct Options {
     /// Plays the map from the side.
     #[arg(long, requires = "level", conflicts_with = "top_down")]
     side_on: bool,
-    /// A JSON or TOML config, in the map's pixels. Without one, a box and a capsule take turns.
+    /// A JSON or TOML config, in which a metre is a tile. Without one, a box and a capsule take turns.
     #[arg(long, value_name = "FILE", requires = "level")]
     config: Option<PathBuf>,
     /// How many ticks of random input to play.
@@ -98,8 +98,8 @@ fn tour(options: &Options) -> Result<bool> {
                 "It is played from {view}, with a tile of {} pixels.\n",
                 map.tile_size
             )?;
-            let config = config.map(|config| config.with_top_down(map.is_top_down));
             let (title, scene) = (path.display().to_string(), Scene::from(map));
+            let config = config.map(|config| scene.in_pixels(config));
             panels.push(Panel { title, episodes: soak(&scene, config, options)?, scene });
         }
         None => {

@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, plane: &mut Plane) -> Result<()> {
         }
     });
     ui.separator();
-    ui.weak("Drop an LDtk or Tiled map here to play it, or a config in the map's pixels.");
+    ui.weak("Drop an LDtk or Tiled map here to play it, or a config in which a metre is a tile.");
     plane.scene.map.report.iter().for_each(|line| _ = ui.small(line));
 
     if let Some(name) = chosen {

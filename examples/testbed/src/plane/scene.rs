@@ -116,7 +116,12 @@ impl Scene {
             (false, _) => CharacterConfig::platformer().with_capsule_half_height(0.145),
         };
         let config = if body == Body::Box { config.with_box(0.9375, 0.9375) } else { config };
-        config.with_y_down(true).scaled(self.map.tile_size)
+        self.in_pixels(config)
+    }
+
+    /// Fits a config whose metre is a tile to the scene's pixels and its view.
+    pub fn in_pixels(&self, config: CharacterConfig) -> CharacterConfig {
+        config.with_top_down(self.map.is_top_down).with_y_down(true).scaled(self.map.tile_size)
     }
 
     /// Builds the world, and steps it once so that queries see it.

@@ -68,11 +68,9 @@ impl<'a> Soak<'a> {
                 && !self.terrain.is_inside(at.as_dvec2())
                 && (self.scene.map.is_top_down || has_floor(at))
         };
-        first
-            .into_iter()
-            .chain(random)
-            .find(is_good)
-            .context("the character has no room anywhere in the map")
+        first.into_iter().chain(random).find(is_good).context(
+            "the character has no room anywhere in the map, where a tile counts as a metre",
+        )
     }
 
     /// Plays the episode with this `seed`, which chooses the body, the rate, the start and the input.
@@ -80,6 +78,7 @@ impl<'a> Soak<'a> {
         let (mut rng, tile) = (Rng::with_seed(seed), self.scene.map.tile_size);
         let body = if seed.is_multiple_of(2) { Body::Box } else { Body::Capsule };
         let config = self.config.clone().unwrap_or_else(|| self.scene.config(body));
+        let body = config.box_size.map_or(Body::Capsule, |_| Body::Box);
         let (dt, mut judge, mut episode) =
             (1.0 / [30.0, 60.0, 144.0][rng.usize(..3)], Judge::default(), Episode::default());
         let mut own_stage = (!self.scene.props.is_empty()).then(|| self.scene.build(1.0 / dt));
