@@ -102,7 +102,7 @@ pub fn steer_on_foot(
     let steered = steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt);
     // Braking fades a slide and never quite ends it. Only on a platform does the rest of it still matter.
     if velocity.is_knocked {
-        let is_fading = intent.planar == Vector::ZERO && !grip.is_platform;
+        let is_fading = intent.planar == Vector::ZERO && !intent.is_direct && !grip.is_platform;
         let slowest = if is_fading { RECOVERED * config.capsule_radius } else { 0.0 };
         velocity.is_knocked =
             steered.velocity != intent.planar && steered.velocity.length() >= slowest;
