@@ -40,7 +40,7 @@ pub(super) fn walk(
     let mut run =
         DryRun { tuning, query, meshes: MeshCache::default(), state, report: Report::default() };
     let [[slowest, fastest], [shortest, longest]] =
-        [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * (capsule.girth + capsule.skin)));
+        [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * capsule.padded_girth()));
     let speed =
         real.controls.pace(config, posture.is_crouching, posture.up).clamp(slowest, fastest);
     let stride = (speed * tick_length).at_least(shortest).at_most(longest);

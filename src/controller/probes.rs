@@ -54,7 +54,7 @@ impl CharacterController {
     ) -> Result<Option<CastHit>, Error> {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
         let capsule = &self.tuning.capsule;
-        let legs = (translation.length() / (CAST_LEG * (capsule.girth + capsule.skin))).ceil();
+        let legs = (translation.length() / (CAST_LEG * capsule.padded_girth())).ceil();
         let leg = translation / legs;
         Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
             let posture = self.posture_at(query, from);

@@ -129,6 +129,12 @@ impl Capsule {
         Self { core, radius, girth, skin, padded_radius, slop, tolerance, ..*self }
     }
 
+    /// Returns half the width of the character with its skin.
+    #[inline(always)]
+    pub fn padded_girth(&self) -> f32 {
+        self.girth + self.skin
+    }
+
     /// Says whether the capsule stands for a box.
     #[inline(always)]
     pub fn is_thin(&self) -> bool {

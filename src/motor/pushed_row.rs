@@ -71,7 +71,7 @@ impl Member {
 /// this one's `place` in their row.
 pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector) -> Vector {
     let Viewpoint { query, capsule, .. } = viewpoint;
-    let spacing = 2.0 * (capsule.girth + capsule.skin) + query.max_mover_travel();
+    let spacing = 2.0 * capsule.padded_girth() + query.max_mover_travel();
     let bounds = capsule.bounds_at(Vector::ZERO).loosened(f32::from(place) * spacing);
     let searched = viewpoint.space_to_search(&bounds);
     let mut row = find_row(viewpoint, &searched);

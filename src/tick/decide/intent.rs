@@ -5,7 +5,7 @@ use std::f32::consts::SQRT_2;
 use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::{Intent, water};
-use crate::math::{Bound, Vector};
+use crate::math::Bound;
 use crate::state::{Modifiers, State};
 use crate::tick::context::{Givens, TickContext};
 use crate::tick::tuning::Tuning;
@@ -17,10 +17,10 @@ pub fn take_intent<'a>(
     state: &mut State,
     modifiers: Option<&Modifiers>,
 ) -> TickContext<'a> {
-    let &Givens { tuning, query, gravity, dt, last_normal } = givens;
+    let &Givens { tuning, query, gravity, dt, .. } = givens;
     let (config, up, locomotion) = (&tuning.config, state.posture.up, state.setup.locomotion);
     let mut intent = state.controls.take_intent(config, locomotion, state.posture.is_crouching, up);
-    adapt(&mut intent, state, tuning, modifiers, last_normal);
+    adapt(&mut intent, state, givens, modifiers);
     TickContext { tuning, query, config, intent, locomotion, gravity, up, dt, overlay: None }
 }
 
@@ -29,9 +29,8 @@ pub fn take_intent<'a>(
 fn adapt(
     intent: &mut Intent,
     state: &mut State,
-    tuning: &Tuning,
+    &Givens { tuning, query, last_normal, .. }: &Givens,
     modifiers: Option<&Modifiers>,
-    last_normal: Option<Vector>,
 ) {
     let (config, locomotion, up) = (&tuning.config, state.setup.locomotion, state.posture.up);
     intent.is_crouch_sliding = state.is_crouch_sliding(config);
@@ -54,7 +53,7 @@ fn adapt(
         intent.may_hold &= modifiers.layers.running.is_empty();
         intent.may_jump &= !modifiers.layers.replaces_motion();
     }
-    if tuning.silhouette().is_some_and(|silhouette| silhouette.overhead.is_some()) {
+    if query.is_top_down() {
         (intent.rise, intent.may_jump, intent.may_hold) = (0.0, false, false);
     }
     if tuning.capsule.locked_axis.is_some() {

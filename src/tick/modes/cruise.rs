@@ -101,6 +101,6 @@ fn steer(
     let Steered { velocity, travel } = locked(capsule, steered);
     let (along, squared) = (tilt_onto_plane(travel, normal, up), travel.length_squared());
     let is_steady = along.distance_squared(state.velocity.own * dt) <= STEADY * STEADY * squared;
-    let is_short = squared <= (MAX_STRIDE * (capsule.girth + capsule.skin)).powi(2);
+    let is_short = squared <= (MAX_STRIDE * capsule.padded_girth()).powi(2);
     (is_steady && is_short).then_some(Walk { along, velocity, is_knocked: after.is_knocked })
 }

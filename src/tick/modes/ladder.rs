@@ -22,8 +22,7 @@ pub fn ladder_below(
     base: Vector,
     facing: Vector,
 ) -> Option<Ladder> {
-    let Capsule { girth, skin, .. } = *near.capsule();
-    find_ladder(near, base, [tick.config.climb.reach, LEGS * (girth + skin)], facing)
+    find_ladder(near, base, [tick.config.climb.reach, LEGS * near.capsule().padded_girth()], facing)
 }
 
 /// Climbs up or down at the speed that the input asks for, and closes on the ladder.
