@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::handle::{ColliderHandle, RigidBodyHandle};
 use super::math::Vector;
 use super::part::Part;
+use crate::move_id::MoveId;
 use crate::snapshot::Mode;
 
 /// Something that happened in the last step. Match variants with fields using `{ .. }`.
@@ -83,6 +84,21 @@ pub enum Event {
     CrossedSensor {
         /// The sensor.
         collider: ColliderHandle,
+    },
+    /// A move [to a target](super::LayeredMove::to) has ended there.
+    #[non_exhaustive]
+    Arrived {
+        /// The move.
+        id: MoveId,
+    },
+    /// A move to a target has ended short of it.
+    #[non_exhaustive]
+    MoveBlocked {
+        /// The move.
+        id: MoveId,
+        /// What was in the way. There is none if the target's body has gone, or if a rope or a locked axis
+        /// has held the character back.
+        collider: Option<ColliderHandle>,
     },
 }
 

@@ -192,3 +192,24 @@ impl Locomotion {
         matches!(self, Self::Walk | Self::Manual)
     }
 }
+
+/// How the stick moves and turns a character that walks. Each turns at `movement.turn_speed`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "hosted", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
+#[non_exhaustive]
+pub enum Steering {
+    /// The character sets off the way that the stick points, and its facing catches up.
+    #[default]
+    #[serde(alias = "free")]
+    Free,
+    /// The character turns towards the stick, and moves only along its facing, as a horse does. With
+    /// `lock_facing` it turns towards the forward direction instead, and can reverse.
+    #[serde(alias = "alongFacing", alias = "along_facing")]
+    AlongFacing,
+    /// Left and right turn the character, and forward and backward drive it along its facing, whatever
+    /// the camera does. A given velocity is followed as with `AlongFacing`.
+    #[serde(alias = "tank")]
+    Tank,
+}
+
+stored_as!(Steering);

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::handle::RigidBodyHandle;
 use super::math::Vector;
-use crate::error::{Check, Named, if_set, non_negative, point, positive, vector};
+use crate::error::{Check, Named, if_set, non_negative, point, positive, require, vector};
 use crate::record::{Value, record};
 
 record! {
@@ -32,6 +33,13 @@ record! {
         /// The velocity, relative to the ground, that the character is given when the move ends.
         /// It has no effect while another move that replaces the motion is running.
         pub finish_velocity @4: Option<Vector> = None => if_set(vector),
+        /// Where the character's centre is to be when the time is up, for a move that is made by
+        /// [`to`](Self::to). The velocity is then worked out afresh in each tick.
+        #[serde(default)]
+        pub target @5: Option<Vector> = None => if_set(point),
+        /// The body in whose frame that target is. With none, it is in the world.
+        #[serde(default)]
+        pub target_body @6: Option<RigidBodyHandle> = None,
     }
 }
 
@@ -44,8 +52,25 @@ impl LayeredMove {
 
     /// A move that adds to the character's own motion, and to every other move.
     pub fn add(velocity: impl Into<Vector>, seconds: f32) -> Self {
-        let velocity = velocity.into();
-        Self { velocity, seconds, replaces: false, gravity_scale: 1.0, finish_velocity: None }
+        Self { velocity: velocity.into(), seconds, ..Self::blank() }
+    }
+
+    /// A move that takes the character's centre to `target` in just this time, for a finisher, a vault or a
+    /// door. Nothing else moves the character meanwhile, not even gravity, and a newer replacing move
+    /// ends it.
+    ///
+    /// The character walks to a target on the ground, over slopes and steps, and flies straight to any
+    /// other. The move ends with [`Event::Arrived`](super::Event::Arrived), or with
+    /// [`Event::MoveBlocked`](super::Event::MoveBlocked) as soon as something stops it.
+    pub fn to(target: impl Into<Vector>, seconds: f32) -> Self {
+        let target = Some(target.into());
+        Self { target, gravity_scale: 0.0, ..Self::replace(Vector::ZERO, seconds) }
+    }
+
+    /// Takes the target as a point in the frame of `body`, so that it moves with that body.
+    #[must_use]
+    pub fn on_body(self, body: RigidBodyHandle) -> Self {
+        Self { target_body: Some(body), ..self }
     }
 
     /// Sets [`gravity_scale`](Self::gravity_scale).
@@ -62,6 +87,13 @@ impl LayeredMove {
 
     /// Checks a move that a game has made, whose speed has a tighter limit than that of a saved one.
     pub(crate) fn check_new(&self) -> Check {
-        vector(&self.velocity).named("velocity").and(self.check())
+        vector(&self.velocity).named("velocity").and(self.check())?;
+        let has_target = self.target.is_some();
+        require(self.replaces || !has_target, false, "true in a move to a target")
+            .named("replaces")?;
+        let is_usable =
+            self.target_body.is_none_or(|body| has_target && body != RigidBodyHandle::invalid());
+        require(is_usable, self.target_body, "a valid handle, in a move to a target")
+            .named("target_body")
     }
 }

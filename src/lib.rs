@@ -56,6 +56,7 @@ mod geometry;
 mod handle;
 mod input;
 mod layered_move;
+mod line_kind;
 mod locomotion;
 mod math;
 mod motor;
@@ -71,6 +72,7 @@ pub mod perch;
 mod perch;
 mod probe;
 mod reaction;
+mod reason;
 mod record;
 mod saved;
 mod snapshot;
@@ -85,7 +87,9 @@ pub use error::Error;
 pub use rapier2d;
 #[cfg(feature = "dim3")]
 pub use {
-    api::{SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with},
+    api::{
+        DebugLine, SurfaceMap, Surfaces, WithSurfaces, WorldRef, WorldSets, step_all, step_all_with,
+    },
     backend::{Filter, ReadWorld, StepOrder, World},
     config::{
         AirConfig, CharacterConfig, CharactersConfig, ClimbConfig, CrouchConfig, FlightConfig,
@@ -94,12 +98,14 @@ pub use {
     controller::CharacterController,
     curve::{BakedCurve, CurveData, CurvePoint},
     event::{Contact, Event},
-    input::{Locomotion, MovementInput},
+    input::{Locomotion, MovementInput, Steering},
     layered_move::LayeredMove,
+    line_kind::LineKind,
     move_id::MoveId,
     part::Part,
-    probe::{CastHit, MoveProbe},
+    probe::{Blocker, CastHit, MoveProbe, Trajectory, TrajectorySample},
     rapier3d,
+    reason::Reason,
     snapshot::{Animation, GroundGait, Mode, Snapshot},
     state::SyncState,
     surface::Surface,

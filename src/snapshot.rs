@@ -27,6 +27,10 @@ pub enum Mode {
     Ladder,
     /// A seat, from the controller's `mount`.
     Mounted,
+    /// An obstacle that the character is getting on top of, by `climb.mantle_height`.
+    Mantle,
+    /// A thin wall that the character is getting over, by the same setting.
+    Vault,
 }
 
 stored_as!(Mode);
@@ -112,6 +116,15 @@ pub struct Snapshot {
     pub is_crouch_sliding: bool,
     /// How fast the character really goes over the ground, by its own effort or a layered move.
     pub gait: GroundGait,
+    /// How fast `relative_velocity` changed in the last tick, as the ground sees it. Lean by its level
+    /// part. A jump, a landing or a blow shows as a spike.
+    pub acceleration: Vector,
+    /// How fast the character turns itself about the up axis, in rad/s. A turn to the left is positive.
+    pub turn_rate: f32,
+    /// How far a mantle, a vault or a climb over a ledge has got, from 0 to 1. In other modes it is 0.
+    pub climb_progress: f32,
+    /// The number that the game last gave to `set_custom_mode`, or 0.
+    pub custom_mode: u32,
 }
 
 /// What a character's legs are doing.
@@ -164,6 +177,10 @@ pub enum Animation {
     Mounted,
     /// Sliding over the ground in a crouch.
     CrouchSlide,
+    /// Getting on top of an obstacle.
+    Mantle,
+    /// Getting over a thin wall.
+    Vault,
 }
 
 impl Snapshot {
@@ -175,6 +192,8 @@ impl Snapshot {
             (Mode::WallSlide, _) => Animation::WallSlide,
             (Mode::LedgeHang, _) => Animation::Hang,
             (Mode::LedgeClimb | Mode::Ladder, _) => Animation::Climb,
+            (Mode::Mantle, _) => Animation::Mantle,
+            (Mode::Vault, _) => Animation::Vault,
             (Mode::Air, Locomotion::Fly) => Animation::Fly,
             (Mode::Air, Locomotion::Swim) => Animation::Swim,
             (Mode::Air, _) if self.just_jumped => Animation::JumpStart,

@@ -2,10 +2,12 @@
 //! folder are also compiled in `dim2`.
 
 mod crowd;
+mod debug;
 mod surfaces;
 mod world;
 
 pub use crowd::{step_all, step_all_with};
+pub use debug::DebugLine;
 use rapier3d as rapier;
 pub(crate) use surfaces::Lent;
 pub use surfaces::{SurfaceMap, Surfaces};

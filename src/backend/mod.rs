@@ -39,6 +39,7 @@ mod shape_watch;
 mod silhouette;
 mod split_step;
 mod stops;
+mod terrain;
 mod trees;
 mod world;
 
@@ -71,5 +72,6 @@ pub(crate) use rope::{Rope, ropes};
 pub(crate) use shape_watch::ShapeWatch;
 pub(crate) use silhouette::{Silhouette, bare_floor};
 pub(crate) use split_step::{LastPoses, poses_to_remember};
+pub(crate) use terrain::find_terrain_over;
 pub use world::StepOrder;
 pub(crate) use world::{WorldMut, WorldView};

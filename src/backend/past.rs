@@ -1,13 +1,15 @@
-//! A record of the bodies that moved near a character in one tick, for replaying that tick.
+//! A record of the bodies that moved near a character in one tick, for replaying that tick or for
+//! foreseeing later ones.
 
 use super::broad_phase::all_colliders_near;
-use super::engines::BodyCopy;
+use super::engines::{BodyCopy, ask};
 use super::plain::StepParams;
+use super::port::EngineBodyCopy;
 use super::query::QueryContext;
 use super::world::WorldView;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::{Pose, Vector};
 
 /// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
 /// of debris, the nearest are kept.
@@ -54,6 +56,18 @@ impl PastWorld {
             }
         }
         Self { gravity: world.gravity, params: world.params, movers }
+    }
+
+    pub fn handles(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        self.movers.iter().map(|(handle, _)| *handle)
+    }
+
+    /// Gives each body in turn one of these poses and targets, for a step of `dt`.
+    pub fn place(&mut self, poses: impl Iterator<Item = [Pose; 2]>, dt: f32) {
+        self.params.dt = dt;
+        for ((_, body), [pose, next]) in self.movers.iter_mut().zip(poses) {
+            ask!(BodyCopy, body, it => it.place(&pose, &next, dt));
+        }
     }
 
     /// Returns the world as it was, with the fixed colliders that it has in the `present`.

@@ -56,6 +56,12 @@ pub(super) trait EngineBody<'a>: Copy {
     }
 }
 
+/// A copy of a rigid body, which is in no world.
+pub(super) trait EngineBodyCopy {
+    /// Puts the copy at `pose`, with the target or the linear velocity that takes it to `next` in `dt`.
+    fn place(&mut self, pose: &Pose, next: &Pose, dt: f32);
+}
+
 /// A borrowed collider. Each `pose` that a method is given is the collider's own.
 pub(super) trait EngineCollider<'a>: Copy {
     fn parent(self) -> Option<RigidBodyHandle>;

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::dim::Event;
 use super::world::CharacterWorld;
+use crate::move_id::MoveId;
 use crate::snapshot::Mode;
 
 /// Something that happened to a character in a tick. Read it with a `MessageReader`, or observe it
@@ -83,6 +84,20 @@ pub enum CharacterEventKind {
         /// The sensor.
         collider: Entity,
     },
+    /// A move to a target has ended there.
+    #[non_exhaustive]
+    Arrived {
+        /// The move.
+        id: MoveId,
+    },
+    /// A move to a target has ended short of it.
+    #[non_exhaustive]
+    MoveBlocked {
+        /// The move.
+        id: MoveId,
+        /// What was in the way, if anything was.
+        collider: Option<Entity>,
+    },
 }
 
 impl CharacterEventKind {
@@ -120,6 +135,11 @@ impl CharacterEventKind {
             Event::CrossedSensor { collider } => {
                 Self::CrossedSensor { collider: world.collider_entity(collider)? }
             }
+            Event::Arrived { id } => Self::Arrived { id },
+            Event::MoveBlocked { id, collider } => Self::MoveBlocked {
+                id,
+                collider: collider.and_then(|it| world.collider_entity(it)),
+            },
             // The plugin always steps a character by its world's own time.
             Event::TimestepMismatch { .. } => return None,
         })

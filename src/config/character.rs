@@ -91,7 +91,7 @@ macro_rules! character_settings {
                 push @25, with_push: PushConfig = PushConfig::default(), scaled;
                 /// Wall slides and wall jumps.
                 wall @26, with_wall: WallConfig = WallConfig::default(), scaled;
-                /// Ledges and ladders.
+                /// Ledges, ladders and mantling.
                 climb @27, with_climb: ClimbConfig = ClimbConfig::default(), scaled;
                 /// Flying and swimming.
                 flight @28, with_flight: FlightConfig = FlightConfig::default(), scaled;

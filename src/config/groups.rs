@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use crate::error::{direction, fraction, if_set, non_negative, positive};
+use crate::input::Steering;
 use crate::math::Vector;
 use crate::record::settings;
 
@@ -44,6 +45,8 @@ macro_rules! movement_settings {
                 /// that is seen from above is eased round such a corner too. Too high shifts it visibly.
                 corner_correction @11, with_corner_correction, "cornerCorrection": f32
                     = 0.0 => non_negative, scaled;
+                /// How the stick moves and turns a character that walks. It has no effect in a side-on game.
+                steering @12, with_steering: Steering = Steering::Free;
             }
             $(=> $kernel)? { $($own)* }
         }
@@ -120,8 +123,9 @@ settings! {
         /// Whether a crouch in the air pulls the feet up instead of lowering the head, so that a
         /// crouch-jump clears more. The character then stays crouched until its feet have room.
         lifts_feet @3, with_lifts_feet, "liftsFeet": bool = false;
-        /// How fast a crouch that begins at a run slides down to `speed`, in m/s². The slide cannot
-        /// be steered, but a given velocity overrides it. Low slides far; at 0 there is no slide.
+        /// How fast a crouch that begins at a run slides down to `speed`, in m/s². A slope adds its
+        /// `g sin a`. The slide cannot be steered, but a given velocity overrides it. Low slides far; at 0
+        /// there is no slide.
         slide_deceleration @4, with_slide_deceleration, "slideDeceleration": f32
             = 0.0 => non_negative, scaled;
     }
@@ -207,7 +211,7 @@ settings! {
 macro_rules! climb_settings {
     ($(=> $kernel:ty)? { $($own:tt)* }) => {
         settings! {
-            /// Ledges and ladders, held while `grab` is held.
+            /// Ledges, ladders and mantling, all of which begin only while `grab` is held.
             ClimbConfig {
                 /// Whether ledges can be hung from. `jump` climbs up.
                 ledges @0, with_ledges: bool = false;
@@ -216,8 +220,11 @@ macro_rules! climb_settings {
                 /// How far beyond the skin a wall can be grabbed or jumped from, in m. Too long grabs
                 /// thin air; too short needs a precise approach.
                 reach @2, with_reach: f32 = 0.15 => non_negative, scaled;
-                /// The speed on a ladder and over a ledge, in m/s.
+                /// The speed on a ladder, over a ledge and in a mantle, in m/s.
                 speed @3, with_speed: f32 = 2.0 => positive, scaled;
+                /// The tallest obstacle that is mantled or vaulted, in m over the floor at its foot. At 0
+                /// none is; too high leaves no wall that keeps the player in.
+                mantle_height @5, with_mantle_height, "mantleHeight": f32 = 0.0 => non_negative, scaled;
             }
             $(=> $kernel)? { $($own)* }
         }

@@ -135,6 +135,13 @@ impl CharacterController {
         }
     }
 
+    /// Names what the character is doing by a number of the game's own, such as one for a wall run. It
+    /// changes no movement. The snapshot, the saved state and the network's states all carry it, so a
+    /// rewind takes it back too. It starts as 0.
+    pub fn set_custom_mode(&mut self, mode: u32) {
+        self.state.setup.custom_mode = mode;
+    }
+
     pub(super) fn edit_modifiers(&mut self) -> &mut Modifiers {
         self.sleep.wake_up();
         self.modifiers.edit()

@@ -4,7 +4,6 @@ use super::character::CharacterController;
 use crate::error::Error;
 
 pub(crate) trait Facade: Send {
-    #[cfg(any(feature = "dim2", feature = "hosted"))]
     fn kernel(&self) -> &CharacterController;
 
     fn kernel_mut(&mut self) -> &mut CharacterController;
@@ -16,7 +15,6 @@ pub(crate) trait Facade: Send {
 }
 
 impl Facade for CharacterController {
-    #[cfg(any(feature = "dim2", feature = "hosted"))]
     #[inline(always)]
     fn kernel(&self) -> &Self {
         self

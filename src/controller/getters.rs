@@ -55,6 +55,11 @@ impl CharacterController {
         self.state.setup.locomotion
     }
 
+    /// The number that was last given to [`set_custom_mode`](Self::set_custom_mode), or 0.
+    pub fn custom_mode(&self) -> u32 {
+        self.state.setup.custom_mode
+    }
+
     /// The character's own gravity, unless it uses the world's.
     pub fn gravity(&self) -> Option<Vector> {
         self.state.setup.gravity

@@ -1,8 +1,10 @@
 //! The character controller's public calls. `step.rs` runs a tick, and gives the world its results.
 
+mod blockers;
 mod character;
 mod commands;
 mod custom_moves;
+mod drawing;
 mod dry_run;
 mod facade;
 mod getters;
@@ -18,6 +20,7 @@ mod replica;
 mod step;
 mod step_rules;
 mod sync;
+mod trajectory;
 mod translate;
 
 pub use character::CharacterController;

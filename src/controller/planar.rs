@@ -1,6 +1,8 @@
 //! The calls for a character in a plane, whose shape may be more than the kernel's capsule.
 
 use super::character::CharacterController;
+use crate::backend::bare_floor;
+use crate::event::Contact;
 use crate::math::{DVec3, Vector};
 use crate::record::Value;
 use crate::state::Posture;
@@ -25,11 +27,7 @@ impl CharacterController {
     }
 
     /// Lists the last step's contacts with the game's own colliders, each at its true point.
-    #[cfg(feature = "dim2")]
-    pub(crate) fn true_contacts(&self) -> impl Iterator<Item = crate::event::Contact> + Clone {
-        use crate::backend::bare_floor;
-        use crate::event::Contact;
-
+    pub(crate) fn true_contacts(&self) -> impl Iterator<Item = Contact> + Clone {
         let real = self.contacts().iter().filter(|contact| contact.collider != bare_floor());
         real.map(|it| Contact { point: self.true_point(it.point, it.normal), ..*it })
     }

@@ -3,20 +3,51 @@
 
 use super::character::CharacterController;
 use super::dry_run;
-use crate::backend::Rules;
-use crate::backend::{QueryContext, ReadWorld, StepOrder};
-use crate::error::{Error, Named, bounded, point, vector};
-use crate::math::Vector;
-use crate::motor::{Motor, Scratch, Viewpoint, cast, fits};
+use crate::backend::{QueryContext, ReadWorld, Rules, Silhouette, StepOrder};
+use crate::error::{Error, Named, between, bounded, point, vector};
+use crate::math::{DVec3, Vec2, Vector};
+use crate::motor::{Capsule, Motor, Scratch, Viewpoint, cast, find_nearest_place, fits};
 use crate::probe::{CastHit, MoveProbe};
 use crate::state::{MovementMode, Posture};
 
 /// The longest translation that is accepted along each axis, in capsule radii. It bounds the time
 /// that one call can take.
 const MAX_TRANSLATION: f32 = 10_000.0;
+/// The largest ball that is cast, and the farthest that a free place is looked for, in capsule radii.
+/// They bound that time too.
+const MAX_BALL: f32 = 100.0;
+const MAX_SEARCH: f32 = 1000.0;
 /// A cast is made in legs of this many padded radii. The box around a long diagonal would otherwise
 /// hold most of the level.
 const CAST_LEG: f32 = 8.0;
+
+/// Casts a `capsule` whose centre is at `from`, and whose base is `below` that.
+fn cast_in_legs(
+    (query, scratch): (&QueryContext, &mut Scratch),
+    capsule: Capsule,
+    (from, below): (Vector, DVec3),
+    translation: Vector,
+    meets_decks: bool,
+) -> Option<CastHit> {
+    let legs = (translation.length() / (CAST_LEG * capsule.padded_girth())).ceil();
+    let (leg, base) = (translation / legs, from.as_dvec3() + below);
+    (0..legs as u32).find_map(|index| {
+        let start = base + leg.as_dvec3() * f64::from(index);
+        let near = &mut Motor::new(Viewpoint::new(query, capsule, start), scratch).near;
+        near.gather_for_move(Vector::ZERO, leg);
+        let hit = cast(near, [Vector::ZERO, leg], meets_decks)?;
+        let (moved, nearby) = (near.to_world(hit.position) - base, near.collider(hit.collider));
+        Some(CastHit {
+            position: (from.as_dvec3() + moved).as_vec3(),
+            distance: moved.length() as f32,
+            collider: nearby.handle,
+            body: nearby.body,
+            part: near.part(hit.collider, hit.part),
+            point: near.to_world(hit.point).as_vec3(),
+            normal: hit.normal,
+        })
+    })
+}
 
 impl CharacterController {
     /// Whether the bare capsule, as it is now, has room with its centre at `position`. That of a
@@ -53,28 +84,66 @@ impl CharacterController {
         translation: impl Into<Vector>,
     ) -> Result<Option<CastHit>, Error> {
         let (from, translation) = self.checked_path(from.into(), translation.into())?;
-        let capsule = &self.tuning.capsule;
-        let legs = (translation.length() / (CAST_LEG * capsule.padded_girth())).ceil();
-        let leg = translation / legs;
         Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
             let posture = self.posture_at(query, from);
-            let capsule = self.tuning.capsule_in(&posture);
-            (0..legs as u32).find_map(|index| {
-                let start = posture.base + leg.as_dvec3() * f64::from(index);
-                let near = &mut Motor::new(Viewpoint::new(query, capsule, start), scratch).near;
-                let hit = cast(near, leg)?;
-                let (moved, nearby) =
-                    (near.to_world(hit.position) - posture.base, near.collider(hit.collider));
-                Some(CastHit {
-                    position: (from.as_dvec3() + moved).as_vec3(),
-                    distance: moved.length() as f32,
-                    collider: nearby.handle,
-                    body: nearby.body,
-                    part: near.part(hit.collider, hit.part),
-                    point: self.true_point(near.to_world(hit.point).as_vec3(), hit.normal),
-                    normal: hit.normal,
-                })
-            })
+            let (capsule, below) =
+                (self.tuning.capsule_in(&posture), posture.base - from.as_dvec3());
+            let hit = cast_in_legs((query, scratch), capsule, (from, below), translation, true)?;
+            Some(CastHit { point: self.true_point(hit.point, hit.normal), ..hit })
+        }))
+    }
+
+    /// The first thing that a ball of this `radius` would touch, if its centre went straight from `from` by
+    /// `translation`. It is for the arm of a camera.
+    ///
+    /// The ball meets what the character does, by its filter and its surface rules, but passes through
+    /// one-way decks.
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast), and if `radius` is not from 0 to 100 capsule radii.
+    pub fn cast_ball(
+        &self,
+        world: &impl ReadWorld,
+        from: impl Into<Vector>,
+        translation: impl Into<Vector>,
+        radius: f32,
+    ) -> Result<Option<CastHit>, Error> {
+        let (from, translation) = self.checked_path(from.into(), translation.into())?;
+        between(radius, 0.0, MAX_BALL * self.config().capsule_radius).named("radius")?;
+        Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
+            let ball = self.tuning.capsule_in(&self.state.posture).as_ball(radius);
+            let round =
+                query.silhouette.map(|own| Silhouette { spread: Vec2::ZERO, corner: None, ..*own });
+            let query = &QueryContext { silhouette: round.as_ref(), ..*query };
+            cast_in_legs((query, scratch), ball, (from, DVec3::ZERO), translation, false)
+        }))
+    }
+
+    /// The nearest centre to `near`, at most `within` away, at which the character and its skin have room.
+    /// It is a safe place to [`teleport`](Self::teleport) to.
+    ///
+    /// Loose bodies and other characters are in the way, and one-way decks are not. No place under a
+    /// terrain counts, whether that is a height field or a mesh that faces up. A closed mesh is hollow.
+    ///
+    /// # Errors
+    /// If `near` is not finite, or `within` is not from 0 to 1,000 capsule radii. Also if the last step's
+    /// surface rules [must be given](Self::can_fit).
+    pub fn find_free_place(
+        &self,
+        world: &impl ReadWorld,
+        near: impl Into<Vector>,
+        within: f32,
+    ) -> Result<Option<Vector>, Error> {
+        let center = near.into();
+        point(&center).named("near")?;
+        between(within, 0.0, MAX_SEARCH * self.config().capsule_radius).named("within")?;
+        Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
+            let posture = self.posed_at(query, center, true);
+            let mut capsule = self.tuning.capsule_in(&posture);
+            capsule.locked_axis = capsule.locked_axis.or(query.is_top_down().then_some(posture.up));
+            let near = &mut Motor::new(Viewpoint::new(query, capsule, posture.base), scratch).near;
+            near.gather_for_move(Vector::ZERO, Vector::ZERO);
+            Some(center + find_nearest_place(near, within)?)
         }))
     }
 
@@ -145,7 +214,7 @@ impl CharacterController {
     }
 
     /// Does the same without the buffers, for work that runs whole ticks.
-    fn query_still_world<T>(
+    pub(super) fn query_still_world<T>(
         &self,
         world: &impl ReadWorld,
         rules: Option<&dyn Rules>,

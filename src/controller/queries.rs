@@ -2,15 +2,15 @@
 
 use super::character::CharacterController;
 use crate::backend::BodyRef;
-use crate::error::is_valid_pose;
+use crate::error::{SHORTEST_TICK, is_valid_pose};
 use crate::event::{Contact, Event};
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{Pose, Rotation, Vector, angle_between, reject, to_f64};
+use crate::math::{Pose, Rotation, Vector, angle_between, atan2, reject, to_f64};
 use crate::snapshot::{GroundGait, Snapshot};
-use crate::state::{MovementMode, Posture};
-use crate::support::Attachment;
+use crate::state::{MovementMode, Posture, State};
+use crate::support::{Attachment, Support};
 
 /// Two speeds that differ by less than this, in capsule radii a second, give the same gait. A body
 /// that trembles against a blocked character would otherwise start its legs.
@@ -30,6 +30,7 @@ impl CharacterController {
         let is_fed_back = state.setup.locomotion == Locomotion::Manual;
         let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };
         let vertical_speed = relative.dot(up);
+        let (carried_turn, acceleration, turn_rate) = self.changes();
         Snapshot {
             position: self.position(),
             foot_position: at(foot),
@@ -58,9 +59,7 @@ impl CharacterController {
             stand_point: at(support.map_or(foot, |support| support.offset)),
             stand_normal,
             slope_angle: if stand_normal == up { 0.0 } else { angle_between(stand_normal, up) },
-            turn_on_y_quat: state.carried_facing.map_or(Rotation::IDENTITY, |carried| {
-                turn_between(state.previous_posture.facing, carried, up)
-            }),
+            turn_on_y_quat: carried_turn,
             counter_scale: state.counter_scale,
             step_offset: state.step_offset.height,
             stand_part: support.and_then(|support| support.part),
@@ -68,7 +67,38 @@ impl CharacterController {
             slide_normal: steep_slope,
             is_crouch_sliding: state.is_crouch_sliding(config),
             gait: self.gait(),
+            acceleration,
+            turn_rate,
+            climb_progress: mode.edge().map_or(0.0, |edge| self.climb_progress(edge)),
+            custom_mode: state.setup.custom_mode,
         }
+    }
+
+    /// Returns the ground's turn in the last tick, and the character's own acceleration and rate of turn.
+    #[inline]
+    fn changes(&self) -> (Rotation, Vector, f32) {
+        let State { posture: Posture { up, facing, .. }, last_tick, carried_facing, .. } =
+            self.state;
+        let (old, mut last_velocity) = (self.state.previous_posture.facing, last_tick.velocity);
+        let carried_turn = carried_facing.map(|carried| turn_between(old, carried, up));
+        if let Some(turn) = carried_turn.filter(|_| !self.state.mode.is_air()) {
+            last_velocity = turn * last_velocity;
+        }
+        let rate = if last_tick.dt >= SHORTEST_TICK { 1.0 / last_tick.dt } else { 0.0 };
+        let from = carried_facing.unwrap_or(old);
+        // A character that is seen from the side only flips.
+        let has_turned =
+            from != facing && self.tuning.silhouette().is_none_or(|it| it.overhead.is_some());
+        let turn =
+            if has_turned { atan2(up.dot(from.cross(facing)), from.dot(facing)) } else { 0.0 };
+        let acceleration = (self.state.velocity.relative() - last_velocity) * rate;
+        (carried_turn.unwrap_or_default(), acceleration, turn * rate)
+    }
+
+    #[inline(never)]
+    fn climb_progress(&self, edge: &Support) -> f32 {
+        let (climb, capsule) = (&self.state.climb, &self.tuning.capsule_in(&self.state.posture));
+        climb.progress(climb.legs(capsule, edge.offset, edge.normal))
     }
 
     #[inline]

@@ -140,7 +140,8 @@ impl Nudge<'_> {
         let motor = &mut self.motor(delta);
         let path = Path { from: Start::TickStart, to: delta, constraint: SlideConstraint::Free };
         let moved = slide(motor, path).position;
-        if let MovementMode::Holding(hold @ (Hold::LedgeHang | Hold::LedgeClimb), ledge) = &mut mode
+        if let MovementMode::Holding(hold, ledge) = &mut mode
+            && (*hold == Hold::LedgeHang || hold.climbs_over())
         {
             let top = match hold {
                 Hold::LedgeHang => ledge_beside(&mut motor.near, ledge, moved, reach, reach)

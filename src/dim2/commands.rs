@@ -111,7 +111,13 @@ impl CharacterController {
         self.kernel_mut().add_move(lift(layered)).map_err(reword)
     }
 
-    /// Ends such a move now. Returns false if it has ended already.
+    /// Names what the character is doing by a number of the game's own. It changes no movement, and is
+    /// saved and sent with the state.
+    pub fn set_custom_mode(&mut self, mode: u32) {
+        self.kernel_mut().set_custom_mode(mode);
+    }
+
+    /// Ends a layered move now. Returns false if it has ended already.
     pub fn cancel_move(&mut self, id: MoveId) -> bool {
         self.kernel_mut().cancel_move(id)
     }

@@ -11,6 +11,7 @@ use crate::config::{
 };
 use crate::curve::CurveData;
 use crate::error::{Check, Error, LARGEST, Named, fraction, if_set, non_negative, positive};
+use crate::input::Steering;
 use crate::math::{self, Bound, sin_cos};
 use crate::motor::SLOPE_COS_SLACK;
 use crate::record::{Lengths, Value, settings};

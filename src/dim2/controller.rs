@@ -1,4 +1,4 @@
-//! The controller in a plane: making one, stepping it, saving it, and asking it about the world.
+//! The controller in a plane: making one, stepping it and saving it.
 
 use std::sync::OnceLock;
 
@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::config::CharacterConfig;
 use super::convert::reword;
 use super::event::{Contact, Event};
-use super::probe::{CastHit, MoveProbe};
 use super::sealed::{Plane, ReadWorld, World};
 use super::surfaces::{Lent, Surfaces};
 use crate::backend::rapier2d::space::{lift, lower};
@@ -138,45 +137,6 @@ impl CharacterController {
     /// If the state holds a value that no controller could have saved.
     pub fn apply_sync_state(&mut self, saved: &SyncState) -> Result<(), Error> {
         self.kernel_mut().apply_sync_state(&saved.0).map_err(reword)
-    }
-
-    /// Whether the character, as it is now, has room with its centre at `position`.
-    ///
-    /// This and the other queries follow the [`SurfaceMap`](super::SurfaceMap) of the last step. Give them
-    /// rules of your own type as a [`WithSurfaces`](super::WithSurfaces).
-    pub fn can_fit(&self, world: &impl ReadWorld, position: impl Into<Vector>) -> bool {
-        self.kernel.can_fit(&Plane(world), lift(position.into()))
-    }
-
-    /// The first thing that the character would touch, if its centre went straight from `from` by
-    /// `translation`.
-    ///
-    /// # Errors
-    /// If a vector is not finite, `translation` is over 5,000 of the character's widths, or the last
-    /// step's surface rules [must be given](Self::can_fit).
-    pub fn cast(
-        &self,
-        world: &impl ReadWorld,
-        from: impl Into<Vector>,
-        translation: impl Into<Vector>,
-    ) -> Result<Option<CastHit>, Error> {
-        let hit = self.kernel.cast(&Plane(world), lift(from.into()), lift(translation.into()));
-        hit.map(lower).map_err(reword)
-    }
-
-    /// Where the character would end if it walked from `from` by `translation`, up steps and off drops.
-    /// It changes nothing.
-    ///
-    /// # Errors
-    /// As for [`cast`](Self::cast).
-    pub fn probe_move(
-        &self,
-        world: &impl ReadWorld,
-        from: impl Into<Vector>,
-        translation: impl Into<Vector>,
-    ) -> Result<MoveProbe, Error> {
-        let (from, translation) = (lift(from.into()), lift(translation.into()));
-        self.kernel.probe_move(&Plane(world), from, translation).map(lower).map_err(reword)
     }
 
     /// Moves the character by `delta` at once, and returns how far it went. It stops at walls, follows the

@@ -9,10 +9,11 @@ use super::filter::Filter;
 use super::input::MovementInput;
 use super::layered_move::LayeredMove;
 use super::part::Part;
-use super::probe::{CastHit, MoveProbe};
+use super::probe::{Blocker, CastHit, MoveProbe, Trajectory, TrajectorySample};
 use super::surface::Surface;
 use crate::backend::rapier2d::space::{convert, lift, lower};
 use crate::error::Error;
+use crate::move_id::MoveId;
 use crate::record::{Stored, Value};
 use crate::snapshot::Mode;
 use crate::{backend, event, input, layered_move, part, probe, surface};
@@ -36,7 +37,9 @@ macro_rules! by_fields {
 convert! { Lower::lower -> Lowered;
     f32 => f32: |same| same;
     bool => bool: |same| same;
+    u32 => u32: |same| same;
     Mode => Mode: |same| same;
+    MoveId => MoveId: |same| same;
     part::Part => Part: |part| match part {
         part::Part::Triangle(index) => Part::Triangle(index),
         part::Part::Segment(index) | part::Part::Cell { column: index, .. } => Part::Segment(index),
@@ -49,19 +52,24 @@ convert! { Lower::lower -> Lowered;
         Landed { impact_speed }, Jumped, LeftGround, PlatformChanged { from, to },
         HoldChanged { from, to }, HitCeiling { collider }, Crushed { crusher, against, depth },
         PlatformTeleported { body }, TimestepMismatch { dt, world_dt }, ContactLimitReached,
-        UnsupportedShape { collider }, CrossedSensor { collider },
+        UnsupportedShape { collider }, CrossedSensor { collider }, Arrived { id },
+        MoveBlocked { id, collider },
     );
     probe::CastHit => CastHit: |it| {
         by_fields!(lower, it: CastHit { position, distance, collider, body, part, point, normal })
     };
     probe::MoveProbe => MoveProbe:
         |it| by_fields!(lower, it: MoveProbe { position, is_on_ground, is_blocked, leaves_ground });
+    probe::TrajectorySample => TrajectorySample:
+        |it| by_fields!(lower, it: TrajectorySample { time, position, facing, is_on_ground });
+    probe::Trajectory => Trajectory: |it| by_fields!(lower, it: Trajectory { samples, landing, stop });
+    probe::Blocker => Blocker: |it| Blocker { reason: it.reason, contact: lower(it.contact) };
     backend::Filter => Filter: |it| by_fields!(lower, it: Filter { groups, ignored_body });
     surface::Surface => Surface: |it| {
         by_fields!(lower, it: Surface { one_way, velocity, scale, climbable, grip, followed, solid })
     };
     layered_move::LayeredMove => LayeredMove: |it| by_fields!(lower, it: LayeredMove {
-        velocity, seconds, replaces, gravity_scale, finish_velocity
+        velocity, seconds, replaces, gravity_scale, finish_velocity, target, target_body
     });
     input::MovementInput => MovementInput: |it| {
         let input::MovementInput { joystick, run, jump, crouch, drop_through, grab, .. } = it;
@@ -85,7 +93,9 @@ convert! { Lift::lift -> Lifted;
     };
     LayeredMove => layered_move::LayeredMove: |it| {
         use layered_move::LayeredMove as Kernel;
-        by_fields!(lift, it: Kernel { velocity, seconds, replaces, gravity_scale, finish_velocity })
+        by_fields!(lift, it: Kernel {
+            velocity, seconds, replaces, gravity_scale, finish_velocity, target, target_body
+        })
     };
     MovementInput => input::MovementInput: |it| {
         let MovementInput { joystick, run, jump, crouch, drop_through, grab, .. } = it;
@@ -97,6 +107,15 @@ convert! { Lift::lift -> Lifted;
         }
     };
 }
+
+// With the plane alone, this is the kernel's own type of handle.
+#[cfg(feature = "dim3")]
+crate::record::stored_as!(
+    super::handle::RigidBodyHandle,
+    (u32, u32),
+    |body| body.into_raw_parts(),
+    |(index, age)| { Self::from_raw_parts(index, age) }
+);
 
 /// Takes the third coordinate out of a vector that an error of the kernel's shows.
 #[cold]

@@ -8,10 +8,10 @@ use super::input::MovementInput;
 use super::layered_move::LayeredMove;
 use super::snapshot::Snapshot;
 use crate::backend::rapier2d::space::lower;
-use crate::backend::{BodyRef, BodyShape, StepOrder, bare_floor};
+use crate::backend::{BodyRef, StepOrder};
 use crate::controller::Facade;
 use crate::input::Locomotion;
-use crate::math::{DVec2, to_scaled_axis};
+use crate::math::DVec2;
 use crate::move_id::MoveId;
 
 /// Declares the calls that return what the kernel's call of the same name does.
@@ -45,6 +45,8 @@ impl CharacterController {
         external_acceleration -> Vector;
         /// The body in whose frame the character stays while it is airborne.
         reference_body -> Option<RigidBodyHandle>;
+        /// The number that was last given to [`set_custom_mode`](Self::set_custom_mode), or 0.
+        custom_mode -> u32;
         /// The character's own body, if it has one.
         body -> Option<RigidBodyHandle>;
     }
@@ -93,29 +95,6 @@ impl CharacterController {
 
     /// The character as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        let (kernel, all) = (self.kernel(), self.kernel().snapshot());
-        macro_rules! with_the_rest {
-            ({ $($own:tt)* } $($same:ident)*; $($lowered:ident)*) => {
-                Snapshot { $($own)* $($same: all.$same,)* $($lowered: lower(all.$lowered),)* }
-            };
-        }
-        with_the_rest! {
-            {
-                facing: self.facing(),
-                half_size: match kernel.body_shape() {
-                    BodyShape::Capsule { half_height, radius } => [radius, half_height + radius].into(),
-                    BodyShape::Box(half) => half,
-                },
-                stand_collider: lower(all.stand_collider.filter(|&on| on != bare_floor())),
-                stand_point: lower(kernel.true_point(all.stand_point, all.stand_normal)),
-                platform_turn: to_scaled_axis(all.turn_on_y_quat).z,
-                animation: all.animation(),
-            }
-            move_speed vertical_speed mode locomotion is_on_ground is_on_platform is_falling is_moving
-            is_crushed is_crouching run_active jump_active just_jumped just_landed slope_angle
-            counter_scale step_offset is_sliding is_crouch_sliding gait;
-            position foot_position rotation up_axis linear_velocity relative_velocity
-            platform_velocity stand_body stand_part stand_normal slide_normal
-        }
+        Snapshot::of(self.kernel())
     }
 }

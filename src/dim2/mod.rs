@@ -34,6 +34,8 @@ mod controller;
 mod convert;
 #[path = "../api/crowd.rs"]
 mod crowd;
+#[path = "../api/debug.rs"]
+mod debug;
 #[path = "../event.rs"]
 mod event;
 mod filter;
@@ -48,6 +50,7 @@ pub mod perch;
 mod platformer;
 #[path = "../probe.rs"]
 mod probe;
+mod probes;
 mod sealed;
 mod snapshot;
 #[path = "../surface.rs"]
@@ -60,12 +63,13 @@ mod world;
 pub use config::{CharacterConfig, ClimbConfig, MovementConfig};
 pub use controller::{CharacterController, SyncState};
 pub use crowd::{step_all, step_all_with};
+pub use debug::DebugLine;
 pub use event::{Contact, Event};
 pub use filter::Filter;
 pub use input::MovementInput;
 pub use layered_move::LayeredMove;
 pub use part::Part;
-pub use probe::{CastHit, MoveProbe};
+pub use probe::{Blocker, CastHit, MoveProbe, Trajectory, TrajectorySample};
 use rapier2d::{self as rapier, math, prelude as handle};
 pub use sealed::{ReadWorld, World};
 pub use snapshot::Snapshot;
@@ -82,6 +86,8 @@ pub use crate::config::{
 };
 pub use crate::curve::{BakedCurve, CurveData, CurvePoint};
 pub use crate::error::Error;
-pub use crate::input::Locomotion;
+pub use crate::input::{Locomotion, Steering};
+pub use crate::line_kind::LineKind;
 pub use crate::move_id::MoveId;
+pub use crate::reason::Reason;
 pub use crate::snapshot::{Animation, GroundGait, Mode};

@@ -87,7 +87,7 @@ impl Authority {
     /// The state of `character`, once both it and the world have made the server's `tick`.
     ///
     /// # Errors
-    /// If the character's seat or reference body has no id.
+    /// If the character's seat, its reference body or the body of a move's target has no id.
     pub fn state(
         &self,
         character: &CharacterController,
@@ -220,6 +220,10 @@ pub struct RemotePose {
     pub mode: Mode,
     /// The clip to play.
     pub animation: Animation,
+    /// How far a mantle, a vault or a climb over a ledge has got, from 0 to 1.
+    pub climb_progress: f32,
+    /// The game's own number for what the character is doing.
+    pub custom_mode: u32,
 }
 
 /// Plays back another player's states, a fixed time behind the newest, on its platform as this client
@@ -264,6 +268,8 @@ impl Interpolation {
             relative_velocity: lower(drawn.relative_velocity),
             mode: drawn.mode,
             animation: drawn.animation,
+            climb_progress: drawn.climb_progress,
+            custom_mode: drawn.custom_mode,
         })
     }
 }

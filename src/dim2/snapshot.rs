@@ -4,7 +4,11 @@ use rapier2d::prelude::{ColliderHandle, RigidBodyHandle, Rotation, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::part::Part;
+use crate::backend::rapier2d::space::lower;
+use crate::backend::{BodyShape, bare_floor};
+use crate::controller::CharacterController;
 use crate::input::Locomotion;
+use crate::math::to_scaled_axis;
 use crate::snapshot::{Animation, GroundGait, Mode};
 
 /// The character after its last step. One that is seen from above is always on the ground.
@@ -86,10 +90,46 @@ pub struct Snapshot {
     pub is_crouch_sliding: bool,
     /// How fast it really goes over the ground.
     pub gait: GroundGait,
-    pub(super) animation: Animation,
+    /// How fast `relative_velocity` changed in the last tick, as the ground sees it.
+    pub acceleration: Vector,
+    /// How fast a character that is seen from above turns itself, in rad/s from +X towards +Y.
+    pub turn_rate: f32,
+    /// How far a mantle, a vault or a climb over a ledge has got, from 0 to 1.
+    pub climb_progress: f32,
+    /// The number that the game last gave to `set_custom_mode`, or 0.
+    pub custom_mode: u32,
+    animation: Animation,
 }
 
 impl Snapshot {
+    pub(super) fn of(kernel: &CharacterController) -> Self {
+        let all = kernel.snapshot();
+        macro_rules! with_the_rest {
+            ({ $($own:tt)* } $($same:ident)*; $($lowered:ident)*) => {
+                Snapshot { $($own)* $($same: all.$same,)* $($lowered: lower(all.$lowered),)* }
+            };
+        }
+        with_the_rest! {
+            {
+                facing: lower(kernel.facing()),
+                half_size: match kernel.body_shape() {
+                    BodyShape::Capsule { half_height, radius } => [radius, half_height + radius].into(),
+                    BodyShape::Box(half) => half,
+                },
+                stand_collider: lower(all.stand_collider.filter(|&on| on != bare_floor())),
+                stand_point: lower(kernel.true_point(all.stand_point, all.stand_normal)),
+                platform_turn: to_scaled_axis(all.turn_on_y_quat).z,
+                turn_rate: all.turn_rate * all.up_axis.z,
+                animation: all.animation(),
+            }
+            move_speed vertical_speed mode locomotion is_on_ground is_on_platform is_falling is_moving
+            is_crushed is_crouching run_active jump_active just_jumped just_landed slope_angle
+            counter_scale step_offset is_sliding is_crouch_sliding gait climb_progress custom_mode;
+            position foot_position rotation up_axis linear_velocity relative_velocity
+            platform_velocity stand_body stand_part stand_normal slide_normal acceleration
+        }
+    }
+
     /// The clip to play. It follows what the character does, and not what the player presses.
     pub fn animation(&self) -> Animation {
         self.animation

@@ -50,6 +50,8 @@ pub(crate) struct Intent {
     pub leaves_water: bool,
     pub is_crouching: bool,
     pub is_crouch_sliding: bool,
+    /// Whether the steering has turned the facing already.
+    pub has_turned: bool,
 }
 
 impl Intent {
@@ -132,6 +134,7 @@ impl Controls {
             leaves_water: false,
             is_crouching,
             is_crouch_sliding: false,
+            has_turned: false,
         }
     }
 

@@ -39,7 +39,10 @@ impl Layers {
     pub fn add(&mut self, layer: LayeredMove, up: Vector) -> Result<MoveId, Error> {
         layer.check_new().named("move")?;
         let allowed = format_args!("at most {MAX_LAYERS} at once");
-        require(!self.running.is_full(), MAX_LAYERS + 1, allowed).named("moves")?;
+        let ended = self.homing().map(|(id, _)| *id).filter(|_| layer.replaces);
+        require(ended.is_some() || !self.running.is_full(), MAX_LAYERS + 1, allowed)
+            .named("moves")?;
+        ended.and_then(|id| self.remove(id));
         let id = MoveId(self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
         if layer.replaces {
@@ -52,6 +55,11 @@ impl Layers {
     pub fn remove(&mut self, id: MoveId) -> Option<LayeredMove> {
         let index = self.running.iter().position(|(running, _)| *running == id)?;
         Some(self.running.remove(index).1)
+    }
+
+    /// Returns the move that has a target, if one is running.
+    pub fn homing(&mut self) -> Option<&mut (MoveId, LayeredMove)> {
+        self.running.iter_mut().find(|(_, layer)| layer.target.is_some())
     }
 
     pub fn replaces_motion(&self) -> bool {
@@ -80,13 +88,18 @@ impl Layers {
         blend
     }
 
+    /// Says whether a move that has these `seconds` left ends in a tick of length `dt`.
+    pub fn ends_within(seconds: f32, dt: f32) -> bool {
+        seconds - dt < (SPENT * dt).at_least(SHORTEST_TICK)
+    }
+
     /// Lets `dt` pass. Returns the moves that have ended, oldest first, unless one that replaces
     /// the motion goes on. Their ends then have no effect, or they would disturb that move.
     pub fn advance(&mut self, dt: f32) -> ArrayVec<LayeredMove, MAX_LAYERS> {
         let mut ended = ArrayVec::new();
         self.running.retain(|(_, layer)| {
+            let goes_on = !Self::ends_within(layer.seconds, dt);
             layer.seconds -= dt;
-            let goes_on = layer.seconds >= (SPENT * dt).at_least(SHORTEST_TICK);
             ended.extend((!goes_on).then_some(*layer));
             goes_on
         });

@@ -57,9 +57,7 @@ pub(crate) fn on_ground(
         return Steered::steady(wish, dt);
     }
     if intent.is_crouch_sliding {
-        let slower = (velocity.length() - config.crouch.slide_deceleration * dt).at_least(0.0);
-        let end = velocity.clamp_length_max(slower.at_least(config.crouch.speed));
-        return Steered { velocity: end, travel: (velocity + end) * (0.5 * dt) };
+        return crouch_slide(velocity, Vector::ZERO, config, dt);
     }
     if wish == Vector::ZERO {
         if velocity.length_squared() < (STOP_SPEED * config.capsule_radius).powi(2) {
@@ -82,6 +80,20 @@ pub(crate) fn on_ground(
         move_towards(velocity, wish, config.movement.acceleration * grip.factor * dt),
         dt,
     )
+}
+
+/// Slides on from `velocity`, on ground that adds the acceleration `downhill`.
+#[inline(never)]
+pub(crate) fn crouch_slide(
+    velocity: Vector,
+    downhill: Vector,
+    config: &CharacterConfig,
+    dt: f32,
+) -> Steered {
+    let free = velocity + downhill * dt;
+    let slower = (free.length() - config.crouch.slide_deceleration * dt).at_most(LARGEST);
+    let end = free.clamp_length_max(slower.at_least(config.crouch.speed));
+    Steered { velocity: end, travel: (velocity + end) * (0.5 * dt) }
 }
 
 /// Says whether a crouched character that has this `velocity` over the ground is in a slide.

@@ -129,6 +129,13 @@ impl Capsule {
         Self { core, radius, girth, skin, padded_radius, slop, tolerance, ..*self }
     }
 
+    /// Returns a ball that rests this `radius` from a surface, or the smallest that a cast can measure.
+    pub fn as_ball(&self, radius: f32) -> Self {
+        let radius = radius.at_least(2.0 * self.slop);
+        let girth = self.girth.at_least(radius);
+        Self { core: Vector::ZERO, radius, girth, skin: 0.0, padded_radius: radius, ..*self }
+    }
+
     /// Returns half the width of the character with its skin.
     #[inline(always)]
     pub fn padded_girth(&self) -> f32 {
@@ -198,7 +205,7 @@ impl Capsule {
     }
 
     /// Says whether `way` rises no more steeply than walkable ground does.
-    pub(super) fn is_walkable_rise(&self, way: Vector) -> bool {
+    pub fn is_walkable_rise(&self, way: Vector) -> bool {
         way.dot(self.up) < self.slop
             || reject(way, self.up).length() >= self.min_walkable_cos * way.length()
     }

@@ -7,26 +7,32 @@ use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Impact, Piece, time_of_impact};
 use crate::math::Vector;
 
-/// Finds the first surface in the way of a move to `to`, and where the skin comes to rest on it. As
-/// in a slide, a surface that only grazes the skin or that is being left is not in the way.
-pub(crate) fn cast(near: &mut Surroundings, to: Vector) -> Option<SurfaceContact> {
-    near.gather_for_move(Vector::ZERO, to);
+/// Finds the first surface in the way of a move between two places, and where the skin comes to rest on
+/// it. As in a slide, a surface that only grazes the skin or that is being left is not in the way. Nor is
+/// a one-way deck, unless the cast `meets_decks`.
+pub(crate) fn cast(
+    near: &mut Surroundings,
+    [from, to]: [Vector; 2],
+    meets_decks: bool,
+) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
     let [blocking, resting] = [capsule.slop, 0.0]
-        .map(|graze| capsule.cast_shape(capsule.padded_radius - graze).swept(Vector::ZERO, to));
-    let Gathered { colliders, pieces, .. } = near.gathered();
+        .map(|graze| capsule.cast_shape(capsule.padded_radius - graze).swept(from, to));
+    let Gathered { colliders, pieces, .. } = near.gathered_within(resting.bounds);
     let impacts =
         pieces.iter_mut().filter(|piece| piece.may_touch(&blocking)).filter_map(|piece| {
             let impact = time_of_impact(piece, &blocking)?;
             let normal = impact.separation.normal;
-            (colliders[piece.owner].blocks(normal) && normal.dot(to) < 0.0)
+            (colliders[piece.owner].blocks(normal)
+                && (meets_decks || colliders[piece.owner].is_solid())
+                && normal.dot(to - from) < 0.0)
                 .then_some((piece, impact))
         });
     let (piece, blocked) = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))?;
     let Impact { fraction, separation } = time_of_impact(piece, &resting).unwrap_or(blocked);
     let (collider, part, point) = (piece.owner, piece.part, separation.point);
     Some(SurfaceContact {
-        position: to * fraction,
+        position: from + (to - from) * fraction,
         collider,
         part,
         point,

@@ -6,14 +6,23 @@
 
 use arrayvec::ArrayVec;
 
+use super::capsule::Capsule;
 use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
+use super::nearby_collider::NearbyCollider;
 use super::surroundings::{Gathered, Surroundings};
+use crate::backend::find_terrain_over;
 use crate::geometry::{Piece, Plane, time_of_impact};
 use crate::math::{Bound, Vector};
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
 const MAX_TRIALS: usize = 2048;
+/// The same for a search that the game has asked for, which no tick waits on.
+const THOROUGH_TRIALS: usize = 8 * MAX_TRIALS;
+/// The most slides with which such a search closes in from one place, and how much nearer they are taken
+/// to bring it, in capsule radii. With more of that, the search would try far more places.
+const MAX_SLIDES: usize = 12;
+const ROUNDING_GAIN: f32 = 1.0;
 /// How far from a buried capsule a place may be, in doublings of its padded radius. This many make
 /// 330 m for the default capsule.
 const MAX_DOUBLINGS: u32 = 10;
@@ -42,6 +51,18 @@ pub(crate) fn find_place_beside(
     find(near, base, 0.0, true, Some(anchor))
 }
 
+/// Finds the nearest place to the start, at most `within` away, that is clear of every solid collider and
+/// is not underground.
+pub(crate) fn find_nearest_place(near: &mut Surroundings, within: f32) -> Option<Vector> {
+    let (capsule, base) = (*near.capsule(), Vector::ZERO);
+    let (shortest, longest) = (2.0 * capsule.padded_girth(), within + 2.0 * capsule.tolerance);
+    let next = |&range: &f32| (range < longest).then(|| (2.0 * range).at_most(longest));
+    std::iter::successors(Some(shortest.at_most(longest)), next).find_map(|within| {
+        let search = Search { base, may_cross: true, anchor: None, is_thorough: true, within };
+        search.run(near, None, THOROUGH_TRIALS)
+    })
+}
+
 fn find(
     near: &mut Surroundings,
     base: Vector,
@@ -51,11 +72,7 @@ fn find(
 ) -> Option<Vector> {
     let capsule = *near.capsule();
     let search = |near: &mut Surroundings, within: f32, floor: Option<Plane>| {
-        let mut planes = Planes::from_iter(floor);
-        add_axis_lock(&mut planes, &capsule, Vector::ZERO);
-        let mut search = Search { base, may_cross, anchor, within, best: None, trials: MAX_TRIALS };
-        search.leave_from(near, &mut planes, base);
-        search.best
+        Search { base, may_cross, anchor, is_thorough: false, within }.run(near, floor, MAX_TRIALS)
     };
     if !may_cross {
         // Any surface on a shorter way would be nearer to one of its ends than that end has room for.
@@ -80,18 +97,50 @@ struct Search {
     base: Vector,
     may_cross: bool,
     anchor: Option<Vector>,
+    /// Whether loose bodies, characters and the space under a terrain are avoided too.
+    is_thorough: bool,
     /// The distance of the best place so far, or the range of the search.
     within: f32,
+}
+
+/// The best place so far, and how many more may be tried.
+struct Progress {
     best: Option<Vector>,
     trials: usize,
 }
 
 impl Search {
+    /// Tries at most this many places, all of which are in front of the `floor`.
+    fn run(
+        mut self,
+        near: &mut Surroundings,
+        floor: Option<Plane>,
+        trials: usize,
+    ) -> Option<Vector> {
+        let (mut planes, mut progress) =
+            (Planes::from_iter(floor), Progress { best: None, trials });
+        add_axis_lock(&mut planes, near.capsule(), Vector::ZERO);
+        self.leave_from(near, &mut planes, self.base, &mut progress);
+        progress.best
+    }
+
     /// Goes on from `place`, which is the nearest one in front of the `planes`.
-    fn leave_from(&mut self, near: &mut Surroundings, planes: &mut Planes, place: Vector) {
-        let exits = self.exits_at(near, place);
+    fn leave_from(
+        &mut self,
+        near: &mut Surroundings,
+        planes: &mut Planes,
+        place: Vector,
+        progress: &mut Progress,
+    ) {
+        let mut exits = self.exits_at(near, place);
+        if exits.is_empty() && self.is_thorough {
+            exits.extend(exits_from_underground(near, place).into_iter().flatten());
+        }
         if exits.is_empty() {
-            (self.best, self.within) = (Some(place), place.distance(self.base));
+            let place = if self.is_thorough { self.close_in(near, place) } else { place };
+            if place.distance(self.base) <= self.within {
+                (progress.best, self.within) = (Some(place), place.distance(self.base));
+            }
             return;
         }
         let mut branches = ArrayVec::<_, 7>::new();
@@ -103,18 +152,56 @@ impl Search {
             }
         }
         branches.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let Capsule { girth, tolerance, .. } = *near.capsule();
+        let slack = if self.is_thorough { ROUNDING_GAIN * girth } else { -tolerance };
         for (distance, exit, next) in branches {
-            if distance < self.within - near.capsule().tolerance && self.trials > 0 {
-                self.trials -= 1;
+            if distance < self.within + slack && progress.trials > 0 {
+                progress.trials -= 1;
                 planes.push(exit);
-                self.leave_from(near, planes, next);
+                self.leave_from(near, planes, next, progress);
                 planes.pop();
             }
         }
     }
 
+    /// Brings a free `place` as near to the start as it can slide. The planes that have led to it touch a
+    /// round piece, or the corner of any, at some other point.
+    fn close_in(&self, near: &mut Surroundings, mut place: Vector) -> Vector {
+        let capsule @ Capsule { core, padded_radius, slop, .. } = *near.capsule();
+        let reach = capsule.padded_girth();
+        for _ in 0..MAX_SLIDES {
+            let mut planes = Planes::new();
+            add_axis_lock(&mut planes, &capsule, Vector::ZERO);
+            let Gathered { colliders, pieces, .. } =
+                near.gathered_within(capsule.bounds_at(place).loosened(reach));
+            let solid = pieces.iter_mut().filter(|piece| colliders[piece.owner].is_solid());
+            let mut found: Vec<_> = solid
+                .filter_map(|piece| piece.separation_within(place, core, padded_radius + reach))
+                .collect();
+            found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+            let tangents = found.iter().map(|at| {
+                Plane::through(place + at.normal * (padded_radius - at.distance), at.normal)
+            });
+            planes.extend(tangents.take(planes.remaining_capacity()));
+            let next = solve(&capsule, self.base, &planes)
+                .map(|next| place + (next - place).clamp_length_max(reach));
+            let is_nearer =
+                |next: &Vector| next.distance(self.base) < place.distance(self.base) - slop;
+            match next.filter(is_nearer) {
+                Some(next)
+                    if self.exits_at(near, next).is_empty()
+                        && exits_from_underground(near, next).is_none() =>
+                {
+                    place = next
+                }
+                _ => break,
+            }
+        }
+        place
+    }
+
     /// Lists the planes through which the piece that is deepest in the skin at `place` may be left.
-    /// Bodies that can be pushed are not in the way, and nor are one-way decks.
+    /// One-way decks are never in the way.
     fn exits_at(&self, near: &mut Surroundings, place: Vector) -> ArrayVec<Plane, 7> {
         let capsule = *near.capsule();
         let (bounds, thin) = (capsule.bounds_at(place), capsule.sphere(capsule.tolerance));
@@ -123,7 +210,8 @@ impl Search {
         let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
         let is_fixed = |piece: &Piece| colliders[piece.owner].is_fixed_solid();
         let least = capsule.padded_radius - capsule.tolerance;
-        let hard = pieces.iter_mut().enumerate().filter(|(_, it)| colliders[it.owner].is_hard());
+        let counts = |it: &NearbyCollider| it.is_hard() || (self.is_thorough && it.is_solid());
+        let hard = pieces.iter_mut().enumerate().filter(|(_, it)| counts(&colliders[it.owner]));
         let overlaps = hard
             .filter_map(|(at, it)| Some((it.separation_within(place, capsule.core, least)?, at)));
         let deepest = overlaps.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
@@ -159,4 +247,19 @@ impl Search {
         }
         exits
     }
+}
+
+/// Returns the planes through which `place` may be left, if it is under a terrain. One leads to the
+/// nearest point of the surface, and the other straight up.
+fn exits_from_underground(near: &Surroundings, place: Vector) -> Option<[Plane; 2]> {
+    let Capsule { up, core, padded_radius, .. } = *near.capsule();
+    let (point, range) = (
+        near.to_world(place).as_vec3(),
+        near.capsule().padded_girth() * (1 << MAX_DOUBLINGS) as f32,
+    );
+    Some(find_terrain_over(near.query(), point, up, range)?.map(|surface| {
+        let normal = (surface - point).normalize_or(up);
+        let clear = padded_radius - core.dot(normal).at_most(0.0);
+        Plane::through(place + (surface - point) + normal * clear, normal)
+    }))
 }

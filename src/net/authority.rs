@@ -90,7 +90,7 @@ impl Authority {
     /// count of ticks will do, if it rises by one in each.
     ///
     /// # Errors
-    /// If the character's seat or reference body has no id.
+    /// If the character's seat, its reference body or the body of a move's target has no id.
     pub fn state(
         &self,
         character: &CharacterController,

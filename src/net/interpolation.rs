@@ -35,6 +35,10 @@ pub struct RemotePose {
     pub mode: Mode,
     /// The clip to play.
     pub animation: Animation,
+    /// How far a mantle, a vault or a climb over a ledge has got, from 0 to 1.
+    pub climb_progress: f32,
+    /// The game's own number for what the character is doing.
+    pub custom_mode: u32,
 }
 
 /// Plays back another player's states, a fixed time behind the newest.
@@ -139,6 +143,11 @@ impl Interpolation {
             |height: f32| (base + (rotation * Vector::Y * height).as_dvec3()).as_vec3();
         // Only between two states on the ground is the player known to be on it.
         let shown = if earlier.mode == Mode::Ground && fraction > 0.0 { later } else { earlier };
+        let progress = |state: &wire::State| f32::from(state.climb_progress) / f32::from(u8::MAX);
+        let (begun, ended) = match progress(earlier) {
+            begun if later.mode == earlier.mode || begun == 0.0 => (begun, progress(later)),
+            begun => (begun, 1.0),
+        };
         Some(RemotePose {
             position: above_base(from.half_height + (to.half_height - from.half_height) * blend),
             foot_position: above_base(-(self.config.capsule_radius + self.config.skin)),
@@ -146,6 +155,8 @@ impl Interpolation {
             relative_velocity: from.velocity.lerp(to.velocity, blend),
             mode: shown.mode,
             animation: shown.animation,
+            climb_progress: begun + (ended - begun) * blend,
+            custom_mode: shown.custom_mode,
         })
     }
 

@@ -151,7 +151,7 @@ impl Prediction {
         let then = then.map(|record| record.world.view(&present));
         let then = then.filter(|past| frame_body.is_none_or(|body| past.past_body(body).is_some()));
         let later = || self.after(acknowledged).filter(|_| then.is_some());
-        let mut replayed = character.clone();
+        let mut replayed = character.understudy();
         replayed.confirm_body(&present);
         if let Some(next) = later().next() {
             next.start.restore(&mut replayed);

@@ -1,7 +1,9 @@
 //! Everything about a character that survives a tick.
 
+use super::climb::Climb;
 use super::mode::MovementMode;
 use super::step_offset::StepOffset;
+use super::velocity::{LastTick, Velocity};
 use crate::backend::{Filter, StepOrder, WorldView};
 use crate::config::CharacterConfig;
 use crate::error::{
@@ -13,7 +15,6 @@ use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
 use crate::math::{Bound, DVec3, Vector, reject, to_f64};
-use crate::motor::Capsule;
 use crate::reaction::GroundLoad;
 use crate::record::{Value, record};
 use crate::snapshot::Mode;
@@ -66,49 +67,6 @@ impl Posture {
 }
 
 record! {
-    /// The character's velocity, split into its own part and the part that it has from its support.
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub(crate) struct Velocity: Default {
-        /// The character's own velocity, relative to `frame`.
-        pub own @0: Vector = Vector::ZERO => point,
-        /// What layered moves and the external acceleration add to the own velocity.
-        pub added @1: Vector = Vector::ZERO => point,
-        /// The support's velocity. In the air, it is the velocity inherited from the last support.
-        pub frame @2: Vector = Vector::ZERO => point,
-        /// Whether the own velocity comes from a blow, and has yet to be braked.
-        pub is_knocked @3: bool = false,
-    }
-}
-
-impl Velocity {
-    #[inline]
-    pub fn in_world(&self) -> Vector {
-        self.frame + self.relative()
-    }
-
-    /// Returns the whole velocity relative to `frame`.
-    #[inline]
-    pub fn relative(&self) -> Vector {
-        self.own + self.added
-    }
-
-    /// Takes out every part that lies along the `capsule`'s locked axis.
-    #[inline]
-    pub fn lock(&mut self, capsule: &Capsule) {
-        if capsule.locked_axis.is_some() {
-            [self.own, self.added, self.frame] =
-                [self.own, self.added, self.frame].map(|part| capsule.apply_axis_lock(part));
-        }
-    }
-
-    /// Takes `frame` as the new reference, and keeps the velocity in the world.
-    pub fn change_frame(&mut self, frame: Vector) {
-        self.own += self.frame - frame;
-        self.frame = frame;
-    }
-}
-
-record! {
     /// The choices that a game makes outside the config.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Setup: Default {
@@ -120,6 +78,8 @@ record! {
         pub water_velocity @4: Vector = Vector::ZERO => vector,
         /// The character's own body, if it has one.
         pub body @5: Option<RigidBodyHandle> = None,
+        /// The game's own number for what the character is doing.
+        pub custom_mode @6: u32 = 0,
     }
 }
 
@@ -179,6 +139,9 @@ record! {
         pub fitted_size @16: Option<FittedSize> = None,
         /// Whether the character has walked onto its ladder from above, and still steers that way.
         pub is_descending @17: bool = false,
+        pub last_tick @18: LastTick = LastTick::default(),
+        /// The way over an edge, while the mode is one that climbs over.
+        pub climb @19: Climb = Climb::default(),
     }
 }
 
@@ -265,7 +228,7 @@ impl State {
         (self.jump, self.steep_slope) = (JumpState::default(), None);
         (self.near_wall, self.carried_facing) = (None, None);
         (self.is_crushed, self.is_descending, self.fitted_size) = (false, false, None);
-        self.step_offset = StepOffset::default();
+        (self.step_offset, self.last_tick.velocity) = (StepOffset::default(), Vector::ZERO);
     }
 
     pub fn leave_seat(&mut self) {

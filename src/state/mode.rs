@@ -14,6 +14,16 @@ pub(crate) enum Hold {
     LedgeHang,
     LedgeClimb,
     Ladder,
+    Mantle,
+    Vault,
+}
+
+impl Hold {
+    /// Says whether the character is on its way over an edge.
+    #[inline]
+    pub fn climbs_over(self) -> bool {
+        matches!(self, Self::LedgeClimb | Self::Mantle | Self::Vault)
+    }
 }
 
 /// What the character is doing, and what it is doing that on. In the state, `S` is the lasting
@@ -40,6 +50,8 @@ impl<S> MovementMode<S> {
             Mode::LedgeHang => Self::Holding(Hold::LedgeHang, support),
             Mode::LedgeClimb => Self::Holding(Hold::LedgeClimb, support),
             Mode::Ladder => Self::Holding(Hold::Ladder, support),
+            Mode::Mantle => Self::Holding(Hold::Mantle, support),
+            Mode::Vault => Self::Holding(Hold::Vault, support),
         }
     }
 
@@ -54,6 +66,8 @@ impl<S> MovementMode<S> {
             Self::Holding(Hold::LedgeHang, _) => Mode::LedgeHang,
             Self::Holding(Hold::LedgeClimb, _) => Mode::LedgeClimb,
             Self::Holding(Hold::Ladder, _) => Mode::Ladder,
+            Self::Holding(Hold::Mantle, _) => Mode::Mantle,
+            Self::Holding(Hold::Vault, _) => Mode::Vault,
         }
     }
 
@@ -70,6 +84,15 @@ impl<S> MovementMode<S> {
     #[inline]
     pub fn is_holding(&self) -> bool {
         matches!(self, Self::Holding(..))
+    }
+
+    /// Returns the edge that the character is on its way over.
+    #[inline]
+    pub fn edge(&self) -> Option<&S> {
+        match self {
+            Self::Holding(hold, edge) if hold.climbs_over() => Some(edge),
+            _ => None,
+        }
     }
 
     /// Returns what the character stands on.

@@ -102,6 +102,9 @@ impl Modifiers {
         let frames = seat.into_iter().chain(self.reference.as_mut().map(|on| &mut on.frame));
         frames.flat_map(|frame| &mut frame.attachment).for_each(|on| on.shift_origin(delta));
         self.last_poses.iter_mut().for_each(|(_, pose)| pose.translation += delta);
+        if let Some((_, layer)) = self.layers.homing().filter(|(_, it)| it.target_body.is_none()) {
+            layer.target = layer.target.map(|target| target + delta);
+        }
         if self.water_level.is_some() {
             self.water_shift += delta;
         }

@@ -4,7 +4,7 @@ use super::twist::{Twist, arm_to, pivots};
 use crate::backend::{BodyRef, MAX_TURN_PER_STEP, QueryContext, StepOrder, StepParams};
 use crate::error::{FARTHEST, is_valid_pose};
 use crate::handle::RigidBodyHandle;
-use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, to_f64};
+use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, from_scaled_axis, to_f64};
 
 /// A turn in one step of more than this, in radians, is at Rapier's cap. A kinematic target whose
 /// quaternion has changed sign reads so, and believing it would spin the rider the long way round.
@@ -125,6 +125,19 @@ impl Motion {
         }
         let arm = (point - self.end.translation.as_dvec3()).as_vec3a() - self.arm;
         (self.velocity.linear + self.velocity.angular.cross(arm)).into()
+    }
+
+    /// Returns the pose that the body would have, these `seconds` after the end, if it kept its velocity.
+    pub fn pose_after(&self, seconds: f32) -> Pose {
+        if self.velocity == Twist::ZERO {
+            return self.end;
+        }
+        let turn = from_scaled_axis((self.velocity.angular * seconds).into());
+        let shift = self.velocity.linear * seconds + (self.arm - turn * self.arm);
+        Pose::from_parts(
+            self.end.translation + Vector::from(shift),
+            (turn * self.end.rotation).normalize(),
+        )
     }
 
     /// Returns the rotation that takes `rotation` to that of the end pose.

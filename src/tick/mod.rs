@@ -32,7 +32,7 @@ use self::prepare::{ReferenceMotion, Room};
 use crate::backend::{MeshCache, Role};
 use crate::geometry::Bounds;
 use crate::motor::{Motor, Scratch, Viewpoint};
-use crate::state::{Modifiers, State};
+use crate::state::{LastTick, Modifiers, State};
 
 /// Runs one tick, and leaves its events, contacts and impulses in `report`. Returns the box in the
 /// world that the tick searched for colliders.
@@ -67,10 +67,11 @@ pub(crate) fn run(
     let reference = modifiers.as_deref_mut().and_then(|modifiers| {
         prepare::follow_reference(givens, state, modifiers, &mut report.events, is_newly_placed)
     });
+    state.last_tick = LastTick { velocity: state.velocity.relative(), dt: givens.dt };
 
     // A character that only steers, through open air or over plain ground, needs no motor.
     let short_tick = match motion {
-        _ if modifiers.is_some() || outgrown.is_some() => None,
+        _ if modifiers.is_some() || outgrown.is_some() || !givens.tuning.steers_freely() => None,
         None => through_open_air(givens, state, &mut report.events, meshes),
         Some(motion) => over_plain_ground(givens, state, report, motion, meshes),
     };
@@ -173,6 +174,9 @@ fn with_motor<'a>(
     let carry = motion.map_or(state.velocity.frame * givens.dt, |motion| motion.carry);
     decide::crouch_or_stand(state, givens.tuning, &mut motor.near, carry);
     let mut tick = decide::take_intent(givens, state, modifiers.as_deref());
+    if !givens.tuning.steers_freely() {
+        decide::steer_along_facing(&mut tick, state, motion);
+    }
     decide::jump_if_wanted(&tick, state, &mut motor.near, carry, requests, events);
     decide::let_go_if_wanted(&tick, &mut state.mode, motion, &mut motor.near);
     let overlay = modifiers
@@ -186,7 +190,7 @@ fn with_motor<'a>(
     let mut outcome = modes::advance(tick, motor, state, motion, outgrown, events);
 
     // The character may take hold of a wall, and the outcome then becomes the new state.
-    finish::try_grab(tick, &mut motor.near, state, &mut outcome);
+    finish::try_grab(tick, motor, state, &mut outcome);
     let seam = finish::find_seam(tick, &mut motor.near, state, &mut outcome);
     let (impact_velocity, forward) = (state.velocity.in_world(), state.controls.forward);
     finish::turn_facing(tick, &mut state.posture.facing, &state.mode, &outcome.next, forward);

@@ -65,6 +65,10 @@ pub(super) fn ride_seat(
     if !is_new {
         finish::send_crossings(givens, state, &mut report.events);
     }
+    if let Some(&mut (id, _)) = modifiers.layers.homing() {
+        modifiers.layers.remove(id);
+        report.events.send(Event::MoveBlocked { id, collider: None });
+    }
     modifiers.layers.advance(dt);
     modifiers.come_to_rest();
     true

@@ -14,10 +14,22 @@ pub(super) struct Overlay {
     pub lift: Vector,
     /// How much of the water's lift and drag acts on a swimmer, from 0 to 1.
     pub immersion: f32,
-    /// How far the reference body carries the airborne character, if it has one.
+    /// How far a reference body or a target carries the airborne character, if it has one.
     pub carry: Option<Vector>,
     pub has_layers: bool,
     pub tethers: Tethers,
+    pub homing: Option<Homing>,
+}
+
+/// One tick of a move to a target. Its places are those of the base, as the motor has them.
+#[derive(Clone, Copy)]
+pub(super) struct Homing {
+    /// Where the character would end the tick without the move, and where with it.
+    pub from: Vector,
+    pub to: Vector,
+    /// Where the target is at the end of the tick.
+    pub goal: Vector,
+    pub is_last: bool,
 }
 
 impl Overlay {

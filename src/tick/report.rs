@@ -10,7 +10,7 @@ use crate::reaction::Requests;
 
 /// The most events in one tick. A tick sends each kind at most once, apart from the sensors that it
 /// crosses, which come last. This leaves room for six of those beside one of every other kind.
-pub(crate) const MAX_EVENTS: usize = 17;
+pub(crate) const MAX_EVENTS: usize = 18;
 /// The most contacts that are listed, so that the list never allocates. A support that the move has
 /// found comes first, so it is never left out.
 pub(crate) const MAX_CONTACTS: usize = 8;

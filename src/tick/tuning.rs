@@ -5,6 +5,7 @@ use crate::backend::{QueryContext, Silhouette, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::BakedCurve;
 use crate::error::Error;
+use crate::input::Steering;
 use crate::math::Vector;
 use crate::motor::{Capsule, CapsuleSpec};
 use crate::state::{Posture, State};
@@ -44,6 +45,11 @@ impl Tuning {
     #[inline(always)]
     pub fn silhouette(&self) -> Option<&Silhouette> {
         self.silhouette.as_ref().filter(|_| cfg!(feature = "dim2"))
+    }
+
+    #[inline(always)]
+    pub fn steers_freely(&self) -> bool {
+        self.config.movement.steering == Steering::Free
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::fixed_point::{Direction, Precision, Rate};
+use super::fixed_point::{Direction, Fixed, Precision, Rate};
 use super::message::message;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
@@ -66,6 +66,9 @@ packs! {
     Rate, Vector:
         |&rate, axes| axes.precision.pack_rate(axes.own.inverse() * rate),
         |&packed, axes| axes.own * axes.precision.rate(packed);
+    Fixed, Vector:
+        |place, axes| axes.precision.pack_place(place.as_dvec3()),
+        |&packed, axes| axes.precision.place(packed).as_vec3();
     Option<Rate>, Vector:
         |rate, axes| (*rate != Vector::ZERO).then(|| axes.pack(rate)),
         |packed, axes| packed.map_or(Vector::ZERO, |rate| axes.unpack(&rate));
@@ -139,5 +142,9 @@ packed_message! {
         replaces @3: bool = layer.replaces,
         gravity_scale @4: f32 = layer.gravity_scale,
         finish_velocity @5: Option<Rate> = layer.finish_velocity,
+        /// The target, in its body's frame or else in the world's.
+        target @6: Option<Fixed> = layer.target,
+        /// The id of that body.
+        target_body @7: Option<u64>,
     }
 }

@@ -76,6 +76,11 @@ packed_message! {
         is_mirrored @43: bool,
         momentum @44: Option<Rate> = live.jump.momentum,
         momentum_timer @45: f32 = live.jump.momentum_timer,
+        custom_mode @46: u32 = live.setup.custom_mode,
+        climb_beyond @47: f32 = live.climb.beyond,
+        climb_length @48: f32 = live.climb.length,
+        /// How far a climb over an edge has got, in 255ths.
+        climb_progress @49: u8,
     }
 }
 

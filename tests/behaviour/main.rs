@@ -1,5 +1,6 @@
 //! What a player must see, as numbers, against a real Rapier world.
 
+mod action;
 mod among_others;
 mod around_the_walk;
 mod by_default;

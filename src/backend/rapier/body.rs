@@ -1,8 +1,8 @@
 //! A rigid body of Rapier's, in either dimension.
 
 use super::rapier::prelude::{LockedAxes, RigidBody, RigidBodyType};
-use super::space::{IS_PLANAR, inverse_inertia, lift, lift_spin};
-use crate::backend::port::EngineBody;
+use super::space::{IS_PLANAR, inverse_inertia, lift, lift_spin, lower};
+use crate::backend::port::{EngineBody, EngineBodyCopy};
 use crate::handle::ColliderHandle;
 use crate::math::{Mat3, Pose, Vector};
 
@@ -61,5 +61,17 @@ impl<'a> EngineBody<'a> for Body<'a> {
             IS_PLANAR || is_locked(LockedAxes::from_bits_retain(1 << 2)),
         ];
         locks.map(f32::from).into()
+    }
+}
+
+impl EngineBodyCopy for BodyCopy {
+    fn place(&mut self, pose: &Pose, next: &Pose, dt: f32) {
+        self.set_position(lower(*pose), false);
+        if self.body_type() == RigidBodyType::KinematicPositionBased {
+            self.set_next_kinematic_position(lower(*next));
+        } else if pose.rotation != next.rotation {
+            let center = lift(RigidBody::local_center_of_mass(self));
+            self.set_linvel(lower((*next * center - *pose * center) / dt), false);
+        }
     }
 }

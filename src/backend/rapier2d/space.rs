@@ -114,6 +114,14 @@ impl<T: Lower> Lower for Option<T> {
     }
 }
 
+impl<T: Lower> Lower for Vec<T> {
+    type Lowered = Vec<T::Lowered>;
+
+    fn lower(self) -> Self::Lowered {
+        self.into_iter().map(lower).collect()
+    }
+}
+
 /// Converts an angular velocity or a moment.
 #[inline(always)]
 pub(crate) fn lift_spin(spin: f32) -> Vector {

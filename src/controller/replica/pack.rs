@@ -62,6 +62,11 @@ impl CharacterController {
             true => Ok(pose.into()),
             false => Err(unnamed(on)).named("mount.body"),
         });
+        let mut packed = wire::State::packed(state, self.modifiers.get(), axes);
+        for (sent, (_, layer)) in packed.moves.iter_mut().zip(self.moves()) {
+            let id = layer.target_body.map(|body| id_of(body).ok_or_else(|| unnamed(body)));
+            sent.target_body = id.transpose().named("move.target_body")?;
+        }
         Ok(wire::State {
             precision,
             frame: frame.map(|(_, id)| id),
@@ -69,6 +74,7 @@ impl CharacterController {
             facing: axes.pack(&facing),
             mode: snapshot.mode,
             animation: snapshot.animation(),
+            climb_progress: (snapshot.climb_progress * f32::from(u8::MAX)).round() as u8,
             footing: support.map(|on| Footing {
                 offset: precision.pack_place((pose.rotation.inverse() * on.offset).as_dvec3()),
                 normal: axes.pack(&on.normal),
@@ -81,7 +87,7 @@ impl CharacterController {
             water_level: self.water_level(),
             is_mirrored: self.tuning.silhouette().is_some() && state.controls.forward.z > 0.0,
             is_at_rest: !state.mode.is_ground() && state.is_at_rest(),
-            ..wire::State::packed(state, self.modifiers.get(), axes)
+            ..packed
         })
     }
 

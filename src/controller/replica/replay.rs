@@ -30,6 +30,11 @@ impl CharacterController {
         PastWorld::record(&query, wanted, named, self.position(), reach)
     }
 
+    /// Returns a copy on which to play ticks that are not the character's own.
+    pub(crate) fn understudy(&self) -> Self {
+        self.clone()
+    }
+
     /// Runs one tick, and drops its impulses.
     pub(crate) fn replay_tick(
         &mut self,

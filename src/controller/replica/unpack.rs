@@ -56,6 +56,10 @@ impl CharacterController {
         let (mut state, mut modifiers) =
             (from.state(&self.state, &self.tuning), from.modifiers(body_of)?);
         packed.unpack_into(&mut state, &mut modifiers, &from.axes);
+        for ((_, layer), sent) in modifiers.layers.running.iter_mut().zip(&packed.moves) {
+            layer.target_body =
+                sent.target_body.map(body_of).transpose().named("move.target_body")?;
+        }
         keep_to_plane(&self.tuning, &mut state);
         state.previous_posture = state.posture;
         let travel = (state.velocity.in_world() * moment.world.params.dt).as_dvec3();

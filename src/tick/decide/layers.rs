@@ -1,5 +1,6 @@
 //! Laying layered moves and the external acceleration over the tick's move.
 
+use super::homing::home;
 use super::intent::water_depth;
 use crate::event::Event;
 use crate::input::Locomotion;
@@ -17,6 +18,17 @@ use crate::tick::tether::find_tethers;
 
 /// Works out the tick's overlay. The character leaves the ground if the overlay lifts it.
 pub fn sum_layers(
+    tick: &TickContext,
+    state: &mut State,
+    modifiers: &mut Modifiers,
+    motions: (Option<&SupportMotion>, Option<&ReferenceMotion>),
+    events: &Events,
+) -> Overlay {
+    let homing = modifiers.layers.homing().and_then(|(_, layer)| home(tick, state, layer, motions));
+    homing.unwrap_or_else(|| lay_over(tick, state, modifiers, motions, events))
+}
+
+fn lay_over(
     tick: &TickContext,
     state: &mut State,
     modifiers: &mut Modifiers,
@@ -66,6 +78,7 @@ pub fn sum_layers(
         immersion,
         carry,
         has_layers: !modifiers.layers.running.is_empty(),
+        homing: None,
     }
 }
 

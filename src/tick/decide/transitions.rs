@@ -152,7 +152,7 @@ pub fn let_go_if_wanted(
         MovementMode::Holding(Hold::LedgeHang | Hold::Ladder, _) => {
             !intent.may_hold || !intent.holds_grab
         }
-        MovementMode::Holding(Hold::LedgeClimb, _) => {
+        MovementMode::Holding(Hold::LedgeClimb | Hold::Mantle | Hold::Vault, _) => {
             !intent.may_hold || intent.presses.drop_through
         }
         MovementMode::Air | MovementMode::Mounted => false,

@@ -1,12 +1,13 @@
 //! Taking hold of a ladder, a ledge or a wall that the move has ended beside.
 
+use super::mantle::find_mantle;
 use crate::input::Locomotion;
 use crate::math::{Bound, Vector, planar_direction};
 use crate::motor::{
-    Capsule, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall, has_drop_of,
+    Capsule, Motor, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall, has_drop_of,
 };
 use crate::snapshot::Mode;
-use crate::state::{Hold, MovementMode, NearWall, State};
+use crate::state::{Climb, Hold, MovementMode, NearWall, State};
 use crate::tick::context::{NextMode, Outcome, TickContext};
 use crate::tick::modes::holding::is_firm;
 use crate::tick::modes::ladder::ladder_below;
@@ -19,28 +20,33 @@ const MAX_LEAVING_SPEED: f32 = 0.5;
 /// Changes the `outcome` to a hold if one is wanted and in reach, and notes the wall that the character
 /// could jump from in the next tick.
 #[inline]
-pub fn try_grab(
-    tick: &TickContext,
-    near: &mut Surroundings,
-    state: &mut State,
-    outcome: &mut Outcome,
-) {
+pub fn try_grab(tick: &TickContext, motor: &mut Motor, state: &mut State, outcome: &mut Outcome) {
     let (climb, wall, intent) = (&tick.config.climb, &tick.config.wall, &tick.intent);
-    let grabs = intent.holds_grab && (climb.ladders || climb.ledges);
+    let grabs = intent.holds_grab && (climb.ladders || climb.ledges || climb.mantle_height > 0.0);
     state.near_wall = None;
     state.is_descending &= state.mode.kind() == Mode::Ladder;
+    let climbs_over = state.mode.edge().is_some();
+    if !climbs_over {
+        state.climb = Climb::default();
+    }
     if !(grabs || wall.slide || wall.jump || intent.leaves_water)
         || !intent.may_hold
         || outcome.is_crushed()
         // A climb that has just been blocked must end, and not begin again.
-        || matches!(state.mode, MovementMode::Holding(Hold::LedgeClimb, _))
+        || climbs_over
     {
         return;
     }
     let (base, velocity) = (outcome.position(), state.velocity.in_world());
     let (facing, is_jumping) = (state.posture.facing, state.jump.is_active);
     let search = HoldSearch { tick, base, velocity, facing, is_jumping };
+    let mantle = find_mantle(tick, motor, outcome).map(|(hold, top, climb)| {
+        state.climb = climb;
+        (hold, top)
+    });
+    let near = &mut motor.near;
     let hold = match outcome.next {
+        _ if mantle.is_some() => mantle,
         NextMode::New(MovementMode::Ground(_)) if intent.climb > 0.0 => {
             search.ladder(near, 0.0).filter(|(_, ladder)| !search.steers_away_from(ladder))
         }

@@ -1,5 +1,6 @@
 //! Ending the layered moves and the drift, when their time is up or the move has met something.
 
+use super::homing::end_homing;
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
@@ -19,7 +20,7 @@ pub fn end_layers(
     modifiers: &mut Modifiers,
     frame: Option<&ReferenceMotion>,
     outcome: &Outcome,
-    events: &Events,
+    events: &mut Events,
 ) {
     let up = tick.up;
     if let Some((frame, reference)) = frame.zip(modifiers.reference.as_mut()) {
@@ -53,6 +54,9 @@ pub fn end_layers(
         state.velocity.own = reject(state.velocity.own, up);
     }
     let count = modifiers.layers.running.len();
+    if let Some(ended) = end_homing(tick, motor, &mut modifiers.layers, outcome, events) {
+        finish_layer(state, &ended);
+    }
     modifiers.layers.advance(tick.dt).iter().for_each(|layer| finish_layer(state, layer));
     has_changed |= modifiers.layers.running.len() < count;
     modifiers.release_blow(state);

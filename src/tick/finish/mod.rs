@@ -3,8 +3,10 @@
 
 mod attach;
 mod grab;
+mod homing;
 mod layers;
 mod load;
+mod mantle;
 mod publish;
 mod push;
 mod rope;

@@ -23,6 +23,7 @@ pub fn turn_facing(
     };
     match wall {
         Some(normal) => turn(tick, facing, planar_direction(-normal, tick.up)),
+        None if tick.intent.has_turned => {}
         None => face_steering(tick, facing, forward),
     }
 }

@@ -84,7 +84,7 @@ fn is_uneventful(
         && motion.surface.one_way.is_none()
         && motion.surface.velocity == Vector::ZERO
         && motion.ridden().is_none_or(|ridden| !ridden.teleported)
-        && !may_slip(tick.config, normal, tick.up, motion)
+        && !may_slip(tick, normal, motion)
 }
 
 /// Steers over ground with this `normal`. It fails if the move needs several strides, or is not steady.

@@ -163,5 +163,11 @@ fn make_strides(
     };
     let absorb =
         |capsule: &Capsule, moved, normals| step_offset.absorb_step(capsule, moved, normals);
-    motor::walk(motor, start, travel, tilt_onto_plane, make, absorb)
+    // A move to a target is measured on the level, and any other along the ground.
+    let is_level = tick.overlay.is_some_and(|overlay| overlay.homing.is_some());
+    let lay = move |stride, normal, up| match is_level {
+        true => shear_onto_plane(stride, normal, up),
+        false => tilt_onto_plane(stride, normal, up),
+    };
+    motor::walk(motor, start, travel, lay, make, absorb)
 }

@@ -35,7 +35,7 @@ impl Wish {
         velocity: &mut Velocity,
     ) -> Self {
         let &TickContext { config, ref intent, up, dt, .. } = tick;
-        let steered = match may_slip(config, normal, up, motion) {
+        let steered = match may_slip(tick, normal, motion) {
             true => steer_slipping(tick, normal, motion, velocity),
             false => steer_on_foot(intent, config, up, &motion.grip, velocity, dt),
         };
@@ -78,14 +78,10 @@ impl Wish {
 
 /// Says whether the feet may slip on ground with this `normal`, which makes `motion`.
 #[inline(always)]
-pub fn may_slip(
-    config: &CharacterConfig,
-    normal: Vector,
-    up: Vector,
-    motion: &SupportMotion,
-) -> bool {
+pub fn may_slip(tick: &TickContext, normal: Vector, motion: &SupportMotion) -> bool {
+    let TickContext { config, intent, up, .. } = tick;
     config.platform_grip_factor * motion.grip.factor < 1.0
-        || (config.movement.slip_on_slopes && normal != up)
+        || ((config.movement.slip_on_slopes || intent.is_crouch_sliding) && normal != *up)
 }
 
 /// Steers on ground that holds the feet.
@@ -120,8 +116,12 @@ fn steer_slipping(
 ) -> Steered {
     let &TickContext { config, ref intent, up, dt, .. } = tick;
     let (planar, grip) = (flatten(velocity.own, up), &motion.grip);
-    let slipping =
-        config.movement.slip_on_slopes.then(|| slip_down(tick, normal, motion, planar)).flatten();
+    let slipping = if intent.is_crouch_sliding {
+        let downhill = reject(normal, up) * -tick.gravity.dot(up);
+        Some(steering::crouch_slide(planar, downhill, config, dt))
+    } else {
+        config.movement.slip_on_slopes.then(|| slip_down(tick, normal, motion, planar)).flatten()
+    };
     let mut steered =
         slipping.unwrap_or_else(|| steer_on_foot(intent, config, up, grip, velocity, dt));
     velocity.is_knocked &= steered.velocity != intent.planar;

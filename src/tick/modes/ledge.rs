@@ -1,4 +1,4 @@
-//! The two ledge modes: hanging from a ledge, and climbing over it.
+//! The modes on an edge: hanging from it, and climbing, mantling or vaulting over it.
 
 use super::holding::{is_firm, land, move_held, move_on_wall};
 use super::wall_slide::steers_towards;
@@ -7,13 +7,10 @@ use crate::motor::{
     Capsule, Motor, SlideConstraint, SurfaceContact, Surroundings, find_ground, find_ledge,
     find_wall, fits,
 };
-use crate::state::{Hold, MovementMode, Velocity};
+use crate::state::{CLIMB_INSET, Climb, Hold, MovementMode, Velocity};
 use crate::support::Support;
 use crate::tick::context::{NextMode, Outcome, SupportMotion, TickContext};
 
-/// How far past the ledge's edge a climb ends, in padded radii. A climb that ended on the edge
-/// itself would leave the round foot about to roll off.
-const CLIMB_INSET: f32 = 0.5;
 /// A climb whose way is shortened by less than this fraction of its move in a tick is blocked, and
 /// ends. It would otherwise push against an obstacle, or slide to and fro under one, for ever.
 const MIN_CLIMB_PROGRESS: f32 = 0.1;
@@ -96,22 +93,19 @@ pub fn has_room_to_climb(near: &mut Surroundings, base: Vector, ledge: Vector) -
         && places.into_iter().any(|place| fits(near, place, skin - slop))
 }
 
-/// Climbs straight up until the feet clear the ledge, and then forward onto it.
+/// Climbs straight up until the feet clear the ledge, and then forward onto it or over it.
 #[inline(never)]
 pub(super) fn climb_over(
     tick: &TickContext,
     motor: &mut Motor,
-    ledge: &Support,
+    (hold, ledge): (Hold, &Support),
     motion: &SupportMotion,
     velocity: &mut Velocity,
+    climb: &mut Climb,
 ) -> Outcome {
-    let capsule = *motor.near.capsule();
-    let Capsule { up, padded_radius, slop, .. } = capsule;
-    let inward = planar_direction(-ledge.normal, up).unwrap_or(Vector::ZERO);
-    let remaining =
-        ledge.offset + inward * (CLIMB_INSET * padded_radius) + up * (padded_radius + slop);
-    let legs = |way: Vector| (way.dot(up).at_least(0.0), capsule.apply_axis_lock(reject(way, up)));
-    let (rise, forward) = legs(remaining);
+    let capsule @ Capsule { up, padded_radius, .. } = *motor.near.capsule();
+    let (rise, forward) = climb.legs(&capsule, ledge.offset, ledge.normal);
+    climb.length = climb.length.at_least(rise + forward.length());
     // What the rise leaves of the tick's travel goes forward. On a ledge that keeps tipping, there
     // is a little more to rise in every tick, and a climb that waited for it would never end.
     let travel = tick.config.climb.speed * tick.dt;
@@ -120,10 +114,17 @@ pub(super) fn climb_over(
         if rise > travel { SlideConstraint::Free } else { SlideConstraint::OnPlane(up) };
     let slid = move_held(tick, motor, motion, velocity, step / tick.dt, constraint);
 
-    let (rise_left, forward_left) = legs(remaining - (slid.position - motion.carry));
+    let (rise_left, forward_left) =
+        climb.legs(&capsule, ledge.offset - (slid.position - motion.carry), ledge.normal);
     let progress = rise - rise_left + forward.length() - forward_left.length();
     if progress > MIN_CLIMB_PROGRESS * travel && rise + forward.length() > travel {
         return Outcome::new(slid, NextMode::Same);
+    }
+    *climb = Climb::default();
+    if hold == Hold::Vault && rise_left + forward_left.length() < capsule.skin {
+        let onward = planar_direction(-ledge.normal, up).unwrap_or_default();
+        velocity.own = onward * tick.config.climb.speed;
+        return Outcome::new(slid, NextMode::ground_or_air(None));
     }
     velocity.own = Vector::ZERO;
     let ground = find_ground(motor, slid.position, padded_radius);

@@ -33,7 +33,7 @@ pub(super) fn advance(
     outgrown: Option<Outgrown>,
     events: &mut Events,
 ) -> Outcome {
-    let State { mode, velocity, jump, steep_slope, step_offset, setup, .. } = state;
+    let State { mode, velocity, jump, steep_slope, step_offset, setup, climb, .. } = state;
     // A pinned character lets go of any hold, which could otherwise never end.
     let ground = motion.filter(|_| mode.is_ground());
     if let Some(outgrown) = outgrown {
@@ -51,7 +51,9 @@ pub(super) fn advance(
         (MovementMode::Holding(hold, wall), Some(motion)) => match hold {
             Hold::WallSlide => wall_slide::slide_down(tick, motor, wall, motion, velocity),
             Hold::LedgeHang => ledge::hang(tick, motor, wall, motion, velocity),
-            Hold::LedgeClimb => ledge::climb_over(tick, motor, wall, motion, velocity),
+            Hold::LedgeClimb | Hold::Mantle | Hold::Vault => {
+                ledge::climb_over(tick, motor, (*hold, wall), motion, velocity, climb)
+            }
             Hold::Ladder => ladder::climb(tick, motor, motion, state),
         },
         (MovementMode::Air | MovementMode::Mounted, _) | (_, None) => {

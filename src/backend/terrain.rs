@@ -1,0 +1,60 @@
+//! Telling whether a point is underground. A terrain has no thickness, so nothing overlaps such a point.
+
+use parry3d::query::{Ray, RayCast};
+
+use super::broad_phase::{Margins, all_colliders_near};
+use super::collider::ColliderRef;
+use super::query::QueryContext;
+use crate::geometry::Bounds;
+use crate::math::{Pose, Vector};
+
+/// Returns the nearest point to `point` on a terrain that lies over it, and the one straight `up` from
+/// it, if that is within `range`.
+///
+/// The terrain must be the first thing overhead, since a cave has a roof of its own. A mesh must show its
+/// back, and have nothing below it, or it could be the floor of an upper storey.
+pub(crate) fn find_terrain_over(
+    query: &QueryContext,
+    point: Vector,
+    up: Vector,
+    range: f32,
+) -> Option<[Vector; 2]> {
+    let (depth, over, pose) = first_along(query, point, up, range)?;
+    let is_terrain = match over.mesh() {
+        Some(mesh) => {
+            let ray = Ray::new(point, up);
+            let hit = mesh.cast_ray_and_get_normal(&pose, &ray, range, true)?;
+            mesh.is_backface(hit.feature) && first_along(query, point, -up, range).is_none()
+        }
+        None => over.depth_under_height_field(point, up).is_some(),
+    };
+    is_terrain.then(|| [over.project(&pose, point), point + up * depth])
+}
+
+/// Finds the first solid collider along a ray, with its distance and its pose.
+fn first_along<'a>(
+    query: &QueryContext<'a>,
+    from: Vector,
+    way: Vector,
+    range: f32,
+) -> Option<(f32, ColliderRef<'a>, Pose)> {
+    let bounds = Bounds::around(from).swept(way * range);
+    let mut first: Option<(f32, ColliderRef, Pose)> = None;
+    all_colliders_near(
+        query.world,
+        &bounds,
+        Margins { movers: 0.0, characters: 0.0 },
+        |collider| {
+            let pose = collider.pose(query.world.parent_of(collider).map(|body| body.pose()));
+            let most = first.map_or(range, |(distance, ..)| distance);
+            if query.admits(collider) && query.surface(collider).solid {
+                first = collider
+                    .cast_ray(&pose, from, way, most)
+                    .map(|at| (at, collider, pose))
+                    .or(first);
+            }
+            true
+        },
+    );
+    first
+}

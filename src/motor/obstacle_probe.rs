@@ -1,0 +1,104 @@
+//! Measuring an obstacle that the capsule has run into: its foot, its top, and why it is no step.
+
+use super::capsule::Capsule;
+use super::down_cast::{DownHit, HitKind, cast_down};
+use super::overlap::fits;
+use super::surface_contact::SurfaceContact;
+use super::surroundings::Surroundings;
+use super::tread_probe::{PROBE_MARGIN, cast_rod, probe_floor, probe_offsets};
+use crate::geometry::Piece;
+use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::reason::Reason;
+
+/// The farthest that a top is looked for, up or inward, in widths of the character. It bounds the
+/// number of probes.
+const FARTHEST_TOP: f32 = 16.0;
+
+/// Returns the height of the floor under a capsule at `base` that touches a wall at `point`, if its feet
+/// are at most `depth` over one. The edge of that wall, which has this `normal`, is no such floor.
+pub(crate) fn foot_under(
+    near: &mut Surroundings,
+    base: Vector,
+    (point, normal): (Vector, Vector),
+    depth: f32,
+) -> Option<f32> {
+    let capsule @ Capsule { up, padded_radius, skin, .. } = *near.capsule();
+    let outside = planar_direction(normal, up)? * (padded_radius + skin);
+    let from = base + reject(point + outside - base, up) + up * padded_radius;
+    let (sphere, depth) = (capsule.sphere(padded_radius), depth + padded_radius + skin);
+    let mut gathered = near.gathered_within(sphere.swept_bounds(from, from - up * depth));
+    let classify = |_: &Piece, hit: &DownHit| match hit.depth > 0.0 {
+        true => HitKind::Floor,
+        false => HitKind::Ignored,
+    };
+    Some(cast_down(&mut gathered, from, depth, sphere, classify).floor?.separation.point.dot(up))
+}
+
+/// Finds the walkable top of an obstacle that is touched at `point` with this `normal`, if that top is
+/// no higher than `highest` along the up axis.
+pub(crate) fn find_obstacle_top(
+    near: &mut Surroundings,
+    (point, normal): (Vector, Vector),
+    highest: f32,
+) -> Option<SurfaceContact> {
+    let capsule @ Capsule { up, slop, tolerance, step_run, .. } = *near.capsule();
+    let (inward, farthest) = (planar_direction(-normal, up)?, FARTHEST_TOP * 2.0 * capsule.girth);
+    let above = (highest - point.dot(up)).at_most(farthest) + 4.0 * tolerance;
+    (above >= 0.0).then_some(())?;
+    // A face that leans back has its top farther in.
+    let run =
+        step_run + (above * normal.dot(up).at_least(0.0) / -normal.dot(inward)).at_most(farthest);
+    let taller = cast_rod(near, point + up * (above + PROBE_MARGIN * slop), inward, run, 0.0);
+    // A wall with no thickness is found only from right over it.
+    let mut offsets = probe_offsets(&capsule, taller.map_or(run, |wall| wall.run)).chain([0.0]);
+    let top = offsets.find_map(|offset| probe_floor(near, point + inward * offset, above, slop))?;
+    Some(top).filter(|top| (top.point - point).dot(up) <= above)
+}
+
+/// Returns how far `inward` of its `edge` a top ends in a drop of over a step, if that is within `limit`.
+pub(crate) fn depth_of_top(
+    near: &mut Surroundings,
+    edge: Vector,
+    inward: Vector,
+    limit: f32,
+) -> Option<f32> {
+    let capsule = *near.capsule();
+    let drop = capsule.max_step_down();
+    probe_offsets(&capsule, limit).find(|&depth| {
+        probe_floor(near, edge + inward * depth, capsule.step_height, drop).is_none()
+    })
+}
+
+/// Says why an obstacle that is touched at `point` with this `normal` is no step from a floor at the height
+/// `foot`, unless it is only a wall or a slope.
+pub(crate) fn why_no_step(
+    near: &mut Surroundings,
+    (point, normal): (Vector, Vector),
+    foot: f32,
+) -> Option<Reason> {
+    let capsule @ Capsule {
+        up, core, padded_radius, skin, slop, step_height, min_tread_depth, ..
+    } = *near.capsule();
+    let top =
+        find_obstacle_top(near, (point, normal), foot + core.length() + 2.0 * padded_radius)?.point;
+    (capsule.is_wall(normal) || (top - point).dot(up) < skin).then_some(())?;
+    let (height, inward) = (top.dot(up) - foot, planar_direction(-normal, up)?);
+    let (over, least) = (up * (PROBE_MARGIN * slop), PROBE_MARGIN * slop);
+    let is_shallow = match height > step_height {
+        // The capsule may have met a higher course before the first one.
+        true => probe_offsets(&capsule, padded_radius).any(|out| {
+            let at_foot = point - inward * out + up * (foot - point.dot(up));
+            probe_floor(near, at_foot, step_height, 0.0)
+                .is_some_and(|it| it.point.dot(up) > foot + least)
+        }),
+        false => cast_rod(near, top + over, inward, min_tread_depth, core.length()).is_some(),
+    };
+    if is_shallow {
+        Some(Reason::ShallowTread { limit: min_tread_depth })
+    } else if height > step_height {
+        Some(Reason::TooHigh { height, limit: step_height })
+    } else {
+        (!fits(near, top + up * padded_radius, skin - slop))
+            .then_some(Reason::NoHeadroom { height })
+    }
+}

@@ -1,0 +1,73 @@
+//! Starting a mantle or a vault, over an obstacle that the move has run into.
+
+use crate::input::Locomotion;
+use crate::math::{Bound, Vector, planar_direction};
+use crate::motor::{
+    Capsule, ColliderKind, ContactPlane, Motor, SurfaceContact, Surroundings, cast, depth_of_top,
+    find_obstacle_top, fits, foot_under,
+};
+use crate::state::{CLIMB_INSET, Climb, Hold, MovementMode};
+use crate::tick::context::{NextMode, Outcome, TickContext};
+use crate::tick::modes::ledge::has_room_to_climb;
+use crate::tick::modes::wall_slide::steers_towards;
+
+/// Returns the hold, the obstacle's top and the way over it, if a mantle or a vault begins. A ladder is
+/// left to be climbed.
+#[inline(never)]
+pub(super) fn find_mantle(
+    tick: &TickContext,
+    Motor { near, contacts }: &mut Motor,
+    outcome: &Outcome,
+) -> Option<(Hold, SurfaceContact, Climb)> {
+    let TickContext { config, intent, up, .. } = tick;
+    let is_wanted = intent.holds_grab && config.climb.mantle_height > 0.0;
+    (is_wanted && tick.locomotion == Locomotion::Walk).then_some(())?;
+    let is_flung =
+        matches!(outcome.next, NextMode::New(MovementMode::Air)) && intent.planar == Vector::ZERO;
+    contacts.planes(&outcome.slide).iter().filter(|wall| !wall.is_walkable).find_map(|wall| {
+        let (collider, inward) =
+            (near.collider(wall.collider), planar_direction(-wall.normal(), *up)?);
+        let is_ladder = config.climb.ladders && collider.surface.climbable;
+        let is_met = is_flung || steers_towards(intent, inward);
+        (is_met && !is_ladder && collider.kind != ColliderKind::Character).then_some(())?;
+        way_over(near, outcome.position(), wall, config.climb.mantle_height)
+    })
+}
+
+/// Finds the way over a `wall` that the capsule touches from `base`, if that is at most `tallest`.
+fn way_over(
+    near: &mut Surroundings,
+    base: Vector,
+    wall: &ContactPlane,
+    tallest: f32,
+) -> Option<(Hold, SurfaceContact, Climb)> {
+    let capsule @ Capsule { up, padded_radius, skin, slop, .. } = *near.capsule();
+    let touch = (wall.point, wall.normal());
+    let (foot, inward) =
+        (foot_under(near, base, touch, tallest)?, planar_direction(-wall.normal(), up)?);
+    let top = find_obstacle_top(near, touch, foot + tallest)?;
+    (top.point.dot(up) > foot + capsule.step_height && has_room_to_climb(near, base, top.point))
+        .then_some(())?;
+
+    // The pieces around a box are wider than their colliders by this much on each side.
+    let widening = near.query().silhouette().map_or(0.0, |it| it.spread.x);
+    let (over, inset) = (top.point + up * (padded_radius + slop), CLIMB_INSET * padded_radius);
+    let across = depth_of_top(near, top.point, inward, capsule.padded_girth() + 2.0 * widening);
+    let vault = across.map(|depth| depth + padded_radius + skin).filter(|&past| {
+        let end = over + inward * past;
+        cast(near, [over, end], false).is_none()
+            && fits(near, end - up * capsule.step_height, skin - slop)
+    });
+    let (hold, end) = match vault {
+        Some(past) => (Hold::Vault, past),
+        None => (
+            Hold::Mantle,
+            (widening + CLIMB_INSET * capsule.padded_girth()).at_most(across.unwrap_or(f32::MAX)),
+        ),
+    };
+    Some((
+        hold,
+        SurfaceContact { normal: -inward, ..top },
+        Climb { beyond: end - inset, length: 0.0 },
+    ))
+}

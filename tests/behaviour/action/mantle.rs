@@ -1,0 +1,176 @@
+//! Getting on top of an obstacle, or over a thin one, while `grab` is held.
+
+use crate::own_moves::stage::*;
+use crate::rig::*;
+
+const TALLEST: f32 = 1.5;
+
+fn facing(setting: Setting, parts: impl IntoIterator<Item = ColliderBuilder>) -> Stage {
+    let parts = parts.into_iter().chain([plate(50.0)]);
+    let mut stage = setting.stage(parts, |config| config.climb.mantle_height = TALLEST);
+    stage.go(Vector::X, 4.0);
+    stage.press(|input| input.with_grab(true));
+    stage
+}
+
+fn block(height: f32, depth: f32) -> ColliderBuilder {
+    slab([2.0, 0.0, -9.0], [2.0 + depth, height, 9.0])
+}
+
+/// Requires one climb in this `mode`, whose progress rises evenly from 0 to 1.
+#[track_caller]
+fn climb(stage: &mut Stage, mode: Mode) -> Snapshot {
+    assert_eq!(stage.until(2.0, |_, now| now.mode == mode).climb_progress, 0.0);
+    let mut progress = vec![0.0];
+    let end = stage.until(2.0, |_, now| {
+        progress.push(if now.mode == mode { now.climb_progress } else { 1.0 });
+        now.mode != mode
+    });
+    let mean = 1.0 / (progress.len() - 1) as f32;
+    assert!(
+        progress.windows(2).all(|two| (0.0..2.0 * mean).contains(&(two[1] - two[0]))),
+        "{progress:?}"
+    );
+    assert_eq!(end.climb_progress, 0.0);
+    end
+}
+
+#[test]
+fn anything_from_a_step_to_the_limit_is_mounted_at_a_walk_or_in_a_jump() {
+    each_setting(|setting| {
+        for (index, height) in [0.31, 0.5, 0.9, 1.2, TALLEST].into_iter().enumerate() {
+            for jumps in [false, true].into_iter().filter(|&jumps| !jumps || height > 0.8) {
+                println!("{height} {jumps}");
+                let shape =
+                    if index % 2 == 0 { block(height, 4.0) } else { meshed(block(height, 4.0)) };
+                let mut stage = facing(setting, [shape]);
+                if jumps {
+                    let body = stage.body;
+                    stage.until(2.0, |rig, _| rig.on(body).x > 1.35);
+                    stage.jump();
+                }
+                assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+                near_point(stage.place(), [2.17, height, 0.0], 0.02);
+            }
+        }
+    });
+}
+
+#[test]
+fn nothing_higher_is_mounted_even_from_the_top_of_a_jump() {
+    each_setting(|setting| {
+        for height in [TALLEST + 0.005, 2.0, 2.7] {
+            let mut stage = facing(setting, [block(height, 4.0)]);
+            for _ in 0..3 {
+                stage.watch(0.9, |_, _, now| assert!(matches!(now.mode, Mode::Ground | Mode::Air)));
+                stage.jump();
+            }
+            assert!(stage.place().x < 2.0, "{height}");
+        }
+    });
+}
+
+#[test]
+fn a_mantle_needs_grab_room_on_top_and_more_than_a_step() {
+    each_setting(|setting| {
+        let roof = |room: f32| slab([2.0, 1.0 + room, -9.0], [6.0, 4.0, 9.0]);
+        let mantles = |mut stage: Stage| {
+            stage.run(1.5);
+            stage.count(|event| matches!(event, Event::HoldChanged { .. })) > 0
+        };
+        let mut without_grab = facing(setting, [block(1.0, 4.0)]);
+        without_grab.press(|input| input.with_grab(false));
+        assert!(!mantles(without_grab));
+        assert!(!mantles(facing(setting, [block(1.0, 4.0), roof(1.8)])));
+        assert!(mantles(facing(setting, [block(1.0, 4.0), roof(1.9)])));
+        assert!(!mantles(facing(setting, stairs(2.0, 12, 0.29, 0.25))));
+    });
+}
+
+#[test]
+fn a_thin_wall_is_vaulted() {
+    let corners = [[0.0, -9.0], [1.0, -9.0], [1.0, 9.0], [0.0, 9.0]].map(|[y, z]| v(2.0, y, z));
+    let sheet = ColliderBuilder::trimesh(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap();
+    let rail = slab([2.0, 0.95, -9.0], [2.05, 1.0, 9.0]);
+    each_setting(|setting| {
+        for wall in [
+            block(0.5, 0.25),
+            block(TALLEST, 0.1),
+            meshed(block(1.0, 0.2)),
+            sheet.clone(),
+            rail.clone(),
+        ] {
+            let mut stage = facing(setting, [wall]);
+            climb(&mut stage, Mode::Vault);
+            stage.until(1.0, |_, now| now.is_on_ground);
+            assert!(stage.place().x > 2.5 && stage.place().y.abs() < 1e-3, "{}", stage.place());
+        }
+    });
+}
+
+#[test]
+fn a_thin_wall_with_no_room_behind_it_is_mounted() {
+    each_setting(|setting| {
+        let mut stage = facing(setting, [block(1.0, 0.2), slab([2.6, 0.0, -9.0], [3.0, 5.0, 9.0])]);
+        assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+        near(stage.place().y, 1.0, 0.01);
+    });
+}
+
+#[test]
+fn round_leaning_and_slanted_obstacles_are_mounted() {
+    let log = ColliderBuilder::cylinder(5.0, 0.6)
+        .position(Pose::new(v(2.6, 0.6, 0.0), Vector::X * 1.5708));
+    let bank = |run: f32| {
+        let side = |z| [v(2.0, 0.0, z), v(2.0 + run, 1.2, z), v(6.0, 1.2, z), v(6.0, 0.0, z)];
+        ColliderBuilder::convex_hull(&[side(-9.0), side(9.0)].concat()).unwrap()
+    };
+    let slanted = ColliderBuilder::cuboid(2.0, 0.6, 9.0)
+        .position(Pose::new(v(4.5, 0.6, 0.0), Vector::Y * 0.5));
+    let drum = ColliderBuilder::cylinder(0.6, 0.5).translation(v(2.5, 0.6, 0.0));
+    each_setting(|setting| {
+        for (index, obstacle) in [log.clone(), bank(0.3), bank(0.9), slanted.clone(), drum.clone()]
+            .into_iter()
+            .enumerate()
+        {
+            println!("{index}");
+            let mut stage = facing(setting, [obstacle]);
+            assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+            near(stage.place().y, 1.15, 0.1);
+        }
+    });
+}
+
+#[test]
+fn a_loose_crate_is_mounted_whatever_it_weighs() {
+    for (mass, hertz) in
+        [20.0, 100.0, 2000.0].into_iter().flat_map(|mass| RATES.map(|hertz| (mass, hertz)))
+    {
+        let mut rig =
+            Rig::on_floor().rate(hertz).tuned(|config| config.climb.mantle_height = TALLEST);
+        let loose = RigidBodyBuilder::dynamic().translation(v(2.0, 0.5, 0.0));
+        let loose = rig.body(loose, [ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass)]);
+        rig.settle();
+        rig.go(Vector::X, 2.0);
+        rig.press(|input| input.with_grab(true));
+        rig.until(2.0, |_, now| now.mode == Mode::Mantle);
+        rig.stop();
+        let end = rig.run(2.0);
+        assert!(end.is_on_ground && end.stand_body == Some(loose), "{mass} kg at {hertz} Hz");
+        near(end.foot_position.y, 1.0, 0.02);
+    }
+}
+
+#[test]
+fn a_crate_on_a_ship_that_rolls_and_turns_is_mounted() {
+    each_way(|way| {
+        let mut rig = empty(way).tuned(|config| config.climb.mantle_height = TALLEST);
+        let deck = rig.deck([plate(9.0), block(1.2, 4.0)], |t| disc(0.2)(t) * ship(t));
+        rig.settle();
+        rig.go(Vector::X, 3.0);
+        rig.press(|input| input.with_grab(true));
+        rig.until(2.0, |_, now| now.mode == Mode::Mantle);
+        assert!(rig.until(2.0, |_, now| now.mode != Mode::Mantle).is_on_ground);
+        near(rig.on(deck).y, 1.2 + REACH, 0.01);
+    });
+}
