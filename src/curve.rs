@@ -166,6 +166,11 @@ pub struct BakedCurve {
 }
 
 impl BakedCurve {
+    #[cfg(feature = "recording")]
+    pub(crate) fn heap_size(&self) -> usize {
+        size_of_val(&*self.table)
+    }
+
     /// Bakes `data`.
     ///
     /// # Errors

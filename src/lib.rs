@@ -28,6 +28,9 @@
 //! | `dim2` | Adds `sealegs::dim2`, the same controller for `rapier2d`. |
 //! | `bevy` | Adds `sealegs::bevy`, a plugin for Bevy 0.20 and `bevy_rapier3d` 0.37. |
 //! | `bevy2d` | Adds `sealegs::dim2::bevy`, the same plugin for `bevy_rapier2d` 0.37. |
+//! | `debug-render` | Adds `debug_render`, which draws a character with Rapier's debug render. |
+//! | `gizmos` | Adds `CharacterGizmosPlugin` to each plugin's module, which draws with Bevy's gizmos. |
+//! | `recording` | Adds `start_recording` and `Replay`, which keep a character's last ticks and play them again. |
 //! | `parallel` | [`step_all`] uses rayon's threads. |
 //! | `enhanced-determinism` | Turns on Rapier's feature of that name, which makes this crate's maths portable too. |
 
@@ -74,6 +77,8 @@ mod probe;
 mod reaction;
 mod reason;
 mod record;
+#[cfg(feature = "recording")]
+mod recording;
 mod saved;
 mod snapshot;
 mod state;
@@ -82,6 +87,8 @@ mod surface;
 mod tick;
 mod wire;
 
+#[cfg(all(feature = "dim3", feature = "recording"))]
+pub use api::{Replay, ReplayedCollider, ReplayedTick};
 pub use error::Error;
 #[cfg(feature = "dim2")]
 pub use rapier2d;

@@ -14,6 +14,7 @@ const WIDGETS = {
   vectors: [571, 15],
   plain: [729, 15],
   twoD: [842, 15],
+  rewind: [885, 15],
   ship: [27, 85],
   dash: [28, 300],
   ladder: [78, 300],

@@ -69,6 +69,15 @@ fn changed(scene: &Scene, change: impl FnOnce(&mut Sealegs)) -> Box<dyn Contesta
     Box::new(sealegs)
 }
 
+#[cfg(feature = "recording")]
+fn recorded(scene: &Scene) -> Box<dyn Contestant> {
+    changed(scene, |Sealegs { characters, .. }| {
+        characters
+            .iter_mut()
+            .for_each(|character| character.start_recording(10.0).expect("a valid time"));
+    })
+}
+
 fn as_hulls(scene: &Scene) -> Box<dyn Contestant> {
     changed(scene, |Sealegs { world, .. }| {
         for (_, collider) in world.colliders.iter_mut() {
@@ -156,6 +165,13 @@ pub fn run(table: &Table, seed: u64) {
         })
     };
     row("no body, its own body (running)", [(&running, &plain), (&running, &with_bodies)]);
+    #[cfg(feature = "recording")]
+    for scene in [&idle, &running, &mesh, &boxes, &riding] {
+        let name = format!("plain, recording ({})", scene.name);
+        // A game records a few characters, and not a crowd.
+        let few = Scene { starts: scene.starts[..8].to_vec(), ..scene.clone() };
+        table.row(&name, 20 * TICKS, || [(&few, plain(&few)), (&few, recorded(&few))]);
+    }
     let [few, many] = [1000, 10_000].map(|count| pebbles(count, seed));
     table.row("1,000 pebbles within reach, 10,000", 100, || {
         [(&few, plain(&few)), (&many, plain(&many))]

@@ -11,6 +11,7 @@ use crate::episode::Failure;
 use crate::overlaps::{self, Step};
 use crate::player::Player;
 use crate::tally::Tally;
+use crate::watch::Watch;
 use crate::way_back::MOVER_RANGE;
 use testbed::judge::Judge;
 
@@ -59,11 +60,13 @@ pub fn run(
     origin: Vector,
     margin: f64,
     ticks: u64,
-    trace: bool,
+    watch: &mut Watch,
     tally: &mut Tally,
 ) -> Result<Option<Failure>> {
     let mut crowd = Crowd::new(rng, origin, margin)?;
     let dt = crowd.arena.world.integration_parameters.dt;
+    crowd.characters.iter_mut().try_for_each(|character| watch.begin(character))?;
+    let mut failure = None;
     for tick in 1..=ticks {
         if tick % (PLAN_TIME / dt) as u64 == 1 {
             crowd.plan(rng);
@@ -74,7 +77,7 @@ pub fn run(
         let now = crowd.snapshots();
         tally.add_crowd(&crowd.characters);
         for (index, (character, now)) in
-            crowd.characters.iter().zip(&now).enumerate().filter(|_| trace)
+            crowd.characters.iter().zip(&now).enumerate().filter(|_| watch.traces)
         {
             let (feet, contacts) = (now.foot_position - origin, character.contacts());
             println!(
@@ -83,10 +86,12 @@ pub fn run(
             );
         }
         if let Some(what) = crowd.judge(&before, &now, tally) {
-            return Ok(Some(Failure { tick, what }));
+            failure = Some(Failure { tick, what });
+            break;
         }
     }
-    Ok(None)
+    crowd.characters.into_iter().for_each(|character| watch.end(character));
+    Ok(failure)
 }
 
 impl Crowd {

@@ -9,6 +9,7 @@ use crate::cast::random_pace;
 use crate::contraptions::{self, Contraption};
 use crate::episode::Failure;
 use crate::tally::Tally;
+use crate::watch::Watch;
 
 /// The ticks that one contraption is stood on.
 const TRIAL_TICKS: u64 = 500;
@@ -23,12 +24,18 @@ const LASTING_TICKS: usize = 3;
 const ALLOWED_LIFT: f64 = 0.09;
 
 /// Plays `ticks` ticks, on one contraption after another.
-pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<Option<Failure>> {
+pub fn run(
+    rng: &mut Rng,
+    ticks: u64,
+    watch: &mut Watch,
+    tally: &mut Tally,
+) -> Result<Option<Failure>> {
     for first in (0..ticks).step_by(TRIAL_TICKS as usize) {
         let mut trial = Trial::new(rng)?;
+        watch.begin(&mut trial.character)?;
         for tick in first + 1..=ticks.min(first + TRIAL_TICKS) {
             let (lift, now) = (trial.tick()?, trial.character.snapshot());
-            if trace {
+            if watch.traces {
                 let (mode, feet, velocity) = (now.mode, now.foot_position, now.linear_velocity);
                 println!(
                     "{tick} {mode:?} at {feet} moving {velocity} on {:?}, {lift:.4} m gained",
@@ -40,9 +47,12 @@ pub fn run(rng: &mut Rng, ticks: u64, trace: bool, tally: &mut Tally) -> Result<
             if !now.linear_velocity.is_finite() || lift > ALLOWED_LIFT {
                 let name = trial.scene.name;
                 let what = format!("energy for a lift of {lift:.3} m is made on a {name}");
+                watch.witnesses.clear();
+                watch.end(trial.character);
                 return Ok(Some(Failure { tick, what }));
             }
         }
+        watch.end(trial.character);
     }
     Ok(None)
 }

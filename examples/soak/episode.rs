@@ -12,6 +12,7 @@ use crate::player::Player;
 use crate::progress::Progress;
 use crate::tally::Tally;
 use crate::twins::{Likeness, Twin, Twins, Walk};
+use crate::watch::Watch;
 use crate::way_back::{MOVER_RANGE, Trail, WayBack};
 use crate::{calls, crowd, energy, monkey};
 use testbed::files::Level;
@@ -74,38 +75,31 @@ impl Stage {
         cast: Cast,
         seed: u64,
         ticks: u64,
-        trace: bool,
+        watch: &mut Watch,
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
-        let mut rng = Rng::with_seed(seed);
+        let (mut rng, origin, margin) = (Rng::with_seed(seed), self.origin, self.allowed_overlap);
         match cast {
             _ if self.shared.is_some() => {}
             Cast::Solo | Cast::Walk | Cast::Calls => {}
-            Cast::Crowd => {
-                return crowd::run(
-                    &mut rng,
-                    self.origin,
-                    self.allowed_overlap,
-                    ticks,
-                    trace,
-                    tally,
-                );
-            }
-            Cast::Monkey => return monkey::run_alone(&mut rng, ticks, trace),
-            Cast::Client => return monkey::run_as_client(&mut rng, ticks, trace),
-            Cast::Loose => return energy::run(&mut rng, ticks, trace, tally),
+            Cast::Crowd => return crowd::run(&mut rng, origin, margin, ticks, watch, tally),
+            Cast::Monkey => return monkey::run_alone(&mut rng, ticks, watch),
+            Cast::Client => return monkey::run_as_client(&mut rng, ticks, watch),
+            Cast::Loose => return energy::run(&mut rng, ticks, watch, tally),
         }
         let mut generated =
             self.shared.is_none().then(|| self.set(arena::generate(&mut rng, self.origin, cast)));
         let Some(set) = generated.as_mut().or(self.shared.as_mut()) else { return Ok(None) };
-        let mut episode = Episode::new(set, cast, self.origin, self.allowed_overlap, rng)?;
-        if trace {
+        let mut episode = Episode::new(set, cast, origin, margin, rng)?;
+        if watch.traces {
             println!("{:?}", episode.character.config());
         }
+        watch.begin(&mut episode.character)?;
+        let mut failure = None;
         for tick in 1..=ticks {
             let verdict = episode.tick(tick, tally)?;
             let (character, now) = (&episode.character, episode.character.snapshot());
-            if trace {
+            if watch.traces {
                 let (feet, velocity) = (now.foot_position - self.origin, now.linear_velocity);
                 let (events, contacts) = (character.events(), character.contacts());
                 let (mode, is_crushed) = (now.mode, now.is_crushed);
@@ -114,10 +108,12 @@ impl Stage {
                 );
             }
             if let Some(what) = verdict {
-                return Ok(Some(Failure { tick, what: format!("{what}, at {}", now.position) }));
+                failure = Some(Failure { tick, what: format!("{what}, at {}", now.position) });
+                break;
             }
         }
-        Ok(None)
+        watch.end(episode.character);
+        Ok(failure)
     }
 }
 

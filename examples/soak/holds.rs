@@ -14,7 +14,11 @@ pub struct Holds {
 impl Holds {
     /// Judges a tick of length `dt` that ends in this `mode`.
     pub fn judge(&mut self, mode: Mode, holds_grab: bool, dt: f32) -> Option<String> {
-        self.climbed = if mode == Mode::LedgeClimb { self.climbed + dt } else { 0.0 };
+        self.climbed = if matches!(mode, Mode::LedgeClimb | Mode::Mantle | Mode::Vault) {
+            self.climbed + dt
+        } else {
+            0.0
+        };
         let needs_grab = matches!(mode, Mode::LedgeHang | Mode::Ladder);
         let is_endless = self.climbed > LONGEST_CLIMB || (needs_grab && !holds_grab);
         is_endless.then(|| format!("its {mode:?} does not end"))

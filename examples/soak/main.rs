@@ -17,6 +17,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod twins;
+mod watch;
 mod way_back;
 
 use std::path::PathBuf;
@@ -28,8 +29,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use testbed::{exit, files};
 
 use cast::Cast;
-use episode::{EPISODE_TICKS, Stage};
+use episode::{EPISODE_TICKS, Failure, Stage};
 use tally::Tally;
+use watch::Watch;
 
 /// Failures printed in full. The rest are only counted.
 const MOST_PRINTED: u64 = 12;
@@ -58,6 +60,12 @@ struct Options {
     /// Prints every tick, for studying a failure.
     #[arg(long)]
     trace: bool,
+    /// Also records every episode, and fails it unless its last ticks replay bit for bit.
+    #[arg(long)]
+    replays: bool,
+    /// The folder that the recording of a failure is written to.
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    recordings: PathBuf,
 }
 
 fn offset(text: &str) -> Result<f32, String> {
@@ -89,23 +97,16 @@ fn soak(options: &Options) -> Result<u64> {
             EPISODE_TICKS.min(options.ticks - index * EPISODE_TICKS),
         );
         let cast = options.only.unwrap_or(Cast::of_seed(seed));
-        if let Some(failure) = stage.run(cast, seed, ticks, options.trace, &mut tally)? {
+        let watch =
+            &mut Watch { traces: options.trace, records: options.replays, ..Watch::default() };
+        let failure = stage.run(cast, seed, ticks, watch, &mut tally)?;
+        if let Some(failure) =
+            failure.or(watch.first_false_replay()?.map(|what| Failure { tick: ticks, what }))
+        {
             failures += 1;
             if failures <= MOST_PRINTED {
-                let scene = match &options.level {
-                    Some(path) => format!("--level {path:?} {}", options.units),
-                    None => format!("--only {cast:?}").to_lowercase(),
-                };
-                let replay = format!(
-                    "--seed {seed} --ticks {} --offset {} {scene} --trace",
-                    failure.tick, options.offset
-                );
-                progress.suspend(|| {
-                    println!(
-                        "seed {seed}, tick {}: {}\n  replay with {replay}",
-                        failure.tick, failure.what
-                    )
-                });
+                let report = report(options, &mut stage, (cast, seed), &failure)?;
+                progress.suspend(|| println!("{report}"));
             }
         }
         progress.inc(ticks);
@@ -113,4 +114,36 @@ fn soak(options: &Options) -> Result<u64> {
     progress.finish_and_clear();
     println!("{tally}\n{failures} episodes failed");
     Ok(failures)
+}
+
+/// Describes a `failure`, and plays its episode again in order to record it.
+fn report(
+    options: &Options,
+    stage: &mut Stage,
+    (cast, seed): (Cast, u64),
+    Failure { tick, what }: &Failure,
+) -> Result<String> {
+    let scene = match &options.level {
+        Some(path) => format!("--level {path:?} {}", options.units),
+        None => format!("--only {cast:?}").to_lowercase(),
+    };
+    let again = format!("--seed {seed} --ticks {tick} --offset {} {scene} --trace", options.offset);
+    let (mut lines, watch) = (
+        vec![format!("seed {seed}, tick {tick}: {what}\n      Play it again with {again}")],
+        &mut Watch::recording(),
+    );
+    stage.run(cast, seed, *tick, watch, &mut Tally::default())?;
+    for (index, witness) in watch.witnesses.iter().enumerate() {
+        let name = if watch.witnesses.len() > 1 {
+            format!("soak {seed} {index}")
+        } else {
+            format!("soak {seed}")
+        };
+        lines.push(exit::leave_recording(
+            witness.recording(),
+            &options.recordings.join("soak"),
+            &name,
+        ));
+    }
+    Ok(lines.join("\n"))
 }

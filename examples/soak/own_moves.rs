@@ -22,6 +22,7 @@ pub fn opt_in(config: &mut CharacterConfig, rng: &mut Rng) {
     crouch.slide_deceleration = f32::from(rng.bool()) * 4.0;
     config.jump.corner_correction = f32::from(rng.bool()) * 0.12;
     config.climb.shimmy_speed = f32::from(rng.bool()) * 1.5;
+    config.climb.mantle_height = if config.movement.slip_on_slopes { 1.5 } else { 0.0 };
 }
 
 /// Starts one kind of move, which goes on until [`end`].
@@ -45,18 +46,22 @@ pub fn begin(character: &mut CharacterController, arena: &Arena, rng: &mut Rng) 
         }
         _ => {
             for _ in 0..rng.u8(1..4) {
-                character.add_move(random_move(rng))?;
+                character.add_move(random_move(now.position, rng))?;
             }
         }
     }
     Ok(())
 }
 
-pub fn random_move(rng: &mut Rng) -> LayeredMove {
+/// Returns a move for a character at `position`. One in six goes to a target.
+pub fn random_move(position: Vector, rng: &mut Rng) -> LayeredMove {
     let (velocity, seconds) = (random_vector(rng, 20.0), 0.01 + 0.4 * rng.f32());
     let mut layered = LayeredMove::add(velocity, seconds).with_gravity_scale(rng.u8(..3).into());
     layered.replaces = rng.bool();
     layered.finish_velocity = rng.bool().then(|| random_vector(rng, 5.0));
+    // The target is rounded, so that a client and its server choose the same one.
+    let is_homing = layered.replaces && layered.gravity_scale == 0.0;
+    layered.target = is_homing.then(|| (position + velocity * seconds).round());
     layered
 }
 

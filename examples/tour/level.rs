@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressStyle};
-use sealegs::CharacterConfig;
 use sealegs::rapier3d::prelude::*;
+use sealegs::{CharacterConfig, CharacterController, Reason};
 
 use crate::navmesh::Navmesh;
 use crate::route::{Grounds, Style, Trouble, Walked};
@@ -22,6 +22,8 @@ const SAME_PLACE: f32 = 4.0;
 const TRIES: usize = 200;
 /// How many routes keep their trails for the picture. More would hide the level.
 const DRAWN_ROUTES: usize = 60;
+/// How many faults have their recordings written.
+const MOST_RECORDINGS: usize = 12;
 
 /// A place where routes had one kind of trouble.
 pub struct Spot {
@@ -29,6 +31,9 @@ pub struct Spot {
     pub feet: Vector,
     /// How many routes had it.
     pub routes: usize,
+    /// Why the first of them was stuck, or its character with the recording of its fault.
+    reason: Option<Reason>,
+    pub witness: Option<CharacterController>,
     last_route: usize,
 }
 
@@ -116,7 +121,7 @@ impl Visit {
     }
 
     /// Counts the route with this `index`. Its troubles join any like them within `same_place`.
-    fn add(&mut self, index: usize, walked: Walked, same_place: f32) {
+    fn add(&mut self, index: usize, mut walked: Walked, same_place: f32) {
         let tally =
             if walked.style == Style::Middle { &mut self.middle } else { &mut self.hugging };
         tally.walked += 1;
@@ -134,7 +139,21 @@ impl Visit {
                     spot.routes += usize::from(spot.last_route != index);
                     spot.last_route = index;
                 }
-                None => self.spots.push(Spot { trouble, feet, routes: 1, last_route: index }),
+                None => {
+                    let has_room = self.spots.iter().filter(|spot| spot.witness.is_some()).count()
+                        < MOST_RECORDINGS;
+                    let witness = walked
+                        .witness
+                        .take_if(|_| has_room && matches!(trouble, Trouble::Faulted(_)));
+                    self.spots.push(Spot {
+                        trouble,
+                        feet,
+                        routes: 1,
+                        reason: walked.reason,
+                        witness,
+                        last_route: index,
+                    });
+                }
             }
         }
         if self.drawn.len() < DRAWN_ROUTES {
@@ -185,7 +204,13 @@ impl fmt::Display for Visit {
             }
             write!(f, ", on {routes} of the routes: it ")?;
             match spot.trouble {
-                Trouble::Stuck => writeln!(f, "could get no farther"),
+                Trouble::Stuck => {
+                    writeln!(
+                        f,
+                        "could get no farther.{}",
+                        spot.reason.map(|it| format!(" {it}")).unwrap_or_default()
+                    )
+                }
                 Trouble::Fell => writeln!(f, "fell off its route"),
                 Trouble::Dropped => writeln!(f, "left the ground, over a drop or a steep slope"),
                 Trouble::Stumbled(stumble) => writeln!(f, "{stumble}"),

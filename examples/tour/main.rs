@@ -39,7 +39,7 @@ struct Options {
     /// Writes the whole config in use to this JSON or TOML file, as a start for your own.
     #[arg(long, value_name = "FILE")]
     save_config: Option<PathBuf>,
-    /// Where to write the PNG picture.
+    /// Where to write the PNG picture. The recording of a failure goes into the same folder.
     #[arg(long, value_name = "FILE", default_value = "tour.png")]
     picture: PathBuf,
 }
@@ -63,6 +63,16 @@ fn tour(options: &Options) -> Result<bool> {
             let mut visit = level::visit(level, &config, options.routes as usize, options.seed)?;
             visit.units = options.units;
             writeln!(stdout(), "{visit}")?;
+            for (number, spot) in (1..).zip(&visit.spots) {
+                if let Some(character) = &spot.witness {
+                    let line = exit::leave_recording(
+                        character.recording(),
+                        &options.picture,
+                        &format!("tour {number}"),
+                    );
+                    writeln!(stdout(), "{line}")?;
+                }
+            }
             (visit.has_passed(), level_picture::draw(&visit, &options.picture))
         }
         None => run_course(&config, &options.picture)?,
@@ -84,6 +94,14 @@ fn run_course(config: &CharacterConfig, picture: &Path) -> Result<(bool, Result<
                 stdout(),
                 "{verdict}  {:<13} {measure}",
                 if index == 0 { plan.name } else { "" }
+            )?;
+        }
+        if !run.has_passed() {
+            let name = format!("tour {}", plan.name);
+            writeln!(
+                stdout(),
+                "{}",
+                exit::leave_recording(run.character.recording(), picture, &name)
             )?;
         }
         runs.push(run);

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController, MovementInput, Snapshot};
+use sealegs::{CharacterConfig, CharacterController, MovementInput, Reason, Snapshot};
 
 use crate::navmesh::{Corridor, Portal};
 use crate::run::DT;
+use testbed::exit::RECORDED_SECONDS;
 use testbed::judge::{Fault, Judge};
 use testbed::walker::{Stumble, Walker};
 
@@ -51,6 +52,10 @@ pub struct Walked {
     /// What went wrong, and where the feet were.
     pub troubles: Vec<(Trouble, Vector)>,
     pub has_arrived: bool,
+    /// Why the character could get no farther, if it is stuck.
+    pub reason: Option<Reason>,
+    /// The character with its recording, if the route has ended in a fault.
+    pub witness: Option<CharacterController>,
 }
 
 /// What every route of a visit shares.
@@ -72,10 +77,21 @@ impl Grounds<'_> {
     ) -> Result<Option<Walked>> {
         let Some(mut character) = self.stand_at(corridor.start)? else { return Ok(None) };
         let trail = vec![character.snapshot()];
-        let mut walked = Walked { style, trail, troubles: Vec::new(), has_arrived: false };
+        let mut walked = Walked {
+            style,
+            trail,
+            troubles: Vec::new(),
+            has_arrived: false,
+            reason: None,
+            witness: None,
+        };
+        character.start_recording(RECORDED_SECONDS)?;
         for waypoint in self.waypoints(corridor, style) {
             if let Some(trouble) = self.go_to(&mut character, waypoint, speed, &mut walked)? {
                 walked.troubles.push((trouble, character.snapshot().foot_position));
+                walked.reason =
+                    character.blockers(self.world)?.first().map(|blocker| blocker.reason);
+                walked.witness = matches!(trouble, Trouble::Faulted(_)).then_some(character);
                 return Ok(Some(walked));
             }
         }

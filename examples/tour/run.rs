@@ -7,6 +7,7 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Event, MovementInput, Snapshot};
 
 use testbed::course::{Course, Plan};
+use testbed::exit::RECORDED_SECONDS;
 
 pub const DT: f32 = 1.0 / 60.0;
 
@@ -45,8 +46,9 @@ impl Run {
         let course = Course::new([plan], unit);
         let config = config.scaled(unit);
         let standing = config.capsule_half_height + config.capsule_radius + config.skin;
-        let character =
+        let mut character =
             CharacterController::new(config, course.stations[0].start + Vector::Y * standing)?;
+        character.start_recording(RECORDED_SECONDS)?;
         let first_poses = course
             .paints
             .iter()

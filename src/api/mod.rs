@@ -3,12 +3,16 @@
 
 mod crowd;
 mod debug;
+#[cfg(feature = "recording")]
+mod replay;
 mod surfaces;
 mod world;
 
 pub use crowd::{step_all, step_all_with};
 pub use debug::DebugLine;
 use rapier3d as rapier;
+#[cfg(feature = "recording")]
+pub use replay::{Replay, ReplayedCollider, ReplayedTick};
 pub(crate) use surfaces::Lent;
 pub use surfaces::{SurfaceMap, Surfaces};
 pub use world::WithSurfaces;
@@ -20,6 +24,16 @@ use crate::controller::CharacterController;
 use crate::error::Error;
 use crate::math::Pose;
 use crate::surface::Surface;
+#[cfg(feature = "recording")]
+use crate::{
+    backend::rapier3d::space::IS_PLANAR, event::Contact, event::Event, input::MovementInput,
+    probe::Blocker, snapshot::Snapshot,
+};
+
+#[cfg(feature = "recording")]
+fn snapshot_of(kernel: &CharacterController) -> Snapshot {
+    kernel.snapshot()
+}
 
 impl CharacterController {
     /// As [`step`](Self::step), with rules for single colliders.

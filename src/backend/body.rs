@@ -43,6 +43,7 @@ impl<'a> BodyRef<'a> {
     }
 
     pass_on! { EngineBody for Body, inner;
+        pub fn is_planar() -> bool;
         pub fn is_enabled() -> bool;
         pub fn is_fixed() -> bool;
         pub fn is_dynamic() -> bool;
@@ -62,17 +63,8 @@ impl<'a> BodyRef<'a> {
         pub(super) fn gravity_scale() -> f32;
         pub(super) fn user_force() -> Vector;
         pub(super) fn is_soft_frame() -> bool;
-        fn may_turn_fast() -> bool;
-        fn additional_substeps() -> usize;
-    }
-
-    /// Says whether the body turns in a plane.
-    #[inline(always)]
-    pub fn is_planar(self) -> bool {
-        fn is_planar<'a, B: EngineBody<'a>>(_: B) -> bool {
-            B::IS_PLANAR
-        }
-        ask!(Body, self.inner, it => is_planar(it))
+        pub(super) fn may_turn_fast() -> bool;
+        pub(super) fn additional_substeps() -> usize;
     }
 
     #[inline]

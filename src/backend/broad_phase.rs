@@ -4,6 +4,7 @@ use super::body::BodyRef;
 use super::collider::ColliderRef;
 use super::index::Index;
 use super::manners::Role;
+use super::notes::Note;
 use super::trees::all_leaves_within;
 use super::world::WorldView;
 use crate::geometry::Bounds;
@@ -44,8 +45,19 @@ pub(crate) fn all_colliders_near<'a>(
             true => own.overlaps(&bounds.loosened(margins.characters)),
             false => own.overlaps(bounds) || can_move(collider),
         };
-        !is_near || test(collider)
+        !is_near || test(found_in(world, collider, Some(own)))
     })
+}
+
+/// Notes that a search has found `collider`, perhaps by its `leaf` in the broad phase, and returns it.
+#[inline(always)]
+fn found_in<'a>(
+    world: &WorldView,
+    collider: ColliderRef<'a>,
+    leaf: Option<&Bounds>,
+) -> ColliderRef<'a> {
+    world.note(|| Note::Shape(collider.handle, leaf.copied()));
+    collider
 }
 
 /// Says whether `collider` is that of a character who is in no row that a mover could push.
@@ -80,7 +92,9 @@ fn all_colliders_unlisted<'a>(
     margins: Margins,
     test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
-    let passes = |collider| !is_really_near(world, collider, bounds, margins) || test(collider);
+    let passes = |collider| {
+        !is_really_near(world, collider, bounds, margins) || test(found_in(world, collider, None))
+    };
     all_colliders_now(world, &bounds.loosened(margins.movers), passes)
 }
 
@@ -118,9 +132,11 @@ fn all_colliders_around_shift<'a>(
 ) -> bool {
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
     let [new, old] = [Vector::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
-    let mut test_at = |place| world.collider_at(place).is_none_or(&mut *test);
-    world.all_within(&new, |place, _| test_at(place))
-        && world.all_within(&old, |place, own| own.overlaps(&new) || test_at(place))
+    let mut test_at = |place, own: &Bounds| {
+        world.collider_at(place).is_none_or(|it| test(found_in(world, it, Some(own))))
+    };
+    world.all_within(&new, &mut test_at)
+        && world.all_within(&old, |place, own| own.overlaps(&new) || test_at(place, own))
 }
 
 /// Tests the fixed colliders that may touch `bounds`, and those of the recorded bodies that were

@@ -5,6 +5,10 @@
 
 #[cfg(all(feature = "dim2", feature = "dim3"))]
 pub(super) use either::{Left as from_rapier3d, Right as from_rapier2d};
+#[cfg(feature = "recording")]
+pub(super) use either::{Left as from_live, Right as from_recorded};
+#[cfg(not(feature = "recording"))]
+pub(super) use std::convert::identity as from_live;
 #[cfg(not(all(feature = "dim2", feature = "dim3")))]
 #[allow(unused_imports)]
 pub(super) use std::convert::{identity as from_rapier2d, identity as from_rapier3d};
@@ -13,16 +17,20 @@ pub(super) use std::convert::{identity as from_rapier2d, identity as from_rapier
 use super::rapier2d;
 #[cfg(feature = "dim3")]
 use super::rapier3d;
+#[cfg(feature = "recording")]
+use super::recorded;
 
-/// Declares an enum that holds the type of this name from any engine.
+/// Declares an enum that holds the type of this name from any engine. A recording is one too, but has
+/// only the types for reading, which name it after an `or`.
 macro_rules! any_engine {
-    ($(#[$meta:meta])* $name:ident $(<$lifetime:lifetime>)?) => {
+    ($(#[$meta:meta])* $name:ident $(<$lifetime:lifetime>)? $(or $recorded:ty)?) => {
         $(#[$meta])*
         pub(crate) enum $name $(<$lifetime>)? {
             #[cfg(feature = "dim3")]
             Rapier3d(rapier3d::$name $(<$lifetime>)?),
             #[cfg(feature = "dim2")]
             Rapier2d(rapier2d::$name $(<$lifetime>)?),
+            $(#[cfg(feature = "recording")] Recorded($recorded),)?
         }
 
         #[cfg(feature = "dim3")]
@@ -40,39 +48,55 @@ macro_rules! any_engine {
     };
 }
 
-any_engine!(#[derive(Clone, Copy)] Body<'a>);
-any_engine!(#[derive(Clone, Copy)] Collider<'a>);
-any_engine!(#[derive(Clone, Copy)] View<'a>);
+any_engine!(#[derive(Clone, Copy)] Body<'a> or recorded::Body<'a>);
+any_engine!(#[derive(Clone, Copy)] Collider<'a> or recorded::Collider<'a>);
+any_engine!(#[derive(Clone, Copy)] View<'a> or recorded::View<'a>);
 any_engine!(Sets<'a>);
 any_engine!(
     #[derive(Clone, Debug)]
     #[allow(clippy::large_enum_variant)]
-    BodyCopy
+    BodyCopy or recorded::BodyCopy
 );
+#[cfg(feature = "recording")]
+const _: () = {
+    any_engine!(@from Body<'a>, Recorded, recorded);
+    any_engine!(@from Collider<'a>, Recorded, recorded);
+    any_engine!(@from View<'a>, Recorded, recorded);
+    any_engine!(@from BodyCopy, Recorded, recorded);
+};
 
 /// Evaluates an expression with whatever is in one of those enums, as in
 /// `ask!(Body, body, it => it.mass())`. After `list`, the expression is an iterator.
 macro_rules! ask {
+    (Sets, $any:expr, $it:ident => $answer:expr) => {
+        match $any {
+            #[cfg(feature = "dim3")]
+            $crate::backend::engines::Sets::Rapier3d($it) => $answer,
+            #[cfg(feature = "dim2")]
+            $crate::backend::engines::Sets::Rapier2d($it) => $answer,
+        }
+    };
     ($kind:ident, $any:expr, $it:ident => $answer:expr) => {
         match $any {
             #[cfg(feature = "dim3")]
             $crate::backend::engines::$kind::Rapier3d($it) => $answer,
             #[cfg(feature = "dim2")]
             $crate::backend::engines::$kind::Rapier2d($it) => $answer,
+            #[cfg(feature = "recording")]
+            $crate::backend::engines::$kind::Recorded($it) => $answer,
         }
     };
-    (list $kind:ident, $any:expr, $it:ident => $answer:expr) => {
+    (list $kind:ident, $any:expr, $it:ident => $answer:expr) => {{
+        use $crate::backend::engines;
         match $any {
             #[cfg(feature = "dim3")]
-            $crate::backend::engines::$kind::Rapier3d($it) => {
-                $crate::backend::engines::from_rapier3d($answer)
-            }
+            engines::$kind::Rapier3d($it) => engines::from_live(engines::from_rapier3d($answer)),
             #[cfg(feature = "dim2")]
-            $crate::backend::engines::$kind::Rapier2d($it) => {
-                $crate::backend::engines::from_rapier2d($answer)
-            }
+            engines::$kind::Rapier2d($it) => engines::from_live(engines::from_rapier2d($answer)),
+            #[cfg(feature = "recording")]
+            engines::$kind::Recorded($it) => engines::from_recorded($answer),
         }
-    };
+    }};
 }
 
 /// Implements methods that only pass their arguments on to a trait of the port. `Kind, field` names

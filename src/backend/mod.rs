@@ -2,7 +2,7 @@
 //! above it hold handles, and get plain numbers and convex pieces from here.
 //!
 //! `port.rs` lists what is asked of an engine. `rapier3d` and `rapier2d` answer it, from the one
-//! source in `rapier`. Every other file asks, and knows no engine.
+//! source in `rapier`, and `recorded` answers it for a tick that is replayed. Every other file asks, and knows no engine.
 
 mod assembly;
 mod assembly_mass;
@@ -22,7 +22,10 @@ mod index;
 mod inverse_mass;
 mod manners;
 mod mesh_cache;
+mod notes;
 mod obstruction;
+#[cfg(feature = "recording")]
+pub(crate) mod outline;
 mod past;
 mod pieces;
 mod plain;
@@ -32,6 +35,8 @@ mod query;
 pub(crate) mod rapier2d;
 #[cfg(feature = "dim3")]
 pub(crate) mod rapier3d;
+#[cfg(feature = "recording")]
+pub(crate) mod recorded;
 mod replacement;
 mod roles;
 mod rope;
@@ -41,6 +46,8 @@ mod split_step;
 mod stops;
 mod terrain;
 mod trees;
+#[cfg(feature = "recording")]
+mod witness;
 mod world;
 
 pub(crate) use parry3d::shape::TriMesh;
@@ -73,5 +80,7 @@ pub(crate) use shape_watch::ShapeWatch;
 pub(crate) use silhouette::{Silhouette, bare_floor};
 pub(crate) use split_step::{LastPoses, poses_to_remember};
 pub(crate) use terrain::find_terrain_over;
+#[cfg(feature = "recording")]
+pub(crate) use witness::{Witness, replayed_world};
 pub use world::StepOrder;
 pub(crate) use world::{WorldMut, WorldView};

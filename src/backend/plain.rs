@@ -9,7 +9,7 @@ use crate::math::{Pose, Vec2, Vector};
 const MAX_CONTACT_POINTS: usize = 16;
 
 /// The parameters with which the world is stepped.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StepParams {
     pub dt: f32,
     /// The number of the world's units in a metre.
@@ -34,6 +34,7 @@ pub(crate) enum BodyShape {
 }
 
 /// An impulse joint. Its six axes are the three along the first frame, and the three about it.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Joint {
     pub ends: [RigidBodyHandle; 2],
     /// The joint's frame in each of the two bodies.

@@ -14,11 +14,23 @@ use crate::handle::{ColliderHandle, InteractionGroups, RigidBodyHandle};
 use crate::math::{Mat3, Pose, Rotation, Vector};
 use crate::part::Part;
 
+/// Implements each method as one expression of the borrowed value.
+macro_rules! answers {
+    ($it:ident; $($name:ident -> $type:ty = $answer:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self) -> $type {
+            let $it = self;
+            $answer
+        }
+    )*};
+}
+
+pub(super) use answers;
+
 /// A borrowed rigid body.
 pub(super) trait EngineBody<'a>: Copy {
-    /// Whether the body turns in a plane, which Rapier integrates by another formula.
-    const IS_PLANAR: bool;
-
+    /// Says whether the body turns in a plane, which Rapier integrates by another formula.
+    fn is_planar(self) -> bool;
     fn is_enabled(self) -> bool;
     fn is_fixed(self) -> bool;
     fn is_dynamic(self) -> bool;
@@ -89,6 +101,9 @@ pub(super) trait EngineCollider<'a>: Copy {
     fn body_shape(self) -> Option<BodyShape>;
     fn shape_identity(self) -> ShapeIdentity;
     fn has_shape(self, identity: &ShapeIdentity) -> bool;
+    /// Returns a number that no other shape has, for as long as this one exists.
+    #[cfg(feature = "recording")]
+    fn shape_key(self) -> usize;
     fn bounds(self, pose: &Pose) -> Bounds;
     /// Returns half of the shape's least width.
     fn thickness(self) -> f32;

@@ -4,9 +4,11 @@
 //! ball that walks on a floor under the plane, and each piece is a wall. Whatever else its shape has
 //! is added to the pieces.
 
+use crate::error::{if_set, non_negative, unit, vector};
 use crate::geometry::Widening;
 use crate::handle::{ColliderHandle, Index};
 use crate::math::{Vec2, Vector};
+use crate::record::record;
 
 /// The collider that a character which is seen from above stands on when it is over no platform. It is
 /// in no set, and the adapter answers for it.
@@ -14,16 +16,18 @@ pub(crate) fn bare_floor() -> ColliderHandle {
     ColliderHandle(Index::from_raw_parts(u32::MAX - 1, 0))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Silhouette {
-    /// The half extents of the rectangle that is added to every piece.
-    pub spread: Vec2,
-    /// The radius of a box's corners, which is the thin capsule's with its skin. A capsule has none.
-    pub corner: Option<f32>,
-    /// The up axis of a character that is seen from above, which is one way along z.
-    pub overhead: Option<Vector>,
-    /// The cosine of the slope limit, less an allowance for rounding.
-    pub floor_cos: f32,
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct Silhouette {
+        /// The half extents of the rectangle that is added to every piece.
+        pub spread @0: Vec2 => vector,
+        /// The radius of a box's corners, which is the thin capsule's with its skin. A capsule has none.
+        pub corner @1: Option<f32> => if_set(non_negative),
+        /// The up axis of a character that is seen from above, which is one way along z.
+        pub overhead @2: Option<Vector> => if_set(unit),
+        /// The cosine of the slope limit, less an allowance for rounding.
+        pub floor_cos @3: f32,
+    }
 }
 
 impl Silhouette {

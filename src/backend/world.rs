@@ -6,6 +6,7 @@ use super::body::BodyRef;
 use super::collider::ColliderRef;
 use super::engines::{BodyCopy, Sets, View, ask, pass_on};
 use super::index::Index;
+use super::notes::Note;
 use super::plain::{Joint, SolidContact, StepParams};
 use super::port::{EngineWorld, EngineWorldMut, LinkDynamics};
 use crate::geometry::Bounds;
@@ -40,6 +41,9 @@ pub struct WorldView<'a> {
     last_poses: &'a [(RigidBodyHandle, Pose)],
     /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
     pub(super) past: Option<&'a [(RigidBodyHandle, BodyCopy)]>,
+    /// Whether the tick is being recorded, so that what it reads must be noted.
+    #[cfg(feature = "recording")]
+    pub(super) is_watched: bool,
 }
 
 impl<'a> WorldView<'a> {
@@ -48,7 +52,17 @@ impl<'a> WorldView<'a> {
         (engine, gravity, params): (impl Into<View<'a>>, Vector, StepParams),
     ) -> Self {
         let (engine, index) = (engine.into(), Index::None);
-        Self { gravity, params, engine, index, unseen_shift: None, last_poses: &[], past: None }
+        Self {
+            gravity,
+            params,
+            engine,
+            index,
+            unseen_shift: None,
+            last_poses: &[],
+            past: None,
+            #[cfg(feature = "recording")]
+            is_watched: false,
+        }
     }
 
     /// Returns the same world with no time passing in its steps.
@@ -71,6 +85,15 @@ impl<'a> WorldView<'a> {
         Self { unseen_shift, ..self }
     }
 
+    /// Notes what a recorded tick has read. In any other tick it does nothing.
+    #[inline(always)]
+    pub(super) fn note(&self, _read: impl FnOnce() -> Note) {
+        #[cfg(feature = "recording")]
+        if self.is_watched {
+            _read().take_down();
+        }
+    }
+
     pass_on! { EngineWorld for View, engine;
         pub(super) fn collider_count() -> usize;
         pub(super) fn has_broad_phase() -> bool;
@@ -83,6 +106,12 @@ impl<'a> WorldView<'a> {
 
     #[inline(always)]
     pub(crate) fn body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        self.note(|| Note::Body(handle));
+        self.unnoted_body(handle)
+    }
+
+    #[inline(always)]
+    fn unnoted_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
         match self.past {
             None => self.present_body(handle),
             Some(_) => self.past_body(handle).or_else(|| self.present_body(handle)),
@@ -116,7 +145,8 @@ impl<'a> WorldView<'a> {
     /// others, such as sensors, and an engine may list those first.
     #[inline]
     pub(super) fn own_collider_of(&self, body: BodyRef<'a>) -> Option<ColliderRef<'a>> {
-        self.colliders_of(body).find(|collider| collider.is_character())
+        let mut all = body.collider_handles().filter_map(|handle| self.unnoted_collider(handle));
+        all.find(|it| it.is_character()).inspect(|own| self.note(|| Note::Shape(own.handle, None)))
     }
 
     #[inline]
@@ -141,6 +171,12 @@ impl<'a> WorldView<'a> {
 
     #[inline(always)]
     pub(crate) fn collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
+        self.note(|| Note::Shape(handle, None));
+        self.unnoted_collider(handle)
+    }
+
+    #[inline(always)]
+    pub(super) fn unnoted_collider(&self, handle: ColliderHandle) -> Option<ColliderRef<'a>> {
         ask!(View, self.engine, it => Some(ColliderRef::new(handle, it.collider(handle)?)))
     }
 
@@ -154,17 +190,18 @@ impl<'a> WorldView<'a> {
 
     pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderRef<'a>> {
         let handles = ask!(list View, self.engine, it => it.collider_handles());
-        handles.filter_map(|handle| self.collider(handle))
+        handles.filter_map(|handle| self.unnoted_collider(handle))
     }
 
     /// Returns the body that `collider` is attached to, if it has one.
     #[inline(always)]
     pub(crate) fn parent_of(&self, collider: ColliderRef) -> Option<BodyRef<'a>> {
-        Some(self.body(collider.parent()?)?.of_character(collider.is_character()))
+        Some(self.unnoted_body(collider.parent()?)?.of_character(collider.is_character()))
     }
 
     #[inline]
     pub(super) fn joints(&self, body: RigidBodyHandle) -> impl Iterator<Item = Joint> + use<'a> {
+        self.note(|| Note::Joints(body));
         ask!(list View, self.engine, it => it.joints(body))
     }
 
@@ -172,6 +209,7 @@ impl<'a> WorldView<'a> {
         &self,
         body: RigidBodyHandle,
     ) -> impl Iterator<Item = RigidBodyHandle> + use<'a> {
+        self.note(|| Note::Joints(body));
         ask!(list View, self.engine, it => it.linked_bodies(body))
     }
 

@@ -90,6 +90,8 @@ mod deck;
 mod drawing;
 mod easing;
 mod event;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod hierarchy;
 mod kinematic;
 mod mending;
@@ -111,6 +113,8 @@ pub use attachment::{ReferenceBody, Seat};
 use bevy_rapier3d as physics;
 pub use character::Character;
 pub use event::{CharacterEvent, CharacterEventKind};
+#[cfg(feature = "gizmos")]
+pub use gizmos::CharacterGizmosPlugin;
 pub use plugin::{CharacterPlugin, CharacterSystems};
 pub use snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
 pub use world::{CharacterWorld, CharacterWorlds};

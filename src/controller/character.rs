@@ -24,6 +24,8 @@ pub struct CharacterController {
     pub(super) meshes: Box<MeshCache>,
     pub(super) ownership: Ownership,
     pub(crate) rules: StepRules,
+    #[cfg(feature = "recording")]
+    pub(super) recorder: Option<Box<crate::recording::Recorder>>,
 }
 
 impl CharacterController {
@@ -50,6 +52,8 @@ impl CharacterController {
             meshes: Box::default(),
             ownership: Ownership::default(),
             rules: StepRules::None,
+            #[cfg(feature = "recording")]
+            recorder: None,
         })
     }
 
@@ -152,6 +156,8 @@ impl CharacterController {
     pub(crate) fn retune(&mut self, tuning: Tuning) {
         let (center, old) = (self.position_f64(), std::mem::replace(&mut self.tuning, tuning));
         self.sleep.wake_up();
+        #[cfg(feature = "recording")]
+        self.recorder.iter_mut().for_each(|recorder| recorder.forget_tuning());
         let overhead = |tuning: &Tuning| tuning.silhouette().and_then(|it| it.overhead);
         if overhead(&old) != overhead(&self.tuning) {
             return self.change_view(center);

@@ -16,6 +16,8 @@ mod pacing;
 mod planar;
 mod probes;
 mod queries;
+#[cfg(feature = "recording")]
+mod recording;
 mod replica;
 mod step;
 mod step_rules;
@@ -25,5 +27,7 @@ mod translate;
 
 pub use character::CharacterController;
 pub(crate) use facade::Facade;
+#[cfg(feature = "recording")]
+pub(crate) use recording::Replayed;
 pub(crate) use replica::{FrameTracker, Moment, TickStart};
 pub(crate) use step::is_tick_due;

@@ -27,7 +27,7 @@ fn cast_in_legs(
     capsule: Capsule,
     (from, below): (Vector, DVec3),
     translation: Vector,
-    meets_decks: bool,
+    meets_all: bool,
 ) -> Option<CastHit> {
     let legs = (translation.length() / (CAST_LEG * capsule.padded_girth())).ceil();
     let (leg, base) = (translation / legs, from.as_dvec3() + below);
@@ -35,7 +35,7 @@ fn cast_in_legs(
         let start = base + leg.as_dvec3() * f64::from(index);
         let near = &mut Motor::new(Viewpoint::new(query, capsule, start), scratch).near;
         near.gather_for_move(Vector::ZERO, leg);
-        let hit = cast(near, [Vector::ZERO, leg], meets_decks)?;
+        let hit = cast(near, [Vector::ZERO, leg], meets_all)?;
         let (moved, nearby) = (near.to_world(hit.position) - base, near.collider(hit.collider));
         Some(CastHit {
             position: (from.as_dvec3() + moved).as_vec3(),
@@ -97,7 +97,7 @@ impl CharacterController {
     /// `translation`. It is for the arm of a camera.
     ///
     /// The ball meets what the character does, by its filter and its surface rules, but passes through
-    /// one-way decks.
+    /// one-way decks and other characters.
     ///
     /// # Errors
     /// As for [`cast`](Self::cast), and if `radius` is not from 0 to 100 capsule radii.

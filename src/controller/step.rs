@@ -60,6 +60,10 @@ impl CharacterController {
         dt: f32,
     ) -> Result<(), Error> {
         self.confirm_body(world);
+        #[cfg(feature = "recording")]
+        if self.recorder.is_some() {
+            return self.read_and_record(world, surfaces, dt);
+        }
         self.rules.remember(surfaces);
         let Self { tuning, state, modifiers: slot, report, sleep, meshes, ownership, .. } = self;
         keep_to_plane(tuning, state);

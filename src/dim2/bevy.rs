@@ -46,6 +46,9 @@ mod drawing;
 mod easing;
 #[path = "../bevy/event.rs"]
 mod event;
+#[cfg(feature = "gizmos")]
+#[path = "../bevy/gizmos.rs"]
+mod gizmos;
 #[path = "../bevy/hierarchy.rs"]
 mod hierarchy;
 #[path = "../bevy/kinematic.rs"]
@@ -83,6 +86,8 @@ pub use attachment::{ReferenceBody, Seat};
 use bevy_rapier2d as physics;
 pub use character::Character;
 pub use event::{CharacterEvent, CharacterEventKind};
+#[cfg(feature = "gizmos")]
+pub use gizmos::CharacterGizmosPlugin;
 pub use plugin::{CharacterPlugin, CharacterSystems};
 pub use snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
 pub use world::{CharacterWorld, CharacterWorlds};

@@ -69,6 +69,12 @@ impl CharacterController {
         Ok(Self { kernel, config, events, contacts })
     }
 
+    /// Returns a copy on which to play ticks that are not the character's own.
+    pub(super) fn understudy(&self) -> Self {
+        let (kernel, config) = (self.kernel.understudy(), self.config.clone());
+        Self { kernel, config, events: OnceLock::new(), contacts: OnceLock::new() }
+    }
+
     /// The settings in use.
     pub fn config(&self) -> &CharacterConfig {
         &self.config

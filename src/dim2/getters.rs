@@ -6,7 +6,7 @@ use super::controller::CharacterController;
 use super::filter::Filter;
 use super::input::MovementInput;
 use super::layered_move::LayeredMove;
-use super::snapshot::Snapshot;
+use super::snapshot::{Snapshot, snapshot_of};
 use crate::backend::rapier2d::space::lower;
 use crate::backend::{BodyRef, StepOrder};
 use crate::controller::Facade;
@@ -95,6 +95,6 @@ impl CharacterController {
 
     /// The character as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(self.kernel())
+        snapshot_of(self.kernel())
     }
 }

@@ -51,6 +51,9 @@ mod platformer;
 #[path = "../probe.rs"]
 mod probe;
 mod probes;
+#[cfg(feature = "recording")]
+#[path = "../api/replay.rs"]
+mod replay;
 mod sealed;
 mod snapshot;
 #[path = "../surface.rs"]
@@ -71,11 +74,15 @@ pub use layered_move::LayeredMove;
 pub use part::Part;
 pub use probe::{Blocker, CastHit, MoveProbe, Trajectory, TrajectorySample};
 use rapier2d::{self as rapier, math, prelude as handle};
+#[cfg(feature = "recording")]
+pub use replay::{Replay, ReplayedCollider, ReplayedTick};
 pub use sealed::{ReadWorld, World};
 pub use snapshot::Snapshot;
 pub use surface::Surface;
 pub use surfaces::{SurfaceMap, Surfaces};
 pub use world::WithSurfaces;
+#[cfg(feature = "recording")]
+use {crate::backend::rapier2d::space::IS_PLANAR, snapshot::snapshot_of};
 
 pub use crate::backend::StepOrder;
 use crate::backend::rapier2d::space::{lift, lower};

@@ -156,7 +156,7 @@ impl Prediction {
         mut own_moves: impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
     ) -> Result<Option<Correction>, Error> {
         // The kernel replays a copy of its own, which the game is lent inside this one.
-        let mut shell = character.clone();
+        let mut shell = character.understudy();
         let lend = |replayed: &mut _, command| {
             std::mem::swap(shell.kernel_mut(), replayed);
             let outcome = own_moves(&mut shell, command);

@@ -51,7 +51,7 @@ impl CharacterController {
     }
 
     /// The first thing that a circle of this `radius` would touch on the same way, apart from one-way
-    /// platforms.
+    /// platforms and other characters.
     ///
     /// # Errors
     /// As for [`cast`](Self::cast), and if `radius` is not from 0 to 50 of the character's widths.

@@ -102,36 +102,36 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn of(kernel: &CharacterController) -> Self {
-        let all = kernel.snapshot();
-        macro_rules! with_the_rest {
+    /// The clip to play. It follows what the character does, and not what the player presses.
+    pub fn animation(&self) -> Animation {
+        self.animation
+    }
+}
+
+pub(super) fn snapshot_of(kernel: &CharacterController) -> Snapshot {
+    let all = kernel.snapshot();
+    macro_rules! with_the_rest {
             ({ $($own:tt)* } $($same:ident)*; $($lowered:ident)*) => {
                 Snapshot { $($own)* $($same: all.$same,)* $($lowered: lower(all.$lowered),)* }
             };
         }
-        with_the_rest! {
-            {
-                facing: lower(kernel.facing()),
-                half_size: match kernel.body_shape() {
-                    BodyShape::Capsule { half_height, radius } => [radius, half_height + radius].into(),
-                    BodyShape::Box(half) => half,
-                },
-                stand_collider: lower(all.stand_collider.filter(|&on| on != bare_floor())),
-                stand_point: lower(kernel.true_point(all.stand_point, all.stand_normal)),
-                platform_turn: to_scaled_axis(all.turn_on_y_quat).z,
-                turn_rate: all.turn_rate * all.up_axis.z,
-                animation: all.animation(),
-            }
-            move_speed vertical_speed mode locomotion is_on_ground is_on_platform is_falling is_moving
-            is_crushed is_crouching run_active jump_active just_jumped just_landed slope_angle
-            counter_scale step_offset is_sliding is_crouch_sliding gait climb_progress custom_mode;
-            position foot_position rotation up_axis linear_velocity relative_velocity
-            platform_velocity stand_body stand_part stand_normal slide_normal acceleration
+    with_the_rest! {
+        {
+            facing: lower(kernel.facing()),
+            half_size: match kernel.body_shape() {
+                BodyShape::Capsule { half_height, radius } => [radius, half_height + radius].into(),
+                BodyShape::Box(half) => half,
+            },
+            stand_collider: lower(all.stand_collider.filter(|&on| on != bare_floor())),
+            stand_point: lower(kernel.true_point(all.stand_point, all.stand_normal)),
+            platform_turn: to_scaled_axis(all.turn_on_y_quat).z,
+            turn_rate: all.turn_rate * all.up_axis.z,
+            animation: all.animation(),
         }
-    }
-
-    /// The clip to play. It follows what the character does, and not what the player presses.
-    pub fn animation(&self) -> Animation {
-        self.animation
+        move_speed vertical_speed mode locomotion is_on_ground is_on_platform is_falling is_moving
+        is_crushed is_crouching run_active jump_active just_jumped just_landed slope_angle
+        counter_scale step_offset is_sliding is_crouch_sliding gait climb_progress custom_mode;
+        position foot_position rotation up_axis linear_velocity relative_velocity
+        platform_velocity stand_body stand_part stand_normal slide_normal acceleration
     }
 }

@@ -2,6 +2,7 @@
 
 use super::capsule::Capsule;
 use super::down_cast::{DownHit, HitKind, cast_down};
+use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Impact, Piece, time_of_impact};
@@ -9,11 +10,11 @@ use crate::math::Vector;
 
 /// Finds the first surface in the way of a move between two places, and where the skin comes to rest on
 /// it. As in a slide, a surface that only grazes the skin or that is being left is not in the way. Nor is
-/// a one-way deck, unless the cast `meets_decks`.
+/// a one-way deck or a character, unless the cast `meets_all`.
 pub(crate) fn cast(
     near: &mut Surroundings,
     [from, to]: [Vector; 2],
-    meets_decks: bool,
+    meets_all: bool,
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
     let [blocking, resting] = [capsule.slop, 0.0]
@@ -21,12 +22,12 @@ pub(crate) fn cast(
     let Gathered { colliders, pieces, .. } = near.gathered_within(resting.bounds);
     let impacts =
         pieces.iter_mut().filter(|piece| piece.may_touch(&blocking)).filter_map(|piece| {
+            let collider = &colliders[piece.owner];
+            (meets_all || (collider.is_solid() && collider.kind != ColliderKind::Character))
+                .then_some(())?;
             let impact = time_of_impact(piece, &blocking)?;
             let normal = impact.separation.normal;
-            (colliders[piece.owner].blocks(normal)
-                && (meets_decks || colliders[piece.owner].is_solid())
-                && normal.dot(to - from) < 0.0)
-                .then_some((piece, impact))
+            (collider.blocks(normal) && normal.dot(to - from) < 0.0).then_some((piece, impact))
         });
     let (piece, blocked) = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))?;
     let Impact { fraction, separation } = time_of_impact(piece, &resting).unwrap_or(blocked);

@@ -91,6 +91,7 @@ impl ContactLog<'_> {
             met: 0,
             skin_given_up: 0.0,
             is_squeezed: false,
+            is_halted: false,
             crush: None,
         }
     }
@@ -138,6 +139,8 @@ pub(crate) struct SlideResult {
     pub(super) skin_given_up: f32,
     /// Whether anything had to give way for the capsule to fit.
     pub is_squeezed: bool,
+    /// Whether a stride has been stopped by something that it does not touch.
+    pub is_halted: bool,
     /// What crushes the capsule, if even its bare shape has no room.
     pub crush: Option<Crush>,
 }

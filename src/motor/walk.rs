@@ -15,7 +15,7 @@ use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::sweep::{SweepRequest, sweep};
 use super::walls::{Wall, Walls, deepest_wall};
-use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
 
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
 /// so the way back out is known without a sweep.
@@ -25,6 +25,8 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 const MAX_STRIDES: f32 = 32.0;
 /// The same for a thin capsule, whose strides are shorter.
 const MAX_THIN_STRIDES: f32 = 256.0;
+/// A stride that touches nothing has been halted if it makes less than this fraction of its move.
+const HALTED_PROGRESS: f32 = 0.1;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -209,7 +211,26 @@ fn stride_among_obstacles(
             return Walked { slide, ground };
         }
     };
-    Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground }
+    let walked =
+        Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground };
+    let is_untouched = !walls.is_empty() && motor.contacts.planes(&walked.slide).is_empty();
+    if is_untouched { halt_if_stopped(motor, &stride, walked) } else { walked }
+}
+
+/// Marks a `stride` that walls have stopped short of them, and undoes any move backwards. That happens
+/// where a step would lift the head into a roof, since the walls are then met at the step's height.
+#[cold]
+fn halt_if_stopped(motor: &mut Motor, stride: &Stride, mut walked: Walked) -> Walked {
+    let (capsule, along) = (*motor.near.capsule(), reject(stride.along, motor.near.capsule().up));
+    let progress = (walked.slide.position - stride.from).dot(along);
+    walked.slide.is_halted =
+        walked.ground.is_some() && progress < HALTED_PROGRESS * along.length_squared();
+    if progress < 0.0
+        && let Some(ground) = find_ground(motor, stride.from, capsule.slop)
+    {
+        (walked.slide.position, walked.ground) = (ground.position, Some(ground));
+    }
+    walked
 }
 
 /// Lists what a stride that ends on `ground` touches, of its `walls` and of what has `pushed` it.

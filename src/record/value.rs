@@ -163,6 +163,25 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
+#[cfg(feature = "recording")]
+impl<T: Value> Value for Box<T> {
+    fn blank() -> Self {
+        Self::new(T::blank())
+    }
+
+    fn write<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        T::write(self, to)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        T::read(from).map(Self::new)
+    }
+
+    fn check(&self) -> Check {
+        T::check(self)
+    }
+}
+
 impl<A: Value, B: Value> Value for (A, B) {
     fn blank() -> Self {
         (A::blank(), B::blank())

@@ -52,6 +52,13 @@ impl Tuning {
         self.config.movement.steering == Steering::Free
     }
 
+    /// Returns about how many bytes the curve takes up, baked and as it was given.
+    #[cfg(feature = "recording")]
+    pub fn heap_size(&self) -> usize {
+        self.fall_off.heap_size()
+            + size_of_val(&self.config.mass_ratio_fall_off_curve_data.points[..])
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         self.config == other.config && self.silhouette == other.silhouette
     }

@@ -19,6 +19,8 @@ mod own_moves;
 mod perching;
 mod platform_rules;
 mod pushing_back;
+#[cfg(feature = "recording")]
+mod recording;
 mod replay;
 mod riding;
 mod rig;

@@ -1,5 +1,6 @@
 //! The Bevy plugin, in headless apps: `cargo test --features bevy,bevy2d --test bevy`.
 
+mod action;
 mod clocks;
 mod components;
 mod contexts;

@@ -95,7 +95,7 @@ impl Game {
         Self::with_plugin(setup, CharacterPlugin::default())
     }
 
-    pub fn with_plugin(setup: Setup, plugin: CharacterPlugin) -> Self {
+    pub fn with_plugin<M>(setup: Setup, plugin: impl bevy::app::Plugins<M>) -> Self {
         super::logs::listen();
         let mut app = App::new();
         let physics = RapierPhysicsPlugin::<NoUserData>::default().in_schedule(setup.schedule);

@@ -1,6 +1,7 @@
 //! What a player must see in a plane. Each scene is written once, in metres with Y up, and is played by a
 //! capsule and a box, in metres and in pixels, with Y up and down.
 
+mod action;
 mod calls;
 mod crowds;
 mod forgiveness;

@@ -5,12 +5,13 @@ use std::path::Path;
 
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 16] = [
     &["dim2"],
     &["bevy"],
     &["api"],
     &["crowd", "net"],
     &["controller"],
+    &["recording"],
     &["tick"],
     &["saved"],
     &["wire"],

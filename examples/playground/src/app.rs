@@ -11,7 +11,7 @@ use crate::pace::Pace;
 use crate::platform::{self, Files};
 use crate::render::{PanelCache, Renderer};
 use crate::session::{Job, Session};
-use crate::{panels, plane, scenery, stations};
+use crate::{panels, plane, replay, scenery, stations};
 
 /// How far a drag turns the camera, in radians for each point.
 const DRAG_TURN: f32 = 0.006;
@@ -59,7 +59,7 @@ impl App {
             match command {
                 Command::Panels => self.shows_panels = !self.shows_panels,
                 _ if let Some(plane) = &mut session.plane => plane.obey(command)?,
-                Command::Dash => game.dash()?,
+                Command::Dash => game.course.make_move(&mut game.player)?,
                 Command::Fly => game.toggle_flight(),
                 Command::Helm => game.toggle_seat()?,
                 Command::Restart => game.restart()?,
@@ -78,7 +78,12 @@ impl App {
         if let Some(files) = Files::arrived(context) {
             self.session.queue(Job::Open(files));
         }
-        for order in self.controls.read(context) {
+        let orders = self.controls.read(context);
+        if self.session.viewer.is_some() {
+            let step = |viewer: &mut replay::Viewer| replay::panel::read_keys(context, viewer).and(viewer.advance(elapsed));
+            return self.session.attempt(|session| session.viewer.iter_mut().try_for_each(step));
+        }
+        for order in orders {
             match order {
                 Order::Move(input) if let Some(plane) = &mut self.session.plane => {
                     plane.steer(input)
@@ -107,7 +112,7 @@ impl App {
         let scroll =
             if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
         let zoom = (scroll / SCROLL_TO_DOUBLE).exp2();
-        if let Some(open) = &mut self.session.plane {
+        if let (Some(open), None) = (&mut self.session.plane, &self.session.viewer) {
             open.zoom = (open.zoom * zoom).clamp(6.0, 200.0);
             plane::view::draw(&ui.painter_at(area), open, self.shows_vectors);
             return panels::overlay::show(ui, area, self);
@@ -115,6 +120,10 @@ impl App {
         let drag = response.drag_delta();
         self.camera.look(Vec2::new(drag.x, -drag.y) * DRAG_TURN);
         self.camera.zoom(zoom);
+        if let Some(viewer) = &mut self.session.viewer {
+            replay::view::draw(&ui.painter_at(area), viewer, &mut self.camera, &mut self.renderer, self.pace.is_plain);
+            return panels::overlay::show(ui, area, self);
+        }
         let game = &mut self.session.game;
         self.camera.follow(game);
         if std::mem::take(&mut game.is_new) {

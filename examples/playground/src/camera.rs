@@ -17,13 +17,18 @@ pub struct Camera {
     up: Vector,
     /// How far it looks down, in radians.
     pitch: f32,
-    distance: f32,
+    pub distance: f32,
 }
 
 impl Camera {
     pub fn new(heading: Vector) -> Self {
         let (eye, target) = (-heading, Vector::ZERO);
         Self { eye, target, heading, up: Vector::Y, pitch: 0.4, distance: 7.0 }
+    }
+
+    /// A camera that sees a character with this `facing` from close by, over its right shoulder.
+    pub fn beside(facing: Vector, up: Vector) -> Self {
+        Self { up, distance: 3.5, ..Self::new((facing - 1.5 * facing.cross(up)).normalize()) }
     }
 
     pub fn direction(&self) -> Vector {
@@ -51,15 +56,18 @@ impl Camera {
     pub fn follow(&mut self, game: &Game) {
         let (pose, now) = (game.drawn_pose(&game.player), game.player.snapshot());
         let up = (pose.rotation * Vector::Y).normalize();
+        let target = pose.translation + up * (now.half_height + game.player.render_step_offset(game.alpha()));
+        self.look_at(target, up, |arm| {
+            let hit = game.player.cast_ball(&game.course.world, target, arm, CLEARANCE);
+            Some(hit.ok()??.distance)
+        });
+    }
+
+    /// Looks at `target` from the end of an arm, which `find_room` may give a shorter length.
+    pub fn look_at(&mut self, target: Vector, up: Vector, find_room: impl Fn(Vector) -> Option<f32>) {
         self.turn_with(Rotation::from_rotation_arc(self.up, up));
         (self.up, self.heading) = (up, self.heading.reject_from_normalized(up).normalize());
-
-        let step_offset = game.player.render_step_offset(game.alpha());
-        self.target = pose.translation + up * (now.half_height + step_offset);
-        let back = Ray::new(self.target, -self.direction());
-        let walls = QueryFilter::only_fixed().exclude_sensors();
-        let hit = game.course.world.cast_ray(&back, self.distance, true, walls);
-        let distance = hit.map_or(self.distance, |(_, room)| (room - CLEARANCE).max(CLEARANCE));
-        self.eye = back.point_at(distance);
+        let length = find_room(self.direction() * -self.distance).unwrap_or(self.distance);
+        (self.target, self.eye) = (target, target - self.direction() * length.max(CLEARANCE));
     }
 }

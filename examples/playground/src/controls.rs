@@ -67,7 +67,7 @@ pub const LEGEND: [[&str; 3]; 14] = [
     ["Crouch", "C", "B"],
     ["Grab (hold)", "E", "LT"],
     ["Drop through", "Q", "LB"],
-    ["Dash", "X", "X"],
+    ["Dash, special", "X", "X"],
     ["Fly", "F", "Y"],
     ["Take the helm", "H", "RB"],
     ["Next station", "N", "Start"],

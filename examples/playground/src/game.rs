@@ -10,7 +10,8 @@ use sealegs::{CharacterConfig, CharacterController, Event, Locomotion};
 use crate::birds::Flock;
 use crate::crowd::Crowd;
 use crate::stations;
-use testbed::course::{self, Course, PLANS, Paint, Station};
+use testbed::course::{Course, PLANS, Paint, Station};
+use testbed::exit::RECORDED_SECONDS;
 use testbed::files::Level;
 use testbed::spawn::Floors;
 
@@ -80,6 +81,7 @@ impl Game {
         };
         game.place_player()?;
         game.player.attach_body(&mut game.course.world);
+        game.player.start_recording(RECORDED_SECONDS)?;
         game.tick()?;
         Ok(game)
     }
@@ -163,14 +165,6 @@ impl Game {
                 Ok(self.player.teleport(station.start + standing)?)
             }
         }
-    }
-
-    /// Dashes the way that the player faces, unless it is dashing already.
-    pub fn dash(&mut self) -> Result<()> {
-        if self.player.moves().next().is_none() {
-            self.player.add_move(course::dash(self.player.facing()))?;
-        }
-        Ok(())
     }
 
     pub fn toggle_seat(&mut self) -> Result<()> {

@@ -11,6 +11,7 @@ mod panels;
 mod plane;
 mod platform;
 mod render;
+mod replay;
 mod scenery;
 mod session;
 mod stations;
@@ -31,6 +32,10 @@ struct Options {
     level: Option<PathBuf>,
     #[command(flatten)]
     units: files::Units,
+    /// A recording (.sealegs) to step through.
+    #[cfg_attr(target_arch = "wasm32", arg(skip))]
+    #[cfg_attr(not(target_arch = "wasm32"), arg(long, value_name = "FILE"))]
+    recording: Option<PathBuf>,
     /// A JSON or TOML config to start from, and to save to.
     #[cfg_attr(target_arch = "wasm32", arg(skip))]
     #[cfg_attr(not(target_arch = "wasm32"), arg(long, value_name = "FILE"))]

@@ -1,8 +1,8 @@
 //! What is drawn: a few solids for each collider, character and bird.
 
-use sealegs::CharacterController;
 use sealegs::perch::Phase;
 use sealegs::rapier3d::prelude::*;
+use sealegs::{CharacterController, LineKind};
 
 use crate::birds::Bird;
 use crate::camera::Camera;
@@ -15,11 +15,6 @@ const CRUSHED: [u8; 3] = [232, 40, 40];
 /// The crowd's members take these colours in turn.
 const CROWD: [[u8; 3]; 3] = [[168, 96, 208], [216, 104, 160], [120, 104, 200]];
 const WHITE: [u8; 3] = [248; 3];
-const CONTACT: [u8; 3] = [255, 70, 70];
-const OWN_VELOCITY: [u8; 3] = [60, 255, 90];
-const PLATFORM_VELOCITY: [u8; 3] = [255, 220, 40];
-/// A velocity's line shows this many seconds of travel.
-const LOOK_AHEAD: f32 = 0.4;
 /// A character farther than this from the player, in metres, is drawn as a bare cylinder.
 const DETAIL_RANGE: f32 = 35.0;
 /// A wall can push the camera close, so the player fades out between these gaps to it, in metres.
@@ -134,22 +129,24 @@ fn add_blob(scene: &mut Scene, game: &Game) {
 }
 
 fn add_vectors(scene: &mut Scene, game: &Game) {
-    let (now, center) = (game.player.snapshot(), game.drawn_pose(&game.player).translation);
-    let mut line = |from: Vector, along: Vector, color| {
-        let half = Vector::new(0.015, 0.5 * along.length(), 0.015);
-        scene.add(Solid::Rod, pointing(from + 0.5 * along, along), half, Look::flat(color));
-    };
-    for contact in game.player.contacts() {
-        // A cross in the surface, since the capsule hides most of the normal.
-        let point = contact.point + center - now.position + contact.normal * 0.02;
-        let (one, other) = contact.normal.any_orthonormal_pair();
-        for arm in [one, -one, other, -other, contact.normal] {
-            line(point, arm * 0.45, CONTACT);
-        }
+    let drawn = game.drawn_pose(&game.player).translation - game.player.position();
+    for line in game.player.debug_lines().iter().filter(|line| line.kind != LineKind::Body) {
+        // The velocities are drawn over the head, where the capsule does not hide them.
+        let now = game.player.snapshot();
+        let is_plane = matches!(line.kind, LineKind::Ground | LineKind::Contact);
+        let lift = if is_plane { Vector::ZERO } else { 1.1 * (now.position - now.foot_position) };
+        add_line(scene, [line.from, line.to].map(|end| end + drawn + lift), line.kind);
     }
-    let overhead = center + 1.1 * (now.position - now.foot_position);
-    line(overhead, now.relative_velocity * LOOK_AHEAD, OWN_VELOCITY);
-    line(overhead, now.platform_velocity * LOOK_AHEAD, PLATFORM_VELOCITY);
+}
+
+pub fn add_line(scene: &mut Scene, [from, to]: [Vector; 2], kind: LineKind) {
+    let half = Vector::new(0.012, 0.5 * from.distance(to), 0.012);
+    scene.add(Solid::Rod, pointing(from.midpoint(to), to - from), half, Look::flat(color_of(kind)));
+}
+
+pub fn color_of(kind: LineKind) -> [u8; 3] {
+    let [red, green, blue] = eframe::egui::ecolor::rgb_from_hsv((kind.color()[0] / 360.0, 0.8, 1.0));
+    [red, green, blue].map(|part| (255.0 * part) as u8)
 }
 
 /// Returns a pose at `position` whose +Y is along `direction`.

@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sealegs::CharacterConfig;
 
 use crate::Options;
 use crate::game::Game;
 use crate::plane::Plane;
 use crate::platform::{self, Files};
+use crate::replay::Viewer;
 use crate::stations;
 use testbed::files::{self, Level, Units};
 use testbed::plane::scene::Body;
 
 pub const LEVEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
 pub const MAP_EXTENSIONS: [&str; 3] = ["ldtk", "tmx", "tmj"];
+pub const RECORDING_EXTENSIONS: [&str; 1] = ["sealegs"];
 pub const CONFIG_EXTENSIONS: [&str; 3] = ["toml", "json", "jsonc"];
 const UNITS_ADVICE: &str = "“Scale” and “Up” in the top bar set the level's units and its up axis.";
 
@@ -35,6 +37,8 @@ pub struct Session {
     pub game: Game,
     /// The game in two dimensions, which is played instead while there is one.
     pub plane: Option<Plane>,
+    /// The recording that is shown instead of either, while there is one.
+    pub viewer: Option<Viewer>,
     /// The last level that was read, in its file's own units. It is kept even if the character
     /// found no room in it, so that the user can try another scale.
     pub level: Option<(PathBuf, Level)>,
@@ -45,12 +49,13 @@ pub struct Session {
     job: Option<Job>,
 }
 
-/// Returns the default character, with wall moves, ledges, ladders and an air jump switched on.
+/// Returns the default character, with wall moves, climbing, a crouch slide and an air jump switched on.
 pub fn every_move() -> CharacterConfig {
     let mut config = CharacterConfig::default();
     (config.wall.slide, config.wall.jump, config.climb.ledges, config.climb.ladders) =
         (true, true, true, true);
     (config.jump.air_jumps, config.climb.shimmy_speed) = (1, 1.0);
+    (config.climb.mantle_height, config.crouch.slide_deceleration) = (1.5, 2.0);
     config
 }
 
@@ -62,6 +67,7 @@ impl Session {
         let mut session = Self {
             game: Game::on_course(every_move(), station)?,
             plane: is_planar.then(|| Plane::on_course("", Body::Box)).transpose()?,
+            viewer: None,
             level: None,
             units: options.units,
             config_name: config_name.display().to_string(),
@@ -76,6 +82,7 @@ impl Session {
             session.level = Some((name.clone(), Level::load(name)?));
             session.enter_level()?;
         }
+        options.recording.as_deref().map(|name| session.open_recording(&files, name)).transpose()?;
         Ok(session)
     }
 
@@ -107,6 +114,10 @@ impl Session {
     /// Opens the level and the config among `files`. Any others are a level's buffers or textures.
     /// A map takes all the others as its own.
     fn open(&mut self, files: &Files) -> Result<()> {
+        if let Some(name) = only_one("recording", &RECORDING_EXTENSIONS, files)? {
+            return self.open_recording(files, name);
+        }
+        self.close_recording();
         if let Some(name) = find_map(files)? {
             return self.open_map(files, name);
         }
@@ -114,7 +125,7 @@ impl Session {
         let config_name = only_one("config", &CONFIG_EXTENSIONS, files)?;
         if let (None, None, Some(other)) = (level_name, config_name, files.names.first()) {
             bail!(
-                "{} is neither a level (.glb, .gltf, .obj), a map (.ldtk, .tmx, .tmj) nor a config (.toml, .json)",
+                "{} is neither a level (.glb, .gltf, .obj), a map (.ldtk, .tmx, .tmj), a recording (.sealegs) nor a config (.toml, .json)",
                 other.display()
             );
         }
@@ -134,6 +145,29 @@ impl Session {
             self.try_level()?;
         }
         Ok(())
+    }
+
+    fn open_recording(&mut self, files: &Files, name: &Path) -> Result<()> {
+        let viewer = files.read(name).and_then(|bytes| Viewer::open(name.display().to_string(), &bytes));
+        (self.viewer, self.notice) = (Some(viewer.with_context(|| format!("cannot open {}", name.display()))?), None);
+        Ok(())
+    }
+
+    /// Opens the last seconds that have been played, or goes back to the game if a recording is open.
+    pub fn toggle_rewind(&mut self) -> Result<()> {
+        if self.viewer.is_some() {
+            self.close_recording();
+            return Ok(());
+        }
+        let bytes = self.plane.as_ref().map_or_else(|| self.game.player.recording(), |plane| plane.player.recording())?;
+        self.viewer = Some(Viewer::open("The last seconds of your play".into(), &bytes)?);
+        Ok(())
+    }
+
+    pub fn close_recording(&mut self) {
+        if self.viewer.take().is_some() {
+            (self.game.is_new, self.game.has_restarted) = (true, true);
+        }
     }
 
     /// Gives a config file to the character that is being played.

@@ -9,7 +9,7 @@ pub const FIRST: &str = "ship";
 type Hint = (&'static str, &'static str);
 
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Hint]); 6] = [
+pub const GROUPS: [(&str, &[Hint]); 7] = [
     ("Riding", &[
         ("ship", "Stand still, and your feet stay on one spot of the rocking deck. Then walk and jump."),
         ("shuttle", "Jump as the deck passes the middle of its run. You keep its speed, and land on it."),
@@ -54,6 +54,17 @@ pub const GROUPS: [(&str, &[Hint]); 6] = [
         ("planet", "Walk right round the planet."),
         ("pool", "Jump to rise in the water, and crouch to dive. The steps out are at the far right."),
         ("flight", "Start to fly (F), and cross the wall. You fly where you look, and jump lifts you."),
+    ]),
+    ("Action", &[
+        ("mantle", "Hold grab (E), and walk or jump at the crate. The second one is too high: “Rewind” says so."),
+        ("vault", "Hold grab (E), and walk at the thin walls."),
+        ("finisher", "Press X, and you are beside the pacing enemy in 0.4 s, wherever it has got to."),
+        ("horse", "Under “Walking”, set “Steering” to “Horse” and lower the turning speed. Then ride round the post."),
+        ("slide", "Run at the slope, and crouch (C). You gather speed on the way down."),
+        ("wall run", "Run along the wall, steer a little into it, and jump the gap."),
+        ("rope swing", "Press X to take the rope, and walk off the edge. Press X again to let go."),
+        ("roll", "Press X to roll under the beam."),
+        ("glider", "Jump off the tower, and keep holding jump."),
     ]),
 ];
 

@@ -47,7 +47,7 @@ pub fn own_move(
         10 => hero.set_velocity(random_vector(rng, 20.0))?,
         11 => hero.apply_impulse(random_vector(rng, 700.0))?,
         // A ninth move is refused.
-        12 => _ = hero.add_move(random_move(rng)),
+        12 => _ = hero.add_move(random_move(hero.position(), rng)),
         13 => _ = hero.moves().next().map(|(id, _)| hero.cancel_move(id)),
         14 => hero.set_external_acceleration(random_vector(rng, 15.0) * f32::from(rng.bool()))?,
         15 => hero.set_reference_body(body.filter(|_| rng.bool())),
@@ -102,6 +102,7 @@ pub fn is_refused(Room { hero, world, ids, .. }: &mut Room, rng: &mut Rng) -> bo
         11 => hero.set_external_acceleration(vector),
         12 => hero.mount(ids.body(0).unwrap_or_default(), Pose::from_translation(vector)),
         13 => hero.translate(world, vector).map(drop),
+        14 if bad.is_nan() => hero.add_move(LayeredMove::to(vector, 1.0)).map(drop),
         _ => hero.step(world, bad),
     };
     outcome.is_err()

@@ -13,6 +13,7 @@ use sealegs::{CharacterController, Error};
 
 use crate::episode::Failure;
 use crate::own_moves::random_vector;
+use crate::watch::Watch;
 use room::Room;
 
 /// The mean number of ticks between two bursts of calls, and between two changes of input.
@@ -39,10 +40,11 @@ fn print(tick: u64, Room { hero, origin, .. }: &Room) {
 
 /// Plays two equal rooms. Only the first gets calls that must be refused, and only in the second is the
 /// character replaced by a new one from its saved state. They must stay equal, bit for bit.
-pub fn run_alone(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Failure>> {
+pub fn run_alone(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<Failure>> {
     let seed = rng.u64(..);
     let mut rooms = [Room::new(seed, true)?, Room::new(seed, true)?];
-    Ok(first_failure(ticks, |tick| {
+    watch.begin(&mut rooms[0].hero)?;
+    let failure = first_failure(ticks, |tick| {
         let (seed, count) =
             (rng.u64(..), if rng.u8(..CALL_INTERVAL) == 0 { rng.u8(1..5) } else { 0 });
         for (is_restored, room) in [false, true].into_iter().zip(&mut rooms) {
@@ -59,7 +61,7 @@ pub fn run_alone(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Failur
                 })
             })?;
         }
-        trace.then(|| rooms.iter().for_each(|room| print(tick, room)));
+        watch.traces.then(|| rooms.iter().for_each(|room| print(tick, room)));
         let [first, second] = &rooms;
         ensure!(first.holds_all(), "a character has left the room");
         ensure!(
@@ -67,7 +69,10 @@ pub fn run_alone(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Failur
             "a restore or a refused call has changed the game"
         );
         Ok(())
-    }))
+    });
+    let [first, _] = rooms;
+    watch.end(first.hero);
+    Ok(failure)
 }
 
 /// Does one of the two things that must change nothing.
@@ -91,12 +96,13 @@ fn own_moves(hero: &mut CharacterController, ids: &BodyIds, command: Command) ->
 
 /// Plays a client against a server, with no loss. The hero has no body and the room no crates, so that
 /// the two worlds stay equal. The client must then never be corrected.
-pub fn run_as_client(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Failure>> {
+pub fn run_as_client(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<Failure>> {
     let seed = rng.u64(..);
     let (mut client, mut server) = (Room::new(seed, false)?, Room::new(seed, false)?);
     let (mut prediction, mut authority) = (Prediction::default(), Authority::new(0)?);
     let mut states = VecDeque::new();
-    Ok(first_failure(ticks, |tick| {
+    watch.begin(&mut client.hero)?;
+    let failure = first_failure(ticks, |tick| {
         if rng.u8(..CALL_INTERVAL) == 0 {
             calls::steer(&mut client.hero, rng);
         }
@@ -111,7 +117,7 @@ pub fn run_as_client(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Fa
             let command = authority.apply(hero, world, ids);
             Ok(own_moves(hero, ids, command)?)
         })?;
-        trace.then(|| [&client, &server].map(|room| print(tick, room)));
+        watch.traces.then(|| [&client, &server].map(|room| print(tick, room)));
         states
             .push_back(authority.state(&server.hero, &server.world, &server.ids, tick)?.to_bytes());
         let Some(bytes) = (states.len() > DELAY).then(|| states.pop_front()).flatten() else {
@@ -125,5 +131,7 @@ pub fn run_as_client(rng: &mut Rng, ticks: u64, trace: bool) -> Result<Option<Fa
         ensure!(offset < LARGEST_CORRECTION, "the client is corrected by {offset:.4} m");
         ensure!(server.holds_all(), "a character has left the room");
         Ok(())
-    }))
+    });
+    watch.end(client.hero);
+    Ok(failure)
 }

@@ -3,12 +3,15 @@
 use crate::cast::Cast;
 use crate::episode::{EPISODE_TICKS, Stage};
 use crate::tally::Tally;
+use crate::watch::Watch;
 
 #[track_caller]
 fn assert_pass(cast: Cast, seeds: &[u64]) {
     let mut stage = Stage::new(None, 0.0).unwrap();
     for &seed in seeds {
-        let failure = stage.run(cast, seed, EPISODE_TICKS, false, &mut Tally::default()).unwrap();
+        let failure = stage
+            .run(cast, seed, EPISODE_TICKS, &mut Watch::default(), &mut Tally::default())
+            .unwrap();
         assert_eq!(failure.map(|failure| (failure.tick, failure.what)), None, "seed {seed}");
     }
 }
@@ -56,4 +59,15 @@ fn monkeys() {
 #[test]
 fn clients() {
     assert_pass(Cast::Client, &[1, 8, 15, 22, 26, 27, 32, 39, 44, 66, 2085]);
+}
+
+#[test]
+fn the_recording_of_every_kind_of_episode_replays_exactly() {
+    let mut stage = Stage::new(None, 0.0).unwrap();
+    for seed in 0..16 {
+        let watch = &mut Watch::recording();
+        stage.run(Cast::of_seed(seed), seed, 500, watch, &mut Tally::default()).unwrap();
+        assert!(!watch.witnesses.is_empty());
+        assert_eq!(watch.first_false_replay().unwrap(), None, "seed {seed}");
+    }
 }

@@ -57,7 +57,7 @@ struct Options {
     /// The seed of the first episode. A failure prints the seed that replays it.
     #[arg(long, default_value_t = 0)]
     seed: u32,
-    /// Where to write the PNG picture.
+    /// Where to write the PNG picture. The recording of a failure goes into the same folder.
     #[arg(long, value_name = "FILE", default_value = "tour2d.png")]
     picture: PathBuf,
 }
@@ -104,7 +104,7 @@ fn tour(options: &Options) -> Result<bool> {
         }
         None => {
             for is_top_down in [false, true] {
-                let mut panel = stations::measure(is_top_down)?;
+                let mut panel = stations::measure(is_top_down, &options.picture)?;
                 let faults =
                     soak(&panel.scene, None, options)?.into_iter().filter(|it| it.fault.is_some());
                 panel.episodes.extend(faults);
@@ -123,17 +123,27 @@ fn tour(options: &Options) -> Result<bool> {
 fn soak(scene: &Scene, config: Option<CharacterConfig>, options: &Options) -> Result<Vec<Episode>> {
     let (mut soak, mut kept) = (Soak::new(scene), Vec::new());
     soak.config = config;
+    soak.prepare = |character| _ = character.start_recording(exit::RECORDED_SECONDS);
     let count = (options.ticks as usize).div_ceil(EPISODE_TICKS);
     let [mut ticks, mut grounded, mut judged, mut twins, mut faults] = [0; 5];
     for seed in (u64::from(options.seed)..).take(count) {
-        let episode = soak.play(seed)?;
+        let mut episode = soak.play(seed)?;
         ticks += episode.trail.len();
         grounded += episode.trail.iter().filter(|snapshot| snapshot.is_on_ground).count();
         (judged, twins) = (judged + episode.judged, twins + episode.twins);
-        if let Some((place, why)) = &episode.fault {
+        if let Some(((place, why), witness)) = episode.fault.as_ref().zip(episode.witness.take()) {
             faults += 1;
             if faults <= FAULTS_SHOWN {
                 writeln!(stdout(), "FAIL  at {place:.1}, {why}")?;
+                let name = format!(
+                    "tour2d {} {seed}",
+                    if scene.map.is_top_down { "above" } else { "side" }
+                );
+                writeln!(
+                    stdout(),
+                    "{}",
+                    exit::leave_recording(witness.recording(), &options.picture, &name)
+                )?;
             }
         }
         if kept.len() < TRAILS_SHOWN || episode.fault.is_some() {

@@ -1,10 +1,12 @@
 //! What is done and measured at each station of the two courses.
 
 use std::io::{Write, stdout};
+use std::path::Path;
 
 use anyhow::Result;
 use sealegs::dim2::{CharacterController, MovementInput, Snapshot};
 use sealegs::rapier2d::prelude::Vector;
+use testbed::exit::{RECORDED_SECONDS, leave_recording};
 use testbed::plane::course::{SIDE_ON_STATIONS, TILE, TOP_DOWN_STATIONS, course};
 use testbed::plane::scene::{Body, Stage};
 use testbed::plane::soak::Episode;
@@ -96,17 +98,25 @@ impl Visit {
     }
 }
 
-/// Visits each station of a course, and prints what it measures.
-pub fn measure(is_top_down: bool) -> Result<Panel> {
+/// Visits each station of a course, and prints what it measures. A failure is recorded beside the `picture`.
+pub fn measure(is_top_down: bool, picture: &Path) -> Result<Panel> {
     let ((scene, starts), mut episodes) = (course(is_top_down), Vec::new());
     let names = if is_top_down { &TOP_DOWN_STATIONS[..] } else { &SIDE_ON_STATIONS };
     for (name, start) in names.iter().zip(starts) {
-        let character = CharacterController::new(scene.config(Body::Box), start)?;
+        let mut character = CharacterController::new(scene.config(Body::Box), start)?;
+        character.start_recording(RECORDED_SECONDS)?;
         let mut visit = Visit { stage: scene.build(60.0), character, trail: Vec::new() };
         let (what, value, [least, most]) = visit.measure(name)?;
         let has_passed = (least..=most).contains(&value);
         let verdict = if has_passed { "ok  " } else { "FAIL" };
         writeln!(stdout(), "{verdict}  {name:<8} {what}: {value:.3} (from {least} to {most})")?;
+        if !has_passed {
+            writeln!(
+                stdout(),
+                "{}",
+                leave_recording(visit.character.recording(), picture, &format!("tour2d {name}"))
+            )?;
+        }
         let fault = (!has_passed).then(|| (start, name.to_string()));
         episodes.push(Episode { trail: visit.trail, fault, ..Episode::default() });
     }

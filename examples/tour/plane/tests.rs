@@ -10,7 +10,8 @@ use testbed::plane::soak::Soak;
 #[test]
 fn every_station_passes() {
     for is_top_down in [false, true] {
-        let panel = super::stations::measure(is_top_down).unwrap();
+        let panel = super::stations::measure(is_top_down, &std::env::temp_dir().join("tour2d.png"))
+            .unwrap();
         assert_eq!(panel.episodes.iter().find_map(|it| it.fault.as_ref()), None);
     }
 }

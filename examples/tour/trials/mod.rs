@@ -1,5 +1,6 @@
 //! What the character does at each station, and what physics says that it should measure.
 
+mod action;
 mod crowds;
 mod live_world;
 mod own_moves;
@@ -16,8 +17,8 @@ const GRAVITY: f32 = 9.81;
 /// Pixels to the metre, at the station that is measured in them.
 const PIXELS: f32 = 16.0;
 
-pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
-    let trial = match plan.name {
+fn trial_at(station: &str) -> Result<fn(&mut Run) -> Result<()>> {
+    Ok(match station {
         "stairs" => riding::stairs,
         "ramp" => riding::ramp,
         "shuttle" | "lift" | "ship" => riding::ride,
@@ -49,13 +50,25 @@ pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
         "dash" => own_moves::dash,
         "helm" => own_moves::helm,
         "thrusting ship" => own_moves::thrusting_ship,
+        "mantle" => action::mantle,
+        "vault" => action::vault,
+        "finisher" => action::finisher,
+        "horse" => action::horse,
+        "slide" => action::slide,
+        "wall run" => action::wall_run,
+        "rope swing" => action::rope_swing,
+        "roll" => action::roll,
+        "glider" => action::glider,
         other => bail!("there is no trial for {other}"),
-    };
+    })
+}
+
+pub fn run(plan: &Plan, config: &CharacterConfig) -> Result<Run> {
     let mut run = Run::new(plan, config.clone(), if plan.name == "pixels" { PIXELS } else { 1.0 })?;
     // The launcher is the one station that is about this setting.
     run.tune(|config| config.platform.launch = plan.name == "launcher")?;
     run.until(|now| now.is_on_ground)?;
     run.events.clear();
-    trial(&mut run)?;
+    trial_at(plan.name)?(&mut run)?;
     Ok(run)
 }

@@ -2,28 +2,18 @@
 
 use super::rapier::prelude::{LockedAxes, RigidBody, RigidBodyType};
 use super::space::{IS_PLANAR, inverse_inertia, lift, lift_spin, lower};
-use crate::backend::port::{EngineBody, EngineBodyCopy};
+use crate::backend::port::{EngineBody, EngineBodyCopy, answers};
 use crate::handle::ColliderHandle;
 use crate::math::{Mat3, Pose, Vector};
 
 pub(crate) type Body<'a> = &'a RigidBody;
 pub(crate) type BodyCopy = RigidBody;
 
-/// Implements each method as one expression of the borrowed value.
-macro_rules! answers {
-    ($it:ident; $($name:ident -> $type:ty = $answer:expr;)*) => {$(
-        #[inline(always)]
-        fn $name(self) -> $type {
-            let $it = self;
-            $answer
-        }
-    )*};
-}
-
-pub(super) use answers;
-
 impl<'a> EngineBody<'a> for Body<'a> {
-    const IS_PLANAR: bool = IS_PLANAR;
+    #[inline(always)]
+    fn is_planar(self) -> bool {
+        IS_PLANAR
+    }
 
     answers! { body;
         is_enabled -> bool = RigidBody::is_enabled(body);

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Weak};
 
-use super::body::answers;
 use super::parry::query::{Ray, ShapeCastOptions, cast_shapes};
 use super::parry::shape::{Ball, Shape, ShapeType, TypedShape};
 use super::rapier::prelude::{self as native, ActiveEvents};
@@ -10,7 +9,7 @@ use super::shapes;
 use super::space::{lift, lift_bounds, lower, lower_bounds};
 use crate::backend::pieces::{PieceSink, PlainShape, ShapeIdentity};
 use crate::backend::plain::BodyShape;
-use crate::backend::port::EngineCollider;
+use crate::backend::port::{EngineCollider, answers};
 use crate::geometry::{Bounds, PartIndex, ShapeFrame};
 use crate::handle::{InteractionGroups, RigidBodyHandle};
 use crate::math::{Pose, Rotation, Vector};
@@ -67,6 +66,12 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
     #[inline]
     fn has_shape(self, identity: &ShapeIdentity) -> bool {
         std::ptr::addr_eq(identity.0.as_ptr(), Arc::as_ptr(&self.shared_shape().0))
+    }
+
+    #[cfg(feature = "recording")]
+    #[inline]
+    fn shape_key(self) -> usize {
+        Arc::as_ptr(&self.shared_shape().0).addr()
     }
 
     #[inline]

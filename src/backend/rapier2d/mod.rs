@@ -4,17 +4,25 @@
 
 #[path = "../rapier/body.rs"]
 mod body;
+#[cfg(feature = "recording")]
+#[path = "../rapier/border.rs"]
+mod border;
 #[path = "../rapier/bvh.rs"]
 mod bvh;
 #[path = "../rapier/collider.rs"]
 mod collider;
 #[path = "../rapier/contacts.rs"]
 mod contacts;
+#[cfg(feature = "recording")]
+mod forms;
 #[cfg(feature = "bevy2d")]
 #[path = "../rapier/hosted.rs"]
 pub(crate) mod hosted;
 #[path = "../rapier/multibody.rs"]
 mod multibody;
+#[cfg(feature = "recording")]
+#[path = "../rapier/outlines.rs"]
+pub(super) mod outlines;
 #[path = "../rapier/sets.rs"]
 mod sets;
 mod shapes;
@@ -25,6 +33,8 @@ mod view;
 use ::rapier2d::{self as rapier, parry};
 pub(super) use body::{Body, BodyCopy};
 pub(super) use collider::Collider;
+#[cfg(feature = "recording")]
+pub(super) use rapier::prelude::Collider as ColliderCopy;
 pub(super) use sets::WorldSets as Sets;
 pub use sets::WorldSets;
 pub(super) use view::View;

@@ -2,15 +2,23 @@
 
 #[path = "../rapier/body.rs"]
 mod body;
+#[cfg(feature = "recording")]
+#[path = "../rapier/border.rs"]
+mod border;
 #[path = "../rapier/collider.rs"]
 mod collider;
 #[path = "../rapier/contacts.rs"]
 mod contacts;
+#[cfg(feature = "recording")]
+mod forms;
 #[cfg(feature = "bevy")]
 #[path = "../rapier/hosted.rs"]
 pub(crate) mod hosted;
 #[path = "../rapier/multibody.rs"]
 mod multibody;
+#[cfg(feature = "recording")]
+#[path = "../rapier/outlines.rs"]
+pub(super) mod outlines;
 #[path = "../rapier/sets.rs"]
 mod sets;
 mod shapes;
@@ -21,6 +29,8 @@ mod view;
 use ::rapier3d::{self as rapier, parry};
 pub(super) use body::{Body, BodyCopy};
 pub(super) use collider::Collider;
+#[cfg(feature = "recording")]
+pub(super) use rapier::prelude::Collider as ColliderCopy;
 pub(super) use sets::WorldSets as Sets;
 pub use sets::WorldSets;
 pub(super) use view::View;

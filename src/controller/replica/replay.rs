@@ -8,6 +8,7 @@ use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
 use crate::reaction::Requests;
 use crate::state::{Setup, State};
+use crate::tick::Sleep;
 
 /// How far around a character the moving bodies are recorded, in its own heights. A correction
 /// that is larger than this replays among bodies that were not recorded, and does not meet them.
@@ -30,9 +31,20 @@ impl CharacterController {
         PastWorld::record(&query, wanted, named, self.position(), reach)
     }
 
-    /// Returns a copy on which to play ticks that are not the character's own.
+    /// Returns a copy on which to play ticks that are not the character's own. It records nothing.
     pub(crate) fn understudy(&self) -> Self {
-        self.clone()
+        Self {
+            tuning: self.tuning.clone(),
+            state: self.state,
+            modifiers: self.modifiers.clone(),
+            report: self.report.clone(),
+            sleep: Sleep::default(),
+            meshes: self.meshes.clone(),
+            ownership: self.ownership.clone(),
+            rules: self.rules.clone(),
+            #[cfg(feature = "recording")]
+            recorder: None,
+        }
     }
 
     /// Runs one tick, and drops its impulses.

@@ -67,7 +67,8 @@ pub(super) fn walk(
             guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {
                 shear_onto_plane(outward, start.normal, up) * wanted.dot(outward).at_least(0.0)
             });
-        clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
+        let wanted = if slid.is_halted { Vector::ZERO } else { wanted - over_ledge };
+        clip_velocity(motor, &slid, wanted, motion.velocity, Vector::ZERO, constraint)
     });
     Outcome::new(slid, NextMode::ground_or_air(ground))
 }

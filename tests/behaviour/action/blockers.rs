@@ -43,6 +43,9 @@ fn each_kind_of_obstacle_is_named_with_its_measure() {
             assert_eq!(said(&stage), [""; 0]);
             stage.run(1.0);
             assert!(said(&stage).contains(&sentence.into()), "{:?}, not {sentence}", said(&stage));
+            let rest = stage.place();
+            assert_eq!(stage.run(0.1).animation(), Animation::Idle);
+            near_point(stage.place(), rest, 1e-3);
         }
     });
 }

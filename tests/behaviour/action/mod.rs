@@ -1,6 +1,6 @@
 //! What an action game needs: mantling, moves to a target, foresight, and data for animation.
 
-mod blockers;
+pub mod blockers;
 mod carried;
 mod homing;
 mod mantle;

@@ -134,6 +134,12 @@ fn a_ball_stops_before_a_wall_and_meets_nothing_that_the_character_would_pass() 
         stage.set_filter(InteractionGroups::all().with_filter(Group::GROUP_1));
         let Rig { character, world, .. } = &mut stage.rig;
         character.attach_body(world);
+        let mut other = CharacterController::new(
+            CharacterConfig::default(),
+            character.position() - Vector::X * 2.0,
+        )
+        .unwrap();
+        other.attach_body(world);
         stage.run(0.1);
         let (from, arm) = (stage.position(), v(8.0, 6.0, 0.0));
         for radius in [0.0, 0.2, 0.85] {

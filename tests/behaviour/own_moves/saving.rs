@@ -21,7 +21,7 @@ pub fn scene(order: StepOrder) -> (Rig, RigidBodyHandle) {
 }
 
 /// Makes the calls that come before this `tick`.
-fn direct(rig: &mut Rig, ship: RigidBodyHandle, tick: usize) {
+pub fn direct(rig: &mut Rig, ship: RigidBodyHandle, tick: usize) {
     let input = MovementInput::default();
     match tick {
         10 => {

@@ -10,7 +10,8 @@ mod tuning;
 use eframe::egui::{self, Color32, Panel, ScrollArea, TextStyle, Ui};
 
 use crate::app::App;
-use crate::plane;
+use crate::session::Session;
+use crate::{plane, replay};
 
 /// The window is cleared to this colour, which is far quicker in software than painting each panel.
 pub const BACKGROUND: Color32 = Color32::from_gray(27);
@@ -35,18 +36,21 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let session = &mut app.session;
     Panel::left("guide").resizable(false).exact_size(WIDTHS[0]).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            session.attempt(|session| match &mut session.plane {
-                Some(open) => plane::panel::show(ui, open),
-                None => {
-                    guide::show(ui, session);
-                    Ok(())
-                }
-            });
+            session.attempt(|session| show_left(ui, session));
         });
     });
-    if session.plane.is_none() {
+    if session.plane.is_none() && session.viewer.is_none() {
         Panel::right("tuning").resizable(false).exact_size(WIDTHS[1]).show(ui, |ui| {
             tuning::show(ui, session);
         });
     }
+}
+
+fn show_left(ui: &mut Ui, session: &mut Session) -> anyhow::Result<()> {
+    match (&mut session.viewer, &mut session.plane) {
+        (Some(viewer), _) => _ = replay::panel::show(ui, viewer)?.then(|| session.close_recording()),
+        (None, Some(open)) => plane::panel::show(ui, open)?,
+        (None, None) => guide::show(ui, session),
+    }
+    Ok(())
 }

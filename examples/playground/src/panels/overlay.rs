@@ -4,6 +4,7 @@ use eframe::egui::{self, Align, Color32, Layout, Rect, RichText, Ui, UiBuilder};
 
 use crate::app::App;
 use crate::game::Game;
+use crate::replay::name_of;
 use crate::session::every_move;
 use crate::stations;
 
@@ -24,6 +25,9 @@ pub fn show(ui: &mut Ui, area: Rect, app: &mut App) {
             ui.button("Close").clicked()
         });
         session.notice.take_if(|_| is_closed);
+    }
+    if session.viewer.is_some() {
+        return;
     }
     let mut bottom = ui.new_child(inside.layout(Layout::bottom_up(Align::Min)));
     if *shows_panels {
@@ -82,8 +86,7 @@ fn show_state(ui: &mut Ui, game: &Game) {
         now.foot_position,
         now.slope_angle.to_degrees()
     ));
-    let name_of = |event| format!("{event:?}").split([' ', '(']).take(1).collect::<String>();
-    let names: Vec<_> = game.recent_events.iter().map(name_of).collect();
+    let names: Vec<_> = game.recent_events.iter().map(|event| name_of(format!("{event:?}"))).collect();
     if !names.is_empty() {
         ui.small(format!("Events, newest first: {}", names.join(", ")));
     }

@@ -1,7 +1,7 @@
 //! Every setting of the config, with the label, the unit and the hint that the panel shows.
 
 use sealegs::rapier3d::prelude::Vector;
-use sealegs::{CharacterConfig, CurveData};
+use sealegs::{CharacterConfig, CurveData, Steering};
 
 type Field<T> = fn(&mut CharacterConfig) -> &mut T;
 
@@ -15,6 +15,8 @@ pub enum Control {
     Switch(Field<bool>),
     /// A checkbox that locks the Z axis.
     SideOn(Field<Option<Vector>>),
+    /// A button for each way of steering.
+    Steering(Field<Steering>),
     Curve(Field<CurveData>),
 }
 
@@ -64,6 +66,8 @@ const SPEED: &[Setting] = settings! {
 };
 
 const WALKING: &[Setting] = settings! {
+    movement.steering: "Steering", Steering,
+        "A horse turns towards the stick and goes where it faces. A tank is turned by left and right.";
     movement.turn_speed: "Turning speed", Degrees("°/s", 0.0, 2000.0),
         "A slow turner walks sideways for a while, and a fast one snaps round.";
     movement.up_turn_speed: "Righting speed", Degrees("°/s", 10.0, 1000.0),
@@ -216,6 +220,8 @@ const CLIMBING: &[Setting] = settings! {
         "At 0 a hanging character cannot move sideways.";
     climb.ladders: "Climb ladders", Switch,
         "Grab holds on to a ladder, and forward climbs it.";
+    climb.mantle_height: "Mantle up to", Number(" m", 0.0, 3.0),
+        "Grab takes the character onto anything this high, or over it if it is thin.";
     climb.speed: "Climbing speed", Number(" m/s", 0.2, 6.0),
         "The character goes this fast up a ladder and over a ledge.";
     climb.reach: "Reach", Number(" m", 0.0, 0.6),

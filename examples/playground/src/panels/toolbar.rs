@@ -5,7 +5,7 @@ use eframe::egui::{DragValue, Ui};
 use crate::app::App;
 use crate::plane::Plane;
 use crate::platform::Files;
-use crate::session::{Job, LEVEL_EXTENSIONS, MAP_EXTENSIONS, Session};
+use crate::session::{Job, LEVEL_EXTENSIONS, MAP_EXTENSIONS, RECORDING_EXTENSIONS, Session};
 use testbed::files::Axis;
 use testbed::plane::scene::Body;
 
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         choose_level(ui, &mut app.session);
         ui.separator();
         ui.checkbox(&mut app.shows_vectors, "Contacts and velocities").on_hover_text(
-            "Draws each contact in red, the character's own velocity in green, and the platform's \
+            "Draws the ground in cyan, any other contact in red, the character's own velocity in green, and the platform's \
              in yellow.",
         );
         let plain = ui.checkbox(&mut app.pace.is_plain, "Plain drawing").on_hover_text(
@@ -32,21 +32,26 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         if ui.toggle_value(&mut is_planar, "2D").on_hover_text("Plays in two dimensions.").changed()
         {
             app.session.attempt(|session| {
+                session.close_recording();
                 session.plane = is_planar.then(|| Plane::on_course("", Body::Box)).transpose()?;
                 Ok(())
             });
+        }
+        let rewind = ui.selectable_label(app.session.viewer.is_some(), "Rewind");
+        if rewind.on_hover_text("Steps through your last ten seconds, and says what held you back.").clicked() {
+            app.session.attempt(Session::toggle_rewind);
         }
     });
 }
 
 fn choose_level(ui: &mut Ui, session: &mut Session) {
     let hint =
-        "Opens a GLB, glTF or OBJ file, or an LDtk or Tiled map. You can also drop one here.";
+        "Opens a GLB, glTF or OBJ file, an LDtk or Tiled map, or a recording. You can also drop one here.";
     // A browser must be given a level's buffers, and a map's tilesets, templates and levels, with it.
     let beside = ["bin", "json", "ldtkl", "tsx", "tsj", "tx", "tj"];
     if ui.button("Open a level…").on_hover_text(hint).clicked()
         && let Some(files) =
-            Files::pick("Levels", &[&LEVEL_EXTENSIONS[..], &MAP_EXTENSIONS, &beside].concat())
+            Files::pick("Levels", &[&LEVEL_EXTENSIONS[..], &MAP_EXTENSIONS, &RECORDING_EXTENSIONS, &beside].concat())
     {
         session.queue(Job::Open(files));
     }

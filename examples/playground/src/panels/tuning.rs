@@ -1,8 +1,8 @@
 //! The right panel: presets, the config's file, and a control for each setting.
 
 use eframe::egui::{self, Button, RichText, Slider, SliderClamping, Ui};
-use sealegs::CharacterConfig;
 use sealegs::rapier3d::prelude::Vector;
+use sealegs::{CharacterConfig, Steering};
 
 use super::curve;
 use super::settings::{Control, GROUPS, Setting};
@@ -85,6 +85,10 @@ fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) {
         }
         Control::Count(field, most) => {
             ui.add(Slider::new(field(config), 0..=most).clamping(SliderClamping::Never));
+        }
+        Control::Steering(field) => {
+            let ways = [(Steering::Free, "Free"), (Steering::AlongFacing, "Horse"), (Steering::Tank, "Tank")];
+            ui.horizontal(|ui| ways.map(|(way, name)| ui.selectable_value(field(config), way, name)));
         }
         Control::Curve(field) => curve::edit(ui, field(config)),
         Control::Switch(_) | Control::SideOn(_) => {}

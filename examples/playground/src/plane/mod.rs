@@ -55,6 +55,7 @@ impl Plane {
         );
         let start = Soak::new(&scene).find_place(&player, start, &mut rng)?;
         player.teleport(start)?;
+        player.start_recording(testbed::exit::RECORDED_SECONDS)?;
         let (stage, bottom) =
             (scene.build(60.0), scene.bounds()[1].y + ABYSS * scene.map.tile_size);
         Ok(Self {

@@ -7,7 +7,7 @@ use testbed::plane::scene::{corners, triangles};
 
 use super::Plane;
 
-const SKY: Color32 = Color32::from_rgb(34, 44, 62);
+pub const SKY: Color32 = Color32::from_rgb(34, 44, 62);
 const SOLID: Color32 = Color32::from_rgb(132, 142, 158);
 const ONE_WAY: Color32 = Color32::from_rgb(70, 196, 130);
 const LADDER: Color32 = Color32::from_rgb(126, 108, 62);

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Options;
 use crate::app::App;
+use crate::replay::Frame;
 use crate::session::Session;
 use testbed::files::{self, Config, Level, MAX_BYTES};
 use testbed::plane::maps::{self, Choices, Map};
@@ -159,6 +160,10 @@ pub fn report(app: &App) {
     });
     let status = serde_json::json!({
         "plane": plane,
+        "recording": app.session.viewer.as_ref().map(|viewer| {
+            let Frame { reasons, is_exact, .. } = &viewer.frame;
+            serde_json::json!({ "tick": viewer.index, "reasons": reasons, "isExact": is_exact })
+        }),
         "time": app.session.plane.as_ref().map_or(game.course.time, |plane| plane.stage.time),
         "station": game.station().map(|station| station.name),
         "triangles": game.level_mesh().map(|mesh| mesh.indices().len()),

@@ -10,7 +10,7 @@ use sealegs::CharacterConfig;
 use crate::Options;
 use crate::app::App;
 use crate::session::Session;
-use testbed::files::{self, Config, Level};
+use testbed::files::{self, Config, Level, MAX_BYTES};
 use testbed::plane::maps::{self, Choices, Map};
 
 pub fn run() {
@@ -76,6 +76,8 @@ impl Files {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let size = std::fs::metadata(path)?.len();
+        ensure!(size <= MAX_BYTES, "it has {size} bytes, and the limit is {MAX_BYTES}");
         Ok(std::fs::read(path)?)
     }
 }

@@ -1,5 +1,7 @@
 //! The built-in course, which the tour measures and the playground lets you play.
 
+mod action_plans;
+pub mod moves;
 mod plans;
 mod site;
 
@@ -7,6 +9,7 @@ use sealegs::perch::PerchSpot;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, Error, LayeredMove, Locomotion, Surface, SurfaceMap};
 
+pub use action_plans::{HOOK, SLIDE_ANGLE};
 pub use plans::{PLANS, Plan};
 pub use site::Paint;
 use site::Site;
@@ -40,6 +43,8 @@ pub struct Station {
     pub name: &'static str,
     /// Where a character's feet start.
     pub start: Vector,
+    /// The middle of its plot.
+    pub middle: Vector,
     /// The body that the station is about, if there is one.
     pub body: Option<RigidBodyHandle>,
 }
@@ -78,7 +83,12 @@ impl Course {
             let origin =
                 Vector::new((index % COLUMNS) as f32, 0.0, -((index / COLUMNS) as f32)) * PLOT;
             let start = (origin + Vector::from(plan.start)) * unit;
-            course.stations.push(Station { name: plan.name, start, body: None });
+            course.stations.push(Station {
+                name: plan.name,
+                start,
+                middle: origin * unit,
+                body: None,
+            });
             (plan.build)(&mut Site { course: &mut course, origin, unit });
         }
         course
@@ -132,7 +142,29 @@ impl Course {
         } else if now.locomotion == Locomotion::Swim {
             character.set_locomotion(Locomotion::Walk);
         }
-        Ok(())
+        moves::keep_up(character, self.station_at(now.position).map(|station| station.name))
+    }
+
+    /// Returns the station whose plot has this `place`.
+    fn station_at(&self, place: Vector) -> Option<&Station> {
+        let is_there =
+            |it: &&Station| (it.middle - place).with_y(0.0).abs().max_element() < 0.5 * PLOT;
+        self.stations.iter().find(is_there)
+    }
+
+    /// Starts the move that the character's station is about, or else a dash, unless one is running.
+    pub fn make_move(&mut self, character: &mut CharacterController) -> Result<(), Error> {
+        if character.moves().next().is_some() {
+            return Ok(());
+        }
+        match self.station_at(character.position()).map(|station| (station.name, station.body)) {
+            Some(("finisher", Some(enemy))) => moves::finish(character, enemy),
+            Some(("rope swing", Some(hook))) => {
+                moves::toggle_rope(character, &mut self.world, hook)
+            }
+            Some(("roll", _)) => moves::roll(character),
+            _ => character.add_move(dash(character.facing())).map(drop),
+        }
     }
 
     /// Mounts the character on a seat, if one is in reach.

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use sealegs::Surface;
 use sealegs::rapier3d::prelude::*;
 
-use super::site::{Site, cuboid, deck};
-use super::{TUNNEL_HEIGHT, WALL_HEIGHT};
+use super::site::{Site, cuboid, deck, slope};
+use super::{TUNNEL_HEIGHT, WALL_HEIGHT, action_plans};
 
 /// The height of a ship's deck above the quay, in metres. It keeps the rocking deck mostly dry.
 const DECK_HEIGHT: f32 = 0.7;
@@ -22,7 +22,7 @@ const fn plan(name: &'static str, start: [f32; 3], build: fn(&mut Site)) -> Plan
     Plan { name, start, build }
 }
 
-pub const PLANS: [Plan; 33] = [
+pub const PLANS: [Plan; 42] = [
     plan("stairs", [-5.0, 0.0, 0.0], stairs),
     plan("ramp", [-6.0, 0.0, 0.0], ramps),
     plan("shuttle", [0.0, 0.25, 0.0], shuttle),
@@ -111,6 +111,15 @@ pub const PLANS: [Plan; 33] = [
     }),
     plan("helm", [-1.5, DECK_HEIGHT, 0.0], helm),
     plan("thrusting ship", [0.0, 0.25, 0.0], thrusting_ship),
+    plan("mantle", [-5.0, 0.0, 0.0], action_plans::mantle),
+    plan("vault", [-5.0, 0.0, 0.0], action_plans::vault),
+    plan("finisher", [-4.0, 0.0, 0.0], action_plans::finisher),
+    plan("horse", [0.0, 0.0, -4.0], action_plans::horse),
+    plan("slide", [-7.0, 3.0, 0.0], action_plans::slide),
+    plan("wall run", [-7.0, 1.5, -1.0], action_plans::wall_run),
+    plan("rope swing", [-3.3, 3.0, 0.0], action_plans::rope_swing),
+    plan("roll", [-2.0, 0.0, 0.0], action_plans::roll),
+    plan("glider", [-6.5, 3.5, 0.0], action_plans::glider),
 ];
 
 fn at(x: f32, y: f32, z: f32) -> Pose {
@@ -125,13 +134,6 @@ fn zigzag(time: f32) -> f32 {
 fn rocking(time: f32, angle: f32) -> Pose {
     let turn = Vector::new((1.3 * time).sin(), 0.0, (0.9 * time).sin()) * angle;
     Pose::new(Vector::Y * (DECK_HEIGHT + 0.15 * (0.7 * time).sin()), turn)
-}
-
-/// A slope from `[x, y]`, rising along +X.
-fn slope([x, y]: [f32; 2], degrees: f32, length: f32) -> ColliderBuilder {
-    let board = cuboid([0.0, -0.2, -1.5], [length, 0.0, 1.5]);
-    let pose = Pose::new(Vector::new(x, y, 0.0), Vector::Z * degrees.to_radians()) * board.position;
-    board.position(pose)
 }
 
 fn stairs(site: &mut Site) {

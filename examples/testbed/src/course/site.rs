@@ -43,6 +43,13 @@ pub fn deck(half: f32) -> ColliderBuilder {
     cuboid([-half, -0.2, -half], [half, 0.0, half])
 }
 
+/// A slope from `[x, y]`, rising along +X.
+pub fn slope([x, y]: [f32; 2], degrees: f32, length: f32) -> ColliderBuilder {
+    let board = cuboid([0.0, -0.2, -1.5], [length, 0.0, 1.5]);
+    let pose = Pose::new(Vector::new(x, y, 0.0), Vector::Z * degrees.to_radians()) * board.position;
+    board.position(pose)
+}
+
 pub struct Site<'a> {
     pub(super) course: &'a mut Course,
     pub(super) origin: Vector,

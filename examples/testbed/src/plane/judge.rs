@@ -202,7 +202,11 @@ impl Judge {
         let Tick { before, after, input, dt, .. } = tick;
         let is_still = after.mode == Mode::Air && before.position == after.position;
         self.still_time = if is_still { self.still_time + dt } else { 0.0 };
-        self.climb_time = if after.mode == Mode::LedgeClimb { self.climb_time + dt } else { 0.0 };
+        self.climb_time = if matches!(after.mode, Mode::LedgeClimb | Mode::Mantle | Mode::Vault) {
+            self.climb_time + dt
+        } else {
+            0.0
+        };
         match after.mode {
             _ if self.still_time > LONGEST_HANG => Err("Way out: it hangs in the air".into()),
             _ if self.climb_time > LONGEST_CLIMB => Err("Holds: a climb does not end".into()),

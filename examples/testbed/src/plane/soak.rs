@@ -23,6 +23,8 @@ pub struct Episode {
     pub trail: Vec<Snapshot>,
     /// The place and the description of the failure that has ended it, if one has.
     pub fault: Option<(Vector, String)>,
+    /// The character as that failure has left it.
+    pub witness: Option<CharacterController>,
     /// The number of ticks whose progress was judged, and of the walks that had twins.
     pub judged: usize,
     pub twins: usize,
@@ -36,6 +38,8 @@ pub struct Soak<'a> {
     pub still: [Stage; 2],
     /// The config to use, if it is not the scene's own.
     pub config: Option<CharacterConfig>,
+    /// Is given each episode's character as that starts.
+    pub prepare: fn(&mut CharacterController),
 }
 
 impl<'a> Soak<'a> {
@@ -47,6 +51,7 @@ impl<'a> Soak<'a> {
             bounds: scene.bounds(),
             still,
             config: None,
+            prepare: |_| {},
         }
     }
 
@@ -83,6 +88,7 @@ impl<'a> Soak<'a> {
             (1.0 / [30.0, 60.0, 144.0][rng.usize(..3)], Judge::default(), Episode::default());
         let mut own_stage = (!self.scene.props.is_empty()).then(|| self.scene.build(1.0 / dt));
         let mut character = CharacterController::new(config.clone(), Vector::ZERO)?;
+        (self.prepare)(&mut character);
         let start = self.scene.map.start.filter(|_| seed < 2).map(Vector::from);
         character.teleport(self.find_place(&character, start, &mut rng)?)?;
         let (mut input, mut left, mut calm) = (MovementInput::default(), 0.0, 0);
@@ -121,7 +127,11 @@ impl<'a> Soak<'a> {
             }
             left -= dt;
         }
-        Ok(Episode { judged: judge.judged, ..episode })
+        Ok(Episode {
+            judged: judge.judged,
+            witness: episode.fault.is_some().then_some(character),
+            ..episode
+        })
     }
 
     /// Returns one of the directions in which the scene's character can walk.

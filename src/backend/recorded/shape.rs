@@ -1,0 +1,81 @@
+//! The shape of a recorded collider, in either dimension.
+
+use std::any::Any;
+use std::collections::HashMap;
+
+use crate::backend::outline::Outline;
+#[cfg(feature = "dim2")]
+use crate::backend::rapier2d;
+#[cfg(feature = "dim3")]
+use crate::backend::rapier3d;
+use crate::error::{Error, invalid};
+
+/// A collider that is in no world, and only keeps a shape. The game's engine must copy a shape that is
+/// kept in order to edit it, so this one stays as it was.
+#[derive(Clone, Debug)]
+pub(crate) enum HeldShape {
+    #[cfg(feature = "dim3")]
+    Rapier3d(rapier3d::ColliderCopy),
+    #[cfg(feature = "dim2")]
+    Rapier2d(rapier2d::ColliderCopy),
+}
+
+/// Evaluates an expression with that collider. `$engine` then names its adapter's `outlines`.
+macro_rules! with_shape {
+    ($held:expr, $it:ident $(in $engine:ident)? => $answer:expr) => {
+        match $held {
+            #[cfg(feature = "dim3")]
+            $crate::backend::recorded::shape::HeldShape::Rapier3d($it) => {
+                $(use $crate::backend::rapier3d::outlines as $engine;)?
+                $answer
+            }
+            #[cfg(feature = "dim2")]
+            $crate::backend::recorded::shape::HeldShape::Rapier2d($it) => {
+                $(use $crate::backend::rapier2d::outlines as $engine;)?
+                $answer
+            }
+        }
+    };
+}
+
+pub(super) use with_shape;
+
+impl HeldShape {
+    pub fn outline(&self) -> Outline {
+        with_shape!(self, it in engine => engine::outline_of(it.shape()))
+    }
+
+    /// Returns about how many bytes the shape takes up.
+    pub fn size(&self) -> usize {
+        with_shape!(self, it in engine => engine::size_of_shape(it.shape()))
+    }
+
+    /// Returns the engine's own collider, for a game that uses that engine.
+    pub fn native<C: Any>(&self) -> Option<&C> {
+        with_shape!(self, it => (it as &dyn Any).downcast_ref())
+    }
+}
+
+/// A shape that has been made again from a file.
+#[derive(Debug)]
+pub(crate) struct RebuiltShape {
+    pub held: HeldShape,
+    /// If the shape may list its parts in another order than it did, the old place of each.
+    pub(super) ranks: HashMap<u32, usize>,
+}
+
+impl RebuiltShape {
+    pub fn new(outline: Outline, is_planar: bool) -> Result<Self, Error> {
+        match is_planar {
+            #[cfg(feature = "dim3")]
+            false => rapier3d::outlines::rebuild(outline)
+                .map(|(it, ranks)| Self { held: HeldShape::Rapier3d(it), ranks }),
+            #[cfg(feature = "dim2")]
+            true => rapier2d::outlines::rebuild(outline)
+                .map(|(it, ranks)| Self { held: HeldShape::Rapier2d(it), ranks }),
+            #[allow(unreachable_patterns)]
+            _ => None,
+        }
+        .ok_or_else(|| invalid(&format_args!("malformed"), &"a shape that Rapier could have made"))
+    }
+}

@@ -1,0 +1,162 @@
+//! The last seconds of a character's ticks, in a bounded amount of memory.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::backend::recorded::Sighting;
+use crate::backend::{Rules, Witness, WorldView};
+use crate::math::Vector;
+use crate::record::{Value, record};
+use crate::snapshot::Mode;
+use crate::state::{Modifiers, Posture, State, Velocity};
+use crate::tick::Tuning;
+
+/// The most that is kept, in bytes. It is a little under the 16 MiB that the manual promises, which leaves
+/// room for the list of the ticks.
+const MAX_SIZE: usize = 15 << 20;
+/// The shapes are swept after this many ticks, or once they have grown by this many bytes. One that the game
+/// has dropped goes uncounted until then.
+const SWEEP_TICKS: u64 = 64;
+const SWEEP_GROWTH: usize = 1 << 20;
+
+record! {
+    /// All that one tick was given, and enough of its result to tell a true replay by.
+    #[derive(Clone, Debug)]
+    pub(crate) struct Tick {
+        pub dt @0: f32,
+        pub state @1: State,
+        /// The modifiers, unless they were idle.
+        pub modifiers @2: Option<Box<Modifiers>>,
+        /// A shift of the origin that the state does not know of.
+        pub shift @3: Option<Vector>,
+        pub sighting @4: Sighting,
+        pub end @5: TickEnd,
+    }
+}
+
+record! {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub(crate) struct TickEnd {
+        posture @0: Posture,
+        velocity @1: Velocity,
+        mode @2: Mode,
+    }
+}
+
+impl TickEnd {
+    #[inline]
+    pub fn of(state: &State) -> Self {
+        Self { posture: state.posture, velocity: state.velocity, mode: state.mode.kind() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct KeptTick {
+    pub tick: Tick,
+    pub tuning: Arc<Tuning>,
+    /// The bytes that it counts for.
+    size: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recorder {
+    /// The time that is to be kept, and the time that the ticks last.
+    pub seconds: f32,
+    duration: f64,
+    pub(super) ticks: VecDeque<Box<KeptTick>>,
+    /// The tick that was dropped last, whose memory is used again.
+    spare: Option<Box<KeptTick>>,
+    /// The number of ticks so far, and the bytes of those that are kept.
+    count: u64,
+    size: usize,
+    /// The config in use, once a tick has been recorded with it.
+    tuning: Option<Arc<Tuning>>,
+    pub(super) witness: Witness,
+    /// The witness's size after its last sweep.
+    swept_size: usize,
+}
+
+impl Recorder {
+    pub fn forget_tuning(&mut self) {
+        self.tuning = None;
+    }
+
+    /// Takes down how a tick starts. Give the result to [`finish`](Self::finish).
+    #[inline]
+    pub fn begin(
+        &mut self,
+        tuning: &Tuning,
+        state: &State,
+        modifiers: Option<&Modifiers>,
+        shift: Option<Vector>,
+    ) -> OpenTick {
+        let size = if self.tuning.is_some() { 0 } else { size_of::<Tuning>() + tuning.heap_size() };
+        let tuning = self.tuning.get_or_insert_with(|| Arc::new(tuning.clone()));
+        let blank = || Box::new(KeptTick { tick: Tick::blank(), tuning: tuning.clone(), size });
+        let mut kept = self.spare.take().unwrap_or_else(blank);
+        if !Arc::ptr_eq(&kept.tuning, tuning) {
+            kept.tuning = tuning.clone();
+        }
+        (kept.size, kept.tick.state, kept.tick.shift) = (size, *state, shift);
+        match (&mut kept.tick.modifiers, modifiers) {
+            (Some(old), Some(new)) => Modifiers::clone_from(old, new),
+            (old, new) => *old = new.cloned().map(Box::new),
+        }
+        OpenTick(kept)
+    }
+
+    /// Keeps a tick of `dt` that has read `world` and ended in `state`, and drops those that are too old.
+    pub fn finish(
+        &mut self,
+        OpenTick(mut kept): OpenTick,
+        (world, rules): (&WorldView, Option<&dyn Rules>),
+        state: &State,
+        dt: f32,
+    ) {
+        let tick = &mut kept.tick;
+        (tick.dt, tick.end) = (dt, TickEnd::of(state));
+        self.witness.testify(world, rules, self.count, &mut tick.sighting);
+        let modifiers = if tick.modifiers.is_some() { size_of::<Modifiers>() } else { 0 };
+        kept.size += size_of::<KeptTick>() + tick.sighting.heap_size() + modifiers;
+        (self.count, self.size, self.duration) =
+            (self.count + 1, self.size + kept.size, self.duration + f64::from(dt));
+        self.ticks.push_back(kept);
+
+        let is_old = |all: &Self| {
+            let oldest = all.ticks.front().map_or(0.0, |oldest| f64::from(oldest.tick.dt));
+            all.duration - 0.999 * oldest >= f64::from(all.seconds)
+        };
+        while is_old(self) && self.drop_oldest() {}
+        if self.count.is_multiple_of(SWEEP_TICKS)
+            || self.witness.size() > self.swept_size + SWEEP_GROWTH
+        {
+            self.sweep(world);
+        }
+        while self.size + self.witness.size() > MAX_SIZE && self.drop_oldest() {
+            // Only a sweep gives back the shapes.
+            if self.witness.size() > SWEEP_GROWTH.max(self.size) {
+                self.sweep(world);
+            }
+        }
+    }
+
+    fn sweep(&mut self, world: &WorldView) {
+        self.witness.sweep(world, self.count - self.ticks.len() as u64);
+        self.swept_size = self.witness.size();
+    }
+
+    /// Says whether it has dropped a tick. The newest is always kept.
+    #[inline]
+    fn drop_oldest(&mut self) -> bool {
+        let Some(oldest) = (self.ticks.len() > 1).then(|| self.ticks.pop_front()).flatten() else {
+            return false;
+        };
+        (self.size, self.duration) =
+            (self.size - oldest.size, self.duration - f64::from(oldest.tick.dt));
+        self.spare = Some(oldest);
+        true
+    }
+}
+
+/// A tick whose start has been taken down.
+pub(crate) struct OpenTick(Box<KeptTick>);

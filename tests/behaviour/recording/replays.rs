@@ -1,0 +1,148 @@
+//! A replay gives what the game saw, to the last bit.
+
+use super::over_every_shape;
+use crate::action::blockers::obstacles;
+use crate::own_moves::saving;
+use crate::own_moves::stage::*;
+use crate::rig::*;
+
+/// Records this many `ticks`, before each of which the game does `direct`, and compares the replay. The world
+/// is dropped first, and the ticks are played backwards.
+#[track_caller]
+fn replays_exactly(mut rig: Rig, ticks: usize, mut direct: impl FnMut(&mut Rig, usize)) -> Replay {
+    rig.start_recording(30.0).unwrap();
+    let mut seen = Vec::new();
+    for tick in 0..ticks {
+        direct(&mut rig, tick);
+        seen.push((rig.tick(), rig.events().to_vec(), rig.contacts().to_vec()));
+    }
+    let has_loose_bodies = rig.world.bodies.iter().any(|(_, body)| body.is_dynamic());
+    let replay = Replay::from_bytes(&{ rig }.recording().unwrap()).unwrap();
+    assert_eq!(replay.len(), ticks);
+    for (index, (snapshot, events, contacts)) in seen.into_iter().enumerate().rev() {
+        let again = replay.tick(index).unwrap();
+        assert!(again.is_exact, "in tick {index}");
+        assert_eq!((again.events, again.contacts), (events, contacts), "in tick {index}");
+        // A loose body's answer changes the velocity after the tick.
+        let [again, snapshot] = [again.snapshot, snapshot]
+            .map(|it| (it.position, it.rotation, (!has_loose_bodies).then_some(it)));
+        assert_eq!(again, snapshot, "in tick {index}");
+    }
+    replay
+}
+
+#[test]
+fn a_walk_over_every_kind_of_shape_replays_exactly() {
+    let replay = replays_exactly(over_every_shape(), 420, |_, _| {});
+    let mut touched: Vec<_> = (0..420)
+        .flat_map(|index| replay.tick(index).unwrap().contacts)
+        .map(|it| it.collider.0)
+        .collect();
+    touched.sort_unstable();
+    touched.dedup();
+    assert_eq!(touched.len(), 19);
+}
+
+#[test]
+fn a_mesh_that_was_scaled_or_keeps_deforming_replays_exactly() {
+    for deforms in [false, true] {
+        let mut rig = Rig::new([0.0, 1.0, 0.0]);
+        let stretched = hills(0.8).shape.as_trimesh().unwrap().clone().scaled(v(0.3, 0.4, -0.9));
+        let ground = rig.fixed(ColliderBuilder::new(SharedShape::new(stretched)));
+        replays_exactly(rig, if deforms { 8 } else { 600 }, |rig, tick| {
+            rig.go(Rotation::from_rotation_y(0.03 * tick as f32) * Vector::X, 5.0);
+            if deforms {
+                let mesh = rig.world.colliders[ground].shape_mut().as_trimesh_mut().unwrap();
+                mesh.update_vertices(|all| all.iter_mut().for_each(|at| at.y += 0.15));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_games_own_moves_and_calls_replay_exactly() {
+    for order in ORDERS {
+        let (rig, ship) = saving::scene(order);
+        replays_exactly(rig, 400, |rig, tick| {
+            saving::direct(rig, ship, tick);
+            if tick % 50 == 7 {
+                let config = rig.config().clone().with_capsule_radius(0.3 + 0.0002 * tick as f32);
+                rig.set_config(config).unwrap();
+            }
+        });
+    }
+}
+
+#[test]
+fn loose_bodies_joints_rules_and_other_characters_replay_exactly() {
+    each_way(|way| {
+        let mut rig = Rig::on_floor().way(way).tuned(|config| config.climb.ladders = true);
+        let plank = rig.body(
+            RigidBodyBuilder::dynamic().translation(v(3.0, 0.15, 0.0)),
+            [ColliderBuilder::cuboid(2.0, 0.05, 2.0).mass(30.0)],
+        );
+        let pivot = rig.body(RigidBodyBuilder::fixed().translation(v(3.0, 0.15, 0.0)), []);
+        rig.world.insert_impulse_joint(pivot, plank, RevoluteJointBuilder::new(Vector::Z));
+        rig.body(
+            RigidBodyBuilder::dynamic(),
+            [slab([6.0, 0.0, -0.9], [6.6, 0.6, -0.1]).mass(10.0)],
+        );
+        let belt = rig.fixed(slab([7.0, 0.0, -9.0], [12.0, 0.1, 9.0]));
+        rig.rule(belt, Surface::default().with_velocity(Vector::X).with_one_way(v(0.1, 3.0, 0.0)));
+        let ladder = rig.fixed(slab([11.0, 0.0, -9.0], [11.1, 9.0, 9.0]).sensor(true));
+        rig.rule(ladder, Surface::default().with_climbable(true));
+        let mut other =
+            CharacterController::new(CharacterConfig::default(), [9.0, 1.02, 0.2]).unwrap();
+        let Rig { character, world, .. } = &mut rig;
+        let [own, _] = [character, &mut other].map(|it| it.attach_body(world));
+        let post = rig.body(RigidBodyBuilder::fixed(), []);
+        rig.world.insert_impulse_joint(post, own, RopeJointBuilder::new(11.5));
+        rig.go(Vector::X, 3.0);
+        rig.press(|input| input.with_grab(true));
+        let replay =
+            replays_exactly(rig, 400, |rig, _| other.step(&mut rig.world, 1.0 / 60.0).unwrap());
+        assert!((0..400).any(|index| replay.tick(index).unwrap().snapshot.mode == Mode::Ladder));
+    });
+}
+
+#[test]
+fn a_replay_says_why_the_character_stopped_and_shows_what_was_near() {
+    each_setting(|setting| {
+        for (parts, sentence) in obstacles() {
+            let far = ColliderBuilder::ball(1.0).translation(Vector::Z * 50.0);
+            let mut stage = setting.floor_and(parts.into_iter().chain([far]));
+            stage.start_recording(0.1).unwrap();
+            stage.go(Vector::X, 2.0);
+            stage.run(1.0);
+            let replay = stage.replay();
+            let last = replay.tick(replay.len() - 1).unwrap();
+            assert!(
+                last.blockers.iter().any(|it| it.to_string() == sentence),
+                "{:?}",
+                last.blockers
+            );
+            assert_eq!((last.lines, last.input), (stage.debug_lines(), stage.movement()));
+            assert!(last.colliders.len() > 1);
+            for near in last.colliders {
+                assert!(near.shape.as_ball().is_none());
+                near_point(
+                    near.pose.translation,
+                    stage.world.colliders[near.handle].translation(),
+                    1e-4,
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn recording_changes_no_result_and_keeps_only_the_characters_own_ticks() {
+    let [mut recorded, mut plain] = [(); 2].map(|()| over_every_shape());
+    plain.stop_recording();
+    for _ in 0..300 {
+        recorded.trajectory(&recorded.world, 0.1, 1).unwrap();
+        assert!(recorded.character.step(&mut recorded.world, -1.0).is_err());
+        assert_eq!(recorded.tick(), plain.tick());
+    }
+    assert_eq!(recorded.replay().len(), 300);
+}
