@@ -139,7 +139,7 @@ pub(crate) struct SlideResult {
     pub(super) skin_given_up: f32,
     /// Whether anything had to give way for the capsule to fit.
     pub is_squeezed: bool,
-    /// Whether a stride has been stopped by something that it does not touch.
+    /// Whether a stride has been stopped, though none of its planes opposes the move.
     pub is_halted: bool,
     /// What crushes the capsule, if even its bare shape has no room.
     pub crush: Option<Crush>,

@@ -25,8 +25,10 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 const MAX_STRIDES: f32 = 32.0;
 /// The same for a thin capsule, whose strides are shorter.
 const MAX_THIN_STRIDES: f32 = 256.0;
-/// A stride that touches nothing has been halted if it makes less than this fraction of its move.
+/// A stride that touches no wall has been halted if it makes less than this fraction of its move.
 const HALTED_PROGRESS: f32 = 0.1;
+/// A roof whose cosine with the ground is over this takes nothing from a velocity along that ground.
+const PARALLEL_COS: f32 = 0.999;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -213,12 +215,15 @@ fn stride_among_obstacles(
     };
     let walked =
         Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground };
-    let is_untouched = !walls.is_empty() && motor.contacts.planes(&walked.slide).is_empty();
-    if is_untouched { halt_if_stopped(motor, &stride, walked) } else { walked }
+    let is_parallel =
+        |roof: &ContactPlane| ground.is_some_and(|on| on.normal.dot(roof.normal()) < -PARALLEL_COS);
+    let may_be_halted =
+        !walls.is_empty() && motor.contacts.planes(&walked.slide).iter().all(is_parallel);
+    if may_be_halted { halt_if_stopped(motor, &stride, walked) } else { walked }
 }
 
-/// Marks a `stride` that walls have stopped short of them, and undoes any move backwards. That happens
-/// where a step would lift the head into a roof, since the walls are then met at the step's height.
+/// Marks a `stride` that has been stopped with no contact against its move, and undoes any move backwards.
+/// That happens where a step would lift the head into a roof.
 #[cold]
 fn halt_if_stopped(motor: &mut Motor, stride: &Stride, mut walked: Walked) -> Walked {
     let (capsule, along) = (*motor.near.capsule(), reject(stride.along, motor.near.capsule().up));

@@ -153,7 +153,7 @@ impl IdleTick {
         let given = std::mem::replace(&mut state.controls, controls);
         let mut watched = self.watched.iter();
         let is_unchanged = self.conditions == Conditions::new(givens, state)
-            && self.state == *state
+            && is_untouched(&self.state, state)
             && all_fixed_near(query, &self.searched, |collider, pose| {
                 watched.next().is_some_and(|old| {
                     old.handle == collider.handle
@@ -169,6 +169,22 @@ impl IdleTick {
         }
         is_unchanged
     }
+}
+
+/// Says whether the game has left `new` as the `old` state that it fell asleep in. The first four fields
+/// change only in a tick, or with a call that changes others or wakes the character.
+#[inline]
+fn is_untouched(old: &State, new: &State) -> bool {
+    macro_rules! compare {
+        ($($field:ident)*) => {{
+            let State { last_tick: _, climb: _, reported: _, counter_scale: _, $($field),* } = old;
+            true $(&& *$field == new.$field)*
+        }};
+    }
+    compare!(
+        setup controls posture previous_posture velocity mode jump steep_slope near_wall ground_load is_crushed
+        has_started carried_facing step_offset fitted_size is_descending
+    )
 }
 
 /// Says whether every collider that a tick would find in `bounds` is fixed, and passes `test` with
