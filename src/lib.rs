@@ -73,6 +73,7 @@ mod part;
 pub mod perch;
 #[cfg(not(feature = "dim3"))]
 mod perch;
+mod prefetch;
 mod probe;
 mod reaction;
 mod reason;
@@ -137,6 +138,7 @@ mod manual {
         platforms: "docs/platforms.md",
         bodies: "docs/bodies.md",
         own_moves: "docs/own-moves.md",
+        action: "docs/action.md",
         recipes: "docs/recipes.md",
         saving: "docs/saving.md",
         multiplayer: "docs/multiplayer.md",
@@ -144,6 +146,8 @@ mod manual {
     }
     #[cfg(feature = "dim2")]
     pages! { two_dimensions: "docs/two-dimensions.md" }
+    #[cfg(feature = "recording")]
+    pages! { debugging: "docs/debugging.md" }
     #[cfg(feature = "bevy")]
     pages! { bevy: "docs/bevy.md" }
 }

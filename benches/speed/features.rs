@@ -69,13 +69,17 @@ fn changed(scene: &Scene, change: impl FnOnce(&mut Sealegs)) -> Box<dyn Contesta
     Box::new(sealegs)
 }
 
+/// Records one character, and then eight, whose ticks no longer fit in the processor's cache.
 #[cfg(feature = "recording")]
-fn recorded(scene: &Scene) -> Box<dyn Contestant> {
-    changed(scene, |Sealegs { characters, .. }| {
-        characters
-            .iter_mut()
-            .for_each(|character| character.start_recording(10.0).expect("a valid time"));
-    })
+fn recording(table: &Table, scenes: [&Scene; 5]) {
+    let record = |Sealegs { characters, .. }: &mut Sealegs| {
+        characters.iter_mut().for_each(|it| it.start_recording(10.0).expect("a valid time"));
+    };
+    for (count, scene) in [1, 8].into_iter().flat_map(|count| scenes.map(|scene| (count, scene))) {
+        let few = &Scene { starts: scene.starts[..count].to_vec(), ..scene.clone() };
+        let name = format!("plain, recording {count} ({})", scene.name);
+        table.row(&name, 20 * TICKS, || [(few, plain(few)), (few, changed(few, record))]);
+    }
 }
 
 fn as_hulls(scene: &Scene) -> Box<dyn Contestant> {
@@ -166,12 +170,7 @@ pub fn run(table: &Table, seed: u64) {
     };
     row("no body, its own body (running)", [(&running, &plain), (&running, &with_bodies)]);
     #[cfg(feature = "recording")]
-    for scene in [&idle, &running, &mesh, &boxes, &riding] {
-        let name = format!("plain, recording ({})", scene.name);
-        // A game records a few characters, and not a crowd.
-        let few = Scene { starts: scene.starts[..8].to_vec(), ..scene.clone() };
-        table.row(&name, 20 * TICKS, || [(&few, plain(&few)), (&few, recorded(&few))]);
-    }
+    recording(table, [&idle, &running, &mesh, &boxes, &riding]);
     let [few, many] = [1000, 10_000].map(|count| pebbles(count, seed));
     table.row("1,000 pebbles within reach, 10,000", 100, || {
         [(&few, plain(&few)), (&many, plain(&many))]

@@ -8,6 +8,7 @@ use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
 use crate::math::{Pose, Rotation, Vec2, Vector, look_rotation, rotation_in_plane};
+use crate::prefetch::prefetch;
 use crate::state::{FittedSize, ModifierSlot, Posture, State};
 use crate::tick::{Report, Sleep, Tuning, keep_to_plane};
 
@@ -58,20 +59,11 @@ impl CharacterController {
     }
 
     /// Starts to fetch what a tick reads of the controller that is `stride` bytes on in a slice, since
-    /// a large crowd does not fit in the cache. A prefetch is only a hint, so it is harmless past the
-    /// slice's end.
+    /// a large crowd does not fit in the cache. That is harmless past the slice's end.
     #[inline]
     pub(crate) fn prefetch_next(&self, stride: usize) {
-        const CACHE_LINE_BYTES: usize = 64;
-        const INTO_L2: i32 = 1;
-        fn prefetch<T>(own: &T, stride: usize) {
-            let next = std::ptr::from_ref(own).wrapping_byte_add(stride);
-            for offset in (0..size_of::<T>()).step_by(CACHE_LINE_BYTES) {
-                branches::prefetch_read_data::<T, INTO_L2>(next.wrapping_byte_add(offset));
-            }
-        }
-        prefetch(&self.tuning, stride);
-        prefetch(&self.state, stride);
+        prefetch((&raw const self.tuning).wrapping_byte_add(stride), 1);
+        prefetch((&raw const self.state).wrapping_byte_add(stride), 1);
     }
 
     /// Returns the claim that the present state makes to a body, if it names one.

@@ -62,7 +62,7 @@ impl CharacterController {
         );
         let outcome = self.read_world(&Witness::watch(world), rules, dt);
         if outcome.is_ok() {
-            recorder.finish(tick, (world, rules), &self.state, dt);
+            recorder.finish(tick, (world, rules), (&self.state, self.sleep.has_skipped), dt);
         }
         self.recorder = Some(recorder);
         outcome

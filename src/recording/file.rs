@@ -51,7 +51,7 @@ impl Recorder {
                     keys.len() - 1
                 })
             });
-            ticks.push((tunings.len() - 1, tick));
+            ticks.extend(std::iter::repeat_n((tunings.len() - 1, tick), kept.times));
         }
         let silhouettes: Vec<_> =
             tunings.iter().map(|tuning| tuning.silhouette().copied()).collect();

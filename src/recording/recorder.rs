@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::backend::recorded::Sighting;
 use crate::backend::{Rules, Witness, WorldView};
 use crate::math::Vector;
+use crate::prefetch::prefetch;
 use crate::record::{Value, record};
 use crate::snapshot::Mode;
 use crate::state::{Modifiers, Posture, State, Velocity};
@@ -18,6 +19,8 @@ const MAX_SIZE: usize = 15 << 20;
 /// has dropped goes uncounted until then.
 const SWEEP_TICKS: u64 = 64;
 const SWEEP_GROWTH: usize = 1 << 20;
+/// What a repeated tick counts for, in bytes. It takes no memory, but a file has it each time.
+const REPEAT_SIZE: usize = size_of::<KeptTick>();
 
 record! {
     /// All that one tick was given, and enough of its result to tell a true replay by.
@@ -31,6 +34,15 @@ record! {
         pub shift @3: Option<Vector>,
         pub sighting @4: Sighting,
         pub end @5: TickEnd,
+    }
+}
+
+impl Tick {
+    /// Says whether the game has given both ticks the same controls, and no modifier or shift.
+    #[inline]
+    fn has_input_of(&self, other: &Self) -> bool {
+        let is_plain = |tick: &Self| tick.modifiers.is_none() && tick.shift.is_none();
+        is_plain(self) && is_plain(other) && self.state.controls == other.state.controls
     }
 }
 
@@ -54,7 +66,9 @@ impl TickEnd {
 pub(super) struct KeptTick {
     pub tick: Tick,
     pub tuning: Arc<Tuning>,
-    /// The bytes that it counts for.
+    /// How many times over the tick has run, which is more than once while the character sleeps.
+    pub times: usize,
+    /// The bytes that it counts for the first time.
     size: usize,
 }
 
@@ -66,13 +80,14 @@ pub(crate) struct Recorder {
     pub(super) ticks: VecDeque<Box<KeptTick>>,
     /// The tick that was dropped last, whose memory is used again.
     spare: Option<Box<KeptTick>>,
-    /// The number of ticks so far, and the bytes of those that are kept.
+    /// The number of different ticks so far, and the bytes of those that are kept.
     count: u64,
     size: usize,
     /// The config in use, once a tick has been recorded with it.
     tuning: Option<Arc<Tuning>>,
     pub(super) witness: Witness,
-    /// The witness's size after its last sweep.
+    /// The number of ticks since the witness's last sweep, and its size after that.
+    unswept: u64,
     swept_size: usize,
 }
 
@@ -92,7 +107,8 @@ impl Recorder {
     ) -> OpenTick {
         let size = if self.tuning.is_some() { 0 } else { size_of::<Tuning>() + tuning.heap_size() };
         let tuning = self.tuning.get_or_insert_with(|| Arc::new(tuning.clone()));
-        let blank = || Box::new(KeptTick { tick: Tick::blank(), tuning: tuning.clone(), size });
+        let blank =
+            || Box::new(KeptTick { tick: Tick::blank(), tuning: tuning.clone(), times: 1, size });
         let mut kept = self.spare.take().unwrap_or_else(blank);
         if !Arc::ptr_eq(&kept.tuning, tuning) {
             kept.tuning = tuning.clone();
@@ -110,26 +126,31 @@ impl Recorder {
         &mut self,
         OpenTick(mut kept): OpenTick,
         (world, rules): (&WorldView, Option<&dyn Rules>),
-        state: &State,
+        (state, is_skipped): (&State, bool),
         dt: f32,
     ) {
         let tick = &mut kept.tick;
-        (tick.dt, tick.end) = (dt, TickEnd::of(state));
-        self.witness.testify(world, rules, self.count, &mut tick.sighting);
-        let modifiers = if tick.modifiers.is_some() { size_of::<Modifiers>() } else { 0 };
-        kept.size += size_of::<KeptTick>() + tick.sighting.heap_size() + modifiers;
-        (self.count, self.size, self.duration) =
-            (self.count + 1, self.size + kept.size, self.duration + f64::from(dt));
-        self.ticks.push_back(kept);
+        if let Some(last) =
+            self.ticks.back_mut().filter(|last| is_skipped && tick.has_input_of(&last.tick))
+        {
+            (last.times, self.size, self.spare) =
+                (last.times + 1, self.size + REPEAT_SIZE, Some(kept));
+        } else {
+            (tick.dt, tick.end) = (dt, TickEnd::of(state));
+            self.witness.testify(world, rules, self.count, &mut tick.sighting);
+            let modifiers = if tick.modifiers.is_some() { size_of::<Modifiers>() } else { 0 };
+            kept.size += size_of::<KeptTick>() + tick.sighting.heap_size() + modifiers;
+            (self.count, self.size) = (self.count + 1, self.size + kept.size);
+            self.ticks.push_back(kept);
+        }
+        (self.duration, self.unswept) = (self.duration + f64::from(dt), self.unswept + 1);
 
         let is_old = |all: &Self| {
             let oldest = all.ticks.front().map_or(0.0, |oldest| f64::from(oldest.tick.dt));
             all.duration - 0.999 * oldest >= f64::from(all.seconds)
         };
         while is_old(self) && self.drop_oldest() {}
-        if self.count.is_multiple_of(SWEEP_TICKS)
-            || self.witness.size() > self.swept_size + SWEEP_GROWTH
-        {
+        if self.unswept >= SWEEP_TICKS || self.witness.size() > self.swept_size + SWEEP_GROWTH {
             self.sweep(world);
         }
         while self.size + self.witness.size() > MAX_SIZE && self.drop_oldest() {
@@ -142,18 +163,26 @@ impl Recorder {
 
     fn sweep(&mut self, world: &WorldView) {
         self.witness.sweep(world, self.count - self.ticks.len() as u64);
-        self.swept_size = self.witness.size();
+        (self.unswept, self.swept_size) = (0, self.witness.size());
     }
 
     /// Says whether it has dropped a tick. The newest is always kept.
     #[inline]
     fn drop_oldest(&mut self) -> bool {
-        let Some(oldest) = (self.ticks.len() > 1).then(|| self.ticks.pop_front()).flatten() else {
+        let has_newer = self.ticks.len() > 1;
+        let Some(oldest) = self.ticks.front_mut().filter(|it| has_newer || it.times > 1) else {
             return false;
         };
-        (self.size, self.duration) =
-            (self.size - oldest.size, self.duration - f64::from(oldest.tick.dt));
-        self.spare = Some(oldest);
+        self.duration -= f64::from(oldest.tick.dt);
+        if oldest.times > 1 {
+            (oldest.times, self.size) = (oldest.times - 1, self.size - REPEAT_SIZE);
+            return true;
+        }
+        self.size -= oldest.size;
+        // Old ticks have left the cache, and waiting for them would cost three times the rest.
+        oldest.tick.sighting.prefetch();
+        self.spare = self.ticks.pop_front();
+        self.ticks.get(1).into_iter().for_each(|next| prefetch(&raw const **next, 1));
         true
     }
 }

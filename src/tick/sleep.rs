@@ -67,6 +67,8 @@ struct IdleTick {
 pub(crate) struct Sleep {
     /// Whether `idle_tick` holds a tick. Following its pointer to find out would miss the cache.
     is_asleep: bool,
+    /// Whether the last tick was skipped.
+    pub has_skipped: bool,
     /// For how many more idle ticks the character stays awake, since a shape near it was edited.
     pause: u16,
     /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
@@ -81,6 +83,7 @@ impl Sleep {
             && let Some(idle_tick) = &mut *self.idle_tick
             && idle_tick.repeats(givens, state)
         {
+            self.has_skipped = true;
             return true;
         }
         self.wake_up();
@@ -126,6 +129,7 @@ impl Sleep {
 
     pub fn wake_up(&mut self) {
         if std::mem::take(&mut self.is_asleep) {
+            self.has_skipped = false;
             let mut watched = self.idle_tick.iter().flat_map(|tick| &tick.watched);
             if watched.any(|old| old.shape.has_been_replaced()) {
                 self.pause = PAUSE_AFTER_EDIT;

@@ -96,9 +96,10 @@ fn a_move_arrives_on_an_entity_or_names_the_one_in_its_way() {
 fn the_gizmos_are_drawn_around_the_characters_transform() {
     use bevy::gizmos::{GizmoHandles, GizmoPlugin};
 
+    let drawing = (AssetPlugin::default(), bevy::mesh::MeshPlugin, GizmoPlugin);
     let mut game = Game::with_plugin(
         Setup::fixed(FAST, 1),
-        (CharacterPlugin::default(), AssetPlugin::default(), GizmoPlugin, CharacterGizmosPlugin),
+        (CharacterPlugin::default(), drawing, CharacterGizmosPlugin),
     );
     (game, ..) = aboard(game);
     for _ in 0..5 {

@@ -33,6 +33,7 @@ const LAYERS: [&[&str]; 16] = [
         "math",
         "move_id",
         "part",
+        "prefetch",
         "probe",
         "reason",
         "record",

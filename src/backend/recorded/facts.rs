@@ -6,6 +6,7 @@ use crate::backend::plain::{Joint, StepParams};
 use crate::error::{Check, Named, require};
 use crate::handle::{ColliderHandle, InteractionGroups, RigidBodyHandle};
 use crate::math::{Mat3, Pose, Vec3A, Vector};
+use crate::prefetch::prefetch;
 use crate::record::{PlainPose, record, stored_as};
 use crate::surface::Surface;
 
@@ -124,6 +125,13 @@ impl Sighting {
             list.capacity() * size_of::<T>()
         }
         bytes(&self.colliders) + bytes(&self.bodies) + bytes(&self.joints) + bytes(&self.links)
+    }
+
+    /// Starts to fetch the lists that nearly every tick fills.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(self.colliders.as_ptr(), self.colliders.len());
+        prefetch(self.bodies.as_ptr(), self.bodies.len());
     }
 
     /// Checks what a file has given, whose shapes have the keys that pass `is_shape`.

@@ -41,7 +41,11 @@ fn it_holds_under_its_cap_however_long_the_time_or_crowded_the_place() {
             );
         }
         rig.start_recording(600.0).unwrap();
-        (0..ticks).for_each(|_| _ = rig.tick());
+        for tick in 0..ticks {
+            // A character that slept would take no memory.
+            rig.set_forward_direction(v(tick as f32, 0.0, 1e4));
+            rig.tick();
+        }
         let (bytes, kept) = held(&mut rig);
         assert!((CAP / 2..CAP).contains(&bytes) && kept < ticks, "{bytes} bytes for {kept} ticks");
     }

@@ -60,6 +60,20 @@ fn a_mesh_that_was_scaled_or_keeps_deforming_replays_exactly() {
 }
 
 #[test]
+fn a_character_at_rest_replays_exactly_whatever_changes_around_it() {
+    let mut rig = Rig::new([0.0; 3]);
+    let floor = rig.fixed(ColliderBuilder::cuboid(9.0, 0.5, 9.0).translation(Vector::Y * -0.5));
+    let replay = replays_exactly(rig, 400, |rig, tick| match tick {
+        60..70 => rig.set_forward_direction(v(tick as f32 - 65.0, 0.0, 1.0)),
+        120 => rig.world.colliders[floor].set_translation(Vector::Y * -0.6),
+        200 => rig.teleport(v(2.0, 0.82, 0.0)).unwrap(),
+        260 => drop(rig.fixed(ColliderBuilder::ball(0.5).translation(v(2.7, 0.8, 0.0)))),
+        _ => {}
+    });
+    assert_eq!([250, 399].map(|index| replay.tick(index).unwrap().colliders.len()), [1, 2]);
+}
+
+#[test]
 fn a_games_own_moves_and_calls_replay_exactly() {
     for order in ORDERS {
         let (rig, ship) = saving::scene(order);
