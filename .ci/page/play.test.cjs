@@ -85,6 +85,7 @@ test("the keys run, dash and climb, and the mouse looks round", visit({}, async 
   near(Math.atan2(looksAlong[2], looksAlong[0]), 1.2, 0.01);
 
   await player.click("doorway");
+  await player.until((now) => now.station == "doorway");
   await player.wait(7);
   await player.shoot("crowd");
 }));

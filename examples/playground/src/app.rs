@@ -80,7 +80,9 @@ impl App {
         }
         let orders = self.controls.read(context);
         if self.session.viewer.is_some() {
-            let step = |viewer: &mut replay::Viewer| replay::panel::read_keys(context, viewer).and(viewer.advance(elapsed));
+            let step = |viewer: &mut replay::Viewer| {
+                replay::panel::read_keys(context, viewer).and(viewer.advance(elapsed))
+            };
             return self.session.attempt(|session| session.viewer.iter_mut().try_for_each(step));
         }
         for order in orders {
@@ -121,7 +123,13 @@ impl App {
         self.camera.look(Vec2::new(drag.x, -drag.y) * DRAG_TURN);
         self.camera.zoom(zoom);
         if let Some(viewer) = &mut self.session.viewer {
-            replay::view::draw(&ui.painter_at(area), viewer, &mut self.camera, &mut self.renderer, self.pace.is_plain);
+            replay::view::draw(
+                &ui.painter_at(area),
+                viewer,
+                &mut self.camera,
+                &mut self.renderer,
+                self.pace.is_plain,
+            );
             return panels::overlay::show(ui, area, self);
         }
         let game = &mut self.session.game;

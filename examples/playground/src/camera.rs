@@ -56,7 +56,8 @@ impl Camera {
     pub fn follow(&mut self, game: &Game) {
         let (pose, now) = (game.drawn_pose(&game.player), game.player.snapshot());
         let up = (pose.rotation * Vector::Y).normalize();
-        let target = pose.translation + up * (now.half_height + game.player.render_step_offset(game.alpha()));
+        let target = pose.translation
+            + up * (now.half_height + game.player.render_step_offset(game.alpha()));
         self.look_at(target, up, |arm| {
             let hit = game.player.cast_ball(&game.course.world, target, arm, CLEARANCE);
             Some(hit.ok()??.distance)
@@ -64,7 +65,12 @@ impl Camera {
     }
 
     /// Looks at `target` from the end of an arm, which `find_room` may give a shorter length.
-    pub fn look_at(&mut self, target: Vector, up: Vector, find_room: impl Fn(Vector) -> Option<f32>) {
+    pub fn look_at(
+        &mut self,
+        target: Vector,
+        up: Vector,
+        find_room: impl Fn(Vector) -> Option<f32>,
+    ) {
         self.turn_with(Rotation::from_rotation_arc(self.up, up));
         (self.up, self.heading) = (up, self.heading.reject_from_normalized(up).normalize());
         let length = find_room(self.direction() * -self.distance).unwrap_or(self.distance);

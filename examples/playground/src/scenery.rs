@@ -145,7 +145,8 @@ pub fn add_line(scene: &mut Scene, [from, to]: [Vector; 2], kind: LineKind) {
 }
 
 pub fn color_of(kind: LineKind) -> [u8; 3] {
-    let [red, green, blue] = eframe::egui::ecolor::rgb_from_hsv((kind.color()[0] / 360.0, 0.8, 1.0));
+    let [red, green, blue] =
+        eframe::egui::ecolor::rgb_from_hsv((kind.color()[0] / 360.0, 0.8, 1.0));
     [red, green, blue].map(|part| (255.0 * part) as u8)
 }
 

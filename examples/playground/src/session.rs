@@ -82,7 +82,11 @@ impl Session {
             session.level = Some((name.clone(), Level::load(name)?));
             session.enter_level()?;
         }
-        options.recording.as_deref().map(|name| session.open_recording(&files, name)).transpose()?;
+        options
+            .recording
+            .as_deref()
+            .map(|name| session.open_recording(&files, name))
+            .transpose()?;
         Ok(session)
     }
 
@@ -148,8 +152,10 @@ impl Session {
     }
 
     fn open_recording(&mut self, files: &Files, name: &Path) -> Result<()> {
-        let viewer = files.read(name).and_then(|bytes| Viewer::open(name.display().to_string(), &bytes));
-        (self.viewer, self.notice) = (Some(viewer.with_context(|| format!("cannot open {}", name.display()))?), None);
+        let viewer =
+            files.read(name).and_then(|bytes| Viewer::open(name.display().to_string(), &bytes));
+        (self.viewer, self.notice) =
+            (Some(viewer.with_context(|| format!("cannot open {}", name.display()))?), None);
         Ok(())
     }
 
@@ -159,7 +165,10 @@ impl Session {
             self.close_recording();
             return Ok(());
         }
-        let bytes = self.plane.as_ref().map_or_else(|| self.game.player.recording(), |plane| plane.player.recording())?;
+        let bytes = self
+            .plane
+            .as_ref()
+            .map_or_else(|| self.game.player.recording(), |plane| plane.player.recording())?;
         self.viewer = Some(Viewer::open("The last seconds of your play".into(), &bytes)?);
         Ok(())
     }

@@ -48,7 +48,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 
 fn show_left(ui: &mut Ui, session: &mut Session) -> anyhow::Result<()> {
     match (&mut session.viewer, &mut session.plane) {
-        (Some(viewer), _) => _ = replay::panel::show(ui, viewer)?.then(|| session.close_recording()),
+        (Some(viewer), _) => {
+            _ = replay::panel::show(ui, viewer)?.then(|| session.close_recording())
+        }
         (None, Some(open)) => plane::panel::show(ui, open)?,
         (None, None) => guide::show(ui, session),
     }

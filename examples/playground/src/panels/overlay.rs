@@ -86,7 +86,8 @@ fn show_state(ui: &mut Ui, game: &Game) {
         now.foot_position,
         now.slope_angle.to_degrees()
     ));
-    let names: Vec<_> = game.recent_events.iter().map(|event| name_of(format!("{event:?}"))).collect();
+    let names: Vec<_> =
+        game.recent_events.iter().map(|event| name_of(format!("{event:?}"))).collect();
     if !names.is_empty() {
         ui.small(format!("Events, newest first: {}", names.join(", ")));
     }

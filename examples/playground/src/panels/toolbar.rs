@@ -45,13 +45,14 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 }
 
 fn choose_level(ui: &mut Ui, session: &mut Session) {
-    let hint =
-        "Opens a GLB, glTF or OBJ file, an LDtk or Tiled map, or a recording. You can also drop one here.";
+    let hint = "Opens a GLB, glTF or OBJ file, an LDtk or Tiled map, or a recording. You can also drop one here.";
     // A browser must be given a level's buffers, and a map's tilesets, templates and levels, with it.
     let beside = ["bin", "json", "ldtkl", "tsx", "tsj", "tx", "tj"];
     if ui.button("Open a level…").on_hover_text(hint).clicked()
-        && let Some(files) =
-            Files::pick("Levels", &[&LEVEL_EXTENSIONS[..], &MAP_EXTENSIONS, &RECORDING_EXTENSIONS, &beside].concat())
+        && let Some(files) = Files::pick(
+            "Levels",
+            &[&LEVEL_EXTENSIONS[..], &MAP_EXTENSIONS, &RECORDING_EXTENSIONS, &beside].concat(),
+        )
     {
         session.queue(Job::Open(files));
     }

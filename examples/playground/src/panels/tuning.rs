@@ -87,8 +87,14 @@ fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) {
             ui.add(Slider::new(field(config), 0..=most).clamping(SliderClamping::Never));
         }
         Control::Steering(field) => {
-            let ways = [(Steering::Free, "Free"), (Steering::AlongFacing, "Horse"), (Steering::Tank, "Tank")];
-            ui.horizontal(|ui| ways.map(|(way, name)| ui.selectable_value(field(config), way, name)));
+            let ways = [
+                (Steering::Free, "Free"),
+                (Steering::AlongFacing, "Horse"),
+                (Steering::Tank, "Tank"),
+            ];
+            ui.horizontal(|ui| {
+                ways.map(|(way, name)| ui.selectable_value(field(config), way, name))
+            });
         }
         Control::Curve(field) => curve::edit(ui, field(config)),
         Control::Switch(_) | Control::SideOn(_) => {}

@@ -32,7 +32,8 @@ pub struct Frame {
 }
 
 pub enum Surroundings {
-    Solid(Option<Box<TriMesh>>),
+    /// A mesh, and the character's place in it. That place keeps the mesh's squares still in the world.
+    Solid(Option<Box<TriMesh>>, Vector),
     /// The lines around the colliders of a plane.
     Outlined(Vec<[Vector; 2]>),
 }
@@ -54,10 +55,15 @@ macro_rules! frame {
     ($tick:ident, $radius:expr, $facing:expr, $lift:expr, $surroundings:expr) => {{
         let (now, scale) = ($tick.snapshot, USUAL_RADIUS / $radius);
         let place = |at| $lift((at - now.position) * scale);
-        let events: Vec<_> = $tick.events.iter().map(|event| name_of(format!("{event:?}"))).collect();
+        let events: Vec<_> =
+            $tick.events.iter().map(|event| name_of(format!("{event:?}"))).collect();
         Frame {
             time: $tick.time,
-            lines: $tick.lines.iter().map(|line| ([line.from, line.to].map(place), line.kind)).collect(),
+            lines: $tick
+                .lines
+                .iter()
+                .map(|line| ([line.from, line.to].map(place), line.kind))
+                .collect(),
             up: $lift(now.up_axis),
             facing: $lift($facing),
             surroundings: $surroundings(&$tick.colliders, now.position, scale),
@@ -93,12 +99,24 @@ impl Ticks {
                 let tick = replay.tick(index)?;
                 let now = tick.snapshot;
                 let radius = now.position.distance(now.foot_position) - now.half_height;
-                frame!(tick, radius, now.rotation * Vector::NEG_Z, std::convert::identity::<Vector>, solids::of)
+                frame!(
+                    tick,
+                    radius,
+                    now.rotation * Vector::NEG_Z,
+                    std::convert::identity::<Vector>,
+                    solids::of
+                )
             }
             Self::Plane(replay) => {
                 let tick = replay.tick(index)?;
                 let lift = |at: sealegs::rapier2d::math::Vector| at.extend(0.0);
-                frame!(tick, tick.snapshot.half_size.min_element(), tick.snapshot.facing, lift, outlines::of)
+                frame!(
+                    tick,
+                    tick.snapshot.half_size.min_element(),
+                    tick.snapshot.facing,
+                    lift,
+                    outlines::of
+                )
             }
         })
     }
@@ -122,7 +140,15 @@ impl Viewer {
         };
         ensure!(ticks.len() > 0, "it has no ticks");
         let index = ticks.len() - 1;
-        Ok(Self { name, frame: ticks.frame(index)?, ticks, index, is_new: true, is_aimed: false, clock: None })
+        Ok(Self {
+            name,
+            frame: ticks.frame(index)?,
+            ticks,
+            index,
+            is_new: true,
+            is_aimed: false,
+            clock: None,
+        })
     }
 
     pub fn last(&self) -> usize {
@@ -139,7 +165,9 @@ impl Viewer {
 
     /// Goes to the next tick in which something begins to hold the character back. The first follows the last.
     pub fn go_to_next_stop(&mut self) -> Result<()> {
-        let begins = |&index: &usize| self.ticks.is_blocked(index) && (index == 0 || !self.ticks.is_blocked(index - 1));
+        let begins = |&index: &usize| {
+            self.ticks.is_blocked(index) && (index == 0 || !self.ticks.is_blocked(index - 1))
+        };
         let next = (self.index + 1..=self.last()).chain(0..=self.index).find(begins);
         self.go_to(next.unwrap_or(self.index))
     }
@@ -154,7 +182,10 @@ impl Viewer {
 
     /// Lets time pass, if it plays.
     pub fn advance(&mut self, elapsed: f32) -> Result<()> {
-        self.clock = self.clock.filter(|_| self.index < self.last()).map(|time| time + elapsed.min(crate::game::LONGEST_FRAME));
+        self.clock = self
+            .clock
+            .filter(|_| self.index < self.last())
+            .map(|time| time + elapsed.min(crate::game::LONGEST_FRAME));
         while self.clock.is_some_and(|time| time > self.frame.time) && self.index < self.last() {
             self.go_to(self.index + 1)?;
         }
@@ -190,6 +221,8 @@ mod tests {
         let mut plane = Plane::on_course("", Body::Box).unwrap();
         plane.advance(0.25).unwrap();
         let viewer = Viewer::open(String::new(), &plane.player.recording().unwrap()).unwrap();
-        assert!(matches!(viewer.frame.surroundings, Surroundings::Outlined(lines) if lines.len() >= 4));
+        assert!(
+            matches!(viewer.frame.surroundings, Surroundings::Outlined(lines) if lines.len() >= 4)
+        );
     }
 }

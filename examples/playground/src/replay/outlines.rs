@@ -18,7 +18,14 @@ pub fn of(colliders: &[ReplayedCollider], center: Vector, scale: f32) -> Surroun
     for collider in colliders {
         set.insert(ColliderBuilder::new(collider.shape.clone()).position(collider.pose));
     }
-    let mut pipeline = DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES);
+    let mut pipeline =
+        DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES);
     pipeline.render_colliders(&mut lines, &RigidBodySet::new(), &set);
-    Surroundings::Outlined(lines.0.into_iter().map(|ends| ends.map(|at| ((at - center) * scale).extend(0.0))).collect())
+    Surroundings::Outlined(
+        lines
+            .0
+            .into_iter()
+            .map(|ends| ends.map(|at| ((at - center) * scale).extend(0.0)))
+            .collect(),
+    )
 }

@@ -6,7 +6,8 @@ use eframe::egui::{Color32, Context, Grid, Key, RichText, Slider, Ui};
 use super::Viewer;
 
 const EXACT: &str = "This tick replays bit for bit.";
-const INEXACT: &str = "This tick comes out differently here. It may be from another release or machine.";
+const INEXACT: &str =
+    "This tick comes out differently here. It may be from another release or machine.";
 const LEGEND: &str = "The ground's plane is cyan, and any other plane that was met is red. The character's own \
     velocity is green, and the ground's is yellow. Drag to look round.";
 
@@ -45,7 +46,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Result<bool> {
     let is_closed = ui.button("Back to the game").clicked();
     ui.separator();
     let frame = &viewer.frame;
-    ui.strong(if frame.reasons.is_empty() { "Nothing holds the character back." } else { "What holds it back" });
+    ui.strong(if frame.reasons.is_empty() {
+        "Nothing holds the character back."
+    } else {
+        "What holds it back"
+    });
     for reason in &frame.reasons {
         ui.label(RichText::new(reason).size(15.0).color(Color32::from_rgb(255, 150, 140)));
     }

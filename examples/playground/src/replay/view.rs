@@ -14,11 +14,19 @@ use testbed::course::Paint;
 /// In a plane, the points in one unit times the camera's distance.
 const PLANE_ZOOM: f32 = 700.0;
 
-pub fn draw(painter: &Painter, viewer: &mut Viewer, camera: &mut Camera, renderer: &mut Renderer, is_plain: bool) {
+pub fn draw(
+    painter: &Painter,
+    viewer: &mut Viewer,
+    camera: &mut Camera,
+    renderer: &mut Renderer,
+    is_plain: bool,
+) {
     let frame = &viewer.frame;
-    let mesh = match &frame.surroundings {
-        Surroundings::Solid(mesh) => mesh.as_deref(),
-        Surroundings::Outlined(outlines) => return draw_plane(painter, viewer, outlines, PLANE_ZOOM / camera.distance),
+    let (mesh, place) = match &frame.surroundings {
+        Surroundings::Solid(mesh, place) => (mesh.as_deref(), *place),
+        Surroundings::Outlined(outlines) => {
+            return draw_plane(painter, viewer, outlines, PLANE_ZOOM / camera.distance);
+        }
     };
     if std::mem::take(&mut viewer.is_new) {
         renderer.set_level(mesh);
@@ -27,21 +35,31 @@ pub fn draw(painter: &Painter, viewer: &mut Viewer, camera: &mut Camera, rendere
         *camera = Camera::beside(frame.facing, frame.up);
     }
     camera.look_at(Vector::ZERO, frame.up, |arm| {
-        mesh?.cast_local_ray(&Ray::new(Vector::ZERO, arm.normalize()), arm.length(), false).map(|room| 0.9 * room)
+        mesh?
+            .cast_local_ray(&Ray::new(place, arm.normalize()), arm.length(), false)
+            .map(|room| 0.9 * room)
     });
     let mut scene = Scene::default();
     for (solid, paint) in [(Solid::LevelFloors, Paint::Floor), (Solid::LevelWalls, Paint::Block)] {
-        scene.add(solid, Pose::IDENTITY, Vector::ONE, Look::flat(paint.rgb()));
+        scene.add(solid, Pose::from_translation(-place), Vector::ONE, Look::checked(paint.rgb()));
     }
     frame.lines.iter().for_each(|&(ends, kind)| add_line(&mut scene, ends, kind));
     renderer.draw(painter, &scene, camera, is_plain);
 }
 
 /// Draws a plane with `zoom` points to the unit, and with the character's head up.
-fn draw_plane(painter: &Painter, Viewer { frame, .. }: &Viewer, outlines: &[[Vector; 2]], zoom: f32) {
+fn draw_plane(
+    painter: &Painter,
+    Viewer { frame, .. }: &Viewer,
+    outlines: &[[Vector; 2]],
+    zoom: f32,
+) {
     let (area, down) = (painter.clip_rect(), if frame.up.y > 0.0 { -1.0 } else { 1.0 });
     let line = |ends: [Vector; 2], color| {
-        painter.line_segment(ends.map(|at| area.center() + zoom * vec2(at.x, down * at.y)), Stroke::new(2.0, color));
+        painter.line_segment(
+            ends.map(|at| area.center() + zoom * vec2(at.x, down * at.y)),
+            Stroke::new(2.0, color),
+        );
     };
     painter.rect_filled(area, 0, crate::plane::view::SKY);
     outlines.iter().for_each(|&ends| line(ends, Color32::GRAY));
