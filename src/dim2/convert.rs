@@ -111,7 +111,7 @@ convert! { Lift::lift -> Lifted;
 // With the plane alone, this is the kernel's own type of handle.
 #[cfg(feature = "dim3")]
 crate::record::stored_as!(
-    super::handle::RigidBodyHandle,
+    rapier2d::prelude::RigidBodyHandle,
     (u32, u32),
     |body| body.into_raw_parts(),
     |(index, age)| { Self::from_raw_parts(index, age) }

@@ -25,6 +25,8 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 const MAX_STRIDES: f32 = 32.0;
 /// The same for a thin capsule, whose strides are shorter.
 const MAX_THIN_STRIDES: f32 = 256.0;
+/// A wall that faces down by more than this cosine is a roof. Any other turns a climb aside, and halts none.
+const ROOF_COS: f32 = 0.7;
 /// A stride that touches no wall has been halted if it makes less than this fraction of its move.
 const HALTED_PROGRESS: f32 = 0.1;
 /// A roof whose cosine with the ground is over this takes nothing from a velocity along that ground.
@@ -217,8 +219,9 @@ fn stride_among_obstacles(
         Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground };
     let is_parallel =
         |roof: &ContactPlane| ground.is_some_and(|on| on.normal.dot(roof.normal()) < -PARALLEL_COS);
+    let is_roof = |wall: &Wall| wall.contact.normal().dot(capsule.up) < -ROOF_COS;
     let may_be_halted =
-        !walls.is_empty() && motor.contacts.planes(&walked.slide).iter().all(is_parallel);
+        walls.iter().any(is_roof) && motor.contacts.planes(&walked.slide).iter().all(is_parallel);
     if may_be_halted { halt_if_stopped(motor, &stride, walked) } else { walked }
 }
 
