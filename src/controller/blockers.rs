@@ -120,13 +120,7 @@ impl CharacterController {
         }
         // An edge that is over the upper sphere's centre belongs to something that hangs down.
         if (point - capsule.core).dot(up) > capsule.slop && normal.dot(up) < 0.0 {
-            // The character may have got part of the way up a step.
-            let edge = self.state.mode.ground().map(|on| (on.offset, -on.offset.normalize_or(up)));
-            let step = edge.filter(|it| !capsule.is_walkable(it.1)).and_then(|edge| {
-                let foot = foot_under(near, Vector::ZERO, edge, capsule.step_height)?;
-                why_no_step(near, edge, foot).filter(|it| matches!(it, Reason::NoHeadroom { .. }))
-            });
-            return step.unwrap_or(Reason::Roof);
+            return Reason::Roof;
         }
         let ground = self.state.mode.ground().filter(|_| !near.query().is_top_down());
         let foot = ground.map(|on| {

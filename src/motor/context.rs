@@ -91,7 +91,6 @@ impl ContactLog<'_> {
             met: 0,
             skin_given_up: 0.0,
             is_squeezed: false,
-            is_halted: false,
             crush: None,
         }
     }
@@ -139,8 +138,6 @@ pub(crate) struct SlideResult {
     pub(super) skin_given_up: f32,
     /// Whether anything had to give way for the capsule to fit.
     pub is_squeezed: bool,
-    /// Whether a stride has been stopped, though none of its planes opposes the move.
-    pub is_halted: bool,
     /// What crushes the capsule, if even its bare shape has no room.
     pub crush: Option<Crush>,
 }

@@ -15,7 +15,7 @@ use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::sweep::{SweepRequest, sweep};
 use super::walls::{Wall, Walls, deepest_wall};
-use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
 
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
 /// so the way back out is known without a sweep.
@@ -25,12 +25,8 @@ pub(crate) const MAX_STRIDE: f32 = 0.6;
 const MAX_STRIDES: f32 = 32.0;
 /// The same for a thin capsule, whose strides are shorter.
 const MAX_THIN_STRIDES: f32 = 256.0;
-/// A wall that faces down by more than this cosine is a roof. Any other turns a climb aside, and halts none.
-const ROOF_COS: f32 = 0.7;
-/// A stride that touches no wall has been halted if it makes less than this fraction of its move.
-const HALTED_PROGRESS: f32 = 0.1;
-/// A roof whose cosine with the ground is over this takes nothing from a velocity along that ground.
-const PARALLEL_COS: f32 = 0.999;
+/// A wall that faces down by more than this cosine, that of 26°, is a roof. A climb follows any other aside.
+const ROOF_COS: f32 = 0.9;
 
 /// Where a move over the ground has ended.
 pub(crate) struct Walked {
@@ -215,30 +211,7 @@ fn stride_among_obstacles(
             return Walked { slide, ground };
         }
     };
-    let walked =
-        Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground };
-    let is_parallel =
-        |roof: &ContactPlane| ground.is_some_and(|on| on.normal.dot(roof.normal()) < -PARALLEL_COS);
-    let is_roof = |wall: &Wall| wall.contact.normal().dot(capsule.up) < -ROOF_COS;
-    let may_be_halted =
-        walls.iter().any(is_roof) && motor.contacts.planes(&walked.slide).iter().all(is_parallel);
-    if may_be_halted { halt_if_stopped(motor, &stride, walked) } else { walked }
-}
-
-/// Marks a `stride` that has been stopped with no contact against its move, and undoes any move backwards.
-/// That happens where a step would lift the head into a roof.
-#[cold]
-fn halt_if_stopped(motor: &mut Motor, stride: &Stride, mut walked: Walked) -> Walked {
-    let (capsule, along) = (*motor.near.capsule(), reject(stride.along, motor.near.capsule().up));
-    let progress = (walked.slide.position - stride.from).dot(along);
-    walked.slide.is_halted =
-        walked.ground.is_some() && progress < HALTED_PROGRESS * along.length_squared();
-    if progress < 0.0
-        && let Some(ground) = find_ground(motor, stride.from, capsule.slop)
-    {
-        (walked.slide.position, walked.ground) = (ground.position, Some(ground));
-    }
-    walked
+    Walked { slide: list_contacts(motor, &pushed, &mut walls, ground.as_ref()), ground }
 }
 
 /// Lists what a stride that ends on `ground` touches, of its `walls` and of what has `pushed` it.
@@ -248,7 +221,7 @@ fn list_contacts(
     walls: &mut Walls,
     ground: Option<&SurfaceContact>,
 ) -> SlideResult {
-    let Capsule { skin, slop, .. } = *motor.near.capsule();
+    let Capsule { up, skin, slop, .. } = *motor.near.capsule();
     let position = ground.map_or(pushed.position, |ground| ground.position);
     let mut slide = motor.contacts.begin_slide(position);
     for index in 0..motor.contacts.planes(pushed).len() {
@@ -265,7 +238,15 @@ fn list_contacts(
         }
     }
     let room = MAX_CONTACT_PLANES - motor.contacts.planes(&slide).len();
-    walls.iter().take(room).for_each(|wall| motor.contacts.add(&mut slide, wall.contact));
+    // A roof takes nothing from a level velocity, so the step that lifts the capsule into it is the wall.
+    let is_roof = |wall: &&Wall| wall.contact.normal().dot(up) < -ROOF_COS && wall.tread.is_edge();
+    let steps = walls.iter().filter(is_roof).filter_map(|roof| {
+        let &SurfaceContact { collider, part, point, .. } = ground?;
+        let firmness = motor.near.collider(collider).firmness(&motor.near.viewpoint, false);
+        Some(ContactPlane { plane: roof.line, point, collider, part, firmness, ..roof.contact })
+    });
+    let met = walls.iter().map(|wall| wall.contact).chain(steps);
+    met.take(room).for_each(|contact| motor.contacts.add(&mut slide, contact));
     motor.contacts.retain_touching(&mut slide, position, slop);
     slide
 }

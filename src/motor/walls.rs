@@ -46,6 +46,23 @@ impl Tread {
         Some(Plane { normal, offset: normal.dot(self.base) + depth })
     }
 
+    /// Measures a step's edge again from a `base` that has left it. The capsule rolls over an edge in an
+    /// arc, so the tangent at one place would put an overhang's line too far back.
+    #[cold]
+    fn edge_near(self, capsule: &Capsule, pieces: &mut [Piece], base: Vector) -> Option<Self> {
+        let is_edge =
+            |piece: &&mut Piece| self.is_edge() && self.piece == Some((piece.owner, piece.part));
+        let Separation { normal, distance, .. } =
+            pieces.iter_mut().find(is_edge)?.separation(base, capsule.core);
+        let base = base + normal * (capsule.padded_radius - distance);
+        (normal.dot(capsule.up) > SHEER_COS).then_some(Self { base, tangent: normal, ..self })
+    }
+
+    /// Says whether the capsule is on the edge of a step, and not on a face.
+    pub fn is_edge(&self) -> bool {
+        self.tangent.distance_squared(self.normal) > SAME_NORMAL
+    }
+
     /// Returns the level direction in which a move over `ground` leaves a `wall` fastest. Both are
     /// given by their normals.
     pub fn across(wall: Vector, ground: Vector, up: Vector) -> Vector {
@@ -197,7 +214,10 @@ pub(super) fn measure_again(
             && found.normal.distance_squared(old.normal()) < SAME_NORMAL
             && wall.contact.clearance(base).abs() < capsule.tolerance;
         if !is_same_line
-            && wall.is_replaced_on(&tread, capsule.up)
+            && let Some(tread) = match wall.is_replaced_on(&tread, capsule.up) {
+                true => Some(tread),
+                false => wall.tread.edge_near(capsule, pieces, base),
+            }
             && let Some(line) = tread.line_under(wall.contact.plane, capsule.up)
         {
             (wall.line, wall.tread, have_moved) = (line, tread, true);

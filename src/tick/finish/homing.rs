@@ -31,7 +31,7 @@ pub(super) fn end_homing(
         let in_the_way = planes.filter(|plane| plane.normal().dot(missed) < 0.0);
         let wall =
             in_the_way.min_by(|a, b| a.normal().dot(missed).total_cmp(&b.normal().dot(missed)));
-        (is_last || (is_stopped && (wall.is_some() || outcome.slide.is_halted))).then_some(())?;
+        (is_last || (is_stopped && wall.is_some())).then_some(())?;
         // A game may give a target that is on a surface, and forget the skin.
         event = match is_last && missed.length() <= capsule.skin + capsule.slop {
             true => Event::Arrived { id },

@@ -67,25 +67,9 @@ pub(super) fn walk(
             guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {
                 shear_onto_plane(outward, start.normal, up) * wanted.dot(outward).at_least(0.0)
             });
-        let wanted = if slid.is_halted {
-            along_move(motor, wanted, slid.position - carry)
-        } else {
-            wanted - over_ledge
-        };
-        clip_velocity(motor, &slid, wanted, motion.velocity, Vector::ZERO, constraint)
+        clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
     });
     Outcome::new(slid, NextMode::ground_or_air(ground))
-}
-
-/// Returns the part of the velocity `wanted` that lies along the way that the capsule has `moved`.
-#[cold]
-fn along_move(motor: &Motor, wanted: Vector, moved: Vector) -> Vector {
-    let (way, length) = moved.normalize_and_length();
-    if length > motor.near.capsule().tolerance {
-        way * wanted.dot(way).at_least(0.0)
-    } else {
-        Vector::ZERO
-    }
 }
 
 /// Goes on round a corner that has kept a move from its `target`, if it has `walked` into one and may.

@@ -231,3 +231,28 @@ fn stopping_at_ledges_goes_wherever_the_plain_walk_stays_grounded() {
     }
     assert!(compared > 120, "only {compared} routes stayed grounded");
 }
+
+#[test]
+fn a_step_with_no_headroom_is_a_wall_to_slide_along() {
+    each_gait(|gait| {
+        for (step, room) in [(0.1, 0.005), (0.1, 0.07), (0.28, 0.02), (0.28, 0.2)] {
+            let solids = [
+                block([1.0, 0.0, -30.0], [9.0, step, 30.0]),
+                block([-9.0, 1.84 + room, -30.0], [9.0, 3.0, 30.0]),
+            ];
+            for (sin, cos) in
+                [0_f32, 2.0, 10.0, 30.0, 60.0].map(|degrees| degrees.to_radians().sin_cos())
+            {
+                println!("a step of {step}, with {room} of room, at a sine of {sin}");
+                let mut rig = gait.among(&solids, [0.4, 0.0, -9.0]);
+                rig.go(v(cos, 0.0, sin), gait.speed);
+                let (mut last, along) = (rig.run(3.0).position, Vector::Z * gait.speed * sin);
+                for now in [(); 4].map(|()| rig.tick()) {
+                    near_point(now.position, last + along / gait.hertz, 2e-4);
+                    near_point(now.relative_velocity, along, 0.01);
+                    last = now.position;
+                }
+            }
+        }
+    });
+}
