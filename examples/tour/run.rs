@@ -82,6 +82,13 @@ impl Run {
         self.config().capsule_radius + self.config().skin
     }
 
+    /// Makes gravity the same all through a fall, as a formula for energy or weight needs.
+    pub fn use_plain_gravity(&mut self) -> Result<()> {
+        self.tune(|config| {
+            (config.falling_gravity_scale, config.jump.apex_gravity_scale) = (1.0, 1.0)
+        })
+    }
+
     pub fn tune(&mut self, change: impl FnOnce(&mut CharacterConfig)) -> Result<()> {
         let mut config = self.config().clone();
         change(&mut config);

@@ -98,7 +98,9 @@ pub fn slide(run: &mut Run) -> Result<()> {
 }
 
 pub fn wall_run(run: &mut Run) -> Result<()> {
-    run.tune(|config| (config.falling_gravity_scale, config.jump.apex_gravity_scale) = (1.0, 1.0))?;
+    run.use_plain_gravity()?;
+    // The far bank is placed for this run and this jump.
+    run.tune(|config| (config.max_run_vel, config.jump_vel) = (5.0, 5.0))?;
     run.walk(Vector::new(1.0, 0.0, -0.2));
     run.press(|input| input.with_run(true));
     run.until(|now| now.position.x > -3.7)?;
@@ -139,7 +141,8 @@ pub fn roll(run: &mut Run) -> Result<()> {
 }
 
 pub fn glider(run: &mut Run) -> Result<()> {
-    run.tune(|config| (config.falling_gravity_scale, config.jump.apex_gravity_scale) = (1.0, 1.0))?;
+    run.use_plain_gravity()?;
+    run.tune(|config| config.air.drag = 0.0)?;
     run.character.set_facing(Vector::X)?;
     run.jump();
     run.until(|now| now.custom_mode == GLIDING)?;

@@ -82,7 +82,7 @@ pub fn ledge(run: &mut Run) -> Result<()> {
     run.wait(2.0)?;
     run.press(|input| input.with_grab(true));
     run.jump();
-    run.until(|now| now.mode != Mode::Air)?;
+    run.until(|now| now.mode == Mode::LedgeHang)?;
     run.expect_no_drift(2.0)?;
     run.jump();
     let end = run.until(|now| now.is_on_ground)?;

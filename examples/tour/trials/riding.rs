@@ -85,6 +85,7 @@ pub fn raft(run: &mut Run) -> Result<()> {
 
 /// The character stands idle off the top of a loose ball, which rolls away and lets it down.
 pub fn ball(run: &mut Run) -> Result<()> {
+    run.use_plain_gravity()?;
     let (ball, mass) = (run.body()?, run.config().mass);
     let energy = |run: &Run| {
         let now = run.now();
