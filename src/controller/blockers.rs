@@ -124,7 +124,8 @@ impl CharacterController {
         }
         let ground = self.state.mode.ground().filter(|_| !near.query().is_top_down());
         let foot = ground.map(|on| {
-            foot_under(near, Vector::ZERO, (point, normal), 0.0).unwrap_or(on.offset.dot(up))
+            foot_under(near, Vector::ZERO, (point, normal), capsule.step_height)
+                .unwrap_or(on.offset.dot(up))
         });
         let steep = Reason::TooSteep {
             angle: angle_between(normal, up),

@@ -2,7 +2,7 @@
 
 use crate::math::Vector;
 use crate::motor::{Surroundings, fits_as_carried, has_room_below};
-use crate::state::{Posture, State};
+use crate::state::{Hold, MovementMode, Posture, State};
 use crate::tick::tuning::Tuning;
 
 /// Shrinks the capsule at once, or grows it back if there is room. `carry` is where the base will
@@ -11,7 +11,10 @@ use crate::tick::tuning::Tuning;
 pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundings, carry: Vector) {
     let may_crouch = state.setup.locomotion.is_on_foot() && !state.mode.is_holding();
     let (wants_crouch, posture) = (state.controls.wants_crouch() && may_crouch, &mut state.posture);
-    if wants_crouch == posture.is_crouching {
+    // A mantle has been found room for at the size that it began with.
+    if wants_crouch == posture.is_crouching
+        || matches!(state.mode, MovementMode::Holding(Hold::Mantle | Hold::Vault, _))
+    {
         return;
     }
     // A capsule that has outgrown its room would lift its feet through the roof.

@@ -4,7 +4,8 @@ use crate::event::Event;
 use crate::layered_move::LayeredMove;
 use crate::locomotion::Layers;
 use crate::motor::Motor;
-use crate::tick::context::{Outcome, TickContext};
+use crate::state::MovementMode;
+use crate::tick::context::{NextMode, Outcome, TickContext};
 use crate::tick::overlay::Homing;
 use crate::tick::report::Events;
 
@@ -35,10 +36,21 @@ pub(super) fn end_homing(
         // A game may give a target that is on a surface, and forget the skin.
         event = match is_last && missed.length() <= capsule.skin + capsule.slop {
             true => Event::Arrived { id },
-            false => Event::MoveBlocked {
-                id,
-                collider: wall.map(|it| motor.near.collider(it.collider).handle),
-            },
+            false => {
+                let floor = match outcome.next {
+                    NextMode::New(MovementMode::Ground(on))
+                        if on.normal.dot(missed) < -capsule.skin =>
+                    {
+                        Some(on.collider)
+                    }
+                    _ => None,
+                };
+                let stopper = wall.map(|it| it.collider).or(floor);
+                Event::MoveBlocked {
+                    id,
+                    collider: stopper.map(|it| motor.near.collider(it).handle),
+                }
+            }
         };
     }
     events.send(event);

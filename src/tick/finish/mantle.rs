@@ -1,10 +1,10 @@
 //! Starting a mantle or a vault, over an obstacle that the move has run into.
 
 use crate::input::Locomotion;
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::{
     Capsule, ColliderKind, ContactPlane, Motor, SurfaceContact, Surroundings, cast, depth_of_top,
-    find_obstacle_top, fits, foot_under,
+    find_crest, find_obstacle_top, fits, foot_under,
 };
 use crate::state::{CLIMB_INSET, Climb, Hold, MovementMode};
 use crate::tick::context::{NextMode, Outcome, TickContext};
@@ -42,17 +42,22 @@ fn way_over(
     tallest: f32,
 ) -> Option<(Hold, SurfaceContact, Climb)> {
     let capsule @ Capsule { up, padded_radius, skin, slop, .. } = *near.capsule();
-    let touch = (wall.point, wall.normal());
-    let (foot, inward) =
-        (foot_under(near, base, touch, tallest)?, planar_direction(-wall.normal(), up)?);
-    let top = find_obstacle_top(near, touch, foot + tallest)?;
-    (top.point.dot(up) > foot + capsule.step_height && has_room_to_climb(near, base, top.point))
-        .then_some(())?;
+    let inward = planar_direction(-wall.normal(), up)?;
+    // The wall may have been measured from a place that another wall has since refused.
+    let touch = (base + reject(wall.point - base, up.cross(inward)), wall.normal());
+    let foot = foot_under(near, base, touch, tallest)?;
+    let is_high = |top: Vector| top.dot(up) > foot + capsule.step_height;
+    let edge = find_obstacle_top(near, touch, foot + tallest, |near, top| {
+        is_high(top) && has_room_to_climb(near, base, top)
+    })?;
 
     // The pieces around a box are wider than their colliders by this much on each side.
     let widening = near.query().silhouette().map_or(0.0, |it| it.spread.x);
+    let across = depth_of_top(near, edge.point, inward, capsule.padded_girth() + 2.0 * widening);
+    let top = across.map_or(edge, |depth| find_crest(near, edge, inward * depth));
+    (top.point.dot(up) < foot + tallest + slop).then_some(())?;
+    let across = across.map(|depth| depth - (top.point - edge.point).dot(inward));
     let (over, inset) = (top.point + up * (padded_radius + slop), CLIMB_INSET * padded_radius);
-    let across = depth_of_top(near, top.point, inward, capsule.padded_girth() + 2.0 * widening);
     let vault = across.map(|depth| depth + padded_radius + skin).filter(|&past| {
         let end = over + inward * past;
         cast(near, [over, end], false).is_none()

@@ -8,7 +8,7 @@ fn wall(low: f32, high: f32, x: f32) -> ColliderBuilder {
 }
 
 /// Lists obstacles, each with what is said of it.
-pub fn obstacles() -> [(Vec<ColliderBuilder>, &'static str); 7] {
+pub fn obstacles() -> [(Vec<ColliderBuilder>, &'static str); 8] {
     [
         (vec![wall(0.0, 9.0, 1.0)], "A wall is in the way."),
         (vec![wall(0.0, 0.35, 1.0)], "The step is 0.350 high, and `step_height` is 0.300."),
@@ -25,6 +25,10 @@ pub fn obstacles() -> [(Vec<ColliderBuilder>, &'static str); 7] {
         (
             vec![wall(0.0, 0.28, 1.0), wall(1.86, 3.0, -9.0)],
             "The step is only 0.280 high, but there is no room to stand on it.",
+        ),
+        (
+            vec![wall(0.0, 0.2, 1.0), wall(1.95, 3.0, -9.0)],
+            "The step is only 0.200 high, but there is no room to stand on it.",
         ),
     ]
 }

@@ -132,6 +132,20 @@ fn a_wall_stops_it_and_the_game_is_told_at_once() {
 }
 
 #[test]
+fn a_target_under_the_floor_is_blocked_by_that_floor() {
+    let mut rig = Rig::on_floor();
+    let floor = rig.run(0.1).stand_collider;
+    rig.add_move(LayeredMove::to([3.0, 0.0, 0.0], 0.5)).unwrap();
+    near_point(rig.run(0.6).position, [3.0, STANDING, 0.0], 1e-3);
+    assert_eq!(
+        rig.count(
+            |it| matches!(*it, Event::MoveBlocked { collider: Some(it), .. } if Some(it) == floor)
+        ),
+        1
+    );
+}
+
+#[test]
 fn it_ends_if_its_body_goes_and_a_newer_move_takes_its_place() {
     let mut rig = Rig::on_floor();
     let enemy = rig.body(RigidBodyBuilder::kinematic_velocity_based(), []);

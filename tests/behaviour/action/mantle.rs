@@ -109,6 +109,67 @@ fn a_thin_wall_is_vaulted() {
 }
 
 #[test]
+fn a_round_rail_is_vaulted() {
+    each_setting(|setting| {
+        for radius in [0.005, 0.02, 0.03, 0.04, 0.07, 0.12] {
+            println!("{radius}");
+            let rail = ColliderBuilder::capsule_z(9.0, radius).translation(v(
+                2.0 + radius,
+                0.9 - radius,
+                0.0,
+            ));
+            let mut stage = facing(setting, [rail]);
+            climb(&mut stage, Mode::Vault);
+            stage.until(1.0, |_, now| now.is_on_ground);
+            assert!(stage.place().x > 2.3 && stage.place().y.abs() < 1e-3, "{}", stage.place());
+        }
+    });
+}
+
+#[test]
+fn a_plinth_that_is_too_shallow_to_stand_on_is_passed() {
+    each_setting(|setting| {
+        let low = [0.15, 0.3].map(|height| [(height, 0.01), (height, 0.07)]);
+        for (height, depth) in
+            [(0.6, 0.01), (0.5, 0.15), (0.8, 0.28)].into_iter().chain(low.concat())
+        {
+            println!("{height} {depth}");
+            let plinth = slab([2.0 - depth, 0.0, -9.0], [2.0, height, 9.0]);
+            let mut stage = facing(setting, [block(1.2, 4.0), plinth]);
+            assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+            near(stage.place().y, 1.2, 1e-3);
+        }
+    });
+}
+
+#[test]
+fn a_crouched_character_mantles_into_a_low_gap() {
+    each_setting(|setting| {
+        let mut stage = facing(setting, [block(1.0, 4.0), slab([1.0, 2.5, -9.0], [6.0, 3.0, 9.0])]);
+        stage.press(|input| input.with_crouch(true));
+        stage.run(1.0);
+        let end = climb(&mut stage, Mode::Mantle);
+        assert!(end.is_on_ground && end.is_crouching);
+        near(stage.place().y, 1.0, 1e-3);
+    });
+}
+
+#[test]
+fn an_obstacle_in_a_corner_is_mounted() {
+    each_setting(|setting| {
+        for aside in [0.1, 0.3, 0.8] {
+            println!("{aside}");
+            let mut stage =
+                facing(setting, [block(1.0, 4.0), slab([-9.0, 0.0, REACH], [9.0, 5.0, 2.0])]);
+            stage.go(v(1.0, 0.0, aside).normalize(), 4.0);
+            stage.press(|input| input.with_grab(true));
+            assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+            near(stage.place().y, 1.0, 1e-3);
+        }
+    });
+}
+
+#[test]
 fn a_thin_wall_with_no_room_behind_it_is_mounted() {
     each_setting(|setting| {
         let mut stage = facing(setting, [block(1.0, 0.2), slab([2.6, 0.0, -9.0], [3.0, 5.0, 9.0])]);
