@@ -41,7 +41,9 @@ impl Witness {
     #[inline]
     pub fn watch<'a>(world: &WorldView<'a>) -> WorldView<'a> {
         Notes::with(|Notes { shapes, bodies, jointed }| {
-            (shapes.clear(), bodies.clear(), jointed.clear()).0
+            shapes.clear();
+            bodies.clear();
+            jointed.clear();
         });
         let mut watched = *world;
         watched.is_watched = true;
@@ -60,7 +62,10 @@ impl Witness {
         (sighting.has_broad_phase, sighting.collider_count) =
             (world.has_broad_phase(), world.collider_count());
         let Sighting { colliders, bodies: body_facts, joints, links, .. } = sighting;
-        (colliders.clear(), body_facts.clear(), joints.clear(), links.clear());
+        colliders.clear();
+        body_facts.clear();
+        joints.clear();
+        links.clear();
         Notes::with(|Notes { shapes, bodies, jointed }| {
             shapes.sort_unstable_by_key(|(handle, leaf)| (handle.0, leaf.is_none()));
             shapes.dedup_by_key(|(handle, _)| *handle);

@@ -19,24 +19,21 @@ const GAIT_MARGIN: f32 = 0.1;
 impl CharacterController {
     /// The character as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        let (state, config) = (&self.state, &self.tuning.config);
-        let Posture { base, up, is_crouching, .. } = state.posture;
+        let state @ &State { posture: Posture { base, up, is_crouching, .. }, .. } = &self.state;
         let at = |offset: Vector| (base + offset.as_dvec3()).as_vec3();
         let seat = self.seat().map(|(body, _)| body);
         let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
         let (support, foot) = (mode.support(), -up * self.tuning.capsule.padded_radius);
         let steep_slope = self.slide_normal().filter(|_| mode.is_air());
         let stand_normal = support.map_or(up, |support| support.normal);
-        let is_fed_back = state.setup.locomotion == Locomotion::Manual;
-        let relative = if is_fed_back { state.velocity.own } else { state.velocity.relative() };
-        let vertical_speed = relative.dot(up);
+        let (relative, vertical_speed) = self.motion_over_ground();
         let (carried_turn, acceleration, turn_rate) = self.changes();
         Snapshot {
             position: self.position(),
             foot_position: at(foot),
             rotation: self.rotation_of(&state.posture),
             up_axis: up,
-            half_height: state.posture.half_height(config),
+            half_height: state.posture.half_height(self.config()),
             linear_velocity: state.velocity.in_world(),
             relative_velocity: relative,
             move_speed: reject(relative, up).length(),
@@ -65,13 +62,23 @@ impl CharacterController {
             stand_part: support.and_then(|support| support.part),
             is_sliding: steep_slope.is_some(),
             slide_normal: steep_slope,
-            is_crouch_sliding: state.is_crouch_sliding(config),
+            is_crouch_sliding: state.is_crouch_sliding(self.config()),
             gait: self.gait(),
             acceleration,
             turn_rate,
             climb_progress: mode.edge().map_or(0.0, |edge| self.climb_progress(edge)),
             custom_mode: state.setup.custom_mode,
         }
+    }
+
+    /// Returns the velocity relative to the ground, and its upward part. A game that feeds it back gets only
+    /// the character's own.
+    #[inline]
+    fn motion_over_ground(&self) -> (Vector, f32) {
+        let State { setup, velocity, posture, .. } = &self.state;
+        let relative =
+            if setup.locomotion == Locomotion::Manual { velocity.own } else { velocity.relative() };
+        (relative, relative.dot(posture.up))
     }
 
     /// Returns the ground's turn in the last tick, and the character's own acceleration and rate of turn.

@@ -4,6 +4,7 @@ use super::context::{Givens, TickContext};
 use super::finish::{self, Bearing};
 use super::prepare;
 use super::report::Report;
+use super::tuning::Tuning;
 use crate::event::Event;
 use crate::math::{Vector, planar_direction, to_f64};
 use crate::state::{Modifiers, MovementMode, State, Velocity};
@@ -32,13 +33,7 @@ pub(super) fn ride_seat(
     let carried = rotation * state.posture.facing;
     state.let_go();
     state.mode = MovementMode::Mounted;
-    let posture = &mut state.posture;
-    let axes = match tuning.silhouette() {
-        None => [Vector::Y, Vector::NEG_Z],
-        Some(silhouette) => {
-            [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X]
-        }
-    };
+    let (axes, posture) = (seat_axes(tuning, state), &mut state.posture);
     [posture.up, posture.facing] = axes.map(|axis| (pose.rotation.as_quat() * axis).normalize());
     (posture.is_crouching, state.has_started) = (false, true);
     posture.set_center(pose.translation, config);
@@ -72,4 +67,14 @@ pub(super) fn ride_seat(
     modifiers.layers.advance(dt);
     modifiers.come_to_rest();
     true
+}
+
+/// Returns the up axis and the facing in the frame of a seat.
+fn seat_axes(tuning: &Tuning, state: &State) -> [Vector; 2] {
+    match tuning.silhouette() {
+        None => [Vector::Y, Vector::NEG_Z],
+        Some(silhouette) => {
+            [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X]
+        }
+    }
 }

@@ -181,7 +181,7 @@ fn a_thin_wall_with_no_room_behind_it_is_mounted() {
 #[test]
 fn round_leaning_and_slanted_obstacles_are_mounted() {
     let log = ColliderBuilder::cylinder(5.0, 0.6)
-        .position(Pose::new(v(2.6, 0.6, 0.0), Vector::X * 1.5708));
+        .position(Pose::new(v(2.6, 0.6, 0.0), Vector::X * 90_f32.to_radians()));
     let bank = |run: f32| {
         let side = |z| [v(2.0, 0.0, z), v(2.0 + run, 1.2, z), v(6.0, 1.2, z), v(6.0, 0.0, z)];
         ColliderBuilder::convex_hull(&[side(-9.0), side(9.0)].concat()).unwrap()
