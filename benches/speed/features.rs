@@ -69,7 +69,7 @@ fn changed(scene: &Scene, change: impl FnOnce(&mut Sealegs)) -> Box<dyn Contesta
     Box::new(sealegs)
 }
 
-/// Records one character, and then eight, whose ticks no longer fit in the processor's cache.
+/// Records one character, and then eight, who share the cost of reading the clock.
 #[cfg(feature = "recording")]
 fn recording(table: &Table, scenes: [&Scene; 5]) {
     let record = |Sealegs { characters, .. }: &mut Sealegs| {

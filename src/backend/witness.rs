@@ -10,7 +10,7 @@ use super::engines::{Collider, ask};
 use super::handover::Rules;
 use super::notes::Notes;
 use super::port::EngineCollider;
-use super::recorded::{BodyFacts, ColliderFacts, HeldShape, Scene, Sighting};
+use super::recorded::{BodyFacts, ColliderFacts, HeldShape, Scene, Sightings};
 use super::silhouette::bare_floor;
 use super::world::WorldView;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
@@ -31,7 +31,7 @@ pub(crate) struct Witness {
 struct KeptShape {
     held: HeldShape,
     size: usize,
-    /// The collider that last had the shape, and the number of the tick that saw it.
+    /// The collider that last had the shape, and the number of the last page whose ticks saw it.
     owner: ColliderHandle,
     last_seen: u64,
 }
@@ -50,58 +50,52 @@ impl Witness {
         watched
     }
 
-    /// Makes `sighting` say what the tick with this `number` has read.
+    /// Adds what the last tick has read to the `sightings` of the page with this `number`.
     pub fn testify(
         &mut self,
         world: &WorldView,
         rules: Option<&dyn Rules>,
         number: u64,
-        sighting: &mut Sighting,
+        sightings: &mut Sightings,
     ) {
-        (sighting.gravity, sighting.params) = (world.gravity, world.params);
-        (sighting.has_broad_phase, sighting.collider_count) =
-            (world.has_broad_phase(), world.collider_count());
-        let Sighting { colliders, bodies: body_facts, joints, links, .. } = sighting;
-        colliders.clear();
-        body_facts.clear();
-        joints.clear();
-        links.clear();
+        let Sightings { colliders, bodies: body_facts, joints, links, .. } = sightings;
         Notes::with(|Notes { shapes, bodies, jointed }| {
             shapes.sort_unstable_by_key(|(handle, leaf)| (handle.0, leaf.is_none()));
             shapes.dedup_by_key(|(handle, _)| *handle);
-            for (collider, leaf) in
-                shapes.iter().filter_map(|&(it, leaf)| Some((world.collider(it)?, leaf)))
-            {
-                let rules = rules.filter(|_| collider.handle != bare_floor());
+            for &(handle, leaf) in &*shapes {
+                let Some(collider) = world.collider(handle) else { continue };
+                // A tick mostly reads what the last one has, and those shapes are kept already.
+                let last = colliders.get(colliders.len().wrapping_sub(shapes.len()));
+                let shape = shape_key(collider);
+                if last.is_none_or(|last| (last.handle, last.shape) != (handle, shape)) {
+                    self.keep(collider, number);
+                }
+                let rules = rules.filter(|_| handle != bare_floor());
                 let surface =
                     rules.map(|it| it.surface(collider)).filter(|it| *it != Surface::default());
                 let leaf = leaf.map(|leaf| (leaf.mins, leaf.maxs));
-                colliders.push(collider_facts(
-                    world,
-                    collider,
-                    (self.keep(collider, number), leaf, surface),
-                ));
+                colliders.push(collider_facts(world, collider, (shape, leaf, surface)));
                 bodies.extend(collider.parent());
             }
-            for list in [&mut *bodies, jointed] {
-                list.sort_unstable_by_key(|body| body.0);
-                list.dedup();
+            sort_and_dedup(bodies);
+            sort_and_dedup(jointed);
+            for &handle in &*bodies {
+                if let Some(body) = world.body(handle) {
+                    body_facts.push(facts_of_body(world, handle, body));
+                }
             }
-            body_facts.extend(
-                bodies.iter().filter_map(|&it| Some(facts_of_body(world, it, world.body(it)?))),
-            );
             for &body in &*jointed {
                 joints.extend(world.joints(body).map(|joint| (body, joint)));
                 links.extend(world.linked_bodies(body).map(|other| (body, other)));
             }
         });
+        sightings.close(world);
     }
 
-    /// Keeps the shape of `collider`, and returns its key.
-    #[inline]
-    fn keep(&mut self, collider: ColliderRef, number: u64) -> usize {
-        let key = shape_key(collider);
-        let kept = self.shapes.entry(key).or_insert_with(|| {
+    /// Keeps the shape of `collider`.
+    #[inline(never)]
+    fn keep(&mut self, collider: ColliderRef, number: u64) {
+        let kept = self.shapes.entry(shape_key(collider)).or_insert_with(|| {
             let held = match collider.inner {
                 #[cfg(feature = "dim3")]
                 Collider::Rapier3d(it) => HeldShape::Rapier3d(it.clone()),
@@ -114,10 +108,9 @@ impl Witness {
             KeptShape { held, size, owner: collider.handle, last_seen: number }
         });
         (kept.owner, kept.last_seen) = (collider.handle, number);
-        key
     }
 
-    /// Drops the shapes that no tick has seen from the one with this `number` on, and stops counting those
+    /// Drops the shapes that no tick has seen from the page with this `number` on, and stops counting those
     /// that `world` still has.
     pub fn sweep(&mut self, world: &WorldView, number: u64) {
         self.shapes.retain(|_, kept| kept.last_seen >= number);
@@ -137,6 +130,12 @@ impl Witness {
     pub fn shape(&self, key: usize) -> Option<&HeldShape> {
         self.shapes.get(&key).map(|kept| &kept.held)
     }
+}
+
+#[inline]
+fn sort_and_dedup(bodies: &mut Vec<RigidBodyHandle>) {
+    bodies.sort_unstable_by_key(|body| body.0);
+    bodies.dedup();
 }
 
 fn shape_key(collider: ColliderRef) -> usize {

@@ -54,15 +54,14 @@ impl CharacterController {
         let Some(mut recorder) = self.recorder.take() else {
             return self.read_world(world, rules, dt);
         };
-        let tick = recorder.begin(
-            &self.tuning,
-            &self.state,
-            self.modifiers.active(),
-            self.ownership.shift,
-        );
+        let start = recorder.begin(&self.state, self.modifiers.active(), self.ownership.shift);
         let outcome = self.read_world(&Witness::watch(world), rules, dt);
-        if outcome.is_ok() {
-            recorder.finish(tick, (world, rules), (&self.state, self.sleep.has_skipped), dt);
+        match outcome {
+            Ok(()) => {
+                let end = (&self.state, self.sleep.has_skipped);
+                recorder.finish(start, &self.tuning, (world, rules), end, dt);
+            }
+            Err(_) => recorder.withdraw(start),
         }
         self.recorder = Some(recorder);
         outcome

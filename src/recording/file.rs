@@ -9,7 +9,8 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::recorder::{Recorder, Tick};
+use super::recorder::Recorder;
+use super::tick::Tick;
 use crate::backend::Silhouette;
 use crate::backend::recorded::RebuiltShape;
 use crate::config::CharacterConfig;
@@ -40,18 +41,17 @@ impl Recorder {
         let (mut tunings, mut keys, mut indices) =
             (Vec::<&Arc<Tuning>>::new(), Vec::new(), HashMap::new());
         let mut ticks = Vec::new();
-        for kept in &self.ticks {
-            if tunings.last().is_none_or(|last| !Arc::ptr_eq(last, &kept.tuning)) {
-                tunings.push(&kept.tuning);
+        for (tuning, mut tick) in self.last_ticks() {
+            if tunings.last().is_none_or(|last| !Arc::ptr_eq(last, tuning)) {
+                tunings.push(tuning);
             }
-            let mut tick = kept.tick.clone();
             tick.sighting.rename_shapes(|key| {
                 *indices.entry(key).or_insert_with(|| {
                     keys.push(key);
                     keys.len() - 1
                 })
             });
-            ticks.extend(std::iter::repeat_n((tunings.len() - 1, tick), kept.times));
+            ticks.push((tunings.len() - 1, tick));
         }
         let silhouettes: Vec<_> =
             tunings.iter().map(|tuning| tuning.silhouette().copied()).collect();

@@ -6,7 +6,6 @@ use crate::backend::plain::{Joint, StepParams};
 use crate::error::{Check, Named, require};
 use crate::handle::{ColliderHandle, InteractionGroups, RigidBodyHandle};
 use crate::math::{Mat3, Pose, Vec3A, Vector};
-use crate::prefetch::prefetch;
 use crate::record::{PlainPose, record, stored_as};
 use crate::surface::Surface;
 
@@ -118,22 +117,6 @@ stored_as!(
 );
 
 impl Sighting {
-    /// Returns the bytes that the lists take up.
-    #[inline]
-    pub fn heap_size(&self) -> usize {
-        fn bytes<T>(list: &Vec<T>) -> usize {
-            list.capacity() * size_of::<T>()
-        }
-        bytes(&self.colliders) + bytes(&self.bodies) + bytes(&self.joints) + bytes(&self.links)
-    }
-
-    /// Starts to fetch the lists that nearly every tick fills.
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch(self.colliders.as_ptr(), self.colliders.len());
-        prefetch(self.bodies.as_ptr(), self.bodies.len());
-    }
-
     /// Checks what a file has given, whose shapes have the keys that pass `is_shape`.
     pub fn check_file(&self, is_shape: impl Fn(usize) -> bool) -> Check {
         let added = self.bodies.iter().map(|body| body.additional_substeps);

@@ -33,7 +33,7 @@ fn held(rig: &mut Rig) -> (i64, usize) {
 
 #[test]
 fn it_holds_under_its_cap_however_long_the_time_or_crowded_the_place() {
-    for (pebbles, ticks) in [(0_u16, 20_000), (500, 300)] {
+    for (pebbles, ticks, is_busy) in [(0_u16, 20_000, false), (0, 4_000, true), (500, 300, false)] {
         let mut rig = Rig::on_floor();
         for index in 0..pebbles {
             rig.fixed(
@@ -42,7 +42,12 @@ fn it_holds_under_its_cap_however_long_the_time_or_crowded_the_place() {
         }
         rig.start_recording(600.0).unwrap();
         for tick in 0..ticks {
-            // A character that slept would take no memory.
+            if is_busy {
+                let config = rig.config().clone();
+                rig.set_config(config).unwrap();
+                rig.add_move(LayeredMove::add(Vector::ZERO, 0.01)).unwrap();
+            }
+            // A character that slept would have fewer ticks to keep.
             rig.set_forward_direction(v(tick as f32, 0.0, 1e4));
             rig.tick();
         }

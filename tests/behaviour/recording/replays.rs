@@ -160,3 +160,17 @@ fn recording_changes_no_result_and_keeps_only_the_characters_own_ticks() {
     }
     assert_eq!(recorded.replay().len(), 300);
 }
+
+#[test]
+fn a_tick_that_is_refused_once_it_has_begun_is_left_out() {
+    let mut rig = over_every_shape();
+    let gone = rig.body(RigidBodyBuilder::fixed(), []);
+    rig.world.remove_body(gone);
+    replays_exactly(rig, 200, |rig, tick| {
+        if tick % 7 == 0 {
+            rig.add_move(LayeredMove::add(Vector::Z * 0.1, 0.05)).unwrap();
+            rig.mount(gone, Pose::IDENTITY).unwrap();
+            assert!(rig.character.step(&mut rig.world, rig.dt).is_err());
+        }
+    });
+}
