@@ -62,6 +62,13 @@ pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
     (length > SHORTEST_DIRECTION * v.dot(axis).abs().at_least(1.0)).then(|| planar / length)
 }
 
+/// Returns the longer vector. A tie does not depend on their order, which may be that of the broad phase.
+#[inline]
+pub(crate) fn longer(one: Vector, other: Vector) -> Vector {
+    let rank = |it: Vector| (it.length_squared(), it.to_array());
+    if rank(other) > rank(one) { other } else { one }
+}
+
 /// Moves `from` towards `to` by at most `max_step`.
 #[inline(always)]
 pub(crate) fn move_towards(from: Vector, to: Vector, max_step: f32) -> Vector {

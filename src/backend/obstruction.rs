@@ -10,7 +10,7 @@ use super::collider::ColliderRef;
 use super::query::QueryContext;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Pose, Vector};
+use crate::math::{Bound, Pose, Vector, longer};
 
 /// The radius of the probe at a body's middle, as a fraction of the largest that fits. At 1 it would
 /// catch on the floor that the body rests on.
@@ -42,26 +42,26 @@ pub(crate) fn find_obstruction(
     let moves = [front, middle].map(|point| travel.map_or(Vector::ZERO, |travel| travel(point)));
     let bounds = Bounds::around(middle).loosened(radius).merged(&Bounds::around(front));
     let bounds = bounds.swept(moves[0]).merged(&bounds.swept(moves[1]));
-    let mut found = Obstruction::default();
+    let (mut found, mut held) = (Obstruction::default(), Vector::ZERO);
     all_colliders_near(world, &bounds, query.widest_margins(), |other| {
         let Some((at, velocity)) = as_wall(query, (collider, handle), other, front) else {
             return true;
         };
         let own = if travel.is_some() { velocity * world.params.dt } else { Vector::ZERO };
         let unmade = |from, by, radius| by * (1.0 - free_fraction(other, &at, (from, by), radius));
-        found.sunk = longer(found.sunk, -unmade(middle, front - middle, 0.0));
+        let sunk = -unmade(middle, front - middle, 0.0);
+        if sunk != Vector::ZERO {
+            (found.sunk, held) = (longer(found.sunk, sunk), longer(held, moves[1] - own));
+        }
         found.stopped = longer(found.stopped, unmade(front, moves[0] - own, 0.0));
         found.stopped = longer(found.stopped, unmade(middle, moves[1] - own, radius));
-        if found.sunk != Vector::ZERO {
-            found.stopped = moves[1] - own;
-        }
         true
     });
+    // A body that has sunk through a wall goes only where that wall goes.
+    if found.sunk != Vector::ZERO {
+        found.stopped = held;
+    }
     (found.sunk != Vector::ZERO || found.stopped != Vector::ZERO).then_some(found)
-}
-
-fn longer(one: Vector, other: Vector) -> Vector {
-    if other.length_squared() > one.length_squared() { other } else { one }
 }
 
 /// Returns the pose of `other` and its velocity at `point`, if Rapier will let it stop `collider`.

@@ -46,12 +46,12 @@ fn first_along<'a>(
         Margins { movers: 0.0, characters: 0.0 },
         |collider| {
             let pose = collider.pose(query.world.parent_of(collider).map(|body| body.pose()));
-            let most = first.map_or(range, |(distance, ..)| distance);
-            if query.admits(collider) && query.surface(collider).solid {
-                first = collider
-                    .cast_ray(&pose, from, way, most)
-                    .map(|at| (at, collider, pose))
-                    .or(first);
+            // The handle settles a tie, which would otherwise follow the broad phase's order.
+            if (query.admits(collider) && query.surface(collider).solid)
+                && let Some(at) = collider.cast_ray(&pose, from, way, range)
+                && first.is_none_or(|(old, it, _)| (at, collider.handle.0) < (old, it.handle.0))
+            {
+                first = Some((at, collider, pose));
             }
             true
         },

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, Role, all_colliders_near, is_really_near};
 use crate::geometry::{Bounds, Plane};
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vector, longer, planar_direction, reject};
 use crate::support::Motion;
 
 /// The most other characters that are followed. The nearest are kept.
@@ -145,8 +145,8 @@ fn push_row(viewpoint: &Viewpoint, collider: ColliderRef, row: &mut [Member]) ->
             ((on_core - front).normalize_and_length(), motion.displacement_at(front.as_dvec3()));
         let gap = distance - member.radius - member.skin - collider.contact_skin();
         let depth = (travel - carry).dot(normal) - gap.at_least(0.0);
-        if depth > member.push.length() && capsule.is_wall(normal) && depth < query.longest_move() {
-            member.push = reject(normal, capsule.up) * depth;
+        if 0.0 < depth && depth < query.longest_move() && capsule.is_wall(normal) {
+            member.push = longer(member.push, reject(normal, capsule.up) * depth);
         }
     }
     Some(())

@@ -31,6 +31,29 @@ fn a_body_that_hits_the_other_side_of_a_thin_wall_does_not_move_the_character() 
 }
 
 #[test]
+fn nor_does_it_when_a_mover_passes_close_by() {
+    for (side, speed) in [-1.0, 1.0].into_iter().flat_map(|side| [(side, 8.0), (side, 20.0)]) {
+        for (phase, is_wall_first) in [(0.0, false), (0.09, true), (0.17, false), (0.31, true)] {
+            println!("a rail on side {side} at {speed} m/s, {phase}");
+            each_rig([0.0; 3], |mut rig| {
+                rig.fixed(plate(50.0));
+                let wall = slab([-REACH - 0.05, 0.0, -5.0], [-REACH, 4.0, 5.0]);
+                is_wall_first.then(|| rig.fixed(wall.clone()));
+                let rail = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * speed);
+                let rail = rail.translation(v(0.0, 1.0, 0.6 * side));
+                rig.body(rail, [ColliderBuilder::cuboid(90.0, 0.02, 0.02)]);
+                (!is_wall_first).then(|| rig.fixed(wall));
+                rig.settle();
+                let thrown = RigidBodyBuilder::dynamic().translation(v(-3.0 - phase, 1.0, 0.0));
+                let thrown = thrown.linvel(Vector::X * 30.0).gravity_scale(0.0);
+                rig.body(thrown, [ColliderBuilder::ball(0.5).mass(80.0)]);
+                rig.watch(0.7, |_, _, now| near_point(now.foot_position, [0.0; 3], 1e-3));
+            });
+        }
+    }
+}
+
+#[test]
 fn the_same_body_still_strikes_through_a_doorway() {
     each_rig([0.0; 3], |mut rig| {
         rig.fixed(plate(50.0));
