@@ -7,7 +7,7 @@ use super::pushed_row::place_behind;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
     CanonicalOrder, ColliderRef, MeshCache, PieceSink, Wanted, add_floor, all_colliders_near,
-    bare_floor, decompose,
+    bare_floor, decompose, is_really_near,
 };
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::{ColliderHandle, Index};
@@ -141,9 +141,17 @@ fn find_colliders(
         query.world.colliders_of(body).for_each(&mut add);
     }
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
-    all_colliders_near(query.world, searched, viewpoint.margins(bounds), |collider| {
+    let margins = viewpoint.margins(bounds);
+    // Whether a mover is listed can change a move's last bits, so it must depend only on where that is.
+    let is_near = |collider: ColliderRef| {
+        let body = query.world.parent_of(collider);
+        body.is_none_or(|body| body.is_fixed())
+            || viewpoint.ground == Some(collider.handle)
+            || is_really_near(query.world, collider, searched, margins)
+    };
+    all_colliders_near(query.world, searched, margins, |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
-        if teleported.is_none() || collider.parent() != teleported {
+        if (teleported.is_none() || collider.parent() != teleported) && is_near(collider) {
             add(collider);
         }
         true

@@ -64,7 +64,9 @@ fn clients() {
 #[test]
 fn the_recording_of_every_kind_of_episode_replays_exactly() {
     let mut stage = Stage::new(None, 0.0).unwrap();
-    for (seed, ticks) in (0..16).map(|seed| (seed, 500)).chain([(3424, EPISODE_TICKS)]) {
+    for (seed, ticks) in
+        (0..16).map(|seed| (seed, 500)).chain([3424, 7630].map(|seed| (seed, EPISODE_TICKS)))
+    {
         let watch = &mut Watch::recording();
         stage.run(Cast::of_seed(seed), seed, ticks, watch, &mut Tally::default()).unwrap();
         assert!(!watch.witnesses.is_empty());
