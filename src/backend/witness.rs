@@ -89,7 +89,11 @@ impl Witness {
                 links.extend(world.linked_bodies(body).map(|other| (body, other)));
             }
         });
-        sightings.close(world);
+        sightings.close(
+            (world.gravity, world.params),
+            world.has_broad_phase(),
+            world.collider_count(),
+        );
     }
 
     /// Keeps the shape of `collider`.

@@ -2,7 +2,6 @@
 
 use super::facts::{BodyFacts, ColliderFacts, Sighting};
 use crate::backend::plain::{Joint, StepParams};
-use crate::backend::world::WorldView;
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
 use crate::prefetch::prefetch_next;
@@ -56,16 +55,16 @@ impl Sightings {
         self.links.clear();
     }
 
-    /// Makes a sighting of `world` from all that has been added to the lists since the last one.
+    /// Makes one sighting of all that has been added to the lists since the last.
     #[inline]
-    pub(in crate::backend) fn close(&mut self, world: &WorldView) {
-        self.heads.push(Head {
-            gravity: world.gravity,
-            params: world.params,
-            has_broad_phase: world.has_broad_phase(),
-            collider_count: world.collider_count(),
-            ends: [self.colliders.len(), self.bodies.len(), self.joints.len(), self.links.len()],
-        });
+    pub(in crate::backend) fn close(
+        &mut self,
+        (gravity, params): (Vector, StepParams),
+        has_broad_phase: bool,
+        collider_count: usize,
+    ) {
+        let ends = [self.colliders.len(), self.bodies.len(), self.joints.len(), self.links.len()];
+        self.heads.push(Head { gravity, params, has_broad_phase, collider_count, ends });
     }
 
     pub fn get(&self, index: usize) -> Sighting {
