@@ -66,8 +66,6 @@ mod motor;
 mod move_id;
 #[cfg(feature = "dim3")]
 pub mod net;
-#[cfg(not(feature = "dim3"))]
-mod net;
 mod part;
 #[cfg(feature = "dim3")]
 pub mod perch;
@@ -80,6 +78,7 @@ mod reason;
 mod record;
 #[cfg(feature = "recording")]
 mod recording;
+mod replication;
 mod saved;
 mod snapshot;
 mod state;

@@ -62,6 +62,7 @@ impl<'a> BodyRef<'a> {
         pub(super) fn locked_translation() -> Vector;
         pub(super) fn gravity_scale() -> f32;
         pub(super) fn user_force() -> Vector;
+        pub(super) fn user_torque() -> Vector;
         pub(super) fn is_soft_frame() -> bool;
         pub(super) fn may_turn_fast() -> bool;
         pub(super) fn additional_substeps() -> usize;

@@ -53,6 +53,10 @@ any_engine!(#[derive(Clone, Copy)] Collider<'a> or recorded::Collider<'a>);
 any_engine!(#[derive(Clone, Copy)] View<'a> or recorded::View<'a>);
 any_engine!(Sets<'a>);
 any_engine!(
+    #[allow(clippy::large_enum_variant)]
+    Sandbox
+);
+any_engine!(
     #[derive(Clone, Debug)]
     #[allow(clippy::large_enum_variant)]
     BodyCopy or recorded::BodyCopy
@@ -66,14 +70,15 @@ const _: () = {
 };
 
 /// Evaluates an expression with whatever is in one of those enums, as in
-/// `ask!(Body, body, it => it.mass())`. After `list`, the expression is an iterator.
+/// `ask!(Body, body, it => it.mass())`. After `list`, the expression is an iterator. After `live`, the
+/// enum is one that has no recording.
 macro_rules! ask {
-    (Sets, $any:expr, $it:ident => $answer:expr) => {
+    (live $kind:ident, $any:expr, $it:ident => $answer:expr) => {
         match $any {
             #[cfg(feature = "dim3")]
-            $crate::backend::engines::Sets::Rapier3d($it) => $answer,
+            $crate::backend::engines::$kind::Rapier3d($it) => $answer,
             #[cfg(feature = "dim2")]
-            $crate::backend::engines::Sets::Rapier2d($it) => $answer,
+            $crate::backend::engines::$kind::Rapier2d($it) => $answer,
         }
     };
     ($kind:ident, $any:expr, $it:ident => $answer:expr) => {

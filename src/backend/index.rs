@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
+use super::trees::for_each_leaf_within;
 use crate::error::FARTHEST;
 use crate::geometry::Bounds;
 use crate::math::Vector;
@@ -27,6 +28,16 @@ pub(crate) enum Index<'a> {
 }
 
 impl SharedIndex {
+    /// Calls `visit` with the number of each of the `boxes` that overlaps `bounds`.
+    pub fn for_each_within(
+        &self,
+        boxes: impl Iterator<Item = Bounds>,
+        bounds: &Bounds,
+        visit: impl FnMut(u32),
+    ) {
+        for_each_leaf_within(self.tree((0..).zip(boxes)), bounds, visit);
+    }
+
     /// Returns the tree, which is built from each collider's place and box if there is none yet.
     pub(super) fn tree(&self, colliders: impl Iterator<Item = (u32, Bounds)>) -> &Bvh {
         let leaf = |(place, bounds): (u32, Bounds)| {

@@ -64,3 +64,23 @@ pub(super) struct SolidContact {
     /// Each point, and the gap that it has now.
     pub points: ArrayVec<(Vector, f32), MAX_CONTACT_POINTS>,
 }
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyState {
+    pub pose: Pose,
+    /// The velocity of the centre of mass.
+    pub linear: Vector,
+    pub angular: Vector,
+    pub is_asleep: bool,
+}
+
+/// The acceleration that a game gives a body, such as a ship's from its buoyancy and its sails.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Drive {
+    pub linear: Vector,
+    pub angular: Vector,
+    /// Whether it comes all at once before each step, where a force would be spread over the step.
+    /// Against gravity, the two differ by a millimetre in each tick.
+    pub is_impulse: bool,
+}

@@ -59,6 +59,10 @@ pub(super) trait EngineBody<'a>: Copy {
         Vector::from(self.inverse_mass().cmpeq(Vector::ZERO))
     }
 
+    fn user_torque(self) -> Vector {
+        Vector::ZERO
+    }
+
     fn may_turn_fast(self) -> bool {
         false
     }

@@ -228,7 +228,7 @@ impl<'a> WorldView<'a> {
 
 /// A world that a step writes to. It is `pub` only because a sealed trait returns it.
 pub struct WorldMut<'a> {
-    engine: Sets<'a>,
+    pub(super) engine: Sets<'a>,
 }
 
 impl<'a> WorldMut<'a> {
@@ -239,11 +239,11 @@ impl<'a> WorldMut<'a> {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> WorldView<'_> {
-        ask!(Sets, &self.engine, it => WorldView::new(it.to_ref().parts()))
+        ask!(live Sets, &self.engine, it => WorldView::new(it.to_ref().parts()))
     }
 
     #[inline(always)]
     pub(super) fn edit(&mut self) -> &mut dyn EngineWorldMut {
-        ask!(Sets, &mut self.engine, it => it)
+        ask!(live Sets, &mut self.engine, it => it)
     }
 }

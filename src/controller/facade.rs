@@ -8,6 +8,9 @@ pub(crate) trait Facade: Send {
 
     fn kernel_mut(&mut self) -> &mut CharacterController;
 
+    /// Returns a copy on which to play ticks that are not the character's own.
+    fn understudy(&self) -> Self;
+
     /// Puts an error of the kernel's in the game's terms.
     fn reword(error: Error) -> Error {
         error
@@ -23,5 +26,9 @@ impl Facade for CharacterController {
     #[inline(always)]
     fn kernel_mut(&mut self) -> &mut Self {
         self
+    }
+
+    fn understudy(&self) -> Self {
+        Self::understudy(self)
     }
 }

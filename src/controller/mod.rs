@@ -27,6 +27,7 @@ mod translate;
 
 pub use character::CharacterController;
 pub(crate) use facade::Facade;
+pub(crate) use queries::blend_factor;
 #[cfg(feature = "recording")]
 pub(crate) use recording::Replayed;
 pub(crate) use replica::{FrameTracker, Moment, TickStart};

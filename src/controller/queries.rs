@@ -194,6 +194,6 @@ impl CharacterController {
     }
 }
 
-fn blend_factor(alpha: f32) -> f32 {
+pub(crate) fn blend_factor(alpha: f32) -> f32 {
     if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) }
 }

@@ -50,6 +50,11 @@ impl Facade for CharacterController {
         &mut self.kernel
     }
 
+    fn understudy(&self) -> Self {
+        let (kernel, config) = (self.kernel.understudy(), self.config.clone());
+        Self { kernel, config, events: OnceLock::new(), contacts: OnceLock::new() }
+    }
+
     fn reword(error: Error) -> Error {
         reword(error)
     }
@@ -67,12 +72,6 @@ impl CharacterController {
         let (kernel, events, contacts) =
             (kernel.map_err(reword)?, OnceLock::new(), OnceLock::new());
         Ok(Self { kernel, config, events, contacts })
-    }
-
-    /// Returns a copy on which to play ticks that are not the character's own.
-    pub(super) fn understudy(&self) -> Self {
-        let (kernel, config) = (self.kernel.understudy(), self.config.clone());
-        Self { kernel, config, events: OnceLock::new(), contacts: OnceLock::new() }
     }
 
     /// The settings in use.

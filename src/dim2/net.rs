@@ -1,9 +1,19 @@
-//! Client-side prediction in a plane. The game carries the bytes, on any transport.
+//! Multiplayer in a plane. The game carries the bytes, on any transport.
 //!
-//! A client's [`Prediction`] sends [`Inputs`], and replays them from each [`State`] that a server's
-//! [`Authority`] returns. The manual's page `docs/multiplayer.md` puts them together.
+//! A [`Server`] and its [`Client`]s step, send, predict and smooth the players and the shared bodies, as the
+//! manual's page `docs/multiplayer.md` shows. [`Prediction`] and [`Authority`] predict one character alone.
 
+#[path = "../net/client.rs"]
+mod client;
+#[path = "../net/server.rs"]
+mod server;
+#[path = "../net/turn.rs"]
+mod turn;
+
+pub use client::Client;
 use rapier2d::prelude::{Pose, RigidBodyHandle, Vector};
+pub use server::Server;
+pub use turn::{Player, Turn};
 
 use super::config::CharacterConfig;
 use super::controller::CharacterController;
@@ -13,12 +23,32 @@ use crate::backend::rapier2d::space::{lift, lower};
 use crate::controller::Facade;
 use crate::error::Error;
 use crate::math;
-use crate::net as kernel;
-pub use crate::net::{Command, Inputs, State};
+use crate::replication as kernel;
+pub use crate::replication::{Command, Inputs, ServerConfig, State};
 use crate::snapshot::{Animation, Mode};
 
+/// What the shared files need of a dimension.
+mod dim {
+    pub(super) use rapier2d::prelude::{Pose, RigidBodyHandle, Vector};
+
+    pub(super) use crate::backend::rapier2d::space::{lift, lower};
+    pub(super) use crate::dim2::controller::CharacterController;
+    pub(super) use crate::dim2::net::{BodyIds, Correction};
+    pub(super) use crate::dim2::sealed::{ReadWorld, World};
+    pub(super) use crate::dim2::surfaces::{Lent, Surfaces};
+    use crate::replication as kernel;
+
+    pub(super) fn kernel_ids(ids: &BodyIds) -> &kernel::BodyIds {
+        &ids.0
+    }
+
+    pub(super) fn lower_correction(made: kernel::Correction) -> Correction {
+        Correction { offset: lower(made.offset), replayed: made.replayed }
+    }
+}
+
 /// Pairs the game's own ids, which are the same on every machine, with this machine's handles. Give an id
-/// to each body that players ride, sit on or have as a reference.
+/// to each body that players ride, push, sit on or have as a reference.
 #[derive(Clone, Debug, Default)]
 pub struct BodyIds(kernel::BodyIds);
 
@@ -165,7 +195,7 @@ impl Prediction {
         };
         let made = self.0.reconcile(character.kernel_mut(), &Plane(world), &ids.0, state, lend);
         let made = made.map_err(reword)?;
-        Ok(made.map(|it| Correction { offset: lower(it.offset), replayed: it.replayed }))
+        Ok(made.map(dim::lower_correction))
     }
 }
 

@@ -8,4 +8,4 @@ mod packet;
 mod released;
 mod states;
 
-pub(crate) use packet::Packet;
+pub(crate) use packet::{Packet, parse};

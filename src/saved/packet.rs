@@ -18,8 +18,9 @@ static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISCSI);
 pub(crate) trait Packet: Serialize + DeserializeOwned {
     /// The message's name in errors. The checksum covers it, so one kind is never read as another.
     const NAME: &str;
-    /// The message in version 1.
-    type Released: DeserializeOwned + TryInto<Self, Error = Error>;
+
+    /// Reads the message in version 1.
+    fn read_released(payload: &[u8]) -> Result<Self, Error>;
 
     /// Checks that this crate could have written the message.
     fn check(&self) -> Check;
@@ -35,7 +36,7 @@ pub(crate) trait Packet: Serialize + DeserializeOwned {
         let read = || {
             let message: Self = match open(Self::NAME, bytes)? {
                 (VERSION, payload) => parse(payload)?,
-                (_, payload) => parse::<Self::Released>(payload)?.try_into()?,
+                (_, payload) => Self::read_released(payload)?,
             };
             message.check().map(|()| message)
         };
@@ -45,7 +46,10 @@ pub(crate) trait Packet: Serialize + DeserializeOwned {
 
 impl Packet for wire::State {
     const NAME: &str = "state";
-    type Released = released::StateMessage;
+
+    fn read_released(payload: &[u8]) -> Result<Self, Error> {
+        parse::<released::StateMessage>(payload)?.try_into()
+    }
 
     fn check(&self) -> Check {
         self.check_placing()
@@ -54,10 +58,25 @@ impl Packet for wire::State {
 
 impl Packet for wire::Batch {
     const NAME: &str = "inputs";
-    type Released = released::InputsMessage;
+
+    fn read_released(payload: &[u8]) -> Result<Self, Error> {
+        parse::<released::InputsMessage>(payload)?.try_into()
+    }
 
     fn check(&self) -> Check {
         self.check_commands()
+    }
+}
+
+impl Packet for wire::Update {
+    const NAME: &str = "update";
+
+    fn read_released(_: &[u8]) -> Result<Self, Error> {
+        Err(invalid(&1, &"2, since version 1 had no such message")).named("format_version")
+    }
+
+    fn check(&self) -> Check {
+        self.check_contents()
     }
 }
 
@@ -85,7 +104,7 @@ fn open<'a>(name: &str, bytes: &'a [u8]) -> Result<(u8, &'a [u8]), Error> {
     Ok((*version, payload))
 }
 
-fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
+pub(crate) fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
     match postcard::take_from_bytes(payload) {
         Ok((message, [])) => Ok(message),
         Ok((_, spare)) => Err(invalid(&spare.len(), &"0")).named("spare_bytes"),

@@ -121,6 +121,8 @@ message! {
         /// The number of the first command.
         first @0: u32,
         commands @1: ArrayVec<Command, MAX_BATCH>,
+        /// The tick of the first update that the client took in. A later connection has a higher one.
+        session @2: u64,
     }
 }
 

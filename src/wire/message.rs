@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::fixed_point::{Direction, Fixed, Precision, Rate};
+use super::shared_exponent::Scaled;
 use crate::input::Locomotion;
 use crate::snapshot::{Animation, Mode};
 
@@ -130,6 +131,18 @@ impl<T: Serialize + DeserializeOwned, const N: usize> Sent for ArrayVec<T, N> {
     }
 }
 
+impl<T: Serialize + DeserializeOwned> Sent for Vec<T> {
+    type Payload = Self;
+
+    fn payload(&self) -> Option<&Self> {
+        (!self.is_empty()).then_some(self)
+    }
+
+    fn from_payload(payload: Self) -> Self {
+        payload
+    }
+}
+
 macro_rules! sent_whole {
     ($($type:ty),*) => {$(
         impl Sent for $type {
@@ -147,5 +160,6 @@ macro_rules! sent_whole {
 }
 
 sent_whole!(u8, u32, u64, i16, f32, [i8; 2], [i16; 3], Direction, Fixed, Precision, Rate);
+sent_whole!(Scaled<4>, Scaled<5>, Scaled<7>);
 // These are sent by their variants' places, so a new variant goes last.
 sent_whole!(Animation, Locomotion, Mode);

@@ -5,9 +5,13 @@ mod command;
 mod fixed_point;
 mod message;
 mod packing;
+mod shared_exponent;
 mod state;
+mod update;
 
 pub(crate) use command::{Batch, Command, MAX_BATCH};
 pub(crate) use fixed_point::{Direction, Fixed, Precision, Rate};
 pub(crate) use packing::{Axes, Move};
+pub(crate) use shared_exponent::Scaled;
 pub(crate) use state::{Footing, Reference, State};
+pub(crate) use update::{Body, Player, Update};

@@ -115,6 +115,29 @@ impl State {
         (base, up, facing.unwrap_or_else(|| up.any_orthonormal_vector()))
     }
 
+    /// Lists the ids of the bodies that the state names.
+    pub fn named_bodies(&self) -> impl Iterator<Item = u64> {
+        let targets = self.moves.iter().map(|layer| layer.target_body);
+        [self.frame, self.reference.and_then(|on| on.other_body)]
+            .into_iter()
+            .chain(targets)
+            .flatten()
+    }
+
+    /// Returns the same state for a machine whose world is `shift` away from the sender's.
+    pub fn shifted(mut self, shift: DVec3, up: Vector) -> Self {
+        let precision = self.precision;
+        let moved = |place: Fixed| precision.pack_place(precision.place(place) + shift);
+        if self.frame.is_none() {
+            self.base = moved(self.base);
+        }
+        for layer in self.moves.iter_mut().filter(|layer| layer.target_body.is_none()) {
+            layer.target = layer.target.map(moved);
+        }
+        self.water_level = self.water_level.map(|level| level + shift.as_vec3().dot(up));
+        self
+    }
+
     /// Checks what is needed to draw the character or to place it. A controller checks the rest as
     /// it would a saved state.
     pub fn check_placing(&self) -> Check {

@@ -5,11 +5,12 @@ use std::path::Path;
 
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
-const LAYERS: [&[&str]; 16] = [
+const LAYERS: [&[&str]; 17] = [
     &["dim2"],
     &["bevy"],
+    &["net"],
     &["api"],
-    &["crowd", "net"],
+    &["crowd", "replication"],
     &["controller"],
     &["recording"],
     &["tick"],

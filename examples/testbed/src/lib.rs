@@ -1,5 +1,6 @@
 //! What the tests, the tools and the benchmarks of sealegs share.
 
+pub mod coop;
 pub mod course;
 pub mod determinism;
 #[cfg(feature = "pictures")]

@@ -32,6 +32,7 @@ impl<'a> EngineBody<'a> for Body<'a> {
         inverse_inertia -> Mat3 = inverse_inertia(body.mass_properties());
         gravity_scale -> f32 = RigidBody::gravity_scale(body);
         user_force -> Vector = lift(RigidBody::user_force(body));
+        user_torque -> Vector = lift_spin(RigidBody::user_torque(body));
         additional_substeps -> usize = body.additional_solver_iterations();
         max_extent -> f32 = body.mass_properties().max_extent();
         may_turn_fast -> bool = body.is_fast_rotation_allowed();

@@ -19,6 +19,8 @@ mod multibody;
 #[cfg(feature = "recording")]
 #[path = "../rapier/outlines.rs"]
 pub(super) mod outlines;
+#[path = "../rapier/rewind.rs"]
+mod rewind;
 #[path = "../rapier/sets.rs"]
 mod sets;
 mod shapes;
@@ -31,6 +33,7 @@ pub(super) use body::{Body, BodyCopy};
 pub(super) use collider::Collider;
 #[cfg(feature = "recording")]
 pub(super) use rapier::prelude::Collider as ColliderCopy;
+pub(super) use rewind::Sandbox;
 pub(super) use sets::WorldSets as Sets;
 pub use sets::WorldSets;
 pub(super) use view::View;

@@ -4,6 +4,7 @@ use crate::backend::{BodyRef, StepOrder, WorldView};
 use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
 use crate::handle::RigidBodyHandle;
+use crate::input::Locomotion;
 use crate::support::Motion;
 
 /// How long a character in the air keeps the frame that it has left, in seconds. That outlasts a
@@ -49,7 +50,7 @@ impl FrameTracker {
     }
 
     /// Says whether a character that has left the body `handle`, for the air or for a mover that has
-    /// no id, still travels with it. One on a crate does if the crate is cargo.
+    /// no id, still travels with it. One on a crate does if the crate is cargo, and a swimmer does not.
     fn is_still_aboard(
         &self,
         character: &CharacterController,
@@ -63,7 +64,7 @@ impl FrameTracker {
         };
         let Some(body) = world.mover(handle).filter(is_steady) else { return false };
         if state.mode.is_air() {
-            return self.air_time < LONGEST_JUMP;
+            return self.air_time < LONGEST_JUMP && state.setup.locomotion != Locomotion::Swim;
         }
         let (base, carried) = (state.posture.base, state.velocity.frame);
         let velocity = Motion::read(body, StepOrder::AfterWorld, &world.params).velocity_at(base);

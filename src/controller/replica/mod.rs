@@ -5,6 +5,7 @@ mod command;
 mod frame;
 mod moment;
 mod pack;
+mod player;
 mod replay;
 mod tick_start;
 mod unpack;

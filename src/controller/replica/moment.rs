@@ -10,7 +10,7 @@ use crate::support::{Anchor, Attachment, Motion};
 
 /// What a character had learnt of the bodies that it follows, by the end of one tick. One tick's
 /// poses cannot tell a teleport from a speed, and this can.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodyMemory([Option<(RigidBodyHandle, Attachment)>; 3]);
 
 impl BodyMemory {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::body_ids::BodyIds;
 use super::message::{Command, Inputs, State};
-use crate::backend::ReadWorld;
+use crate::backend::{ReadWorld, WorldView};
 use crate::controller::{CharacterController, FrameTracker};
 use crate::error::{Error, Named, require};
 use crate::wire;
@@ -29,11 +29,11 @@ pub struct Authority {
     delay: usize,
     waiting: BTreeMap<u32, wire::Command>,
     /// The number of the last input that was played, or 0.
-    played: u32,
+    pub(super) played: u32,
     last: wire::Command,
     starved_ticks: u32,
     crowded_ticks: u32,
-    frame: FrameTracker,
+    pub(super) frame: FrameTracker,
 }
 
 impl Authority {
@@ -43,8 +43,11 @@ impl Authority {
     /// # Errors
     /// If `delay` is over 60.
     pub fn new(delay: u32) -> Result<Self, Error> {
-        require(delay <= MAX_DELAY, delay, format_args!("at most {MAX_DELAY} ticks"))
-            .named("delay")?;
+        Self::with_delay(delay).named("delay")
+    }
+
+    pub(super) fn with_delay(delay: u32) -> Result<Self, Error> {
+        require(delay <= MAX_DELAY, delay, format_args!("at most {MAX_DELAY} ticks"))?;
         Ok(Self {
             delay: delay as usize,
             waiting: BTreeMap::new(),
@@ -80,7 +83,16 @@ impl Authority {
         world: &impl ReadWorld,
         ids: &BodyIds,
     ) -> Command {
-        let (world, command) = (&world.view(), self.next_command());
+        self.play(character, &world.view(), ids)
+    }
+
+    pub(super) fn play(
+        &mut self,
+        character: &mut CharacterController,
+        world: &WorldView,
+        ids: &BodyIds,
+    ) -> Command {
+        let command = self.next_command();
         self.frame.advance(character, world, &|body| ids.id(body));
         character.obey(&command, world, command.frame.and_then(|id| ids.body(id)));
         Command { number: self.played, actions: command.actions }
@@ -101,6 +113,17 @@ impl Authority {
         let (world, id_of) = (&world.view(), &|body| ids.id(body));
         let packed = character.pack(world, self.frame.frame(character, world, id_of), id_of)?;
         Ok(State(wire::State { tick, acknowledged: self.played, ..packed }))
+    }
+
+    /// Forgets every input, for a client that has connected again and counts from 1.
+    pub(super) fn restart(&mut self) {
+        self.waiting.clear();
+        (self.played, self.last, self.crowded_ticks) = (0, self.last.released(), 0);
+    }
+
+    /// Returns how many more inputs wait than are meant to.
+    pub(super) fn surplus(&self) -> i16 {
+        if self.played == 0 { 0 } else { self.waiting.len() as i16 - self.delay as i16 }
     }
 
     fn next_command(&mut self) -> wire::Command {

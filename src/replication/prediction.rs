@@ -1,32 +1,25 @@
 //! The client's side: a history of ticks, and their replay from a state of the server's.
 
-use std::collections::VecDeque;
-
 use super::body_ids::BodyIds;
+use super::input_log::{InputLog, Record};
 use super::message::{Command, Inputs, State};
 use crate::backend::Rules;
 use crate::backend::{PastWorld, ReadWorld, StepOrder, WorldView};
 use crate::controller::{CharacterController, FrameTracker, Moment, TickStart, is_tick_due};
-use crate::error::{Error, Named, require, tick_length};
+use crate::error::{Error, Named, tick_length};
 use crate::handle::RigidBodyHandle;
 use crate::math::Vector;
-use crate::wire::{self, MAX_BATCH};
+use crate::wire;
 
-/// The most ticks that are remembered. That is over a second at 240 Hz.
-const CAPACITY: usize = 256;
-
-/// One tick that the client has played.
+/// What was around the character in one tick.
 #[derive(Clone, Debug)]
-struct Record {
-    number: u32,
-    command: wire::Command,
+struct Setting {
     frame: Option<RigidBodyHandle>,
     world: PastWorld,
     dt: f32,
-    start: TickStart,
 }
 
-impl Record {
+impl Record<Setting> {
     /// Plays the tick again on `character`, and returns how it began this time.
     fn replay(
         &self,
@@ -34,12 +27,12 @@ impl Record {
         (present, surfaces): (&WorldView, Option<&dyn Rules>),
         own_moves: &mut impl FnMut(&mut CharacterController, Command) -> Result<(), Error>,
     ) -> Result<TickStart, Error> {
-        let world = &self.world.view(present);
+        let world = &self.setting.world.view(present);
         self.start.restore_settings(character);
         let start = TickStart::new(character, Some(&self.start));
-        character.obey(&self.command, world, self.frame);
+        character.obey(&self.command, world, self.setting.frame);
         own_moves(character, Command { number: self.number, actions: self.command.actions })?;
-        character.replay_tick(world, surfaces, self.dt)?;
+        character.replay_tick(world, surfaces, self.setting.dt)?;
         Ok(start)
     }
 }
@@ -60,11 +53,9 @@ pub struct Correction {
 /// needs no rewound world. It only reads the world, and sends no events.
 #[derive(Clone, Debug, Default)]
 pub struct Prediction {
-    history: VecDeque<Record>,
-    /// The number of the last input that was recorded, or 0.
-    recorded: u32,
-    /// The tick and the acknowledgement of the newest state that has been used.
-    newest: Option<(u64, u32)>,
+    log: InputLog<Setting>,
+    /// The tick of the newest state that has been used.
+    newest: Option<u64>,
     frame: FrameTracker,
 }
 
@@ -92,29 +83,21 @@ impl Prediction {
         let mut command = character.command(world, frame);
         (command.frame, command.actions) = (id, actions);
         character.obey(&command, world, frame);
-        if self.history.len() == CAPACITY {
-            self.history.pop_front();
-        }
-        self.recorded = self.recorded.saturating_add(1);
-        let last = self.history.back().map(|record| &record.start);
-        let (number, start) = (self.recorded, TickStart::new(character, last));
         let world = character.record_world(world, frame, ids.handles());
-        self.history.push_back(Record { number, command, frame, world, dt, start });
+        let number = self.log.push(character, command, Setting { frame, world, dt });
         Ok(Command { number, actions })
     }
 
     /// The message for the server: the last 16 inputs, less those that it is known to have played.
     pub fn inputs(&self) -> Inputs {
-        let known = self.acknowledged().max(self.recorded.saturating_sub(MAX_BATCH as u32));
-        let commands = self.after(known).take(MAX_BATCH).map(|record| record.command).collect();
-        Inputs(wire::Batch { first: known.saturating_add(1), commands })
+        Inputs(self.log.batch(0))
     }
 
     /// The tick in which the server will play the next input that is recorded, once it has played
     /// one. A mover that follows a script is in step with the server's when it is run by this clock.
     pub fn server_tick(&self) -> Option<u64> {
-        let (tick, acknowledged) = self.newest.filter(|(_, acknowledged)| *acknowledged > 0)?;
-        Some(tick.saturating_add(u64::from(self.recorded - acknowledged) + 1))
+        let tick = self.newest.filter(|_| self.log.acknowledged > 0)?;
+        Some(tick.saturating_add(u64::from(self.log.recorded - self.log.acknowledged) + 1))
     }
 
     /// Puts `character` in the server's `state`, and plays the later inputs again. Call it between
@@ -141,16 +124,13 @@ impl Prediction {
         if self.is_stale(tick, acknowledged) {
             return Ok(None);
         }
-        let allowed = format_args!("at most {}, the last input that was recorded", self.recorded);
-        require(acknowledged <= self.recorded, acknowledged, allowed)
-            .named("state.acknowledged")?;
+        self.log.check_answer(acknowledged).named("state.acknowledged")?;
         let (present, surfaces) = (world.view(), character.rules.for_query(world)?);
 
-        let then = self.history.iter().find(|record| record.number == acknowledged);
         let frame_body = frame.and_then(|id| ids.body(id));
-        let then = then.map(|record| record.world.view(&present));
+        let then = self.log.get(acknowledged).map(|record| record.setting.world.view(&present));
         let then = then.filter(|past| frame_body.is_none_or(|body| past.past_body(body).is_some()));
-        let later = || self.after(acknowledged).filter(|_| then.is_some());
+        let later = || self.log.after(acknowledged).filter(|_| then.is_some());
         let mut replayed = character.understudy();
         replayed.confirm_body(&present);
         if let Some(next) = later().next() {
@@ -175,28 +155,17 @@ impl Prediction {
         let offset = (character.position_f64() - replayed.position_f64()).as_vec3();
         let correction = Correction { offset, replayed: starts.len() };
         character.adopt(replayed);
-        self.newest = Some((tick, acknowledged));
-        // The tick that was answered is kept, since a server that waits for input answers it again.
-        self.history.retain(|record| record.number >= acknowledged);
-        let revised = self.history.iter_mut().rev().zip(starts.into_iter().rev());
-        revised.for_each(|(record, start)| record.start = start);
+        self.newest = Some(tick);
+        self.log.acknowledge(acknowledged, starts);
         Ok(Some(correction))
-    }
-
-    fn acknowledged(&self) -> u32 {
-        self.newest.map_or(0, |(_, acknowledged)| acknowledged)
     }
 
     /// Says whether a state has nothing new to say. Until the server has played an input, only the
     /// first state has, or a player who had set off would be put back again and again.
     fn is_stale(&self, tick: u64, acknowledged: u32) -> bool {
-        self.newest.is_some_and(|(newest, known)| {
-            tick <= newest || acknowledged < known || (acknowledged == 0 && self.recorded > 0)
+        let InputLog { recorded, acknowledged: known, .. } = self.log;
+        self.newest.is_some_and(|newest| {
+            tick <= newest || acknowledged < known || (acknowledged == 0 && recorded > 0)
         })
-    }
-
-    /// Lists the ticks after the one with this `number`.
-    fn after(&self, number: u32) -> impl Iterator<Item = &Record> {
-        self.history.iter().skip_while(move |record| record.number <= number)
     }
 }

@@ -11,6 +11,7 @@ use renet_netcode::{
     ServerConfig,
 };
 
+use testbed::coop::transport::Transport;
 use testbed::session::link::{Conditions, Link};
 
 const PROTOCOL: u64 = 1;
@@ -58,7 +59,7 @@ impl Connection {
     }
 }
 
-/// A server and its clients. Time passes only in [`Network::advance`], so a run takes less long
+/// A server and its clients. Time passes only in [`Transport::advance`], so a run takes less long
 /// than it lasts.
 pub struct Network {
     server: RenetServer,
@@ -112,7 +113,7 @@ impl Network {
         };
         // A server repeats its part of the handshake only while it has nothing else to send.
         while !network.connections.iter().all(|connection| connection.client.is_connected()) {
-            network.advance(Duration::from_millis(10))?;
+            network.pass(Duration::from_millis(10))?;
         }
         network.start = network.time;
         network.connections.iter_mut().flat_map(|on| &mut on.ways).for_each(|way| way.bytes = 0);
@@ -120,7 +121,7 @@ impl Network {
     }
 
     /// Sends what is queued, lets `dt` pass, and receives what has arrived.
-    pub fn advance(&mut self, dt: Duration) -> Result<()> {
+    fn pass(&mut self, dt: Duration) -> Result<()> {
         self.transport.send_packets(&mut self.server);
         for connection in &mut self.connections {
             if connection.client.is_connected() {
@@ -136,29 +137,33 @@ impl Network {
         Ok(self.transport.update(dt, &mut self.server)?)
     }
 
-    pub fn broadcast(&mut self, message: Vec<u8>) {
-        self.server.broadcast_message(DefaultChannel::Unreliable, message);
+    /// Returns the bytes a second that the first client has sent and been sent, with `renet`'s own.
+    pub fn traffic(&self) -> [f64; 2] {
+        let seconds = (self.time - self.start).as_secs_f64();
+        self.connections[0].ways.each_ref().map(|way| way.bytes as f64 / seconds)
+    }
+}
+
+impl Transport for Network {
+    fn advance(&mut self, seconds: f32) -> Result<()> {
+        self.pass(Duration::from_secs_f32(seconds))
     }
 
-    pub fn send_to_server(&mut self, client: usize, message: Vec<u8>) {
+    fn send_to_server(&mut self, client: usize, message: Vec<u8>) {
         self.connections[client].client.send_message(DefaultChannel::Unreliable, message);
     }
 
-    /// Returns the next message that the server has from `client`.
-    pub fn at_server(&mut self, client: usize) -> Option<Vec<u8>> {
-        self.server.receive_message(client as u64, DefaultChannel::Unreliable).map(Vec::from)
+    fn send_to_client(&mut self, client: usize, message: Vec<u8>) {
+        self.server.send_message(client as u64, DefaultChannel::Unreliable, message);
     }
 
-    /// Returns the next message that `client` has from the server.
-    pub fn at_client(&mut self, client: usize) -> Option<Vec<u8>> {
-        self.connections[client].client.receive_message(DefaultChannel::Unreliable).map(Vec::from)
+    fn at_server(&mut self, client: usize) -> Vec<Vec<u8>> {
+        let next = || self.server.receive_message(client as u64, DefaultChannel::Unreliable);
+        std::iter::from_fn(next).map(Vec::from).collect()
     }
 
-    /// Returns the bytes a second that `client` has sent and been sent, with `renet`'s own.
-    pub fn traffic(&self, client: usize) -> [f64; 2] {
-        self.connections[client]
-            .ways
-            .each_ref()
-            .map(|way| way.bytes as f64 / (self.time - self.start).as_secs_f64())
+    fn at_client(&mut self, client: usize) -> Vec<Vec<u8>> {
+        let next = || self.connections[client].client.receive_message(DefaultChannel::Unreliable);
+        std::iter::from_fn(next).map(Vec::from).collect()
     }
 }

@@ -1,17 +1,17 @@
 //! The game's own names for bodies.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::error::{Error, invalid};
 use crate::handle::RigidBodyHandle;
 
 /// Pairs the game's own ids, which are the same on every machine, with this machine's handles.
 ///
-/// Give an id to each body that players ride, sit on or have as a reference. Fixed ground needs
+/// Give an id to each body that players ride, push, sit on or have as a reference. Fixed ground needs
 /// none. An id under 128 takes one byte on the wire, and the largest takes ten.
 #[derive(Clone, Debug, Default)]
 pub struct BodyIds {
-    handles: HashMap<u64, RigidBodyHandle>,
+    handles: BTreeMap<u64, RigidBodyHandle>,
     ids: HashMap<RigidBodyHandle, u64>,
 }
 
@@ -41,10 +41,15 @@ impl BodyIds {
     }
 
     pub(super) fn handles(&self) -> impl Iterator<Item = RigidBodyHandle> {
-        self.ids.keys().copied()
+        self.handles.values().copied()
     }
 
-    pub(super) fn require(&self, id: u64) -> Result<RigidBodyHandle, Error> {
+    /// Lists the pairs in the order of their ids.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (u64, RigidBodyHandle)> {
+        self.handles.iter().map(|(&id, &body)| (id, body))
+    }
+
+    pub(crate) fn require(&self, id: u64) -> Result<RigidBodyHandle, Error> {
         self.body(id).ok_or_else(|| invalid(&id, &"an id that is in `BodyIds`"))
     }
 }

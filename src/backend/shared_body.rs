@@ -1,0 +1,92 @@
+//! Reading a body that a server shares, and making a client's copy of it follow.
+
+use super::body::BodyRef;
+use super::engines::{self, ask};
+use super::plain::{BodyState, Drive};
+use super::world::{WorldMut, WorldView};
+use crate::geometry::Bounds;
+use crate::handle::RigidBodyHandle;
+use crate::math::Pose;
+
+impl BodyRef<'_> {
+    pub fn state(self) -> BodyState {
+        let (linear, angular) = (self.linear_velocity(), self.angular_velocity());
+        BodyState { pose: self.pose(), linear, angular, is_asleep: self.is_sleeping() }
+    }
+
+    /// Returns the acceleration that the game's forces give the body.
+    pub fn forced(self) -> Drive {
+        Drive {
+            linear: self.user_force() * self.inverse_mass(),
+            angular: self.inverse_inertia() * self.user_torque(),
+            is_impulse: false,
+        }
+    }
+}
+
+impl<'a> WorldView<'a> {
+    /// Returns a body that can be shared, which is one that can move and is no character's.
+    pub(crate) fn shared_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        self.mover(handle).filter(|body| !body.is_fixed() && !body.is_character)
+    }
+
+    /// Returns the box around a body's origin and its colliders.
+    pub(crate) fn bounds_of(&self, body: BodyRef<'a>) -> Bounds {
+        let parts = self.colliders_of(body).map(|collider| collider.bounds(Some(body.pose())));
+        parts.fold(Bounds::around(body.pose().translation), |all, part| all.merged(&part))
+    }
+
+    /// Lists the bodies that touch a dynamic body and are harder to move, with repeats.
+    pub(crate) fn bearers_of(&self, body: BodyRef<'a>) -> impl Iterator<Item = RigidBodyHandle> {
+        let own = body.collider_handles().filter(move |_| body.is_dynamic());
+        let touched = own.flat_map(|own| self.touching(own)).filter_map(|other| other.parent());
+        touched.filter(move |&other| {
+            self.shared_body(other).is_some_and(|it| !it.is_dynamic() || it.mass() > body.mass())
+        })
+    }
+}
+
+/// Each of these does nothing to a stale handle.
+impl WorldMut<'_> {
+    /// Enables a body and puts it in `state`. A kinematic one then moves by its velocity.
+    pub(crate) fn put_body(&mut self, body: RigidBodyHandle, state: &BodyState) {
+        ask!(live Sets, &mut self.engine, it => it.put_body(body, state));
+    }
+
+    /// Enables a character's body, and gives it a pose and a target.
+    pub(crate) fn put_character(&mut self, body: RigidBodyHandle, poses: [Pose; 2]) {
+        ask!(live Sets, &mut self.engine, it => it.put_character(body, poses));
+    }
+
+    /// Gives a body that is awake its `drive` for the coming step, in place of any other force.
+    pub(crate) fn drive(&mut self, body: RigidBodyHandle, drive: &Drive) {
+        ask!(live Sets, &mut self.engine, it => it.drive(body, drive));
+    }
+
+    pub(crate) fn disable(&mut self, body: RigidBodyHandle) {
+        ask!(live Sets, &mut self.engine, it => it.disable(body));
+    }
+}
+
+/// A copy of a world, with the same handles, that can be stepped without a trace in the real one.
+pub(crate) struct Sandbox(engines::Sandbox);
+
+impl Sandbox {
+    /// Copies `world`, and disables each body that is awake unless it `is_kept`.
+    pub fn new(world: &WorldMut, is_kept: &dyn Fn(RigidBodyHandle) -> bool) -> Self {
+        Self(ask!(live Sets, &world.engine, it => it.sandbox(is_kept).into()))
+    }
+
+    pub fn world(&mut self) -> WorldMut<'_> {
+        ask!(live Sandbox, &mut self.0, it => WorldMut::new(it.sets()))
+    }
+
+    pub fn step(&mut self) {
+        ask!(live Sandbox, &mut self.0, it => it.step());
+    }
+
+    /// Lets queries find the bodies that have been put somewhere.
+    pub fn refresh(&mut self) {
+        ask!(live Sandbox, &mut self.0, it => it.refresh());
+    }
+}

@@ -1,0 +1,88 @@
+//! A character that a server or a client steps after its world, among bodies that are rewound with it.
+
+use super::moment::{BodyMemory, Moment};
+use crate::backend::{Rules, StepOrder, WorldMut, WorldView};
+use crate::controller::character::CharacterController;
+use crate::controller::step::is_tick_due;
+use crate::error::{Check, Error};
+use crate::handle::RigidBodyHandle;
+use crate::math::{DVec3, Pose, Vector};
+use crate::reaction::GroundLoad;
+use crate::state::{Setup, State};
+use crate::wire;
+
+impl CharacterController {
+    /// Runs one tick that is as long as the world's.
+    pub(crate) fn play_tick(
+        &mut self,
+        world: &mut WorldMut,
+        surfaces: Option<&dyn Rules>,
+    ) -> Check {
+        let view = world.view();
+        if is_tick_due(&view, view.params.dt)? {
+            self.read_world(&view, surfaces, view.params.dt)?;
+            self.write_world(world);
+        }
+        Ok(())
+    }
+
+    /// Makes a copy of one player's character fit for another player.
+    pub(crate) fn forget_all_but_settings(&mut self) {
+        let Setup { order, filter, .. } = self.state.setup;
+        let fresh = State::new(self.config(), self.position());
+        self.state = State { setup: Setup { order, filter, ..Setup::default() }, ..fresh };
+        *self.edit_modifiers() = Default::default();
+        (self.ownership, self.report) = Default::default();
+    }
+
+    /// Puts the character in the `packed` state, in a `world` whose bodies are as the server's were.
+    /// That world is `shift` away from the server's.
+    pub(crate) fn resume(
+        &mut self,
+        (packed, shift): (&wire::State, DVec3),
+        (world, surfaces): (&WorldView, Option<&dyn Rules>),
+        body_of: &impl Fn(u64) -> Result<RigidBodyHandle, Error>,
+    ) -> Check {
+        let (order, memory) = (StepOrder::AfterWorld, BodyMemory::default());
+        let moment = &Moment { world: *world, surfaces, order, memory };
+        let packed = packed.clone().shifted(shift, self.state.up_by_gravity(world));
+        let (load, velocity) = (self.state.ground_load, self.velocity());
+        self.unpack(&packed, moment, body_of)?;
+        // What the load has learnt of its ground is not sent, and changes slowly.
+        let ground =
+            self.state.mode.support().and_then(|on| on.body).or(self.seat().map(|on| on.0));
+        self.state.ground_load = load.filter(|load| Some(load.body) == ground).map(|load| {
+            GroundLoad { velocity: load.velocity + self.velocity() - velocity, ..load }
+        });
+        Ok(())
+    }
+
+    /// Puts the character's body where it was a tick ago, on its way to where the character is.
+    pub(crate) fn put_own_body(&mut self, world: &mut WorldMut) {
+        let Some(body) = self.state.setup.body else { return };
+        let (before, now) = (&self.state.previous_posture, self.body_pose());
+        let before = Pose::from_parts(before.center(self.config()).as_vec3(), now.rotation);
+        world.put_character(body, [before, now]);
+        self.ownership.placed_at = Some(now.translation);
+        if let Some(own) = self.collider_spec().stale_collider(&world.view(), body, [].into_iter())
+        {
+            self.collider_spec().apply(world, own);
+        }
+    }
+
+    /// Takes over the result of a replay in which the ground has felt the character.
+    pub(crate) fn adopt_with_load(&mut self, replayed: &Self) {
+        self.adopt(replayed.understudy());
+        self.state.ground_load = replayed.state.ground_load;
+    }
+
+    /// Returns the lower sphere's centre, which a crouch does not move.
+    pub(crate) fn base(&self) -> DVec3 {
+        self.state.posture.base
+    }
+
+    /// Returns the body that the character stands on or holds, with the normal there.
+    pub(crate) fn footing(&self) -> Option<(Option<RigidBodyHandle>, Vector)> {
+        self.state.mode.support().map(|on| (on.body, on.normal))
+    }
+}
