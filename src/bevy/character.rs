@@ -53,6 +53,8 @@ pub(super) struct Host {
     pub pace: Pace,
     /// When the config that was last passed on to the controller had been changed.
     pub config_change: Option<Tick>,
+    /// The same for the `CharacterState` that was last published or taken up.
+    pub state_change: Option<Tick>,
     /// Which of the optional components the entity had in the last tick.
     pub had_groups: bool,
     pub had_seat: bool,

@@ -79,6 +79,11 @@ impl Stage<'_, '_> {
         let Character { controller, host } = &mut *placed.character;
         let controller = controller.kernel();
         host.placement.alpha = alpha;
+        if let Some(smoothing) = host.placement.smoothing {
+            let pose = smoothing.apply(controller.pose_in_tick(alpha), alpha);
+            placed.write(&self.hierarchy, pose);
+            return Some(());
+        }
         let (lead, clock) = (&mut host.placement.lead, self.worlds.clocks.get(context)?);
         // In the air, the character goes on with the clock of the deck that it has left.
         let index = host.pace.followed(clock).filter(|_| !is_frozen);

@@ -19,6 +19,19 @@ struct Easing {
     end: Transform,
     /// The value that the entity was last given. Any other is the game's.
     drawn: Transform,
+    /// Whether it is drawn at `start` for the whole frame.
+    is_held: bool,
+}
+
+impl Easings {
+    /// Has an entity that is really at `now` drawn at the place and the rotation of `shown` in this frame.
+    #[cfg(feature = "replicon")]
+    pub fn draw_at(&mut self, entity: Entity, now: Transform, shown: Transform) {
+        let depth = if super::dim::IS_PLANAR { now.translation.z } else { shown.translation.z };
+        let start =
+            now.with_translation(shown.translation.with_z(depth)).with_rotation(shown.rotation);
+        self.0.insert(entity, Easing { start, end: now, drawn: now, is_held: true });
+    }
 }
 
 /// Notes where each body that can move starts the tick. Its ancestors are noted too, since one of
@@ -33,7 +46,10 @@ pub(super) fn begin_tick(
         let mut next = Some(body);
         while let Some(entity) = next
             && let Ok((&start, child_of)) = nodes.get(entity)
-            && easings.0.insert(entity, Easing { start, end: start, drawn: start }).is_none()
+            && easings
+                .0
+                .insert(entity, Easing { start, end: start, drawn: start, is_held: false })
+                .is_none()
         {
             next = child_of.map(ChildOf::parent);
         }
@@ -59,9 +75,9 @@ pub(super) fn ease(
     mut easings: ResMut<Easings>,
     time: Res<Time<Fixed>>,
 ) {
-    let alpha = time.overstep_fraction();
-    let blend = |start: Vec3, end: Vec3| start + (end - start) * alpha;
-    for (&entity, Easing { start, end, drawn }) in &mut easings.0 {
+    for (&entity, Easing { start, end, drawn, is_held }) in &mut easings.0 {
+        let alpha = if *is_held { 0.0 } else { time.overstep_fraction() };
+        let blend = |start: Vec3, end: Vec3| start + (end - start) * alpha;
         let Ok(mut transform) = transforms.get_mut(entity) else { continue };
         let is_turning = start.rotation != end.rotation;
         *drawn = Transform {

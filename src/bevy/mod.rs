@@ -96,6 +96,8 @@ mod hierarchy;
 mod kinematic;
 mod mending;
 mod moving_ground;
+#[cfg(feature = "replicon")]
+pub mod net;
 mod pace;
 mod parallel;
 mod placement;
@@ -104,6 +106,7 @@ mod plugin;
 mod pose;
 mod publish;
 mod snapshot;
+mod state;
 mod step;
 mod velocities;
 mod watching;
@@ -117,6 +120,7 @@ pub use event::{CharacterEvent, CharacterEventKind};
 pub use gizmos::CharacterGizmosPlugin;
 pub use plugin::{CharacterPlugin, CharacterSystems};
 pub use snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
+pub use state::CharacterState;
 pub use world::{CharacterWorld, CharacterWorlds};
 
 /// What the other files need of a dimension. They are also compiled in `dim2`.
@@ -128,4 +132,6 @@ mod dim {
     pub(super) use crate::backend::rapier3d::space::{IS_PLANAR, lift, lower};
     pub(super) use crate::math::Vector;
     pub(super) use crate::*;
+    #[cfg(feature = "replicon")]
+    pub(super) use std::convert::identity as lower_correction;
 }

@@ -8,6 +8,7 @@ use crate::controller::CharacterController;
 use crate::error::Check;
 use crate::locomotion::facing::turn_between;
 use crate::math::{Pose, planar_direction};
+use crate::replication::Smoothing;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placement {
@@ -20,6 +21,8 @@ pub(super) struct Placement {
     pub lead: Vec3,
     /// The seconds by which that deck was then ahead.
     pub lead_time: Option<f32>,
+    /// What hides the corrections of a character that a client predicts.
+    pub smoothing: Option<Smoothing>,
     /// Whether the pose that was last written had a rotation.
     is_tilted: bool,
 }

@@ -15,7 +15,8 @@ use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
 use super::velocities::{self, Unpushed};
 use super::{
-    body, components, controls, drawing, mending, moving_ground, placing, publish, step, watching,
+    body, components, controls, drawing, mending, moving_ground, placing, publish, state, step,
+    watching,
 };
 
 /// Steps and draws every [`Character`].
@@ -54,6 +55,15 @@ pub enum CharacterSystems {
     /// Puts each character's `Transform` where it is to be drawn. It is in `PostUpdate`, after
     /// animations and before `TransformSystems::Propagate`. Move a camera between the two sets.
     Interpolate,
+}
+
+/// The places at which prediction joins in.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hook {
+    BeforeWorld,
+    BeforeCharacters,
+    AfterCharacters,
+    BeforeEasing,
 }
 
 impl Plugin for CharacterPlugin {
@@ -101,7 +111,7 @@ impl CharacterPlugin {
 
 /// Finds the schedule in which `PhysicsSet::StepSimulation` has systems. A game may order its own
 /// against that set in others.
-fn physics_schedule(schedules: &Schedules) -> Option<InternedScheduleLabel> {
+pub(super) fn physics_schedule(schedules: &Schedules) -> Option<InternedScheduleLabel> {
     let has_physics = |schedule: &&Schedule| {
         let graph = schedule.graph();
         let set = graph.system_sets.get_key(PhysicsSet::StepSimulation.intern());
@@ -126,14 +136,15 @@ fn add_tick(schedule: &mut Schedule) {
         body::adopt_bodies,
         moving_ground::attach_colliders,
         (mending::unmirror_shapes, mending::forget_shifted_contacts).chain(),
-        kinematic::record,
+        state::restore,
+        kinematic::record.after(Hook::BeforeWorld),
     );
     let step = (
         (clock::read_clocks, kinematic::restore_velocities).chain(),
         (controls::apply_config, placing::take_edits, controls::latch_input).chain(),
         (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
         (step::read_worlds, velocities::note, step::write_worlds, velocities::pass_on).chain(),
-        placing::place_at_ticks,
+        (placing::place_at_ticks, state::publish).chain(),
         (publish::write_snapshots, watching::watch_decks, publish::send_events).chain(),
     );
     let pause = (clock::pause_unread_clocks, controls::drop_paused_presses);
@@ -141,6 +152,10 @@ fn add_tick(schedule: &mut Schedule) {
         // An animation that ran in the middle of the physics would be overwritten.
         PhysicsSet::SyncBackend.after(AnimationSystems),
         CharacterSystems::Step.after(PhysicsSet::Writeback).before(TransformSystems::Propagate),
+        Hook::BeforeWorld.after(state::restore),
+        (Hook::BeforeCharacters, Hook::AfterCharacters).in_set(CharacterSystems::Step),
+        Hook::BeforeCharacters.after(attachment::apply_reference_bodies).before(step::read_worlds),
+        Hook::AfterCharacters.after(velocities::pass_on).before(publish::write_snapshots),
     ));
     schedule.add_systems((
         prepare.chain().in_set(PhysicsSet::SyncBackend).before(RapierTransformPropagateSet),
@@ -159,7 +174,8 @@ fn add_interpolation(schedules: &mut Schedules, body_interpolation: bool) {
         (easing::restore, controls::apply_config, placing::take_edits, placing::place_at_ticks)
             .chain();
     let after = (easing::ease, drawing::draw_after_ticks, drawing::draw_passengers).chain();
-    schedules.entry(RunFixedMainLoop).add_systems((
+    let drawn = Hook::BeforeEasing.after(FixedMainLoop).before(easing::ease);
+    schedules.entry(RunFixedMainLoop).configure_sets(drawn).add_systems((
         before.after(BeforeFixedMainLoop).before(FixedMainLoop),
         after.after(FixedMainLoop).before(AfterFixedMainLoop),
     ));

@@ -35,6 +35,12 @@ impl CharacterWorlds<'_, '_> {
         self.of_context(self.links.get(entity).map_or(entity, |link| link.0))
     }
 
+    /// Returns the world of a `context`, if the last run of the physics made a tick there.
+    #[cfg(feature = "replicon")]
+    pub(super) fn ticked(&self, context: Entity) -> Option<CharacterWorld<'_>> {
+        self.clocks.ticked(context).and(self.of_context(context))
+    }
+
     pub(super) fn of_context(&self, context: Entity) -> Option<CharacterWorld<'_>> {
         let ContextRefItem { simulation, configuration, body_set, collider_set, joints } =
             self.contexts.get(context).ok()?;
@@ -115,7 +121,7 @@ fn entity_in(user_data: u128) -> Option<Entity> {
 }
 
 #[derive(SystemParam)]
-struct SurfaceComponents<'w, 's> {
+pub(super) struct SurfaceComponents<'w, 's> {
     entities: Query<'w, 's, (Option<&'static Surface>, Option<&'static Collider>)>,
 }
 
@@ -173,6 +179,10 @@ impl ContextMutItem<'_, '_> {
             multibody_joints: &mut joints.multibody_joints,
             soft_bodies: &mut body_set.soft_bodies,
         }
+    }
+
+    pub(super) fn body_handle(&self, entity: Entity) -> Option<RigidBodyHandle> {
+        self.body_set.entity2body().get(&entity).copied()
     }
 
     pub(super) fn bodies(&mut self) -> &mut RigidBodySet {

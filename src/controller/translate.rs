@@ -1,14 +1,14 @@
 //! A swept nudge between steps, which disturbs nothing that the character is doing.
 
 use super::character::CharacterController;
-use crate::backend::{QueryContext, ReadWorld};
+use crate::backend::{QueryContext, ReadWorld, Rules, WorldView};
 use crate::error::{Error, Named};
 use crate::math::{Bound, Vector, reject, shear_onto_plane};
 use crate::motor::{
     Capsule, GroundStart, MAX_STRIDE, Motor, Path, Scratch, SlideConstraint, Start, Viewpoint,
     Walked, slide, stride, walk,
 };
-use crate::state::{Hold, MovementMode, Posture};
+use crate::state::{Hold, MovementMode, Posture, State};
 use crate::support::{Motion, RiddenBody};
 use crate::tick::{fitted_capsule, ledge_beside};
 
@@ -39,7 +39,8 @@ impl CharacterController {
                 false => self.posture_at(query, self.position_f64().as_vec3()),
             };
             let (ridden, mode) = (self.ridden_at_rest(query), self.state.mode);
-            let mut nudge = Nudge { of: self, query, scratch, ridden, posture, mode };
+            let mut nudge =
+                Nudge { of: self, query, scratch, ridden, posture, mode, keeps_ground: false };
             let rest = nudge.follow_ground(self.tuning.capsule.apply_axis_lock(delta));
             nudge.go_straight(rest);
             ((nudge.posture.base - posture.base).as_vec3(), nudge.mode)
@@ -49,6 +50,29 @@ impl CharacterController {
         (state.posture.base, state.mode) = (state.posture.base + moved.as_dvec3(), mode);
         state.reanchor();
         Ok(moved)
+    }
+
+    /// Returns how far a walk by the level part of `delta` would take the character without leaving the
+    /// ground.
+    pub(crate) fn try_walk(
+        &self,
+        world: &WorldView,
+        rules: Option<&dyn Rules>,
+        delta: Vector,
+    ) -> Vector {
+        let (State { posture, mode, .. }, world) = (self.state, &world.at_standstill());
+        if delta.length() < self.tuning.capsule.tolerance || self.check_translation(delta).is_err()
+        {
+            return Vector::ZERO;
+        }
+        let query = &self.tuning.query_context(&self.state, world, rules);
+        Scratch::with(|scratch| {
+            let ridden = self.ridden_at_rest(query);
+            let mut nudge =
+                Nudge { of: self, query, scratch, ridden, posture, mode, keeps_ground: true };
+            nudge.follow_ground(self.tuning.capsule.apply_axis_lock(delta));
+            (nudge.posture.base - posture.base).as_vec3()
+        })
     }
 
     /// Returns the body that carries the character, at the pose that goes with the character's own.
@@ -69,6 +93,8 @@ struct Nudge<'a> {
     ridden: Option<RiddenBody>,
     posture: Posture,
     mode: MovementMode,
+    /// Whether it stops before a stride that would leave the ground.
+    keeps_ground: bool,
 }
 
 impl Nudge<'_> {
@@ -120,6 +146,9 @@ impl Nudge<'_> {
                 stride,
                 |_, _, _| {},
             );
+            if found.is_none() && self.keeps_ground {
+                break;
+            }
             let moved = found.map_or(slid.position, |found| found.position);
             self.posture.base += moved.as_dvec3();
             level = if moved.length() < capsule.tolerance { Vector::ZERO } else { level - part };

@@ -57,6 +57,9 @@ mod kinematic;
 mod mending;
 #[path = "../bevy/moving_ground.rs"]
 mod moving_ground;
+#[cfg(feature = "replicon")]
+#[path = "../bevy/net/mod.rs"]
+pub mod net;
 #[path = "../bevy/pace.rs"]
 mod pace;
 #[path = "../bevy/parallel.rs"]
@@ -73,6 +76,8 @@ mod pose;
 mod publish;
 #[path = "../bevy/snapshot.rs"]
 mod snapshot;
+#[path = "../bevy/state.rs"]
+mod state;
 #[path = "../bevy/step.rs"]
 mod step;
 #[path = "../bevy/velocities.rs"]
@@ -90,6 +95,7 @@ pub use event::{CharacterEvent, CharacterEventKind};
 pub use gizmos::CharacterGizmosPlugin;
 pub use plugin::{CharacterPlugin, CharacterSystems};
 pub use snapshot::{CharacterContact, CharacterContacts, CharacterSnapshot};
+pub use state::CharacterState;
 pub use world::{CharacterWorld, CharacterWorlds};
 
 /// What those files need of a dimension.
@@ -99,6 +105,8 @@ mod dim {
     pub(super) use crate::backend::rapier2d::hosted;
     pub(super) use crate::backend::rapier2d::space::{IS_PLANAR, lift, lower};
     pub(super) use crate::dim2::convert::reword;
+    #[cfg(feature = "replicon")]
+    pub(super) use crate::dim2::net::dim::lower_correction;
     pub(super) use crate::dim2::surfaces::Lent;
     pub(super) use crate::dim2::*;
 }

@@ -28,7 +28,7 @@ pub use crate::replication::{Command, Inputs, ServerConfig, State};
 use crate::snapshot::{Animation, Mode};
 
 /// What the shared files need of a dimension.
-mod dim {
+pub(super) mod dim {
     pub(super) use rapier2d::prelude::{Pose, RigidBodyHandle, Vector};
 
     pub(super) use crate::backend::rapier2d::space::{lift, lower};
@@ -42,7 +42,7 @@ mod dim {
         &ids.0
     }
 
-    pub(super) fn lower_correction(made: kernel::Correction) -> Correction {
+    pub(in crate::dim2) fn lower_correction(made: kernel::Correction) -> Correction {
         Correction { offset: lower(made.offset), replayed: made.replayed }
     }
 }

@@ -115,7 +115,7 @@ impl<D: Default + DeserializeOwned> Client<D> {
             outcome = outcome.and(moved.and(stepped).named(format_args!("players[{player}]")));
         }
         replica
-            .end_tick((&world.view(), ids), cast.iter().map(|it| (it.id, it.character.kernel())));
+            .end_tick((&world.view(), stage), cast.iter().map(|it| (it.id, it.character.kernel())));
         outcome.map(|()| replica.inputs()).map_err(CharacterController::reword)
     }
 

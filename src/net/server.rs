@@ -127,7 +127,7 @@ impl<D: Default + Serialize> Server<D> {
     pub fn shift_origin(&mut self, delta: impl Into<Vector>) -> Result<(), Error> {
         let delta = delta.into();
         shift_all(self.players.values_mut().map(|(player, _)| player), delta)?;
-        self.host.shift += lift(delta).as_dvec3();
+        self.host.shift_origin(lift(delta));
         Ok(())
     }
 }

@@ -43,12 +43,15 @@ impl Authority {
     /// # Errors
     /// If `delay` is over 60.
     pub fn new(delay: u32) -> Result<Self, Error> {
-        Self::with_delay(delay).named("delay")
+        Self::check_delay(delay).named("delay").map(|()| Self::with_delay(delay))
     }
 
-    pub(super) fn with_delay(delay: u32) -> Result<Self, Error> {
-        require(delay <= MAX_DELAY, delay, format_args!("at most {MAX_DELAY} ticks"))?;
-        Ok(Self {
+    pub(super) fn check_delay(delay: u32) -> Result<(), Error> {
+        require(delay <= MAX_DELAY, delay, format_args!("at most {MAX_DELAY} ticks"))
+    }
+
+    pub(super) fn with_delay(delay: u32) -> Self {
+        Self {
             delay: delay as usize,
             waiting: BTreeMap::new(),
             played: 0,
@@ -56,7 +59,7 @@ impl Authority {
             starved_ticks: 0,
             crowded_ticks: 0,
             frame: FrameTracker::default(),
-        })
+        }
     }
 
     /// Queues the inputs that are new. One that has been played or queued already is dropped.

@@ -42,6 +42,8 @@ pub(super) struct Broadcast {
     /// The place of each body among the items.
     places: BTreeMap<u64, usize>,
     index: SharedIndex,
+    /// The number of times that the server has sent updates.
+    round: u64,
 }
 
 /// The items that have been chosen for one client.
@@ -58,14 +60,16 @@ fn size_of(packed: &impl Serialize) -> usize {
 
 impl Broadcast {
     /// Packs the bodies. One whose numbers are out of range is left out.
-    pub fn new(world: &WorldView, ids: &BodyIds, drives: &Drives) -> Self {
-        let mut all = Self::default();
+    pub fn new(world: &WorldView, ids: &BodyIds, drives: &Drives, round: u64) -> Self {
+        let mut all = Self { round, ..Self::default() };
         for (id, handle) in ids.pairs() {
             let Some(body) = world.shared_body(handle).filter(|it| it.is_enabled()) else {
                 continue;
             };
-            let state = body.state();
-            let packed = wire::Body::new(id, &state, &drives.lasting(id));
+            let (state, (drive, response)) = (body.state(), drives.forecast(id));
+            let axis = (round % 6) as usize;
+            let spring = wire::Spring::pack(axis, response.stiffness[axis], response.damping[axis]);
+            let packed = wire::Body::new(id, &state, &drive, spring);
             if is_valid_pose(&state.pose) && packed.check().is_ok() {
                 let needs = world.bearers_of(body).filter_map(|other| ids.id(other)).collect();
                 let content = Content::Body(packed, state.pose.translation);
@@ -85,12 +89,12 @@ impl Broadcast {
         self.items.len() - 1
     }
 
-    /// Fills in the `update` for the player at the place `own`, in the server's `round` of updates.
+    /// Fills in the `update` for the player at the place `own`, with what is within `reach` of it.
     pub fn fill(
         &self,
         update: &mut wire::Update,
         (own, character): (usize, &CharacterController),
-        (reach, round): (f32, u64),
+        reach: f32,
     ) {
         let (position, config) = (character.position(), character.config());
         let close = CLOSE * 2.0 * (config.capsule_half_height + config.capsule_radius);
@@ -102,7 +106,7 @@ impl Broadcast {
                 position.distance(position.max(bounds.mins.into()).min(bounds.maxs.into()));
             // Each item seems half as far in every second round, a quarter as far in every fourth, and
             // so on. If there is not room for all, the nearer ones are therefore sent more often.
-            let boost = (1 << round.wrapping_add(*id).trailing_zeros().min(16)) as f32;
+            let boost = (1 << self.round.wrapping_add(*id).trailing_zeros().min(16)) as f32;
             near.push(((distance - close).at_least(0.0) / boost, distance, place as usize));
         });
         near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));

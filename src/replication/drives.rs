@@ -6,26 +6,60 @@
 use std::collections::BTreeMap;
 
 use super::body_ids::BodyIds;
-use crate::backend::{BodyRef, Drive, WorldView};
-use crate::math::Vector;
+use super::freedoms::{self, Freedoms, Response, minmod};
+use super::response_fit::ResponseFit;
+use crate::backend::{BodyRef, BodyState, Drive, WorldView};
+use crate::math::{Bound, Vector};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Meter {
-    /// The body's linear and angular velocity as the last tick ended.
-    velocity: [Vector; 2],
-    /// The drives of the last two ticks.
-    drives: [Drive; 2],
+    /// The body as the last tick ended.
+    state: BodyState,
+    /// The drives of the last three ticks, each with the state in which the game found the body.
+    drives: [(Drive, BodyState); 3],
+    fit: ResponseFit,
+}
+
+fn accelerations((drive, state): &(Drive, BodyState)) -> Freedoms {
+    freedoms::of_drive(drive, state.pose.rotation)
 }
 
 impl Meter {
-    /// Takes in the drive of a tick of `dt`, in which the game has brought `body` to its velocity.
-    fn measure(&mut self, body: BodyRef, dt: f32) {
-        let (now, forced, [linear, angular]) = (body.state(), body.forced(), self.velocity);
-        let (linear, angular) = ((now.linear - linear) / dt, (now.angular - angular) / dt);
-        let [given, force] = [(linear, angular), (forced.linear, forced.angular)]
-            .map(|(linear, angular)| (linear.length_squared(), angular.length_squared()));
+    fn new(state: BodyState) -> Self {
+        Self { state, drives: [(Drive::default(), state); 3], fit: ResponseFit::default() }
+    }
+
+    /// Takes in the drive of a tick in which the game has brought `body` to its velocity.
+    fn measure(&mut self, body: BodyRef, world: &WorldView) {
+        let (now, forced, dt) = (body.state(), body.forced(), world.params.dt);
+        let (linear, angular) =
+            ((now.linear - self.state.linear) / dt, (now.angular - self.state.angular) / dt);
+        let is_impulse =
+            (linear.length(), angular.length()) > (forced.linear.length(), forced.angular.length());
         let (linear, angular) = (linear + forced.linear, angular + forced.angular);
-        self.drives = [self.drives[1], Drive { linear, angular, is_impulse: given > force }];
+        self.drives =
+            [self.drives[1], self.drives[2], (Drive { linear, angular, is_impulse }, self.state)];
+        let [_, old, new] = &self.drives;
+        let change = accelerations(new) - accelerations(old);
+        if body.is_dynamic() && (linear, angular) != (Vector::ZERO, Vector::ZERO) {
+            let gain = freedoms::velocity(&new.1) - freedoms::velocity(&old.1);
+            let travel = freedoms::travel(&old.1.pose, &new.1.pose);
+            self.fit.add([travel, gain, change], dt, world.gravity.length());
+        }
+    }
+
+    /// Returns the drive that the body is likely to have in the next tick, and how that answers its motion.
+    fn forecast(&self) -> (Drive, Response) {
+        let response = self.fit.response();
+        let [first, second, third] =
+            self.drives.map(|it| accelerations(&it) + response.between(&it.1, &self.state));
+        // A blow that has come in one tick will not come again, so the median of three guesses is taken.
+        let rate = minmod(second - first, third - second);
+        let [a, b, c] = [first + 3.0 * rate, second + 2.0 * rate, third + rate];
+        let median =
+            a.zip_zip_map(&b, &c, |a, b, c| a.at_most(b).at_least(a.at_least(b).at_most(c)));
+        let is_impulse = self.drives.iter().filter(|(drive, _)| drive.is_impulse).count() > 1;
+        (freedoms::to_drive(median, self.state.pose.rotation, is_impulse), response)
     }
 }
 
@@ -37,7 +71,7 @@ impl Drives {
     pub fn before_world(&mut self, world: &WorldView, ids: &BodyIds) {
         self.0.retain(|&id, meter| {
             let body = ids.body(id).and_then(|body| world.shared_body(body));
-            body.filter(|it| it.is_dynamic()).inspect(|&it| meter.measure(it, world.params.dt));
+            body.filter(|it| it.is_dynamic()).inspect(|&it| meter.measure(it, world));
             body.is_some()
         });
     }
@@ -46,24 +80,22 @@ impl Drives {
     pub fn end_tick(&mut self, world: &WorldView, ids: &BodyIds) {
         for (id, body) in ids.pairs().filter_map(|(id, body)| Some((id, world.shared_body(body)?)))
         {
-            let velocity = [body.state().linear, body.state().angular];
-            let meter = self.0.entry(id).or_insert(Meter { velocity, drives: Default::default() });
+            let meter = self.0.entry(id).or_insert_with(|| Meter::new(body.state()));
             if !body.is_dynamic() {
-                meter.measure(body, world.params.dt);
+                meter.measure(body, world);
             }
-            meter.velocity = velocity;
+            meter.state = body.state();
         }
     }
 
-    /// Returns the drive that a body is likely to keep. That is the lesser of the last two, since a
-    /// blow that came in one tick will not come again.
-    pub fn lasting(&self, id: u64) -> Drive {
-        let [old, new] = self.0.get(&id).map(|meter| meter.drives).unwrap_or_default();
-        let lesser =
-            |old: Vector, new: Vector| if new.length() <= old.length() { new } else { old };
-        let is_impulse =
-            if new.linear.length() <= old.linear.length() { new } else { old }.is_impulse;
-        let (linear, angular) = (lesser(old.linear, new.linear), lesser(old.angular, new.angular));
-        Drive { linear, angular, is_impulse }
+    pub fn forecast(&self, id: u64) -> (Drive, Response) {
+        self.0.get(&id).map(Meter::forecast).unwrap_or_default()
+    }
+
+    pub fn shift_origin(&mut self, delta: Vector) {
+        for Meter { state, drives, .. } in self.0.values_mut() {
+            let states = drives.iter_mut().map(|(_, state)| state).chain([state]);
+            states.for_each(|state| state.pose.translation += delta);
+        }
     }
 }

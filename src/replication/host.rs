@@ -10,7 +10,7 @@ use super::drives::Drives;
 use crate::backend::WorldView;
 use crate::controller::CharacterController;
 use crate::error::{Error, Named, positive, require};
-use crate::math::DVec3;
+use crate::math::{DVec3, Vector};
 use crate::saved::Packet;
 use crate::wire;
 
@@ -57,11 +57,9 @@ impl ServerConfig {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Host {
     config: ServerConfig,
-    /// The queue that each connection begins with.
-    queue: Authority,
     drives: Drives,
     /// The tick that is being played, or that has just ended. The first is 1.
     pub tick: u64,
@@ -76,12 +74,17 @@ impl Host {
         require((1..=MAX_INTERVAL).contains(&interval), interval, allowed)
             .named("update_interval")?;
         positive(&config.reach).named("reach")?;
-        let queue = Authority::with_delay(config.input_delay).named("input_delay")?;
-        Ok(Self { config, queue, drives: Drives::default(), tick: 0, shift: DVec3::ZERO })
+        Authority::check_delay(config.input_delay).named("input_delay")?;
+        Ok(Self { config, ..Self::default() })
     }
 
     pub fn connect(&self) -> Connection {
-        Connection::new(self.queue.clone())
+        Connection::new(Authority::with_delay(self.config.input_delay))
+    }
+
+    pub fn shift_origin(&mut self, delta: Vector) {
+        self.shift += delta.as_dvec3();
+        self.drives.shift_origin(delta);
     }
 
     /// Begins a tick, once the game has given the bodies its forces.
@@ -100,11 +103,11 @@ impl Host {
     ) -> Result<Vec<(u64, Vec<u8>)>, Error> {
         self.drives.end_tick(world, ids);
         let interval = u64::from(self.config.update_interval);
-        // A body's drive is not known before its third tick.
-        if self.tick < 3 || !self.tick.is_multiple_of(interval) {
+        // A body's drive is not known before its fourth tick.
+        if self.tick < 4 || !self.tick.is_multiple_of(interval) {
             return Ok(Vec::new());
         }
-        let mut all = Broadcast::new(world, ids, &self.drives);
+        let mut all = Broadcast::new(world, ids, &self.drives, self.tick / interval);
         let begun = players.map(|(connection, player @ (id, character, _))| {
             let (packed, update) =
                 connection.pack(player, world, ids).named(format_args!("players[{id}]"))?;
@@ -112,10 +115,10 @@ impl Host {
         });
         let begun = begun.collect::<Result<Vec<_>, Error>>()?;
         let (tick, shift) = (self.tick, (self.shift != DVec3::ZERO).then(|| self.shift.to_array()));
-        let scope = (self.config.reach * world.params.length_unit, tick / interval);
+        let reach = self.config.reach * world.params.length_unit;
         let finish = |(id, update, own)| {
             let mut update = wire::Update { tick, shift, ..update };
-            all.fill(&mut update, own, scope);
+            all.fill(&mut update, own, reach);
             (id, update.encode())
         };
         Ok(begun.into_iter().map(finish).collect())

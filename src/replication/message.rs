@@ -11,7 +11,7 @@ use crate::wire;
 /// It names bodies by their [ids](super::BodyIds), and holds the position in the ground's frame.
 /// Its bytes have a version and a checksum, and are also what it serialises as.
 #[derive(Clone, Debug, PartialEq)]
-pub struct State(pub(super) wire::State);
+pub struct State(pub(crate) wire::State);
 
 impl State {
     /// The server's tick that ended in this state.

@@ -7,7 +7,8 @@ use super::cast::{Actor, Cue, Stage};
 use super::input_log::InputLog;
 use super::prediction::Correction;
 use super::rewind::{Rewind, Understudy};
-use super::view::View;
+use super::smoothing::Smoothing;
+use super::view::{SeenBody, View};
 use crate::backend::{WorldMut, WorldView};
 use crate::controller::{CharacterController, Facade, FrameTracker};
 use crate::error::{Check, Error, Named};
@@ -84,6 +85,11 @@ impl Replica {
         self.link.as_ref().map(|link| link.log.batch(link.session).encode())
     }
 
+    /// Forgets the server, and all that it has sent.
+    pub fn disconnect(&mut self) {
+        *self = Self { shift: self.shift, ..Self::default() };
+    }
+
     pub fn shift_origin(&mut self, delta: Vector) {
         self.shift += delta.as_dvec3();
         self.view.shift_origin(delta);
@@ -102,10 +108,10 @@ impl Replica {
         if let Some(link) = &mut self.link {
             (link.tick, link.silence) = (link.tick + 1, link.silence + world.view().params.dt);
             if link.silence > PATIENCE {
-                (self.link, self.view) = (None, View::default());
+                self.disconnect();
             }
         }
-        self.view.before_world(world, stage.ids);
+        self.view.before_world(world, stage.ids, self.tick().unwrap_or(0));
         let absent = cast.iter().filter(|actor| !self.view.has_player(actor.id));
         absent.filter_map(|actor| actor.character.kernel().body()).for_each(|it| world.disable(it));
         outcome.unwrap_or(Ok(None)).named("update")
@@ -129,7 +135,7 @@ impl Replica {
 
         let (later, shift) = (link.log.after(answered), self.shift - update.server_shift());
         let start = later.clone().next().map(|record| &record.start);
-        let mut rewind = Rewind::new((update, shift), (world, stage), cast, start)?;
+        let mut rewind = Rewind::new((update, shift), (world, stage), (&self.view, cast), start)?;
         let starts =
             later.zip(tick + 1..).map(|(record, tick)| rewind.play(tick, record, own_moves));
         let starts = starts.collect::<Result<Vec<_>, _>>()?;
@@ -166,19 +172,17 @@ impl Replica {
         most: f32,
     ) {
         let sandbox = rewind.sandbox.world();
-        for (sent, handle) in rewind.bodies {
-            let Some((old, new)) = world
-                .view()
-                .body(handle)
-                .zip(sandbox.view().body(handle))
-                .map(|(old, new)| (old.pose(), new.state()))
-            else {
+        for (id, handle, forecast) in rewind.bodies {
+            let (old, new) = (world.view().body(handle), sandbox.view().body(handle));
+            let Some((old, new)) = old.zip(new).map(|(old, new)| (old.pose(), new.state())) else {
                 continue;
             };
-            let most = if self.view.has_body(sent.id) { most } else { 0.0 };
-            let seen = self.view.bodies.entry(sent.id).or_default();
-            seen.smoothing.add(&old, &new.pose, most);
-            (seen.heard, seen.drive) = (tick, sent.drive());
+            let mut smoothing = Smoothing::default();
+            if let Some(known) = self.view.body_smoothing(id) {
+                smoothing = *known;
+                smoothing.add(&old, &new.pose, most);
+            }
+            self.view.bodies.insert(id, SeenBody { forecast, smoothing, poses: [new.pose; 2] });
             world.put_body(handle, &new);
         }
         for Understudy { sent, place, character, data } in rewind.players {
@@ -216,14 +220,14 @@ impl Replica {
     /// Ends a tick, once the world and the `players` have stepped.
     pub fn end_tick<'a>(
         &mut self,
-        (world, ids): (&WorldView, &BodyIds),
+        (world, stage): (&WorldView, Stage),
         players: impl Iterator<Item = (u64, &'a CharacterController)>,
     ) {
-        self.view.after_world(world, ids);
+        self.view.after_world(world, stage.ids);
         // A camera follows the client's own player, and must not jump.
         let own = self.own();
-        for (id, character) in players.filter(|&(id, _)| Some(id) != own) {
-            self.view.keep_footing(id, character, ids);
+        for player in players.filter(|&(id, _)| Some(id) != own) {
+            self.view.keep_footing(player, (world, stage));
         }
     }
 }

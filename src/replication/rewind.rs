@@ -7,7 +7,9 @@
 use serde::de::DeserializeOwned;
 
 use super::cast::{Actor, Cue, Stage};
+use super::forecast::Forecast;
 use super::input_log::Record;
+use super::view::View;
 use crate::backend::{Sandbox, WorldMut};
 use crate::controller::{Facade, TickStart};
 use crate::error::{Check, Error, Named, invalid};
@@ -29,8 +31,8 @@ pub(super) struct Rewind<'a, C, D> {
     update: &'a wire::Update,
     stage: Stage<'a>,
     pub sandbox: Sandbox,
-    /// The update's bodies that this client has.
-    pub bodies: Vec<(&'a wire::Body, RigidBodyHandle)>,
+    /// The update's bodies that this client has, by their ids.
+    pub bodies: Vec<(u64, RigidBodyHandle, Forecast)>,
     /// The update's players that could be placed, in the order in which the server steps them.
     pub players: Vec<Understudy<'a, C, D>>,
 }
@@ -41,23 +43,28 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
     pub fn new(
         (update, shift): (&'a wire::Update, DVec3),
         (world, stage): (&WorldMut, Stage<'a>),
-        cast: &[Actor<C, D>],
+        (seen, cast): (&View, &[Actor<C, D>]),
         start: Option<&TickStart>,
     ) -> Result<Self, Error> {
         let view = world.view();
         let find = |id| stage.ids.body(id).filter(|&body| view.shared_body(body).is_some());
-        let bodies: Vec<_> =
-            update.bodies.iter().filter_map(|body| Some((body, find(body.id)?))).collect();
+        let center = update.center.unpack().as_dvec3() + shift;
+        let forecast = |sent: &wire::Body| {
+            let last = seen.bodies.get(&sent.id).map(|seen| &seen.forecast);
+            let forecast =
+                Forecast::new(sent, (update.tick, sent.state(center)), last, view.params.dt);
+            Some((sent.id, find(sent.id)?, forecast))
+        };
+        let bodies: Vec<_> = update.bodies.iter().filter_map(forecast).collect();
         let place_of = |id| cast.iter().position(|actor| actor.id == id);
         let characters =
             update.players.iter().filter_map(|it| cast[place_of(it.id)?].character.kernel().body());
-        let kept: Vec<_> = bodies.iter().map(|&(_, handle)| handle).chain(characters).collect();
+        let kept: Vec<_> = bodies.iter().map(|&(_, handle, _)| handle).chain(characters).collect();
         let sandbox = Sandbox::new(world, &|body| kept.contains(&body));
         let mut rewind = Self { update, stage, sandbox, bodies, players: Vec::new() };
 
-        let center = update.center.unpack().as_dvec3() + shift;
-        for (body, handle) in &rewind.bodies {
-            rewind.sandbox.world().put_body(*handle, &body.state(center));
+        for (_, handle, forecast) in &rewind.bodies {
+            rewind.sandbox.world().put_body(*handle, &forecast.state);
         }
         rewind.sandbox.refresh();
         for (index, sent) in update.players.iter().enumerate() {
@@ -85,7 +92,7 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         let body_of = |id| {
             let body = ids.require(id)?;
             let is_stale = world.view().shared_body(body).is_some()
-                && self.bodies.iter().all(|&(_, handle)| handle != body);
+                && self.bodies.iter().all(|&(_, handle, _)| handle != body);
             if is_stale {
                 Err(invalid(&id, &"that of a body in the same update"))
             } else {
@@ -94,7 +101,10 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         };
         if let Some(state) = &sent.state {
             let scene = (&world.view(), surfaces);
-            character.kernel_mut().resume((state, shift), scene, &body_of).named("state")?;
+            character
+                .kernel_mut()
+                .resume((state, sent.stray.unpack(), shift), scene, &body_of)
+                .named("state")?;
         }
         parse(&sent.data).named("data")
     }
@@ -107,8 +117,8 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         record: &Record<()>,
         own_moves: &mut impl FnMut(&mut C, &mut D, Cue) -> Check,
     ) -> Result<TickStart, Error> {
-        for (body, handle) in &self.bodies {
-            self.sandbox.world().drive(*handle, &body.drive());
+        for (_, handle, forecast) in &self.bodies {
+            forecast.apply(&mut self.sandbox.world(), *handle, tick);
         }
         self.sandbox.step();
         let (world, stage, mut start) = (&mut self.sandbox.world(), self.stage, None);

@@ -3,7 +3,7 @@
 //! Every offset is in the world and fades at one rate. What stands on a ship is corrected with that ship,
 //! so the two are drawn together without knowing of each other.
 
-use crate::math::{Pose, Rotation, Vector, powf, reject};
+use crate::math::{Pose, Rotation, Vector, powf};
 
 /// The seconds in which an offset halves.
 const HALF_LIFE: f32 = 0.05;
@@ -11,7 +11,7 @@ const HALF_LIFE: f32 = 0.05;
 /// What is added to a pose as it is drawn, at both ends of the last tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Smoothing {
-    shifts: [Vector; 2],
+    pub(super) shifts: [Vector; 2],
     turns: [Rotation; 2],
 }
 
@@ -30,21 +30,6 @@ impl Smoothing {
         let kept = powf(0.5, dt / HALF_LIFE);
         self.shifts = [self.shifts[1], self.shifts[1] * kept];
         self.turns = [self.turns[1], Rotation::IDENTITY.lerp(self.turns[1], kept)];
-    }
-
-    /// Keeps feet that are at `point` on ground with this `normal`, whose body is at `pose` and has its
-    /// own smoothing. The offset would otherwise hold them above it or in it.
-    pub(super) fn keep_on(
-        &mut self,
-        (ground, pose): (&Self, &Pose),
-        point: Vector,
-        normal: Vector,
-    ) {
-        let arm = point - pose.translation;
-        for end in 0..2 {
-            let carried = ground.shifts[end] + ground.turns[end] * arm - arm;
-            self.shifts[end] = carried + reject(self.shifts[end] - carried, normal);
-        }
     }
 
     /// Returns where to draw what is at `pose`, `alpha` of the way through the last tick.

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::body_ids::BodyIds;
+use super::cast::Stage;
+use super::forecast::Forecast;
 use super::smoothing::Smoothing;
-use crate::backend::{Drive, WorldMut, WorldView};
+use crate::backend::{WorldMut, WorldView};
 use crate::controller::CharacterController;
 use crate::math::{Pose, Vector};
 use crate::wire;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct SeenBody {
-    /// The last tick at which an update named it.
-    pub heard: u64,
-    pub drive: Drive,
+    pub forecast: Forecast,
     pub smoothing: Smoothing,
     /// Its poses at both ends of the last tick.
     pub poses: [Pose; 2],
@@ -21,6 +21,7 @@ pub(super) struct SeenBody {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SeenPlayer {
+    /// The last tick at which an update named it.
     pub heard: u64,
     /// The controls that it is taken to go on holding.
     pub command: wire::Command,
@@ -58,13 +59,13 @@ impl View {
 
     /// Forgets all that no update has named since `tick`.
     pub(super) fn forget_before(&mut self, tick: u64) {
-        self.bodies.retain(|_, seen| seen.heard >= tick);
+        self.bodies.retain(|_, seen| seen.forecast.tick >= tick);
         self.players.retain(|_, seen| seen.heard >= tick);
     }
 
     /// Drives the bodies that have been heard of through the coming step, and disables the others. A ship
     /// that nothing floated would sink.
-    pub(super) fn before_world(&mut self, world: &mut WorldMut, ids: &BodyIds) {
+    pub(super) fn before_world(&mut self, world: &mut WorldMut, ids: &BodyIds, tick: u64) {
         let dt = world.view().params.dt;
         self.bodies.retain(|&id, _| ids.body(id).is_some());
         for (id, handle) in ids.pairs() {
@@ -74,7 +75,7 @@ impl View {
                 Some(seen) => {
                     seen.poses = [pose; 2];
                     seen.smoothing.advance(dt);
-                    world.drive(handle, &seen.drive);
+                    seen.forecast.apply(world, handle, tick);
                 }
             }
         }
@@ -89,18 +90,34 @@ impl View {
         }
     }
 
-    /// Has a player that has just stepped drawn on whatever it stands on or holds.
-    pub(super) fn keep_footing(&mut self, id: u64, character: &CharacterController, ids: &BodyIds) {
-        if let Some(((body, normal), seen)) = character.footing().zip(self.players.get_mut(&id)) {
-            let still = SeenBody::default();
-            let ground = body.and_then(|body| self.bodies.get(&ids.id(body)?)).unwrap_or(&still);
-            let ground = (&ground.smoothing, &ground.poses[1]);
-            seen.smoothing.keep_on(ground, character.position(), normal);
+    /// Has another player, which has just stepped, drawn on the ground if it stands on that. Its offset
+    /// would otherwise hold its feet in a slope, or over the water beside an edge.
+    pub(super) fn keep_footing(
+        &mut self,
+        (id, character): (u64, &CharacterController),
+        (world, stage): (&WorldView, Stage),
+    ) {
+        let Some(seen) = self.players.get_mut(&id) else { return };
+        let now = character.snapshot();
+        // Only a camera needs the rise of a step at once.
+        seen.smoothing.shifts[0] -= character.last_step();
+        if now.is_on_ground {
+            let ground = now.stand_body.and_then(|body| self.bodies.get(&stage.ids.id(body)?));
+            let carried =
+                ground.map_or(Vector::ZERO, |SeenBody { smoothing, poses: [_, end], .. }| {
+                    smoothing.apply(*end, 1.0) * end.inverse_transform_point(now.position)
+                        - now.position
+                });
+            let over_ground = seen.smoothing.shifts[1] - carried;
+            seen.smoothing.shifts[1] =
+                carried + character.try_walk(world, stage.surfaces, over_ground);
         }
     }
 
     pub(super) fn shift_origin(&mut self, delta: Vector) {
-        let poses = self.bodies.values_mut().flat_map(|seen| &mut seen.poses);
-        poses.for_each(|pose| pose.translation += delta);
+        for seen in self.bodies.values_mut() {
+            seen.poses.iter_mut().for_each(|pose| pose.translation += delta);
+            seen.forecast.shift_origin(delta);
+        }
     }
 }

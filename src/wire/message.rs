@@ -160,6 +160,6 @@ macro_rules! sent_whole {
 }
 
 sent_whole!(u8, u32, u64, i16, f32, [i8; 2], [i16; 3], Direction, Fixed, Precision, Rate);
-sent_whole!(Scaled<4>, Scaled<5>, Scaled<7>);
+sent_whole!(Scaled<4>, Scaled<5>, Scaled<6>, Scaled<7>);
 // These are sent by their variants' places, so a new variant goes last.
 sent_whole!(Animation, Locomotion, Mode);

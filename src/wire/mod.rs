@@ -6,6 +6,7 @@ mod fixed_point;
 mod message;
 mod packing;
 mod shared_exponent;
+mod spring;
 mod state;
 mod update;
 
@@ -13,5 +14,6 @@ pub(crate) use command::{Batch, Command, MAX_BATCH};
 pub(crate) use fixed_point::{Direction, Fixed, Precision, Rate};
 pub(crate) use packing::{Axes, Move};
 pub(crate) use shared_exponent::Scaled;
+pub(crate) use spring::Spring;
 pub(crate) use state::{Footing, Reference, State};
 pub(crate) use update::{Body, Player, Update};

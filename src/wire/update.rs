@@ -3,6 +3,7 @@
 use super::command::Command;
 use super::message::message;
 use super::shared_exponent::Scaled;
+use super::spring::Spring;
 use super::state::State;
 use crate::backend::{BodyState, Drive};
 use crate::error::{Check, Named, point, require, vector};
@@ -37,6 +38,9 @@ message! {
         command @2: Option<Command>,
         /// The game's own data, in postcard.
         data @3: Vec<u8>,
+        /// How much farther the last tick took the character than its velocity says, as when it was blocked.
+        /// Other characters expect it to make the same move again.
+        stray @4: Scaled<4>,
     }
 }
 
@@ -47,9 +51,10 @@ message! {
         place @1: Option<Scaled<8>>,
         /// The modified Rodrigues parameters, which are at most 1 long and need no sine.
         rotation @2: Scaled<7>,
-        linear @3: Scaled<7>,
+        linear @3: Scaled<6>,
         angular @4: Scaled<5>,
-        drive @5: Option<(Scaled<5>, Scaled<4>)>,
+        /// The linear and the angular acceleration, and how those answer one part of the body's motion.
+        drive @5: Option<(Scaled<5>, Scaled<4>, Spring)>,
         is_impulse @6: bool,
         is_asleep @7: bool,
     }
@@ -57,7 +62,7 @@ message! {
 
 impl Body {
     /// Packs a body, with a place that is yet to be [measured](Self::measured_from).
-    pub fn new(id: u64, state: &BodyState, drive: &Drive) -> Self {
+    pub fn new(id: u64, state: &BodyState, drive: &Drive, spring: Spring) -> Self {
         let rotation = state.pose.rotation;
         let is_driven = drive.linear != Vector::ZERO || drive.angular != Vector::ZERO;
         Self {
@@ -66,7 +71,8 @@ impl Body {
             rotation: Scaled::pack(rotation.xyz() / (rotation.w + rotation.w.signum())),
             linear: Scaled::pack(state.linear),
             angular: Scaled::pack(state.angular),
-            drive: is_driven.then(|| (Scaled::pack(drive.linear), Scaled::pack(drive.angular))),
+            drive: is_driven
+                .then(|| (Scaled::pack(drive.linear), Scaled::pack(drive.angular), spring)),
             is_impulse: is_driven && drive.is_impulse,
             is_asleep: state.is_asleep,
         }
@@ -90,7 +96,7 @@ impl Body {
     }
 
     pub fn drive(&self) -> Drive {
-        let (linear, angular) = self.drive.unwrap_or_default();
+        let (linear, angular, _) = self.drive.unwrap_or_default();
         Drive { linear: linear.unpack(), angular: angular.unpack(), is_impulse: self.is_impulse }
     }
 
@@ -121,6 +127,7 @@ impl Update {
 impl Player {
     fn check(&self) -> Check {
         require(self.state.is_some(), self.id, "the id of a player with a state").named("id")?;
+        point(&self.stray.unpack()).named("stray")?;
         self.state.iter().try_for_each(State::check_placing).named("state")
     }
 }

@@ -1,7 +1,7 @@
 //! A character that a server or a client steps after its world, among bodies that are rewound with it.
 
 use super::moment::{BodyMemory, Moment};
-use crate::backend::{Rules, StepOrder, WorldMut, WorldView};
+use crate::backend::{Rules, StepOrder, WorldMut, WorldView, mass_ratio};
 use crate::controller::character::CharacterController;
 use crate::controller::step::is_tick_due;
 use crate::error::{Check, Error};
@@ -10,6 +10,9 @@ use crate::math::{DVec3, Pose, Vector};
 use crate::reaction::GroundLoad;
 use crate::state::{Setup, State};
 use crate::wire;
+
+/// The least stray that is sent, in slops. A turning deck gives a little in every tick.
+const LEAST_STRAY: f32 = 0.1;
 
 impl CharacterController {
     /// Runs one tick that is as long as the world's.
@@ -36,10 +39,10 @@ impl CharacterController {
     }
 
     /// Puts the character in the `packed` state, in a `world` whose bodies are as the server's were.
-    /// That world is `shift` away from the server's.
+    /// That world is `shift` away from the server's, and the last tick had this [`stray`](Self::stray).
     pub(crate) fn resume(
         &mut self,
-        (packed, shift): (&wire::State, DVec3),
+        (packed, stray, shift): (&wire::State, Vector, DVec3),
         (world, surfaces): (&WorldView, Option<&dyn Rules>),
         body_of: &impl Fn(u64) -> Result<RigidBodyHandle, Error>,
     ) -> Check {
@@ -48,13 +51,28 @@ impl CharacterController {
         let packed = packed.clone().shifted(shift, self.state.up_by_gravity(world));
         let (load, velocity) = (self.state.ground_load, self.velocity());
         self.unpack(&packed, moment, body_of)?;
-        // What the load has learnt of its ground is not sent, and changes slowly.
+        self.state.previous_posture.base -= stray.as_dvec3();
         let ground =
             self.state.mode.support().and_then(|on| on.body).or(self.seat().map(|on| on.0));
+        // A jump in the next tick kicks the ground by this share.
+        if let Some((body, _)) = world.dynamic_body(ground).filter(|_| self.state.mode.is_ground())
+        {
+            let ratio = mass_ratio(world, body, self.config().mass, self.state.posture.up);
+            self.state.counter_scale = self.tuning.fall_off.evaluate(ratio);
+        }
+        // What the load has learnt of its ground is not sent, and changes slowly.
         self.state.ground_load = load.filter(|load| Some(load.body) == ground).map(|load| {
             GroundLoad { velocity: load.velocity + self.velocity() - velocity, ..load }
         });
         Ok(())
+    }
+
+    /// Returns how much farther the last tick of `dt` took the character than its velocity says, unless
+    /// that is too little to matter.
+    pub(crate) fn stray(&self, dt: f32) -> Vector {
+        let travel = (self.state.posture.base - self.state.previous_posture.base).as_vec3();
+        let stray = travel - self.velocity() * dt;
+        if stray.length() > LEAST_STRAY * self.tuning.capsule.slop { stray } else { Vector::ZERO }
     }
 
     /// Puts the character's body where it was a tick ago, on its way to where the character is.
@@ -73,7 +91,8 @@ impl CharacterController {
     /// Takes over the result of a replay in which the ground has felt the character.
     pub(crate) fn adopt_with_load(&mut self, replayed: &Self) {
         self.adopt(replayed.understudy());
-        self.state.ground_load = replayed.state.ground_load;
+        let State { ground_load, counter_scale, .. } = replayed.state;
+        (self.state.ground_load, self.state.counter_scale) = (ground_load, counter_scale);
     }
 
     /// Returns the lower sphere's centre, which a crouch does not move.
@@ -81,8 +100,8 @@ impl CharacterController {
         self.state.posture.base
     }
 
-    /// Returns the body that the character stands on or holds, with the normal there.
-    pub(crate) fn footing(&self) -> Option<(Option<RigidBodyHandle>, Vector)> {
-        self.state.mode.support().map(|on| (on.body, on.normal))
+    /// Returns the rise of a step in the last tick, which a blended pose has from that tick's start.
+    pub(crate) fn last_step(&self) -> Vector {
+        self.state.posture.up * self.state.step_offset.stepped
     }
 }

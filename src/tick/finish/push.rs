@@ -14,6 +14,8 @@ const DEPENETRATION_RATE: f32 = 0.2;
 /// The fastest that a body is moved out of an overlap, in capsule radii a second. Without a cap, a
 /// body that spawns inside the character would be flung away.
 const MAX_DEPENETRATION_SPEED: f32 = 3.0;
+/// A face that is within this many skins of the capsule's side is pressed there too.
+const FLUSH: f32 = 0.5;
 
 /// Requests an impulse for each dynamic body that the capsule touches, apart from those that bear it.
 #[inline]
@@ -72,7 +74,8 @@ fn contact_impulse(
     let restitution = near.query().world.collider(nearby.handle)?.restitution();
     Some(ContactImpulse {
         body: nearby.body?,
-        local_point: near.in_body_frame(contact.collider, contact.point),
+        local_point: near
+            .in_body_frame(contact.collider, center_of_pressure(near, contact, outcome)),
         normal,
         velocity: velocity.in_world() - normal * velocity.relative().dot(normal).at_most(0.0),
         mass: config.mass,
@@ -83,6 +86,27 @@ fn contact_impulse(
         misplacement,
         push,
     })
+}
+
+/// Returns the point at which a body is pushed. The capsule's side touches an upright face along a line,
+/// whose nearest point goes from end to end at the least tilt. Pushing there would rock a barrel from tick
+/// to tick, so the point of that line is taken that is most nearly level with the centre of mass.
+fn center_of_pressure(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vector {
+    let (nearby, capsule, world) =
+        (near.collider(contact.collider), near.capsule(), near.query().world);
+    let level = || {
+        let (pose, point) = (nearby.motion.end, near.to_world(contact.point).as_vec3());
+        let center = pose * world.body(nearby.body?)?.local_center_of_mass();
+        let height = (contact.point - outcome.position()).dot(capsule.up);
+        let wanted = (height + (center - point).dot(capsule.up))
+            .at_least(0.0)
+            .at_most(capsule.core.length());
+        let (rise, slack) = (capsule.up * (wanted - height), FLUSH * capsule.skin);
+        (rise.dot(contact.normal()).abs() <= slack && !contact.is_walkable).then_some(())?;
+        world.collider(nearby.handle)?.distance_within(Some(pose), point + rise, slack)?;
+        Some(contact.point + rise)
+    };
+    level().unwrap_or(contact.point)
 }
 
 /// Returns the move along its own path that takes a body to where it touches the character, if it was

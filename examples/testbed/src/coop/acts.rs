@@ -235,6 +235,8 @@ impl Script {
         let is_over = match leg {
             Leg::Walk(to) | Leg::Climb(to) | Leg::Hop(to) | Leg::Leap(to) | Leg::Dash(to) => {
                 way = Vector::new(to[0] - place.x, 0.0, side * to[1] - place.z);
+                // Two who leap at once keep to lanes of their own.
+                way.x += if matches!(leg, Leg::Leap(_)) { 1.5 * side } else { 0.0 };
                 let is_at_side = (side * place.z - 0.5 * ABEAM).abs() < 1.3;
                 input.jump = now.jump_active
                     || matches!(leg, Leg::Hop(_))

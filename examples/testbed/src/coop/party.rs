@@ -20,8 +20,9 @@ pub const BYTES: [usize; 2] = [100, 40];
 pub const HOVER: f32 = 0.01;
 /// How far a correction may make the player jump as it is drawn, in metres.
 pub const JERK: f32 = 0.005;
-/// The most ticks from the first touch of a barrel until it is seen to move.
-pub const BARREL_LAG: u32 = 3;
+/// The most ticks from the first touch of a barrel until it is seen to move. A push of 700 N against
+/// 340 N of friction takes four to move 70 kg by a centimetre, and the server's word takes fifteen.
+pub const BARREL_LAG: u32 = 5;
 
 pub struct Guest {
     pub client: Client<Cooldown>,
@@ -156,6 +157,7 @@ impl Verdict {
         let (hover, slide, jerk) =
             (worst(|it| it.hover), worst(|it| it.slide), worst(|it| it.jerk));
         let is_prompt = |judge: &Judge| judge.barrel_lag.is_some_and(|ticks| ticks <= BARREL_LAG);
+        let lags: Vec<_> = judges.iter().map(|judge| judge.barrel_lag).collect();
         let checks = [
             (
                 judges[0].shown > 0 && !judges[0].corrections.is_empty(),
@@ -171,7 +173,7 @@ impl Verdict {
             (longest_update < allowed, format!("An update took {longest_update} bytes.")),
             (
                 !act.voyage.has_barrels || judges.iter().all(is_prompt),
-                "A barrel was late to move.".into(),
+                format!("Barrels were seen to move after {lags:?} ticks."),
             ),
         ];
         let faults =
