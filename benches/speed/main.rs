@@ -2,6 +2,7 @@
 //! scales. `benches/peers` adds Jolt and Box3D.
 
 mod features;
+mod online;
 mod pairs;
 mod scaling;
 

@@ -159,6 +159,7 @@ pub fn run(table: &Table, options: &Options) -> Result<()> {
     let [few, many] = [100, 1000].map(|count| scene(movers(count), 256, 0.93));
     row("100 movers out of reach, 1,000", [(&few, 1, false), (&many, 1, false)]);
     edits(table);
+    crate::online::run(table);
     println!("\nA controller is {} bytes, plus its heap.", size_of::<CharacterController>());
     Ok(())
 }

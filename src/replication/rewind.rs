@@ -63,9 +63,10 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         let sandbox = Sandbox::new(world, &|body| kept.contains(&body));
         let mut rewind = Self { update, stage, sandbox, bodies, players: Vec::new() };
 
-        for (_, handle, forecast) in &rewind.bodies {
-            rewind.sandbox.world().put_body(*handle, &forecast.state);
-        }
+        // Rapier starts from its last contact forces, and those of the present would make a barrel slip.
+        rewind.put_bodies();
+        rewind.step_world(update.tick + 1);
+        rewind.put_bodies();
         rewind.sandbox.refresh();
         for (index, sent) in update.players.iter().enumerate() {
             let Some(place) = place_of(sent.id) else { continue };
@@ -84,6 +85,19 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
             player.character.kernel_mut().put_own_body(&mut rewind.sandbox.world());
         }
         Ok(rewind)
+    }
+
+    fn put_bodies(&mut self) {
+        for (_, handle, forecast) in &self.bodies {
+            self.sandbox.world().put_body(*handle, &forecast.state);
+        }
+    }
+
+    fn step_world(&mut self, tick: u64) {
+        for (_, handle, forecast) in &self.bodies {
+            forecast.apply(&mut self.sandbox.world(), *handle, tick);
+        }
+        self.sandbox.step();
     }
 
     /// Puts `character` in the state that was `sent`, and returns the game's own data.
@@ -117,10 +131,7 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         record: &Record<()>,
         own_moves: &mut impl FnMut(&mut C, &mut D, Cue) -> Check,
     ) -> Result<TickStart, Error> {
-        for (_, handle, forecast) in &self.bodies {
-            forecast.apply(&mut self.sandbox.world(), *handle, tick);
-        }
-        self.sandbox.step();
+        self.step_world(tick);
         let (world, stage, mut start) = (&mut self.sandbox.world(), self.stage, None);
         for Understudy { sent, character, data, .. } in &mut self.players {
             let mut command = sent.command.unwrap_or_default().held();

@@ -35,6 +35,7 @@ pub(crate) struct View {
 }
 
 impl View {
+    #[cfg(feature = "replicon")]
     pub fn has_body(&self, id: u64) -> bool {
         self.bodies.contains_key(&id)
     }

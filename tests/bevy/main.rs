@@ -12,11 +12,14 @@ mod input;
 mod lifetimes;
 mod logs;
 mod moves;
+#[cfg(feature = "replicon")]
+mod online;
 #[cfg(feature = "bevy2d")]
 mod plane;
 mod platforms;
 mod riding;
 mod rig;
+mod state;
 mod surfaces;
 mod time;
 mod tuning;

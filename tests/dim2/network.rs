@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use sealegs::dim2::net::{Authority, BodyIds, Command, Inputs, Interpolation, Prediction, State};
-use sealegs::dim2::{CharacterConfig, CharacterController, LayeredMove};
+use sealegs::dim2::net::{
+    Authority, BodyIds, Client, Command, Inputs, Interpolation, Prediction, Server, ServerConfig,
+    State, Turn,
+};
+use sealegs::dim2::{CharacterConfig, CharacterController, LayeredMove, SurfaceMap};
 
 use crate::rig::*;
 
@@ -81,5 +84,56 @@ fn play(style: Style, config: &CharacterConfig) {
 fn a_player_on_a_ship_is_not_corrected_until_the_server_moves_it_and_is_drawn_on_deck() {
     for config in [CharacterConfig::platformer(), CharacterConfig::top_down()] {
         styles().for_each(|style| play(style, &config));
+    }
+}
+
+/// Walks a client's player into a crate, on a ship whose speed only the server knows.
+fn push_crate(style: Style, config: &CharacterConfig) {
+    let [(mut ours, ids), (mut theirs, _)] = [(); 2].map(|()| {
+        let (mut rig, mut ids) = side(style, config);
+        let cargo = RigidBodyBuilder::dynamic().gravity_scale(f32::from(!config.is_top_down));
+        let cargo = cargo.linvel(style.to_world([2.0, 0.3]));
+        ids.insert(8, rig.body(cargo, [-2.0, 0.5], style.cuboid([0.5, 0.5]).mass(40.0)).0);
+        (rig, ids)
+    });
+    theirs.world.bodies[ids.body(7).unwrap()].set_linvel(Vector::ZERO, true);
+    let mut server = Server::new(ServerConfig::default()).unwrap();
+    let mut client = Client::new(theirs.character.clone());
+    server.join(1, ours.character.clone());
+    (server.bodies, client.bodies) = (ids.clone(), ids.clone());
+    let own_moves = |_: &mut _, _: &mut (), _: Turn| Ok(());
+    let (mut up, mut down, mut corrections) = (VecDeque::new(), VecDeque::new(), Vec::new());
+    let (ours, theirs, surfaces) = (&mut ours.world, &mut theirs.world, &SurfaceMap::new());
+    for tick in 0..240 {
+        client.own.character.set_movement(idle().with_left((60..150).contains(&tick)));
+        corrections.extend(
+            client.before_world(theirs, surfaces, own_moves).unwrap().filter(|_| tick > 40),
+        );
+        theirs.step();
+        let inputs = client.after_world(theirs, surfaces, 0, own_moves).unwrap();
+        inputs.and_then(|it| send(&mut up, it)).inspect(|it| server.receive(1, it).unwrap());
+        server.before_world(ours);
+        ours.step();
+        let update =
+            server.after_world(ours, surfaces, own_moves).unwrap().pop().unwrap_or_default();
+        send(&mut down, update.1)
+            .filter(|it| !it.is_empty())
+            .inspect(|it| client.receive(it).unwrap());
+    }
+    let worst = corrections.iter().map(|it| it.offset.length() / style.unit).fold(0.0, f32::max);
+    assert!(corrections.len() > 60 && worst < 0.01, "{worst}");
+    let [ship, cargo] = [7, 8].map(|id| ours.bodies[ids.body(id).unwrap()].translation());
+    assert!(style.to_scene(cargo - ship).x < -3.0);
+    let drawn = client.player_pose(1, 1.0).unwrap().translation
+        - client.body_pose(7, 1.0).unwrap().translation;
+    assert!(
+        drawn.distance(server.player(1).unwrap().character.position() - ship) < 0.002 * style.unit
+    );
+}
+
+#[test]
+fn a_client_predicts_a_crate_that_it_pushes_on_a_ship() {
+    for config in [CharacterConfig::platformer(), CharacterConfig::top_down()] {
+        styles().for_each(|style| push_crate(style, &config));
     }
 }

@@ -4,6 +4,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::input::mouse::AccumulatedMouseMotion;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use sealegs::bevy::net::LocalPlayer;
 use sealegs::bevy::{Character, CharacterSnapshot, CharacterSystems};
 
 /// The camera's distance from the player's head, and from a wall, in metres.
@@ -54,7 +55,7 @@ fn look(
 
 fn turn_with_deck(
     mut orbit: Single<&mut Orbit>,
-    player: Single<&CharacterSnapshot>,
+    player: Single<&CharacterSnapshot, With<LocalPlayer>>,
     decks: Query<&Transform>,
 ) {
     let heading = |deck| Some((deck, decks.get(deck).ok()?.rotation.to_euler(EulerRot::YXZ).0));
@@ -69,7 +70,7 @@ fn turn_with_deck(
 
 fn follow(
     camera: Single<(&Orbit, &mut Transform), Without<Character>>,
-    player: Single<(Entity, &mut Character, &Transform)>,
+    player: Single<(Entity, &mut Character, &Transform), With<LocalPlayer>>,
     physics: ReadRapierContext,
 ) -> Result {
     let ((orbit, mut camera), (player, mut character, drawn)) =

@@ -2,19 +2,17 @@
 
 use bevy::prelude::*;
 use sealegs::MovementInput;
+use sealegs::bevy::net::{Actions, LocalPlayer};
 
 pub const HELP: &str = "WASD move, Shift run, Space jump, C crouch, E grab, Q drop, X dash, \
                         B board, L lift, H helm, R restart, drag or arrows look";
 
-/// One of the game's own moves.
-#[derive(Event, Clone, Copy)]
-pub enum Action {
-    Dash,
-    Helm,
-    Board,
-    Lift,
-    Restart,
-}
+/// The game's own buttons.
+pub const DASH: u32 = 1 << 0;
+pub const HELM: u32 = 1 << 1;
+pub const BOARD: u32 = 1 << 2;
+pub const LIFT: u32 = 1 << 3;
+pub const RESTART: u32 = 1 << 4;
 
 pub fn plugin(app: &mut App) {
     // Input that is read before the fixed ticks acts in the same frame.
@@ -25,7 +23,7 @@ pub fn plugin(app: &mut App) {
 fn steer(
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
-    mut input: Single<&mut MovementInput>,
+    mut input: Single<&mut MovementInput, With<LocalPlayer>>,
 ) {
     // In a slow frame, a button can go down and up again.
     let is_key_down = |key| keys.pressed(key) || keys.just_pressed(key);
@@ -44,16 +42,16 @@ fn steer(
     input.drop_through = is_down(KeyCode::KeyQ, GamepadButton::DPadDown);
 }
 
-fn act(keys: Res<ButtonInput<KeyCode>>, pads: Query<&Gamepad>, mut commands: Commands) {
+fn act(keys: Res<ButtonInput<KeyCode>>, pads: Query<&Gamepad>, mut actions: Single<&mut Actions, With<LocalPlayer>>) {
     for (action, key, button) in [
-        (Action::Dash, KeyCode::KeyX, GamepadButton::West),
-        (Action::Helm, KeyCode::KeyH, GamepadButton::North),
-        (Action::Board, KeyCode::KeyB, GamepadButton::Start),
-        (Action::Lift, KeyCode::KeyL, GamepadButton::DPadUp),
-        (Action::Restart, KeyCode::KeyR, GamepadButton::Select),
+        (DASH, KeyCode::KeyX, GamepadButton::West),
+        (HELM, KeyCode::KeyH, GamepadButton::North),
+        (BOARD, KeyCode::KeyB, GamepadButton::Start),
+        (LIFT, KeyCode::KeyL, GamepadButton::DPadUp),
+        (RESTART, KeyCode::KeyR, GamepadButton::Select),
     ] {
         if keys.just_pressed(key) || pads.iter().any(|pad| pad.just_pressed(button)) {
-            commands.trigger(action);
+            actions.press(action);
         }
     }
 }
@@ -74,7 +72,7 @@ mod tests {
         app.add_plugins((MinimalPlugins, InputPlugin, plugin));
         let world = app.world_mut();
         let (pad, player) =
-            (world.spawn(Gamepad::default()).id(), world.spawn(MovementInput::default()).id());
+            (world.spawn(Gamepad::default()).id(), world.spawn((MovementInput::default(), LocalPlayer)).id());
         let stick = RawGamepadAxisChangedEvent::new(pad, GamepadAxis::LeftStickY, 1.0);
         let button = RawGamepadButtonChangedEvent::new(pad, GamepadButton::South, 1.0);
         world.write_message_batch([RawGamepadEvent::Axis(stick), RawGamepadEvent::Button(button)]);

@@ -4,12 +4,20 @@ use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use bevy_rapier3d::prelude::*;
+use bevy_replicon::prelude::Signature;
 use sealegs::Surface;
+use sealegs::bevy::net::Predicted;
 
+use crate::online::is_server;
 use crate::ship::Ship;
 
 const FILE: &str = "harbour.gltf";
 pub const SEA_LEVEL: f32 = -1.2;
+
+/// Has the server send a body that each machine makes for itself under the same `name`.
+fn shared(name: &str, kind: RigidBody) -> impl Bundle + use<> {
+    (kind, Predicted::default(), Signature::from_hash(0).with_salt(name))
+}
 
 /// Says that the level is in the world, so that a character has something to stand on.
 #[derive(Event)]
@@ -23,7 +31,8 @@ pub fn plugin(app: &mut App) {
 
 fn load_harbour(mut commands: Commands, assets: Res<AssetServer>) {
     let scene = WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset(FILE)));
-    commands.spawn((scene, AsyncSceneCollider::default())).observe(give_roles).observe(start_lift);
+    let mut harbour = commands.spawn((scene, AsyncSceneCollider::default()));
+    harbour.observe(give_roles).observe(start_lift.run_if(is_server));
 }
 
 fn give_roles(
@@ -33,10 +42,10 @@ fn give_roles(
     mut commands: Commands,
 ) {
     for node in children.iter_descendants(ready.entity) {
-        let mut surface = None;
+        let (mover, mut surface) = (RigidBody::KinematicPositionBased, None);
         match names.get(node).map_or("", Name::as_str) {
-            "Ship" => _ = commands.entity(node).insert((Ship, RigidBody::KinematicPositionBased)),
-            "Lift" => _ = commands.entity(node).insert(RigidBody::KinematicPositionBased),
+            "Ship" => _ = commands.entity(node).insert((Ship, shared("Ship", mover))),
+            "Lift" => _ = commands.entity(node).insert(shared("Lift", mover)),
             "Ladder" => surface = Some(Surface::default().with_climbable(true)),
             "Conveyor" => surface = Some(Surface::default().with_velocity(Vec3::NEG_Z * 2.0)),
             "Awning" => surface = Some(Surface::default().with_one_way(Vec3::Y)),
@@ -95,9 +104,9 @@ fn spawn_crates(
     );
     commands.add_observer(move |_: On<LevelReady>, mut commands: Commands| {
         for (x, mass) in [(2.0, 10.0), (3.2, 60.0), (4.4, 2_000.0)] {
-            let body = (RigidBody::Dynamic, Collider::cuboid(0.4, 0.4, 0.4));
-            let place = Transform::from_xyz(x, 0.4, 1.0);
             let name = Name::new(format!("Crate of {mass} kg"));
+            let body = (shared(&name, RigidBody::Dynamic), Collider::cuboid(0.4, 0.4, 0.4));
+            let place = Transform::from_xyz(x, 0.4, 1.0);
             commands.spawn((name, body, ColliderMassProperties::Mass(mass), place, look.clone()));
         }
     });

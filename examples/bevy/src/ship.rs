@@ -13,7 +13,7 @@ const SPEED: f32 = 3.0;
 pub struct Ship;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, sail);
+    app.add_systems(FixedUpdate, sail.run_if(crate::online::is_server));
 }
 
 fn sail(mut ship: Single<&mut Transform, With<Ship>>, time: Res<Time>) {

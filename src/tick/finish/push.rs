@@ -2,7 +2,7 @@
 
 use super::seam::Seam;
 use crate::backend::StepOrder;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec2, Vector, planar_direction, reject};
 use crate::motor::{ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, Push, Requests};
 use crate::state::{MovementMode, State};
@@ -14,8 +14,8 @@ const DEPENETRATION_RATE: f32 = 0.2;
 /// The fastest that a body is moved out of an overlap, in capsule radii a second. Without a cap, a
 /// body that spawns inside the character would be flung away.
 const MAX_DEPENETRATION_SPEED: f32 = 3.0;
-/// A face that is within this many skins of the capsule's side is pressed there too.
-const FLUSH: f32 = 0.5;
+/// A face that is within this many radii of the capsule's side is pressed there too.
+const FLUSH: f32 = 0.03;
 
 /// Requests an impulse for each dynamic body that the capsule touches, apart from those that bear it.
 #[inline]
@@ -66,7 +66,8 @@ fn contact_impulse(
         .map(|direction| Push {
             direction,
             speed: (velocity.frame + wish).dot(direction),
-            max_impulse: config.push.max_force * tick.dt,
+            max_impulse: config.push.max_force
+                * time_in_contact(near, contact, velocity.relative(), tick.dt),
         });
     let misplacement = misplacement(near, contact, outcome);
     let overlap = -contact.clearance(outcome.position()) + misplacement.dot(normal).at_most(0.0)
@@ -88,6 +89,14 @@ fn contact_impulse(
     })
 }
 
+/// Returns how much of a tick of `dt` was left when a character with this `velocity` met a body. A push for
+/// the whole tick would let a hair's breadth decide whether the body sets off a tick sooner.
+fn time_in_contact(near: &Surroundings, contact: &ContactPlane, velocity: Vector, dt: f32) -> f32 {
+    let (gap, path) = near.approach_of(contact);
+    let closed = (path - velocity * dt).dot(contact.normal());
+    if gap > near.capsule().tolerance { dt * (1.0 - gap / closed.at_least(gap)) } else { dt }
+}
+
 /// Returns the point at which a body is pushed. The capsule's side touches an upright face along a line,
 /// whose nearest point goes from end to end at the least tilt. Pushing there would rock a barrel from tick
 /// to tick, so the point of that line is taken that is most nearly level with the centre of mass.
@@ -98,13 +107,16 @@ fn center_of_pressure(near: &Surroundings, contact: &ContactPlane, outcome: &Out
         let (pose, point) = (nearby.motion.end, near.to_world(contact.point).as_vec3());
         let center = pose * world.body(nearby.body?)?.local_center_of_mass();
         let height = (contact.point - outcome.position()).dot(capsule.up);
-        let wanted = (height + (center - point).dot(capsule.up))
-            .at_least(0.0)
-            .at_most(capsule.core.length());
-        let (rise, slack) = (capsule.up * (wanted - height), FLUSH * capsule.skin);
+        // A box is a thin capsule among pieces that have been widened by the rest of it.
+        let side = near.query().silhouette().filter(|it| it.overhead.is_none());
+        let spread = side.map_or(Vec2::ZERO, |it| it.spread);
+        let wanted = height + (center - point).dot(capsule.up);
+        let wanted = wanted.at_least(-spread.y).at_most(capsule.core.length() + spread.y);
+        let (rise, slack) = (capsule.up * (wanted - height), FLUSH * capsule.girth);
         (rise.dot(contact.normal()).abs() <= slack && !contact.is_walkable).then_some(())?;
-        world.collider(nearby.handle)?.distance_within(Some(pose), point + rise, slack)?;
-        Some(contact.point + rise)
+        let pressed = rise - contact.normal() * spread.x;
+        world.collider(nearby.handle)?.distance_within(Some(pose), point + pressed, slack)?;
+        Some(contact.point + pressed)
     };
     level().unwrap_or(contact.point)
 }

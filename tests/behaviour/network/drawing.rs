@@ -1,5 +1,7 @@
 //! Drawing other players, and smoothing a correction.
 
+use testbed::session::client::Client;
+
 use super::game::*;
 use super::pair::*;
 use crate::rig::*;

@@ -1,6 +1,7 @@
 //! A server and clients whose worlds have other handles, and are never rewound.
 
 mod collider_order;
+mod coop;
 mod drawing;
 mod foreign_handles;
 mod game;

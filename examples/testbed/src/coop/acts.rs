@@ -31,6 +31,7 @@ pub enum Leg {
     Wait(f32),
 }
 
+#[derive(Clone, Copy)]
 pub struct Act {
     pub name: &'static str,
     /// The largest correction, in metres, unless one is bound to come from an input that was not known.
@@ -81,7 +82,7 @@ fn touches_player(hero: &CharacterController, sea: &Sea) -> bool {
     touched.any(|body| sea.world.bodies.get(body).is_some_and(|body| body.is_kinematic()))
 }
 
-pub const ACTS: [Act; 13] = [
+pub static ACTS: [Act; 13] = [
     WALK,
     Act {
         name: "climb a ladder",

@@ -92,6 +92,13 @@ impl Sea {
         sea
     }
 
+    /// Returns a copy with the same handles.
+    pub fn copy(&self) -> Self {
+        let bytes = postcard::to_allocvec(&self.world).expect("a world can be written");
+        let world = postcard::from_bytes(&bytes).expect("a world can be read");
+        Self { world, surfaces: self.surfaces.clone(), ids: self.ids.clone(), ..*self }
+    }
+
     /// Adds a ship that floats at `place`.
     pub fn launch(&mut self, id: u64, place: Vector) {
         let hull = RigidBodyBuilder::dynamic().translation(place.with_y(1.6 - DRAUGHT));
