@@ -28,6 +28,7 @@
 //! | `dim2` | Adds `sealegs::dim2`, the same controller for `rapier2d`. |
 //! | `bevy` | Adds `sealegs::bevy`, a plugin for Bevy 0.20 and `bevy_rapier3d` 0.37. |
 //! | `bevy2d` | Adds `sealegs::dim2::bevy`, the same plugin for `bevy_rapier2d` 0.37. |
+//! | `replicon` | Adds `net` to each plugin's module, which predicts over `bevy_replicon` 0.45. |
 //! | `debug-render` | Adds `debug_render`, which draws a character with Rapier's debug render. |
 //! | `gizmos` | Adds `CharacterGizmosPlugin` to each plugin's module, which draws with Bevy's gizmos. |
 //! | `recording` | Adds `start_recording` and `Replay`, which keep a character's last ticks and play them again. |
@@ -149,4 +150,6 @@ mod manual {
     pages! { debugging: "docs/debugging.md" }
     #[cfg(feature = "bevy")]
     pages! { bevy: "docs/bevy.md" }
+    #[cfg(all(feature = "bevy", feature = "replicon"))]
+    pages! { bevy_multiplayer: "docs/bevy-multiplayer.md" }
 }

@@ -1,4 +1,4 @@
-//! Multiplayer over `bevy_replicon`, with prediction. The manual's page `docs/multiplayer.md` has a game.
+//! Multiplayer over `bevy_replicon`, with prediction. `docs/bevy-multiplayer.md` has a game.
 //!
 //! Add [`PredictionPlugin`] after `RepliconPlugins`, and run the physics in a fixed schedule.
 //!
