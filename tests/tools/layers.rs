@@ -189,7 +189,7 @@ fn geometry_knows_no_world() {
 fn the_kernel_takes_its_vectors_and_handles_from_one_home() {
     forbid(|module| module != "math", &["glamx"]);
     // `geometry` measures Parry's shapes, and `surface` passes a collider on to the game.
-    let edges = ["api", "backend", "bevy", "dim2", "geometry", "handle", "math", "surface"];
+    let edges = ["api", "backend", "bevy", "dim2", "geometry", "handle", "math", "net", "surface"];
     forbid(|module| !edges.contains(&top(module)), &["rapier2d", "rapier3d", "parry3d"]);
 }
 
@@ -209,8 +209,8 @@ fn the_motor_and_the_tick_are_the_same_code_in_either_dimension() {
 
 #[test]
 fn only_the_backend_reads_or_writes_the_sets() {
-    // The two APIs and the Bevy plugin are on the game's side: they take the sets from it.
-    let is_above = |module: &str| !["api", "backend", "bevy", "dim2"].contains(&top(module));
+    // The two APIs, `net` and the Bevy plugin are on the game's side: they take the sets from it.
+    let is_above = |module: &str| !["api", "backend", "bevy", "dim2", "net"].contains(&top(module));
     forbid(is_above, &["RigidBody", "Collider", "ColliderSet", "PhysicsWorld", "islands"]);
     forbid(is_above, &["broad_phase", "narrow_phase", "impulse_joints", "multibody_joints"]);
     forbid(is_above, &["bodies"]);

@@ -66,8 +66,7 @@ fn contact_impulse(
         .map(|direction| Push {
             direction,
             speed: (velocity.frame + wish).dot(direction),
-            max_impulse: config.push.max_force
-                * time_in_contact(near, contact, velocity.relative(), tick.dt),
+            max_impulse: config.push.max_force * time_in_contact(near, contact, wish, tick.dt),
         });
     let misplacement = misplacement(near, contact, outcome);
     let overlap = -contact.clearance(outcome.position()) + misplacement.dot(normal).at_most(0.0)
@@ -89,12 +88,15 @@ fn contact_impulse(
     })
 }
 
-/// Returns how much of a tick of `dt` was left when a character with this `velocity` met a body. A push for
+/// Returns how much of a tick of `dt` was left when a walk at the velocity `wish` reached a body. A push for
 /// the whole tick would let a hair's breadth decide whether the body sets off a tick sooner.
-fn time_in_contact(near: &Surroundings, contact: &ContactPlane, velocity: Vector, dt: f32) -> f32 {
+fn time_in_contact(near: &Surroundings, contact: &ContactPlane, wish: Vector, dt: f32) -> f32 {
     let (gap, path) = near.approach_of(contact);
-    let closed = (path - velocity * dt).dot(contact.normal());
-    if gap > near.capsule().tolerance { dt * (1.0 - gap / closed.at_least(gap)) } else { dt }
+    let (come, walked) = (path.dot(contact.normal()), -wish.dot(contact.normal()) * dt);
+    // A body that comes to the character, such as a door that shakes on its stop, is met at once.
+    let (gap, closed) =
+        (gap - near.capsule().slop - come.at_least(0.0), walked + come.at_most(0.0));
+    if gap > 0.0 { dt * (1.0 - gap / closed.at_least(gap)) } else { dt }
 }
 
 /// Returns the point at which a body is pushed. The capsule's side touches an upright face along a line,

@@ -67,3 +67,41 @@ fn a_fast_light_body_never_passes_through() {
         }
     }
 }
+
+/// Walks at 2 m/s into a barrel of 70 kg whose middle is `distance` ahead.
+fn walk_into_barrel(rig: &mut Rig, distance: f32) -> RigidBodyHandle {
+    rig.fixed(plate(9.0));
+    let barrel = RigidBodyBuilder::dynamic().translation(v(distance, 0.4, 0.0));
+    let barrel = rig.body(barrel, [ColliderBuilder::cylinder(0.4, 0.4).mass(70.0)]);
+    rig.run(0.5);
+    rig.go(Vector::X, 2.0);
+    barrel
+}
+
+#[test]
+fn a_barrel_that_is_pushed_slides_without_rocking() {
+    each_rig([0.0; 3], |mut rig| {
+        let barrel = walk_into_barrel(&mut rig, 1.5);
+        // Friction of 0.5 at 0.4 m below its middle has half the moment that would tip it.
+        rig.watch(2.0, |rig, _, _| {
+            near_point(rig.world.bodies[barrel].rotation() * Vector::Y, Vector::Y, 0.002);
+        });
+        assert!(rig.world.bodies[barrel].translation().x > 2.5);
+    });
+}
+
+#[test]
+fn a_barrel_that_is_met_a_little_later_sets_off_only_a_little_later() {
+    const STEP: f32 = 0.002;
+    let speed_after_a_while = |distance| {
+        let mut rig = Rig::new([0.0; 3]);
+        let barrel = walk_into_barrel(&mut rig, distance);
+        rig.run(0.65);
+        rig.world.bodies[barrel].linvel().x
+    };
+    // The distances span more than a tick's walk. 700 N against 343 N of friction gives 5.1 m/s², so a
+    // millisecond is worth 5 mm/s, and a whole tick 85 mm/s.
+    let speeds: Vec<_> = (0..20).map(|n| speed_after_a_while(1.5 + STEP * n as f32)).collect();
+    near(speeds[0] - speeds[19], 5.1 * 19.0 * STEP / 2.0, 0.03);
+    speeds.windows(2).for_each(|pair| near(pair[0], pair[1], 0.03));
+}

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use sealegs::net::Client;
-use sealegs::rapier3d::parry::query;
 use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterController, Locomotion, Mode};
 
@@ -151,15 +150,13 @@ impl Judge {
         }
     }
 
+    /// Measures each barrel's lowest point over its deck, which is at a height of 0 in its ship's frame.
     fn watch_barrels(&mut self, client: &Client<Cooldown>, sea: &Sea, alpha: f32) {
-        let drawn = |id| {
-            let collider = &sea.world.colliders[sea.world.bodies[sea.ids.body(id)?].colliders()[0]];
-            Some((drawn_pose(client, sea, collider, alpha)?, collider.shape()))
-        };
         for (index, (id, _)) in BARRELS.into_iter().enumerate() {
-            let Some((barrel, hull)) = drawn(id).zip(drawn(SHIPS[index % 2])) else { continue };
-            let contact = query::contact(&barrel.0, barrel.1, &hull.0, hull.1, 1.0).ok().flatten();
-            self.hover = self.hover.max(contact.map_or(1.0, |contact| contact.dist.abs()));
+            let drawn = client.body_pose(id, alpha).zip(client.body_pose(SHIPS[index % 2], alpha));
+            let Some((body, (barrel, ship))) = sea.ids.body(id).zip(drawn) else { continue };
+            let shape = sea.world.colliders[sea.world.bodies[body].colliders()[0]].shape();
+            self.hover = self.hover.max(shape.compute_aabb(&ship.inv_mul(&barrel)).mins.y.abs());
         }
     }
 }
