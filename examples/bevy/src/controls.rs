@@ -42,7 +42,11 @@ fn steer(
     input.drop_through = is_down(KeyCode::KeyQ, GamepadButton::DPadDown);
 }
 
-fn act(keys: Res<ButtonInput<KeyCode>>, pads: Query<&Gamepad>, mut actions: Single<&mut Actions, With<LocalPlayer>>) {
+fn act(
+    keys: Res<ButtonInput<KeyCode>>,
+    pads: Query<&Gamepad>,
+    mut actions: Single<&mut Actions, With<LocalPlayer>>,
+) {
     for (action, key, button) in [
         (DASH, KeyCode::KeyX, GamepadButton::West),
         (HELM, KeyCode::KeyH, GamepadButton::North),
@@ -71,8 +75,10 @@ mod tests {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, InputPlugin, plugin));
         let world = app.world_mut();
-        let (pad, player) =
-            (world.spawn(Gamepad::default()).id(), world.spawn((MovementInput::default(), LocalPlayer)).id());
+        let (pad, player) = (
+            world.spawn(Gamepad::default()).id(),
+            world.spawn((MovementInput::default(), LocalPlayer)).id(),
+        );
         let stick = RawGamepadAxisChangedEvent::new(pad, GamepadAxis::LeftStickY, 1.0);
         let button = RawGamepadButtonChangedEvent::new(pad, GamepadButton::South, 1.0);
         world.write_message_batch([RawGamepadEvent::Axis(stick), RawGamepadEvent::Button(button)]);

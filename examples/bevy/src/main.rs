@@ -28,7 +28,11 @@ fn main() -> AppExit {
         // All that the game does in `FixedUpdate` then comes before the physics.
         .add_plugins(RapierPhysicsPlugin::<NoUserData>::default().in_schedule(FixedPostUpdate))
         .add_plugins(CharacterPlugin::default())
-        .add_plugins((RepliconPlugins, RepliconRenetPlugins, PredictionPlugin::new(player::own_moves)))
+        .add_plugins((
+            RepliconPlugins,
+            RepliconRenetPlugins,
+            PredictionPlugin::new(player::own_moves),
+        ))
         .add_observer(online::connect)
         .add_systems(Update, online::quit)
         .add_plugins((

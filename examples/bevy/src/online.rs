@@ -50,7 +50,11 @@ pub fn connect(
     }
 }
 
-fn open(options: &Options, channels: &RepliconChannels, commands: &mut Commands) -> std::io::Result<()> {
+fn open(
+    options: &Options,
+    channels: &RepliconChannels,
+    commands: &mut Commands,
+) -> std::io::Result<()> {
     let current_time = SystemTime::UNIX_EPOCH.elapsed().map_err(std::io::Error::other)?;
     let config = ConnectionConfig {
         server_channels_config: channels.server_configs(),
@@ -73,7 +77,8 @@ fn open(options: &Options, channels: &RepliconChannels, commands: &mut Commands)
         let authentication = ClientAuthentication::Unsecure {
             protocol_id: PROTOCOL,
             client_id: current_time.as_nanos() as u64,
-            server_addr: found.ok_or_else(|| std::io::Error::other("the host has no IPv4 address"))?,
+            server_addr: found
+                .ok_or_else(|| std::io::Error::other("the host has no IPv4 address"))?,
             user_data: None,
         };
         let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?;

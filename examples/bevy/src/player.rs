@@ -91,7 +91,8 @@ fn act(
 ) {
     let (ship, deck) = *ship;
     for (player, actions, mut transform, snapshot, is_seated) in players {
-        let (mut player, is_pressed) = (commands.entity(player), |button| actions.played() & button != 0);
+        let (mut player, is_pressed) =
+            (commands.entity(player), |button| actions.played() & button != 0);
         if is_pressed(HELM) && is_seated {
             player.remove::<Seat>();
         } else if is_pressed(HELM) && snapshot.stand_body == Some(ship) {
@@ -128,7 +129,10 @@ fn land(
 
 /// Logs, twice a second, where each player is drawn in the frame of the platform that it is on.
 fn report(
-    players: Query<(&CharacterSnapshot, &GlobalTransform, Has<LocalPlayer>), Without<RigidBodyDisabled>>,
+    players: Query<
+        (&CharacterSnapshot, &GlobalTransform, Has<LocalPlayer>),
+        Without<RigidBodyDisabled>,
+    >,
     platforms: Query<(&Name, &GlobalTransform)>,
 ) {
     for (snapshot, drawn, is_local) in players {
