@@ -50,7 +50,7 @@ impl Host {
             let player = server.player_mut(id).expect("a player");
             player.character.set_movement(MovementInput::default().with_joystick(x, y));
         }
-        game::serve(server, sea).expect("a valid tick")
+        game::serve(server, sea)
     }
 }
 
@@ -98,11 +98,8 @@ impl Contestant for Guest {
 
     fn step_characters(&mut self, _: &[Vector]) {
         let Self { links, client, sea, .. } = self;
-        let inputs = game::catch_up(client, sea).and_then(|_| game::play(client, sea, 0));
-        inputs
-            .expect("a valid tick")
-            .into_iter()
-            .for_each(|inputs| links.send_to_server(0, inputs));
+        game::catch_up(client, sea).expect("a valid update");
+        game::play(client, sea, 0).into_iter().for_each(|inputs| links.send_to_server(0, inputs));
     }
 
     fn step_world(&mut self) {}

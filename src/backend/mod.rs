@@ -73,6 +73,7 @@ pub(crate) use mesh_cache::MeshCache;
 pub(crate) use obstruction::find_obstruction;
 pub(crate) use past::PastWorld;
 pub(crate) use pieces::{PAUSE_AFTER_EDIT, PieceSink, PlainShape};
+pub(crate) use plain::SuspendedJoints;
 pub(crate) use plain::{BodyShape, BodyState, Drive, StepParams};
 pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;

@@ -73,7 +73,12 @@ pub(crate) struct BodyState {
     pub linear: Vector,
     pub angular: Vector,
     pub is_asleep: bool,
+    pub is_dynamic: bool,
 }
+
+/// The raw handles of the joints that have been switched off because a body of theirs is disabled.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SuspendedJoints(pub std::collections::BTreeSet<(u32, u32)>);
 
 /// The acceleration that a game gives a body, such as a ship's from its buoyancy and its sails.
 #[derive(Clone, Copy, Debug, Default)]

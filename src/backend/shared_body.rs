@@ -2,7 +2,7 @@
 
 use super::body::BodyRef;
 use super::engines::{self, ask};
-use super::plain::{BodyState, Drive};
+use super::plain::{BodyState, Drive, SuspendedJoints};
 use super::world::{WorldMut, WorldView};
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
@@ -11,7 +11,8 @@ use crate::math::Pose;
 impl BodyRef<'_> {
     pub fn state(self) -> BodyState {
         let (linear, angular) = (self.linear_velocity(), self.angular_velocity());
-        BodyState { pose: self.pose(), linear, angular, is_asleep: self.is_sleeping() }
+        let (is_asleep, is_dynamic) = (self.is_sleeping(), self.is_dynamic());
+        BodyState { pose: self.pose(), linear, angular, is_asleep, is_dynamic }
     }
 
     /// Returns the acceleration that the game's forces give the body.
@@ -25,9 +26,14 @@ impl BodyRef<'_> {
 }
 
 impl<'a> WorldView<'a> {
-    /// Returns a body that can be shared, which is one that can move and is no character's.
+    /// Returns a body unless it is a character's.
+    pub(crate) fn prop(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
+        self.mover(handle).filter(|body| !body.is_character)
+    }
+
+    /// Returns a body that can be shared, which is a prop that can move.
     pub(crate) fn shared_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
-        self.mover(handle).filter(|body| !body.is_fixed() && !body.is_character)
+        self.prop(handle).filter(|body| !body.is_fixed())
     }
 
     /// Returns the box around a body's origin and its colliders.
@@ -36,19 +42,23 @@ impl<'a> WorldView<'a> {
         parts.fold(Bounds::around(body.pose().translation), |all, part| all.merged(&part))
     }
 
-    /// Lists the bodies that touch a dynamic body and are harder to move, with repeats.
-    pub(crate) fn bearers_of(&self, body: BodyRef<'a>) -> impl Iterator<Item = RigidBodyHandle> {
-        let own = body.collider_handles().filter(move |_| body.is_dynamic());
-        let touched = own.flat_map(|own| self.touching(own)).filter_map(|other| other.parent());
-        touched.filter(move |&other| {
-            self.shared_body(other).is_some_and(|it| !it.is_dynamic() || it.mass() > body.mass())
-        })
+    /// Lists what is jointed to a dynamic body, and then what touches it and is harder to move, with repeats.
+    pub(crate) fn bearers_of(
+        &self,
+        (handle, body): (RigidBodyHandle, BodyRef<'a>),
+    ) -> impl Iterator<Item = RigidBodyHandle> {
+        let touched = body.collider_handles().flat_map(|own| self.touching(own));
+        let harder = touched.filter_map(|other| other.parent()).filter(move |&other| {
+            self.prop(other).is_some_and(|it| !it.is_dynamic() || it.mass() > body.mass())
+        });
+        let jointed = self.joints(handle).map(move |joint| joint.other(handle));
+        jointed.chain(harder).take_while(move |_| body.is_dynamic())
     }
 }
 
 /// Each of these does nothing to a stale handle.
 impl WorldMut<'_> {
-    /// Enables a body and puts it in `state`. A kinematic one then moves by its velocity.
+    /// Enables a body and puts it in `state`. One that is not dynamic then moves by its velocity.
     pub(crate) fn put_body(&mut self, body: RigidBodyHandle, state: &BodyState) {
         ask!(live Sets, &mut self.engine, it => it.put_body(body, state));
     }
@@ -66,15 +76,25 @@ impl WorldMut<'_> {
     pub(crate) fn disable(&mut self, body: RigidBodyHandle) {
         ask!(live Sets, &mut self.engine, it => it.disable(body));
     }
+
+    /// Switches off each joint that has a disabled body, and on again once it has none. Call it just before
+    /// a step. Rapier looks only at the body that has changed, and panics at a joint that it has missed.
+    pub(crate) fn suspend_joints(&mut self, suspended: &mut SuspendedJoints) {
+        ask!(live Sets, &mut self.engine, it => it.suspend_joints(suspended));
+    }
 }
 
 /// A copy of a world, with the same handles, that can be stepped without a trace in the real one.
-pub(crate) struct Sandbox(engines::Sandbox);
+pub(crate) struct Sandbox(engines::Sandbox, SuspendedJoints);
 
 impl Sandbox {
     /// Copies `world`, and disables each body that is awake unless it `is_kept`.
-    pub fn new(world: &WorldMut, is_kept: &dyn Fn(RigidBodyHandle) -> bool) -> Self {
-        Self(ask!(live Sets, &world.engine, it => it.sandbox(is_kept).into()))
+    pub fn new(
+        world: &WorldMut,
+        is_kept: &dyn Fn(RigidBodyHandle) -> bool,
+        suspended: &SuspendedJoints,
+    ) -> Self {
+        Self(ask!(live Sets, &world.engine, it => it.sandbox(is_kept).into()), suspended.clone())
     }
 
     pub fn world(&mut self) -> WorldMut<'_> {
@@ -82,11 +102,11 @@ impl Sandbox {
     }
 
     pub fn step(&mut self) {
-        ask!(live Sandbox, &mut self.0, it => it.step());
+        ask!(live Sandbox, &mut self.0, it => it.step(&mut self.1));
     }
 
     /// Lets queries find the bodies that have been put somewhere.
     pub fn refresh(&mut self) {
-        ask!(live Sandbox, &mut self.0, it => it.refresh());
+        ask!(live Sandbox, &mut self.0, it => it.refresh(&mut self.1));
     }
 }

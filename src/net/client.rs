@@ -10,8 +10,8 @@ use super::dim::{
 };
 use super::turn::{Player, Turn, as_cued, shift_all};
 use crate::controller::{Facade, blend_factor};
-use crate::error::{Error, Named};
-use crate::replication::{Actor, Cue, Replica, Stage};
+use crate::error::Error;
+use crate::replication::{Actor, Replica, Stage};
 
 /// Lets its own player move at once, among the players and bodies of a [`Server`](super::Server).
 ///
@@ -49,7 +49,7 @@ impl<D: Default + DeserializeOwned> Client<D> {
     ///
     /// # Errors
     /// If the update puts that player on a body that is not in [`bodies`](Self::bodies), or has data of
-    /// another type, or if `own_moves` fails. The update then counts as lost, and the game can play on.
+    /// another type. The update then counts as lost, and the game can play on.
     pub fn before_world(
         &mut self,
         world: &mut impl World,
@@ -65,7 +65,9 @@ impl<D: Default + DeserializeOwned> Client<D> {
                 Player::new(character)
             });
         }
-        let mut cast: Vec<_> = everyone(own_id, own, others).collect();
+        let mut cast: Vec<_> = everyone(own_id, own, others)
+            .map(|(id, Player { character, data, .. })| Actor { id, character, data })
+            .collect();
         cast.iter_mut().for_each(|actor| _ = actor.character.attach_body(world));
         let stage = Stage {
             ids: kernel_ids(bodies),
@@ -89,34 +91,37 @@ impl<D: Default + DeserializeOwned> Client<D> {
     ///
     /// The client's own player has the controls that it holds, and the game's own `actions`. The controls
     /// are rounded to what the server will get, which has no `velocity`, so work one out in `own_moves`.
-    ///
-    /// # Errors
-    /// If `own_moves` or a player's step fails, though the other players still step.
+    /// A failure goes in that player's [`error`](Player::error).
     pub fn after_world(
         &mut self,
         world: &mut impl World,
         surfaces: &impl Surfaces,
         actions: u32,
         mut own_moves: impl FnMut(&mut CharacterController, &mut D, Turn) -> Result<(), Error>,
-    ) -> Result<Option<Vec<u8>>, Error> {
+    ) -> Option<Vec<u8>> {
         let Self { bodies, own, others, replica } = self;
         let (world, ids) = (&mut world.sets(), kernel_ids(bodies));
-        let (stage, mut outcome) =
-            (Stage { ids, surfaces: Some(&Lent(surfaces)), shift: replica.shift }, Ok(()));
+        let stage = Stage { ids, surfaces: Some(&Lent(surfaces)), shift: replica.shift };
         let mut cast: Vec<_> = everyone(replica.own(), own, others).collect();
-        cast.sort_by_key(|actor| actor.id);
-        for Actor { id, character, data } in &mut cast {
-            let (player, view) = (*id, world.view());
-            let played = replica.play((player, character.kernel_mut()), (&view, ids), actions);
+        cast.sort_by_key(|&(id, _)| id);
+        for (id, player) in &mut cast {
+            let character = player.character.kernel_mut();
+            let played = replica.play((*id, character), (&world.view(), ids), actions);
             let Some((tick, actions)) = played else { continue };
-            let cue = Cue { player, tick, actions, is_replay: false, world: view, stage };
-            let moved = own_moves(character, data, Turn::new(cue));
-            let stepped = character.kernel_mut().play_tick(world, stage.surfaces);
-            outcome = outcome.and(moved.and(stepped).named(format_args!("players[{player}]")));
+            player.play((*id, tick, actions), (world, stage), &mut own_moves);
         }
-        replica
-            .end_tick((&world.view(), stage), cast.iter().map(|it| (it.id, it.character.kernel())));
-        outcome.map(|()| replica.inputs()).map_err(CharacterController::reword)
+        let characters = cast.iter().map(|(id, player)| (*id, player.character.kernel()));
+        replica.end_tick((&world.view(), stage), characters);
+        replica.inputs()
+    }
+
+    /// Forgets the server, and takes the players' bodies out of `world`. Call it before you turn to another
+    /// server, or drop the client and keep its world.
+    pub fn disconnect(&mut self, world: &mut impl World) {
+        self.replica.disconnect();
+        self.own.character.detach_body(world);
+        let others = std::mem::take(&mut self.others).into_values();
+        others.for_each(|mut other| other.character.detach_body(world));
     }
 
     /// The id of the client's own player. There is none before the first update, or after 2 s without one.
@@ -172,8 +177,6 @@ fn everyone<'a, D>(
     own_id: Option<u64>,
     own: &'a mut Player<D>,
     others: &'a mut BTreeMap<u64, Player<D>>,
-) -> impl Iterator<Item = Actor<'a, CharacterController, D>> {
-    let all =
-        own_id.map(|id| (id, own)).into_iter().chain(others.iter_mut().map(|(&id, it)| (id, it)));
-    all.map(|(id, Player { character, data })| Actor { id, character, data })
+) -> impl Iterator<Item = (u64, &'a mut Player<D>)> {
+    own_id.map(|id| (id, own)).into_iter().chain(others.iter_mut().map(|(&id, it)| (id, it)))
 }

@@ -8,7 +8,7 @@ use super::dim::{BodyIds, CharacterController, Lent, Surfaces, Vector, World, ke
 use super::turn::{Player, Turn, shift_all};
 use crate::controller::Facade;
 use crate::error::{Error, Named, invalid};
-use crate::replication::{Connection, Cue, Host, ServerConfig, Stage};
+use crate::replication::{Connection, Host, ServerConfig, Stage};
 
 /// Steps every player by its client's inputs, and tells each client of the players and bodies near it.
 ///
@@ -39,8 +39,12 @@ impl<D: Default + Serialize> Server<D> {
     ///
     /// Until a client sends inputs for it, the character keeps the controls that you set. That suits
     /// a bot, and the host's own player.
-    pub fn join(&mut self, id: u64, character: CharacterController) -> &mut Player<D> {
+    pub fn join(&mut self, id: u64, mut character: CharacterController) -> &mut Player<D> {
         self.leave(id);
+        // A clone of another player needs a body of its own.
+        if self.players().any(|(_, other)| other.character.body() == character.body()) {
+            character.kernel_mut().forget_body();
+        }
         &mut self.players.entry(id).or_insert((Player::new(character), self.host.connect())).0
     }
 
@@ -72,31 +76,32 @@ impl<D: Default + Serialize> Server<D> {
     /// Steps the players, and returns the messages that are due, each with its player's id. Call it just
     /// after the world's step. `own_moves` is called before each player's step.
     ///
-    /// # Errors
-    /// If `own_moves` or a player's step fails, though the other players still step. Also if a player's
-    /// seat or reference body has no id, or if its data takes over 256 bytes.
+    /// A failure goes in that player's [`error`](Player::error). A player is sent to nobody, and gets no
+    /// message, while its seat or reference body has no id or its data takes over 256 bytes.
     pub fn after_world(
         &mut self,
         world: &mut impl World,
         surfaces: &impl Surfaces,
         mut own_moves: impl FnMut(&mut CharacterController, &mut D, Turn) -> Result<(), Error>,
-    ) -> Result<Vec<(u64, Vec<u8>)>, Error> {
+    ) -> Vec<(u64, Vec<u8>)> {
         let (world, ids, tick) = (&mut world.sets(), kernel_ids(&self.bodies), self.host.tick);
-        let (stage, mut outcome) =
-            (Stage { ids, surfaces: Some(&Lent(surfaces)), shift: self.host.shift }, Ok(()));
-        for (&player, (Player { character, data }, connection)) in &mut self.players {
-            let view = world.view();
-            let actions = connection.play(character.kernel_mut(), &view, ids).unwrap_or(0);
-            let cue = Cue { player, tick, actions, is_replay: false, world: view, stage };
-            let moved = own_moves(character, data, Turn::new(cue));
-            let stepped = character.kernel_mut().play_tick(world, stage.surfaces);
-            outcome = outcome.and(moved.and(stepped).named(format_args!("players[{player}]")));
+        let stage = Stage { ids, surfaces: Some(&Lent(surfaces)), shift: self.host.shift };
+        for (&id, (player, connection)) in &mut self.players {
+            let actions = connection.play(player.character.kernel_mut(), &world.view(), ids);
+            player.play((id, tick, actions.unwrap_or(0)), (world, stage), &mut own_moves);
         }
         let players = self.players.iter().map(|(&id, (player, connection))| {
             (connection, (id, player.character.kernel(), &player.data))
         });
         let updates = self.host.end_tick(&world.view(), ids, players);
-        outcome.and(updates).map_err(CharacterController::reword)
+        let mut messages = Vec::new();
+        for (update, (&id, (player, _))) in updates.into_iter().zip(&mut self.players) {
+            match update {
+                Ok(bytes) => messages.push((id, bytes)),
+                Err(error) => player.error = Some(CharacterController::reword(error)),
+            }
+        }
+        messages
     }
 
     /// The tick that is being played, or that has just ended. The first is 1.
@@ -114,7 +119,7 @@ impl<D: Default + Serialize> Server<D> {
         self.players.get(&id).map(|(player, _)| player)
     }
 
-    /// The same, to be changed. Its client learns of the change as a correction.
+    /// The same, to be changed. Its client learns of any change but one of the config, as a correction.
     pub fn player_mut(&mut self, id: u64) -> Option<&mut Player<D>> {
         self.players.get_mut(&id).map(|(player, _)| player)
     }

@@ -1,10 +1,10 @@
 //! A player, and the tick that a game's own moves are made in.
 
 use super::dim::{CharacterController, Pose, ReadWorld, RigidBodyHandle, Vector, lift, lower};
-use crate::backend::{Read, Rules, StepOrder, WorldView};
+use crate::backend::{Read, Rules, StepOrder, WorldMut, WorldView};
 use crate::controller::Facade;
 use crate::error::{Check, Error, Named, point};
-use crate::replication::Cue;
+use crate::replication::{Cue, Stage};
 
 /// One player's character, with the game's own data for it, such as a cooldown.
 #[derive(Clone, Debug)]
@@ -14,12 +14,27 @@ pub struct Player<D> {
     pub character: CharacterController,
     /// The data, which is sent and rewound with the character.
     pub data: D,
+    /// What has failed for this player in the last tick. It stops nobody else's, so a game only logs it.
+    pub error: Option<Error>,
 }
 
 impl<D: Default> Player<D> {
     pub(super) fn new(mut character: CharacterController) -> Self {
         character.set_step_order(StepOrder::AfterWorld);
-        Self { character, data: D::default() }
+        Self { character, data: D::default(), error: None }
+    }
+
+    /// Makes the game's own moves for a tick with these `actions`, and then steps, even if they have failed.
+    pub(super) fn play(
+        &mut self,
+        (player, tick, actions): (u64, u64, u32),
+        (world, stage): (&mut WorldMut, Stage),
+        own_moves: impl FnOnce(&mut CharacterController, &mut D, Turn) -> Check,
+    ) {
+        let cue = Cue { player, tick, actions, is_replay: false, world: world.view(), stage };
+        let moved = own_moves(&mut self.character, &mut self.data, Turn::new(cue));
+        let stepped = self.character.kernel_mut().play_tick(world, stage.surfaces);
+        self.error = moved.and(stepped.map_err(CharacterController::reword)).err();
     }
 }
 

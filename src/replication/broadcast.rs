@@ -1,24 +1,25 @@
 //! Choosing what each client is told, so that it fits in one datagram.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::body_ids::BodyIds;
 use super::drives::Drives;
 use crate::backend::{SharedIndex, WorldView};
-use crate::controller::CharacterController;
 use crate::error::is_valid_pose;
 use crate::geometry::Bounds;
-use crate::math::{Bound, Vector};
+use crate::math::Vector;
 use crate::wire::{self, Scaled};
 
 /// The bytes of a message that are left for its players and bodies.
 const ROOM: usize = 1100;
-/// What is within this many of a character's own heights may be touched during a replay, and comes first.
-const CLOSE: f32 = 2.0;
-/// The most bodies that are followed down through a pile, each resting on the next.
-const MAX_DEPTH: u32 = 8;
+/// More items than fit in that room.
+const MOST_ITEMS: usize = 128;
+/// The most bodies that are sent because one body rests or hangs on them, and how far down a pile that goes.
+const MAX_BEARERS: usize = 4;
+const MAX_DEPTH: u32 = 4;
 
 enum Content {
     Player(Box<wire::Player>),
@@ -46,14 +47,6 @@ pub(super) struct Broadcast {
     round: u64,
 }
 
-/// The items that have been chosen for one client.
-#[derive(Default)]
-struct Choice {
-    items: Vec<usize>,
-    known: HashSet<usize>,
-    bytes: usize,
-}
-
 fn size_of(packed: &impl Serialize) -> usize {
     postcard::serialize_with_flavor(packed, postcard::ser_flavors::Size::default()).unwrap_or(0)
 }
@@ -63,15 +56,15 @@ impl Broadcast {
     pub fn new(world: &WorldView, ids: &BodyIds, drives: &Drives, round: u64) -> Self {
         let mut all = Self { round, ..Self::default() };
         for (id, handle) in ids.pairs() {
-            let Some(body) = world.shared_body(handle).filter(|it| it.is_enabled()) else {
-                continue;
-            };
-            let (state, (drive, response)) = (body.state(), drives.forecast(id));
-            let axis = (round % 6) as usize;
+            let body = world.prop(handle).filter(|it| it.is_enabled());
+            let Some((body, (drive, response))) = body.zip(drives.forecast(id)) else { continue };
+            let (state, axis) = (body.state(), (round % 6) as usize);
             let spring = wire::Spring::pack(axis, response.stiffness[axis], response.damping[axis]);
             let packed = wire::Body::new(id, &state, &drive, spring);
             if is_valid_pose(&state.pose) && packed.check().is_ok() {
-                let needs = world.bearers_of(body).filter_map(|other| ids.id(other)).collect();
+                let bearers = world.bearers_of((handle, body)).filter_map(|other| ids.id(other));
+                let needs =
+                    bearers.collect::<BTreeSet<_>>().into_iter().take(MAX_BEARERS).collect();
                 let content = Content::Body(packed, state.pose.translation);
                 let (bounds, bytes) = (world.bounds_of(body), size_of(&packed));
                 all.places.insert(id, all.items.len());
@@ -90,33 +83,32 @@ impl Broadcast {
     }
 
     /// Fills in the `update` for the player at the place `own`, with what is within `reach` of it.
-    pub fn fill(
-        &self,
-        update: &mut wire::Update,
-        (own, character): (usize, &CharacterController),
-        reach: f32,
-    ) {
-        let (position, config) = (character.position(), character.config());
-        let close = CLOSE * 2.0 * (config.capsule_half_height + config.capsule_radius);
-        let mut near = Vec::new();
+    pub fn fill(&self, update: &mut wire::Update, own: usize, reach: f32) {
+        let (position, mut near) = (Vector::from(self.items[own].bounds.mins), Vec::new());
         let boxes = self.items.iter().map(|item| item.bounds);
         self.index.for_each_within(boxes, &Bounds::around(position).loosened(reach), |place| {
             let Item { id, bounds, .. } = &self.items[place as usize];
-            let distance =
-                position.distance(position.max(bounds.mins.into()).min(bounds.maxs.into()));
-            // Each item seems half as far in every second round, a quarter as far in every fourth, and
-            // so on. If there is not room for all, the nearer ones are therefore sent more often.
-            let boost = (1 << self.round.wrapping_add(*id).trailing_zeros().min(16)) as f32;
-            near.push(((distance - close).at_least(0.0) / boost, distance, place as usize));
+            let nearest = position.max(bounds.mins.into()).min(bounds.maxs.into());
+            // An item's turn is this good in one of every 2, 4, 8 and so on rounds.
+            let turn = self.round.wrapping_add(*id).trailing_zeros();
+            near.push((
+                position.distance_squared(nearest).to_bits(),
+                Reverse(turn),
+                place as usize,
+            ));
         });
-        near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
 
-        let mut choice =
-            Choice { items: vec![own], known: [own].into(), bytes: self.items[own].bytes };
-        let wanted = self.needs_of(own).chain(near.into_iter().map(|(.., place)| place));
-        update.is_partial = !{ wanted }.all(|place| self.choose(place, &mut choice, MAX_DEPTH));
+        // The nearest things have half of the room, and all take turns in the rest.
+        let mut chosen = vec![own];
+        let bearers = self.needs_of(own).flat_map(|place| self.needs_of(place));
+        let first = self.needs_of(own).chain(bearers);
+        first.for_each(|place| _ = self.choose(place, &mut chosen, (ROOM, 0)));
+        let nearest = first_by(&mut near, |&(distance, _, place)| (distance, place));
+        nearest.iter().all(|it| self.choose(it.2, &mut chosen, (ROOM / 2, MAX_DEPTH)));
+        let due = first_by(&mut near, |&(distance, turn, place)| (turn, distance, place));
+        update.is_partial = !due.iter().all(|it| self.choose(it.2, &mut chosen, (ROOM, MAX_DEPTH)));
         update.center = Scaled::pack(position);
-        for place in choice.items {
+        for place in chosen {
             match &self.items[place].content {
                 Content::Body(body, at) => {
                     update.bodies.push(body.measured_from(update.center, *at))
@@ -133,16 +125,28 @@ impl Broadcast {
         self.items[place].needs.iter().filter_map(|id| self.places.get(id).copied())
     }
 
-    /// Chooses the item at `place`, after those that it needs. Says whether there was room.
-    fn choose(&self, place: usize, choice: &mut Choice, depth: u32) -> bool {
-        if !choice.known.insert(place) {
+    /// Chooses the item at `place` with those that it needs, down to a `depth`, if the bytes of all that is
+    /// chosen then fit in the `room`. Says whether they did.
+    fn choose(&self, place: usize, chosen: &mut Vec<usize>, (room, depth): (usize, u32)) -> bool {
+        let before = chosen.len();
+        if chosen.contains(&place) {
             return true;
         }
-        let has_needs =
-            depth == 0 || self.needs_of(place).all(|it| self.choose(it, choice, depth - 1));
-        choice.bytes += self.items[place].bytes;
-        let fits = has_needs && choice.bytes <= ROOM;
-        choice.items.extend(fits.then_some(place));
+        chosen.push(place);
+        let fits = chosen.iter().map(|&it| self.items[it].bytes).sum::<usize>() <= room
+            && (depth == 0
+                || self.needs_of(place).all(|it| self.choose(it, chosen, (room, depth - 1))));
+        chosen.truncate(if fits { chosen.len() } else { before });
         fits
     }
+}
+
+/// Sorts as many of the `items` as could be sent to their front, and returns those.
+fn first_by<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) -> &[T] {
+    let first = match items.len() > MOST_ITEMS {
+        true => items.select_nth_unstable_by_key(MOST_ITEMS, &key).0,
+        false => items,
+    };
+    first.sort_unstable_by_key(key);
+    first
 }

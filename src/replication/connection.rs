@@ -14,13 +14,16 @@ use crate::wire;
 #[derive(Clone, Debug)]
 pub(crate) struct Connection {
     authority: Authority,
-    /// The newest session that has sent inputs, or 0.
+    /// The oldest session that is listened to. A client's is the tick of the first update that it has used.
     session: u64,
+    /// Whether any client has sent inputs.
+    is_steered: bool,
 }
 
 impl Connection {
-    pub(super) fn new(authority: Authority) -> Self {
-        Self { authority, session: 0 }
+    /// Opens a connection after the server's `tick`, which no client from before can use.
+    pub(super) fn new(authority: Authority, tick: u64) -> Self {
+        Self { authority, session: tick + 1, is_steered: false }
     }
 
     /// Queues the inputs in a message that has come by the server's `tick`, unless they are from an
@@ -35,6 +38,7 @@ impl Connection {
             self.authority.restart();
         }
         if session == self.session {
+            self.is_steered = true;
             self.authority.receive(&inputs);
         }
         Ok(())
@@ -47,7 +51,7 @@ impl Connection {
         world: &WorldView,
         ids: &BodyIds,
     ) -> Option<u32> {
-        if self.session == 0 {
+        if !self.is_steered {
             self.authority.frame.advance(character, world, &|body| ids.id(body));
             return None;
         }
@@ -61,7 +65,7 @@ impl Connection {
         world: &WorldView,
         ids: &BodyIds,
     ) -> Result<(wire::Player, wire::Update), Error> {
-        let Self { authority, session } = self;
+        let Self { authority, session, .. } = self;
         let frame = authority.frame.frame(character, world, &|body| ids.id(body));
         let state = Some(character.pack(world, frame, &|body| ids.id(body))?);
         let mut command = character.command(world, frame.map(|(body, _)| body)).held();

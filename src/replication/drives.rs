@@ -70,16 +70,19 @@ impl Drives {
     /// Measures the dynamic bodies, before the solver hides what the game has done.
     pub fn before_world(&mut self, world: &WorldView, ids: &BodyIds) {
         self.0.retain(|&id, meter| {
-            let body = ids.body(id).and_then(|body| world.shared_body(body));
+            let body = ids.body(id).and_then(|body| world.prop(body));
             body.filter(|it| it.is_dynamic()).inspect(|&it| meter.measure(it, world));
             body.is_some()
         });
     }
 
     /// Measures the kinematic bodies, whose velocities only the step has shown, and notes every velocity.
+    /// A body that has been made fixed stays shared, since the clients' copies would otherwise fall.
     pub fn end_tick(&mut self, world: &WorldView, ids: &BodyIds) {
-        for (id, body) in ids.pairs().filter_map(|(id, body)| Some((id, world.shared_body(body)?)))
-        {
+        for (id, body) in ids.pairs().filter_map(|(id, body)| Some((id, world.prop(body)?))) {
+            if body.is_fixed() && !self.0.contains_key(&id) {
+                continue;
+            }
             let meter = self.0.entry(id).or_insert_with(|| Meter::new(body.state()));
             if !body.is_dynamic() {
                 meter.measure(body, world);
@@ -88,8 +91,9 @@ impl Drives {
         }
     }
 
-    pub fn forecast(&self, id: u64) -> (Drive, Response) {
-        self.0.get(&id).map(Meter::forecast).unwrap_or_default()
+    /// Returns the forecast for a body that is shared.
+    pub fn forecast(&self, id: u64) -> Option<(Drive, Response)> {
+        self.0.get(&id).map(Meter::forecast)
     }
 
     pub fn shift_origin(&mut self, delta: Vector) {

@@ -79,7 +79,7 @@ impl Host {
     }
 
     pub fn connect(&self) -> Connection {
-        Connection::new(Authority::with_delay(self.config.input_delay))
+        Connection::new(Authority::with_delay(self.config.input_delay), self.tick)
     }
 
     pub fn shift_origin(&mut self, delta: Vector) {
@@ -93,34 +93,33 @@ impl Host {
         self.drives.before_world(world, ids);
     }
 
-    /// Ends a tick, once the world and the `players` have stepped. Returns each one's update with its
-    /// id, if they are due.
+    /// Ends a tick, once the world and the `players` have stepped. If updates are due, it returns each
+    /// one's, in their order, or the reason that it cannot be sent.
     pub fn end_tick<'a, D: Serialize + 'a>(
         &mut self,
         world: &WorldView,
         ids: &BodyIds,
         players: impl Iterator<Item = (&'a Connection, (u64, &'a CharacterController, &'a D))>,
-    ) -> Result<Vec<(u64, Vec<u8>)>, Error> {
+    ) -> Vec<Result<Vec<u8>, Error>> {
         self.drives.end_tick(world, ids);
         let interval = u64::from(self.config.update_interval);
         // A body's drive is not known before its fourth tick.
         if self.tick < 4 || !self.tick.is_multiple_of(interval) {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         let mut all = Broadcast::new(world, ids, &self.drives, self.tick / interval);
-        let begun = players.map(|(connection, player @ (id, character, _))| {
-            let (packed, update) =
-                connection.pack(player, world, ids).named(format_args!("players[{id}]"))?;
-            Ok((id, update, (all.add_player(packed, character.position()), character)))
+        let begun = players.map(|(connection, player @ (_, character, _))| {
+            let (packed, update) = connection.pack(player, world, ids)?;
+            Ok((update, all.add_player(packed, character.position())))
         });
-        let begun = begun.collect::<Result<Vec<_>, Error>>()?;
+        let begun: Vec<Result<_, Error>> = begun.collect();
         let (tick, shift) = (self.tick, (self.shift != DVec3::ZERO).then(|| self.shift.to_array()));
         let reach = self.config.reach * world.params.length_unit;
-        let finish = |(id, update, own)| {
+        let finish = |(update, own)| {
             let mut update = wire::Update { tick, shift, ..update };
             all.fill(&mut update, own, reach);
-            (id, update.encode())
+            update.encode()
         };
-        Ok(begun.into_iter().map(finish).collect())
+        begun.into_iter().map(|begun| begun.map(finish)).collect()
     }
 }

@@ -87,7 +87,8 @@ impl Replica {
 
     /// Forgets the server, and all that it has sent.
     pub fn disconnect(&mut self) {
-        *self = Self { shift: self.shift, ..Self::default() };
+        (self.link, self.pending) = (None, None);
+        self.view.forget_before(u64::MAX);
     }
 
     pub fn shift_origin(&mut self, delta: Vector) {
@@ -114,6 +115,7 @@ impl Replica {
         self.view.before_world(world, stage.ids, self.tick().unwrap_or(0));
         let absent = cast.iter().filter(|actor| !self.view.has_player(actor.id));
         absent.filter_map(|actor| actor.character.kernel().body()).for_each(|it| world.disable(it));
+        world.suspend_joints(&mut self.view.suspended);
         outcome.unwrap_or(Ok(None)).named("update")
     }
 
@@ -127,11 +129,15 @@ impl Replica {
         let (own, tick) = (update.players[0].id, update.tick);
         let Some(place) = cast.iter().position(|actor| actor.id == own) else { return Ok(None) };
         let fresh = Link { own, session: tick, ..Link::default() };
-        let is_known = self.own() == Some(own);
+        // A server that listens to a later session, or has played inputs that were never made here, has
+        // another client in mind. A new session takes over from that one.
+        let is_known = self.link.as_ref().is_some_and(|link| {
+            link.own == own
+                && (update.session, update.acknowledged) <= (link.session, link.log.recorded)
+        });
         let link = self.link.as_ref().filter(|_| is_known).unwrap_or(&fresh);
-        let answered = if update.session == link.session { update.acknowledged } else { 0 };
-        let answered = answered.max(link.log.acknowledged);
-        link.log.check_answer(answered).named("acknowledged")?;
+        let is_answer = is_known && update.session == link.session;
+        let answered = link.log.acknowledged.max(if is_answer { update.acknowledged } else { 0 });
 
         let (later, shift) = (link.log.after(answered), self.shift - update.server_shift());
         let start = later.clone().next().map(|record| &record.start);

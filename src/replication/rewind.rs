@@ -47,7 +47,7 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         start: Option<&TickStart>,
     ) -> Result<Self, Error> {
         let view = world.view();
-        let find = |id| stage.ids.body(id).filter(|&body| view.shared_body(body).is_some());
+        let find = |id| stage.ids.body(id).filter(|&body| view.prop(body).is_some());
         let center = update.center.unpack().as_dvec3() + shift;
         let forecast = |sent: &wire::Body| {
             let last = seen.bodies.get(&sent.id).map(|seen| &seen.forecast);
@@ -60,7 +60,7 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
         let characters =
             update.players.iter().filter_map(|it| cast[place_of(it.id)?].character.kernel().body());
         let kept: Vec<_> = bodies.iter().map(|&(_, handle, _)| handle).chain(characters).collect();
-        let sandbox = Sandbox::new(world, &|body| kept.contains(&body));
+        let sandbox = Sandbox::new(world, &|body| kept.contains(&body), &seen.suspended);
         let mut rewind = Self { update, stage, sandbox, bodies, players: Vec::new() };
 
         // Rapier starts from its last contact forces, and those of the present would make a barrel slip.
@@ -144,7 +144,8 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
             let frame = command.frame.and_then(|id| stage.ids.body(id));
             character.kernel_mut().obey(&command, &view, frame);
             let cue = Cue { player, tick, actions, is_replay: true, world: view, stage };
-            own_moves(character, data, cue)?;
+            // The server plays on after a move that fails, and so did this client the first time.
+            own_moves(character, data, cue).ok();
             character.kernel_mut().play_tick(world, stage.surfaces)?;
         }
         Ok(start.unwrap_or_else(|| record.start.clone()))

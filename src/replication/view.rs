@@ -6,7 +6,7 @@ use super::body_ids::BodyIds;
 use super::cast::Stage;
 use super::forecast::Forecast;
 use super::smoothing::Smoothing;
-use crate::backend::{WorldMut, WorldView};
+use crate::backend::{SuspendedJoints, WorldMut, WorldView};
 use crate::controller::CharacterController;
 use crate::math::{Pose, Vector};
 use crate::wire;
@@ -32,6 +32,7 @@ pub(super) struct SeenPlayer {
 pub(crate) struct View {
     pub(super) bodies: BTreeMap<u64, SeenBody>,
     pub(super) players: BTreeMap<u64, SeenPlayer>,
+    pub suspended: SuspendedJoints,
 }
 
 impl View {

@@ -57,6 +57,8 @@ message! {
         drive @5: Option<(Scaled<5>, Scaled<4>, Spring)>,
         is_impulse @6: bool,
         is_asleep @7: bool,
+        /// Whether it is kinematic, or has been made fixed.
+        is_unyielding @8: bool,
     }
 }
 
@@ -75,6 +77,7 @@ impl Body {
                 .then(|| (Scaled::pack(drive.linear), Scaled::pack(drive.angular), spring)),
             is_impulse: is_driven && drive.is_impulse,
             is_asleep: state.is_asleep,
+            is_unyielding: !state.is_dynamic,
         }
     }
 
@@ -92,6 +95,7 @@ impl Body {
             linear: self.linear.unpack(),
             angular: self.angular.unpack(),
             is_asleep: self.is_asleep,
+            is_dynamic: !self.is_unyielding,
         }
     }
 

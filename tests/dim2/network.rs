@@ -110,12 +110,11 @@ fn push_crate(style: Style, config: &CharacterConfig) {
             client.before_world(theirs, surfaces, own_moves).unwrap().filter(|_| tick > 40),
         );
         theirs.step();
-        let inputs = client.after_world(theirs, surfaces, 0, own_moves).unwrap();
+        let inputs = client.after_world(theirs, surfaces, 0, own_moves);
         inputs.and_then(|it| send(&mut up, it)).inspect(|it| server.receive(1, it).unwrap());
         server.before_world(ours);
         ours.step();
-        let update =
-            server.after_world(ours, surfaces, own_moves).unwrap().pop().unwrap_or_default();
+        let update = server.after_world(ours, surfaces, own_moves).pop().unwrap_or_default();
         send(&mut down, update.1)
             .filter(|it| !it.is_empty())
             .inspect(|it| client.receive(it).unwrap());

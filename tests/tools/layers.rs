@@ -213,9 +213,14 @@ fn only_the_backend_reads_or_writes_the_sets() {
     let is_above = |module: &str| !["api", "backend", "bevy", "dim2", "net"].contains(&top(module));
     forbid(is_above, &["RigidBody", "Collider", "ColliderSet", "PhysicsWorld", "islands"]);
     forbid(is_above, &["broad_phase", "narrow_phase", "impulse_joints", "multibody_joints"]);
-    forbid(is_above, &["bodies"]);
+    // An update has a list of bodies too, which is no set.
+    let lists_bodies = |module: &str| top(module) == "replication" || module == "wire::update";
+    forbid(|module| is_above(module) && !lists_bodies(module), &["bodies"]);
     for (module, code) in sources().iter().filter(|(module, _)| is_above(module)) {
-        assert!(!code.contains("world.colliders.") && !code.contains("bodies."), "in {module}");
+        assert!(
+            !code.contains("world.colliders.") && !code.contains("world.bodies"),
+            "in {module}"
+        );
     }
 }
 

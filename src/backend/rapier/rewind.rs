@@ -1,18 +1,19 @@
 //! Putting bodies where a server had them, and stepping a copy of the world, in either dimension.
 
-use super::rapier::prelude::{PhysicsWorld, RigidBody, RigidBodyType};
+use super::rapier::prelude::{
+    ImpulseJointHandle, JointEnabled, PhysicsWorld, RigidBody, RigidBodyType,
+};
 use super::sets::WorldSets;
 use super::space::{lift, lower, lower_spin};
-use crate::backend::plain::{BodyState, Drive};
+use crate::backend::plain::{BodyState, Drive, SuspendedJoints};
 use crate::handle::RigidBodyHandle;
 use crate::math::Pose;
 
 impl WorldSets<'_> {
     pub(crate) fn put_body(&mut self, handle: RigidBodyHandle, state: &BodyState) {
         let Some(body) = self.bodies.get_mut(lower(handle)) else { return };
-        if body.is_kinematic() {
-            body.set_body_type(RigidBodyType::KinematicVelocityBased, false);
-        }
+        let kinds = [RigidBodyType::KinematicVelocityBased, RigidBodyType::Dynamic];
+        body.set_body_type(kinds[usize::from(state.is_dynamic)], false);
         body.set_enabled(true);
         body.set_position(lower(state.pose), false);
         if state.is_asleep {
@@ -59,6 +60,23 @@ impl WorldSets<'_> {
         }
     }
 
+    pub(crate) fn suspend_joints(&mut self, SuspendedJoints(suspended): &mut SuspendedJoints) {
+        let is_off = |body| self.bodies.get(body).is_some_and(|body| !body.is_enabled());
+        let due = self.impulse_joints.iter().filter(|(handle, joint)| {
+            let is_ours = suspended.contains(&handle.into_raw_parts());
+            (is_ours || joint.data.enabled != JointEnabled::Disabled)
+                && (is_off(joint.body1()) || is_off(joint.body2()))
+        });
+        let due = due.map(|(handle, _)| handle.into_raw_parts()).collect();
+        for changed @ &(index, generation) in suspended.symmetric_difference(&due) {
+            let handle = ImpulseJointHandle::from_raw_parts(index, generation);
+            if let Some(joint) = self.impulse_joints.get_mut(handle, false) {
+                joint.data.set_enabled(suspended.contains(changed));
+            }
+        }
+        *suspended = due;
+    }
+
     /// Copies the world, and disables each body that is awake unless it `is_kept`.
     pub(crate) fn sandbox(&self, is_kept: &dyn Fn(RigidBodyHandle) -> bool) -> Sandbox {
         let mut copy = Sandbox(PhysicsWorld {
@@ -100,14 +118,15 @@ impl Sandbox {
         }
     }
 
-    pub fn step(&mut self) {
+    pub fn step(&mut self, suspended: &mut SuspendedJoints) {
+        self.sets().suspend_joints(suspended);
         self.0.step();
     }
 
     /// Lets queries find the bodies that have been put somewhere. A step that takes no time does that.
-    pub fn refresh(&mut self) {
+    pub fn refresh(&mut self, suspended: &mut SuspendedJoints) {
         let dt = std::mem::take(&mut self.0.integration_parameters.dt);
-        self.0.step();
+        self.step(suspended);
         self.0.integration_parameters.dt = dt;
     }
 }

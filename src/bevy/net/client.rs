@@ -19,19 +19,28 @@ use crate::replication::{Actor, Cue, Stage};
 type Context<'w, 's> = Single<'w, 's, Entity, With<DefaultRapierContext>>;
 type Arrival = (With<Predicted>, With<CharacterConfig>, Without<Character>);
 
+/// The kind of body that an entity had before a server took it over.
+#[derive(Component)]
+pub(super) struct OnLoan(RigidBody);
+
 /// Makes a character of each player that has arrived. A kinematic body is made to move by its velocity,
 /// since its `Transform` would otherwise hold it still.
 pub(super) fn admit<D: Data>(
     players: Query<Entity, Arrival>,
-    bodies: Query<&mut RigidBody, (With<Predicted>, Without<Character>)>,
+    bodies: Query<(Entity, &mut RigidBody, Has<Character>, Has<OnLoan>), With<Predicted>>,
     mut commands: Commands,
 ) {
     for player in players {
         let parts = (Character::default(), Actions::default(), D::default(), RigidBodyDisabled);
         commands.entity(player).insert_if_new(parts);
     }
-    for mut kind in bodies.into_iter().filter(|kind| **kind == RigidBody::KinematicPositionBased) {
-        *kind = RigidBody::KinematicVelocityBased;
+    for (entity, mut kind, is_character, is_on_loan) in bodies {
+        if !is_on_loan {
+            commands.entity(entity).try_insert(OnLoan(*kind));
+        }
+        if *kind == RigidBody::KinematicPositionBased && !is_character {
+            *kind = RigidBody::KinematicVelocityBased;
+        }
     }
 }
 
@@ -185,4 +194,26 @@ pub(super) fn forget_server(
             commands.entity(entity).try_despawn();
         }
     }
+}
+
+/// Lets what remains move again, after a connection has ended or failed.
+pub(super) fn play_alone(entities: Query<(Entity, &OnLoan)>, mut commands: Commands) {
+    for (entity, &OnLoan(kind)) in entities {
+        commands.entity(entity).try_remove::<(OnLoan, RigidBodyDisabled)>().try_insert(kind);
+    }
+}
+
+/// Switches the joints of those bodies on again.
+pub(super) fn resume_joints(
+    mut session: ResMut<Session>,
+    mut context: Single<ContextMut, With<DefaultRapierContext>>,
+) {
+    if !session.replica.view.suspended.0.is_empty() {
+        context.sets(None).sets().suspend_joints(&mut session.replica.view.suspended);
+    }
+}
+
+/// Takes back the ids of a game that was played alone, which a server may have given to other entities.
+pub(super) fn forget_own_ids(entities: Query<&mut Predicted, Without<Remote>>) {
+    entities.into_iter().for_each(|mut predicted| predicted.id = 0);
 }

@@ -69,6 +69,8 @@ where
             .add_systems(PreUpdate, server::receive.after(ServerSystems::Receive))
             .add_systems(PreUpdate, client::receive.after(ClientSystems::Receive))
             .add_systems(OnExit(ClientState::Connected), client::forget_server)
+            .add_systems(OnEnter(ClientState::Disconnected), client::play_alone)
+            .add_systems(OnExit(ClientState::Disconnected), client::forget_own_ids)
             .add_systems(Startup, join_physics::<D>);
     }
 }
@@ -86,7 +88,7 @@ fn join_physics<D: Data>(world: &mut World) {
     let admit = (server::admit::<D>.run_if(serves()), client::admit::<D>.run_if(not(serves())));
     let before_world = (
         name_bodies,
-        server::before_world.run_if(serves()),
+        (client::resume_joints, server::before_world).chain().run_if(serves()),
         (client::before_world::<D>, client::mark).chain().run_if(not(serves())),
     );
     let play = (server::play::<D>.run_if(serves()), client::play::<D>.run_if(not(serves())));

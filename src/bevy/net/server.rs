@@ -105,15 +105,15 @@ pub(super) fn send<D: Data>(
     let all = players
         .iter()
         .map(|(it, queue, character, data, _)| (&queue.0, (it.id, character.kernel(), data)));
-    match host.end_tick(&world.view(), ids, all) {
-        Err(error) => log::error!("No update is sent, because {}.", reword(error)),
-        Ok(updates) => {
-            for ((_, bytes), (.., client)) in updates.into_iter().zip(&players) {
-                let targets = client.map(|client| SendTargets::Single(client.0.into()));
-                messages.write_batch(
-                    targets.map(|targets| ToClients { targets, message: Update(bytes) }),
-                );
+    let updates = host.end_tick(&world.view(), ids, all);
+    for (update, (predicted, .., client)) in updates.into_iter().zip(&players) {
+        match (update.map_err(reword), client) {
+            (Err(error), _) => log::error!("Player {} is not sent, because {error}.", predicted.id),
+            (Ok(bytes), Some(client)) => {
+                let targets = SendTargets::Single(client.0.into());
+                messages.write(ToClients { targets, message: Update(bytes) });
             }
+            (Ok(_), None) => {}
         }
     }
 }

@@ -38,6 +38,11 @@ impl CharacterController {
         (self.ownership, self.report) = Default::default();
     }
 
+    /// Makes the character forget its body, which stays in the world.
+    pub(crate) fn forget_body(&mut self) {
+        (self.state.setup.body, self.ownership) = Default::default();
+    }
+
     /// Puts the character in the `packed` state, in a `world` whose bodies are as the server's were.
     /// That world is `shift` away from the server's, and the last tick had this [`stray`](Self::stray).
     pub(crate) fn resume(

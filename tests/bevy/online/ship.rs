@@ -194,3 +194,27 @@ fn a_client_leaves_and_comes_back_and_the_host_has_a_player_too() {
     assert!(places[1].x < -4.5 && places[2].x < -1.0, "{places:?}");
     assert_agree(&mut party);
 }
+
+#[test]
+fn a_game_that_is_played_alone_goes_on_after_a_join_has_failed() {
+    let mut party = party();
+    party.disconnect(1);
+    party.run(5);
+    let app = &mut party.guests[1].app;
+    let [cargo, lift] =
+        [(RigidBody::Dynamic, 0.0), (RigidBody::KinematicPositionBased, 9.0)].map(|(kind, x)| {
+            app.world_mut()
+                .spawn((Cargo, kind, Predicted::default(), Transform::from_xyz(x, 0.0, 0.0)))
+                .id()
+        });
+    for state in [ClientState::Disconnected, ClientState::Connecting, ClientState::Disconnected] {
+        app.world_mut().resource_mut::<NextState<ClientState>>().set(state);
+        (0..5).for_each(|_| app.update());
+        let height = |app: &App| app.world().get::<Transform>(cargo).unwrap().translation.y;
+        let (before, is_alone) = (height(app), state == ClientState::Disconnected);
+        (0..5).for_each(|_| app.update());
+        assert_eq!(height(app) < before, is_alone);
+        assert_eq!(app.world().get::<Predicted>(cargo).unwrap().id().is_some(), is_alone);
+        assert_eq!(app.world().get(lift) == Some(&RigidBody::KinematicPositionBased), is_alone);
+    }
+}

@@ -38,7 +38,7 @@ pub fn own_moves(
 }
 
 /// Runs one of the server's ticks, and returns the messages for its players.
-pub fn serve(server: &mut Server<Cooldown>, sea: &mut Sea) -> Result<Vec<(u64, Vec<u8>)>, Error> {
+pub fn serve(server: &mut Server<Cooldown>, sea: &mut Sea) -> Vec<(u64, Vec<u8>)> {
     let helms = server.players().filter_map(|(_, player)| {
         Some((player.character.seat()?.0, player.character.movement().joystick.x))
     });
@@ -54,11 +54,7 @@ pub fn catch_up(client: &mut Client<Cooldown>, sea: &mut Sea) -> Result<Option<C
 }
 
 /// Ends it, and returns the message for the server.
-pub fn play(
-    client: &mut Client<Cooldown>,
-    sea: &mut Sea,
-    actions: u32,
-) -> Result<Option<Vec<u8>>, Error> {
+pub fn play(client: &mut Client<Cooldown>, sea: &mut Sea, actions: u32) -> Option<Vec<u8>> {
     sea.world.step();
     client.after_world(&mut sea.world, &sea.surfaces, actions, own_moves)
 }

@@ -1,7 +1,7 @@
 //! A server and four clients, which play one act.
 
 use anyhow::Result;
-use sealegs::net::{Client, Server, ServerConfig};
+use sealegs::net::{Client, Player, Server, ServerConfig};
 use sealegs::rapier3d::prelude::Vector;
 
 use super::acts::{Act, PAUSE, PLAYERS, Script};
@@ -40,6 +40,10 @@ pub struct Party<'a> {
     pub longest_update: usize,
 }
 
+fn first_error<'a>(mut players: impl Iterator<Item = (u64, &'a Player<Cooldown>)>) -> Result<()> {
+    Ok(players.find_map(|(_, player)| player.error.clone()).map_or(Ok(()), Err)?)
+}
+
 impl Guest {
     pub fn new(act: &Act, player: usize, seed: u64) -> Result<Self> {
         let sea = Sea::new(act.voyage, 1 + player as u8);
@@ -57,7 +61,8 @@ impl Guest {
             judge.after_update(client, sea, tick as f32 * DT);
         }
         let actions = client.id().map_or(0, |_| script.steer(&mut client.own.character, sea));
-        let message = game::play(client, sea, actions)?;
+        let message = game::play(client, sea, actions);
+        first_error(client.players())?;
         judge.after_tick(client, sea);
         judge.shown += u32::from((act.is_shown)(&client.own.character, sea));
         Ok(message)
@@ -70,7 +75,7 @@ impl<'a> Party<'a> {
         server.bodies = sea.ids.clone();
         // The ships find their places in the water first, each time at another point of the swell.
         for _ in 0..180 + seed % 100 * 37 % 400 {
-            game::serve(&mut server, &mut sea)?;
+            game::serve(&mut server, &mut sea);
         }
         for player in 0..PLAYERS {
             let (ship, place) = act.start(player);
@@ -113,11 +118,11 @@ impl<'a> Party<'a> {
             sea.shift_origin(delta);
             server.shift_origin(delta)?;
         }
-        for (player, message) in game::serve(server, sea)? {
+        for (player, message) in game::serve(server, sea) {
             *longest_update = message.len().max(*longest_update);
             transport.send_to_client(player as usize, message);
         }
-        Ok(())
+        first_error(server.players())
     }
 
     pub fn run(&mut self, transport: &mut impl Transport, seconds: f32) -> Result<()> {

@@ -81,7 +81,7 @@ fn a_client_whose_clock_is_slow_is_told_to_hurry() {
     let pace = party.guests[0].client.pace();
     assert!((pace - 1.0).abs() < 0.011);
     for _ in 0..3 {
-        testbed::coop::game::serve(&mut party.server, &mut party.sea).unwrap();
+        testbed::coop::game::serve(&mut party.server, &mut party.sea);
     }
     party.run(&mut links, 0.5).unwrap();
     assert!(party.guests[0].client.pace() > pace + 0.004);

@@ -1,7 +1,9 @@
 //! A `Server` and its `Client`s, on ships that only the server floats.
 
 mod acts;
+mod changes;
 mod joining;
+mod quay;
 mod reach;
 mod untrusted;
 

@@ -35,12 +35,12 @@ impl Pair {
     fn run(mut self, ticks: usize) -> Self {
         let Self { server: (server, ours), client: (client, theirs), bytes } = &mut self;
         for _ in 0..ticks {
-            if let Some((_, update)) = game::serve(server, ours).unwrap().first() {
+            if let Some((_, update)) = game::serve(server, ours).first() {
                 client.receive(update).unwrap();
                 *bytes = update.len();
             }
             game::catch_up(client, theirs).unwrap();
-            game::play(client, theirs, 0).unwrap().inspect(|it| server.receive(0, it).unwrap());
+            game::play(client, theirs, 0).inspect(|it| server.receive(0, it).unwrap());
         }
         self
     }

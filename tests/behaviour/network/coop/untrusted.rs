@@ -14,7 +14,7 @@ fn with_messages() -> (Party<'static>, [Vec<u8>; 2]) {
     let (mut party, _) = begun(act("push a barrel"), 2.6);
     let inputs = party.guests[0].tick(party.act, 0).unwrap().unwrap();
     let mut updates = std::iter::repeat_with(|| game::serve(&mut party.server, &mut party.sea));
-    let update = updates.find_map(|all| all.unwrap().into_iter().next()).unwrap().1;
+    let update = updates.find_map(|all| all.into_iter().next()).unwrap().1;
     (party, [inputs, update])
 }
 
@@ -32,7 +32,7 @@ fn no_forged_update_makes_a_client_panic() {
         if client.receive(&forged("update", update.clone(), &edits(&mut random))).is_ok() {
             let sea = &mut guest.sea.copy();
             used += usize::from(game::catch_up(&mut client, sea).is_ok_and(|made| made.is_some()));
-            game::play(&mut client, sea, 0).ok();
+            game::play(&mut client, sea, 0);
             client.players().for_each(|(id, _)| _ = client.player_pose(id, 0.5));
         }
     }
@@ -53,7 +53,7 @@ fn forged_inputs_move_a_player_no_faster_than_it_runs() {
             let before = sea.pose(SHIPS[0]).inverse_transform_point(place(&server));
             server.before_world(&mut sea.world);
             sea.world.step();
-            server.after_world(&mut sea.world, &sea.surfaces, |_, _, _| Ok(())).unwrap();
+            server.after_world(&mut sea.world, &sea.surfaces, |_, _, _| Ok(()));
             let travel = sea.pose(SHIPS[0]).inverse_transform_point(place(&server)) - before;
             assert!(
                 travel.with_y(0.0).length() < 1.05 * CharacterConfig::default().max_run_vel * DT
@@ -97,7 +97,8 @@ fn an_error_names_its_cause_and_changes_nothing() {
     let (world, surfaces) = (&mut PhysicsWorld::new(), &SurfaceMap::new());
     let too_long = (0..5).find_map(|_| {
         hoarder.before_world(world);
-        hoarder.after_world(world, surfaces, |_, _, _| Ok(())).err()
+        hoarder.after_world(world, surfaces, |_, _, _| Ok(()));
+        hoarder.player(7)?.error.clone()
     });
     for (error, cause) in [
         (refusal(config.with_input_delay(61)), "`input_delay` is 61"),
@@ -111,7 +112,7 @@ fn an_error_names_its_cause_and_changes_nothing() {
             game::catch_up(&mut guest.client, &mut guest.sea).unwrap_err(),
             "`update.state.frame` is 1",
         ),
-        (too_long.unwrap(), "`players[7].data` is 302"),
+        (too_long.unwrap(), "`data` is 302"),
     ] {
         assert!(error.to_string().contains(cause), "{error}");
     }
