@@ -3,7 +3,7 @@
 
 use super::character::CharacterController;
 use super::dry_run;
-use crate::backend::{QueryContext, ReadWorld, Rules, Silhouette, StepOrder};
+use crate::backend::{QueryContext, ReadWorld, Rules, Silhouette, StepOrder, WorldView};
 use crate::error::{Error, Named, between, bounded, point, vector};
 use crate::math::{DVec3, Vec2, Vector};
 use crate::motor::{Capsule, Motor, Scratch, Viewpoint, cast, find_nearest_place, fits};
@@ -91,6 +91,24 @@ impl CharacterController {
             let hit = cast_in_legs((query, scratch), capsule, (from, below), translation, true)?;
             Some(CastHit { point: self.true_point(hit.point, hit.normal), ..hit })
         }))
+    }
+
+    /// Returns the move along the up axis, of at most `reach`, that rests the capsule on what is under it
+    /// once it has been moved by `offset`.
+    pub(crate) fn settling(
+        &self,
+        (world, rules): (&WorldView, Option<&dyn Rules>),
+        offset: Vector,
+        reach: f32,
+    ) -> Option<Vector> {
+        let (posture, world) = (&self.state.posture, &world.at_standstill());
+        let (capsule, lift) = (self.tuning.capsule_in(posture), posture.up * reach);
+        let (from, path) = self.checked_path(offset + lift, -2.0 * lift).ok()?;
+        let query = &self.tuning.query_context(&self.state, world, rules);
+        let hit = Scratch::with(|scratch| {
+            cast_in_legs((query, scratch), capsule, (from, posture.base), path, true)
+        })?;
+        Some(hit.position - offset)
     }
 
     /// The first thing that a ball of this `radius` would touch, if its centre went straight from `from` by

@@ -13,6 +13,8 @@ const HALF_LIFE: f32 = 0.05;
 pub(crate) struct Smoothing {
     pub(super) shifts: [Vector; 2],
     turns: [Rotation; 2],
+    /// What is also added halfway through that tick, where a straight line would cut the corner of a step.
+    pub(super) bend: Vector,
 }
 
 impl Smoothing {
@@ -28,6 +30,7 @@ impl Smoothing {
 
     pub(super) fn advance(&mut self, dt: f32) {
         let kept = powf(0.5, dt / HALF_LIFE);
+        self.bend = Vector::ZERO;
         self.shifts = [self.shifts[1], self.shifts[1] * kept];
         self.turns = [self.turns[1], Rotation::IDENTITY.lerp(self.turns[1], kept)];
     }
@@ -36,6 +39,7 @@ impl Smoothing {
     pub fn apply(&self, pose: Pose, alpha: f32) -> Pose {
         let ([early, late], [from, to]) = (self.shifts, self.turns);
         let rotation = (from.lerp(to, alpha) * pose.rotation).normalize();
-        Pose::from_parts(pose.translation + early.lerp(late, alpha), rotation)
+        let shift = early.lerp(late, alpha) + self.bend * (1.0 - (2.0 * alpha - 1.0).abs());
+        Pose::from_parts(pose.translation + shift, rotation)
     }
 }

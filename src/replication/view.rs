@@ -11,6 +11,9 @@ use crate::controller::CharacterController;
 use crate::math::{Pose, Vector};
 use crate::wire;
 
+/// A walk that rises by less than this many skins in half a tick is drawn along a straight line.
+const LEAST_RISE: f32 = 0.1;
+
 #[derive(Clone, Debug)]
 pub(super) struct SeenBody {
     pub forecast: Forecast,
@@ -26,6 +29,13 @@ pub(super) struct SeenPlayer {
     /// The controls that it is taken to go on holding.
     pub command: wire::Command,
     pub smoothing: Smoothing,
+    was_on_ground: bool,
+}
+
+impl SeenBody {
+    fn drawn(&self, alpha: f32) -> Pose {
+        self.smoothing.apply(self.poses[0].lerp(&self.poses[1], alpha), alpha)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,8 +65,7 @@ impl View {
 
     /// Returns where to draw a body, `alpha` of the way through the last tick.
     pub fn body_pose(&self, id: u64, alpha: f32) -> Option<Pose> {
-        let SeenBody { smoothing, poses: [start, end], .. } = self.bodies.get(&id)?;
-        Some(smoothing.apply(start.lerp(end, alpha), alpha))
+        Some(self.bodies.get(&id)?.drawn(alpha))
     }
 
     /// Forgets all that no update has named since `tick`.
@@ -99,20 +108,30 @@ impl View {
         (id, character): (u64, &CharacterController),
         (world, stage): (&WorldView, Stage),
     ) {
-        let Some(seen) = self.players.get_mut(&id) else { return };
+        let Some(SeenPlayer { smoothing, was_on_ground, .. }) = self.players.get_mut(&id) else {
+            return;
+        };
         let now = character.snapshot();
+        let has_walked = std::mem::replace(was_on_ground, now.is_on_ground);
         // Only a camera needs the rise of a step at once.
-        seen.smoothing.shifts[0] -= character.last_step();
-        if now.is_on_ground {
-            let ground = now.stand_body.and_then(|body| self.bodies.get(&stage.ids.id(body)?));
-            let carried =
-                ground.map_or(Vector::ZERO, |SeenBody { smoothing, poses: [_, end], .. }| {
-                    smoothing.apply(*end, 1.0) * end.inverse_transform_point(now.position)
-                        - now.position
-                });
-            let over_ground = seen.smoothing.shifts[1] - carried;
-            seen.smoothing.shifts[1] =
-                carried + character.try_walk(world, stage.surfaces, over_ground);
+        smoothing.shifts[0] -= character.last_step();
+        if !now.is_on_ground {
+            return;
+        }
+        let ground = now.stand_body.and_then(|body| self.bodies.get(&stage.ids.id(body)?));
+        let [start, end, real] =
+            ground.map_or([Pose::IDENTITY; 3], |it| [it.drawn(0.0), it.drawn(1.0), it.poses[1]]);
+        let carried = end * real.inverse_transform_point(now.position) - now.position;
+        let over_ground = character.try_walk(world, stage.surfaces, smoothing.shifts[1] - carried);
+        smoothing.shifts[1] = carried + over_ground;
+
+        let drawn =
+            |alpha| smoothing.apply(character.blended_pose(|_| None, alpha), alpha).translation;
+        let back = 0.5 * (end * start.inverse_transform_point(drawn(0.0)) - drawn(1.0));
+        let (halfway, rise) = (over_ground + back, back.dot(now.up_axis).abs());
+        if has_walked && rise > LEAST_RISE * character.config().skin {
+            let bend = character.settling((world, stage.surfaces), halfway, 2.0 * rise);
+            smoothing.bend = bend.unwrap_or_default();
         }
     }
 

@@ -31,8 +31,8 @@ pub struct Judge {
     ship: Option<u64>,
     before: Option<(Vector, Vector)>,
     touched: Option<(u64, Vector, u32)>,
-    /// What each player stood on as the last tick ended.
-    grounds: Vec<(u64, Option<ColliderHandle>)>,
+    /// The players that stood on the ground as the last tick ended.
+    grounded: Vec<u64>,
     idle: BTreeMap<u64, Option<Vector>>,
 }
 
@@ -99,12 +99,12 @@ impl Judge {
             let ground = now.stand_body.and_then(|body| sea.ids.id(body));
             self.ship = ground.and_then(|id| SHIPS.contains(&id).then_some(id).or(self.ship));
         }
-        for alpha in [0.5, 1.0] {
+        for alpha in [0.25, 0.5, 0.75, 1.0] {
             self.watch_players(client, sea, alpha);
             self.watch_barrels(client, sea, alpha);
         }
-        let grounds = client.players().map(|(id, it)| (id, it.character.snapshot().stand_collider));
-        self.grounds = grounds.collect();
+        let grounded = client.players().filter(|(_, it)| it.character.snapshot().is_on_ground);
+        self.grounded = grounded.map(|(id, _)| id).collect();
         let barrel = self.touched.map(|(id, ..)| id).or(sea.touched_barrel(hero));
         let drawn = |id: Option<u64>| client.body_pose(id?, 1.0);
         if let Some((id, (pose, ship))) = barrel.zip(drawn(barrel).zip(drawn(self.ship))) {
@@ -122,11 +122,10 @@ impl Judge {
             let Some(drawn) = client.player_pose(id, alpha) else { continue };
             let base = base(&other.character, drawn.translation);
             let ground = now.stand_collider.map(|ground| &sea.world.colliders[ground]);
-            // A player that lands or steps across in this tick is between two grounds for a part of it.
-            if let Some(ground) = ground.filter(|_| {
-                now.is_on_ground
-                    && (alpha == 1.0 || self.grounds.contains(&(id, now.stand_collider)))
-            }) && let Some(pose) = drawn_pose(client, sea, ground, alpha)
+            // A player that lands in this tick is in the air for a part of it.
+            if let Some(ground) =
+                ground.filter(|_| now.is_on_ground && (alpha == 1.0 || self.grounded.contains(&id)))
+                && let Some(pose) = drawn_pose(client, sea, ground, alpha)
             {
                 let is_barrel = |body| sea.ids.id(body).is_some_and(|id| !SHIPS.contains(&id));
                 let solids = sea.world.colliders.iter().map(|(_, solid)| solid);
