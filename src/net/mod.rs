@@ -31,8 +31,6 @@ pub use crate::replication::{
 
 /// What the other files need of a dimension. They are also compiled in `dim2`.
 mod dim {
-    pub(super) use std::convert::identity as lower_correction;
-
     pub(super) use crate::api::{Lent, Surfaces};
     pub(super) use crate::backend::rapier3d::space::{lift, lower};
     pub(super) use crate::backend::{ReadWorld, World};
@@ -43,5 +41,9 @@ mod dim {
 
     pub(super) fn kernel_ids(ids: &BodyIds) -> &BodyIds {
         ids
+    }
+
+    pub(super) fn lower_correction(correction: Correction) -> Correction {
+        correction
     }
 }

@@ -18,6 +18,7 @@ use crate::replication::{Actor, Cue, Stage};
 
 type Context<'w, 's> = Single<'w, 's, Entity, With<DefaultRapierContext>>;
 type Arrival = (With<Predicted>, With<CharacterConfig>, Without<Character>);
+type Body<'a> = (Entity, &'a mut RigidBody, Has<Character>, Has<OnLoan>);
 
 /// The kind of body that an entity had before a server took it over.
 #[derive(Component)]
@@ -27,7 +28,7 @@ pub(super) struct OnLoan(RigidBody);
 /// since its `Transform` would otherwise hold it still.
 pub(super) fn admit<D: Data>(
     players: Query<Entity, Arrival>,
-    bodies: Query<(Entity, &mut RigidBody, Has<Character>, Has<OnLoan>), With<Predicted>>,
+    bodies: Query<Body, With<Predicted>>,
     mut commands: Commands,
 ) {
     for player in players {
@@ -75,7 +76,7 @@ pub(super) fn before_world<D: Data>(
         &mut |character, data, cue| own_moves.0(character, data, Turn::new(cue)),
     );
     match outcome {
-        Ok(made) => _ = corrections.write_batch(made.map(lower_correction).map(Corrected)),
+        Ok(made) => _ = corrections.write_batch(made.map(|it| Corrected(lower_correction(it)))),
         Err(error) => log::warn!("An update is dropped, because {}.", reword(error)),
     }
 }

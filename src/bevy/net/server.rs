@@ -107,8 +107,10 @@ pub(super) fn send<D: Data>(
         .map(|(it, queue, character, data, _)| (&queue.0, (it.id, character.kernel(), data)));
     let updates = host.end_tick(&world.view(), ids, all);
     for (update, (predicted, .., client)) in updates.into_iter().zip(&players) {
-        match (update.map_err(reword), client) {
-            (Err(error), _) => log::error!("Player {} is not sent, because {error}.", predicted.id),
+        match (update, client) {
+            (Err(error), _) => {
+                log::error!("Player {} is not sent, because {}.", predicted.id, reword(error))
+            }
             (Ok(bytes), Some(client)) => {
                 let targets = SendTargets::Single(client.0.into());
                 messages.write(ToClients { targets, message: Update(bytes) });

@@ -21,7 +21,8 @@ fn sail(mut ferry: Single<&mut Transform, With<Ferry>>, session: Res<Session>) {
 
 fn welcome(
     client: On<Add<AuthorizedClient>>,
-    (ferry, players): (Single<&Transform, With<Ferry>>, Query<(), With<Character>>),
+    ferry: Single<&Transform, With<Ferry>>,
+    players: Query<(), With<Character>>,
     mut commands: Commands,
 ) {
     let place = ferry.translation + Vec3::new(60.0 * players.count() as f32, 18.5, 0.0);

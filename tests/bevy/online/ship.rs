@@ -56,7 +56,8 @@ fn float(ship: Single<(&Transform, &Velocity, &mut ExternalForce)>, session: Res
 
 fn welcome(
     client: On<Add<AuthorizedClient>>,
-    (ship, players): (Single<&Transform, With<Ship>>, Query<(), With<Character>>),
+    ship: Single<&Transform, With<Ship>>,
+    players: Query<(), With<Character>>,
     mut commands: Commands,
 ) {
     let place = Vec3::new(-3.0, STANDING + 0.01, 2.0 - 2.0 * players.count() as f32);
