@@ -82,7 +82,7 @@ pub(crate) use lone_ground::{LoneGround, Rest, rest_on_lone_ground};
 pub(crate) use nearby_collider::{ColliderKind, NearbyCollider};
 pub(crate) use net_contact::net_contact;
 pub(crate) use obstacle_probe::{
-    depth_of_top, find_crest, find_obstacle_top, foot_under, why_no_step,
+    depth_of_top, find_crest, find_obstacle_top, foot_under, height_of_shoulder, why_no_step,
 };
 pub(crate) use open_air::find_open_air;
 pub(crate) use overlap::{fits, fits_as_carried, ignore_impaling_movers};

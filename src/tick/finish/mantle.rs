@@ -4,7 +4,7 @@ use crate::input::Locomotion;
 use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::{
     Capsule, ColliderKind, ContactPlane, Motor, SurfaceContact, Surroundings, cast, depth_of_top,
-    find_crest, find_obstacle_top, fits, foot_under,
+    find_crest, find_obstacle_top, fits, foot_under, height_of_shoulder,
 };
 use crate::state::{CLIMB_INSET, Climb, Hold, MovementMode};
 use crate::tick::context::{NextMode, Outcome, TickContext};
@@ -55,7 +55,8 @@ fn way_over(
     let widening = near.query().silhouette().map_or(0.0, |it| it.spread.x);
     let across = depth_of_top(near, edge.point, inward, capsule.padded_girth() + 2.0 * widening);
     let top = across.map_or(edge, |depth| find_crest(near, edge, inward * depth));
-    (top.point.dot(up) < foot + tallest + slop).then_some(())?;
+    let height = height_of_shoulder(near, edge, inward, tallest).at_least(top.point.dot(up));
+    (height < foot + tallest + slop).then_some(())?;
     let across = across.map(|depth| depth - (top.point - edge.point).dot(inward));
     let (over, inset) = (top.point + up * (padded_radius + slop), CLIMB_INSET * padded_radius);
     let vault = across.map(|depth| depth + padded_radius + skin).filter(|&past| {

@@ -70,6 +70,59 @@ fn nothing_higher_is_mounted_even_from_the_top_of_a_jump() {
     });
 }
 
+/// Returns an obstacle with this profile of X and Y, whose foot is at 2 along X.
+fn profile(corners: &[[f32; 2]]) -> ColliderBuilder {
+    let ends = corners.iter().flat_map(|[x, y]| [-9.0, 9.0].map(|z| v(2.0 + x, *y, z)));
+    ColliderBuilder::convex_hull(&ends.collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
+    let obstacles = |height: f32| {
+        let (radius, low) = (0.5 * height, height - 0.2);
+        let log = ColliderBuilder::cylinder(5.0, radius)
+            .position(Pose::new(v(2.0 + radius, radius, 0.0), Vector::X * 90_f32.to_radians()));
+        let facets: Vec<_> = (0..16_u8)
+            .map(|at| (f32::from(at) * 22.5).to_radians().sin_cos())
+            .map(|(sin, cos)| [radius * (1.0 + sin), radius * (1.0 + cos)])
+            .collect();
+        let (corners, triangles) =
+            profile(&facets).shape.as_convex_polyhedron().unwrap().to_trimesh();
+        [
+            log,
+            ColliderBuilder::trimesh(corners, triangles).unwrap(),
+            ColliderBuilder::ball(radius).translation(v(2.0 + radius, radius, 0.0)),
+            ColliderBuilder::round_cuboid(2.0, radius - 0.5, 9.0, 0.5)
+                .translation(v(4.5, radius, 0.0)),
+            profile(&[[0.0, 0.0], [0.0, low], [0.4, height], [4.0, height], [4.0, 0.0]]),
+            profile(&[[0.0, 0.0], [0.0, low], [0.5, height], [1.0, low], [1.0, 0.0]]),
+        ]
+    };
+    each_setting(|setting| {
+        for height in [1.3, TALLEST - 0.01, TALLEST + 0.01, 1.6, 1.7] {
+            for (index, obstacle) in obstacles(height).into_iter().enumerate() {
+                let mut stage = facing(setting, [obstacle]);
+                stage.run(1.0);
+                let climbs = stage.count(|event| matches!(event, Event::HoldChanged { .. }));
+                assert_eq!(climbs > 0, height < TALLEST, "obstacle {index} of {height} m");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_wall_under_a_flat_slope_is_as_high_as_its_edge() {
+    each_setting(|setting| {
+        for (depth, grade) in [0.5, 1.0, 4.0].into_iter().flat_map(|it| [(it, 0.1), (it, 0.6)]) {
+            println!("{depth} {grade}");
+            let far = [depth, 1.48 + grade * depth];
+            let mut stage =
+                facing(setting, [profile(&[[0.0, 0.0], [0.0, 1.48], far, [depth, 0.0]])]);
+            assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
+        }
+    });
+}
+
 #[test]
 fn a_mantle_needs_grab_room_on_top_and_more_than_a_step() {
     each_setting(|setting| {
