@@ -72,7 +72,7 @@ impl Moment<'_> {
     }
 
     /// Finds the collider that is nearest to `point`, among those within `reach` of it that
-    /// pass `is_wanted`.
+    /// pass `is_wanted`. The lowest handle settles a tie, which the broad phase's order must not.
     pub(super) fn collider_at<'a>(
         &self,
         query: &QueryContext<'a>,
@@ -92,9 +92,9 @@ impl Moment<'_> {
         let mut nearest = None;
         all_colliders_near(query.world, &bounds, query.widest_margins(), |collider| {
             if let Some(distance) = distance_to(collider)
-                && nearest.is_none_or(|(least, _)| distance < least)
+                && nearest.is_none_or(|(least, _)| (distance, collider.handle.0) < least)
             {
-                nearest = Some((distance, collider));
+                nearest = Some(((distance, collider.handle.0), collider));
             }
             true
         });
