@@ -63,8 +63,7 @@ pub struct ReplayedTick {
     /// The colliders that were near.
     pub colliders: Vec<ReplayedCollider>,
     /// Whether the pose, the velocity and the mode have come out as they did in the game, to the last bit.
-    /// They may not in another release, beside a custom shape, or on another machine without
-    /// `enhanced-determinism`.
+    /// They may not in another release, or on another machine without `enhanced-determinism`.
     pub is_exact: bool,
 }
 
@@ -74,7 +73,8 @@ pub struct ReplayedTick {
 pub struct ReplayedCollider {
     /// The handle that the collider had in the game.
     pub handle: ColliderHandle,
-    /// Its whole shape.
+    /// Its whole shape. For a custom shape, this is another one with the same parts, or with the support map
+    /// of a hull within it.
     pub shape: SharedShape,
     /// Its pose at the end of the tick.
     pub pose: Pose,

@@ -4,6 +4,8 @@
 //! `port.rs` lists what is asked of an engine. `rapier3d` and `rapier2d` answer it, from the one
 //! source in `rapier`, and `recorded` answers it for a tick that is replayed. Every other file asks, and knows no engine.
 
+#[cfg(feature = "recording")]
+mod answers;
 mod assembly;
 mod assembly_mass;
 mod body;

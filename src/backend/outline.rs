@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::answers::Table;
 use crate::record::PlainPose;
 
 pub(super) type Point = [f32; 3];
@@ -20,7 +21,7 @@ pub(crate) struct Solid(pub(super) Form, pub(super) Option<f32>);
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Form {
-    /// A game's own shape, of which nothing could be learnt.
+    /// A shape of which nothing could be learnt.
     Unknown,
     Ball(f32),
     Cuboid(Point),
@@ -47,6 +48,34 @@ pub(super) enum Form {
         size: Point,
         cells: Vec<[i32; 3]>,
     },
+    Custom(Box<Custom>),
+}
+
+/// A game's own shape.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Custom {
+    pub has_support_map: bool,
+    pub is_convex: bool,
+    /// The hull of some points of its support map.
+    pub hull: Option<Nested>,
+    /// The index, the pose and the shape of each part, in the order in which a search lists them.
+    pub parts: Option<Vec<(u32, Option<PlainPose>, Nested)>>,
+    /// What it answered in the recorded ticks. A release that asks other questions ignores these.
+    pub answers: Table,
+}
+
+/// An outline within another, which stays in postcard until its depth has been checked.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Nested(Vec<u8>);
+
+impl Nested {
+    pub fn new(outline: &Outline) -> Self {
+        Self(postcard::to_extend(outline, Vec::new()).unwrap_or_default())
+    }
+
+    pub fn open(self) -> Option<Outline> {
+        postcard::from_bytes(&self.0).ok()
+    }
 }
 
 /// Triangles or segments that share their vertices.

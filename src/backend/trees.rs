@@ -3,6 +3,8 @@
 #[path = "rapier/bvh.rs"]
 mod bvh;
 
+#[cfg(all(feature = "recording", feature = "dim3"))]
+pub(super) use bvh::leaves_in_order;
 pub(super) use bvh::{all_leaves_within, for_each_leaf_within};
 use parry3d as parry;
 

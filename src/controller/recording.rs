@@ -39,8 +39,13 @@ impl CharacterController {
 
     pub(crate) fn write_ticks(&self) -> Result<Vec<u8>, Error> {
         let missing = || invalid(&format_args!("not started"), &"started by `start_recording`");
-        let recorder = self.recorder.as_ref().ok_or_else(missing);
-        recorder.and_then(|it| it.to_bytes(self.tuning.silhouette().is_some())).named("recording")
+        let kept = self.recorder.as_ref().and_then(|it| it.recording());
+        let (recording, heard) = kept.ok_or_else(missing).named("recording")?;
+        for index in heard {
+            // A tick that a replay refuses is in the file all the same, for whoever opens it to see.
+            Self::replay(&recording, index).ok();
+        }
+        recording.to_bytes(self.tuning.silhouette().is_some()).named("recording")
     }
 
     /// Does what [`read_world`](Self::read_world) does, and keeps the tick unless it is refused.

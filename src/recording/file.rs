@@ -1,7 +1,6 @@
 //! A recording as bytes: a signature, the format's version and the number of dimensions, and then one zlib
 //! stream. That has the configs, the shapes and the ticks in postcard, each list after its length.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -9,7 +8,6 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::recorder::Recorder;
 use super::tick::Tick;
 use crate::backend::Silhouette;
 use crate::backend::recorded::RebuiltShape;
@@ -36,39 +34,21 @@ pub(crate) struct Recording {
     pub ticks: Vec<(Arc<Tuning>, Tick)>,
 }
 
-impl Recorder {
+impl Recording {
     pub fn to_bytes(&self, is_planar: bool) -> Result<Vec<u8>, Error> {
-        let (mut tunings, mut keys, mut indices) =
-            (Vec::<&Arc<Tuning>>::new(), Vec::new(), HashMap::new());
-        let mut ticks = Vec::new();
-        for (tuning, mut tick) in self.last_ticks() {
-            if tunings.last().is_none_or(|last| !Arc::ptr_eq(last, tuning)) {
-                tunings.push(tuning);
-            }
-            tick.sighting.rename_shapes(|key| {
-                *indices.entry(key).or_insert_with(|| {
-                    keys.push(key);
-                    keys.len() - 1
-                })
-            });
-            ticks.push((tunings.len() - 1, tick));
+        let (mut tunings, mut ticks) = (Vec::new(), Vec::new());
+        for run in self.ticks.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
+            ticks.extend(run.iter().map(|(_, tick)| (tunings.len(), Stored(tick))));
+            tunings.push((&run[0].0.config, run[0].0.silhouette().copied()));
         }
-        let silhouettes: Vec<_> =
-            tunings.iter().map(|tuning| tuning.silhouette().copied()).collect();
-        let configs = tunings
-            .iter()
-            .zip(&silhouettes)
-            .map(|(tuning, it)| (Stored(&tuning.config), Stored(it)));
+        let configs = tunings.iter().map(|(config, it)| (Stored(*config), Stored(it)));
         let mut payload = put(Vec::new(), configs)?;
-        payload =
-            put(payload, keys.iter().map(|&key| self.witness.shape(key).map(|it| it.outline())))?;
-        payload = put(payload, ticks.iter().map(|(tuning, tick)| (tuning, Stored(tick))))?;
+        payload = put(payload, self.shapes.iter().map(|it| Some(it.held.outline())))?;
+        payload = put(payload, ticks.iter())?;
         let header = [VERSION, dimensions(is_planar)];
         Ok([SIGNATURE, &header[..], &compress_to_vec_zlib(&payload, QUICK)].concat())
     }
-}
 
-impl Recording {
     pub fn from_bytes(bytes: &[u8], is_planar: bool) -> Result<Self, Error> {
         let payload = &mut &unpack(bytes, is_planar)?[..];
         let mut baked = 0;

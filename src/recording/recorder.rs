@@ -1,11 +1,13 @@
 //! The last seconds of a character's ticks, in a bounded amount of memory.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::mem;
 use std::sync::Arc;
 
+use super::file::Recording;
 use super::page::{PAGE_TICKS, Page, Start};
 use super::tick::Tick;
+use crate::backend::recorded::RebuiltShape;
 use crate::backend::{Rules, Witness, WorldView};
 use crate::math::Vector;
 use crate::state::{Modifiers, State};
@@ -30,7 +32,7 @@ pub(crate) struct Recorder {
     tuning: Option<Arc<Tuning>>,
     /// The shapes, and their size when the open page began. One that the game has dropped since then is not
     /// yet counted.
-    pub(super) witness: Witness,
+    witness: Witness,
     swept_size: usize,
 }
 
@@ -103,12 +105,32 @@ impl Recorder {
         (self.turned, self.swept_size) = (self.turned + 1, self.witness.size());
     }
 
+    /// Returns the last ticks with their shapes, and the indices of those that are near a shape of the
+    /// game's own. They must be played once before the file is written, which gets that shape's answers.
+    pub fn recording(&self) -> Option<(Recording, Vec<usize>)> {
+        let (mut keys, mut indices, mut ticks) = (Vec::new(), HashMap::new(), self.last_ticks());
+        for (_, tick) in &mut ticks {
+            tick.sighting.rename_shapes(|key| {
+                *indices.entry(key).or_insert_with(|| {
+                    keys.push(key);
+                    keys.len() - 1
+                })
+            });
+        }
+        let shape = |key| self.witness.shape(key).map(RebuiltShape::of_game);
+        let (shapes, listens): (Vec<_>, Vec<_>) =
+            keys.into_iter().map(shape).collect::<Option<_>>()?;
+        let is_heard = |&index: &usize| ticks[index].1.sighting.shapes().any(|key| listens[key]);
+        let heard = (0..ticks.len()).filter(is_heard).collect();
+        Some((Recording { shapes: shapes.into_iter().map(Arc::new).collect(), ticks }, heard))
+    }
+
     /// Returns the fewest of the last ticks that make up the time to be kept, from the oldest on.
-    pub(super) fn last_ticks(&self) -> Vec<(&Arc<Tuning>, Tick)> {
+    fn last_ticks(&self) -> Vec<(Arc<Tuning>, Tick)> {
         let (mut ticks, mut duration) = (Vec::new(), 0.0);
         for (tuning, tick) in self.full.iter().chain([&self.open]).flat_map(Page::ticks).rev() {
             let dt = f64::from(tick.dt);
-            ticks.push((tuning, tick));
+            ticks.push((tuning.clone(), tick));
             duration += dt;
             // The sum may fall short by rounding.
             if duration + 1e-3 * dt >= f64::from(self.seconds) {

@@ -32,3 +32,5 @@ mod stepping;
 mod tight_spots;
 mod trust;
 mod walking;
+
+testbed::own_shape!(rapier3d);

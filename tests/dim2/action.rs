@@ -161,6 +161,7 @@ fn a_run_over_every_kind_of_shape_replays_exactly() {
         let mirrored = Polyline::new(hump.clone(), None).scaled(Vector::new(-1.0, 0.9));
         let cells: Vec<_> =
             (-20..20).flat_map(|x| [IVector::new(x, -3), IVector::new(x, 2)]).collect();
+        let round = crate::own_shape::like(SharedShape::ball(0.2 * unit), false);
         let shapes = [
             SharedShape::ball(0.2 * unit),
             SharedShape::round_cuboid(0.4 * unit, 0.1 * unit, 0.1 * unit),
@@ -169,6 +170,12 @@ fn a_run_over_every_kind_of_shape_replays_exactly() {
             SharedShape::trimesh(hump, vec![[0, 1, 2], [0, 2, 3], [0, 3, 4]]).unwrap(),
             SharedShape::heightfield(vec![0.0, 0.2, 0.1, 0.0], style.to_world([1.4, 1.0])),
             SharedShape::voxels(Vector::splat(0.03 * unit), &cells),
+            round.clone(),
+            crate::own_shape::composite(vec![
+                (Pose::from_translation(style.to_world([-0.3, 0.0])), round.clone()),
+                (Pose::from_translation(style.to_world([0.3, 0.0])), round),
+                (Pose::IDENTITY, SharedShape::cuboid(0.3 * unit, 0.1 * unit)),
+            ]),
         ];
         let level = if config.is_top_down { -0.35 } else { 0.0 };
         for (shape, place) in shapes.into_iter().zip(1_u8..) {
@@ -180,13 +187,13 @@ fn a_run_over_every_kind_of_shape_replays_exactly() {
         rig.block([-9.0, level - 1.0], [60.0, level]);
         rig.character.start_recording(10.0).unwrap();
         let mut seen = Vec::new();
-        rig.watch(idle().with_joystick(1.0, -0.3).with_run(true), 4.0, |rig| {
+        rig.watch(idle().with_joystick(1.0, -0.3).with_run(true), 5.0, |rig| {
             seen.push(rig.snapshot())
         });
         let bytes = rig.character.recording().unwrap();
         let replay = Replay::from_bytes(&bytes).unwrap();
         assert!(
-            rig.center().x > 11.0
+            rig.center().x > 14.0
                 && replay.len() == seen.len()
                 && sealegs::Replay::from_bytes(&bytes).is_err()
         );

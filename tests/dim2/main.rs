@@ -17,3 +17,6 @@ mod shapes;
 mod tiles;
 mod top_down;
 mod walking;
+
+#[cfg(feature = "recording")]
+testbed::own_shape!(rapier2d);

@@ -9,6 +9,7 @@ pub mod exit;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod judge;
+mod own_shape;
 #[cfg(feature = "dim2")]
 pub mod plane;
 pub mod session;

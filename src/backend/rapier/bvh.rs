@@ -43,3 +43,12 @@ pub(in crate::backend) fn for_each_leaf_within(
         true
     });
 }
+
+/// Returns the indices of all the leaves of `bvh`, in the order in which a search lists them.
+#[cfg(feature = "recording")]
+#[cfg_attr(not(feature = "dim3"), allow(dead_code))]
+pub(in crate::backend) fn leaves_in_order(bvh: &Bvh) -> Vec<u32> {
+    let mut order = Vec::new();
+    for_each_leaf_within(bvh, &Bounds::EVERYWHERE, |index| order.push(index));
+    order
+}

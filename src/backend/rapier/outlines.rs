@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::border::with_border;
-use super::bvh::for_each_leaf_within;
+use super::bvh::leaves_in_order;
+use super::custom;
 use super::forms::{self, from_key, to_key};
 use super::parry::partitioning::Bvh;
 use super::parry::shape::{
@@ -14,13 +15,15 @@ use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
 use super::space::{lift, lower};
 use crate::backend::outline::{Form, Outline, Point, Solid, Web, are_sound};
 use crate::error::is_valid_pose;
-use crate::geometry::Bounds;
 use crate::math::{self, Pose};
 
 /// The most runs of voxels that lie in different chunks, and the greatest coordinate of one. A few bytes
 /// of a file could otherwise ask for a chunk each.
 const MAX_CHUNKS: usize = 1 << 18;
 const MAX_CELL: u32 = 1 << 24;
+
+/// The place that each voxel had in a search.
+pub(super) type Ranks = HashMap<u32, usize>;
 
 fn to_point(vector: Vector) -> Point {
     lift(vector).to_array()
@@ -45,19 +48,9 @@ pub(in crate::backend) fn size_of_shape(shape: &dyn Shape) -> usize {
 }
 
 pub(in crate::backend) fn outline_of(shape: &dyn Shape) -> Outline {
-    let is_compound =
-        matches!(shape.as_typed_shape(), TypedShape::Compound(_) | TypedShape::Custom(_));
-    let Some(composite) = shape.as_composite_shape().filter(|_| is_compound) else {
-        return Outline::Single(solid_of(shape));
-    };
-    let (mut parts, mut indices) = (Vec::new(), search_order(composite.bvh()));
-    indices.sort_unstable();
-    for index in indices {
-        composite.map_part_at(index, &mut |pose, part, _| {
-            parts.push((lift(pose.copied().unwrap_or_default()).into(), solid_of(part)));
-        });
-    }
-    Outline::Compound(parts)
+    let Some(compound) = shape.as_compound() else { return Outline::Single(solid_of(shape)) };
+    let parts = compound.shapes().iter();
+    Outline::Compound(parts.map(|(pose, part)| (lift(*pose).into(), solid_of(&**part))).collect())
 }
 
 fn solid_of(shape: &dyn Shape) -> Solid {
@@ -83,18 +76,7 @@ fn solid_of(shape: &dyn Shape) -> Solid {
             let cells = filled.map(|voxel| from_key(voxel.grid_coords)).collect();
             Form::Voxels { size: to_point(it.voxel_size()), cells }
         }
-        // A game's own convex shape becomes the hull of some of its points.
-        TypedShape::Custom(it) => {
-            let ways = (0..343)
-                .map(|at| from_point([at % 7, at / 7 % 7, at / 49].map(|it| it as f32 - 3.0)));
-            let points = |map: &dyn super::parry::shape::SupportMap| {
-                ways.filter(|way| *way != Vector::ZERO)
-                    .map(|way| map.local_support_point(way))
-                    .collect::<Vec<_>>()
-            };
-            let hull = it.as_support_map().and_then(|map| SharedShape::convex_hull(&points(map)));
-            return hull.map_or(Solid(Form::Unknown, None), |hull| solid_of(&*hull));
-        }
+        TypedShape::Custom(it) => custom::form_of(it),
         other => return forms::solid_of(other),
     };
     Solid(form, None)
@@ -104,12 +86,6 @@ fn rounded<S: Shape>(round: &RoundShape<S>) -> Solid {
     Solid(solid_of(&round.inner_shape).0, Some(round.border_radius))
 }
 
-fn search_order(bvh: &Bvh) -> Vec<u32> {
-    let mut order = Vec::new();
-    for_each_leaf_within(bvh, &Bounds::EVERYWHERE, |index| order.push(index));
-    order
-}
-
 fn web<Part: Clone>(
     vertices: &[Vector],
     parts: &[Part],
@@ -117,31 +93,42 @@ fn web<Part: Clone>(
     is_oriented: bool,
 ) -> Web<Part> {
     let vertices = vertices.iter().copied().map(to_point).collect();
-    Web { vertices, parts: parts.to_vec(), order: search_order(bvh), is_oriented }
+    Web { vertices, parts: parts.to_vec(), order: leaves_in_order(bvh), is_oriented }
 }
 
-/// Returns a collider with the shape of this `outline`, and the place that each of its voxels had in a
-/// search. There is none if the outline is malformed.
-pub(in crate::backend) fn rebuild(outline: Outline) -> Option<(Collider, HashMap<u32, usize>)> {
-    let mut ranks = HashMap::new();
-    let shape = match outline {
-        Outline::Single(solid) => shape_of(solid, &mut ranks)?,
-        Outline::Compound(parts) => {
-            let part = |(pose, solid)| {
-                let (pose, shape) = (Pose::from(pose), shape_of(solid, &mut HashMap::new())?);
-                let bounds = shape.compute_aabb(&lower(pose));
-                let is_sound =
-                    is_valid_pose(&pose) && bounds.mins.is_finite() && bounds.maxs.is_finite();
-                (is_sound && shape.as_composite_shape().is_none()).then_some((lower(pose), shape))
-            };
-            let parts: Vec<_> = parts.into_iter().map(part).collect::<Option<_>>()?;
-            (!parts.is_empty()).then(|| SharedShape::new(Compound::new(parts)))?
-        }
-    };
+/// Returns a collider with the shape of this `outline`, unless that is malformed.
+pub(in crate::backend) fn rebuild(outline: Outline) -> Option<(Collider, Ranks)> {
+    let mut ranks = Ranks::new();
+    let shape = shape_from(outline, &mut ranks, 0)?;
     Some((ColliderBuilder::new(shape).build(), ranks))
 }
 
-fn shape_of(Solid(form, border): Solid, ranks: &mut HashMap<u32, usize>) -> Option<SharedShape> {
+/// Makes the shape of an `outline` that lies within `depth` shapes of the game's own.
+pub(super) fn shape_from(outline: Outline, ranks: &mut Ranks, depth: u8) -> Option<SharedShape> {
+    match outline {
+        Outline::Single(solid) => shape_of(solid, ranks, depth),
+        Outline::Compound(parts) => {
+            let part = |(pose, solid)| {
+                Some((lower(Pose::from(pose)), shape_of(solid, &mut Ranks::new(), depth)?))
+            };
+            compound(parts.into_iter().map(part).collect::<Option<_>>()?)
+        }
+    }
+}
+
+/// Makes a compound, unless Parry would panic at these `parts`.
+pub(super) fn compound(
+    parts: Vec<(super::rapier::prelude::Pose, SharedShape)>,
+) -> Option<SharedShape> {
+    let are_sound = parts.iter().all(|(pose, shape)| {
+        let bounds = shape.compute_aabb(pose);
+        let is_bounded = bounds.mins.is_finite() && bounds.maxs.is_finite();
+        is_bounded && is_valid_pose(&lift(*pose)) && shape.as_composite_shape().is_none()
+    });
+    (are_sound && !parts.is_empty()).then(|| SharedShape::new(Compound::new(parts)))
+}
+
+fn shape_of(Solid(form, border): Solid, ranks: &mut Ranks, depth: u8) -> Option<SharedShape> {
     let radius = if let Form::Capsule(_, radius) = form { Some(radius) } else { border };
     radius.is_none_or(|radius| radius >= 0.0).then_some(())?;
     Some(match form {
@@ -174,6 +161,7 @@ fn shape_of(Solid(form, border): Solid, ranks: &mut HashMap<u32, usize>) -> Opti
             );
             SharedShape::new(voxels)
         }
+        Form::Custom(it) => custom::shape_of(*it, depth)?,
         other => forms::shape_of(other, border)?,
     })
 }
@@ -191,7 +179,7 @@ fn in_order<S, const N: usize>(
     let corners: Vec<_> = parts.iter().flatten().map(corner).collect::<Option<_>>()?;
     (are_sound(&vertices) && order.len() == parts.len() && !parts.is_empty()).then_some(())?;
     let fresh = build(vertices.iter().copied().map(from_point).collect(), parts, is_oriented)?;
-    if search_order(tree(&fresh)) == order {
+    if leaves_in_order(tree(&fresh)) == order {
         return Some(fresh);
     }
     let mut line = vec![Vector::ZERO; corners.len()];

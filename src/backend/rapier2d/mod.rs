@@ -14,6 +14,9 @@ mod collider;
 #[path = "../rapier/contacts.rs"]
 mod contacts;
 #[cfg(feature = "recording")]
+#[path = "../rapier/custom.rs"]
+pub(super) mod custom;
+#[cfg(feature = "recording")]
 mod forms;
 #[cfg(feature = "bevy2d")]
 #[path = "../rapier/hosted.rs"]
@@ -29,6 +32,9 @@ mod rewind;
 mod sets;
 mod shapes;
 pub(crate) mod space;
+#[cfg(feature = "recording")]
+#[path = "../rapier/stand_in.rs"]
+mod stand_in;
 #[path = "../rapier/view.rs"]
 mod view;
 

@@ -10,6 +10,9 @@ mod collider;
 #[path = "../rapier/contacts.rs"]
 mod contacts;
 #[cfg(feature = "recording")]
+#[path = "../rapier/custom.rs"]
+pub(super) mod custom;
+#[cfg(feature = "recording")]
 mod forms;
 #[cfg(feature = "bevy")]
 #[path = "../rapier/hosted.rs"]
@@ -25,6 +28,9 @@ mod rewind;
 mod sets;
 mod shapes;
 pub(crate) mod space;
+#[cfg(feature = "recording")]
+#[path = "../rapier/stand_in.rs"]
+mod stand_in;
 #[path = "../rapier/view.rs"]
 mod view;
 

@@ -123,8 +123,13 @@ impl Sighting {
         let most = added.fold(self.params.substeps, usize::max);
         require(most <= MAX_SUBSTEPS, most, format_args!("at most {MAX_SUBSTEPS}"))
             .named("substeps")?;
-        let unknown = self.colliders.iter().map(|it| it.shape).find(|&key| !is_shape(key));
+        let unknown = self.shapes().find(|&key| !is_shape(key));
         require(unknown.is_none(), unknown, "one of the file's shapes").named("shape")
+    }
+
+    /// Lists the keys of the colliders' shapes.
+    pub fn shapes(&self) -> impl Iterator<Item = usize> {
+        self.colliders.iter().map(|it| it.shape)
     }
 
     /// Gives each collider's shape another key.

@@ -198,7 +198,7 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
     fn add_pieces(self, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
         let first = sink.pieces.len();
         with_shape!(&self.1.held, it => EngineCollider::add_pieces(it, frame, bounds, sink));
-        sink.pieces[first..].sort_by_key(|piece| self.1.ranks.get(&piece.part.0));
+        self.1.restore(&mut sink.pieces[first..]);
     }
 
     fn plain_shape(self) -> Option<PlainShape<'a>> {

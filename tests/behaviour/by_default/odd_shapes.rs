@@ -1,8 +1,5 @@
 //! Shapes that have been scaled, mirrored or wound inwards, a game's own shapes, and a planet.
 
-use sealegs::rapier3d::parry::bounding_volume::BoundingSphere;
-use sealegs::rapier3d::parry::query::{PointQuery, RayCast};
-
 use crate::getting_through::sweep::*;
 use crate::rig::*;
 
@@ -76,79 +73,12 @@ fn a_mirrored_cylinder_or_cone_is_as_solid_as_a_plain_one() {
     }
 }
 
-/// A game's own shape, which is a box that may or may not offer its support map.
-#[derive(Clone)]
-struct OwnShape(Cuboid, bool);
-
-impl RayCast for OwnShape {
-    fn cast_local_ray_and_get_normal(
-        &self,
-        ray: &Ray,
-        longest: f32,
-        solid: bool,
-    ) -> Option<RayIntersection> {
-        self.0.cast_local_ray_and_get_normal(ray, longest, solid)
-    }
-}
-
-impl PointQuery for OwnShape {
-    fn project_local_point(&self, point: Vector, solid: bool) -> PointProjection {
-        self.0.project_local_point(point, solid)
-    }
-
-    fn project_local_point_and_get_feature(&self, point: Vector) -> (PointProjection, FeatureId) {
-        self.0.project_local_point_and_get_feature(point)
-    }
-}
-
-impl Shape for OwnShape {
-    fn compute_local_aabb(&self) -> Aabb {
-        self.0.compute_local_aabb()
-    }
-
-    fn compute_local_bounding_sphere(&self) -> BoundingSphere {
-        self.0.compute_local_bounding_sphere()
-    }
-
-    fn clone_dyn(&self) -> Box<dyn Shape> {
-        Box::new(self.clone())
-    }
-
-    fn scale_dyn(&self, _: Vector, _: u32) -> Option<Box<dyn Shape>> {
-        None
-    }
-
-    fn mass_properties(&self, density: f32) -> MassProperties {
-        self.0.mass_properties(density)
-    }
-
-    fn shape_type(&self) -> ShapeType {
-        ShapeType::Custom
-    }
-
-    fn as_typed_shape(&self) -> TypedShape<'_> {
-        TypedShape::Custom(self)
-    }
-
-    fn ccd_thickness(&self) -> f32 {
-        self.0.ccd_thickness()
-    }
-
-    fn ccd_angular_thickness(&self) -> f32 {
-        self.0.ccd_angular_thickness()
-    }
-
-    fn as_support_map(&self) -> Option<&dyn SupportMap> {
-        self.0.as_support_map().filter(|_| self.1)
-    }
-}
-
 #[test]
 fn a_custom_shape_is_solid_or_an_event_says_that_it_cannot_be() {
     each_gait(|gait| {
         for (is_support_map, jumps) in [(true, false), (false, false), (false, true)] {
             let mut rig = gait.among(&[], [-1.6, 0.0, 0.0]);
-            let shape = SharedShape::new(OwnShape(Cuboid::new(v(0.5, 3.0, 3.0)), is_support_map));
+            let shape = crate::own_shape::like(SharedShape::cuboid(0.5, 3.0, 3.0), !is_support_map);
             let wall = rig.fixed(ColliderBuilder::new(shape));
             rig.press(|input| input.with_velocity(Vector::X * gait.speed).with_jump(jumps));
             let end = rig.run(1.6 / gait.speed);

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib;
 
-use super::over_every_shape;
+use super::{custom_shapes, over, over_every_shape};
 use crate::rig::*;
 
 /// The bytes before the zlib stream.
@@ -77,7 +77,15 @@ fn other_files_are_refused_with_their_cause() {
 
 #[test]
 fn no_payload_with_a_right_checksum_causes_a_panic() {
-    let (bytes, mut rng, mut opened) = (file(), Rng::with_seed(1), 0);
+    play_forgeries_of(&file());
+    let mut rig = over(custom_shapes()).rate(10.0);
+    rig.drive_at(Vector::X * 15.0);
+    rig.run(0.7);
+    play_forgeries_of(&rig.recording().unwrap());
+}
+
+fn play_forgeries_of(bytes: &[u8]) {
+    let (mut rng, mut opened) = (Rng::with_seed(1), 0);
     let payload = decompress_to_vec_zlib(&bytes[HEADER..]).unwrap();
     for _ in 0..1500 {
         let mut forged = payload.clone();

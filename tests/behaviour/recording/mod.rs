@@ -7,6 +7,7 @@ mod replays;
 use sealegs::rapier3d::parry::shape::{HeightFieldCellStatus, Voxels};
 use sealegs::rapier3d::parry::utils::Array2;
 
+use crate::own_shape;
 use crate::rig::*;
 
 /// Returns one collider of each kind, each about 1.4 m wide and with its top under a step's height.
@@ -58,11 +59,35 @@ fn every_shape() -> Vec<ColliderBuilder> {
     ]
 }
 
-/// Lays those in a row along +X, on a half-space, and starts a recorded walk over them.
+/// Returns a game's own shapes of that size: convex, opaque, composite, and each kind within another.
+fn custom_shapes() -> Vec<ColliderBuilder> {
+    let round = own_shape::like(SharedShape::round_cone(0.2, 0.7, 0.05), false);
+    let tile = |index: u8| {
+        let place = at(0.3 * f32::from(index % 4) - 0.5, 0.0, 0.3 * f32::from(index / 4) - 0.5);
+        (place, SharedShape::cuboid(0.15, 0.2, 0.15))
+    };
+    let tiles = own_shape::composite((0..16).map(tile).collect());
+    let ball = own_shape::like(SharedShape::ball(0.25), false);
+    let pair = SharedShape::compound(vec![(at(0.3, 0.0, 0.1), ball.clone()), tile(8)]);
+    let mesh = meshed(ColliderBuilder::cuboid(0.3, 0.24, 0.6)).shape;
+    let nest = own_shape::composite(vec![
+        (at(0.0, -0.1, 0.0), tiles.clone()),
+        (at(-0.4, 0.0, 0.0), mesh),
+        (Pose::new(v(0.3, 0.0, 0.0), Vector::Y * 0.4), pair.clone()),
+    ]);
+    let opaque = own_shape::like(SharedShape::ball(0.25), true);
+    [round, ball, tiles, pair, nest, opaque].map(ColliderBuilder::new).into()
+}
+
 fn over_every_shape() -> Rig {
+    over(every_shape())
+}
+
+/// Lays `shapes` in a row along +X, on a half-space, and starts a recorded walk over them.
+fn over(shapes: Vec<ColliderBuilder>) -> Rig {
     let mut rig = Rig::new([0.0; 3]);
     rig.fixed(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)));
-    for (shape, place) in every_shape().into_iter().zip(1_u8..) {
+    for (shape, place) in shapes.into_iter().zip(1_u8..) {
         rig.fixed(shape.position(Pose::new(Vector::X * 1.6 * f32::from(place), Vector::Y * 0.3)));
     }
     rig.start_recording(10.0).unwrap();

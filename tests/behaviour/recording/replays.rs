@@ -1,6 +1,6 @@
 //! A replay gives what the game saw, to the last bit.
 
-use super::over_every_shape;
+use super::{custom_shapes, over, over_every_shape};
 use crate::action::blockers::obstacles;
 use crate::own_moves::saving;
 use crate::own_moves::stage::*;
@@ -41,6 +41,48 @@ fn a_walk_over_every_kind_of_shape_replays_exactly() {
     touched.sort_unstable();
     touched.dedup();
     assert_eq!(touched.len(), 19);
+}
+
+#[test]
+fn a_walk_over_a_games_own_shapes_replays_exactly() {
+    for aside in [0.0, 0.02, -0.035] {
+        let mut rig = over(custom_shapes());
+        rig.drive_at(v(2.0, 0.0, aside));
+        let replay = replays_exactly(rig, 340, |_, _| {});
+        let contacts = (0..340).flat_map(|index| replay.tick(index).unwrap().contacts);
+        let touched: std::collections::HashSet<_> = contacts.map(|it| it.collider).collect();
+        assert_eq!(touched.len(), 6);
+    }
+}
+
+#[test]
+fn a_games_own_shape_replays_exactly_when_it_pushes_or_is_pushed() {
+    let drum = crate::own_shape::like(SharedShape::cylinder(0.6, 0.4), false);
+    let row = [-0.3, 0.0, 0.3].map(|z| (at(0.0, 0.0, z), drum.clone()));
+    for shape in [drum.clone(), crate::own_shape::composite(row.into())] {
+        let ram = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::NEG_X * 3.0);
+        for body in [ram.angvel(Vector::Y * 0.3), RigidBodyBuilder::dynamic().gravity_scale(0.0)] {
+            let mut rig = Rig::on_floor();
+            let collider = ColliderBuilder::new(shape.clone()).mass(20.0);
+            rig.body(body.translation(v(1.5, 0.8, 0.05)), [collider]);
+            rig.fixed(ColliderBuilder::new(shape.clone()).translation(v(3.0, 0.8, 0.0)));
+            rig.go(Vector::X, 2.0);
+            let replay = replays_exactly(rig, 90, |_, _| {});
+            assert!((0..90).any(|index| replay.tick(index).unwrap().contacts.len() > 1));
+        }
+    }
+}
+
+#[test]
+fn a_replayed_shape_of_a_games_own_answers_new_questions_as_its_hull() {
+    let mut rig = over(custom_shapes().drain(1..2).collect());
+    rig.run(0.3);
+    let replay = rig.replay();
+    let near_it = replay.tick(replay.len() - 1).unwrap().colliders;
+    let ball = near_it.iter().find(|it| it.shape.shape_type() == ShapeType::Custom).unwrap();
+    let way = v(0.37, -0.21, 0.9).normalize();
+    near(ball.shape.as_support_map().unwrap().local_support_point(way).dot(way), 0.25, 0.005);
+    near(ball.shape.distance_to_local_point(way, true), 0.75, 0.005);
 }
 
 #[test]

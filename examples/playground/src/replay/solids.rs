@@ -53,6 +53,14 @@ fn add(shape: &dyn Shape, pose: Pose, range: &Aabb, triangles: &mut Vec<[Vector;
                 .iter()
                 .for_each(|(at, part)| add(&**part, pose * *at, range, triangles));
         }
+        TypedShape::Custom(it) if it.as_support_map().is_none() => {
+            let Some(all) = it.as_composite_shape() else { return };
+            return all.bvh().intersect_aabb(&local).for_each(|index| {
+                all.map_part_at(index, &mut |at, part, _| {
+                    add(part, at.map_or(pose, |at| pose * *at), range, triangles)
+                })
+            });
+        }
         TypedShape::Polyline(it) => {
             return it.segments().for_each(|segment| add(&segment, pose, range, triangles));
         }
@@ -81,7 +89,7 @@ fn add(shape: &dyn Shape, pose: Pose, range: &Aabb, triangles: &mut Vec<[Vector;
         TypedShape::Cylinder(it) => it.to_trimesh(FACETS),
         TypedShape::Cone(it) => it.to_trimesh(FACETS),
         TypedShape::ConvexPolyhedron(it) => it.to_trimesh(),
-        // A rounded shape is drawn as the hull of some of its points.
+        // A rounded or a custom shape is drawn as the hull of some of its points.
         _ => {
             let (Some(map), ways) =
                 (shape.as_support_map(), Ball::new(1.0).to_trimesh(FACETS, FACETS / 2).0)

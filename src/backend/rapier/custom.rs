@@ -1,0 +1,81 @@
+//! Writing the stand-in for a game's own shape to a recording's file, and reading it back.
+
+use std::sync::Arc;
+
+use super::outlines::{Ranks, compound, outline_of, shape_from};
+use super::parry::shape::{Shape, SharedShape};
+use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
+use super::space::{lift, lower};
+use super::stand_in::{Composite, StandIn, with_stand_ins};
+use crate::backend::answers::Answers;
+use crate::backend::outline::{Custom, Form, Nested};
+use crate::error::is_valid_pose;
+use crate::geometry::Piece;
+use crate::math::{self, Pose};
+
+/// The most shapes of a game's own that may lie one within another. It bounds the stack.
+const MAX_DEPTH: u8 = 16;
+
+/// Returns a collider that listens to each shape of the game's own in `collider`, if that has any.
+pub(in crate::backend) fn listener(collider: &Collider) -> Option<Collider> {
+    with_stand_ins(collider.shape()).map(|shape| ColliderBuilder::new(shape).build())
+}
+
+/// Gives the `pieces` of a stand-in the indices that the game's shape has for their parts.
+pub(in crate::backend) fn renumber(shape: &dyn Shape, pieces: &mut [Piece]) {
+    let Some(composite) = shape.as_shape::<StandIn>().and_then(|it| it.composite.as_ref()) else {
+        return;
+    };
+    for index in pieces.iter_mut().map(|piece| &mut piece.part.0) {
+        *index = composite.parts.get(*index as usize).map_or(*index, |part| part.0);
+    }
+}
+
+pub(super) fn form_of(shape: &dyn Shape) -> Form {
+    let Some(it) = shape.as_shape::<StandIn>() else { return Form::Unknown };
+    let nest = |shape: &SharedShape| Nested::new(&outline_of(&**shape));
+    let hull = it.asked.as_support_map().and_then(|map| {
+        let way = |at| math::Vector::from([at % 7, at / 7 % 7, at / 49].map(|it| it as f32 - 3.0));
+        let ways = (0..343).map(|at| lower(way(at))).filter(|way| *way != Vector::ZERO);
+        SharedShape::convex_hull(&ways.map(|way| map.local_support_point(way)).collect::<Vec<_>>())
+    });
+    let parts = it.composite.as_ref().map(|composite| {
+        let parts = composite.parts.iter();
+        parts.map(|(index, pose, part)| (*index, lift(*pose).map(Into::into), nest(part))).collect()
+    });
+    Form::Custom(Box::new(Custom {
+        has_support_map: it.has_support_map,
+        is_convex: it.is_convex,
+        hull: hull.as_ref().map(nest),
+        parts,
+        answers: it.answers.table().clone(),
+    }))
+}
+
+/// Makes the stand-in for a `custom` shape that lies within `depth` others.
+pub(super) fn shape_of(custom: Custom, depth: u8) -> Option<SharedShape> {
+    let Custom { has_support_map, is_convex, hull, parts, answers } = custom;
+    (depth < MAX_DEPTH).then_some(())?;
+    let open = |nested: Nested| shape_from(nested.open()?, &mut Ranks::new(), depth + 1);
+    let part = |(index, pose, nested): (_, Option<_>, _)| {
+        let pose = pose.map(Pose::from);
+        pose.is_none_or(|pose| is_valid_pose(&pose)).then_some(())?;
+        Some((index, lower(pose), open(nested)?))
+    };
+    let composite = match parts {
+        Some(parts) => Some(Composite::new(parts.into_iter().map(part).collect::<Option<_>>()?)),
+        None => None,
+    };
+    // Parry's compound cannot hold another composite shape.
+    let parts = composite.iter().flat_map(|composite| &composite.parts);
+    let plain = parts.filter(|(.., part)| part.as_composite_shape().is_none());
+    let placed = plain.map(|(_, pose, part)| (pose.unwrap_or_default(), part.clone()));
+    let likeness = hull.and_then(open).or_else(|| compound(placed.collect()));
+    Some(SharedShape::new(StandIn {
+        asked: likeness.unwrap_or_else(|| SharedShape::ball(f32::NAN)),
+        answers: Arc::new(Answers::closed(answers)),
+        has_support_map,
+        is_convex,
+        composite,
+    }))
+}
