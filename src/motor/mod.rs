@@ -44,6 +44,7 @@ mod pushed_row;
 mod relaxation;
 mod resolve;
 mod shortcut;
+mod shoulder;
 mod slide;
 mod step_edge;
 mod stride;
@@ -82,11 +83,12 @@ pub(crate) use lone_ground::{LoneGround, Rest, rest_on_lone_ground};
 pub(crate) use nearby_collider::{ColliderKind, NearbyCollider};
 pub(crate) use net_contact::net_contact;
 pub(crate) use obstacle_probe::{
-    depth_of_top, find_crest, find_obstacle_top, foot_under, height_of_shoulder, why_no_step,
+    depth_of_top, find_crest, find_obstacle_top, foot_under, why_no_step,
 };
 pub(crate) use open_air::find_open_air;
 pub(crate) use overlap::{fits, fits_as_carried, ignore_impaling_movers};
 pub(crate) use path::{Path, SlideConstraint, Start};
+pub(crate) use shoulder::{face_beyond, height_of_shoulder};
 pub(crate) use slide::slide;
 pub(crate) use surface_contact::SurfaceContact;
 pub(crate) use surroundings::Surroundings;

@@ -16,10 +16,6 @@ const FARTHEST_TOP: f32 = 16.0;
 /// How far from an edge the first probes are, in padded radii. Evenly spaced ones would miss the narrow
 /// strip of a round rail that is walkable.
 const RAIL_OFFSETS: [f32; 3] = [0.02, 0.05, 0.125];
-/// The spacing of the probes along a top that rises, in half widths of the character. It is halved at a crest.
-const SHOULDER_STRIDE: f32 = 0.25;
-/// The least change of grade that is a bend, and no rounding error.
-const LEAST_BEND: f32 = 0.01;
 
 /// Returns the height of the floor under a capsule at `base` that touches a wall at `point`, if its feet
 /// are at most `depth` over one. The edge of that wall, which has this `normal`, is no such floor.
@@ -92,38 +88,6 @@ pub(crate) fn find_crest(
     let crest = lower_foot(near, over(top.point + 0.5 * across), step_height)
         .and_then(|first| lower_foot(near, over(first.point), step_height + slop));
     crest.filter(|crest| (crest.point - top.point).dot(up) > 0.5 * slop).unwrap_or(top)
-}
-
-/// Returns the height at which a top stops rounding off, within `limit` `inward` of its `edge`. That is the
-/// crest of a log or the end of a bevel. A flat top has the height of its edge, however it slopes.
-pub(crate) fn height_of_shoulder(
-    near: &mut Surroundings,
-    edge: SurfaceContact,
-    inward: Vector,
-    limit: f32,
-) -> f32 {
-    let capsule @ Capsule { up, girth, skin, slop, .. } = *near.capsule();
-    let grade = |top: &SurfaceContact| -top.normal.dot(inward) / top.normal.dot(up);
-    let (mut last, mut height) = (edge, edge.point.dot(up));
-    let (mut run, mut last_bend, mut stride) = (0.0, 0.0, SHOULDER_STRIDE * girth);
-    let limit = limit.at_most(FARTHEST_TOP * 2.0 * girth);
-    while grade(&last) > LEAST_BEND && stride > slop && run < limit.at_most(last_bend + 2.0 * girth)
-    {
-        let (ahead, rise) = (last.point + inward * stride, grade(&last) * stride + skin);
-        let Some(next) = probe_floor(near, ahead, rise, capsule.max_step_down()) else { break };
-        // A top that ends in a drop has no crest there.
-        if (next.point - ahead).dot(up) < grade(&next).at_most(0.0) * stride - skin {
-            break;
-        }
-        if grade(&next) < grade(&last) - LEAST_BEND {
-            (last_bend, height) = (run, height.at_least(next.point.dot(up)));
-        }
-        match grade(&next) > LEAST_BEND {
-            true => (last, run) = (next, run + stride),
-            false => stride *= 0.5,
-        }
-    }
-    height
 }
 
 /// Returns how far `inward` of its `edge` a top ends in a drop of over a step, if that is within `limit`.

@@ -4,7 +4,7 @@ use crate::input::Locomotion;
 use crate::math::{Bound, Vector, planar_direction, reject};
 use crate::motor::{
     Capsule, ColliderKind, ContactPlane, Motor, SurfaceContact, Surroundings, cast, depth_of_top,
-    find_crest, find_obstacle_top, fits, foot_under, height_of_shoulder,
+    face_beyond, find_crest, find_obstacle_top, fits, foot_under, height_of_shoulder,
 };
 use crate::state::{CLIMB_INSET, Climb, Hold, MovementMode};
 use crate::tick::context::{NextMode, Outcome, TickContext};
@@ -47,15 +47,21 @@ fn way_over(
     let touch = (base + reject(wall.point - base, up.cross(inward)), wall.normal());
     let foot = foot_under(near, base, touch, tallest)?;
     let is_high = |top: Vector| top.dot(up) > foot + capsule.step_height;
-    let edge = find_obstacle_top(near, touch, foot + tallest, |near, top| {
-        is_high(top) && has_room_to_climb(near, base, top)
+    let top_over = |near: &mut Surroundings, touch| {
+        find_obstacle_top(near, touch, foot + tallest, |near, top| {
+            is_high(top) && has_room_to_climb(near, base, top)
+        })
+    };
+    let edge = top_over(near, touch).or_else(|| {
+        let higher = face_beyond(near, touch.0, inward, foot + tallest)?;
+        top_over(near, higher)
     })?;
 
     // The pieces around a box are wider than their colliders by this much on each side.
     let widening = near.query().silhouette().map_or(0.0, |it| it.spread.x);
     let across = depth_of_top(near, edge.point, inward, capsule.padded_girth() + 2.0 * widening);
     let top = across.map_or(edge, |depth| find_crest(near, edge, inward * depth));
-    let height = height_of_shoulder(near, edge, inward, tallest).at_least(top.point.dot(up));
+    let height = height_of_shoulder(near, &edge, inward, tallest).at_least(top.point.dot(up));
     (height < foot + tallest + slop).then_some(())?;
     let across = across.map(|depth| depth - (top.point - edge.point).dot(inward));
     let (over, inset) = (top.point + up * (padded_radius + slop), CLIMB_INSET * padded_radius);

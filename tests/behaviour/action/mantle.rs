@@ -76,6 +76,48 @@ fn profile(corners: &[[f32; 2]]) -> ColliderBuilder {
     ColliderBuilder::convex_hull(&ends.collect::<Vec<_>>()).unwrap()
 }
 
+/// Returns a rock whose walkable edge is under one steep facet.
+fn rock(height: f32) -> ColliderBuilder {
+    let ridge = [[0.0, 0.4], [0.1, 0.32], [0.2, 0.18], [0.5, 0.0], [2.0, 0.0]]
+        .map(|[x, y]| [x, height - y]);
+    let slice = |two: &[[f32; 2]]| {
+        (Pose::IDENTITY, profile(&[[two[0][0], 0.0], two[0], two[1], [two[1][0], 0.0]]).shape)
+    };
+    ColliderBuilder::compound(ridge.windows(2).map(slice).collect())
+}
+
+#[test]
+fn a_log_is_mounted_up_to_any_limit_by_any_character() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let (tallest, share) =
+            (0.8 + 2.0 * rng.f32(), *rng.choice(&[0.7, 0.9, 0.99, 1.01, 1.15]).unwrap());
+        let (girth, degrees) = (0.15 + 0.3 * rng.f32(), 35.0 + 25.0 * rng.f32());
+        let (radius, jumps, aside) =
+            (0.5 * tallest * share, share > 1.0 && rng.bool(), rng.f32() - 0.5);
+        let mut rig = Rig::on_floor().rate(*rng.choice(&RATES).unwrap()).tuned(|config| {
+            (config.capsule_radius, config.slope_max_angle) = (girth, degrees.to_radians());
+            config.climb.mantle_height = tallest;
+        });
+        rig.fixed(ColliderBuilder::capsule_z(20.0, radius).translation(v(
+            2.0 + radius,
+            radius,
+            0.0,
+        )));
+        rig.settle();
+        rig.press(|input| input.with_velocity(v(3.0, 0.0, aside)).with_grab(true));
+        rig.run(0.4);
+        rig.press(|input| input.with_jump(jumps));
+        rig.run(1.0);
+        let climbs = rig.count(|event| matches!(event, Event::HoldChanged { .. }));
+        assert_eq!(
+            climbs > 0,
+            share < 1.0,
+            "{share} of {tallest} m, {girth} m, {degrees}°, {jumps}"
+        );
+    }
+}
+
 #[test]
 fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
     let obstacles = |height: f32| {
@@ -96,6 +138,11 @@ fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
                 .translation(v(4.5, radius, 0.0)),
             profile(&[[0.0, 0.0], [0.0, low], [0.4, height], [4.0, height], [4.0, 0.0]]),
             profile(&[[0.0, 0.0], [0.0, low], [0.5, height], [1.0, low], [1.0, 0.0]]),
+            profile(
+                &[[0.0, 0.0], [0.0, 0.75], [0.433, 1.0], [0.866, 0.75], [0.866, 0.0]]
+                    .map(|it| it.map(|it| it * height)),
+            ),
+            rock(height),
         ]
     };
     each_setting(|setting| {
@@ -111,8 +158,13 @@ fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
 }
 
 #[test]
-fn a_wall_under_a_flat_slope_is_as_high_as_its_edge() {
+fn a_wall_under_a_slope_that_never_levels_off_is_as_high_as_its_edge() {
     each_setting(|setting| {
+        let kinked = profile(&[[0.0, 0.0], [0.0, 1.4], [0.5, 1.58], [4.0, 2.5], [4.0, 0.0]]);
+        let sill = profile(&[[0.0, 0.0], [0.0, 1.4], [0.8, 1.45], [0.8, 0.0]]);
+        for parts in [vec![kinked], vec![sill, slab([2.8, 0.0, -9.0], [6.0, 1.6, 9.0])]] {
+            assert!(climb(&mut facing(setting, parts), Mode::Mantle).is_on_ground);
+        }
         for (depth, grade) in [0.5, 1.0, 4.0].into_iter().flat_map(|it| [(it, 0.1), (it, 0.6)]) {
             println!("{depth} {grade}");
             let far = [depth, 1.48 + grade * depth];
