@@ -29,7 +29,8 @@ impl CharacterController {
         self.kernel_mut().drop_ticks();
     }
 
-    /// The ticks that are kept, as the bytes of a `.sealegs` file. The recording goes on.
+    /// The ticks that are kept, as the bytes of a `.sealegs` file. The recording goes on. A custom shape
+    /// is asked its questions again, and the file has its answers.
     ///
     /// # Errors
     /// If the character is not recording, or the shapes that were near take over 256 MiB.

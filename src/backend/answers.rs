@@ -14,7 +14,7 @@ const LONGEST_ANSWER: usize = 32;
 static CHECKSUM: Crc<u64> = Crc::<u64>::new(&CRC_64_ECMA_182);
 
 /// Each answer, under the checksum of its question.
-pub(super) type Table = BTreeMap<u64, ArrayVec<u8, LONGEST_ANSWER>>;
+pub(super) type Table = BTreeMap<[u8; 8], ArrayVec<u8, LONGEST_ANSWER>>;
 
 pub(super) struct Answers {
     table: Mutex<Table>,
@@ -42,7 +42,9 @@ impl Answers {
         ask: impl FnOnce() -> A,
     ) -> A {
         let buffer = &mut [0; LONGEST_QUESTION];
-        let Ok(key) = postcard::to_slice(question, buffer).map(|it| CHECKSUM.checksum(it)) else {
+        let Ok(key) =
+            postcard::to_slice(question, buffer).map(|it| CHECKSUM.checksum(it).to_le_bytes())
+        else {
             return ask();
         };
         let known = self.table().get(&key).and_then(|bytes| postcard::from_bytes(bytes).ok());

@@ -43,7 +43,7 @@ pub(super) enum Form {
         cells: Vec<u8>,
         scale: Point,
     },
-    /// The filled cells are in the order in which a search lists them.
+    /// The filled cells go chunk by chunk.
     Voxels {
         size: Point,
         cells: Vec<[i32; 3]>,
@@ -58,8 +58,9 @@ pub(super) struct Custom {
     pub is_convex: bool,
     /// The hull of some points of its support map.
     pub hull: Option<Nested>,
-    /// The index, the pose and the shape of each part, in the order in which a search lists them.
-    pub parts: Option<Vec<(u32, Option<PlainPose>, Nested)>>,
+    /// Each part in the order in which a search lists them: its index, whether it has a pose, the pose and the
+    /// shape. The pose is always there, so that a part takes little more room in memory than in a file.
+    pub parts: Option<Vec<(u32, bool, PlainPose, Nested)>>,
     /// What it answered in the recorded ticks. A release that asks other questions ignores these.
     pub answers: Table,
 }

@@ -105,7 +105,7 @@ impl Witness {
                 Collider::Rapier3d(it) => HeldShape::Rapier3d(it.clone()),
                 #[cfg(feature = "dim2")]
                 Collider::Rapier2d(it) => HeldShape::Rapier2d(it.clone()),
-                Collider::Recorded(it) => it.shape().held.clone(),
+                Collider::Recorded(it) => it.shape().clone(),
             };
             let size = held.size();
             self.size += ENTRY_SIZE + size;

@@ -94,7 +94,7 @@ impl CharacterController {
                     .zip(world.parent_of(collider))
                     .map(|(it, body)| Motion::observe(query, it, body));
                 let is_solid = query.admits(collider) && query.surface(collider).solid;
-                Some((handle, shape.held.clone(), collider.pose(motion.map(|it| it.end)), is_solid))
+                Some((handle, shape.clone(), collider.pose(motion.map(|it| it.end)), is_solid))
             },
         );
         let (near, blockers) =

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::tick::Tick;
 use crate::backend::Silhouette;
-use crate::backend::recorded::RebuiltShape;
+use crate::backend::recorded::HeldShape;
 use crate::config::CharacterConfig;
 use crate::error::{Check, Error, Named, invalid, optional, point, require, tick_length};
 use crate::record::{Stored, Value};
@@ -29,7 +29,7 @@ const QUICK: u8 = 1;
 /// A file's contents.
 #[derive(Debug)]
 pub(crate) struct Recording {
-    pub shapes: Vec<Arc<RebuiltShape>>,
+    pub shapes: Vec<Arc<HeldShape>>,
     /// Each tick with its config. The keys of its shapes are their indices.
     pub ticks: Vec<(Arc<Tuning>, Tick)>,
 }
@@ -43,7 +43,7 @@ impl Recording {
         }
         let configs = tunings.iter().map(|(config, it)| (Stored(*config), Stored(it)));
         let mut payload = put(Vec::new(), configs)?;
-        payload = put(payload, self.shapes.iter().map(|it| Some(it.held.outline())))?;
+        payload = put(payload, self.shapes.iter().map(|it| Some(it.outline())))?;
         payload = put(payload, ticks.iter())?;
         let header = [VERSION, dimensions(is_planar)];
         Ok([SIGNATURE, &header[..], &compress_to_vec_zlib(&payload, QUICK)].concat())
@@ -71,7 +71,7 @@ impl Recording {
         )
         .named("configs")?;
         let shapes = take(payload, |outline: Option<_>| {
-            RebuiltShape::new(outline.ok_or_else(|| invalid(&None::<()>, &"a shape"))?, is_planar)
+            HeldShape::new(outline.ok_or_else(|| invalid(&None::<()>, &"a shape"))?, is_planar)
                 .map(Arc::new)
         })
         .named("shapes")?;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::file::Recording;
 use super::page::{PAGE_TICKS, Page, Start};
 use super::tick::Tick;
-use crate::backend::recorded::RebuiltShape;
 use crate::backend::{Rules, Witness, WorldView};
 use crate::math::Vector;
 use crate::state::{Modifiers, State};
@@ -117,7 +116,10 @@ impl Recorder {
                 })
             });
         }
-        let shape = |key| self.witness.shape(key).map(RebuiltShape::of_game);
+        let shape = |key| {
+            let held = self.witness.shape(key)?;
+            Some(held.listener().map_or_else(|| (held.clone(), false), |it| (it, true)))
+        };
         let (shapes, listens): (Vec<_>, Vec<_>) =
             keys.into_iter().map(shape).collect::<Option<_>>()?;
         let is_heard = |&index: &usize| ticks[index].1.sighting.shapes().any(|key| listens[key]);

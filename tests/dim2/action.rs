@@ -40,6 +40,19 @@ fn a_crate_is_mounted_a_thin_wall_vaulted_and_a_higher_one_neither() {
 }
 
 #[test]
+fn a_log_is_as_high_as_its_crest() {
+    for (style, height) in styles().flat_map(|style| [1.0, 1.48, 1.52, 1.7].map(|it| (style, it))) {
+        let (mut rig, radius, mut has_mantled) = (mantler(style), 0.5 * height, false);
+        let log = ColliderBuilder::ball(radius * style.unit);
+        rig.add(log.translation(style.to_world([1.0 + radius, radius])));
+        rig.watch(right().with_grab(true), 1.0, |rig| {
+            has_mantled |= rig.snapshot().mode == Mode::Mantle
+        });
+        assert_eq!(has_mantled, height < 1.5, "{height} m, {style:?}");
+    }
+}
+
+#[test]
 fn a_move_arrives_on_a_moving_body_from_the_side_and_from_above() {
     for (style, config) in styles().flat_map(|style| {
         [CharacterConfig::default(), CharacterConfig::top_down()].map(|it| (style, it))
@@ -170,6 +183,7 @@ fn a_run_over_every_kind_of_shape_replays_exactly() {
             SharedShape::trimesh(hump, vec![[0, 1, 2], [0, 2, 3], [0, 3, 4]]).unwrap(),
             SharedShape::heightfield(vec![0.0, 0.2, 0.1, 0.0], style.to_world([1.4, 1.0])),
             SharedShape::voxels(Vector::splat(0.03 * unit), &cells),
+            crate::own_shape::like(SharedShape::ball(0.0), false),
             round.clone(),
             crate::own_shape::composite(vec![
                 (Pose::from_translation(style.to_world([-0.3, 0.0])), round.clone()),
@@ -187,13 +201,13 @@ fn a_run_over_every_kind_of_shape_replays_exactly() {
         rig.block([-9.0, level - 1.0], [60.0, level]);
         rig.character.start_recording(10.0).unwrap();
         let mut seen = Vec::new();
-        rig.watch(idle().with_joystick(1.0, -0.3).with_run(true), 5.0, |rig| {
+        rig.watch(idle().with_joystick(1.0, -0.3).with_run(true), 5.5, |rig| {
             seen.push(rig.snapshot())
         });
         let bytes = rig.character.recording().unwrap();
         let replay = Replay::from_bytes(&bytes).unwrap();
         assert!(
-            rig.center().x > 14.0
+            rig.center().x > 15.5
                 && replay.len() == seen.len()
                 && sealegs::Replay::from_bytes(&bytes).is_err()
         );

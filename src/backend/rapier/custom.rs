@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::outlines::{Ranks, compound, outline_of, shape_from};
+use super::outlines::{compound, outline_of, shape_from};
 use super::parry::shape::{Shape, SharedShape};
 use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
 use super::space::{lift, lower};
-use super::stand_in::{Composite, StandIn, with_stand_ins};
+use super::stand_in::{Child, Composite, StandIn, with_stand_ins};
 use crate::backend::answers::Answers;
 use crate::backend::outline::{Custom, Form, Nested};
 use crate::error::is_valid_pose;
@@ -37,11 +37,17 @@ pub(super) fn form_of(shape: &dyn Shape) -> Form {
     let hull = it.asked.as_support_map().and_then(|map| {
         let way = |at| math::Vector::from([at % 7, at / 7 % 7, at / 49].map(|it| it as f32 - 3.0));
         let ways = (0..343).map(|at| lower(way(at))).filter(|way| *way != Vector::ZERO);
-        SharedShape::convex_hull(&ways.map(|way| map.local_support_point(way)).collect::<Vec<_>>())
+        let points: Vec<_> = ways.map(|way| map.local_support_point(way)).collect();
+        // Parry panics at a hull of one point.
+        let has_size =
+            points.iter().all(|it| it.is_finite()) && points.iter().any(|it| *it != points[0]);
+        has_size.then(|| SharedShape::convex_hull(&points))?
     });
     let parts = it.composite.as_ref().map(|composite| {
-        let parts = composite.parts.iter();
-        parts.map(|(index, pose, part)| (*index, lift(*pose).map(Into::into), nest(part))).collect()
+        let write = |(index, pose, part): &Child| {
+            (*index, pose.is_some(), lift(pose.unwrap_or_default()).into(), nest(part))
+        };
+        composite.parts.iter().map(write).collect()
     });
     Form::Custom(Box::new(Custom {
         has_support_map: it.has_support_map,
@@ -56,11 +62,10 @@ pub(super) fn form_of(shape: &dyn Shape) -> Form {
 pub(super) fn shape_of(custom: Custom, depth: u8) -> Option<SharedShape> {
     let Custom { has_support_map, is_convex, hull, parts, answers } = custom;
     (depth < MAX_DEPTH).then_some(())?;
-    let open = |nested: Nested| shape_from(nested.open()?, &mut Ranks::new(), depth + 1);
-    let part = |(index, pose, nested): (_, Option<_>, _)| {
-        let pose = pose.map(Pose::from);
-        pose.is_none_or(|pose| is_valid_pose(&pose)).then_some(())?;
-        Some((index, lower(pose), open(nested)?))
+    let open = |nested: Nested| shape_from(nested.open()?, depth + 1);
+    let part = |(index, has_pose, pose, nested): (_, bool, _, _)| {
+        let pose = Some(Pose::from(pose)).filter(is_valid_pose)?;
+        Some((index, has_pose.then(|| lower(pose)), open(nested)?))
     };
     let composite = match parts {
         Some(parts) => Some(Composite::new(parts.into_iter().map(part).collect::<Option<_>>()?)),

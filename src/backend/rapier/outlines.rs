@@ -1,7 +1,5 @@
 //! Turning a shape of Rapier's into its outline and back, in either dimension.
 
-use std::collections::HashMap;
-
 use super::border::with_border;
 use super::bvh::leaves_in_order;
 use super::custom;
@@ -9,7 +7,6 @@ use super::forms::{self, from_key, to_key};
 use super::parry::partitioning::Bvh;
 use super::parry::shape::{
     Compound, Cuboid, Polyline, RoundShape, Shape, SharedShape, TriMesh, Triangle, TypedShape,
-    Voxels,
 };
 use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
 use super::space::{lift, lower};
@@ -21,9 +18,6 @@ use crate::math::{self, Pose};
 /// of a file could otherwise ask for a chunk each.
 const MAX_CHUNKS: usize = 1 << 18;
 const MAX_CELL: u32 = 1 << 24;
-
-/// The place that each voxel had in a search.
-pub(super) type Ranks = HashMap<u32, usize>;
 
 fn to_point(vector: Vector) -> Point {
     lift(vector).to_array()
@@ -42,13 +36,18 @@ pub(in crate::backend) fn size_of_shape(shape: &dyn Shape) -> usize {
         TypedShape::Compound(all) => {
             all.shapes().iter().map(|(_, part)| 256 + size_of_shape(&**part)).sum()
         }
+        TypedShape::Custom(it) => {
+            it.as_composite_shape().map_or(0, |all| 256 * all.bvh().leaf_count() as usize)
+        }
         other => forms::heap_size(other),
     };
     size_of::<Collider>() + size_of_val(shape) + inner
 }
 
 pub(in crate::backend) fn outline_of(shape: &dyn Shape) -> Outline {
-    let Some(compound) = shape.as_compound() else { return Outline::Single(solid_of(shape)) };
+    let TypedShape::Compound(compound) = shape.as_typed_shape() else {
+        return Outline::Single(solid_of(shape));
+    };
     let parts = compound.shapes().iter();
     Outline::Compound(parts.map(|(pose, part)| (lift(*pose).into(), solid_of(&**part))).collect())
 }
@@ -97,20 +96,16 @@ fn web<Part: Clone>(
 }
 
 /// Returns a collider with the shape of this `outline`, unless that is malformed.
-pub(in crate::backend) fn rebuild(outline: Outline) -> Option<(Collider, Ranks)> {
-    let mut ranks = Ranks::new();
-    let shape = shape_from(outline, &mut ranks, 0)?;
-    Some((ColliderBuilder::new(shape).build(), ranks))
+pub(in crate::backend) fn rebuild(outline: Outline) -> Option<Collider> {
+    shape_from(outline, 0).map(|shape| ColliderBuilder::new(shape).build())
 }
 
 /// Makes the shape of an `outline` that lies within `depth` shapes of the game's own.
-pub(super) fn shape_from(outline: Outline, ranks: &mut Ranks, depth: u8) -> Option<SharedShape> {
+pub(super) fn shape_from(outline: Outline, depth: u8) -> Option<SharedShape> {
     match outline {
-        Outline::Single(solid) => shape_of(solid, ranks, depth),
+        Outline::Single(solid) => shape_of(solid, depth),
         Outline::Compound(parts) => {
-            let part = |(pose, solid)| {
-                Some((lower(Pose::from(pose)), shape_of(solid, &mut Ranks::new(), depth)?))
-            };
+            let part = |(pose, solid)| Some((lower(Pose::from(pose)), shape_of(solid, depth)?));
             compound(parts.into_iter().map(part).collect::<Option<_>>()?)
         }
     }
@@ -128,7 +123,7 @@ pub(super) fn compound(
     (are_sound && !parts.is_empty()).then(|| SharedShape::new(Compound::new(parts)))
 }
 
-fn shape_of(Solid(form, border): Solid, ranks: &mut Ranks, depth: u8) -> Option<SharedShape> {
+fn shape_of(Solid(form, border): Solid, depth: u8) -> Option<SharedShape> {
     let radius = if let Form::Capsule(_, radius) = form { Some(radius) } else { border };
     radius.is_none_or(|radius| radius >= 0.0).then_some(())?;
     Some(match form {
@@ -153,13 +148,7 @@ fn shape_of(Solid(form, border): Solid, ranks: &mut Ranks, depth: u8) -> Option<
             let is_near = cells.as_flattened().iter().all(|it| it.unsigned_abs() <= MAX_CELL);
             (chunks <= MAX_CHUNKS && is_near && are_sound(&[size])).then_some(())?;
             let keys: Vec<_> = cells.into_iter().map(to_key).collect();
-            let voxels = Voxels::new(from_point(size), &keys);
-            ranks.extend(
-                keys.iter()
-                    .filter_map(|&key| Some(voxels.linear_index(key)?.flat_id() as u32))
-                    .zip(0..),
-            );
-            SharedShape::new(voxels)
+            SharedShape::voxels(from_point(size), &keys)
         }
         Form::Custom(it) => custom::shape_of(*it, depth)?,
         other => forms::shape_of(other, border)?,

@@ -42,7 +42,9 @@ pub(super) fn with_stand_ins(shape: &dyn Shape) -> Option<SharedShape> {
     match shape.as_typed_shape() {
         TypedShape::Custom(_) => Some(SharedShape::new(StandIn::new(shape))),
         TypedShape::Compound(all) => {
-            let is_custom = |(_, part): &(_, SharedShape)| part.shape_type() == ShapeType::Custom;
+            let is_custom = |(_, part): &(_, SharedShape)| {
+                matches!(part.as_typed_shape(), TypedShape::Custom(_))
+            };
             let replace = |(pose, part): &(_, SharedShape)| {
                 (*pose, with_stand_ins(&**part).unwrap_or_else(|| part.clone()))
             };

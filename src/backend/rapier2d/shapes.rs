@@ -137,10 +137,18 @@ impl Cutter<'_> {
             }
             TypedShape::Voxels(it) => {
                 let within = it.voxels_intersecting_local_aabb(&lower_bounds(&self.local));
-                for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                    let (index, half) = (voxel.linear_id.flat_id() as u32, 0.5 * it.voxel_size());
-                    sink.add_part(index, |sink| self.add_box(voxel.center, half, 0.0, sink));
-                }
+                sink.add_cells(
+                    |index| it.voxel_at_flat_id(index).map(<[_; 2]>::from),
+                    |sink| {
+                        for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
+                            let (index, half) =
+                                (voxel.linear_id.flat_id() as u32, 0.5 * it.voxel_size());
+                            sink.add_part(index, |sink| {
+                                self.add_box(voxel.center, half, 0.0, sink)
+                            });
+                        }
+                    },
+                );
             }
             TypedShape::Custom(it) => self.add_custom(it, sink),
         }

@@ -90,10 +90,15 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
         }
         TypedShape::Voxels(voxels) => {
             let within = voxels.voxels_intersecting_local_aabb(&local.into());
-            for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
-                sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
-            }
+            sink.add_cells(
+                |index| voxels.voxel_at_flat_id(index).map(<[_; 3]>::from),
+                |sink| {
+                    for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
+                        let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
+                        sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
+                    }
+                },
+            );
         }
         TypedShape::Compound(compound) => {
             for_each_leaf_within(compound.bvh(), &local, |index| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parry3d::shape::TriMesh;
 
 use super::facts::{BodyFacts, ColliderFacts, Sighting};
-use super::shape::{RebuiltShape, with_shape};
+use super::shape::{HeldShape, with_shape};
 use crate::backend::pieces::{PieceSink, PlainShape, ShapeIdentity};
 use crate::backend::plain::{BodyShape, Joint, SolidContact};
 use crate::backend::port::{EngineBody, EngineBodyCopy, EngineCollider, EngineWorld, answers};
@@ -26,21 +26,21 @@ pub(crate) struct Scene {
 #[derive(Clone, Debug)]
 pub(crate) struct BodyCopy(BodyFacts, Vec<ColliderHandle>);
 
-pub(crate) struct PlacedShape(ColliderFacts, Arc<RebuiltShape>);
+pub(crate) struct PlacedShape(ColliderFacts, Arc<HeldShape>);
 
 pub(crate) type View<'a> = &'a Scene;
 pub(crate) type Body<'a> = &'a BodyCopy;
 pub(crate) type Collider<'a> = &'a PlacedShape;
 
 impl PlacedShape {
-    pub(in crate::backend) fn shape(&self) -> &RebuiltShape {
+    pub(in crate::backend) fn shape(&self) -> &HeldShape {
         &self.1
     }
 }
 
 impl Scene {
     /// Puts a `sighting` together with the `shapes` that its keys are the indices of.
-    pub fn new(sighting: Sighting, shapes: &[Arc<RebuiltShape>]) -> Self {
+    pub fn new(sighting: Sighting, shapes: &[Arc<HeldShape>]) -> Self {
         let placed = |it: &ColliderFacts| Some(PlacedShape(*it, shapes.get(it.shape)?.clone()));
         let colliders: Vec<_> = sighting.colliders.iter().filter_map(placed).collect();
         let mut bodies: Vec<_> =
@@ -54,7 +54,7 @@ impl Scene {
     }
 
     /// Lists each collider with its shape.
-    pub fn shapes(&self) -> impl Iterator<Item = (ColliderHandle, &RebuiltShape)> {
+    pub fn shapes(&self) -> impl Iterator<Item = (ColliderHandle, &HeldShape)> {
         self.colliders.iter().map(|PlacedShape(facts, shape)| (facts.handle, &**shape))
     }
 
@@ -160,7 +160,7 @@ impl EngineBodyCopy for BodyCopy {
 macro_rules! by_shape {
     ($($name:ident($($argument:ident: $type:ty),*) -> $answer:ty;)*) => {$(
         fn $name(self, $($argument: $type),*) -> $answer {
-            with_shape!(&self.1.held, it => EngineCollider::$name(it, $($argument),*))
+            with_shape!(&*self.1, it => EngineCollider::$name(it, $($argument),*))
         }
     )*};
 }
@@ -197,12 +197,12 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
 
     fn add_pieces(self, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
         let first = sink.pieces.len();
-        with_shape!(&self.1.held, it => EngineCollider::add_pieces(it, frame, bounds, sink));
-        self.1.restore(&mut sink.pieces[first..]);
+        with_shape!(&*self.1, it => EngineCollider::add_pieces(it, frame, bounds, sink));
+        self.1.renumber(&mut sink.pieces[first..]);
     }
 
     fn plain_shape(self) -> Option<PlainShape<'a>> {
-        let shape = with_shape!(&self.1.held, it => EngineCollider::plain_shape(it));
+        let shape = with_shape!(&*self.1, it => EngineCollider::plain_shape(it));
         shape.filter(|shape| !(self.0.is_soft && matches!(shape, PlainShape::Mesh(_))))
     }
 }

@@ -1,7 +1,6 @@
 //! The shape of a recorded collider, in either dimension.
 
 use std::any::Any;
-use std::collections::HashMap;
 
 use crate::backend::outline::Outline;
 #[cfg(feature = "dim2")]
@@ -42,6 +41,34 @@ macro_rules! with_shape {
 pub(super) use with_shape;
 
 impl HeldShape {
+    /// Makes a shape again from a file.
+    pub fn new(outline: Outline, is_planar: bool) -> Result<Self, Error> {
+        match is_planar {
+            #[cfg(feature = "dim3")]
+            false => rapier3d::outlines::rebuild(outline).map(Self::Rapier3d),
+            #[cfg(feature = "dim2")]
+            true => rapier2d::outlines::rebuild(outline).map(Self::Rapier2d),
+            #[allow(unreachable_patterns)]
+            _ => None,
+        }
+        .ok_or_else(|| invalid(&format_args!("malformed"), &"a shape that Rapier could have made"))
+    }
+
+    /// Returns a copy that keeps the answers of each shape of the game's own in this one, if it has any.
+    pub fn listener(&self) -> Option<Self> {
+        match self {
+            #[cfg(feature = "dim3")]
+            Self::Rapier3d(it) => rapier3d::custom::listener(it).map(Self::Rapier3d),
+            #[cfg(feature = "dim2")]
+            Self::Rapier2d(it) => rapier2d::custom::listener(it).map(Self::Rapier2d),
+        }
+    }
+
+    /// Gives the shape's `pieces` the indices that their parts had in the game.
+    pub(super) fn renumber(&self, pieces: &mut [Piece]) {
+        with_shape!(self, it in engine => engine::custom::renumber(it.shape(), pieces));
+    }
+
     pub fn outline(&self) -> Outline {
         with_shape!(self, it in engine => engine::outlines::outline_of(it.shape()))
     }
@@ -54,48 +81,5 @@ impl HeldShape {
     /// Returns the engine's own collider, for a game that uses that engine.
     pub fn native<C: Any>(&self) -> Option<&C> {
         with_shape!(self, it => (it as &dyn Any).downcast_ref())
-    }
-}
-
-/// A shape as a replay has it.
-#[derive(Debug)]
-pub(crate) struct RebuiltShape {
-    pub held: HeldShape,
-    /// If the shape may list its parts in another order than it did, the old place of each.
-    ranks: HashMap<u32, usize>,
-}
-
-impl RebuiltShape {
-    /// Takes a shape as the game has it. Says too whether it has a shape of the game's own in it, whose
-    /// answers it then keeps.
-    pub fn of_game(held: &HeldShape) -> (Self, bool) {
-        let listener = match held {
-            #[cfg(feature = "dim3")]
-            HeldShape::Rapier3d(it) => rapier3d::custom::listener(it).map(HeldShape::Rapier3d),
-            #[cfg(feature = "dim2")]
-            HeldShape::Rapier2d(it) => rapier2d::custom::listener(it).map(HeldShape::Rapier2d),
-        };
-        let listens = listener.is_some();
-        (Self { held: listener.unwrap_or_else(|| held.clone()), ranks: HashMap::new() }, listens)
-    }
-
-    /// Gives the shape's `pieces` the order and the indices that they had in the game.
-    pub(super) fn restore(&self, pieces: &mut [Piece]) {
-        pieces.sort_by_key(|piece| self.ranks.get(&piece.part.0));
-        with_shape!(&self.held, it in engine => engine::custom::renumber(it.shape(), pieces));
-    }
-
-    pub fn new(outline: Outline, is_planar: bool) -> Result<Self, Error> {
-        match is_planar {
-            #[cfg(feature = "dim3")]
-            false => rapier3d::outlines::rebuild(outline)
-                .map(|(it, ranks)| Self { held: HeldShape::Rapier3d(it), ranks }),
-            #[cfg(feature = "dim2")]
-            true => rapier2d::outlines::rebuild(outline)
-                .map(|(it, ranks)| Self { held: HeldShape::Rapier2d(it), ranks }),
-            #[allow(unreachable_patterns)]
-            _ => None,
-        }
-        .ok_or_else(|| invalid(&format_args!("malformed"), &"a shape that Rapier could have made"))
     }
 }

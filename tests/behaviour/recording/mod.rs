@@ -10,6 +10,18 @@ use sealegs::rapier3d::parry::utils::Array2;
 use crate::own_shape;
 use crate::rig::*;
 
+/// Returns a grid whose chunks were made in another order than those of a new one.
+fn edited_voxels() -> SharedShape {
+    let mut voxels = Voxels::new(v(0.09, 0.1, 0.09), &[IVector::ZERO]);
+    for index in (0..400).rev() {
+        voxels.set_voxel(
+            IVector::new(index % 20 - 10, i32::from(index % 7 == 0), index / 20 - 10),
+            true,
+        );
+    }
+    SharedShape::new(voxels)
+}
+
 /// Returns one collider of each kind, each about 1.4 m wide and with its top under a step's height.
 fn every_shape() -> Vec<ColliderBuilder> {
     let gem = [
@@ -26,13 +38,6 @@ fn every_shape() -> Vec<ColliderBuilder> {
     let heights = (0..20).map(|index| 0.05 * (index * 7 % 5) as f32).collect();
     let mut field = HeightField::new(Array2::new(4, 5, heights), v(1.6, 1.0, 1.4));
     field.set_cell_status(1, 2, HeightFieldCellStatus::CELL_REMOVED);
-    let mut voxels = Voxels::new(v(0.09, 0.1, 0.09), &[IVector::ZERO]);
-    for index in (0..400).rev() {
-        voxels.set_voxel(
-            IVector::new(index % 20 - 10, i32::from(index % 7 == 0), index / 20 - 10),
-            true,
-        );
-    }
     let [a, b, c] = [gem[0], gem[2], gem[3]];
     vec![
         ColliderBuilder::ball(0.25),
@@ -53,13 +58,13 @@ fn every_shape() -> Vec<ColliderBuilder> {
             (at(-0.4, 0.0, 0.0), SharedShape::ball(0.2)),
         ]),
         ColliderBuilder::new(SharedShape::new(field)),
-        ColliderBuilder::new(SharedShape::new(voxels)),
+        ColliderBuilder::new(edited_voxels()),
         scaled(ColliderBuilder::polyline(gem.into(), None), v(0.3, 1.0, 2.0)),
         scaled(meshed(ColliderBuilder::cuboid(0.6, 0.2, 0.6)), v(1.0, 1.0, 0.5)),
     ]
 }
 
-/// Returns a game's own shapes of that size: convex, opaque, composite, and each kind within another.
+/// Returns a game's own shapes of that size: convex, opaque and composite, and shapes within others.
 fn custom_shapes() -> Vec<ColliderBuilder> {
     let round = own_shape::like(SharedShape::round_cone(0.2, 0.7, 0.05), false);
     let tile = |index: u8| {
@@ -76,7 +81,9 @@ fn custom_shapes() -> Vec<ColliderBuilder> {
         (Pose::new(v(0.3, 0.0, 0.0), Vector::Y * 0.4), pair.clone()),
     ]);
     let opaque = own_shape::like(SharedShape::ball(0.25), true);
-    [round, ball, tiles, pair, nest, opaque].map(ColliderBuilder::new).into()
+    let grid =
+        SharedShape::compound(vec![(Pose::new(Vector::ZERO, Vector::X * 0.03), edited_voxels())]);
+    [round, ball, tiles, pair, nest, opaque, grid].map(ColliderBuilder::new).into()
 }
 
 fn over_every_shape() -> Rig {

@@ -48,10 +48,10 @@ fn a_walk_over_a_games_own_shapes_replays_exactly() {
     for aside in [0.0, 0.02, -0.035] {
         let mut rig = over(custom_shapes());
         rig.drive_at(v(2.0, 0.0, aside));
-        let replay = replays_exactly(rig, 340, |_, _| {});
-        let contacts = (0..340).flat_map(|index| replay.tick(index).unwrap().contacts);
+        let replay = replays_exactly(rig, 390, |_, _| {});
+        let contacts = (0..390).flat_map(|index| replay.tick(index).unwrap().contacts);
         let touched: std::collections::HashSet<_> = contacts.map(|it| it.collider).collect();
-        assert_eq!(touched.len(), 6);
+        assert_eq!(touched.len(), 7);
     }
 }
 
