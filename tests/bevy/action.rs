@@ -93,11 +93,12 @@ fn a_move_arrives_on_an_entity_or_names_the_one_in_its_way() {
 
 #[test]
 fn a_cameras_arm_and_a_free_place_are_found_on_a_moving_deck() {
-    let (mut game, _, hero) = aboard(Game::new(Setup::fixed(FAST, 1)));
-    // The crate is 2 m ahead, 2 m deep and 1 m high, and the wall is right behind it.
-    let (arm, moved) = ask(&mut game, hero, |it, world| {
-        let arm = it.cast_ball(world, it.position() + Vec3::Y, Vec3::NEG_Z * 9.0, 0.2).unwrap();
-        let inside = it.position() + Vec3::NEG_Z * 2.1;
+    let (mut game, deck, hero) = aboard(Game::new(Setup::fixed(FAST, 1)));
+    let middle = game.get::<Transform>(deck).translation + Vec3::Y * STANDING;
+    // The crate is 2 m ahead of there, 2 m deep and 1 m high, and the wall is right behind it.
+    let (arm, moved) = ask(&mut game, hero, move |it, world| {
+        let arm = it.cast_ball(world, middle + Vec3::Y, Vec3::NEG_Z * 9.0, 0.2).unwrap();
+        let inside = middle + Vec3::NEG_Z * 2.1;
         (arm.unwrap().distance, it.find_free_place(world, inside, 2.0).unwrap().unwrap() - inside)
     });
     assert!((arm - 3.8).abs() < 0.01, "{arm}");

@@ -161,38 +161,41 @@ fn a_crouch_slide_gains_from_a_slope_and_the_debug_lines_go_round_the_body() {
 }
 
 #[cfg(feature = "recording")]
+fn every_shape(style: Style) -> Vec<SharedShape> {
+    let (hump, unit) = (
+        style.points(&[[-0.6, 0.0], [-0.3, 0.2], [0.0, 0.25], [0.3, 0.2], [0.6, 0.0]]),
+        style.unit,
+    );
+    let mirrored = Polyline::new(hump.clone(), None).scaled(Vector::new(-1.0, 0.9));
+    let cells: Vec<_> = (-20..20).flat_map(|x| [IVector::new(x, -3), IVector::new(x, 2)]).collect();
+    let round = crate::own_shape::like(SharedShape::ball(0.2 * unit), false);
+    vec![
+        SharedShape::ball(0.2 * unit),
+        SharedShape::round_cuboid(0.4 * unit, 0.1 * unit, 0.1 * unit),
+        SharedShape::round_convex_hull(&hump, 0.02 * unit).unwrap(),
+        SharedShape::new(mirrored),
+        SharedShape::trimesh(hump, vec![[0, 1, 2], [0, 2, 3], [0, 3, 4]]).unwrap(),
+        SharedShape::heightfield(vec![0.0, 0.2, 0.1, 0.0], style.to_world([1.4, 1.0])),
+        SharedShape::voxels(Vector::splat(0.03 * unit), &cells),
+        crate::own_shape::like(SharedShape::ball(0.0), false),
+        round.clone(),
+        crate::own_shape::composite(vec![
+            (Pose::from_translation(style.to_world([-0.3, 0.0])), round.clone()),
+            (Pose::from_translation(style.to_world([0.3, 0.0])), round),
+            (Pose::IDENTITY, SharedShape::cuboid(0.3 * unit, 0.1 * unit)),
+        ]),
+    ]
+}
+
+#[cfg(feature = "recording")]
 #[test]
 fn a_run_over_every_kind_of_shape_replays_exactly() {
     for (style, config) in styles().flat_map(|style| {
         [CharacterConfig::default(), CharacterConfig::top_down()].map(|it| (style, it))
     }) {
         let mut rig = Rig::tuned(style, config.clone());
-        let (hump, unit) = (
-            style.points(&[[-0.6, 0.0], [-0.3, 0.2], [0.0, 0.25], [0.3, 0.2], [0.6, 0.0]]),
-            style.unit,
-        );
-        let mirrored = Polyline::new(hump.clone(), None).scaled(Vector::new(-1.0, 0.9));
-        let cells: Vec<_> =
-            (-20..20).flat_map(|x| [IVector::new(x, -3), IVector::new(x, 2)]).collect();
-        let round = crate::own_shape::like(SharedShape::ball(0.2 * unit), false);
-        let shapes = [
-            SharedShape::ball(0.2 * unit),
-            SharedShape::round_cuboid(0.4 * unit, 0.1 * unit, 0.1 * unit),
-            SharedShape::round_convex_hull(&hump, 0.02 * unit).unwrap(),
-            SharedShape::new(mirrored),
-            SharedShape::trimesh(hump, vec![[0, 1, 2], [0, 2, 3], [0, 3, 4]]).unwrap(),
-            SharedShape::heightfield(vec![0.0, 0.2, 0.1, 0.0], style.to_world([1.4, 1.0])),
-            SharedShape::voxels(Vector::splat(0.03 * unit), &cells),
-            crate::own_shape::like(SharedShape::ball(0.0), false),
-            round.clone(),
-            crate::own_shape::composite(vec![
-                (Pose::from_translation(style.to_world([-0.3, 0.0])), round.clone()),
-                (Pose::from_translation(style.to_world([0.3, 0.0])), round),
-                (Pose::IDENTITY, SharedShape::cuboid(0.3 * unit, 0.1 * unit)),
-            ]),
-        ];
         let level = if config.is_top_down { -0.35 } else { 0.0 };
-        for (shape, place) in shapes.into_iter().zip(1_u8..) {
+        for (shape, place) in every_shape(style).into_iter().zip(1_u8..) {
             rig.add(
                 ColliderBuilder::new(shape)
                     .translation(style.to_world([1.5 * f32::from(place), level])),

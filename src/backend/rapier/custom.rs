@@ -2,19 +2,15 @@
 
 use std::sync::Arc;
 
-use super::outlines::{compound, outline_of, shape_from};
-use super::parry::shape::{Shape, SharedShape};
-use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
+use super::parry::shape::{Compound, Shape, SharedShape};
+use super::rapier::prelude::{Collider, ColliderBuilder, Pose, Vector};
 use super::space::{lift, lower};
 use super::stand_in::{Child, Composite, StandIn, with_stand_ins};
 use crate::backend::answers::Answers;
-use crate::backend::outline::{Custom, Form, Nested};
+use crate::backend::outline::{Custom, Form, Nested, Outline};
 use crate::error::is_valid_pose;
 use crate::geometry::Piece;
-use crate::math::{self, Pose};
-
-/// The most shapes of a game's own that may lie one within another. It bounds the stack.
-const MAX_DEPTH: u8 = 16;
+use crate::math;
 
 /// Returns a collider that listens to each shape of the game's own in `collider`, if that has any.
 pub(in crate::backend) fn listener(collider: &Collider) -> Option<Collider> {
@@ -31,7 +27,8 @@ pub(in crate::backend) fn renumber(shape: &dyn Shape, pieces: &mut [Piece]) {
     }
 }
 
-pub(super) fn form_of(shape: &dyn Shape) -> Form {
+/// Returns the form of a stand-in, given the way to write each shape within it.
+pub(super) fn form_of(shape: &dyn Shape, outline_of: fn(&dyn Shape) -> Outline) -> Form {
     let Some(it) = shape.as_shape::<StandIn>() else { return Form::Unknown };
     let nest = |shape: &SharedShape| Nested::new(&outline_of(&**shape));
     let hull = it.asked.as_support_map().and_then(|map| {
@@ -58,13 +55,15 @@ pub(super) fn form_of(shape: &dyn Shape) -> Form {
     }))
 }
 
-/// Makes the stand-in for a `custom` shape that lies within `depth` others.
-pub(super) fn shape_of(custom: Custom, depth: u8) -> Option<SharedShape> {
+/// Makes the stand-in for a `custom` shape, given the way to make each shape within it.
+pub(super) fn shape_of(
+    custom: Custom,
+    make: impl Fn(Outline) -> Option<SharedShape>,
+) -> Option<SharedShape> {
     let Custom { has_support_map, is_convex, hull, parts, answers } = custom;
-    (depth < MAX_DEPTH).then_some(())?;
-    let open = |nested: Nested| shape_from(nested.open()?, depth + 1);
+    let open = |nested: Nested| make(nested.open()?);
     let part = |(index, has_pose, pose, nested): (_, bool, _, _)| {
-        let pose = Some(Pose::from(pose)).filter(is_valid_pose)?;
+        let pose = Some(math::Pose::from(pose)).filter(is_valid_pose)?;
         Some((index, has_pose.then(|| lower(pose)), open(nested)?))
     };
     let composite = match parts {
@@ -83,4 +82,14 @@ pub(super) fn shape_of(custom: Custom, depth: u8) -> Option<SharedShape> {
         is_convex,
         composite,
     }))
+}
+
+/// Makes a compound, unless Parry would panic at these `parts`.
+pub(super) fn compound(parts: Vec<(Pose, SharedShape)>) -> Option<SharedShape> {
+    let are_sound = parts.iter().all(|(pose, shape)| {
+        let bounds = shape.compute_aabb(pose);
+        let is_bounded = bounds.mins.is_finite() && bounds.maxs.is_finite();
+        is_bounded && is_valid_pose(&lift(*pose)) && shape.as_composite_shape().is_none()
+    });
+    (are_sound && !parts.is_empty()).then(|| SharedShape::new(Compound::new(parts)))
 }

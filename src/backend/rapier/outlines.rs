@@ -2,22 +2,23 @@
 
 use super::border::with_border;
 use super::bvh::leaves_in_order;
-use super::custom;
+use super::custom::{self, compound};
 use super::forms::{self, from_key, to_key};
 use super::parry::partitioning::Bvh;
 use super::parry::shape::{
-    Compound, Cuboid, Polyline, RoundShape, Shape, SharedShape, TriMesh, Triangle, TypedShape,
+    Cuboid, Polyline, RoundShape, Shape, SharedShape, TriMesh, Triangle, TypedShape,
 };
 use super::rapier::prelude::{Collider, ColliderBuilder, Vector};
 use super::space::{lift, lower};
 use crate::backend::outline::{Form, Outline, Point, Solid, Web, are_sound};
-use crate::error::is_valid_pose;
 use crate::math::{self, Pose};
 
 /// The most runs of voxels that lie in different chunks, and the greatest coordinate of one. A few bytes
 /// of a file could otherwise ask for a chunk each.
 const MAX_CHUNKS: usize = 1 << 18;
 const MAX_CELL: u32 = 1 << 24;
+/// The most shapes of a game's own that may lie one within another. It bounds the stack.
+const MAX_DEPTH: u8 = 16;
 
 fn to_point(vector: Vector) -> Point {
     lift(vector).to_array()
@@ -75,7 +76,7 @@ fn solid_of(shape: &dyn Shape) -> Solid {
             let cells = filled.map(|voxel| from_key(voxel.grid_coords)).collect();
             Form::Voxels { size: to_point(it.voxel_size()), cells }
         }
-        TypedShape::Custom(it) => custom::form_of(it),
+        TypedShape::Custom(it) => custom::form_of(it, outline_of),
         other => return forms::solid_of(other),
     };
     Solid(form, None)
@@ -101,7 +102,7 @@ pub(in crate::backend) fn rebuild(outline: Outline) -> Option<Collider> {
 }
 
 /// Makes the shape of an `outline` that lies within `depth` shapes of the game's own.
-pub(super) fn shape_from(outline: Outline, depth: u8) -> Option<SharedShape> {
+fn shape_from(outline: Outline, depth: u8) -> Option<SharedShape> {
     match outline {
         Outline::Single(solid) => shape_of(solid, depth),
         Outline::Compound(parts) => {
@@ -109,18 +110,6 @@ pub(super) fn shape_from(outline: Outline, depth: u8) -> Option<SharedShape> {
             compound(parts.into_iter().map(part).collect::<Option<_>>()?)
         }
     }
-}
-
-/// Makes a compound, unless Parry would panic at these `parts`.
-pub(super) fn compound(
-    parts: Vec<(super::rapier::prelude::Pose, SharedShape)>,
-) -> Option<SharedShape> {
-    let are_sound = parts.iter().all(|(pose, shape)| {
-        let bounds = shape.compute_aabb(pose);
-        let is_bounded = bounds.mins.is_finite() && bounds.maxs.is_finite();
-        is_bounded && is_valid_pose(&lift(*pose)) && shape.as_composite_shape().is_none()
-    });
-    (are_sound && !parts.is_empty()).then(|| SharedShape::new(Compound::new(parts)))
 }
 
 fn shape_of(Solid(form, border): Solid, depth: u8) -> Option<SharedShape> {
@@ -150,7 +139,9 @@ fn shape_of(Solid(form, border): Solid, depth: u8) -> Option<SharedShape> {
             let keys: Vec<_> = cells.into_iter().map(to_key).collect();
             SharedShape::voxels(from_point(size), &keys)
         }
-        Form::Custom(it) => custom::shape_of(*it, depth)?,
+        Form::Custom(it) if depth < MAX_DEPTH => {
+            custom::shape_of(*it, |it| shape_from(it, depth + 1))?
+        }
         other => forms::shape_of(other, border)?,
     })
 }
