@@ -51,19 +51,6 @@ impl PieceSink<'_> {
         self.pieces[first..].iter_mut().for_each(|piece| piece.part = PartIndex(index));
     }
 
-    /// Adds whatever `add` does, in the order of the `cell` of each part. Parry's own order of voxels depends
-    /// on how the grid was edited, and a tick's last bits would too.
-    #[inline(always)]
-    pub(super) fn add_cells<Cell: Ord>(
-        &mut self,
-        cell: impl Fn(u32) -> Cell,
-        add: impl FnOnce(&mut Self),
-    ) {
-        let first = self.pieces.len();
-        add(self);
-        self.pieces[first..].sort_unstable_by_key(|piece| cell(piece.part.0));
-    }
-
     /// Returns the function that adds triangles.
     #[inline(always)]
     pub(super) fn triangles(&mut self) -> impl FnMut(&FourTriangles) {

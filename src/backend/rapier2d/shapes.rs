@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::Bvh;
-use rapier2d::parry::shape::{
-    HeightField, Shape, ShapeType, SharedShape, Triangle, TypedShape, Voxels,
-};
+use rapier2d::parry::shape::{HeightField, Shape, ShapeType, SharedShape, Triangle, TypedShape};
 use rapier2d::prelude::{Collider, ColliderBuilder, ColliderHandle};
 
 use super::bvh::for_each_leaf_within;
 use super::space::{lift, lower_bounds};
+use super::voxels::for_each_voxel_within;
 use crate::backend::pieces::{PieceSink, PlainShape};
 use crate::backend::silhouette::bare_floor;
 use crate::error::FARTHEST;
@@ -137,23 +136,14 @@ impl Cutter<'_> {
                     sink.add_part(index, |sink| self.add_prism(&[cell.a, cell.b], 0.0, sink))
                 })
             }
-            TypedShape::Voxels(it) => self.add_voxels(it, sink),
+            TypedShape::Voxels(it) => {
+                for_each_voxel_within(it, &lower_bounds(&self.local), |voxel| {
+                    let (index, half) = (voxel.linear_id.flat_id() as u32, 0.5 * it.voxel_size());
+                    sink.add_part(index, |sink| self.add_box(voxel.center, half, 0.0, sink));
+                })
+            }
             TypedShape::Custom(it) => self.add_custom(it, sink),
         }
-    }
-
-    fn add_voxels(&self, voxels: &Voxels, sink: &mut PieceSink) {
-        let within = voxels.voxels_intersecting_local_aabb(&lower_bounds(&self.local));
-        sink.add_cells(
-            |index| voxels.voxel_at_flat_id(index).map(<[_; 2]>::from),
-            |sink| {
-                for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                    let (index, half) =
-                        (voxel.linear_id.flat_id() as u32, 0.5 * voxels.voxel_size());
-                    sink.add_part(index, |sink| self.add_box(voxel.center, half, 0.0, sink));
-                }
-            },
-        );
     }
 
     #[inline(always)]

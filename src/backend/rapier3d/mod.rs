@@ -33,6 +33,8 @@ pub(crate) mod space;
 mod stand_in;
 #[path = "../rapier/view.rs"]
 mod view;
+#[path = "../rapier/voxels.rs"]
+mod voxels;
 
 use ::rapier3d::{self as rapier, parry};
 pub(super) use body::{Body, BodyCopy};

@@ -5,6 +5,7 @@ use parry3d::shape::{HeightField, Shape, ShapeType, SharedShape, TriMesh, TypedS
 use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::bvh::for_each_leaf_within;
+use super::voxels::for_each_voxel_within;
 use crate::backend::pieces::{PieceSink, PlainShape, add_triangle};
 use crate::geometry::{
     Bounds, ConvexSolid, PartIndex, Primitive, ShapeFrame, TriangleBatch, vertices_of,
@@ -88,18 +89,10 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
                 sink.add_part(index, |sink| sink.add(frame.segment(&line.segment(index)), 0.0));
             });
         }
-        TypedShape::Voxels(voxels) => {
-            let within = voxels.voxels_intersecting_local_aabb(&local.into());
-            sink.add_cells(
-                |index| voxels.voxel_at_flat_id(index).map(<[_; 3]>::from),
-                |sink| {
-                    for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                        let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
-                        sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
-                    }
-                },
-            );
-        }
+        TypedShape::Voxels(voxels) => for_each_voxel_within(voxels, &local.into(), |voxel| {
+            let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
+            sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
+        }),
         TypedShape::Compound(compound) => {
             for_each_leaf_within(compound.bvh(), &local, |index| {
                 let (pose, part) = &compound.shapes()[index as usize];
