@@ -7,6 +7,7 @@ use super::parry::shape::{Ball, Shape, ShapeType, TypedShape};
 use super::rapier::prelude::{self as native, ActiveEvents};
 use super::shapes;
 use super::space::{lift, lift_bounds, lower, lower_bounds};
+use super::voxels::for_each_voxel_within;
 use crate::backend::pieces::{PieceSink, PlainShape, ShapeIdentity};
 use crate::backend::plain::BodyShape;
 use crate::backend::port::{EngineCollider, answers};
@@ -115,12 +116,9 @@ impl<'a> EngineCollider<'a> for Collider<'a> {
     fn visit_cells(self, local: &Bounds, visit: &mut dyn FnMut(u32, &[Vector])) -> Option<()> {
         let local = lower_bounds(local);
         match self.shape().as_typed_shape() {
-            TypedShape::Voxels(voxels) => {
-                let within = voxels.voxels_intersecting_local_aabb(&local);
-                for voxel in within.filter(|voxel| !voxel.state.is_empty()) {
-                    visit(0, &[voxel.center, voxels.voxel_size()].map(lift));
-                }
-            }
+            TypedShape::Voxels(voxels) => for_each_voxel_within(voxels, &local, |voxel| {
+                visit(0, &[voxel.center, voxels.voxel_size()].map(lift))
+            }),
             TypedShape::HeightField(field) => shapes::visit_cells(field, &local, visit),
             _ => return None,
         }

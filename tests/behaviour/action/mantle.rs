@@ -1,5 +1,6 @@
 //! Getting on top of an obstacle, or over a thin one, while `grab` is held.
 
+use crate::getting_through::sweep::{Form, prism};
 use crate::own_moves::stage::*;
 use crate::rig::*;
 
@@ -71,9 +72,9 @@ fn nothing_higher_is_mounted_even_from_the_top_of_a_jump() {
 }
 
 /// Returns an obstacle with this profile of X and Y, whose foot is at 2 along X.
-fn profile(corners: &[[f32; 2]]) -> ColliderBuilder {
-    let ends = corners.iter().flat_map(|[x, y]| [-9.0, 9.0].map(|z| v(2.0 + x, *y, z)));
-    ColliderBuilder::convex_hull(&ends.collect::<Vec<_>>()).unwrap()
+fn profile(form: Form, corners: &[[f32; 2]]) -> ColliderBuilder {
+    let corners: Vec<_> = corners.iter().map(|&[x, y]| (2.0 + x, y)).collect();
+    form.collider(&prism(&corners, [-9.0, 9.0]))
 }
 
 /// Returns a rock whose walkable edge is under one steep facet.
@@ -81,7 +82,10 @@ fn rock(height: f32) -> ColliderBuilder {
     let ridge = [[0.0, 0.4], [0.1, 0.32], [0.2, 0.18], [0.5, 0.0], [2.0, 0.0]]
         .map(|[x, y]| [x, height - y]);
     let slice = |two: &[[f32; 2]]| {
-        (Pose::IDENTITY, profile(&[[two[0][0], 0.0], two[0], two[1], [two[1][0], 0.0]]).shape)
+        (
+            Pose::IDENTITY,
+            profile(Form::Hulls, &[[two[0][0], 0.0], two[0], two[1], [two[1][0], 0.0]]).shape,
+        )
     };
     ColliderBuilder::compound(ridge.windows(2).map(slice).collect())
 }
@@ -128,17 +132,19 @@ fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
             .map(|at| (f32::from(at) * 22.5).to_radians().sin_cos())
             .map(|(sin, cos)| [radius * (1.0 + sin), radius * (1.0 + cos)])
             .collect();
-        let (corners, triangles) =
-            profile(&facets).shape.as_convex_polyhedron().unwrap().to_trimesh();
         [
             log,
-            ColliderBuilder::trimesh(corners, triangles).unwrap(),
+            profile(Form::Meshes, &facets),
             ColliderBuilder::ball(radius).translation(v(2.0 + radius, radius, 0.0)),
             ColliderBuilder::round_cuboid(2.0, radius - 0.5, 9.0, 0.5)
                 .translation(v(4.5, radius, 0.0)),
-            profile(&[[0.0, 0.0], [0.0, low], [0.4, height], [4.0, height], [4.0, 0.0]]),
-            profile(&[[0.0, 0.0], [0.0, low], [0.5, height], [1.0, low], [1.0, 0.0]]),
             profile(
+                Form::Hulls,
+                &[[0.0, 0.0], [0.0, low], [0.4, height], [4.0, height], [4.0, 0.0]],
+            ),
+            profile(Form::Hulls, &[[0.0, 0.0], [0.0, low], [0.5, height], [1.0, low], [1.0, 0.0]]),
+            profile(
+                Form::Hulls,
                 &[[0.0, 0.0], [0.0, 0.75], [0.433, 1.0], [0.866, 0.75], [0.866, 0.0]]
                     .map(|it| it.map(|it| it * height)),
             ),
@@ -160,16 +166,19 @@ fn an_obstacle_whose_top_rounds_off_is_as_high_as_its_crest() {
 #[test]
 fn a_wall_under_a_slope_that_never_levels_off_is_as_high_as_its_edge() {
     each_setting(|setting| {
-        let kinked = profile(&[[0.0, 0.0], [0.0, 1.4], [0.5, 1.58], [4.0, 2.5], [4.0, 0.0]]);
-        let sill = profile(&[[0.0, 0.0], [0.0, 1.4], [0.8, 1.45], [0.8, 0.0]]);
+        let kinked =
+            profile(Form::Hulls, &[[0.0, 0.0], [0.0, 1.4], [0.5, 1.58], [4.0, 2.5], [4.0, 0.0]]);
+        let sill = profile(Form::Hulls, &[[0.0, 0.0], [0.0, 1.4], [0.8, 1.45], [0.8, 0.0]]);
         for parts in [vec![kinked], vec![sill, slab([2.8, 0.0, -9.0], [6.0, 1.6, 9.0])]] {
             assert!(climb(&mut facing(setting, parts), Mode::Mantle).is_on_ground);
         }
         for (depth, grade) in [0.5, 1.0, 4.0].into_iter().flat_map(|it| [(it, 0.1), (it, 0.6)]) {
             println!("{depth} {grade}");
             let far = [depth, 1.48 + grade * depth];
-            let mut stage =
-                facing(setting, [profile(&[[0.0, 0.0], [0.0, 1.48], far, [depth, 0.0]])]);
+            let mut stage = facing(
+                setting,
+                [profile(Form::Hulls, &[[0.0, 0.0], [0.0, 1.48], far, [depth, 0.0]])],
+            );
             assert!(climb(&mut stage, Mode::Mantle).is_on_ground);
         }
     });
@@ -287,10 +296,7 @@ fn a_thin_wall_with_no_room_behind_it_is_mounted() {
 fn round_leaning_and_slanted_obstacles_are_mounted() {
     let log = ColliderBuilder::cylinder(5.0, 0.6)
         .position(Pose::new(v(2.6, 0.6, 0.0), Vector::X * 90_f32.to_radians()));
-    let bank = |run: f32| {
-        let side = |z| [v(2.0, 0.0, z), v(2.0 + run, 1.2, z), v(6.0, 1.2, z), v(6.0, 0.0, z)];
-        ColliderBuilder::convex_hull(&[side(-9.0), side(9.0)].concat()).unwrap()
-    };
+    let bank = |run| profile(Form::Hulls, &[[0.0, 0.0], [run, 1.2], [4.0, 1.2], [4.0, 0.0]]);
     let slanted = ColliderBuilder::cuboid(2.0, 0.6, 9.0)
         .position(Pose::new(v(4.5, 0.6, 0.0), Vector::Y * 0.5));
     let drum = ColliderBuilder::cylinder(0.6, 0.5).translation(v(2.5, 0.6, 0.0));

@@ -19,7 +19,7 @@ impl DebugRenderBackend for Lines {
 pub fn of(colliders: &[ReplayedCollider], center: Vector, scale: f32) -> Surroundings {
     let (mut set, mut lines) = (ColliderSet::new(), Lines(Vec::new()));
     for collider in colliders {
-        add(&*collider.shape, collider.pose, &mut set);
+        add(collider.shape.clone(), collider.pose, &mut set);
     }
     let mut pipeline =
         DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES);
@@ -34,14 +34,14 @@ pub fn of(colliders: &[ReplayedCollider], center: Vector, scale: f32) -> Surroun
 }
 
 /// Adds `shape` to `set` as shapes that Rapier draws, which a custom one is not.
-fn add(shape: &dyn Shape, pose: Pose, set: &mut ColliderSet) {
+fn add(shape: SharedShape, pose: Pose, set: &mut ColliderSet) {
     let is_custom = shape.shape_type() == ShapeType::Custom;
     if let Some(all) =
         shape.as_composite_shape().filter(|_| is_custom || shape.as_compound().is_some())
     {
         return all.bvh().leaves(|_| true).for_each(|index| {
             all.map_part_at(index, &mut |at, part, _| {
-                add(part, at.map_or(pose, |at| pose * *at), set)
+                add(SharedShape(part.clone_dyn().into()), at.map_or(pose, |at| pose * *at), set)
             })
         });
     }
@@ -52,7 +52,7 @@ fn add(shape: &dyn Shape, pose: Pose, set: &mut ColliderSet) {
             let sides = (0..FACETS).map(|at| [at, (at + 1) % FACETS]).collect();
             SharedShape::polyline(corners, Some(sides))
         }
-        None => SharedShape(shape.clone_dyn().into()),
+        None => shape,
     };
     set.insert(ColliderBuilder::new(drawn).position(pose));
 }
