@@ -83,8 +83,8 @@ fn main() -> ExitCode {
 fn soak(options: &Options) -> Result<u64> {
     let level = options.level.as_deref().map(files::Level::load).transpose()?;
     let level = level.map(|level| level.in_metres(options.units)).transpose()?;
-    if let Some(vast) = level.as_ref().filter(|level| level.is_vast()) {
-        eprintln!("note: {}", vast.advice());
+    if let Some(doubt) = level.as_ref().and_then(|level| level.doubt(options.units)) {
+        eprintln!("note: {doubt}");
     }
     let mut stage = Stage::new(level, options.offset)?;
     let style =

@@ -57,8 +57,8 @@ fn tour(options: &Options) -> Result<bool> {
     let (has_passed, drawn) = match &options.level {
         Some(path) => {
             let level = files::Level::load(path)?.in_metres(options.units)?;
-            if level.is_vast() {
-                eprintln!("note: {}", level.advice());
+            if let Some(doubt) = level.doubt(options.units) {
+                eprintln!("note: {doubt}");
             }
             let mut visit = level::visit(level, &config, options.routes as usize, options.seed)?;
             visit.units = options.units;

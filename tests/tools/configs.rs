@@ -73,15 +73,9 @@ fn a_saved_config_loads_unchanged() {
 
 #[test]
 fn a_broken_config_is_refused_with_its_cause() {
-    let cases: [(&str, &str, &[&str]); 9] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
         ("half.json", r#"{ "jump": { "airJumps": 1.5 } }"#, &["jump.airJumps", "1.5", "whole"]),
-        ("many.toml", "jump.air_jumps = 256", &["jump.air_jumps", "256", "whole"]),
-        (
-            "typo.json",
-            r#"{ "jump": { "coyoteTim": 1 } }"#,
-            &["typo.json", "jump.coyoteTim", "unknown field"],
-        ),
-        ("typo.toml", "max_walk_vell = 1", &["max_walk_vell", "unknown field"]),
+        ("many.toml", "jump.air_jumps = 256", &["jump.air_jumps", "256", "whole", "line 1"]),
         ("type.json", r#"{ "mass": "heavy" }"#, &["mass", "heavy"]),
         ("range.toml", "slope_max_angle = 45", &["slope_max_angle", "45", "radians"]),
         ("list.json", "[1, 2]", &["object"]),
@@ -95,4 +89,52 @@ fn a_broken_config_is_refused_with_its_cause() {
         load_config::<CharacterConfig>("nowhere.toml".as_ref()),
         &["nowhere.toml", "os error 2"],
     );
+}
+
+#[test]
+fn an_empty_config_is_refused_however_it_is_saved() {
+    let files = [
+        ("blank.toml", ""),
+        ("note.toml", "# To do\n"),
+        ("blank.json", "\n"),
+        ("note.json", "// To do\n"),
+    ];
+    for (name, text) in files {
+        for bytes in as_saved(text) {
+            fails_with(
+                load_config::<CharacterConfig>(&file(name, bytes)),
+                &[name, "the file is empty"],
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unknown_setting_is_given_its_line_and_the_likeliest_name() {
+    let cases = [
+        ("typo.toml", "mass = 60\njump_vell = 1", "`jump_vell`; did you mean `jump_vel`?"),
+        ("typo.toml", "[jump]\njump_vel = 1", "`jump.jump_vel`; did you mean `jump_vel`?"),
+        ("typo.toml", "\ncoyote_time = 1", "`coyote_time`; did you mean `jump.coyote_time`?"),
+        (
+            "typo.toml",
+            "[air]\naceleration = 1",
+            "`air.aceleration`; did you mean `air.acceleration`?",
+        ),
+        ("typo.toml", "\n[jmup]\nair_jumps = 1", "`jmup`; did you mean `jump`?"),
+        ("typo.toml", "\nhealth = 1", "`health`"),
+        (
+            "typo.json",
+            "/* Hero\n*/ { \"jump\": { \"coyoteTim\": 1 } }",
+            "`jump.coyoteTim`; did you mean `jump.coyote_time`?",
+        ),
+    ];
+    for (name, text, end) in cases {
+        for bytes in as_saved(text) {
+            let error = load_config::<CharacterConfig>(&file(name, bytes)).unwrap_err();
+            assert_eq!(
+                error.root_cause().to_string(),
+                format!("line 2 has the unknown setting {end}")
+            );
+        }
+    }
 }

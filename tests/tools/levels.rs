@@ -95,8 +95,6 @@ fn units_stand_a_level_upright_in_metres_without_mirroring_it() {
         assert!(units.revert(c).abs_diff_eq(floor[2], 1e-4));
     }
     let level = Level { triangles: vec![[Vector::ZERO, Vector::Z, Vector::X]] };
-    assert!(!level.is_vast());
-    assert!(level.clone().in_metres(Units { scale: 2000.0, ..Units::METRES }).unwrap().is_vast());
     fails_with(level.in_metres(Units { scale: 1e30, ..Units::METRES }), &["--scale", "finite"]);
 }
 

@@ -2,6 +2,7 @@
 //! for the layout of the source.
 
 mod configs;
+mod doubts;
 mod gltf_levels;
 mod judging;
 mod layers;

@@ -1,6 +1,6 @@
 //! Finding places to stand in a level that nobody has marked up.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use sealegs::CharacterController;
 use sealegs::rapier3d::prelude::*;
@@ -45,20 +45,30 @@ impl Floors {
         world: &PhysicsWorld,
         rng: &mut Rng,
     ) -> Result<()> {
-        let Some(&(_, total)) = self.triangles.last() else {
-            bail!("the character has no floor to walk on. {}", self.advice)
-        };
-        let config = character.config();
+        ensure!(
+            !self.triangles.is_empty(),
+            "the character has no floor to walk on. {}",
+            self.advice
+        );
+        let no_room = || format!("the character finds no room on any floor. {}", self.advice);
+        Ok(character.teleport(self.find(character, world, rng).with_context(no_room)?)?)
+    }
+
+    /// Returns a place for the centre of `character`, just above a random floor where it fits.
+    pub fn find(
+        &self,
+        character: &CharacterController,
+        world: &PhysicsWorld,
+        rng: &mut Rng,
+    ) -> Option<Vector> {
+        let (&(_, total), config) = (self.triangles.last()?, character.config());
         let lift = Vector::Y * (config.capsule_half_height + 1.6 * config.capsule_radius);
-        for _ in 0..TRIES {
+        let draw = || {
             let drawn = rng.f32() * total;
             let ([a, b, c], _) =
                 self.triangles[self.triangles.partition_point(|(_, area)| *area < drawn)];
-            let position = a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt()) + lift;
-            if character.can_fit(world, position) {
-                return Ok(character.teleport(position)?);
-            }
-        }
-        bail!("the character finds no room on any floor. {}", self.advice)
+            a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt()) + lift
+        };
+        std::iter::repeat_with(draw).take(TRIES).find(|place| character.can_fit(world, *place))
     }
 }

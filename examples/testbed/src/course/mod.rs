@@ -28,7 +28,7 @@ pub const DASH_SPEED: f32 = 20.0;
 pub const DASH_TIME: f32 = 0.2;
 /// A seat can be taken, and a cabin is the reference, within this many metres on the level.
 const ABOARD: f32 = 2.5;
-/// A planet's gravity acts within this many metres of its centre.
+/// A planet's gravity takes hold within this many metres of its centre. It lets go only of a flyer.
 const PLANET_PULL: f32 = 5.5;
 const COLUMNS: usize = 7;
 
@@ -67,7 +67,8 @@ pub struct Course {
     /// Boxes that grow and shrink, with their half extents at scale 1.
     growers: Vec<(ColliderHandle, Vector)>,
     pools: Vec<Aabb>,
-    planets: Vec<Vector>,
+    /// The planet's centre.
+    planet: Option<Vector>,
     /// Each seat's body, and the pose of the feet in that body's frame.
     seats: Vec<(RigidBodyHandle, Pose)>,
     cabins: Vec<RigidBodyHandle>,
@@ -125,9 +126,10 @@ impl Course {
     /// Gives the character the gravity, the frame and the medium of the place that it is in.
     pub fn surround(&self, character: &mut CharacterController) -> Result<(), Error> {
         let now = character.snapshot();
-        match self.planets.iter().find(|center| center.distance(now.position) < PLANET_PULL) {
+        let is_held = character.gravity().is_some() && now.locomotion != Locomotion::Fly;
+        match self.planet.filter(|center| is_held || center.distance(now.position) < PLANET_PULL) {
             Some(center) => {
-                character.set_gravity((*center - now.position).normalize_or_zero() * 9.81)?
+                character.set_gravity((center - now.position).normalize_or_zero() * 9.81)?
             }
             None => character.use_world_gravity(),
         }

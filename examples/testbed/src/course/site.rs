@@ -194,7 +194,7 @@ impl Site<'_> {
             None,
             Paint::Special,
         );
-        self.course.planets.push(self.course.world.colliders[ball].translation());
+        self.course.planet = Some(self.course.world.colliders[ball].translation());
     }
 
     /// Adds a seat, whose pose in the body's frame is that of the feet.

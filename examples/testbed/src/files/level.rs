@@ -14,8 +14,8 @@ pub const MAX_TRIANGLES: u64 = 10_000_000;
 pub const MAX_BYTES: u64 = 2_000_000_000;
 /// The farthest that a vertex may be from the origin, in metres. Areas would overflow past it.
 const FARTHEST: f32 = 1e9;
-/// A level longer than this, in metres, gets advice on its units. A 10 m room in centimetres does.
-const VAST: f32 = 900.0;
+/// A wall's normal has less than this part along the up axis, so a wall leans by under 18°.
+const WALL_NORMAL: f32 = 0.3;
 
 /// A level's triangles. Each is wound anticlockwise as seen from its front.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,13 +70,16 @@ impl Level {
         Ok(ColliderBuilder::trimesh(self.triangles.as_flattened().to_vec(), indices.collect())?)
     }
 
-    fn extents(&self) -> Vector {
+    pub(super) fn extents(&self) -> Vector {
         Aabb::from_points(self.triangles.iter().flatten().copied()).extents()
     }
 
-    /// Says whether the level is so large that its units may well not be metres.
-    pub fn is_vast(&self) -> bool {
-        self.extents().max_element() > VAST
+    /// Returns the triangles that are upright, if the unit vector `up` is up.
+    pub fn walls(&self, up: Vector) -> impl Iterator<Item = &[Vector; 3]> {
+        self.triangles.iter().filter(move |&&[a, b, c]| {
+            let normal = (b - a).cross(c - a).try_normalize();
+            normal.is_some_and(|normal| normal.dot(up).abs() < WALL_NORMAL)
+        })
     }
 
     /// Says how large the level is, such as "20.0 by 20.0 m and 3.0 m high".

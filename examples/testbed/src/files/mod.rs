@@ -1,6 +1,7 @@
 //! Reading a user's level and config files, as editors and exporters really write them.
 
 mod config;
+mod doubt;
 mod gltf;
 mod level;
 mod obj;
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub use config::{Config, config_text, load_config, parse_config, save_config};
+pub use doubt::Doubt;
 pub use level::{Level, MAX_BYTES, MAX_TRIANGLES};
 pub use units::{Axis, Units};
 
