@@ -1,17 +1,18 @@
 //! One frame: read the controls, run the ticks that are due, and draw.
 
-use anyhow::Result;
-use eframe::egui::{self, Sense, Ui};
+use eframe::egui::{self, Rect, Sense, Ui};
 use eframe::wgpu::Backend;
 use glamx::Vec2;
 
 use crate::camera::Camera;
 use crate::controls::{Command, Controls, Order};
 use crate::pace::Pace;
+use crate::panels::{self, Tab};
 use crate::platform::{self, Files};
-use crate::render::{PanelCache, Renderer};
+use crate::render::{Quality, Renderer};
+use crate::scenery::Scenery;
 use crate::session::{Job, Session};
-use crate::{panels, plane, replay, scenery, stations};
+use crate::{plane, replay};
 
 /// How far a drag turns the camera, in radians for each point.
 const DRAG_TURN: f32 = 0.006;
@@ -24,13 +25,14 @@ pub struct App {
     pub session: Session,
     pub camera: Camera,
     pub pace: Pace,
+    pub scenery: Scenery,
+    pub controls: Controls,
     /// The name of the graphics API in use.
     pub backend: &'static str,
-    pub shows_vectors: bool,
-    pub shows_panels: bool,
-    controls: Controls,
+    /// The panel that is open.
+    pub tab: Option<Tab>,
+    pub shows_buttons: bool,
     renderer: Renderer,
-    panel_cache: PanelCache,
 }
 
 impl App {
@@ -42,104 +44,73 @@ impl App {
             Ok(Box::new(Self {
                 camera: Camera::new(session.game.player.facing()),
                 pace: Pace::new(is_plain),
+                scenery: Scenery::default(),
+                controls: Controls::new(platform::has_touch_screen()),
                 backend: name_of(gpu.adapter.get_info().backend),
-                shows_vectors: false,
-                shows_panels: true,
-                controls: Controls::new(),
-                panel_cache: PanelCache::new(gpu.clone()),
+                tab: None,
+                shows_buttons: true,
                 renderer: Renderer::new(gpu),
                 session,
             }))
         })
     }
 
-    fn obey(&mut self, command: Command) {
-        self.session.attempt(|session| -> Result<()> {
-            let game = &mut session.game;
-            match command {
-                Command::Panels => self.shows_panels = !self.shows_panels,
-                _ if let Some(plane) = &mut session.plane => plane.obey(command)?,
-                Command::Dash => game.course.make_move(&mut game.player)?,
-                Command::Fly => game.toggle_flight(),
-                Command::Helm => game.toggle_seat()?,
-                Command::Restart => game.restart()?,
-                Command::NextStation => match game.station().map(|station| station.name) {
-                    Some(present) => session.visit(stations::after(present))?,
-                    None => game.restart()?,
-                },
-            }
-            Ok(())
-        });
-    }
-
-    fn play(&mut self, context: &egui::Context) {
-        let elapsed = self.pace.start_frame();
-        self.session.attempt(Session::work);
+    fn play(&mut self, context: &egui::Context, elapsed: f32) {
+        let Self { session, camera, controls, .. } = self;
+        session.attempt(Session::work);
         if let Some(files) = Files::arrived(context) {
-            self.session.queue(Job::Open(files));
+            session.queue(Job::Open(files));
         }
-        let orders = self.controls.read(context);
-        if self.session.viewer.is_some() {
-            let step = |viewer: &mut replay::Viewer| {
-                replay::panel::read_keys(context, viewer).and(viewer.advance(elapsed))
-            };
-            return self.session.attempt(|session| session.viewer.iter_mut().try_for_each(step));
-        }
-        for order in orders {
+        for order in controls.read(context) {
             match order {
-                Order::Move(input) if let Some(plane) = &mut self.session.plane => {
-                    plane.steer(input)
+                Order::Move(input) => session.steer(input),
+                Order::Do(Command::HideButtons) => {
+                    (self.shows_buttons, self.tab) = (!self.shows_buttons, None);
+                    session.say("P hides the buttons, and shows them again.");
                 }
-                Order::Move(input) => self.session.game.player.set_movement(input),
-                Order::Do(command) => self.obey(command),
+                Order::Do(_) if session.viewer.is_some() => {}
+                Order::Do(command) => session.attempt(|session| session.obey(command)),
             }
         }
-        if self.session.plane.is_some() {
-            return self
-                .session
-                .attempt(|open| open.plane.iter_mut().try_for_each(|it| it.advance(elapsed)));
-        }
-        let camera = &mut self.camera;
-        if std::mem::take(&mut self.session.game.has_restarted) {
-            *camera = Camera::new(self.session.game.player.facing());
-        }
-        camera.look(self.controls.look() * STICK_TURN * elapsed);
-        self.session.game.player.set_forward_direction(camera.direction());
-        self.session.attempt(|open| open.game.advance(elapsed, |turn| camera.turn_with(turn)));
+        session.attempt(|session| replay::panel::read_keys(context, session));
+        camera.look(controls.look() * STICK_TURN * elapsed);
+        session.game.player.set_forward_direction(camera.direction());
+        session.attempt(|session| session.advance(elapsed, |turn| camera.turn_with(turn)));
     }
 
-    /// Draws the world into all the room that the panels have left, and lets the mouse look round.
-    fn show_world(&mut self, ui: &mut Ui) {
+    /// Takes all the room that a panel has left, and lets the mouse or fingers look round in it.
+    fn look_round(&mut self, ui: &mut Ui) -> Rect {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
-        let scroll =
-            if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
-        let zoom = (scroll / SCROLL_TO_DOUBLE).exp2();
-        if let (Some(open), None) = (&mut self.session.plane, &self.session.viewer) {
-            open.zoom = (open.zoom * zoom).clamp(6.0, 200.0);
-            plane::view::draw(&ui.painter_at(area), open, self.shows_vectors);
-            return panels::overlay::show(ui, area, self);
+        let (mut drag, mut zoom) = self.controls.touch.take_gesture();
+        // Egui also reports a finger as the mouse.
+        if response.hovered() && !ui.input(|input| input.any_touches()) {
+            let (scroll, pinch) = ui.input(|it| (it.smooth_scroll_delta.y, it.zoom_delta()));
+            (drag, zoom) = (response.drag_delta(), (scroll / SCROLL_TO_DOUBLE).exp2() * pinch);
         }
-        let drag = response.drag_delta();
         self.camera.look(Vec2::new(drag.x, -drag.y) * DRAG_TURN);
         self.camera.zoom(zoom);
-        if let Some(viewer) = &mut self.session.viewer {
-            replay::view::draw(
-                &ui.painter_at(area),
-                viewer,
-                &mut self.camera,
-                &mut self.renderer,
-                self.pace.is_plain,
-            );
-            return panels::overlay::show(ui, area, self);
+        area
+    }
+
+    fn draw_world(&mut self, painter: &egui::Painter, elapsed: f32) {
+        let Self { session, camera, renderer, scenery, .. } = self;
+        let quality = if self.pace.is_plain { Quality::Plain } else { Quality::Full };
+        if let Some(viewer) = &mut session.viewer {
+            return replay::view::draw(painter, viewer, camera, renderer, quality);
         }
-        let game = &mut self.session.game;
-        self.camera.follow(game);
+        if let Some(plane) = &session.plane {
+            return plane::view::draw(painter, plane, camera.distance, scenery.shows_vectors);
+        }
+        let game = &mut session.game;
+        if std::mem::take(&mut game.has_restarted) {
+            *camera = Camera::new(game.player.facing());
+        }
         if std::mem::take(&mut game.is_new) {
-            self.renderer.set_level(game.level_mesh());
+            renderer.set_level(game.level_mesh());
         }
-        let scene = scenery::of(game, &self.camera, self.pace.is_plain, self.shows_vectors);
-        self.renderer.draw(&ui.painter_at(area), &scene, &self.camera, self.pace.is_plain);
-        panels::overlay::show(ui, area, self);
+        camera.follow(game, elapsed);
+        let quality = if session.station == Some("pixels") { Quality::Coarse } else { quality };
+        renderer.draw(painter, &scenery.of(game, quality, elapsed), camera, quality);
     }
 }
 
@@ -157,16 +128,20 @@ fn name_of(backend: Backend) -> &'static str {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.play(ui.ctx());
-        if self.shows_panels {
-            panels::show(ui, self);
-            if self.pace.is_plain {
-                self.panel_cache.stand_in(ui, panels::BACKGROUND);
-            }
-        }
-        egui::CentralPanel::no_frame().show(ui, |ui| self.show_world(ui));
-        platform::report(self);
+        let elapsed = self.pace.start_frame();
+        self.play(ui.ctx(), elapsed);
+        panels::show(ui, self);
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            let area = self.look_round(ui);
+            self.draw_world(&ui.painter_at(area), elapsed);
+            let covered = panels::overlay::show(ui, area, self);
+            self.controls.touch.show(&ui.painter_at(area), covered, self.session.viewer.is_none());
+        });
         ui.request_repaint();
+    }
+
+    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
+        platform::report(self, &output.shapes);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

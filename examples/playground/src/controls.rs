@@ -1,9 +1,14 @@
-//! The keyboard and gamepads, turned into orders for the game.
+//! The keyboard, gamepads and fingers, turned into orders for the game.
 
 use eframe::egui::{self, Key};
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glamx::Vec2;
 use sealegs::MovementInput;
+
+use crate::touch::Touch;
+
+pub const NO_DECK: &str = "There is no one-way deck underfoot to drop through.";
+pub const NOTHING_HELD: &str = "Keep holding grab, and move into a ladder or a ledge.";
 
 /// Something that happens once for each press.
 #[derive(Clone, Copy)]
@@ -13,7 +18,12 @@ pub enum Command {
     Helm,
     NextStation,
     Restart,
-    Panels,
+    HideButtons,
+    /// The movement input does the grabbing and the dropping. These are for a remark if there is nothing to act on.
+    Grab,
+    Drop,
+    /// A letter or a digit that has no use.
+    Unbound,
 }
 
 pub enum Order {
@@ -33,9 +43,11 @@ enum Source {
     /// A key by its place on the keyboard, so that W A S D stay together in any layout.
     Key(Key),
     Pad(Button),
+    /// The button on the screen that stands in for this key.
+    Screen(Key),
 }
 
-const BINDINGS: [(Action, &[Key], Button); 15] = {
+const BINDINGS: [(Action, &[Key], Button); 17] = {
     use Action::{Hold, Press};
     use MovementInput as Input;
     [
@@ -48,12 +60,14 @@ const BINDINGS: [(Action, &[Key], Button); 15] = {
         (Hold(Input::with_crouch), &[Key::C], Button::East),
         (Hold(Input::with_grab), &[Key::E], Button::LeftTrigger2),
         (Hold(Input::with_drop_through), &[Key::Q], Button::LeftTrigger),
+        (Press(Command::Grab), &[Key::E], Button::LeftTrigger2),
+        (Press(Command::Drop), &[Key::Q], Button::LeftTrigger),
         (Press(Command::Dash), &[Key::X], Button::West),
         (Press(Command::Fly), &[Key::F], Button::North),
         (Press(Command::Helm), &[Key::H], Button::RightTrigger),
         (Press(Command::NextStation), &[Key::N], Button::Start),
         (Press(Command::Restart), &[Key::R], Button::Select),
-        (Press(Command::Panels), &[Key::P], Button::RightThumb),
+        (Press(Command::HideButtons), &[Key::P], Button::RightThumb),
     ]
 };
 
@@ -72,18 +86,23 @@ pub const LEGEND: [[&str; 3]; 14] = [
     ["Take the helm", "H", "RB"],
     ["Next station", "N", "Start"],
     ["Restart", "R", "Back"],
-    ["Hide the panels", "P", "Right stick click"],
+    ["Hide buttons", "P", "Right stick click"],
 ];
 
-fn action_of(source: Source) -> Option<Action> {
-    let binding = BINDINGS.iter().find(|(_, keys, button)| match source {
-        Source::Key(key) => keys.contains(&key),
+fn actions_of(source: Source) -> impl Iterator<Item = Action> {
+    let bindings = BINDINGS.iter().filter(move |(_, keys, button)| match source {
+        Source::Key(key) | Source::Screen(key) => keys.contains(&key),
         Source::Pad(pressed) => pressed == *button,
     });
-    binding.map(|(action, ..)| *action)
+    bindings.map(|(action, ..)| *action)
+}
+
+pub fn is_letter_or_digit(key: Key) -> bool {
+    key.name().len() == 1
 }
 
 pub struct Controls {
+    pub touch: Touch,
     held: Vec<Source>,
     /// This is `None` on a system that gives no access to gamepads.
     gamepads: Option<Gilrs>,
@@ -91,8 +110,9 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new() -> Self {
-        Self { held: Vec::new(), gamepads: Gilrs::new().ok(), orders: Vec::new() }
+    pub fn new(has_touch_screen: bool) -> Self {
+        let (touch, gamepads) = (Touch::new(has_touch_screen), Gilrs::new().ok());
+        Self { touch, held: Vec::new(), gamepads, orders: Vec::new() }
     }
 
     /// Returns the frame's orders. Each press and release gives one, so that a tap within a single
@@ -102,11 +122,19 @@ impl Controls {
         for event in context.input(|input| input.events.clone()) {
             match event {
                 egui::Event::Key { key, physical_key, pressed, modifiers, .. } => {
-                    let is_for_game = !is_typing && !modifiers.command;
-                    self.set(Source::Key(physical_key.unwrap_or(key)), pressed && is_for_game);
+                    let is_down = pressed && !is_typing && !modifiers.command && !modifiers.alt;
+                    self.touch.is_in_use &= !(is_down && is_letter_or_digit(key));
+                    self.set(Source::Key(physical_key.unwrap_or(key)), is_down);
+                }
+                egui::Event::Touch { id, phase, pos, .. } => {
+                    if let Some((key, is_down)) = self.touch.read(id, phase, pos) {
+                        self.set(Source::Screen(key), is_down);
+                    }
                 }
                 // The releases of the keys that are down now will go to another window.
-                egui::Event::WindowFocused(false) => self.held.clear(),
+                egui::Event::WindowFocused(false) => {
+                    self.held.retain(|held| !matches!(held, Source::Key(_)))
+                }
                 _ => {}
             }
         }
@@ -114,7 +142,7 @@ impl Controls {
             match event.event {
                 EventType::ButtonPressed(button, _) => self.set(Source::Pad(button), true),
                 EventType::ButtonReleased(button, _) => self.set(Source::Pad(button), false),
-                EventType::Disconnected => self.held.retain(|held| matches!(held, Source::Key(_))),
+                EventType::Disconnected => self.held.retain(|held| !matches!(held, Source::Pad(_))),
                 _ => {}
             }
         }
@@ -123,24 +151,30 @@ impl Controls {
     }
 
     fn set(&mut self, source: Source, is_down: bool) {
-        let was_down = self.held.contains(&source);
+        let is_press = is_down && !self.held.contains(&source);
         self.held.retain(|held| *held != source);
         self.held.extend(is_down.then_some(source));
-        match action_of(source) {
-            Some(Action::Hold(_)) => self.orders.push(Order::Move(self.movement())),
-            Some(Action::Press(command)) if is_down && !was_down => {
-                self.orders.push(Order::Do(command));
+        for action in actions_of(source) {
+            match action {
+                Action::Hold(_) => self.orders.push(Order::Move(self.movement())),
+                Action::Press(command) => {
+                    self.orders.extend(is_press.then_some(Order::Do(command)))
+                }
             }
-            _ => {}
+        }
+        let is_letter = matches!(source, Source::Key(key) if is_letter_or_digit(key));
+        if is_press && is_letter && actions_of(source).next().is_none() {
+            self.orders.push(Order::Do(Command::Unbound));
         }
     }
 
     fn movement(&self) -> MovementInput {
-        let stick = self.stick(Axis::LeftStickX, Axis::LeftStickY);
-        let input = MovementInput::default().with_joystick(stick.x, stick.y);
-        self.held.iter().fold(input, |input, source| match action_of(*source) {
-            Some(Action::Hold(with_button)) => with_button(input, true),
-            _ => input,
+        let (thumb, runs) = self.touch.stick();
+        let stick = self.stick(Axis::LeftStickX, Axis::LeftStickY) + Vec2::new(thumb.x, -thumb.y);
+        let input = MovementInput::default().with_joystick(stick.x, stick.y).with_run(runs);
+        self.held.iter().copied().flat_map(actions_of).fold(input, |input, action| match action {
+            Action::Hold(with_button) => with_button(input, true),
+            Action::Press(_) => input,
         })
     }
 

@@ -8,26 +8,16 @@ use sealegs::rapier3d::prelude::*;
 use sealegs::{CharacterConfig, CharacterController, Event, Locomotion};
 
 use crate::birds::Flock;
+use crate::controls::{Command, NO_DECK, NOTHING_HELD};
 use crate::crowd::Crowd;
-use crate::stations;
-use testbed::course::{Course, PLANS, Paint, Station};
+use crate::{spawn, stations};
+use testbed::course::{Course, PLANS, Paint};
 use testbed::exit::RECORDED_SECONDS;
 use testbed::files::Level;
-use testbed::spawn::Floors;
 
-/// A slower frame than this, in seconds, slows the game instead of piling up ticks.
-pub const LONGEST_FRAME: f32 = 0.25;
-/// How far below the level, in metres, a character is brought back.
+/// How far below the level, in metres, a character has fallen off it.
 pub const ABYSS: f32 = 25.0;
 const EVENTS_SHOWN: usize = 4;
-
-/// Where the player starts, and starts again.
-enum Start {
-    /// The index of one of the course's stations.
-    Station(usize),
-    /// Any place to stand in a level from a file.
-    Floor(Floors, Rng),
-}
 
 pub struct Game {
     pub course: Course,
@@ -41,28 +31,40 @@ pub struct Game {
     pub has_restarted: bool,
     /// Whether the renderer has yet to be given this game's level.
     pub is_new: bool,
-    start: Start,
+    /// The level from a file. It is empty on the course.
+    level: Level,
+    rng: Rng,
     unspent: f32,
     bottom: f32,
 }
 
 impl Game {
     pub fn on_course(config: CharacterConfig, station: &str) -> Result<Self> {
-        let names = PLANS.map(|plan| plan.name);
-        let index = names.iter().position(|name| *name == station).with_context(|| {
-            format!("there is no station `{station}`; try one of {}", names.join(", "))
-        })?;
-        Self::new(config, Course::new(&PLANS, 1.0), Start::Station(index))
+        Self::at_station(config, Course::new(&PLANS, 1.0), station)
     }
 
-    pub fn in_level(config: CharacterConfig, level: &Level) -> Result<Self> {
+    fn at_station(config: CharacterConfig, course: Course, name: &str) -> Result<Self> {
+        let station = course.stations.iter().find(|station| station.name == name);
+        let (feet, facing) = stations::start(station.context("the course lacks that station")?);
+        Self::new(config, course, Level::default(), |game| {
+            let now = game.player.snapshot();
+            game.player.set_facing(facing)?;
+            Ok(game.player.teleport(feet + now.position - now.foot_position)?)
+        })
+    }
+
+    pub fn in_level(config: CharacterConfig, level: Level) -> Result<Self> {
         let mut course = Course::default();
         course.paints.push((course.world.colliders.insert(level.collider()?), Paint::Floor));
-        let floors = Floors::new(level, config.slope_max_angle);
-        Self::new(config, course, Start::Floor(floors, Rng::with_seed(1)))
+        Self::new(config, course, level, Self::place_in_level)
     }
 
-    fn new(config: CharacterConfig, mut course: Course, start: Start) -> Result<Self> {
+    fn new(
+        config: CharacterConfig,
+        mut course: Course,
+        level: Level,
+        place_player: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
         course.world.step();
         let depths = course.world.colliders.iter().map(|(_, part)| part.compute_aabb().mins.y);
         let bottom = depths.fold(f32::INFINITY, f32::min) - ABYSS;
@@ -75,23 +77,16 @@ impl Game {
             previous_poses: Vec::new(),
             has_restarted: true,
             is_new: true,
-            start,
+            level,
+            rng: Rng::with_seed(1),
             unspent: 0.0,
             bottom,
         };
-        game.place_player()?;
+        place_player(&mut game)?;
         game.player.attach_body(&mut game.course.world);
         game.player.start_recording(RECORDED_SECONDS)?;
         game.tick()?;
         Ok(game)
-    }
-
-    /// Returns the station that the player started at, unless the game is in a level from a file.
-    pub fn station(&self) -> Option<&Station> {
-        match self.start {
-            Start::Station(index) => self.course.stations.get(index),
-            Start::Floor(..) => None,
-        }
     }
 
     /// Returns the mesh of the level from a file, if the game is in one.
@@ -111,7 +106,7 @@ impl Game {
     /// Runs the ticks that `elapsed` pays for, and tells `turned` how the platform turned in each.
     pub fn advance(&mut self, elapsed: f32, mut turned: impl FnMut(Rotation)) -> Result<()> {
         let dt = self.course.world.integration_parameters.dt;
-        self.unspent += elapsed.min(LONGEST_FRAME);
+        self.unspent += elapsed;
         while self.unspent >= dt {
             self.unspent -= dt;
             self.tick()?;
@@ -137,46 +132,74 @@ impl Game {
             self.recent_events.push_front(*event);
         }
         self.recent_events.truncate(EVENTS_SHOWN);
-        if self.player.snapshot().position.y < self.bottom {
-            self.restart()?;
-        }
         Ok(())
     }
 
-    /// Puts the player on another floor of a level from a file. The course is built again instead,
-    /// so that each platform and crate is back where its station's start expects it.
-    pub fn restart(&mut self) -> Result<()> {
-        match self.station() {
-            Some(station) => *self = Self::on_course(self.player.config().clone(), station.name)?,
-            None => self.place_player()?,
-        }
-        Ok(())
+    pub fn has_fallen(&self) -> bool {
+        self.player.position().y < self.bottom
     }
 
-    fn place_player(&mut self) -> Result<()> {
+    fn place_in_level(&mut self) -> Result<()> {
         self.has_restarted = true;
-        match &mut self.start {
-            Start::Floor(floors, rng) => floors.place(&mut self.player, &self.course.world, rng),
-            Start::Station(index) => {
-                let now = self.player.snapshot();
-                let standing = Vector::Y * now.position.distance(now.foot_position);
-                let station = &self.course.stations[*index];
-                self.player.set_facing(stations::facing(station.name))?;
-                Ok(self.player.teleport(station.start + standing)?)
+        spawn::place(&self.level, &mut self.player, &self.course.world, &mut self.rng)
+    }
+
+    /// Returns a remark if the command seems to do nothing. The session restarts the course itself.
+    pub fn obey(&mut self, command: Command) -> Result<Option<&'static str>> {
+        let Self { course, player, .. } = self;
+        let (now, climb) = (player.snapshot(), &player.config().climb);
+        match command {
+            Command::Restart | Command::NextStation => self.place_in_level()?,
+            Command::Dash => course.make_move(player)?,
+            Command::Fly if now.locomotion == Locomotion::Swim => {
+                return Ok(Some("You must leave the water before you can fly."));
             }
+            Command::Fly if now.locomotion == Locomotion::Fly => {
+                player.set_locomotion(Locomotion::Walk)
+            }
+            Command::Fly => player.set_locomotion(Locomotion::Fly),
+            Command::Helm if player.seat().is_some() => player.dismount(),
+            Command::Helm => {
+                course.take_seat(player)?;
+                return Ok(player
+                    .seat()
+                    .is_none()
+                    .then_some("No helm is in reach. The station “helm” has one."));
+            }
+            Command::Grab if !climb.ladders && !climb.ledges && climb.mantle_height == 0.0 => {
+                return Ok(Some("Grab does nothing while climbing is switched off in “Tuning”."));
+            }
+            Command::Grab if now.is_on_ground && !now.is_moving => return Ok(Some(NOTHING_HELD)),
+            Command::Drop => {
+                let deck = now.stand_collider.and_then(|it| course.surfaces.get(it).one_way);
+                return Ok(deck.is_none().then_some(NO_DECK));
+            }
+            _ => {}
         }
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+impl Game {
+    /// Builds one station alone, which is far quicker to play.
+    pub fn alone_at(name: &str) -> Self {
+        let plan = PLANS.iter().filter(|plan| plan.name == name);
+        Self::at_station(crate::session::every_move(), Course::new(plan, 1.0), name).unwrap()
     }
 
-    pub fn toggle_seat(&mut self) -> Result<()> {
-        match self.player.seat() {
-            Some(_) => self.player.dismount(),
-            None => self.course.take_seat(&mut self.player)?,
-        }
-        Ok(())
-    }
-
-    pub fn toggle_flight(&mut self) {
-        let is_flying = self.player.locomotion() == Locomotion::Fly;
-        self.player.set_locomotion(if is_flying { Locomotion::Walk } else { Locomotion::Fly });
+    /// Plays with this `input` and `forward` direction until `is_done`, and says whether that came in time.
+    pub fn play(
+        &mut self,
+        (input, forward): (sealegs::MovementInput, Vector),
+        seconds: f32,
+        mut is_done: impl FnMut(&Self) -> bool,
+    ) -> bool {
+        (0..(60.0 * seconds) as u32).any(|_| {
+            self.player.set_forward_direction(forward);
+            self.player.set_movement(input);
+            self.tick().unwrap();
+            is_done(self)
+        })
     }
 }

@@ -5,7 +5,9 @@ mod birds;
 mod camera;
 mod controls;
 mod crowd;
+mod figure;
 mod game;
+mod opening;
 mod pace;
 mod panels;
 mod plane;
@@ -14,7 +16,9 @@ mod render;
 mod replay;
 mod scenery;
 mod session;
+mod spawn;
 mod stations;
+mod touch;
 
 use std::path::PathBuf;
 
@@ -40,7 +44,7 @@ struct Options {
     #[cfg_attr(target_arch = "wasm32", arg(skip))]
     #[cfg_attr(not(target_arch = "wasm32"), arg(long, value_name = "FILE"))]
     config: Option<PathBuf>,
-    /// The station to start at. The name `2d` opens the course in two dimensions.
+    /// The station to start at, or the start of its name. Those in two dimensions start with `2d`.
     #[arg(long, value_name = "NAME")]
     station: Option<String>,
     /// Draws plainly from the start, without waiting to find that frames are slow.

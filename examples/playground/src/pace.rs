@@ -8,6 +8,8 @@ const SPAN: f32 = 1.5;
 const FEWEST_FRAMES: u32 = 4;
 /// Full drawing is given up below this many frames a second.
 const SLOW: f32 = 20.0;
+/// A slower frame than this, in seconds, slows the game instead of piling up ticks.
+const LONGEST_FRAME: f32 = 0.25;
 
 pub struct Pace {
     pub is_plain: bool,
@@ -32,12 +34,12 @@ impl Pace {
         Self { is_plain, is_chosen: false, rate: None, last_frame, span }
     }
 
-    /// Starts a frame, and returns the seconds since the last one.
+    /// Starts a frame, and returns the seconds that the game is to advance by.
     pub fn start_frame(&mut self) -> f32 {
         let now = Instant::now();
         let elapsed = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
         self.count(elapsed);
-        elapsed
+        elapsed.min(LONGEST_FRAME)
     }
 
     fn count(&mut self, elapsed: f32) {

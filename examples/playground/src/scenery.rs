@@ -1,13 +1,13 @@
 //! What is drawn: a few solids for each collider, character and bird.
 
+use sealegs::LineKind;
 use sealegs::perch::Phase;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterController, LineKind};
 
 use crate::birds::Bird;
-use crate::camera::Camera;
+use crate::figure::{Cloth, Figure};
 use crate::game::Game;
-use crate::render::{Look, Scene, Solid};
+use crate::render::{Look, Quality, Scene, Solid};
 use testbed::course::{PLOT, Paint};
 
 const PLAYER: [u8; 3] = [40, 104, 232];
@@ -15,50 +15,87 @@ const CRUSHED: [u8; 3] = [232, 40, 40];
 /// The crowd's members take these colours in turn.
 const CROWD: [[u8; 3]; 3] = [[168, 96, 208], [216, 104, 160], [120, 104, 200]];
 const WHITE: [u8; 3] = [248; 3];
+const DARK: [u8; 3] = [44, 52, 84];
 /// A character farther than this from the player, in metres, is drawn as a bare cylinder.
 const DETAIL_RANGE: f32 = 35.0;
-/// A wall can push the camera close, so the player fades out between these gaps to it, in metres.
-const FADE_RANGE: [f32; 2] = [0.2, 2.0];
 /// The farthest below the player that a blob of shadow is drawn, in metres.
 const BLOB_RANGE: f32 = 30.0;
 
-pub fn of(game: &Game, camera: &Camera, is_plain: bool, shows_vectors: bool) -> Scene {
-    let mut scene = Scene::default();
-    let course = &game.course;
-    for (&(part, paint), previous) in course.paints.iter().zip(&game.previous_poses) {
-        let part = &course.world.colliders[part];
-        add_part(&mut scene, part, previous.lerp(part.position(), game.alpha()), paint);
-    }
-    let color = if game.player.snapshot().is_crushed { CRUSHED } else { PLAYER };
-    let range = camera.eye.distance(camera.target) - game.player.config().capsule_radius;
-    let [gone, solid] = FADE_RANGE;
-    add_figure(
-        &mut scene,
-        game,
-        &game.player,
-        color,
-        ((range - gone) / (solid - gone)).clamp(0.0, 1.0),
-    );
-    for (member, color) in game.crowd.members.iter().zip(CROWD.iter().cycle()) {
-        add_figure(&mut scene, game, member, *color, 1.0);
-    }
-    for bird in &game.flock.birds {
-        add_bird(&mut scene, game, bird);
-    }
-    if is_plain {
-        add_blob(&mut scene, game);
-    }
-    if shows_vectors {
-        add_vectors(&mut scene, game);
-    }
-    scene
+#[derive(Default)]
+pub struct Scenery {
+    pub shows_capsules: bool,
+    pub shows_vectors: bool,
+    /// The player's figure, and then those of the crowd.
+    figures: Vec<Figure>,
 }
 
-fn add_part(scene: &mut Scene, part: &Collider, pose: Pose, paint: Paint) {
+impl Scenery {
+    pub fn of(&mut self, game: &Game, quality: Quality, elapsed: f32) -> Scene {
+        let (mut scene, course) = (Scene::default(), &game.course);
+        for (&(handle, paint), previous) in course.paints.iter().zip(&game.previous_poses) {
+            // The camera's arm passes through these, so they must not hide the player.
+            let is_clear = paint == Paint::Water || course.surfaces.get(handle).one_way.is_some();
+            let part = &course.world.colliders[handle];
+            add_part(
+                &mut scene,
+                part,
+                previous.lerp(part.position(), game.alpha()),
+                paint,
+                is_clear,
+            );
+        }
+        self.add_characters(&mut scene, game, elapsed);
+        add_rope(&mut scene, game);
+        for bird in &game.flock.birds {
+            add_bird(&mut scene, game, bird);
+        }
+        if quality != Quality::Full {
+            add_blob(&mut scene, game);
+        }
+        if self.shows_vectors {
+            add_vectors(&mut scene, game);
+        }
+        scene
+    }
+
+    fn add_characters(&mut self, scene: &mut Scene, game: &Game, elapsed: f32) {
+        let own = if game.player.snapshot().is_crushed { CRUSHED } else { PLAYER };
+        let others = game.crowd.members.iter().zip(CROWD.into_iter().cycle());
+        self.figures.resize_with(1 + game.crowd.members.len(), Figure::default);
+        for ((character, color), figure) in
+            [(&game.player, own)].into_iter().chain(others).zip(&mut self.figures)
+        {
+            let (now, pose) = (character.snapshot(), game.drawn_pose(character));
+            let (radius, half_height) = (character.config().capsule_radius, now.half_height);
+            figure.update(&now, elapsed);
+            if now.position.distance(game.player.position()) > DETAIL_RANGE {
+                scene.add(
+                    Solid::Rod,
+                    pose,
+                    Vector::new(radius, half_height + radius, radius),
+                    Look::flat(color),
+                );
+            } else if self.shows_capsules {
+                add_capsule(scene, pose, [radius, half_height], Look::flat(color));
+            } else {
+                for (solid, pose, half, cloth) in figure.parts(pose, &now, character.config()) {
+                    let color = match cloth {
+                        Cloth::Shirt => color,
+                        Cloth::Skin => WHITE,
+                        Cloth::Dark => DARK,
+                    };
+                    scene.add(solid, pose, half, Look::flat(color));
+                }
+            }
+        }
+    }
+}
+
+fn add_part(scene: &mut Scene, part: &Collider, pose: Pose, paint: Paint, is_clear: bool) {
     let plot = (pose.translation / PLOT).round();
     let is_dark = paint == Paint::Floor && (plot.x + plot.z) % 2.0 != 0.0;
     let color = paint.rgb().map(|part| if is_dark { part - part / 10 } else { part });
-    let look = if paint == Paint::Water { Look::clear(color, 0.6) } else { Look::checked(color) };
+    let look = if is_clear { Look::clear(color, 0.45) } else { Look::checked(color) };
     match part.shape().as_typed_shape() {
         TypedShape::Cuboid(cuboid) => scene.add(Solid::Cube, pose, cuboid.half_extents, look),
         TypedShape::Ball(ball) => scene.add(Solid::Globe, pose, Vector::splat(ball.radius), look),
@@ -73,28 +110,25 @@ fn add_part(scene: &mut Scene, part: &Collider, pose: Pose, paint: Paint) {
 }
 
 /// Adds a capsule with a visor.
-fn add_figure(
-    scene: &mut Scene,
-    game: &Game,
-    character: &CharacterController,
-    color: [u8; 3],
-    opacity: f32,
-) {
-    let look = Look::clear(color, opacity);
-    let (radius, half_height) =
-        (character.config().capsule_radius, character.snapshot().half_height);
-    let pose = game.drawn_pose(character);
-    if pose.translation.distance(game.player.snapshot().position) > DETAIL_RANGE {
-        let whole = Vector::new(radius, half_height + radius, radius);
-        return scene.add(Solid::Rod, pose, whole, look);
-    }
+fn add_capsule(scene: &mut Scene, pose: Pose, [radius, half_height]: [f32; 2], look: Look) {
     let at = |y: f32, z: f32| pose * Pose::translation(0.0, y, z);
     scene.add(Solid::Rod, pose, Vector::new(radius, half_height, radius), look);
     for end in [-half_height, half_height] {
         scene.add(Solid::Ball, at(end, 0.0), Vector::splat(radius), look);
     }
     let visor = Vector::new(0.7, 0.22, 0.4) * radius;
-    scene.add(Solid::Cube, at(half_height, -0.72 * radius), visor, Look::clear(WHITE, opacity));
+    scene.add(Solid::Cube, at(half_height, -0.72 * radius), visor, Look::flat(WHITE));
+}
+
+/// Adds the rope that the player is tied to, if there is one.
+fn add_rope(scene: &mut Scene, game: &Game) {
+    let world = &game.course.world;
+    for (hook, ..) in
+        game.player.body().into_iter().flat_map(|own| world.impulse_joints.attached_joints(own))
+    {
+        let ends = [world.bodies[hook].translation(), game.drawn_pose(&game.player).translation];
+        add_rod(scene, ends, 0.025, Paint::Loose.rgb());
+    }
 }
 
 fn add_bird(scene: &mut Scene, game: &Game, bird: &Bird) {
@@ -139,9 +173,13 @@ fn add_vectors(scene: &mut Scene, game: &Game) {
     }
 }
 
-pub fn add_line(scene: &mut Scene, [from, to]: [Vector; 2], kind: LineKind) {
-    let half = Vector::new(0.012, 0.5 * from.distance(to), 0.012);
-    scene.add(Solid::Rod, pointing(from.midpoint(to), to - from), half, Look::flat(color_of(kind)));
+pub fn add_line(scene: &mut Scene, ends: [Vector; 2], kind: LineKind) {
+    add_rod(scene, ends, 0.012, color_of(kind));
+}
+
+fn add_rod(scene: &mut Scene, [from, to]: [Vector; 2], radius: f32, color: [u8; 3]) {
+    let half = Vector::new(radius, 0.5 * from.distance(to), radius);
+    scene.add(Solid::Rod, pointing(from.midpoint(to), to - from), half, Look::flat(color));
 }
 
 pub fn color_of(kind: LineKind) -> [u8; 3] {

@@ -1,7 +1,11 @@
 //! The editor of the mass-ratio fall-off curve.
 
-use eframe::egui::{self, Color32, DragValue, Ui};
-use sealegs::{BakedCurve, CurveData, CurvePoint};
+use anyhow::Result;
+use eframe::egui::{self, Color32, Ui};
+use sealegs::{BakedCurve, CharacterConfig, CurveData, CurvePoint};
+
+use super::number::Number;
+use super::settings::Field;
 
 /// The rows of the table of points: each has a label, a hint, and its field.
 type Row = (&'static str, &'static str, fn(&mut CurvePoint) -> &mut f32);
@@ -15,21 +19,28 @@ const ROWS: [Row; 6] = [
     ("Weight out", "At 1 the angle out is obeyed, and at 0 it is not.", |point| &mut point.w_out),
 ];
 
-pub fn edit(ui: &mut Ui, curve: &mut CurveData) {
-    plot(ui, curve);
+pub fn edit(ui: &mut Ui, config: &mut CharacterConfig, curve: Field<CurveData>) -> Result<()> {
+    let mut outcome = Ok(());
+    plot(ui, curve(config));
     egui::ScrollArea::horizontal().show(ui, |ui| {
-        egui::Grid::new("points").show(ui, |ui| {
+        egui::Grid::new("points").min_col_width(60.0).show(ui, |ui| {
             for (label, hint, field) in ROWS {
+                let number = Number { label, unit: "", factor: 1.0 };
                 ui.label(label).on_hover_text(hint);
-                for point in &mut curve.points {
-                    ui.add(DragValue::new(field(point)).speed(0.01).update_while_editing(false));
+                for index in 0..curve(config).points.len() {
+                    let value = *field(&mut curve(config).points[index]);
+                    if let Some(typed) = number.field(ui, (label, index), value) {
+                        outcome = typed.and_then(|typed| {
+                            number.set(config, |it| field(&mut curve(it).points[index]), typed)
+                        });
+                    }
                 }
                 ui.end_row();
             }
         });
     });
     ui.horizontal(|ui| {
-        let points = &mut curve.points;
+        let points = &mut curve(config).points;
         if let [.., a, b] = points[..]
             && ui.button("Add a point").clicked()
         {
@@ -39,6 +50,7 @@ pub fn edit(ui: &mut Ui, curve: &mut CurveData) {
             points.remove(points.len() - 2);
         }
     });
+    outcome
 }
 
 fn plot(ui: &mut Ui, curve: &CurveData) {

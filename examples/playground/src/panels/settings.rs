@@ -3,7 +3,7 @@
 use sealegs::rapier3d::prelude::Vector;
 use sealegs::{CharacterConfig, CurveData, Steering};
 
-type Field<T> = fn(&mut CharacterConfig) -> &mut T;
+pub type Field<T> = fn(&mut CharacterConfig) -> &mut T;
 
 pub enum Control {
     /// A slider, with its unit and its two ends.
@@ -54,6 +54,10 @@ pub const GROUPS: &[(&str, &[Setting])] = &[
     ("Other characters", OTHERS),
 ];
 
+pub fn all() -> impl Iterator<Item = &'static Setting> {
+    GROUPS.iter().flat_map(|(_, settings)| *settings)
+}
+
 const SPEED: &[Setting] = settings! {
     max_walk_vel: "Walking speed", Number(" m/s", 0.0, 10.0),
         "The character moves this fast with the stick fully tilted.";
@@ -88,7 +92,7 @@ const WALKING: &[Setting] = settings! {
 
 const JUMPING: &[Setting] = settings! {
     jump_vel: "Take-off speed", Number(" m/s", 0.0, 15.0),
-        "A jump at 5 m/s is 1.27 m high. Twice the speed gives four times the height.";
+        "Twice the speed gives four times the height.";
     jump.air_jumps: "Jumps in the air", Count(5),
         "The character may jump this many more times before it lands.";
     jump.release_factor: "Rise kept on release", Number(" ×", 0.0, 1.0),
@@ -253,10 +257,6 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
-
-    fn all() -> impl Iterator<Item = &'static Setting> {
-        GROUPS.iter().flat_map(|(_, settings)| *settings)
-    }
 
     #[test]
     fn every_setting_in_a_config_file_has_one_control() {

@@ -1,91 +1,117 @@
-//! The right panel: presets, the config's file, and a control for each setting.
+//! The panel with the presets, the config's file, and a control for each setting.
 
-use eframe::egui::{self, Button, RichText, Slider, SliderClamping, Ui};
+use anyhow::{Result, ensure};
+use eframe::egui::{self, Button, RichText, Sides, Slider, SliderClamping, Ui};
 use sealegs::rapier3d::prelude::Vector;
 use sealegs::{CharacterConfig, Steering};
 
-use super::curve;
-use super::settings::{Control, GROUPS, Setting};
+use super::number::{self, Number};
+use super::settings::{Control, Field, GROUPS, Setting};
+use super::{add_hint, curve, line};
+use crate::app::App;
+use crate::opening::CONFIG_EXTENSIONS;
+use crate::plane::Build;
 use crate::platform::Files;
-use crate::session::{CONFIG_EXTENSIONS, Job, Session, every_move};
+use crate::session::{Job, Session};
+use testbed::plane::scene::Body;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let mut config = session.game.player.config().clone();
-    ui.heading("Tuning");
-    choose_preset(ui, &mut config);
-    load_and_save(ui, session);
-    ui.separator();
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, (name, settings)) in GROUPS.iter().enumerate() {
-            let header = egui::CollapsingHeader::new(RichText::new(*name).strong());
-            header.default_open(index == 0).show_unindented(ui, |ui| {
-                settings.iter().for_each(|setting| edit(ui, setting, &mut config));
-            });
-        }
+const GRAVITY: f32 = 9.81;
+
+pub fn show(ui: &mut Ui, App { session, .. }: &mut App) {
+    if session.plane.is_some() {
+        return show_planar(ui, session);
+    }
+    let preset = choose_preset(ui, session);
+    let is_saved = ui.horizontal(|ui| {
+        load(ui, session);
+        let is_saved = ui.button("Save").clicked();
+        ui.weak("as");
+        ui.add(line(&mut session.config_name).desired_width(f32::INFINITY))
+            .on_hover_text("A name that ends in .toml or .json.");
+        is_saved
     });
+    ui.separator();
+    let mut config = session.game.player.config().clone();
+    for (index, (name, settings)) in GROUPS.iter().enumerate() {
+        let header = egui::CollapsingHeader::new(RichText::new(*name).strong());
+        header.default_open(index == 0).show_unindented(ui, |ui| {
+            settings.iter().for_each(|setting| session.attempt(|_| edit(ui, setting, &mut config)));
+        });
+    }
+    // A click on a preset or on “Save” may be what made a field give up its number, so these come last.
+    let config = preset.unwrap_or(config);
     if config != *session.game.player.config() {
         session.attempt(|session| session.retune(config));
     }
+    if is_saved.inner {
+        session.attempt(Session::save_config);
+    }
 }
 
-fn choose_preset(ui: &mut Ui, config: &mut CharacterConfig) {
+fn show_planar(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui| {
+        for (name, body) in [("Box", Body::Box), ("Capsule", Body::Capsule)] {
+            if ui.add(Button::new(name).selected(session.build == Build::Preset(body))).clicked() {
+                session.attempt(|session| session.rebuild(Build::Preset(body)));
+            }
+        }
+        load(ui, session);
+    });
+    add_hint(ui, "In two dimensions, choose a body, or load a config in which a metre is a tile.");
+}
+
+fn choose_preset(ui: &mut Ui, session: &Session) -> Option<CharacterConfig> {
     let presets = [
-        ("Every move", every_move()),
-        ("Default", CharacterConfig::default()),
+        ("Default", session.starting_config.clone()),
+        ("Bare", CharacterConfig::default()),
         ("Platformer", CharacterConfig::platformer()),
         ("First person", CharacterConfig::first_person()),
         ("Third person", CharacterConfig::third_person()),
     ];
+    let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
-        ui.weak("Presets");
         for (name, preset) in presets {
-            if ui.add(Button::new(name).selected(*config == preset)).clicked() {
-                *config = preset;
+            if ui.add(Button::new(name).selected(*session.game.player.config() == preset)).clicked()
+            {
+                chosen = Some(preset);
             }
         }
     });
+    add_hint(
+        ui,
+        "“Default” is how you started. “Bare” is the crate's own default, with no climbing.",
+    );
+    chosen
 }
 
-fn load_and_save(ui: &mut Ui, session: &mut Session) {
-    ui.horizontal(|ui| {
-        if ui.button("Load…").clicked()
-            && let Some(files) = Files::pick("Configs", &CONFIG_EXTENSIONS)
-        {
-            session.queue(Job::Open(files));
-        }
-        if ui.button("Save").clicked() {
-            session.attempt(Session::save_config);
-        }
-        ui.weak("as");
-        ui.text_edit_singleline(&mut session.config_name)
-            .on_hover_text("A name that ends in .toml or .json.");
-    });
+fn load(ui: &mut Ui, session: &mut Session) {
+    if ui.button("Load…").clicked()
+        && let Some(files) = Files::pick("Configs", &CONFIG_EXTENSIONS)
+    {
+        session.queue(Job::Open(files));
+    }
 }
 
-fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) {
+fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) -> Result<()> {
     let Setting { key, label, hint, ref control } = *setting;
-    let name = match *control {
-        Control::Switch(field) => ui.checkbox(field(config), label),
+    let mut outcome = Ok(());
+    let row = ui.scope(|ui| match *control {
+        Control::Switch(field) => _ = ui.checkbox(field(config), label),
         Control::SideOn(field) => {
             let mut is_locked = field(config).is_some();
-            let checkbox = ui.checkbox(&mut is_locked, label);
-            if checkbox.changed() {
+            if ui.checkbox(&mut is_locked, label).changed() {
                 *field(config) = is_locked.then_some(Vector::Z);
             }
-            checkbox
         }
-        _ => ui.label(label),
-    };
-    name.on_hover_text(format!("This is `{key}` in code and in a config file."));
-    ui.spacing_mut().slider_width = 170.0;
-    match *control {
-        Control::Number(field, unit, low, high) => slide(ui, field(config), 1.0, unit, [low, high]),
+        Control::Number(field, unit, low, high) => {
+            outcome =
+                edit_number(ui, Number { label, unit, factor: 1.0 }, [low, high], config, field);
+        }
         Control::Degrees(field, unit, low, high) => {
-            slide(ui, field(config), 1.0_f32.to_degrees(), unit, [low, high]);
+            let factor = 1_f32.to_radians();
+            outcome = edit_number(ui, Number { label, unit, factor }, [low, high], config, field);
         }
-        Control::Count(field, most) => {
-            ui.add(Slider::new(field(config), 0..=most).clamping(SliderClamping::Never));
-        }
+        Control::Count(field, most) => outcome = edit_count(ui, label, most, field(config)),
         Control::Steering(field) => {
             let ways = [
                 (Steering::Free, "Free"),
@@ -93,28 +119,93 @@ fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) {
                 (Steering::Tank, "Tank"),
             ];
             ui.horizontal(|ui| {
+                ui.label(label);
                 ways.map(|(way, name)| ui.selectable_value(field(config), way, name))
             });
         }
-        Control::Curve(field) => curve::edit(ui, field(config)),
-        Control::Switch(_) | Control::SideOn(_) => {}
+        Control::Curve(field) => {
+            ui.label(label);
+            outcome = curve::edit(ui, config, field);
+        }
+    });
+    row.response.on_hover_text(format!("This is `{key}` in code and in a config file."));
+    if key == "jump_vel" {
+        ui.label(format!("A held jump is {:.2} m high.", jump_height(config)));
     }
-    ui.label(RichText::new(hint).small().weak());
-    ui.add_space(5.0);
+    add_hint(ui, hint);
+    outcome
 }
 
-/// Shows a slider for `value` times `factor`. A typed number may be outside the slider's range.
-fn slide(ui: &mut Ui, value: &mut f32, factor: f32, unit: &str, [low, high]: [f32; 2]) {
-    let mut shown = *value * factor;
-    let slider = Slider::new(&mut shown, low..=high)
-        .clamping(SliderClamping::Never)
-        .update_while_editing(false)
-        .custom_formatter(|number, _| {
-            let precision = if number.abs() < 100.0 { 1e3 } else { 1.0 };
-            ((number * precision).round() / precision).to_string()
-        })
-        .suffix(unit);
-    if ui.add(slider).changed() {
-        *value = shown / factor;
+/// Shows a label, a field and a slider. Returns a new value, which may be typed outside the slider's range.
+fn slide(
+    ui: &mut Ui,
+    number: &Number,
+    value: f32,
+    [low, high]: [f32; 2],
+    is_whole: bool,
+) -> Option<Result<f32>> {
+    let field = |ui: &mut Ui| number.field(ui, number.label, value);
+    let (_, typed) = Sides::new().show(ui, |ui| ui.label(number.label), field);
+    let mut shown = value / number.factor;
+    ui.spacing_mut().slider_width = ui.available_width();
+    let slider = Slider::new(&mut shown, low..=high).clamping(SliderClamping::Never);
+    let slider = if is_whole { slider.integer() } else { slider };
+    let has_slid = ui.add(slider.show_value(false)).changed();
+    has_slid.then_some(Ok(shown * number.factor)).or(typed)
+}
+
+fn edit_number(
+    ui: &mut Ui,
+    number: Number,
+    range: [f32; 2],
+    config: &mut CharacterConfig,
+    field: Field<f32>,
+) -> Result<()> {
+    let value = slide(ui, &number, *field(config), range, false);
+    value.map_or(Ok(()), |value| number.set(config, field, value?))
+}
+
+fn edit_count(ui: &mut Ui, label: &'static str, most: u8, count: &mut u8) -> Result<()> {
+    let number = Number { label, unit: "", factor: 1.0 };
+    if let Some(typed) =
+        slide(ui, &number, f32::from(*count), [0.0, most.into()], true).transpose()?
+    {
+        let is_whole = f32::from(typed as u8) == typed;
+        ensure!(
+            is_whole,
+            "“{label}” must be a whole number from 0 to 255, and not {}.",
+            number::shown(typed)
+        );
+        *count = typed as u8;
+    }
+    Ok(())
+}
+
+/// Returns the height of a jump whose key is held, so that gravity is lighter near its top.
+fn jump_height(config: &CharacterConfig) -> f32 {
+    let (speed, slow) = (config.jump_vel, config.jump.apex_speed.min(config.jump_vel));
+    let at_top = if slow > 0.0 { slow * slow / config.jump.apex_gravity_scale } else { 0.0 };
+    (speed * speed - slow * slow + at_top) / (2.0 * GRAVITY)
+}
+
+#[cfg(test)]
+mod tests {
+    use sealegs::MovementInput;
+
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn a_jump_is_as_high_as_the_panel_says() {
+        let usual = CharacterConfig::default();
+        for config in [usual.clone(), usual.with_jump_vel(9.0), CharacterConfig::platformer()] {
+            let (mut game, mut top) = (Game::alone_at("flight"), 0.0_f32);
+            game.player.set_config(config.clone()).unwrap();
+            game.play((MovementInput::default().with_jump(true), Vector::X), 1.5, |game| {
+                top = top.max(game.player.snapshot().foot_position.y);
+                false
+            });
+            assert!((top - jump_height(&config)).abs() < 0.005, "{top}");
+        }
     }
 }

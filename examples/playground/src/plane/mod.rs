@@ -1,75 +1,67 @@
 //! Play in two dimensions, on one of the built-in courses or on a map. A unit is a pixel, and Y is down.
 
-pub mod panel;
 pub mod view;
 
-use anyhow::Result;
-use sealegs::dim2::{CharacterController, LayeredMove, MovementInput};
+use anyhow::{Context, Result};
+use sealegs::dim2::{CharacterConfig, CharacterController, LayeredMove, MovementInput};
 use sealegs::rapier2d::prelude::Vector;
 use testbed::plane::course::{SIDE_ON_STATIONS, TOP_DOWN_STATIONS, course};
 use testbed::plane::scene::{Body, Scene, Stage};
 use testbed::plane::soak::Soak;
 
-use crate::controls::Command;
-use crate::game::{ABYSS, LONGEST_FRAME};
+use crate::controls::{Command, NO_DECK, NOTHING_HELD};
+use crate::game::ABYSS;
+
+/// The character that is played.
+#[derive(Clone, PartialEq)]
+pub enum Build {
+    Preset(Body),
+    /// A config from a file, in which a metre is a tile.
+    Loaded(Box<CharacterConfig>),
+}
+
+impl Build {
+    pub fn config(&self, scene: &Scene) -> CharacterConfig {
+        match self {
+            Self::Preset(body) => scene.config(*body),
+            Self::Loaded(config) => scene.in_pixels(*config.clone()),
+        }
+    }
+}
 
 pub struct Plane {
     pub scene: Scene,
     pub stage: Stage,
     pub player: CharacterController,
-    pub body: Body,
-    /// The station's name. It is `None` on a map.
-    pub station: Option<&'static str>,
-    /// The size of a tile on the screen, in points.
-    pub zoom: f32,
     start: Vector,
-    /// The player starts again once it is lower than this.
+    /// The player has fallen off the map once it is lower than this.
     bottom: f32,
     /// The time since the last tick, in seconds.
     unspent: f32,
     rng: fastrand::Rng,
 }
 
-/// Lists the stations of both courses, each with whether it is seen from above, and its index there.
-pub fn stations() -> impl Iterator<Item = (&'static str, bool, usize)> + Clone {
-    let side_on =
-        SIDE_ON_STATIONS.into_iter().enumerate().map(|(index, name)| (name, false, index));
-    side_on
-        .chain(TOP_DOWN_STATIONS.into_iter().enumerate().map(|(index, name)| (name, true, index)))
-}
-
 impl Plane {
-    /// Starts at the station with this `name`, or at the first if none has it.
-    pub fn on_course(name: &str, body: Body) -> Result<Self> {
-        let (name, is_top_down, index) =
-            stations().find(|it| it.0 == name).unwrap_or((SIDE_ON_STATIONS[0], false, 0));
+    pub fn on_course(station: &str, build: &Build) -> Result<Self> {
+        let is_top_down = TOP_DOWN_STATIONS.contains(&station);
+        let names = if is_top_down { &TOP_DOWN_STATIONS[..] } else { &SIDE_ON_STATIONS };
+        let index = names.iter().position(|name| *name == station);
         let (scene, starts) = course(is_top_down);
-        Ok(Self { station: Some(name), ..Self::new(scene, body, Some(starts[index]))? })
+        Self::new(scene, build, Some(starts[index.context("the course lacks that station")?]))
     }
 
-    /// Starts at `start` if the character has room there, and otherwise at a random place.
-    pub fn new(scene: Scene, body: Body, start: Option<Vector>) -> Result<Self> {
-        let (mut player, mut rng) = (
-            CharacterController::new(scene.config(body), Vector::ZERO)?,
-            fastrand::Rng::with_seed(0),
-        );
+    /// Starts at or near `start` if the character has room there, and otherwise at a random place.
+    pub fn new(scene: Scene, build: &Build, start: Option<Vector>) -> Result<Self> {
+        let mut player = CharacterController::new(build.config(&scene), Vector::ZERO)?;
+        let (stage, tile, mut rng) =
+            (scene.build(60.0), scene.map.tile_size, fastrand::Rng::with_seed(0));
+        let start =
+            start.and_then(|near| player.find_free_place(&stage.world, near, 2.0 * tile).ok()?);
         let start = Soak::new(&scene).find_place(&player, start, &mut rng)?;
         player.teleport(start)?;
         player.start_recording(testbed::exit::RECORDED_SECONDS)?;
-        let (stage, bottom) =
-            (scene.build(60.0), scene.bounds()[1].y + ABYSS * scene.map.tile_size);
-        Ok(Self {
-            scene,
-            stage,
-            player,
-            body,
-            station: None,
-            zoom: 36.0,
-            start,
-            bottom,
-            unspent: 0.0,
-            rng,
-        })
+        let bottom = scene.bounds()[1].y + ABYSS * tile;
+        Ok(Self { scene, stage, player, start, bottom, unspent: 0.0, rng })
     }
 
     /// Takes the controls of three dimensions, in which forward is up the screen.
@@ -81,43 +73,43 @@ impl Plane {
         self.player.set_movement(input.with_drop_through(given.drop_through));
     }
 
-    pub fn obey(&mut self, command: Command) -> Result<()> {
-        match (command, self.station) {
-            (Command::Dash, _) if self.player.moves().next().is_none() => {
-                let velocity = self.player.facing() * 15.0 * self.scene.map.tile_size;
-                self.player
-                    .add_move(LayeredMove::replace(velocity, 0.15).with_gravity_scale(0.0))?;
+    /// Returns a remark if the command seems to do nothing. The session restarts a course itself.
+    pub fn obey(&mut self, command: Command) -> Result<Option<&'static str>> {
+        let Self { scene, stage, player, start, .. } = self;
+        let now = player.snapshot();
+        match command {
+            Command::Dash if player.moves().next().is_none() => {
+                let velocity = player.facing() * 15.0 * scene.map.tile_size;
+                player.add_move(LayeredMove::replace(velocity, 0.15).with_gravity_scale(0.0))?;
             }
-            (Command::Restart, Some(name)) => {
-                *self = Self { zoom: self.zoom, ..Self::on_course(name, self.body)? }
+            Command::Restart => player.teleport(*start)?,
+            Command::NextStation => {
+                *start = Soak::new(scene).find_place(player, None, &mut self.rng)?;
+                player.teleport(*start)?;
             }
-            (Command::Restart, None) => self.player.teleport(self.start)?,
-            (Command::NextStation, Some(name)) => {
-                let next = stations().map(|it| it.0).skip_while(|&it| it != name).nth(1);
-                *self = Self {
-                    zoom: self.zoom,
-                    ..Self::on_course(next.unwrap_or_default(), self.body)?
-                };
+            Command::Fly | Command::Helm => {
+                return Ok(Some("Flying and the helm are only in three dimensions."));
             }
-            (Command::NextStation, None) => {
-                self.start =
-                    Soak::new(&self.scene).find_place(&self.player, None, &mut self.rng)?;
-                self.player.teleport(self.start)?;
+            Command::Grab if now.is_on_ground && !now.is_moving => return Ok(Some(NOTHING_HELD)),
+            Command::Drop => {
+                let deck = now.stand_collider.and_then(|it| stage.surfaces.get(it).one_way);
+                return Ok(deck.is_none().then_some(NO_DECK));
             }
             _ => {}
         }
-        Ok(())
+        Ok(None)
     }
 
     pub fn advance(&mut self, elapsed: f32) -> Result<()> {
-        self.unspent += elapsed.min(LONGEST_FRAME);
+        self.unspent += elapsed;
         while self.unspent >= self.stage.dt() {
             self.unspent -= self.stage.dt();
             self.stage.tick(&mut self.player)?;
         }
-        if self.player.position().y > self.bottom {
-            self.player.teleport(self.start)?;
-        }
         Ok(())
+    }
+
+    pub fn has_fallen(&self) -> bool {
+        self.player.position().y > self.bottom
     }
 }

@@ -7,20 +7,20 @@ use testbed::plane::scene::{corners, triangles};
 
 use super::Plane;
 
-pub const SKY: Color32 = Color32::from_rgb(34, 44, 62);
+/// The points in one tile times the camera's distance.
+const ZOOM: f32 = 216.0;
 const SOLID: Color32 = Color32::from_rgb(132, 142, 158);
 const ONE_WAY: Color32 = Color32::from_rgb(70, 196, 130);
 const LADDER: Color32 = Color32::from_rgb(126, 108, 62);
 const PROP: Color32 = Color32::from_rgb(214, 130, 60);
 const PLAYER: Color32 = Color32::from_rgb(90, 170, 255);
 
-pub fn draw(painter: &Painter, plane: &Plane, shows_vectors: bool) {
+pub fn draw(painter: &Painter, plane: &Plane, distance: f32, shows_vectors: bool) {
     let Plane { scene, stage, player, .. } = plane;
     let (area, scale, now) =
-        (painter.clip_rect(), plane.zoom / scene.map.tile_size, player.snapshot());
+        (painter.clip_rect(), ZOOM / distance / scene.map.tile_size, player.snapshot());
     let eye = player.render_pose(&stage.world.bodies, plane.unspent / stage.dt()).translation;
     let place = |at: Vector| area.center() + scale * vec2(at.x - eye.x, at.y - eye.y);
-    painter.rect_filled(area, 0, SKY);
 
     // One mesh has no soft edges, which would show each seam between tiles.
     let (mut mesh, mut lines) = (Mesh::default(), Vec::new());
@@ -63,8 +63,8 @@ pub fn draw(painter: &Painter, plane: &Plane, shows_vectors: bool) {
     painter.rect_filled(figure, round, PLAYER);
     painter.circle_filled(
         place(eye + 0.5 * now.half_size.x * player.facing()),
-        0.08 * plane.zoom,
-        SKY,
+        0.08 * ZOOM / distance,
+        Color32::BLACK,
     );
     let arrow = |from: Vector, along: Vector, color| {
         painter.arrow(place(from), place(from + along) - place(from), Stroke::new(2.0, color))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{CommandFactory, Parser};
-use eframe::egui;
+use eframe::egui::{self, Shape, epaint::ClippedShape};
 use sealegs::CharacterConfig;
 use wasm_bindgen::prelude::*;
 
@@ -20,6 +20,8 @@ extern "C" {
     fn canvas() -> web_sys::HtmlCanvasElement;
     fn query(name: &str) -> Option<String>;
     fn fail(message: &str);
+    #[wasm_bindgen(js_name = hasTouchScreen)]
+    pub fn has_touch_screen() -> bool;
     #[wasm_bindgen(js_name = showFrame)]
     fn show_frame(status: &str);
     fn download(name: &str, text: &str);
@@ -145,14 +147,13 @@ pub fn save_config(config: &CharacterConfig, name: &Path) -> Result<PathBuf> {
 }
 
 /// Tells the page about the frame, which scripts can then read from `window.playground`.
-pub fn report(app: &App) {
+pub fn report(app: &App, shapes: &[ClippedShape]) {
     let game = &app.session.game;
     let now = game.player.snapshot();
     let deck = now.stand_body.map(|body| game.course.world.bodies[body].position());
     let plane = app.session.plane.as_ref().map(|plane| {
         let now = plane.player.snapshot();
         serde_json::json!({
-            "station": plane.station,
             "footPosition": now.foot_position.to_array(),
             "isOnGround": now.is_on_ground,
             "isOnPlatform": now.is_on_platform,
@@ -165,7 +166,7 @@ pub fn report(app: &App) {
             serde_json::json!({ "tick": viewer.index, "reasons": reasons, "isExact": is_exact })
         }),
         "time": app.session.plane.as_ref().map_or(game.course.time, |plane| plane.stage.time),
-        "station": game.station().map(|station| station.name),
+        "station": app.session.station,
         "triangles": game.level_mesh().map(|mesh| mesh.indices().len()),
         "position": now.position.to_array(),
         "footPosition": now.foot_position.to_array(),
@@ -174,9 +175,19 @@ pub fn report(app: &App) {
         "isOnGround": now.is_on_ground,
         "isOnPlatform": now.is_on_platform,
         "looksAlong": app.camera.direction().to_array(),
+        "cameraDistance": app.camera.eye.distance(app.camera.target),
+        "animation": now.animation(),
         "isPlain": app.pace.is_plain,
         "backend": app.backend,
         "notice": app.session.notice.as_ref().map(|notice| &notice.text),
+        "texts": shapes.iter().filter_map(visible_text).collect::<Vec<_>>(),
     });
     show_frame(&status.to_string());
+}
+
+/// Returns the words of a shape and the place of their middle, if it is text that can be seen.
+fn visible_text(ClippedShape { shape, clip_rect, .. }: &ClippedShape) -> Option<(&str, f32, f32)> {
+    let Shape::Text(text) = shape else { return None };
+    let middle = text.visual_bounding_rect().center();
+    clip_rect.contains(middle).then(|| (text.galley.text(), middle.x, middle.y))
 }

@@ -1,12 +1,8 @@
-//! Draws a scene into a texture, and shows that among the panels.
-//!
-//! Full drawing has shadows and antialiasing. Plain drawing has neither, and draws fewer pixels, so
-//! that a software renderer keeps up.
+//! Draws a scene into a texture, and stretches that over its place in the window.
 
 mod bindings;
 mod blit;
 mod meshes;
-mod panel_cache;
 mod pipelines;
 mod scene;
 mod targets;
@@ -20,7 +16,6 @@ use sealegs::rapier3d::prelude::{TriMesh, Vector};
 use crate::camera::Camera;
 use blit::Blit;
 use meshes::Meshes;
-pub use panel_cache::PanelCache;
 use pipelines::{Pipelines, Recipe};
 use scene::Instance;
 pub use scene::{Look, Scene, Solid};
@@ -28,16 +23,36 @@ use targets::{ShadowMap, Target};
 
 const SKY: Vector = Vector::new(0.62, 0.78, 0.95);
 const TO_SUN: Vector = Vector::new(-0.3, 0.83, 0.47);
-/// The vertical field of view, in radians.
-const FIELD_OF_VIEW: f32 = 0.95;
+/// The least field of view across the picture and up it, in radians.
+const FIELD_OF_VIEW: [f32; 2] = [0.75, 0.95];
 /// The nearest and the farthest that anything is drawn, in metres.
 const DEPTH_RANGE: [f32; 2] = [0.1, 2000.0];
 /// Shadows are cast within this many metres of the player.
 const SHADOW_RANGE: f32 = 28.0;
 /// The samples in each pixel of full drawing.
 const SAMPLES: u32 = 4;
-/// The most pixels that plain drawing draws. The picture is then stretched to fill its place.
-const PLAIN_PIXELS: f32 = 160_000.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quality {
+    /// The picture has shadows and antialiasing.
+    Full,
+    /// It has neither, and fewer pixels, so that a software renderer keeps up.
+    Plain,
+    /// It has so few pixels that each can be seen.
+    Coarse,
+}
+
+impl Quality {
+    /// Returns the most pixels to draw for an `area` in square points.
+    fn most_pixels(self, area: f32) -> f32 {
+        match self {
+            // A third pixel to the point would more than double a phone's work, for little gain.
+            Self::Full => 4.0 * area,
+            Self::Plain => 160_000.0,
+            Self::Coarse => 20_000.0,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -57,8 +72,10 @@ impl Globals {
         let texel = 2.0 * reach / ShadowMap::SIDE as f32;
         let middle = (from_sun.transform_point3(camera.target) / texel).round() * texel;
         let onto_map = directx::orthographic(-reach, reach, -reach, reach, -reach, reach);
+        let [across, up] = FIELD_OF_VIEW;
+        let field = up.max(2.0 * ((0.5 * across).tan() / aspect).atan());
         Self {
-            to_screen: directx::perspective(FIELD_OF_VIEW, aspect, near, far) * camera.view(),
+            to_screen: directx::perspective(field, aspect, near, far) * camera.view(),
             to_shadow_map: onto_map * Mat4::from_translation(-middle) * from_sun,
             eye: camera.eye.extend(1.0),
             to_sun: TO_SUN.extend(0.0),
@@ -117,11 +134,11 @@ impl Renderer {
         painter: &egui::Painter,
         scene: &Scene,
         camera: &Camera,
-        is_plain: bool,
+        quality: Quality,
     ) {
-        let area = painter.clip_rect();
+        let (area, is_plain) = (painter.clip_rect(), quality != Quality::Full);
         let pixels = (area.size() * painter.pixels_per_point()).max(egui::Vec2::splat(1.0));
-        self.fit_target(pixels, is_plain);
+        self.fit_target(pixels, quality.most_pixels(area.area()), is_plain);
         self.upload(scene, &Globals::new(camera, pixels.x / pixels.y));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if !is_plain {
@@ -137,9 +154,9 @@ impl Renderer {
         painter.add(egui_wgpu::Callback::new_paint_callback(area, self.blit.clone()));
     }
 
-    fn fit_target(&mut self, pixels: egui::Vec2, is_plain: bool) {
+    fn fit_target(&mut self, pixels: egui::Vec2, most: f32, is_plain: bool) {
         let device = &self.gpu.device;
-        let share = if is_plain { (PLAIN_PIXELS / (pixels.x * pixels.y)).min(1.0) } else { 1.0 };
+        let share = (most / (pixels.x * pixels.y)).min(1.0);
         let longest = device.limits().max_texture_dimension_2d;
         let size = [pixels.x, pixels.y].map(|side| (side * share.sqrt()).round() as u32);
         let shape = (size.map(|side| side.clamp(1, longest)), if is_plain { 1 } else { SAMPLES });

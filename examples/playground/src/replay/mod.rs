@@ -182,10 +182,7 @@ impl Viewer {
 
     /// Lets time pass, if it plays.
     pub fn advance(&mut self, elapsed: f32) -> Result<()> {
-        self.clock = self
-            .clock
-            .filter(|_| self.index < self.last())
-            .map(|time| time + elapsed.min(crate::game::LONGEST_FRAME));
+        self.clock = self.clock.filter(|_| self.index < self.last()).map(|time| time + elapsed);
         while self.clock.is_some_and(|time| time > self.frame.time) && self.index < self.last() {
             self.go_to(self.index + 1)?;
         }
@@ -199,7 +196,7 @@ mod tests {
 
     use super::*;
     use crate::game::Game;
-    use crate::plane::Plane;
+    use crate::plane::{Build, Plane};
     use testbed::plane::scene::Body;
 
     #[test]
@@ -218,7 +215,7 @@ mod tests {
 
     #[test]
     fn a_recording_in_a_plane_opens_with_its_outlines() {
-        let mut plane = Plane::on_course("", Body::Box).unwrap();
+        let mut plane = Plane::on_course("tiles", &Build::Preset(Body::Box)).unwrap();
         plane.advance(0.25).unwrap();
         let viewer = Viewer::open(String::new(), &plane.player.recording().unwrap()).unwrap();
         assert!(

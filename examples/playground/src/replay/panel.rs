@@ -1,10 +1,13 @@
 //! The panel and the keys with which a recording is stepped through.
 
 use anyhow::Result;
-use eframe::egui::{Color32, Context, Grid, Key, RichText, Slider, Ui};
+use eframe::egui::{Button, Color32, Context, Event, Grid, Key, RichText, Slider, Ui};
 
 use super::Viewer;
+use crate::controls::is_letter_or_digit;
+use crate::session::Session;
 
+const NOT_PLAYING: &str = "This is a recording. Go back to the game to play.";
 const EXACT: &str = "This tick replays bit for bit.";
 const INEXACT: &str =
     "This tick comes out differently here. It may be from another release or machine.";
@@ -21,29 +24,36 @@ const BUTTONS: [(&str, Key, Action); 4] = [
     ("Next stop", Key::N, Viewer::go_to_next_stop),
 ];
 
-pub fn read_keys(context: &Context, viewer: &mut Viewer) -> Result<()> {
-    for (_, key, action) in BUTTONS.into_iter().filter(|_| !context.egui_wants_keyboard_input()) {
-        (0..context.input(|input| input.num_presses(key))).try_for_each(|_| action(viewer))?;
+pub fn read_keys(context: &Context, session: &mut Session) -> Result<()> {
+    let is_typing = context.egui_wants_keyboard_input();
+    for event in context.input(|input| input.events.clone()) {
+        if let (Event::Key { key, pressed: true, modifiers, .. }, Some(viewer)) =
+            (event, &mut session.viewer)
+            && !is_typing
+            && !modifiers.command
+        {
+            match BUTTONS.into_iter().find(|button| button.1 == key) {
+                Some((.., action)) => action(viewer)?,
+                None if is_letter_or_digit(key) => session.say(NOT_PLAYING),
+                None => {}
+            }
+        }
     }
     Ok(())
 }
 
-/// Returns whether the user wants to go back to the game.
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Result<bool> {
-    ui.heading("Recording");
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Result<()> {
     ui.weak(&viewer.name);
     let (mut index, mut chosen) = (viewer.index, None);
     ui.spacing_mut().slider_width = 190.0;
     ui.add(Slider::new(&mut index, 0..=viewer.last()));
     ui.label(format!("Tick {index} ends at {:.3} s.", viewer.frame.time));
-    Grid::new("steps").show(ui, |ui| {
+    ui.horizontal_wrapped(|ui| {
         for (label, key, action) in BUTTONS {
-            chosen = chosen.or(ui.button(label).clicked().then_some(action));
-            ui.strong(key.name());
-            ui.end_row();
+            let button = ui.add(Button::new(label).shortcut_text(key.name()));
+            chosen = chosen.or(button.clicked().then_some(action));
         }
     });
-    let is_closed = ui.button("Back to the game").clicked();
     ui.separator();
     let frame = &viewer.frame;
     ui.strong(if frame.reasons.is_empty() {
@@ -66,5 +76,5 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Result<bool> {
     ui.label(if frame.is_exact { EXACT } else { INEXACT });
     ui.weak(LEGEND);
     viewer.go_to(index)?;
-    chosen.map_or(Ok(()), |action| action(viewer)).map(|()| is_closed)
+    chosen.map_or(Ok(()), |action| action(viewer))
 }

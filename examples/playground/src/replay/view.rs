@@ -7,19 +7,21 @@ use sealegs::rapier3d::prelude::{Pose, Ray, Vector};
 
 use super::{Surroundings, Viewer};
 use crate::camera::Camera;
-use crate::render::{Look, Renderer, Scene, Solid};
+use crate::render::{Look, Quality, Renderer, Scene, Solid};
 use crate::scenery::{add_line, color_of};
 use testbed::course::Paint;
 
 /// In a plane, the points in one unit times the camera's distance.
-const PLANE_ZOOM: f32 = 700.0;
+const PLANE_ZOOM: f32 = 600.0;
+/// The nearest that the camera comes to the character, in the units that a recording is drawn in.
+const NEAREST: f32 = 1.2;
 
 pub fn draw(
     painter: &Painter,
     viewer: &mut Viewer,
     camera: &mut Camera,
     renderer: &mut Renderer,
-    is_plain: bool,
+    quality: Quality,
 ) {
     let frame = &viewer.frame;
     let (mesh, place) = match &frame.surroundings {
@@ -34,7 +36,8 @@ pub fn draw(
     if !std::mem::replace(&mut viewer.is_aimed, true) {
         *camera = Camera::beside(frame.facing, frame.up);
     }
-    camera.look_at(Vector::ZERO, frame.up, |arm| {
+    // A recording is stepped through, so the camera goes straight to its place.
+    camera.look_at((Vector::ZERO, frame.up), NEAREST, f32::INFINITY, |arm| {
         mesh?
             .cast_local_ray(&Ray::new(place, arm.normalize()), arm.length(), false)
             .map(|room| 0.9 * room)
@@ -44,7 +47,7 @@ pub fn draw(
         scene.add(solid, Pose::from_translation(-place), Vector::ONE, Look::checked(paint.rgb()));
     }
     frame.lines.iter().for_each(|&(ends, kind)| add_line(&mut scene, ends, kind));
-    renderer.draw(painter, &scene, camera, is_plain);
+    renderer.draw(painter, &scene, camera, quality);
 }
 
 /// Draws a plane with `zoom` points to the unit, and with the character's head up.
@@ -61,7 +64,6 @@ fn draw_plane(
             Stroke::new(2.0, color),
         );
     };
-    painter.rect_filled(area, 0, crate::plane::view::SKY);
     outlines.iter().for_each(|&ends| line(ends, Color32::GRAY));
     let color = |kind: LineKind| {
         let [red, green, blue] = color_of(kind);
