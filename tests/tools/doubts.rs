@@ -48,6 +48,21 @@ fn a_doubt_says_what_is_wrong() {
     assert_eq!(say(Units { scale: 100.0, up: Axis::Z }), both);
     let small = format!("the level probably is 100 times too small. {cure}");
     assert_eq!(say(Units { scale: 0.01, up: Axis::Y }), small);
+    assert_eq!(say(Units { scale: 0.001, up: Axis::Y }), small.replace("100", "1000"));
+}
+
+#[test]
+fn an_open_level_that_was_turned_the_other_way_is_not_put_upside_down() {
+    let (mut level, units) = (town(80.0), Units { up: Axis::NegZ, ..Units::METRES });
+    level.triangles.retain(|&[a, b, c]| (b - a).cross(c - a).y >= 0.0);
+    let turned = |turn: fn(Vector) -> Vector| Level {
+        triangles: level.triangles.iter().map(|corners| corners.map(turn)).collect(),
+    };
+    let other_way = turned(|at| Vector::new(at.x, at.z, -at.y));
+    assert_eq!(other_way.doubt(Units::METRES).unwrap().units, units);
+    // Swapping two axes mirrors a level, so that its floors face down.
+    let swapped = turned(|at| Vector::new(at.x, at.z, at.y));
+    assert_eq!(swapped.doubt(Units::METRES).unwrap().units.up, Axis::Z);
 }
 
 #[test]

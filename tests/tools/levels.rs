@@ -84,7 +84,8 @@ fn a_file_past_the_limit_is_refused_unread() {
 
 #[test]
 fn units_stand_a_level_upright_in_metres_without_mirroring_it() {
-    for (up, axis) in [(Axis::X, Vector::X), (Axis::Y, Vector::Y), (Axis::Z, Vector::Z)] {
+    for (up, axis) in Axis::ALL.into_iter().zip([Vector::AXES, Vector::AXES.map(|it| -it)].concat())
+    {
         // This floor faces up, 200 units above the origin, and has an area of 5,000 square units.
         let (one, other) = axis.any_orthonormal_pair();
         let floor = [Vector::ZERO, 100.0 * one, 100.0 * other].map(|corner| corner + 200.0 * axis);

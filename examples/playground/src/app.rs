@@ -59,6 +59,8 @@ impl App {
         let Self { session, camera, controls, .. } = self;
         session.attempt(Session::work);
         if let Some(files) = Files::arrived(context) {
+            // A number that is half typed must not land on top of a config.
+            context.memory_mut(egui::Memory::stop_text_input);
             session.queue(Job::Open(files));
         }
         for order in controls.read(context) {
@@ -104,6 +106,7 @@ impl App {
         let game = &mut session.game;
         if std::mem::take(&mut game.has_restarted) {
             *camera = Camera::new(game.player.facing());
+            self.controls.touch.unlatch();
         }
         if std::mem::take(&mut game.is_new) {
             renderer.set_level(game.level_mesh());

@@ -118,6 +118,7 @@ impl Controls {
     /// Returns the frame's orders. Each press and release gives one, so that a tap within a single
     /// frame still counts.
     pub fn read(&mut self, context: &egui::Context) -> Vec<Order> {
+        self.held.retain(|held| !matches!(*held, Source::Screen(key) if !self.touch.is_down(key)));
         let is_typing = context.egui_wants_keyboard_input();
         for event in context.input(|input| input.events.clone()) {
             match event {

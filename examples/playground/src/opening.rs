@@ -78,12 +78,13 @@ impl Session {
         } else if let Some(name) = config {
             match self.plane {
                 Some(_) => self.rebuild(Build::Loaded(Box::new(files.config(name)?)))?,
-                None => self.retune(files.config(name)?)?,
+                None => self.game.player.set_config(files.config(name)?)?,
             }
             self.close_recording();
+            self.notice = None;
             self.say(format!("Loaded {}.", name.display()));
         }
-        if let Some(name) = config {
+        if let (Some(name), None) = (config, &self.plane) {
             self.config_name = name.display().to_string();
         }
         Ok(())

@@ -190,17 +190,10 @@ impl Session {
         }
     }
 
-    /// Gives the character a changed config, and clears any complaint about an earlier one.
-    pub fn retune(&mut self, config: CharacterConfig) -> Result<()> {
-        self.game.player.set_config(config)?;
-        self.notice.take_if(|notice| notice.cure.is_none());
-        Ok(())
-    }
-
     /// Changes the character in two dimensions.
     pub fn rebuild(&mut self, build: Build) -> Result<()> {
         self.plane.iter_mut().try_for_each(|it| it.player.set_config(build.config(&it.scene)))?;
-        (self.build, self.notice) = (build, None);
+        self.build = build;
         Ok(())
     }
 }

@@ -70,7 +70,7 @@ impl Touch {
                 let role = self.role_at(place)?;
                 self.fingers.push(Finger { id, place, role });
                 let Role::Button(key) = role else { return None };
-                Some(self.set(key, !(LATCHING.contains(&key) && self.down.contains(&key))))
+                Some(self.set(key, !(LATCHING.contains(&key) && self.is_down(key))))
             }
             TouchPhase::Move => {
                 let last = last?;
@@ -102,13 +102,25 @@ impl Touch {
 
     /// Returns the buttons that have room, with their places in the window.
     fn buttons(&self) -> impl Iterator<Item = (&'static str, Key, Pos2, f32)> {
-        let count = if self.area.size().max_elem() < CRAMPED { 1 } else { BUTTONS.len() };
+        let count = if self.is_cramped() { 1 } else { BUTTONS.len() };
         BUTTONS
             .map(|(label, key, offset, radius)| {
                 (label, key, self.area.right_bottom() + offset, radius)
             })
             .into_iter()
             .take(count)
+    }
+
+    fn is_cramped(&self) -> bool {
+        self.area.size().max_elem() < CRAMPED
+    }
+
+    pub fn is_down(&self, key: Key) -> bool {
+        self.down.contains(&key)
+    }
+
+    pub fn unlatch(&mut self) {
+        self.down.retain(|key| !LATCHING.contains(key));
     }
 
     fn set(&mut self, key: Key, is_down: bool) -> (Key, bool) {
@@ -150,6 +162,9 @@ impl Touch {
     pub fn show(&mut self, painter: &Painter, covered: Rect, is_playing: bool) {
         (self.area, self.covered) = (painter.clip_rect(), covered);
         self.has_buttons = self.is_in_use && is_playing;
+        if !self.has_buttons || self.is_cramped() {
+            self.unlatch();
+        }
         if !self.has_buttons {
             return;
         }
@@ -164,7 +179,7 @@ impl Touch {
             painter.text(place, Align2::CENTER_CENTER, label, font, Color32::WHITE);
         };
         for (label, key, middle, radius) in self.buttons() {
-            button(label, middle, radius, self.down.contains(&key));
+            button(label, middle, radius, self.is_down(key));
         }
         let middle = self.thumb().map_or(self.area.left_bottom() + STICK.0, |(from, _)| from);
         let (tilt, runs) = self.stick();

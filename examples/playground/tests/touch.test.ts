@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Place } from "./player.js";
 import { DESKTOP, PHONE, near, visit } from "./visit.js";
 
 test("one thumb walks and runs while another jumps and looks", visit({ device: PHONE, query: "?plain&station=characters" }, async (player) => {
@@ -53,9 +54,31 @@ test("a pinch zooms, and taps crouch, grab and tune", visit({ device: PHONE, que
   await player.until((now) => now.footPosition[1] > 1.5);
   await player.lift(0);
 
+  // A button that is switched on lets go when a panel hides it.
   await player.click("Tuning");
+  await player.until((now) => now.animation != "Climb");
   await player.enter("Walking speed", "3,5");
   assert.equal((await player.find("Walking speed", 1)).text, "3.5 m/s");
+}));
+
+test("a finger scrolls over a slider, and moves it only sideways", visit({ device: PHONE }, async (player) => {
+  await player.click("Tuning");
+  const swipe = async (by: Place) => {
+    const [, y] = (await player.find("Walking speed")).place;
+    for (const share of [0, 0.25, 0.5, 1]) await player.touch(0, [200 + share * by[0], y + 38 + share * by[1]]);
+    await player.lift(0);
+    const { text, place } = await player.find("Walking speed", 1);
+    return { speed: parseFloat(text), rise: y - place[1] };
+  };
+  const upwards = await swipe([5, -80]);
+  assert.equal(upwards.speed, 2);
+  near(upwards.rise, 80, 3);
+  const sideways = await swipe([185, 5]);
+  assert.equal(sideways.speed, 10);
+  near(sideways.rise, 0, 3);
+  // The slider goes from 0 to 10 m/s, across nearly all of the screen.
+  await player.page.touchscreen.tap(190, (await player.find("Walking speed")).place[1] + 38);
+  near(parseFloat((await player.find("Walking speed", 1)).text), 5, 0.3);
 }));
 
 const screens = [[360, 640, 2], [390, 844, 3], [640, 360, 2]];
@@ -81,7 +104,7 @@ for (const [name, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
     const seen = new Set<string | null>();
     for (let now = await player.wait(0.3); !seen.has(now.station); now = await player.wait(0.3)) {
       seen.add(now.station);
-      assert.ok(now.notice == null && now.cameraDistance > 3, `${now.station}: ${now.cameraDistance}`);
+      assert.ok(now.notice == null && (now.plane || now.cameraDistance > 3), `${now.station}: ${now.cameraDistance}`);
       await player.shoot(`${name}/${String(seen.size).padStart(2, "0")} ${now.station}`);
       await player.click("Next");
     }

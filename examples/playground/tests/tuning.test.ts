@@ -58,8 +58,8 @@ test("a number is read as people type it, or is refused by its label and unit", 
     ["Size", "Radius", "0,5", "0.5 m", null],
     ["Size", "Radius", "0.4 m", "0.4 m", null],
     ["Size", "Radius", "abc", "0.4 m", "“Radius” takes a number in m, and not “abc”."],
-    ["Size", "Radius", "1000", "0.4 m", "“Radius” can be at most 20 m with the present “Skin”, and not 1000 m."],
-    ["Slopes and steps", "Steepest slope", "90°", "45°", "“Steepest slope” can be at most 85°, and not 90°."],
+    ["Size", "Radius", "1000", "0.4 m", "“Radius” must be below 20 m with the present “Skin”, and not 1000 m."],
+    ["Slopes and steps", "Steepest slope", "90°", "45°", "“Steepest slope” must be at most 85°, and not 90°."],
     ["Jumping", "Jumps in the air", "-1", "1", "“Jumps in the air” must be a whole number from 0 to 255, and not -1."],
     ["Jumping", "Jumps in the air", "2.7", "1", "“Jumps in the air” must be a whole number from 0 to 255, and not 2.7."],
     ["Jumping", "Take-off speed", "10", "10 m/s", null],
@@ -68,6 +68,7 @@ test("a number is read as people type it, or is refused by its label and unit", 
     await player.click(group);
     assert.equal((await player.enter(label, typed)).notice, notice);
     assert.equal((await player.find(label, 1)).text, kept);
+    if (notice) assert.equal((await player.enter(label, kept)).notice, null);
     await player.click(group);
   }
   await player.click("Jumping");
@@ -75,8 +76,11 @@ test("a number is read as people type it, or is refused by its label and unit", 
   await player.shoot("tuning");
 }));
 
-test("an empty or misspelt config is explained, and changes nothing", tuning(async (player) => {
-  await player.enter("Walking speed", "3.5");
+test("a config replaces a half-typed number, and an empty or misspelt one changes nothing", tuning(async (player) => {
+  await player.type("Walking speed", "7");
+  await player.drop({ "brisk.toml": "max_walk_vel = 3.5" });
+  await player.reads("Loaded brisk.toml");
+  await player.keys.press("Enter");
   await player.drop({ "empty.toml": "" });
   await player.reads("empty.toml: the file is empty");
   await player.drop({ "typo.toml": "max_walk_vel = 1\njump_vell = 3\n" });

@@ -19,8 +19,12 @@ const ROWS: [Row; 6] = [
     ("Weight out", "At 1 the angle out is obeyed, and at 0 it is not.", |point| &mut point.w_out),
 ];
 
-pub fn edit(ui: &mut Ui, config: &mut CharacterConfig, curve: Field<CurveData>) -> Result<()> {
-    let mut outcome = Ok(());
+pub fn edit(
+    ui: &mut Ui,
+    config: &mut CharacterConfig,
+    curve: Field<CurveData>,
+) -> Option<Result<()>> {
+    let mut outcome = None;
     plot(ui, curve(config));
     egui::ScrollArea::horizontal().show(ui, |ui| {
         egui::Grid::new("points").min_col_width(60.0).show(ui, |ui| {
@@ -30,9 +34,9 @@ pub fn edit(ui: &mut Ui, config: &mut CharacterConfig, curve: Field<CurveData>) 
                 for index in 0..curve(config).points.len() {
                     let value = *field(&mut curve(config).points[index]);
                     if let Some(typed) = number.field(ui, (label, index), value) {
-                        outcome = typed.and_then(|typed| {
+                        outcome = Some(typed.and_then(|typed| {
                             number.set(config, |it| field(&mut curve(it).points[index]), typed)
-                        });
+                        }));
                     }
                 }
                 ui.end_row();

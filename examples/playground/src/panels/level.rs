@@ -44,10 +44,9 @@ fn show_level(ui: &mut Ui, session: &mut Session) -> Result<()> {
         typed
     });
     super::add_hint(ui, "The scale is the length of one of the file's units.");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.label("Up");
-        [Axis::X, Axis::Y, Axis::Z]
-            .map(|axis| ui.selectable_value(&mut up, axis, format!("{axis:?}")))
+        Axis::ALL.map(|axis| ui.selectable_value(&mut up, axis, axis.to_string()))
     });
     let scale = typed.inner.unwrap_or(Ok(scale))?;
     ensure!(scale > 0.0, "“Scale” must be above 0 m, and not {} m.", number::shown(scale));

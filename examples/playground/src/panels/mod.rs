@@ -6,6 +6,7 @@ mod level;
 mod number;
 pub mod overlay;
 mod settings;
+mod slider;
 mod tuning;
 mod view;
 

@@ -18,7 +18,12 @@ pub struct Number {
 
 /// Writes a number to four significant digits.
 pub fn shown(value: f32) -> String {
-    format!("{value:.3e}").parse().unwrap_or(value).to_string()
+    // Adding zero turns -0 into 0.
+    (rounded(value) + 0.0).to_string()
+}
+
+fn rounded(value: f32) -> f32 {
+    format!("{value:.3e}").parse().unwrap_or(value)
 }
 
 impl Number {
@@ -96,9 +101,15 @@ impl Number {
         });
         let other = blamed.filter(|other| other.label != self.label);
         let proviso = other.map(|other| format!(" with the present “{}”", other.label));
-        let (bound, limit) = (if value > allowed { "most" } else { "least" }, self.text(allowed));
-        let (label, proviso) = (self.label, proviso.unwrap_or_default());
-        bail!("“{label}” can be at {bound} {limit}{proviso}, and not {}.", self.text(value))
+        let is_reached = fault_at(rounded(allowed / self.factor) * self.factor).is_none();
+        let bound = match (value > allowed, is_reached) {
+            (true, true) => "at most",
+            (true, false) => "below",
+            (false, true) => "at least",
+            (false, false) => "above",
+        };
+        let (label, limit, proviso) = (self.label, self.text(allowed), proviso.unwrap_or_default());
+        bail!("“{label}” must be {bound} {limit}{proviso}, and not {}.", self.text(value))
     }
 }
 
@@ -137,16 +148,17 @@ mod tests {
         let steep = SLOPE.set(&mut config, |it| &mut it.slope_max_angle, 90_f32.to_radians());
         assert_eq!(
             steep.unwrap_err().to_string(),
-            "“Steepest slope” can be at most 85°, and not 90°."
+            "“Steepest slope” must be at most 85°, and not 90°."
         );
         // The skin of 0.02 m must be from a thousandth of the radius to all of it.
-        for (radius, limit) in [(1000.0, "most 20"), (-1.0, "least 0.02")] {
+        for (radius, limit) in [(1000.0, "below 20"), (-1.0, "at least 0.02")] {
             let refusal = RADIUS.set(&mut config, |it| &mut it.capsule_radius, radius).unwrap_err();
-            let expected = format!(
-                "“Radius” can be at {limit} m with the present “Skin”, and not {radius} m."
-            );
+            let expected =
+                format!("“Radius” must be {limit} m with the present “Skin”, and not {radius} m.");
             assert_eq!(refusal.to_string(), expected);
         }
+        let backwards = RADIUS.set(&mut config, |it| &mut it.step_height, -1.0).unwrap_err();
+        assert!(backwards.to_string().contains("must be at least 0 m"));
         assert_eq!(config, CharacterConfig::default());
     }
 }

@@ -58,7 +58,7 @@ fn show_notice(ui: &mut Ui, session: &mut Session, height: f32) {
         ScrollArea::vertical().max_height(height).show(ui, |ui| ui.label(&notice.text));
         let buttons = ui.horizontal_wrapped(|ui| {
             let cure = notice.cure.clone().filter(|cure| {
-                ui.button(format!("Use scale {} and {:?} up", cure.units.scale, cure.units.up))
+                ui.button(format!("Use scale {} and {} up", cure.units.scale, cure.units.up))
                     .clicked()
             });
             (ui.button("Close").clicked(), cure)

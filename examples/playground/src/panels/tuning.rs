@@ -1,13 +1,13 @@
 //! The panel with the presets, the config's file, and a control for each setting.
 
-use anyhow::{Result, ensure};
-use eframe::egui::{self, Button, RichText, Sides, Slider, SliderClamping, Ui};
+use anyhow::{Context, Result, ensure};
+use eframe::egui::{self, Button, RichText, Sides, Ui};
 use sealegs::rapier3d::prelude::Vector;
 use sealegs::{CharacterConfig, Steering};
 
 use super::number::{self, Number};
 use super::settings::{Control, Field, GROUPS, Setting};
-use super::{add_hint, curve, line};
+use super::{add_hint, curve, line, slider};
 use crate::app::App;
 use crate::opening::CONFIG_EXTENSIONS;
 use crate::plane::Build;
@@ -35,13 +35,20 @@ pub fn show(ui: &mut Ui, App { session, .. }: &mut App) {
     for (index, (name, settings)) in GROUPS.iter().enumerate() {
         let header = egui::CollapsingHeader::new(RichText::new(*name).strong());
         header.default_open(index == 0).show_unindented(ui, |ui| {
-            settings.iter().for_each(|setting| session.attempt(|_| edit(ui, setting, &mut config)));
+            for setting in *settings {
+                let Some(outcome) = edit(ui, setting, &mut config) else { continue };
+                session
+                    .notice
+                    .take_if(|refusal| refusal.text.starts_with(&format!("“{}”", setting.label)));
+                session.attempt(|_| outcome);
+            }
         });
     }
     // A click on a preset or on “Save” may be what made a field give up its number, so these come last.
+    session.notice.take_if(|notice| preset.is_some() && notice.cure.is_none());
     let config = preset.unwrap_or(config);
     if config != *session.game.player.config() {
-        session.attempt(|session| session.retune(config));
+        session.attempt(|session| Ok(session.game.player.set_config(config)?));
     }
     if is_saved.inner {
         session.attempt(Session::save_config);
@@ -92,9 +99,10 @@ fn load(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) -> Result<()> {
+/// Shows a setting. If the user has just given it a number, returns whether that was taken.
+fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) -> Option<Result<()>> {
     let Setting { key, label, hint, ref control } = *setting;
-    let mut outcome = Ok(());
+    let mut outcome = None;
     let row = ui.scope(|ui| match *control {
         Control::Switch(field) => _ = ui.checkbox(field(config), label),
         Control::SideOn(field) => {
@@ -125,7 +133,7 @@ fn edit(ui: &mut Ui, setting: &Setting, config: &mut CharacterConfig) -> Result<
         }
         Control::Curve(field) => {
             ui.label(label);
-            outcome = curve::edit(ui, config, field);
+            outcome = curve::edit(ui, config, field).map(|it| it.context(format!("“{label}”")));
         }
     });
     row.response.on_hover_text(format!("This is `{key}` in code and in a config file."));
@@ -141,17 +149,13 @@ fn slide(
     ui: &mut Ui,
     number: &Number,
     value: f32,
-    [low, high]: [f32; 2],
+    range: [f32; 2],
     is_whole: bool,
 ) -> Option<Result<f32>> {
     let field = |ui: &mut Ui| number.field(ui, number.label, value);
     let (_, typed) = Sides::new().show(ui, |ui| ui.label(number.label), field);
-    let mut shown = value / number.factor;
-    ui.spacing_mut().slider_width = ui.available_width();
-    let slider = Slider::new(&mut shown, low..=high).clamping(SliderClamping::Never);
-    let slider = if is_whole { slider.integer() } else { slider };
-    let has_slid = ui.add(slider.show_value(false)).changed();
-    has_slid.then_some(Ok(shown * number.factor)).or(typed)
+    let slid = slider::show(ui, value / number.factor, range, is_whole);
+    slid.map(|slid| Ok(slid * number.factor)).or(typed)
 }
 
 fn edit_number(
@@ -160,25 +164,23 @@ fn edit_number(
     range: [f32; 2],
     config: &mut CharacterConfig,
     field: Field<f32>,
-) -> Result<()> {
-    let value = slide(ui, &number, *field(config), range, false);
-    value.map_or(Ok(()), |value| number.set(config, field, value?))
+) -> Option<Result<()>> {
+    let value = slide(ui, &number, *field(config), range, false)?;
+    Some(value.and_then(|value| number.set(config, field, value)))
 }
 
-fn edit_count(ui: &mut Ui, label: &'static str, most: u8, count: &mut u8) -> Result<()> {
+fn edit_count(ui: &mut Ui, label: &'static str, most: u8, count: &mut u8) -> Option<Result<()>> {
     let number = Number { label, unit: "", factor: 1.0 };
-    if let Some(typed) =
-        slide(ui, &number, f32::from(*count), [0.0, most.into()], true).transpose()?
-    {
-        let is_whole = f32::from(typed as u8) == typed;
+    Some(slide(ui, &number, f32::from(*count), [0.0, most.into()], true)?.and_then(|value| {
+        let is_whole = f32::from(value as u8) == value;
         ensure!(
             is_whole,
             "“{label}” must be a whole number from 0 to 255, and not {}.",
-            number::shown(typed)
+            number::shown(value)
         );
-        *count = typed as u8;
-    }
-    Ok(())
+        *count = value as u8;
+        Ok(())
+    }))
 }
 
 /// Returns the height of a jump whose key is held, so that gravity is lighter near its top.
