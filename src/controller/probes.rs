@@ -6,7 +6,9 @@ use super::dry_run;
 use crate::backend::{QueryContext, ReadWorld, Rules, Silhouette, StepOrder, WorldView};
 use crate::error::{Error, Named, between, bounded, point, vector};
 use crate::math::{DVec3, Vec2, Vector};
-use crate::motor::{Capsule, Motor, Scratch, Viewpoint, cast, find_nearest_place, fits};
+use crate::motor::{
+    Capsule, FLOOR_RISE, Motor, Scratch, Viewpoint, cast, find_nearest_place, fits,
+};
 use crate::probe::{CastHit, MoveProbe};
 use crate::state::{MovementMode, Posture};
 
@@ -156,9 +158,13 @@ impl CharacterController {
         point(&center).named("near")?;
         between(within, 0.0, MAX_SEARCH * self.config().capsule_radius).named("within")?;
         Ok(self.in_still_world(world, self.rules.for_query(world)?, |query, scratch| {
-            let posture = self.posed_at(query, center, true);
+            let mut posture = self.posed_at(query, center, true);
             let mut capsule = self.tuning.capsule_in(&posture);
-            capsule.locked_axis = capsule.locked_axis.or(query.is_top_down().then_some(posture.up));
+            if query.is_top_down() {
+                // The search stays level, and as high as a raft's deck, which would otherwise be in its way.
+                capsule.locked_axis = capsule.locked_axis.or(Some(posture.up));
+                posture.base += (posture.up * FLOOR_RISE * capsule.slop).as_dvec3();
+            }
             let near = &mut Motor::new(Viewpoint::new(query, capsule, posture.base), scratch).near;
             near.gather_for_move(Vector::ZERO, Vector::ZERO);
             Some(center + find_nearest_place(near, within)?)

@@ -19,7 +19,7 @@ use crate::math::Bound;
 const SOFT_STANDOFF: f32 = 0.75;
 /// How far a platform that is seen from above lies over the bare floor, in slops. It must win a tie with
 /// that floor, and must not be felt as a step.
-const FLOOR_RISE: f32 = 0.6;
+pub(crate) const FLOOR_RISE: f32 = 0.6;
 
 /// The lists that a gather fills. Each piece's owner is an index into `colliders`.
 pub(super) struct GatherBuffers {

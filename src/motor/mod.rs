@@ -74,6 +74,7 @@ pub(crate) use detour::{enter_gap, find_detour};
 pub(crate) use down_cast::SHEER_COS;
 pub(crate) use flat_foot::flat_foot_ground;
 pub(crate) use free_place::{find_nearest_place, find_place_beside};
+pub(crate) use gather::FLOOR_RISE;
 pub(crate) use give_way::{Willingness, give_way, head_below};
 pub(crate) use ground::find_ground;
 pub(crate) use ground_start::GroundStart;

@@ -146,3 +146,26 @@ fn a_config_changes_the_view_in_place() {
         assert!(rig.snapshot().is_on_ground && rig.center().distance(start) < 1.0e-3);
     }
 }
+
+#[test]
+fn a_raft_is_in_the_way_of_no_query() {
+    for style in styles() {
+        let mut rig = rig(style);
+        let (place, half) = (style.to_world([4.0, 0.0]), 1.5 * style.unit);
+        let raft = RigidBodyBuilder::kinematic_position_based().translation(place);
+        rig.world.insert(raft, ColliderBuilder::cuboid(half, half).sensor(true));
+        rig.block([4.9, -5.0], [9.0, 5.0]);
+        rig.tick();
+        let (character, world) = (&rig.character, &rig.world);
+        assert!(character.can_fit(world, place));
+        assert_eq!(character.cast(world, Vector::ZERO, place), Ok(None));
+        for (near, free) in [(4.0, 4.0), (5.0, 4.9 - rig.half_size().x)] {
+            let found = character.find_free_place(world, style.to_world([near, 0.0]), style.unit);
+            assert_near(
+                style.to_scene(found.unwrap().unwrap()).distance(Vector::X * free),
+                0.0,
+                0.002,
+            );
+        }
+    }
+}

@@ -15,7 +15,7 @@ pub struct Blit {
 
 impl Blit {
     pub fn new(gpu: &egui_wgpu::RenderState, picture: &wgpu::TextureView) -> Self {
-        let needs_gamma = gpu.target_format.is_srgb();
+        let needs_gamma = picture.texture().format().is_srgb() != gpu.target_format.is_srgb();
         let (layout, picture) = bindings::picture(&gpu.device, picture);
         let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

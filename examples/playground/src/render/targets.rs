@@ -24,7 +24,7 @@ impl Target {
         let hidden = |format| texture(device, shape, format, TextureUsages::RENDER_ATTACHMENT);
         Self {
             shape,
-            picture: texture(device, (size, 1), COLOR, SHOWN),
+            picture: picture(device, size, COLOR),
             samples: (samples > 1).then(|| hidden(COLOR)),
             depth: hidden(DEPTH),
         }
@@ -70,6 +70,15 @@ impl ShadowMap {
     }
 }
 
+/// Makes a texture that can be drawn into and then shown.
+pub fn picture(
+    device: &wgpu::Device,
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureView {
+    texture(device, (size, 1), format, SHOWN)
+}
+
 fn texture(
     device: &wgpu::Device,
     ([width, height], sample_count): Shape,
@@ -93,7 +102,7 @@ fn cleared_to<V>(value: V) -> wgpu::Operations<V> {
     wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
 }
 
-fn cleared_color(
+pub fn cleared_color(
     view: &wgpu::TextureView,
     color: wgpu::Color,
 ) -> wgpu::RenderPassColorAttachment<'_> {
