@@ -9,7 +9,7 @@ use crate::controls::{Command, Controls, Order};
 use crate::pace::Pace;
 use crate::panels::{self, Tab};
 use crate::platform::{self, Files};
-use crate::render::{Quality, Renderer};
+use crate::render::{PanelCache, Quality, Renderer};
 use crate::scenery::Scenery;
 use crate::session::{Job, Session};
 use crate::{plane, replay};
@@ -33,6 +33,8 @@ pub struct App {
     pub tab: Option<Tab>,
     pub shows_buttons: bool,
     renderer: Renderer,
+    /// One cache is for the open panel, and the other for the text over the scene.
+    caches: [PanelCache; 2],
 }
 
 impl App {
@@ -49,6 +51,7 @@ impl App {
                 backend: name_of(gpu.adapter.get_info().backend),
                 tab: None,
                 shows_buttons: true,
+                caches: [(); 2].map(|()| PanelCache::new(gpu.clone())),
                 renderer: Renderer::new(gpu),
                 session,
             }))
@@ -133,18 +136,23 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let elapsed = self.pace.start_frame();
         self.play(ui.ctx(), elapsed);
+        let mark = PanelCache::mark(ui);
         panels::show(ui, self);
+        self.caches[0].stand_in(ui, mark, self.pace.is_plain);
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let area = self.look_round(ui);
             self.draw_world(&ui.painter_at(area), elapsed);
+            let mark = PanelCache::mark(ui);
             let covered = panels::overlay::show(ui, area, self);
+            self.caches[1].stand_in(ui, mark, self.pace.is_plain);
             self.controls.touch.show(&ui.painter_at(area), covered, self.session.viewer.is_none());
         });
         ui.request_repaint();
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        platform::report(self, &output.shapes);
+        let hidden = self.caches.iter().flat_map(PanelCache::hidden_shapes);
+        platform::report(self, hidden.chain(&output.shapes));
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

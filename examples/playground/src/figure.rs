@@ -172,7 +172,7 @@ mod tests {
             [idle, walk, walk.with_run(true), idle.with_crouch(true), walk.with_crouch(true)]
         {
             let (mut game, mut figure) = (Game::alone_at("flight"), Figure::default());
-            let (mut left_shin, mut lowest) = (Vec::new(), f32::MAX);
+            let (mut left_foot, mut lowest) = (Vec::new(), f32::MAX);
             game.play((input, Vector::Z), 1.4, |Game { player, course, .. }| {
                 let now = player.snapshot();
                 figure.update(&now, 1.0 / 60.0);
@@ -190,13 +190,15 @@ mod tests {
                     let top = 2.0 * now.position.y;
                     assert!((top - 0.25..top).contains(&maxs.y), "{mins} {maxs}");
                     lowest = lowest.min(mins.y);
-                    left_shin.push(parts[2].1.translation.z - now.position.z);
+                    left_foot.push(
+                        parts[2].1.transform_point(Vector::NEG_Y * parts[2].2.y).z - now.position.z,
+                    );
                 }
                 false
             });
             assert!(lowest.abs() < 0.1, "{lowest}");
-            left_shin.sort_by(f32::total_cmp);
-            assert_eq!(left_shin[left_shin.len() - 1] - left_shin[0] > 0.1, input.forward);
+            left_foot.sort_by(f32::total_cmp);
+            assert_eq!(left_foot[left_foot.len() - 1] - left_foot[0] > 0.1, input.forward);
         }
     }
 }

@@ -16,7 +16,7 @@ const CRUSHED: [u8; 3] = [232, 40, 40];
 const CROWD: [[u8; 3]; 3] = [[168, 96, 208], [216, 104, 160], [120, 104, 200]];
 const WHITE: [u8; 3] = [248; 3];
 const DARK: [u8; 3] = [44, 52, 84];
-/// A character farther than this from the player, in metres, is drawn as a bare cylinder.
+/// A character farther than this from the player, in metres, is drawn as a bare cylinder, and a bird not at all.
 const DETAIL_RANGE: f32 = 35.0;
 /// The farthest below the player that a blob of shadow is drawn, in metres.
 const BLOB_RANGE: f32 = 30.0;
@@ -46,7 +46,9 @@ impl Scenery {
         }
         self.add_characters(&mut scene, game, elapsed);
         add_rope(&mut scene, game);
-        for bird in &game.flock.birds {
+        let is_near =
+            |bird: &&Bird| bird.flight.position.distance(game.player.position()) < DETAIL_RANGE;
+        for bird in game.flock.birds.iter().filter(is_near) {
             add_bird(&mut scene, game, bird);
         }
         if quality != Quality::Full {

@@ -3,7 +3,9 @@
 pub mod view;
 
 use anyhow::{Context, Result};
-use sealegs::dim2::{CharacterConfig, CharacterController, LayeredMove, MovementInput};
+use sealegs::dim2::{
+    CharacterConfig, CharacterController, LayeredMove, MovementInput, WithSurfaces,
+};
 use sealegs::rapier2d::prelude::Vector;
 use testbed::plane::course::{SIDE_ON_STATIONS, TOP_DOWN_STATIONS, course};
 use testbed::plane::scene::{Body, Scene, Stage};
@@ -55,8 +57,8 @@ impl Plane {
         let mut player = CharacterController::new(build.config(&scene), Vector::ZERO)?;
         let (stage, tile, mut rng) =
             (scene.build(60.0), scene.map.tile_size, fastrand::Rng::with_seed(0));
-        let start =
-            start.and_then(|near| player.find_free_place(&stage.world, near, 2.0 * tile).ok()?);
+        let world = WithSurfaces::new(&stage.world, &stage.surfaces);
+        let start = start.and_then(|near| player.find_free_place(&world, near, 2.0 * tile).ok()?);
         let start = Soak::new(&scene).find_place(&player, start, &mut rng)?;
         player.teleport(start)?;
         player.start_recording(testbed::exit::RECORDED_SECONDS)?;
@@ -111,5 +113,24 @@ impl Plane {
 
     pub fn has_fallen(&self) -> bool {
         self.player.position().y > self.bottom
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use testbed::plane::course::TILE;
+
+    #[test]
+    fn a_character_of_any_height_starts_at_its_station() {
+        let builds = [(Build::Preset(Body::Box), 0.1), (Build::Loaded(Box::default()), 1.0)];
+        for (names, is_top_down) in [(&SIDE_ON_STATIONS[..], false), (&TOP_DOWN_STATIONS, true)] {
+            for (name, start) in names.iter().zip(course(is_top_down).1) {
+                for (build, tiles) in &builds {
+                    let place = Plane::on_course(name, build).unwrap().player.position();
+                    assert!(place.distance(start) < tiles * TILE, "{name}: {place}");
+                }
+            }
+        }
     }
 }

@@ -147,7 +147,7 @@ pub fn save_config(config: &CharacterConfig, name: &Path) -> Result<PathBuf> {
 }
 
 /// Tells the page about the frame, which scripts can then read from `window.playground`.
-pub fn report(app: &App, shapes: &[ClippedShape]) {
+pub fn report<'a>(app: &App, shapes: impl Iterator<Item = &'a ClippedShape>) {
     let game = &app.session.game;
     let now = game.player.snapshot();
     let deck = now.stand_body.map(|body| game.course.world.bodies[body].position());
@@ -180,7 +180,7 @@ pub fn report(app: &App, shapes: &[ClippedShape]) {
         "isPlain": app.pace.is_plain,
         "backend": app.backend,
         "notice": app.session.notice.as_ref().map(|notice| &notice.text),
-        "texts": shapes.iter().filter_map(visible_text).collect::<Vec<_>>(),
+        "texts": shapes.filter_map(visible_text).collect::<Vec<_>>(),
     });
     show_frame(&status.to_string());
 }

@@ -89,7 +89,7 @@ pub fn save_config(config: &CharacterConfig, name: &Path) -> Result<PathBuf> {
 }
 
 /// A window has no page around it to tell about the frame.
-pub fn report(_: &App, _: &[egui::epaint::ClippedShape]) {}
+pub fn report<'a>(_: &App, _: impl Iterator<Item = &'a egui::epaint::ClippedShape>) {}
 
 /// A window shows the touch controls only once it has been touched.
 pub fn has_touch_screen() -> bool {

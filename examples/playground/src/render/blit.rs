@@ -14,7 +14,11 @@ pub struct Blit {
 }
 
 impl Blit {
-    pub fn new(gpu: &egui_wgpu::RenderState, picture: &wgpu::TextureView) -> Self {
+    pub fn new(
+        gpu: &egui_wgpu::RenderState,
+        picture: &wgpu::TextureView,
+        blend: Option<wgpu::BlendState>,
+    ) -> Self {
         let needs_gamma = picture.texture().format().is_srgb() != gpu.target_format.is_srgb();
         let (layout, picture) = bindings::picture(&gpu.device, picture);
         let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
@@ -35,7 +39,7 @@ impl Blit {
                 module,
                 entry_point: Some(if needs_gamma { "to_linear" } else { "copy" }),
                 compilation_options: Default::default(),
-                targets: &[Some(gpu.target_format.into())],
+                targets: &[Some(wgpu::ColorTargetState { blend, ..gpu.target_format.into() })],
             }),
             primitive: Default::default(),
             depth_stencil: None,

@@ -36,7 +36,7 @@ impl Meshes {
         let solids = [
             (Solid::Cube, Cuboid::new(Vector::ONE).to_trimesh(), FACETED),
             (Solid::Ball, sphere.to_trimesh(16, 8), ROUND),
-            (Solid::Globe, sphere.to_trimesh(48, 24), ROUND),
+            (Solid::Globe, sphere.to_trimesh(32, 16), ROUND),
             (Solid::Rod, cylinder.to_trimesh(16), ROUND_SIDE),
             (Solid::Drum, cylinder.to_trimesh(64), ROUND_SIDE),
         ];

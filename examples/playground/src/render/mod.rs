@@ -3,6 +3,7 @@
 mod bindings;
 mod blit;
 mod meshes;
+mod panel_cache;
 mod pipelines;
 mod scene;
 mod targets;
@@ -16,6 +17,7 @@ use sealegs::rapier3d::prelude::{TriMesh, Vector};
 use crate::camera::Camera;
 use blit::Blit;
 use meshes::Meshes;
+pub use panel_cache::PanelCache;
 use pipelines::{Pipelines, Recipe};
 use scene::Instance;
 pub use scene::{Look, Scene, Solid};
@@ -28,7 +30,7 @@ const FIELD_OF_VIEW: [f32; 2] = [0.75, 0.95];
 /// The nearest and the farthest that anything is drawn, in metres.
 const DEPTH_RANGE: [f32; 2] = [0.1, 2000.0];
 /// Shadows are cast within this many metres of the player.
-const SHADOW_RANGE: f32 = 28.0;
+const SHADOW_RANGE: f32 = 20.0;
 /// The samples in each pixel of full drawing.
 const SAMPLES: u32 = 4;
 
@@ -117,7 +119,7 @@ impl Renderer {
             plain: Pipelines::new(&plain),
             full: Pipelines::new(&full),
             shadow_map,
-            blit: Blit::new(&gpu, &target.picture),
+            blit: Blit::new(&gpu, &target.picture, None),
             target,
             gpu,
         }

@@ -93,9 +93,9 @@ fn shadowed(pixel: Pixel, @builtin(front_facing) is_front: bool) -> @location(0)
     let mapped = (globals.to_shadow_map * vec4f(place, 1.0)).xyz;
     let texel = 1.0 / vec2f(textureDimensions(shadow_map));
     var sunlit = 0.0;
-    for (var tap = 0; tap < 4; tap++) {
-        let at = mapped.xy * vec2f(0.5, -0.5) + 0.5 + (vec2f(f32(tap % 2), f32(tap / 2)) - 0.5) * texel;
-        sunlit += 0.25 * textureSampleCompareLevel(shadow_map, shadow_sampler, at, mapped.z);
+    for (var tap = -0.5; tap < 1.0; tap += 1.0) {
+        let at = mapped.xy * vec2f(0.5, -0.5) + 0.5 + tap * texel;
+        sunlit += 0.5 * textureSampleCompareLevel(shadow_map, shadow_sampler, at, mapped.z);
     }
     // Shadows fade out towards the edge of the map, instead of ending in a line.
     let edge = max(max(abs(mapped.x), abs(mapped.y)), abs(2.0 * mapped.z - 1.0));

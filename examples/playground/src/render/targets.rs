@@ -54,7 +54,7 @@ pub struct ShadowMap {
 
 impl ShadowMap {
     /// The texels along each side.
-    pub const SIDE: u32 = 2048;
+    pub const SIDE: u32 = 1280;
 
     pub fn new(device: &wgpu::Device) -> Self {
         let depth = texture(device, ([Self::SIDE; 2], 1), DEPTH, SHOWN);
