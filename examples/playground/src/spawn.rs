@@ -22,10 +22,16 @@ pub fn place(
 ) -> Result<()> {
     let slope = player.config().slope_max_angle;
     let in_town = busiest_wall(level, rng).and_then(|wall| {
-        let floors = Floors::new(&around(level, wall), slope);
+        let floors = Floors::new(&around(level, wall)?, slope);
         let places = std::iter::from_fn(|| floors.find(player, world, rng)).take(DRAWS);
+        let cramps_camera = |at: Vector| {
+            let arm = 4.0 * (at - wall).with_y(0.0).normalize_or_zero() + 1.5 * Vector::Y;
+            matches!(player.cast_ball(world, at, arm, 0.15), Ok(Some(_)))
+        };
         // A street is better than a roof or the inside of a closed house, and the wall is best seen from afar.
-        let rank = |&at: &Vector| (is_enclosed(world, at), at.y as i32, -at.distance(wall) as i32);
+        let rank = |&at: &Vector| {
+            (is_enclosed(world, at), at.y as i32, cramps_camera(at), -at.distance(wall) as i32)
+        };
         let place = places.min_by_key(rank)?;
         // A wall that is straight overhead leaves the facing as it was.
         player.set_facing(wall - place).ok();
@@ -45,8 +51,8 @@ fn busiest_wall(level: &Level, rng: &mut Rng) -> Option<Vector> {
     feet.iter().copied().max_by(|one, other| crowding(one).total_cmp(&crowding(other)))
 }
 
-/// Cuts out the part of the level that is near a place.
-fn around(level: &Level, place: Vector) -> Level {
+/// Cuts out the part of the level that is near a place, if any is.
+fn around(level: &Level, place: Vector) -> Option<Level> {
     let (bounds, mut part) =
         (Aabb::from_half_extents(place, Vector::splat(NEARBY)), Level::default());
     for triangle in level.triangles.iter().filter(|it| bounds.intersects(&Aabb::from_points(**it)))
@@ -56,7 +62,7 @@ fn around(level: &Level, place: Vector) -> Level {
         part.triangles
             .extend((2..corners.len()).map(|end| [corners[0], corners[end - 1], corners[end]]));
     }
-    part
+    (!part.triangles.is_empty()).then_some(part)
 }
 
 /// Says whether the first face over a place is seen from behind.
@@ -99,5 +105,14 @@ mod tests {
                 game.obey(Command::Restart).unwrap();
             }
         }
+    }
+
+    #[test]
+    fn a_vast_wall_with_no_floor_near_it_leaves_the_floor_elsewhere() {
+        let wall = [[100.0, 0.0, 0.0], [100.0, 300.0, 0.0], [400.0, 300.0, 0.0]].map(Vector::from);
+        let floor = [Vector::ZERO, 9.0 * Vector::Z, 9.0 * Vector::X];
+        let game =
+            Game::in_level(Default::default(), Level { triangles: vec![wall, floor] }).unwrap();
+        assert!(game.player.position().length() < 10.0);
     }
 }
