@@ -109,7 +109,7 @@ impl App {
         let game = &mut session.game;
         if std::mem::take(&mut game.has_restarted) {
             *camera = Camera::new(game.player.facing());
-            self.controls.touch.unlatch();
+            self.controls.unlatch();
         }
         if std::mem::take(&mut game.is_new) {
             renderer.set_level(game.level_mesh());
@@ -145,7 +145,7 @@ impl eframe::App for App {
             let mark = PanelCache::mark(ui);
             let covered = panels::overlay::show(ui, area, self);
             self.caches[1].stand_in(ui, mark, self.pace.is_plain);
-            self.controls.touch.show(&ui.painter_at(area), covered, self.session.viewer.is_none());
+            self.controls.show(&ui.painter_at(area), covered, self.session.viewer.is_none());
         });
         ui.request_repaint();
     }

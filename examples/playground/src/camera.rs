@@ -9,7 +9,7 @@ use sealegs::rapier3d::prelude::*;
 use crate::game::Game;
 
 /// How far the camera stays from what is behind it, in metres.
-const CLEARANCE: f32 = 0.15;
+pub const CLEARANCE: f32 = 0.15;
 /// The arm dodges up or down to stay this long, in metres.
 const COMFORT: f32 = 3.5;
 /// The arm is never shorter than this many of the character's radii.
@@ -112,9 +112,10 @@ impl Camera {
         // A player who looks up expects the floor to push the camera in.
         let comfort = if self.pitch < 0.0 { nearest } else { COMFORT.clamp(nearest, wanted) };
         let best = self.best_dodge(room, comfort, nearest);
-        let eased = self.dodge.map(|last| best.lerp(last, kept));
-        let dodge = eased.filter(|&eased| room(eased) >= nearest).unwrap_or(best);
-        self.length = room(dodge).min(wanted + kept * (self.length - wanted)).max(nearest);
+        let with_room = |dodge| (dodge, room(dodge));
+        let eased = self.dodge.map(|last| with_room(best.lerp(last, kept)));
+        let (dodge, room) = eased.filter(|it| it.1 >= nearest).unwrap_or_else(|| with_room(best));
+        self.length = room.min(wanted + kept * (self.length - wanted)).max(nearest);
         (self.target, self.eye) = (target, target - self.dodged(dodge) * self.length);
         self.dodge = Some(dodge);
     }

@@ -9,6 +9,8 @@ use crate::touch::Touch;
 
 pub const NO_DECK: &str = "There is no one-way deck underfoot to drop through.";
 pub const NOTHING_HELD: &str = "Keep holding grab, and move into a ladder or a ledge.";
+/// A tap on the screen switches one of these on or off, so that the same thumb is free to jump.
+const LATCHING: [Source; 2] = [Source::Screen(Key::E), Source::Screen(Key::C)];
 
 /// Something that happens once for each press.
 #[derive(Clone, Copy)]
@@ -118,7 +120,6 @@ impl Controls {
     /// Returns the frame's orders. Each press and release gives one, so that a tap within a single
     /// frame still counts.
     pub fn read(&mut self, context: &egui::Context) -> Vec<Order> {
-        self.held.retain(|held| !matches!(*held, Source::Screen(key) if !self.touch.is_down(key)));
         let is_typing = context.egui_wants_keyboard_input();
         for event in context.input(|input| input.events.clone()) {
             match event {
@@ -129,7 +130,7 @@ impl Controls {
                 }
                 egui::Event::Touch { id, phase, pos, .. } => {
                     if let Some((key, is_down)) = self.touch.read(id, phase, pos) {
-                        self.set(Source::Screen(key), is_down);
+                        self.tap(Source::Screen(key), is_down);
                     }
                 }
                 // The releases of the keys that are down now will go to another window.
@@ -149,6 +150,27 @@ impl Controls {
         }
         self.orders.push(Order::Move(self.movement()));
         std::mem::take(&mut self.orders)
+    }
+
+    fn tap(&mut self, button: Source, is_down: bool) {
+        if !LATCHING.contains(&button) {
+            self.set(button, is_down);
+        } else if is_down {
+            self.set(button, !self.held.contains(&button));
+        }
+    }
+
+    pub fn unlatch(&mut self) {
+        self.held.retain(|held| !LATCHING.contains(held));
+    }
+
+    /// Draws the touch controls. A button that is switched on lets go once it cannot be seen.
+    pub fn show(&mut self, painter: &egui::Painter, covered: egui::Rect, is_playing: bool) {
+        self.touch
+            .show(painter, covered, is_playing, |key| self.held.contains(&Source::Screen(key)));
+        if !self.touch.shows_every_button() {
+            self.unlatch();
+        }
     }
 
     fn set(&mut self, source: Source, is_down: bool) {

@@ -67,11 +67,14 @@ pub fn every_move() -> CharacterConfig {
 
 impl Session {
     pub fn new(options: &Options) -> Result<Self> {
+        let asked = options.station.as_deref().map_or(Ok(stations::FIRST), stations::find);
+        let in_space = asked.as_ref().ok().filter(|name| !name.starts_with(stations::PLANAR));
+        let first = in_space.copied().unwrap_or(stations::FIRST);
         let mut session = Self {
-            game: Game::on_course(every_move(), stations::FIRST)?,
+            game: Game::on_course(every_move(), first)?,
             plane: None,
             viewer: None,
-            station: Some(stations::FIRST),
+            station: Some(first),
             level: None,
             next_units: options.units,
             build: Build::Preset(Body::Box),
@@ -81,8 +84,8 @@ impl Session {
             remark: None,
             job: None,
         };
-        if let Some(name) = &options.station {
-            session.attempt(|session| session.visit(stations::find(name)?));
+        if !asked.as_ref().is_ok_and(|name| *name == first) {
+            session.attempt(|session| session.visit(asked?));
         }
         session.open_at_start(options)?;
         session.starting_config = session.game.player.config().clone();

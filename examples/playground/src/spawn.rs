@@ -5,6 +5,7 @@ use fastrand::Rng;
 use sealegs::CharacterController;
 use sealegs::rapier3d::prelude::*;
 
+use crate::camera::CLEARANCE;
 use testbed::files::Level;
 use testbed::spawn::Floors;
 
@@ -26,7 +27,7 @@ pub fn place(
         let places = std::iter::from_fn(|| floors.find(player, world, rng)).take(DRAWS);
         let cramps_camera = |at: Vector| {
             let arm = 4.0 * (at - wall).with_y(0.0).normalize_or_zero() + 1.5 * Vector::Y;
-            matches!(player.cast_ball(world, at, arm, 0.15), Ok(Some(_)))
+            matches!(player.cast_ball(world, at, arm, CLEARANCE), Ok(Some(_)))
         };
         // A street is better than a roof or the inside of a closed house, and the wall is best seen from afar.
         let rank = |&at: &Vector| {

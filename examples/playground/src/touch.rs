@@ -22,8 +22,6 @@ const BUTTONS: [(&str, Key, Vec2, f32); 7] = [
 ];
 /// A scene that is smaller than this both ways, in points, has room only for the stick and the first button.
 const CRAMPED: f32 = 480.0;
-/// A tap switches one of these on or off, so that the same thumb is free to jump.
-const LATCHING: [Key; 2] = [Key::E, Key::C];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -43,8 +41,6 @@ pub struct Touch {
     /// Whether the player uses the screen, rather than a keyboard.
     pub is_in_use: bool,
     fingers: Vec<Finger>,
-    /// The buttons that are down.
-    down: Vec<Key>,
     /// The drag and the zoom that the camera has yet to take.
     gesture: (Vec2, f32),
     /// The scene as it was last drawn, and the part of it that had text over it.
@@ -55,12 +51,12 @@ pub struct Touch {
 
 impl Touch {
     pub fn new(is_in_use: bool) -> Self {
-        let (fingers, down, gesture) = (Vec::new(), Vec::new(), (Vec2::ZERO, 1.0));
+        let (fingers, gesture) = (Vec::new(), (Vec2::ZERO, 1.0));
         let (area, covered) = (Rect::NOTHING, Rect::NOTHING);
-        Self { is_in_use, fingers, down, gesture, area, covered, has_buttons: false }
+        Self { is_in_use, fingers, gesture, area, covered, has_buttons: false }
     }
 
-    /// Follows a finger. If that presses or releases a button, returns its key and whether it is now down.
+    /// Follows a finger. If that comes down on a button or leaves one, returns its key and whether it came down.
     pub fn read(&mut self, id: TouchId, phase: TouchPhase, place: Pos2) -> Option<(Key, bool)> {
         self.is_in_use = true;
         let known = self.fingers.iter().position(|finger| finger.id == id);
@@ -70,7 +66,7 @@ impl Touch {
                 let role = self.role_at(place)?;
                 self.fingers.push(Finger { id, place, role });
                 let Role::Button(key) = role else { return None };
-                Some(self.set(key, !(LATCHING.contains(&key) && self.is_down(key))))
+                Some((key, true))
             }
             TouchPhase::Move => {
                 let last = last?;
@@ -81,7 +77,7 @@ impl Touch {
                 None
             }
             TouchPhase::End | TouchPhase::Cancel => match last?.role {
-                Role::Button(key) if !LATCHING.contains(&key) => Some(self.set(key, false)),
+                Role::Button(key) => Some((key, false)),
                 _ => None,
             },
         }
@@ -115,18 +111,8 @@ impl Touch {
         self.area.size().max_elem() < CRAMPED
     }
 
-    pub fn is_down(&self, key: Key) -> bool {
-        self.down.contains(&key)
-    }
-
-    pub fn unlatch(&mut self) {
-        self.down.retain(|key| !LATCHING.contains(key));
-    }
-
-    fn set(&mut self, key: Key, is_down: bool) -> (Key, bool) {
-        self.down.retain(|down| *down != key);
-        self.down.extend(is_down.then_some(key));
-        (key, is_down)
+    pub fn shows_every_button(&self) -> bool {
+        self.has_buttons && !self.is_cramped()
     }
 
     /// A finger on the scene drags, unless it pinches with another.
@@ -159,17 +145,20 @@ impl Touch {
     }
 
     /// Draws the controls over the scene, if there is a character to play.
-    pub fn show(&mut self, painter: &Painter, covered: Rect, is_playing: bool) {
+    pub fn show(
+        &mut self,
+        painter: &Painter,
+        covered: Rect,
+        is_playing: bool,
+        is_down: impl Fn(Key) -> bool,
+    ) {
         (self.area, self.covered) = (painter.clip_rect(), covered);
         self.has_buttons = self.is_in_use && is_playing;
-        if !self.has_buttons || self.is_cramped() {
-            self.unlatch();
-        }
         if !self.has_buttons {
             return;
         }
-        let button = |label, place, radius: f32, is_down| {
-            let fill = if is_down {
+        let button = |label, place, radius: f32, is_lit| {
+            let fill = if is_lit {
                 Color32::from_rgb(40, 104, 232)
             } else {
                 Color32::from_black_alpha(110)
@@ -179,7 +168,7 @@ impl Touch {
             painter.text(place, Align2::CENTER_CENTER, label, font, Color32::WHITE);
         };
         for (label, key, middle, radius) in self.buttons() {
-            button(label, middle, radius, self.is_down(key));
+            button(label, middle, radius, is_down(key));
         }
         let middle = self.thumb().map_or(self.area.left_bottom() + STICK.0, |(from, _)| from);
         let (tilt, runs) = self.stick();

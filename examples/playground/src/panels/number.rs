@@ -96,9 +96,10 @@ impl Number {
             let middle = allowed.midpoint(refused);
             *(if fault_at(middle).is_none() { &mut allowed } else { &mut refused }) = middle;
         }
-        let blamed = settings::all().find(|setting| {
-            matches!(fault_at(refused), Some(Error::Invalid { field, .. }) if field == setting.key)
-        });
+        let fault = fault_at(refused);
+        let blamed = settings::all().find(
+            |setting| matches!(&fault, Some(Error::Invalid { field, .. }) if field == setting.key),
+        );
         let other = blamed.filter(|other| other.label != self.label);
         let proviso = other.map(|other| format!(" with the present “{}”", other.label));
         let is_reached = fault_at(rounded(allowed / self.factor) * self.factor).is_none();

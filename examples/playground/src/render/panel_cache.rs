@@ -47,6 +47,10 @@ impl PanelCache {
 
     /// Swaps what `ui` has painted since the `mark` for its picture, if that `is_wanted` and has not changed lately.
     pub fn stand_in(&mut self, ui: &Ui, mark: usize, is_wanted: bool) {
+        if !is_wanted || Self::mark(ui) == mark {
+            self.unchanged_frames = 0;
+            return;
+        }
         let (window, layer) = (ui.viewport_rect(), ui.layer_id());
         let size = (window.size() * ui.pixels_per_point()).round();
         let looks = Looks {
@@ -56,7 +60,7 @@ impl PanelCache {
             pixels: [size.x, size.y].map(|side| (side as u32).max(1)),
             font_atlas: ui.fonts(|fonts| fonts.font_image_resolution()),
         };
-        let is_same = is_wanted && !looks.shapes.is_empty() && looks == self.looks;
+        let is_same = looks == self.looks;
         self.unchanged_frames = if is_same { self.unchanged_frames.saturating_add(1) } else { 0 };
         self.looks = looks;
         if self.unchanged_frames == SETTLING {
