@@ -1,61 +1,27 @@
 //! What a game's features cost, each beside the same scene without it.
 
 use fastrand::Rng;
+use sealegs::Surface;
 use sealegs::rapier3d::parry::utils::Array2;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{Surface, SurfaceMap};
 
 use crate::pairs::Table;
 use testbed::speed::race::Contestant;
 use testbed::speed::rust_contestants::Sealegs;
-use testbed::speed::scenes::{self, DT, Part, Scene, floor, grid, terrain_height};
+use testbed::speed::scenes::{self, Part, Scene, floor, grid, terrain_height};
 
 const CHARACTERS: usize = 256;
 const TICKS: usize = 600;
 
 type Enter<'a> = &'a dyn Fn(&Scene) -> Box<dyn Contestant>;
 
-/// Characters that are stepped by `step_with`, in a level that has one ladder far from them.
-struct WithLadder {
-    inner: Sealegs,
-    surfaces: SurfaceMap,
-}
-
-impl WithLadder {
-    fn enter(scene: &Scene) -> Box<dyn Contestant> {
-        let (mut inner, mut surfaces) = (Sealegs::new(scene), SurfaceMap::new());
-        let ladder = ColliderBuilder::cuboid(0.3, 2.0, 0.1).translation(Vector::X * 200.0);
-        let ladder = inner.world.colliders.insert(ladder);
-        surfaces.insert(ladder, Surface::default().with_climbable(true));
-        Box::new(Self { inner, surfaces })
-    }
-
-    /// Makes the same level, with characters that are stepped by `step`.
-    fn enter_plain(scene: &Scene) -> Box<dyn Contestant> {
-        changed(scene, |Sealegs { world, .. }| {
-            world
-                .colliders
-                .insert(ColliderBuilder::cuboid(0.3, 2.0, 0.1).translation(Vector::X * 200.0));
-        })
-    }
-}
-
-impl Contestant for WithLadder {
-    fn step_characters(&mut self, wishes: &[Vector]) {
-        let Sealegs { world, characters } = &mut self.inner;
-        for (character, wish) in characters.iter_mut().zip(wishes) {
-            Sealegs::steer(character, *wish);
-            character.step_with(world, &self.surfaces, DT).expect("a valid step");
-        }
-    }
-
-    fn step_world(&mut self) {
-        self.inner.step_world();
-    }
-
-    fn character(&mut self, index: usize) -> (Vector, bool) {
-        self.inner.character(index)
-    }
+/// Adds a ladder far from the characters, who are stepped by `step_with` if it `has_rule`.
+fn with_ladder(scene: &Scene, has_rule: bool) -> Box<dyn Contestant> {
+    let (mut scene, climbable) = (scene.clone(), Surface::default().with_climbable(true));
+    scene.surfaces.extend(has_rule.then_some((scene.parts.len(), climbable)));
+    let (pose, half) = (Pose::translation(200.0, 0.0, 0.0), Vector::new(0.3, 2.0, 0.1));
+    scene.parts.push(Part::Cuboid { pose, half });
+    plain(&scene)
 }
 
 fn plain(scene: &Scene) -> Box<dyn Contestant> {
@@ -133,7 +99,7 @@ fn pebbles(count: usize, seed: u64) -> Scene {
         Part::Cuboid { pose, half: Vector::new(0.01, 0.005 + 0.015 * rng.f32(), 0.01) }
     };
     let parts = (0..count).map(|_| pebble()).chain([floor(50.0)]).collect();
-    Scene { name: String::new(), parts, starts: grid(1, 0.0, 0.96), speed: 0.2 }
+    Scene { parts, starts: grid(1, 0.0, 0.96), speed: 0.2, ..Scene::default() }
 }
 
 pub fn run(table: &Table, seed: u64) {
@@ -143,7 +109,7 @@ pub fn run(table: &Table, seed: u64) {
     };
     for scene in [&idle, &running, &mesh] {
         let name = format!("`step`, `step_with` and a far ladder ({})", scene.name);
-        row(&name, [(scene, &WithLadder::enter_plain), (scene, &WithLadder::enter)]);
+        row(&name, [(scene, &|it| with_ladder(it, false)), (scene, &|it| with_ladder(it, true))]);
     }
     let riding = Scene { speed: 0.0, ..deck };
     row("idle on the floor, on the deck", [(&idle, &plain), (&riding, &plain)]);
@@ -161,14 +127,8 @@ pub fn run(table: &Table, seed: u64) {
             (&at_origin, &|scene| reshaped(scene, voxels.clone())),
         ],
     );
-    let with_bodies = |scene: &Scene| {
-        changed(scene, |Sealegs { world, characters }| {
-            for character in characters {
-                character.attach_body(world);
-            }
-        })
-    };
-    row("no body, its own body (running)", [(&running, &plain), (&running, &with_bodies)]);
+    let with_bodies = Scene { has_bodies: true, ..running.clone() };
+    row("no body, its own body (running)", [(&running, &plain), (&with_bodies, &plain)]);
     #[cfg(feature = "recording")]
     recording(table, [&idle, &running, &mesh, &boxes, &riding]);
     let [few, many] = [1000, 10_000].map(|count| pebbles(count, seed));

@@ -55,7 +55,7 @@ impl Host {
 }
 
 impl Contestant for Host {
-    fn step_characters(&mut self, _: &[Vector]) {
+    fn step_characters(&mut self, _: usize, _: &[Vector]) {
         std::hint::black_box(self.tick());
     }
 
@@ -96,7 +96,7 @@ impl Contestant for Guest {
         links.at_client(0).iter().for_each(|it| client.receive(it).expect("a whole update"));
     }
 
-    fn step_characters(&mut self, _: &[Vector]) {
+    fn step_characters(&mut self, _: usize, _: &[Vector]) {
         let Self { links, client, sea, .. } = self;
         game::catch_up(client, sea).expect("a valid update");
         game::play(client, sea, 0).into_iter().for_each(|inputs| links.send_to_server(0, inputs));
@@ -110,12 +110,7 @@ impl Contestant for Guest {
 }
 
 pub fn run(table: &Table) {
-    let scene = |count| Scene {
-        name: String::new(),
-        parts: Vec::new(),
-        starts: grid(count, 1.0, 0.0),
-        speed: 0.0,
-    };
+    let scene = |count| Scene { starts: grid(count, 1.0, 0.0), ..Scene::default() };
     let [one, few, many] = [1, 10, 100].map(scene);
     for (name, spacing) in
         [("on ships out of each other's reach", 500.0), ("all within reach", 10.0)]

@@ -1,6 +1,8 @@
 //! Tables in which each row compares sealegs with itself, in two cases.
 
-use testbed::speed::race::{Contestant, Options, median, race};
+use std::ops::Range;
+
+use testbed::speed::race::{Contestant, Options, WARM_UP, median, race};
 use testbed::speed::scenes::Scene;
 
 pub type Pair<'a> = [(&'a Scene, Box<dyn Contestant>); 2];
@@ -14,8 +16,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// Prints the head of the table with this `name`, if the `options` ask for it.
     pub fn begin(name: &str, options: &'a Options) -> Option<Self> {
-        let (table, filter) = options.scene.split_once('/').unwrap_or((&options.scene, ""));
-        (table.is_empty() || table == name).then_some(())?;
+        let filter = options.rows_of(name)?;
         println!("\n| From, to | First, ns | Second, ns | Second over first | Distances, m |");
         println!("| --- | --: | --: | --: | --: |");
         Some(Self { filter, runs: options.runs.get() })
@@ -23,10 +24,15 @@ impl<'a> Table<'a> {
 
     /// Prints the second case's cost over the first's.
     pub fn row<'s>(&self, name: &str, ticks: usize, pair: impl Fn() -> Pair<'s>) {
+        self.row_over(name, WARM_UP..WARM_UP + ticks, pair);
+    }
+
+    /// Does the same for these `ticks`, counted from the scene's first.
+    pub fn row_over<'s>(&self, name: &str, ticks: Range<usize>, pair: impl Fn() -> Pair<'s>) {
         if !name.contains(self.filter) {
             return;
         }
-        let runs: Vec<_> = (0..self.runs).map(|_| race(&mut pair(), ticks)).collect();
+        let runs: Vec<_> = (0..self.runs).map(|_| race(&mut pair(), ticks.clone())).collect();
         let [first, second] = [0, 1].map(|case| median(&runs, |run| run[case].nanoseconds));
         let ratio = median(&runs, |run| run[1].nanoseconds / run[0].nanoseconds);
         let [from, to] = [0, 1].map(|case| runs[0][case].metres);

@@ -31,10 +31,7 @@ impl Crowd {
         has_bodies: bool,
         edit: fn(&mut PhysicsWorld),
     ) -> Box<dyn Contestant> {
-        let mut inner = Sealegs::new(scene);
-        for character in inner.characters.iter_mut().filter(|_| has_bodies) {
-            character.attach_body(&mut inner.world);
-        }
+        let inner = Sealegs::new(&Scene { has_bodies, ..scene.clone() });
         assert!(threads == 1 || cfg!(feature = "parallel"));
         Box::new(Self {
             inner,
@@ -56,8 +53,8 @@ impl Contestant for Crowd {
             .for_each(|(character, wish)| Sealegs::steer(character, *wish));
     }
 
-    fn step_characters(&mut self, _: &[Vector]) {
-        let Sealegs { world, characters } = &mut self.inner;
+    fn step_characters(&mut self, _: usize, _: &[Vector]) {
+        let Sealegs { world, characters, .. } = &mut self.inner;
         #[cfg(feature = "parallel")]
         let stepped = self.pool.install(|| step_all(characters, world, DT));
         #[cfg(not(feature = "parallel"))]
@@ -75,7 +72,7 @@ impl Contestant for Crowd {
 }
 
 fn scene(parts: Vec<Part>, count: usize, height: f32) -> Scene {
-    Scene { name: String::new(), parts, starts: grid(count, 2.0, height), speed: SPEED }
+    Scene { parts, starts: grid(count, 2.0, height), speed: SPEED, ..Scene::default() }
 }
 
 /// A pen that is just large enough for `count` characters, each 10 cm from the next.
@@ -104,6 +101,44 @@ fn movers(count: usize) -> Vec<Part> {
         .map(spinner)
         .chain([floor(50.0)])
         .collect()
+}
+
+/// Rapier's own step of a crowd's world.
+struct WorldStep(Box<dyn Contestant>);
+
+impl Contestant for WorldStep {
+    fn prepare(&mut self, wishes: &[Vector]) {
+        self.0.prepare(wishes);
+        self.0.step_characters(0, wishes);
+    }
+
+    fn step_characters(&mut self, _: usize, _: &[Vector]) {
+        self.0.step_world();
+    }
+
+    fn step_world(&mut self) {}
+
+    fn character(&mut self, index: usize) -> (Vector, bool) {
+        self.0.character(index)
+    }
+}
+
+/// Times characters with bodies from the tick in which they are all spawned in one spot.
+fn pile(table: &Table) {
+    let heap =
+        &Scene { starts: grid(500, 0.0, 0.93), speed: 0.0, ..scene(vec![floor(120.0)], 0, 0.0) };
+    for ticks in [5, 60] {
+        table.row_over(
+            &format!("Rapier's step of a pile of 500, ours, for {ticks} ticks"),
+            0..ticks,
+            || {
+                [
+                    (heap, Box::new(WorldStep(Crowd::enter(heap, 1, true)))),
+                    (heap, Crowd::enter(heap, 1, true)),
+                ]
+            },
+        );
+    }
 }
 
 /// Times the ticks in which the broad phase does not know every collider.
@@ -158,6 +193,7 @@ pub fn run(table: &Table, options: &Options) -> Result<()> {
     row("32,768 triangles, 329,672", [(&hills(128, 256), 1, false), (&hills(406, 256), 1, false)]);
     let [few, many] = [100, 1000].map(|count| scene(movers(count), 256, 0.93));
     row("100 movers out of reach, 1,000", [(&few, 1, false), (&many, 1, false)]);
+    pile(table);
     edits(table);
     crate::online::run(table);
     println!("\nA controller is {} bytes, plus its heap.", size_of::<CharacterController>());

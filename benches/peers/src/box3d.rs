@@ -10,23 +10,34 @@ use boxddd_sys::ffi::*;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
 use testbed::speed::race::{Contestant, Entry};
-use testbed::speed::scenes::{DT, HALF_HEIGHT, Part, RADIUS, Scene};
+use testbed::speed::scenes::{CRATE_DENSITY, CRATE_HALF, DT, HALF_HEIGHT, Part, RADIUS, Scene};
 
 use crate::pogo::{self, HOVER, ITERATIONS, SETTLED};
 
 pub const BOX3D: Entry = ("Box3D", |scene| Box::new(Box3d::new(scene)));
+
+/// The collision category of the movers' bodies. The ray to the ground passes through them.
+const MOVERS: u64 = 2;
 
 struct Mover {
     position: Vector,
     /// The vertical velocity: the fall's in the air, and the spring's on the ground.
     rising: f32,
     is_grounded: bool,
+    /// Its kinematic body and that body's shape, if the scene has those.
+    body: Option<(b3BodyId, b3ShapeId)>,
+}
+
+/// What the callbacks of one mover are given.
+struct Sight {
+    own: Option<b3ShapeId>,
+    planes: Vec<b3CollisionPlane>,
 }
 
 struct Box3d {
     world: b3WorldId,
     movers: Vec<Mover>,
-    planes: Vec<b3CollisionPlane>,
+    sight: Sight,
 }
 
 fn to_box3d(v: Vector) -> b3Vec3 {
@@ -37,18 +48,27 @@ fn from_box3d(v: b3Vec3) -> Vector {
     Vector::new(v.x, v.y, v.z)
 }
 
+fn capsule(hover: f32) -> b3Capsule {
+    let [center1, center2] =
+        [hover - HALF_HEIGHT, HALF_HEIGHT].map(|end| to_box3d(Vector::Y * end));
+    b3Capsule { center1, center2, radius: RADIUS }
+}
+
+unsafe extern "C" fn is_other(shape: b3ShapeId, sight: *mut c_void) -> bool {
+    // SAFETY: Box3D passes the `Sight` that it was given.
+    unsafe { (*sight.cast::<Sight>()).own.is_none_or(|own| own.index1 != shape.index1) }
+}
+
 unsafe extern "C" fn collect(
-    _: b3ShapeId,
+    shape: b3ShapeId,
     results: *const b3PlaneResult,
     count: c_int,
-    planes: *mut c_void,
+    sight: *mut c_void,
 ) -> bool {
-    // SAFETY: Box3D passes `count` results, and the list that it was given.
+    // SAFETY: Box3D passes `count` results, and the `Sight` that it was given.
     let (results, planes) = unsafe {
-        (
-            std::slice::from_raw_parts(results, count as usize),
-            &mut *planes.cast::<Vec<b3CollisionPlane>>(),
-        )
+        let count = if is_other(shape, sight) { count as usize } else { 0 };
+        (std::slice::from_raw_parts(results, count), &mut (*sight.cast::<Sight>()).planes)
     };
     let rigid = |result: &b3PlaneResult| b3CollisionPlane {
         plane: result.plane,
@@ -64,7 +84,7 @@ impl Mover {
     /// Looks for the ground, and returns the velocity that it and gravity give.
     unsafe fn ride_pogo(&mut self, world: b3WorldId, filter: b3QueryFilter) -> Vector {
         let (from, rest) = (self.position - Vector::Y * (HALF_HEIGHT - HOVER), RADIUS + HOVER);
-        let length = rest + RADIUS;
+        let (length, filter) = (rest + RADIUS, b3QueryFilter { maskBits: !MOVERS, ..filter });
         // SAFETY: the world is alive, and a hit's shape is in it.
         let (hit, ground) = unsafe {
             let hit = b3World_CastRayClosest(
@@ -97,11 +117,26 @@ impl Box3d {
         let movers = scene
             .starts
             .iter()
-            .map(|&position| Mover { position, rising: 0.0, is_grounded: false })
+            .map(|&position| {
+                // SAFETY: the world is alive.
+                let body = scene.has_bodies.then(|| unsafe { add_body(world, position) });
+                Mover { position, rising: 0.0, is_grounded: false, body }
+            })
             .collect();
-        let mut box3d = Self { world, movers, planes: Vec::new() };
+        let mut box3d = Self { world, movers, sight: Sight { own: None, planes: Vec::new() } };
         box3d.step_world();
         box3d
+    }
+}
+
+unsafe fn add_body(world: b3WorldId, position: Vector) -> (b3BodyId, b3ShapeId) {
+    // SAFETY: Box3D copies the definitions and the capsule.
+    unsafe {
+        let (type_, position) = (b3BodyType_b3_kinematicBody, to_box3d(position));
+        let body = b3CreateBody(world, &b3BodyDef { type_, position, ..b3DefaultBodyDef() });
+        let mut shape = b3DefaultShapeDef();
+        shape.filter.categoryBits = MOVERS;
+        (body, b3CreateCapsuleShape(body, &shape, &capsule(0.0)))
     }
 }
 
@@ -117,12 +152,16 @@ unsafe fn add_part(world: b3WorldId, part: &Part) {
             let hull = b3MakeBoxHull(half.x, half.y, half.z);
             b3CreateHullShape(
                 b3CreateBody(world, &body),
-                &b3DefaultShapeDef(),
+                &b3ShapeDef { density: CRATE_DENSITY, ..b3DefaultShapeDef() },
                 (&raw const hull).cast(),
             );
         };
         match part {
             Part::Cuboid { pose, half } => cuboid(placed(*pose), half),
+            Part::Crate(center) => {
+                let body = placed(Pose::from_translation(*center));
+                cuboid(b3BodyDef { type_: b3BodyType_b3_dynamicBody, ..body }, &CRATE_HALF);
+            }
             Part::Deck { center, half, linear, angular } => {
                 let (linear, angular) = (to_box3d(*linear), to_box3d(*angular));
                 let body = placed(Pose::from_translation(*center));
@@ -158,47 +197,36 @@ unsafe fn add_part(world: b3WorldId, part: &Part) {
 }
 
 impl Contestant for Box3d {
-    fn step_characters(&mut self, wishes: &[Vector]) {
-        let [center1, center2] =
-            [HOVER - HALF_HEIGHT, HALF_HEIGHT].map(|end| to_box3d(Vector::Y * end));
-        let (capsule, planes) = (b3Capsule { center1, center2, radius: RADIUS }, &mut self.planes);
-        // SAFETY: see `new`; `planes` outlives each call that is given it.
+    fn step_characters(&mut self, first: usize, wishes: &[Vector]) {
+        let Self { world, sight, .. } = self;
+        let (world, capsule) = (*world, capsule(HOVER));
+        // SAFETY: see `new`; `sight` outlives each call that is given it.
         unsafe {
             let filter = b3DefaultQueryFilter();
-            for (mover, wish) in self.movers.iter_mut().zip(wishes) {
-                let velocity = mover.ride_pogo(self.world, filter) + *wish;
+            for (mover, wish) in self.movers[first..].iter_mut().zip(wishes) {
+                let velocity = mover.ride_pogo(world, filter) + *wish;
                 let target = mover.position + velocity * DT;
+                sight.own = mover.body.map(|(_, shape)| shape);
+                let sees: b3MoverFilterFcn = sight.own.and(Some(is_other));
                 for _ in 0..ITERATIONS {
-                    let at = to_box3d(mover.position);
-                    planes.clear();
-                    b3World_CollideMover(
-                        self.world,
-                        at,
-                        &capsule,
-                        filter,
-                        Some(collect),
-                        (&raw mut *planes).cast(),
-                    );
-                    let delta = b3SolvePlanes(
-                        to_box3d(target - mover.position),
-                        planes.as_mut_ptr(),
-                        planes.len() as c_int,
-                    )
-                    .delta;
+                    let (at, left) = (to_box3d(mover.position), to_box3d(target - mover.position));
+                    sight.planes.clear();
+                    let context = (&raw mut *sight).cast();
+                    b3World_CollideMover(world, at, &capsule, filter, Some(collect), context);
+                    let planes = &mut sight.planes;
+                    let delta =
+                        b3SolvePlanes(left, planes.as_mut_ptr(), planes.len() as c_int).delta;
+                    let context = (&raw mut *sight).cast();
                     let moved = from_box3d(delta)
-                        * b3World_CastMover(
-                            self.world,
-                            at,
-                            &capsule,
-                            delta,
-                            filter,
-                            None,
-                            null_mut(),
-                        );
+                        * b3World_CastMover(world, at, &capsule, delta, filter, sees, context);
                     mover.position += moved;
                     if moved.length_squared() < SETTLED * SETTLED {
                         break;
                     }
+                }
+                if let Some((body, _)) = mover.body {
+                    let (p, q) = (to_box3d(mover.position), b3Quat { v: zeroed(), s: 1.0 });
+                    b3Body_SetTargetTransform(body, b3Transform { p, q }, DT, true);
                 }
             }
         }

@@ -8,7 +8,9 @@ use oxijolt_sys::*;
 use sealegs::rapier3d::prelude::{Pose, Vector};
 
 use testbed::speed::race::{Contestant, Entry};
-use testbed::speed::scenes::{DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene};
+use testbed::speed::scenes::{
+    CRATE_DENSITY, CRATE_HALF, DT, GRAVITY, HALF_HEIGHT, Part, RADIUS, Scene,
+};
 
 pub const JOLT: Entry = ("Jolt", |scene| Box::new(Jolt::new(scene)));
 
@@ -55,8 +57,11 @@ impl Jolt {
             });
             scene.parts.iter().for_each(|part| add_part(system, part));
             JPH_PhysicsSystem_OptimizeBroadPhase(system);
-            let characters =
-                scene.starts.iter().map(|start| add_character(system, *start)).collect();
+            let characters = scene
+                .starts
+                .iter()
+                .map(|start| add_character(system, *start, scene.has_bodies))
+                .collect();
             let jobs = JPH_JobSystemThreadPool_Create(&JobSystemThreadPoolConfig {
                 numThreads: 1,
                 ..zeroed()
@@ -105,6 +110,11 @@ unsafe fn add_part(system: *mut JPH_PhysicsSystem, part: &Part) {
                     FIXED,
                 );
             }
+            Part::Crate(center) => {
+                let shape = cuboid(&CRATE_HALF);
+                JPH_ConvexShape_SetDensity(shape.cast(), CRATE_DENSITY);
+                add(shape, Pose::from_translation(*center), JPH_MotionType_Dynamic, MOVING);
+            }
             Part::Deck { center, half, linear, angular } => {
                 let body = add(
                     cuboid(half),
@@ -126,6 +136,7 @@ unsafe fn add_part(system: *mut JPH_PhysicsSystem, part: &Part) {
 unsafe fn add_character(
     system: *mut JPH_PhysicsSystem,
     start: Vector,
+    has_body: bool,
 ) -> *mut JPH_CharacterVirtual {
     // SAFETY: the settings are plain data, which Jolt initialises and then copies.
     unsafe {
@@ -135,12 +146,15 @@ unsafe fn add_character(
         settings.base.maxSlopeAngle = 45_f32.to_radians();
         settings.base.supportingVolume =
             JPH_Plane { normal: to_jolt(Vector::Y), distance: HALF_HEIGHT };
+        if has_body {
+            (settings.innerBodyShape, settings.innerBodyLayer) = (settings.base.shape, MOVING);
+        }
         JPH_CharacterVirtual_Create(&settings, &to_jolt(start), null(), 0, system)
     }
 }
 
 impl Contestant for Jolt {
-    fn step_characters(&mut self, wishes: &[Vector]) {
+    fn step_characters(&mut self, first: usize, wishes: &[Vector]) {
         let settings = JPH_ExtendedUpdateSettings {
             stickToFloorStepDown: to_jolt(Vector::Y * -0.3),
             walkStairsStepUp: to_jolt(Vector::Y * 0.3),
@@ -149,7 +163,7 @@ impl Contestant for Jolt {
             walkStairsCosAngleForwardContact: 75_f32.to_radians().cos(),
             walkStairsStepDownExtra: to_jolt(Vector::ZERO),
         };
-        for (&character, wish) in self.characters.iter().zip(wishes) {
+        for (&character, wish) in self.characters[first..].iter().zip(wishes) {
             // SAFETY: see `new`.
             unsafe {
                 JPH_CharacterVirtual_UpdateGroundVelocity(character);

@@ -106,14 +106,16 @@ impl Box2d {
 }
 
 impl Contestant for Box2d {
-    fn step_characters(&mut self, wishes: &[Wish]) {
+    fn step_characters(&mut self, first: usize, wishes: &[Wish]) {
         let Self { world, capsule, planes, .. } = self;
         let (world, rest) = (*world, capsule.radius + HOVER);
         let length = rest + capsule.radius;
         // SAFETY: a hit's shape is in the world, and `planes` outlives each call that is given it.
         unsafe {
             let filter = b2DefaultQueryFilter();
-            for ((position, rising, is_grounded), wish) in self.movers.iter_mut().zip(wishes) {
+            for ((position, rising, is_grounded), wish) in
+                self.movers[first..].iter_mut().zip(wishes)
+            {
                 let mut velocity = wish.truncate();
                 if !self.is_top_down {
                     let from = to_box2d(*position + from_box2d(capsule.center1));

@@ -31,8 +31,10 @@ impl Sealegs {
 }
 
 impl Contestant for Sealegs {
-    fn step_characters(&mut self, wishes: &[Wish]) {
-        for (character, stick) in self.1.iter_mut().zip(wishes.iter().map(|wish| wish / SPEED)) {
+    fn step_characters(&mut self, first: usize, wishes: &[Wish]) {
+        for (character, stick) in
+            self.1[first..].iter_mut().zip(wishes.iter().map(|wish| wish / SPEED))
+        {
             character.set_movement(
                 MovementInput::default().with_joystick(stick.x, stick.y).with_run(true),
             );
@@ -75,9 +77,11 @@ impl Rapier {
 }
 
 impl Contestant for Rapier {
-    fn step_characters(&mut self, wishes: &[Wish]) {
+    fn step_characters(&mut self, first: usize, wishes: &[Wish]) {
         let queries = self.world.query_pipeline();
-        for ((position, rising, is_grounded), wish) in self.characters.iter_mut().zip(wishes) {
+        for ((position, rising, is_grounded), wish) in
+            self.characters[first..].iter_mut().zip(wishes)
+        {
             *rising = self.world.gravity.y * DT + if *is_grounded { 0.0 } else { *rising };
             let (pose, wanted) =
                 (Pose::from_translation(*position), (wish.truncate() + Vector::Y * *rising) * DT);

@@ -1,6 +1,7 @@
 //! Timing contestants side by side, and showing that they did the same work.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -8,19 +9,23 @@ use anyhow::Result;
 use clap::Parser;
 use sealegs::rapier3d::prelude::Vector;
 
+use super::game;
 use super::scenes::{self, DT, Scene};
+use super::tails::Tails;
 
 /// Untimed ticks, in which the characters land and caches fill.
-const WARM_UP: usize = 60;
+pub const WARM_UP: usize = 60;
 /// Each contestant runs this many ticks before the next takes over, so that all of them meet the
 /// same changes in the machine's speed.
 const TURN: usize = 20;
+/// The timed ticks of a race between controllers.
+const TICKS: usize = 600;
 
 pub trait Contestant {
     /// Work before a tick that is not timed.
     fn prepare(&mut self, _wishes: &[Vector]) {}
-    /// Moves every character by one tick. Only this is timed.
-    fn step_characters(&mut self, wishes: &[Vector]);
+    /// Moves one character by a tick for each wish, from the `first` on. Only this is timed.
+    fn step_characters(&mut self, first: usize, wishes: &[Vector]);
     fn step_world(&mut self);
     /// A character's centre, and whether it is grounded.
     fn character(&mut self, index: usize) -> (Vector, bool);
@@ -57,8 +62,8 @@ pub struct Score {
 /// Times sealegs beside its peers.
 #[derive(Parser)]
 pub struct Options {
-    /// Runs only the scenes whose names contain this. For `cargo bench`, `features` and
-    /// `scaling` are the later tables, and `features/hulls` is one row of the first of them.
+    /// Runs only the scenes whose names contain this. For `cargo bench`, `features`, `scaling` and
+    /// `wandering` are the later tables, and `features/hulls` is one row of the first of them.
     #[arg(default_value = "")]
     pub scene: String,
     /// A level to add as a scene: OBJ, glTF or GLB, or a map in 2D. It can be given several times.
@@ -77,22 +82,30 @@ pub struct Options {
     bench: bool,
 }
 
-/// Runs each contestant on its scene for `ticks`, taking turns.
-pub fn race(field: &mut [(&impl Track, Box<dyn Contestant>)], ticks: usize) -> Vec<Score> {
-    let mut scores = vec![Score::default(); field.len()];
-    for first in (0..WARM_UP + ticks).step_by(TURN) {
+impl Options {
+    /// Returns what the names of the rows must contain, if the table with this `name` is asked for.
+    pub fn rows_of(&self, name: &str) -> Option<&str> {
+        let (table, filter) = self.scene.split_once('/').unwrap_or((&self.scene, ""));
+        (table.is_empty() || table == name).then_some(filter)
+    }
+}
+
+/// Runs each contestant on its scene, taking turns, until the `timed` ticks are over.
+pub fn race(field: &mut [(&impl Track, Box<dyn Contestant>)], timed: Range<usize>) -> Vec<Score> {
+    let (mut scores, ticks) = (vec![Score::default(); field.len()], timed.len());
+    for first in (0..timed.end).step_by(TURN) {
         for ((scene, contestant), score) in field.iter_mut().zip(&mut scores) {
-            for tick in first..first + TURN {
+            for tick in first..timed.end.min(first + TURN) {
                 let wishes = scene.wishes(tick as f32 * DT);
                 let count = wishes.len();
                 let before: Vec<_> =
                     (0..count).map(|index| contestant.character(index).0).collect();
                 contestant.prepare(&wishes);
                 let started = Instant::now();
-                contestant.step_characters(&wishes);
+                contestant.step_characters(0, &wishes);
                 let elapsed: Duration = started.elapsed();
                 contestant.step_world();
-                if tick < WARM_UP {
+                if tick < timed.start {
                     continue;
                 }
                 score.nanoseconds += elapsed.as_nanos() as f64 / (count * ticks) as f64;
@@ -107,31 +120,39 @@ pub fn race(field: &mut [(&impl Track, Box<dyn Contestant>)], ticks: usize) -> V
     scores
 }
 
-/// Prints the table for 256 characters in each scene in three dimensions.
+/// Prints the table for each scene in three dimensions. Each level is also the scene of a game.
 pub fn compare(entries: &[Entry], options: &Options) -> Result<()> {
     let mut scenes = Vec::from(scenes::built_in(256, options.seed));
     for path in &options.level {
         scenes.push(scenes::from_file(path, 256, options.seed)?);
     }
+    for path in &options.level {
+        scenes.push(game::in_level(path, options.seed)?);
+    }
     print_table(&scenes, entries, options);
     Ok(())
 }
 
-/// Races the entries for 600 ticks in each scene. The first entry is the one compared with.
+/// Races the entries in each scene. The first entry is the one compared with.
 pub fn print_table<T: Track>(scenes: &[T], entries: &[Entry<T>], options: &Options) {
     let entries: Vec<_> =
         entries.iter().filter(|(name, _)| !options.skip.iter().any(|skip| skip == name)).collect();
-    println!("| Scene | Controller | ns per character-tick | × first | Distance, m | Grounded |");
-    println!("| --- | --- | --: | --: | --: | --: |");
+    println!(
+        "| Scene | Controller | Mean, ns | × first | 99.9%, ns | Slowest, ns | Distance, m | Grounded |"
+    );
+    println!("| --- | --- | --: | --: | --: | --: | --: | --: |");
     for scene in scenes.iter().filter(|scene| scene.name().contains(&options.scene)) {
         let field = || entries.iter().map(|(_, enter)| (scene, enter(scene))).collect::<Vec<_>>();
-        let runs: Vec<_> = (0..options.runs.get()).map(|_| race(&mut field(), 600)).collect();
-        for (index, (name, _)) in entries.iter().enumerate() {
-            let nanoseconds = median(&runs, |run| run[index].nanoseconds);
+        let runs: Vec<_> =
+            (0..options.runs.get()).map(|_| race(&mut field(), WARM_UP..WARM_UP + TICKS)).collect();
+        for (index, (name, enter)) in entries.iter().enumerate() {
+            let mean = median(&runs, |run| run[index].nanoseconds);
             let ratio = median(&runs, |run| run[index].nanoseconds / run[0].nanoseconds);
+            let Tails { rare, slowest, .. } =
+                Tails::measure(scene, || enter(scene), TICKS, options);
             let Score { metres, grounded, .. } = runs[0][index];
             println!(
-                "| {} | {name} | {nanoseconds:.0} | {ratio:.2} | {metres:.1} | {:.1}% |",
+                "| {} | {name} | {mean:.0} | {ratio:.2} | {rare:.0} | {slowest:.0} | {metres:.1} | {:.1}% |",
                 scene.name(),
                 100.0 * grounded
             );

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use fastrand::Rng;
 use sealegs::rapier3d::prelude::*;
-use sealegs::{CharacterConfig, CharacterController};
+use sealegs::{CharacterConfig, CharacterController, Surface};
 
 use crate::files::Level;
 use crate::spawn::Floors;
@@ -15,6 +15,9 @@ pub const GRAVITY: f32 = 9.81;
 pub const RADIUS: f32 = 0.3;
 pub const HALF_HEIGHT: f32 = 0.6;
 pub const SPEED: f32 = 5.0;
+/// A crate is 0.8 m wide, and weighs about 30 kg.
+pub const CRATE_HALF: Vector = Vector::splat(0.4);
+pub const CRATE_DENSITY: f32 = 60.0;
 
 #[derive(Clone)]
 pub enum Part {
@@ -33,9 +36,11 @@ pub enum Part {
         linear: Vector,
         angular: Vector,
     },
+    /// A dynamic box with this centre.
+    Crate(Vector),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Scene {
     pub name: String,
     pub parts: Vec<Part>,
@@ -43,6 +48,10 @@ pub struct Scene {
     pub starts: Vec<Vector>,
     /// How fast each character wants to go.
     pub speed: f32,
+    /// Whether each character has a body in the world, and so blocks the others.
+    pub has_bodies: bool,
+    /// The rules of some parts, by their indices. Only sealegs has such rules.
+    pub surfaces: Vec<(usize, Surface)>,
 }
 
 impl Scene {
@@ -65,6 +74,10 @@ impl Scene {
                 Part::Deck { center, half, linear, angular } => {
                     let body = RigidBodyBuilder::kinematic_velocity_based().translation(*center);
                     world.insert(body.linvel(*linear).angvel(*angular), cuboid(half)).1
+                }
+                Part::Crate(center) => {
+                    let body = RigidBodyBuilder::dynamic().translation(*center);
+                    world.insert(body, cuboid(&CRATE_HALF).density(CRATE_DENSITY)).1
                 }
             };
         }
@@ -119,7 +132,7 @@ pub fn from_file(path: &Path, count: usize, seed: u64) -> Result<Scene> {
         (0..level.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
     let parts = vec![Part::Mesh { points: level.triangles.as_flattened().to_vec(), triangles }];
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut scene = Scene { name, parts, starts: Vec::new(), speed: SPEED };
+    let mut scene = Scene { name, parts, speed: SPEED, ..Scene::default() };
 
     let (world, config, mut rng) =
         (scene.rapier_world(), CharacterConfig::default(), Rng::with_seed(seed));
@@ -139,6 +152,7 @@ pub fn built_in(count: usize, seed: u64) -> [Scene; 5] {
         parts,
         starts: grid(count, spacing, height),
         speed: SPEED,
+        ..Scene::default()
     };
     let deck = Part::Deck {
         center: Vector::Y * -0.5,
