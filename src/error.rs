@@ -134,7 +134,7 @@ macro_rules! impl_coordinates {
     )*};
 }
 
-impl_coordinates!(Vec2, Vector);
+impl_coordinates!(Vec2, Vec3A, Vector);
 
 /// Checks a velocity, an acceleration or an offset.
 #[inline]
@@ -172,7 +172,7 @@ pub(crate) fn direction(value: &Vector) -> Check {
     require(holds, value.to_array(), "finite and not zero")
 }
 
-pub(crate) fn unit(value: &Vector) -> Check {
+pub(crate) fn unit(value: &Vec3A) -> Check {
     require(value.is_normalized(), value.to_array(), "a unit vector")
 }
 

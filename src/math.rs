@@ -1,5 +1,8 @@
 //! The crate's vector and pose types, small helpers for them, and transcendental functions that
 //! `enhanced-determinism` makes portable. Every other file takes those types from here.
+//!
+//! The public API and the port speak in Rapier's `Vector`. All that lies between them works in
+//! `Vec3A`, which fills one SIMD register.
 
 #[cfg(any(test, feature = "dim2"))]
 pub(crate) use glamx::DVec2;
@@ -37,26 +40,26 @@ pub(crate) fn powf(base: f32, power: f32) -> f32 {
 }
 
 /// Returns the angle between two vectors. Unlike an arccosine, it is accurate near zero.
-pub(crate) fn angle_between(a: Vector, b: Vector) -> f32 {
+pub(crate) fn angle_between(a: Vec3A, b: Vec3A) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
 /// Returns the part of `v` that is perpendicular to the unit vector `axis`.
 #[inline]
-pub(crate) fn reject(v: Vector, axis: Vector) -> Vector {
+pub(crate) fn reject(v: Vec3A, axis: Vec3A) -> Vec3A {
     v - axis * v.dot(axis)
 }
 
 /// Moves the end of `v` along `up` until `v` lies in the plane with this `normal`.
 #[inline]
-pub(crate) fn shear_onto_plane(v: Vector, normal: Vector, up: Vector) -> Vector {
+pub(crate) fn shear_onto_plane(v: Vec3A, normal: Vec3A, up: Vec3A) -> Vec3A {
     v - up * (normal.dot(v) / normal.dot(up))
 }
 
 /// Returns the direction of `v` in the plane perpendicular to the unit vector `axis`, unless `v`
 /// lies almost along that axis.
 #[inline(always)]
-pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
+pub(crate) fn planar_direction(v: Vec3A, axis: Vec3A) -> Option<Vec3A> {
     let planar = reject(v, axis);
     let length = planar.length();
     (length > SHORTEST_DIRECTION * v.dot(axis).abs().at_least(1.0)).then(|| planar / length)
@@ -64,37 +67,55 @@ pub(crate) fn planar_direction(v: Vector, axis: Vector) -> Option<Vector> {
 
 /// Returns the longer vector. A tie does not depend on their order, which may be that of the broad phase.
 #[inline]
-pub(crate) fn longer(one: Vector, other: Vector) -> Vector {
-    let rank = |it: Vector| (it.length_squared(), it.to_array());
+pub(crate) fn longer(one: Vec3A, other: Vec3A) -> Vec3A {
+    let rank = |it: Vec3A| (it.length_squared(), it.to_array());
     if rank(other) > rank(one) { other } else { one }
 }
 
 /// Moves `from` towards `to` by at most `max_step`.
 #[inline(always)]
-pub(crate) fn move_towards(from: Vector, to: Vector, max_step: f32) -> Vector {
+pub(crate) fn move_towards(from: Vec3A, to: Vec3A, max_step: f32) -> Vec3A {
     let offset = to - from;
     let squared = offset.length_squared();
     if squared <= max_step * max_step { to } else { from + offset * (max_step / squared.sqrt()) }
 }
 
 /// Returns the rotation by `angle` about the unit vector `axis`.
-pub(crate) fn rotation_about(axis: Vector, angle: f32) -> Rotation {
+pub(crate) fn rotation_about(axis: Vec3A, angle: f32) -> Rotation {
     let (sin, cos) = sin_cos(0.5 * angle);
     Rotation::from_vec4((axis * sin).extend(cos))
 }
 
 /// Returns the rotation whose axis and angle are the direction and length of `scaled_axis`.
-pub(crate) fn from_scaled_axis(scaled_axis: Vector) -> Rotation {
+pub(crate) fn from_scaled_axis(scaled_axis: Vec3A) -> Rotation {
     match scaled_axis.try_normalize() {
         Some(axis) => rotation_about(axis, scaled_axis.length()),
         None => Rotation::IDENTITY,
     }
 }
 
+/// Returns a rotation's axis times the sine of half its angle, which is zero for no turn.
+#[inline(always)]
+pub(crate) fn axis_part(rotation: Rotation) -> Vec3A {
+    Vec3A::from_vec4(rotation.into())
+}
+
+/// Returns where `pose` puts the origin.
+#[inline(always)]
+pub(crate) fn origin_of(pose: &Pose) -> Vec3A {
+    pose.translation.into()
+}
+
+/// Returns where `pose` puts `point`.
+#[inline(always)]
+pub(crate) fn transform(pose: &Pose, point: Vec3A) -> Vec3A {
+    pose.rotation * point + origin_of(pose)
+}
+
 /// Returns a rotation's axis times its angle, the short way round whatever the quaternion's sign.
 #[inline(always)]
-pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vector {
-    let axis = rotation.xyz() * rotation.w.signum();
+pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vec3A {
+    let axis = axis_part(rotation) * rotation.w.signum();
     let squared = axis.length_squared();
     if squared < SMALL_HALF_SINE_SQUARED {
         return axis * (2.0 + squared * (1.0 / 3.0 + squared * 0.15));
@@ -104,8 +125,8 @@ pub(crate) fn to_scaled_axis(rotation: Rotation) -> Vector {
 }
 
 /// Returns the rotation that turns -Z to `facing` and +Y to `up`.
-pub(crate) fn look_rotation(facing: Vector, up: Vector) -> Rotation {
-    Rotation::from_mat3(&Mat3::from_cols(facing.cross(up), up, -facing)).normalize()
+pub(crate) fn look_rotation(facing: Vec3A, up: Vec3A) -> Rotation {
+    Rotation::from_mat3a(&Mat3A::from_cols(facing.cross(up), up, -facing)).normalize()
 }
 
 /// Returns the rotation about z that turns +X to the unit vector `way`.

@@ -14,7 +14,7 @@ use super::inverse_mass::{join, split, wrench};
 use super::stops::{Stop, stops};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 
 /// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
 /// others, and those that close a loop.
@@ -39,9 +39,9 @@ const PASSED_STOP: f64 = 0.05;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weight {
     pub mass: f32,
-    pub up: Vector,
+    pub up: Vec3A,
     /// What gravity adds to its velocity in one tick.
-    pub gravity_step: Vector,
+    pub gravity_step: Vec3A,
 }
 
 /// One body of the tree.
@@ -68,7 +68,7 @@ struct Link {
 }
 
 impl Link {
-    fn new(body: BodyDynamics, parent: usize, coupling: Coupling, from_parent: Vector) -> Self {
+    fn new(body: BodyDynamics, parent: usize, coupling: Coupling, from_parent: Vec3A) -> Self {
         let mut shift = Matrix6::identity();
         let cross: Matrix3<f64> = Vector3::from(from_parent).cast().cross_matrix();
         shift.fixed_view_mut::<3, 3>(3, 0).copy_from(&cross);
@@ -90,9 +90,9 @@ impl Link {
     }
 
     /// Sets the response and the bias to those of the body alone, on which gravity adds `fall`.
-    fn reset(&mut self, fall: Vector, common_twist: &Vector6<f64>) {
+    fn reset(&mut self, fall: Vec3A, common_twist: &Vector6<f64>) {
         self.response = self.body.inverse_mass;
-        self.bias = self.response * wrench(Vector::ZERO, fall * self.body.mass);
+        self.bias = self.response * wrench(Vec3A::ZERO, fall * self.body.mass);
         for axis in 3..if self.added_inertia > 0.0 { 6 } else { 3 } {
             self.hold(
                 &Vector6::ith(axis, 1.0),
@@ -222,7 +222,7 @@ impl Assembly {
         let links = &mut self.links;
         links.clear();
         self.held.clear();
-        links.push(Link::new(root.clone(), 0, Coupling::none(), Vector::ZERO));
+        links.push(Link::new(root.clone(), 0, Coupling::none(), Vec3A::ZERO));
         let mut parent = 0;
         while let Some(&Link { body: BodyDynamics { handle, center_of_mass, mass, .. }, .. }) =
             links.get(parent)
@@ -308,7 +308,7 @@ impl Assembly {
                 // A body that the weight holds up falls freely in Rapier's step, with no friction.
                 // One that has already been thrown off is not thrown again.
                 CouplingKind::Resting { normal } if lift > 0.0 && parting.dot(normal) < fall => {
-                    let uphill = join(reject(up, normal) * (mean_fall * lift), Vector::ZERO);
+                    let uphill = join(reject(up, normal) * (mean_fall * lift), Vec3A::ZERO);
                     link.correction =
                         (slip + locked.tr_mul(&uphill)).cap_magnitude(MAX_GRIP * f64::from(lift));
                 }

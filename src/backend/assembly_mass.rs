@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// The most bodies that are weighed together. A larger assembly counts as heavy, so that a long
 /// chain does not cost a search of every link on every tick.
@@ -15,7 +15,7 @@ const LOCKED_COS_SQUARED: f32 = 0.5;
 
 /// Returns the mass of `ground` and of all that is jointed to it, divided by `mass` and capped at
 /// 1. A joint to a fixed or kinematic body gives 1, and so does a translation that is locked along `up`.
-pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32, up: Vector) -> f32 {
+pub(crate) fn mass_ratio(world: &WorldView, ground: RigidBodyHandle, mass: f32, up: Vec3A) -> f32 {
     let mut parts = ArrayVec::<_, MAX_ASSEMBLY_BODIES>::from_iter([ground]);
     let (mut total, mut next) = (0.0, 0);
     while let Some(&part) = parts.get(next) {

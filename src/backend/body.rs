@@ -7,7 +7,7 @@ use super::plain::StepParams;
 use super::port::EngineBody;
 use crate::error::SHORTEST_TICK;
 use crate::handle::ColliderHandle;
-use crate::math::{Mat3, Pose, Vec3A, Vec4, Vector};
+use crate::math::{Mat3A, Pose, Vec3A, Vec4, transform};
 
 /// The most that Rapier lets a body turn in one step, in radians. A prediction that ignored the cap
 /// would run ahead of a fast-spinning body.
@@ -50,19 +50,19 @@ impl<'a> BodyRef<'a> {
         pub fn is_position_based() -> bool;
         pub fn is_sleeping() -> bool;
         pub fn pose() -> Pose;
-        pub fn linear_velocity() -> Vector;
+        pub fn linear_velocity() -> Vec3A;
         pub fn mass() -> f32;
-        pub fn local_center_of_mass() -> Vector;
+        pub fn local_center_of_mass() -> Vec3A;
         pub fn max_extent() -> f32;
         pub(super) fn next_pose() -> Pose;
-        pub(super) fn angular_velocity() -> Vector;
-        pub(super) fn center_of_mass() -> Vector;
-        pub(super) fn inverse_mass() -> Vector;
-        pub(super) fn inverse_inertia() -> Mat3;
-        pub(super) fn locked_translation() -> Vector;
+        pub(super) fn angular_velocity() -> Vec3A;
+        pub(super) fn center_of_mass() -> Vec3A;
+        pub(super) fn inverse_mass() -> Vec3A;
+        pub(super) fn inverse_inertia() -> Mat3A;
+        pub(super) fn locked_translation() -> Vec3A;
         pub(super) fn gravity_scale() -> f32;
-        pub(super) fn user_force() -> Vector;
-        pub(super) fn user_torque() -> Vector;
+        pub(super) fn user_force() -> Vec3A;
+        pub(super) fn user_torque() -> Vec3A;
         pub(super) fn is_soft_frame() -> bool;
         pub(super) fn may_turn_fast() -> bool;
         pub(super) fn additional_substeps() -> usize;
@@ -81,8 +81,8 @@ impl<'a> BodyRef<'a> {
     }
 
     /// Returns the velocity of the body's point that is at `point`, as Rapier reports it.
-    pub fn velocity_at(self, point: Vector) -> Vector {
-        let arm = point - self.pose() * self.local_center_of_mass();
+    pub fn velocity_at(self, point: Vec3A) -> Vec3A {
+        let arm = point - transform(&self.pose(), self.local_center_of_mass());
         self.linear_velocity() + self.angular_velocity().cross(arm)
     }
 
@@ -93,8 +93,7 @@ impl<'a> BodyRef<'a> {
         if self.is_sleeping() || params.dt < SHORTEST_TICK {
             return (Vec3A::ZERO, Vec3A::ZERO);
         }
-        let (linear, mut angular) =
-            (Vec3A::from(self.linear_velocity()), Vec3A::from(self.angular_velocity()));
+        let (linear, mut angular) = (self.linear_velocity(), self.angular_velocity());
         if !self.may_turn_fast() {
             angular = angular.clamp_length_max(MAX_TURN_PER_STEP / params.dt);
         }

@@ -5,7 +5,7 @@ use nalgebra::{Matrix6, Vector6};
 use super::inverse_mass::{by_halves, inverse_mass, join, split};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::{Vec3A, transform};
 
 /// The fraction of a link's whole response that is added along every axis in order to invert it. Its
 /// joints leave it none along some, and any less would be lost in the rounding of the others.
@@ -15,7 +15,7 @@ const SINGULAR_PADDING: f64 = 1.0e-5;
 #[derive(Clone, Debug)]
 pub(super) struct BodyDynamics {
     pub handle: RigidBodyHandle,
-    pub center_of_mass: Vector,
+    pub center_of_mass: Vec3A,
     pub mass: f32,
     pub twist: Vector6<f64>,
     /// Each column is the change in `twist` that a unit impulse along or about that axis makes.
@@ -34,7 +34,8 @@ impl BodyDynamics {
                 (twist, inverse_mass(world, handle, body))
             }
         };
-        let (center_of_mass, mass) = (body.pose() * body.local_center_of_mass(), body.mass());
+        let (center_of_mass, mass) =
+            (transform(&body.pose(), body.local_center_of_mass()), body.mass());
         (twist.sum() + inverse_mass.sum()).is_finite().then_some(Self {
             handle,
             center_of_mass,
@@ -50,7 +51,7 @@ impl BodyDynamics {
         let Some(body) = world.view().body(self.handle).filter(|_| is_finite) else { return };
         if body.is_soft_frame() {
             let (impulse, moment) = split(wrench);
-            world.edit().push_soft_frame(self.handle, impulse, moment);
+            world.edit().push_soft_frame(self.handle, impulse.into(), moment.into());
         } else if world.view().is_link(self.handle) {
             world.edit().push_link(self.handle, wrench, buffer);
         } else {
@@ -70,7 +71,7 @@ impl BodyDynamics {
                 self.apply(world, &wrench, buffer);
             }
         } else if (linear + angular).is_finite() {
-            world.edit().add_velocity(self.handle, linear, angular);
+            world.edit().add_velocity(self.handle, linear.into(), angular.into());
         }
     }
 }

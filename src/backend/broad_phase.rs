@@ -8,7 +8,7 @@ use super::notes::Note;
 use super::trees::all_leaves_within;
 use super::world::WorldView;
 use crate::geometry::Bounds;
-use crate::math::{Bound, COORDINATE_ROUNDING, Vector};
+use crate::math::{Bound, COORDINATE_ROUNDING, Vec3A};
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]
@@ -127,11 +127,11 @@ fn all_colliders_around_shift<'a>(
     world: &WorldView<'a>,
     bounds: &Bounds,
     margin: f32,
-    shift: Vector,
+    shift: Vec3A,
     test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
-    let [new, old] = [Vector::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
+    let [new, old] = [Vec3A::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
     let mut test_at = |place, own: &Bounds| {
         world.collider_at(place).is_none_or(|it| test(found_in(world, it, Some(own))))
     };

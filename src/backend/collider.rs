@@ -13,7 +13,7 @@ use super::port::EngineCollider;
 use crate::error::LARGEST;
 use crate::geometry::{Bounds, PartIndex, ShapeFrame};
 use crate::handle::{ColliderHandle, InteractionGroups, RigidBodyHandle};
-use crate::math::{Bound, DVec3, Pose, Rotation, Vector};
+use crate::math::{Bound, DVec3, Pose, Rotation, Vec3A, Vector};
 use crate::part::Part;
 
 /// A height field is upright if its axis has a greater cosine than this, that of 8°, with the up axis.
@@ -58,7 +58,7 @@ impl<'a> ColliderRef<'a> {
         pub(super) fn cast_ball(pose: &Pose, from: Vector, by: Vector, radius: f32) -> Option<f32>;
         pub(super) fn inner_ball(pose: &Pose) -> Option<(Vector, f32)>;
         pub(super) fn visit_cells(local: &Bounds, to: &mut dyn FnMut(u32, &[Vector])) -> Option<()>;
-        pub(super) fn project(pose: &Pose, point: Vector) -> Vector;
+        pub(super) fn project(pose: &Pose, point: Vector) -> Vec3A;
         fn distance(pose: &Pose, point: Vector, reach: f32) -> Option<f32>;
         fn is_height_field() -> bool;
     }
@@ -120,33 +120,35 @@ impl<'a> ColliderRef<'a> {
     pub(crate) fn distance_within(
         self,
         body_pose: Option<Pose>,
-        point: Vector,
+        point: Vec3A,
         reach: f32,
     ) -> Option<f32> {
         self.bounds(body_pose).loosened(reach).contains(&Bounds::around(point)).then_some(())?;
         let skin = self.contact_skin();
-        Some(self.distance(&self.pose(body_pose), point, reach + skin)? - skin)
+        Some(self.distance(&self.pose(body_pose), point.into(), reach + skin)? - skin)
     }
 
     /// Returns a point of the collider and a point of the segment between `ends` that are close to
     /// being the nearest two, when the collider's body is at `body_pose`.
-    pub(crate) fn nearest_points(self, body_pose: &Pose, ends: [Vector; 2]) -> [Vector; 2] {
-        let (pose, core) = (self.pose(Some(*body_pose)), Segment::new(ends[0], ends[1]));
+    pub(crate) fn nearest_points(self, body_pose: &Pose, ends: [Vec3A; 2]) -> [Vec3A; 2] {
+        let (pose, core) =
+            (self.pose(Some(*body_pose)), Segment::new(ends[0].into(), ends[1].into()));
         let on_shape = |point| self.project(&pose, point);
-        let on_core = core.project_local_point(on_shape(ends[0].midpoint(ends[1])), true).point;
-        [on_shape(on_core), on_core]
+        let middle = on_shape(ends[0].midpoint(ends[1]).into());
+        let on_core = core.project_local_point(middle.into(), true).point;
+        [on_shape(on_core), on_core.into()]
     }
 
     /// Returns how far along `up` from `point` the collider's surface is, if it is a height field
     /// that lies over that point. A height field has no overhangs, so such a point is underground.
-    pub(crate) fn depth_under_height_field(self, point: Vector, up: Vector) -> Option<f32> {
+    pub(crate) fn depth_under_height_field(self, point: Vec3A, up: Vec3A) -> Option<f32> {
         let pose = self.is_height_field().then(|| self.own_pose())?;
-        ((pose.rotation * Vector::Y).dot(up) > UPRIGHT_COS).then_some(())?;
-        self.cast_ray(&pose, point, pose.rotation * Vector::Y, f32::MAX)
+        ((pose.rotation * Vec3A::Y).dot(up) > UPRIGHT_COS).then_some(())?;
+        self.cast_ray(&pose, point.into(), pose.rotation * Vector::Y, f32::MAX)
     }
 
     /// Turns a direction from the collider's frame to its body's.
-    pub(crate) fn direction_in_body(self, direction: Vector) -> Vector {
+    pub(crate) fn direction_in_body(self, direction: Vec3A) -> Vec3A {
         self.pose_in_body().map_or(direction, |pose| pose.rotation * direction)
     }
 

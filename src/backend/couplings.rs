@@ -7,7 +7,7 @@ use super::inverse_mass::{JointLock, by_halves, wrench};
 use super::plain::SolidContact;
 use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// A constraint adds nothing to the others if it differs from them by less than this fraction.
 /// With less, the rounding in three points on one line would stop a log from rolling about it.
@@ -25,11 +25,11 @@ const TOUCHING_GAP: f32 = 0.25;
 pub(super) enum CouplingKind {
     None,
     Joint {
-        anchor: Vector,
+        anchor: Vec3A,
     },
     /// The second body rests on the first, on a surface with this normal.
     Resting {
-        normal: Vector,
+        normal: Vec3A,
     },
 }
 
@@ -52,7 +52,7 @@ impl Coupling {
     pub fn between(
         world: &WorldView,
         [first, second]: [RigidBodyHandle; 2],
-        up: Vector,
+        up: Vec3A,
     ) -> Option<Self> {
         let (mut coupling, center) = (Self::none(), world.body(second)?.center_of_mass());
         let unit = f64::from(world.params.length_unit);
@@ -66,7 +66,7 @@ impl Coupling {
             for contact in resting_contacts(world, first, up).filter(|on| on.other == Some(second))
             {
                 let axes = if contact.friction >= SLIPPERY {
-                    &Vector::AXES[..]
+                    &Vec3A::AXES[..]
                 } else {
                     &[contact.normal][..]
                 };
@@ -99,7 +99,7 @@ pub(super) fn neighbours<'a>(
     world: &'a WorldView,
     body: RigidBodyHandle,
     mass: f32,
-    up: Vector,
+    up: Vec3A,
 ) -> impl Iterator<Item = RigidBodyHandle> + 'a {
     let outweighs =
         move |other: &RigidBodyHandle| world.body(*other).is_some_and(|other| other.mass() > mass);
@@ -112,7 +112,7 @@ pub(super) fn neighbours<'a>(
 fn resting_contacts<'a>(
     world: &'a WorldView,
     body: RigidBodyHandle,
-    up: Vector,
+    up: Vec3A,
 ) -> impl Iterator<Item = SolidContact> + 'a {
     world.solid_contacts(body).filter(move |contact| contact.normal.dot(up) > RESTING_COS)
 }

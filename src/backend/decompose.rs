@@ -7,7 +7,7 @@ use super::mesh_cache::{MeshCache, for_each_triangle_within};
 use super::pieces::{PieceSink, add_triangle, mesh_vertices};
 use super::silhouette::bare_floor;
 use crate::geometry::{Bounds, FourTriangles, Primitive, ShapeFrame, TriangleBatch};
-use crate::math::{DVec3, Pose, Vector};
+use crate::math::{DVec3, Pose, Vec3A};
 
 /// The space whose pieces are wanted, in the query's frame.
 pub(crate) struct Wanted {
@@ -25,7 +25,7 @@ pub(crate) fn decompose(
     frame: &ShapeFrame,
     wanted: &Wanted,
     skin: f32,
-    (cache, heading): (Option<&mut MeshCache>, Vector),
+    (cache, heading): (Option<&mut MeshCache>, Vec3A),
     sink: &mut PieceSink,
 ) {
     let first = sink.pieces.len();
@@ -48,7 +48,7 @@ pub(crate) fn search_mesh(
     (collider, mesh): (ColliderRef, &TriMesh),
     frame: &ShapeFrame,
     wanted: &Wanted,
-    (cache, heading): (Option<&mut MeshCache>, Vector),
+    (cache, heading): (Option<&mut MeshCache>, Vec3A),
     take: impl FnMut(&FourTriangles),
 ) {
     let (local, heading) = (frame.local_bounds(&wanted.bounds), || frame.local_direction(heading));
@@ -72,7 +72,7 @@ pub(crate) fn has_triangle_within(
     (collider, mesh): (ColliderRef, &TriMesh),
     frame: &ShapeFrame,
     bounds: &Bounds,
-    (cache, heading): (&mut MeshCache, Vector),
+    (cache, heading): (&mut MeshCache, Vec3A),
 ) -> bool {
     let (local, heading) = (frame.local_bounds(bounds), || frame.local_direction(heading));
     let mut has_any = false;
@@ -87,15 +87,15 @@ pub(crate) fn has_triangle_within(
 #[inline(never)]
 pub(crate) fn add_floor(
     (collider, pose): (ColliderRef, Pose),
-    (origin, up): (DVec3, Vector),
+    (origin, up): (DVec3, Vec3A),
     [depth, rise]: [f32; 2],
     sink: &mut PieceSink,
 ) {
-    let (is_bare, target) = (collider.handle == bare_floor(), origin.as_vec3() + sink.target);
+    let (is_bare, target) = (collider.handle == bare_floor(), origin.as_vec3a() + sink.target);
     if is_bare || collider.distance_within(Some(pose), target, 0.0).is_some() {
         let height = if is_bare { -depth } else { rise - depth };
         sink.add(
-            Primitive::HalfSpace { normal: up, extent: height - origin.as_vec3().dot(up) },
+            Primitive::HalfSpace { normal: up, extent: height - origin.as_vec3a().dot(up) },
             0.0,
         );
     }

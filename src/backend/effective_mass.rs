@@ -8,7 +8,7 @@ use super::couplings::RESTING_COS;
 use super::inverse_mass::{split, wrench};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Mat3, Vector};
+use crate::math::{Bound, Mat3A, Vec3A, Vector};
 
 /// Working space for impulses. It belongs to the point that was last read with it.
 #[derive(Clone, Debug, Default)]
@@ -21,15 +21,15 @@ pub(crate) struct ImpulseBuffers {
 pub(crate) struct ImpulsePoint {
     body: BodyDynamics,
     /// The vector from the centre of mass to the point.
-    arm: Vector,
+    arm: Vec3A,
     /// Whether an impulse is spread over the assembly in the buffers.
     is_spread: bool,
-    pub velocity: Vector,
+    pub velocity: Vec3A,
     /// What the game's own force will add to the body's velocity in the coming step.
-    pub driven: Vector,
+    pub driven: Vec3A,
     /// The inverse effective mass: each column is the change in `velocity` that a unit impulse
     /// along that axis makes.
-    pub response: Mat3,
+    pub response: Mat3A,
     pub is_sleeping: bool,
     /// Whether a joint holds the body, so that it cannot be flung away.
     pub is_jointed: bool,
@@ -44,7 +44,7 @@ impl ImpulsePoint {
     pub fn new(
         world: &WorldView,
         handle: RigidBodyHandle,
-        local_point: Vector,
+        local_point: Vec3A,
         weight: Option<&Weight>,
         buffers: &mut ImpulseBuffers,
     ) -> Option<Self> {
@@ -61,8 +61,8 @@ impl ImpulsePoint {
             let (linear, angular) = split(&twist);
             linear + angular.cross(arm)
         };
-        let [x, y, z] = Vector::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
-        let (velocity, response) = (at_point(body.twist + bias), Mat3::from_cols(x, y, z));
+        let [x, y, z] = Vec3A::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
+        let (velocity, response) = (at_point(body.twist + bias), Mat3A::from_cols(x, y, z));
         (velocity.is_finite() && response.is_finite()).then_some(Self {
             body,
             arm,
@@ -77,13 +77,13 @@ impl ImpulsePoint {
     }
 
     /// Returns the inverse of the point's effective mass along the unit vector `direction`.
-    pub fn inverse_mass(&self, direction: Vector) -> f32 {
+    pub fn inverse_mass(&self, direction: Vec3A) -> f32 {
         direction.dot(self.response * direction)
     }
 
     /// Returns how fast the point is raised by what its body rests on, if that is fixed, is kinematic
     /// or has at least this `mass`.
-    pub fn rise_of_base(&self, world: &WorldView, up: Vector, mass: f32) -> f32 {
+    pub fn rise_of_base(&self, world: &WorldView, up: Vec3A, mass: f32) -> f32 {
         let (point, touching) =
             (self.body.center_of_mass + self.arm, world.params.prediction_distance);
         let below = world.solid_contacts(self.body.handle).filter(|contact| {
@@ -126,7 +126,7 @@ impl ImpulsePoint {
     pub fn apply(
         &self,
         world: &mut WorldMut,
-        impulse: Vector,
+        impulse: Vec3A,
         wake: bool,
         buffers: &mut ImpulseBuffers,
     ) {
@@ -141,19 +141,19 @@ impl ImpulsePoint {
     }
 
     /// Moves the body by `offset` without a change of velocity, unless something holds it.
-    pub fn shift(&self, world: &mut WorldMut, offset: Vector) {
+    pub fn shift(&self, world: &mut WorldMut, offset: Vec3A) {
         shift_body(world, self.body.handle, offset);
     }
 }
 
 /// Does the same to any body.
-pub(crate) fn shift_body(world: &mut WorldMut, handle: RigidBodyHandle, offset: Vector) {
+pub(crate) fn shift_body(world: &mut WorldMut, handle: RigidBodyHandle, offset: Vec3A) {
     let view = world.view();
-    if let Some(body) = view.body(handle).filter(|_| offset != Vector::ZERO)
+    if let Some(body) = view.body(handle).filter(|_| offset != Vec3A::ZERO)
         && !is_jointed(&view, handle)
     {
-        let offset = Vector::select(body.inverse_mass().cmpgt(Vector::ZERO), offset, Vector::ZERO);
-        let translation = body.pose().translation + offset;
+        let offset = Vec3A::select(body.inverse_mass().cmpgt(Vec3A::ZERO), offset, Vec3A::ZERO);
+        let translation = body.pose().translation + Vector::from(offset);
         world.edit().set_translation(handle, translation);
     }
 }

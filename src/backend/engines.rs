@@ -105,7 +105,7 @@ macro_rules! ask {
 }
 
 /// Implements methods that only pass their arguments on to a trait of the port. `Kind, field` names
-/// the enum and the field that holds it.
+/// the enum and the field that holds it. An answer that is a plain vector becomes an aligned one.
 macro_rules! pass_on {
     ($trait:ident for $kind:ident, $field:ident; $(
         $vis:vis fn $name:ident($($argument:ident: $type:ty),*) -> $answer:ty;
@@ -113,7 +113,7 @@ macro_rules! pass_on {
         #[inline(always)]
         $vis fn $name(self, $($argument: $type),*) -> $answer {
             $crate::backend::engines::ask!(
-                $kind, self.$field, it => $trait::$name(it, $($argument),*)
+                $kind, self.$field, it => $trait::$name(it, $($argument),*).into()
             )
         }
     )*};

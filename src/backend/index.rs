@@ -9,7 +9,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use super::trees::for_each_leaf_within;
 use crate::error::FARTHEST;
 use crate::geometry::Bounds;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// A tree of every collider, which a crowd builds once in a tick, and only if it needs one. Each of its
 /// characters would otherwise read the whole set.
@@ -42,7 +42,7 @@ impl SharedIndex {
     pub(super) fn tree(&self, colliders: impl Iterator<Item = (u32, Bounds)>) -> &Bvh {
         let leaf = |(place, bounds): (u32, Bounds)| {
             // The area of a half-space's box would overflow.
-            let everywhere = Bounds::around(Vector::ZERO).loosened(FARTHEST).into();
+            let everywhere = Bounds::around(Vec3A::ZERO).loosened(FARTHEST).into();
             let is_sound = bounds.mins.cmple(bounds.maxs).all();
             Some((place as usize, Aabb::from(bounds).intersection(&everywhere)?))
                 .filter(|_| is_sound)

@@ -9,7 +9,7 @@ use super::body::BodyRef;
 use super::plain::Joint;
 use super::world::WorldView;
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// A joint's axis is already locked if less than this fraction of the free body's response is left
 /// along it. Locking it again would divide by rounding error.
@@ -25,8 +25,8 @@ pub(super) fn inverse_mass(
     body: BodyRef,
 ) -> Matrix6<f64> {
     let (mass, inertia) = (body.inverse_mass(), body.inverse_inertia());
-    let linear = Vector::AXES.map(|axis| join(axis * mass, Vector::ZERO));
-    let angular = [0, 1, 2].map(|axis| join(Vector::ZERO, inertia.col(axis)));
+    let linear = Vec3A::AXES.map(|axis| join(axis * mass, Vec3A::ZERO));
+    let angular = [0, 1, 2].map(|axis| join(Vec3A::ZERO, inertia.col(axis)));
     let free = Matrix6::from_columns([linear, angular].as_flattened());
 
     let mut constrained = free;
@@ -47,8 +47,8 @@ pub(super) fn inverse_mass(
 
 /// What an impulse joint locks, in the world.
 pub(super) struct JointLock {
-    pub anchor: Vector,
-    axes: [Vector; 3],
+    pub anchor: Vec3A,
+    axes: [Vec3A; 3],
     is_locked: [bool; 6],
     pub is_between_dynamic: bool,
 }
@@ -58,34 +58,34 @@ impl JointLock {
         let (one, two) = (world.body(joint.ends[0])?, world.body(joint.ends[1])?);
         let rotation = one.pose().rotation * joint.frames[0].rotation;
         Some(Self {
-            anchor: two.pose() * joint.frames[1].translation,
-            axes: Vector::AXES.map(|axis| rotation * axis),
+            anchor: Vec3A::from(two.pose() * joint.frames[1].translation),
+            axes: Vec3A::AXES.map(|axis| rotation * axis),
             is_locked: joint.is_locked,
             is_between_dynamic: one.is_dynamic() && two.is_dynamic(),
         })
     }
 
     /// Returns a unit impulse along or about each locked axis, taken at `center`.
-    pub fn rows(&self, center: Vector) -> impl Iterator<Item = Vector6<f64>> {
+    pub fn rows(&self, center: Vec3A) -> impl Iterator<Item = Vector6<f64>> {
         let along = self.axes.map(|axis| wrench(self.anchor - center, axis));
-        let about = self.axes.map(|axis| join(Vector::ZERO, axis));
+        let about = self.axes.map(|axis| join(Vec3A::ZERO, axis));
         let rows = along.into_iter().chain(about).zip(self.is_locked);
         rows.filter_map(|(row, is_locked)| is_locked.then_some(row))
     }
 }
 
 /// Returns an impulse at the end of `arm`, together with its moment.
-pub(super) fn wrench(arm: Vector, impulse: Vector) -> Vector6<f64> {
+pub(super) fn wrench(arm: Vec3A, impulse: Vec3A) -> Vector6<f64> {
     join(impulse, arm.cross(impulse))
 }
 
-pub(super) fn join(linear: Vector, angular: Vector) -> Vector6<f64> {
+pub(super) fn join(linear: Vec3A, angular: Vec3A) -> Vector6<f64> {
     Vector6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z).cast()
 }
 
-pub(super) fn split(both: &Vector6<f64>) -> (Vector, Vector) {
+pub(super) fn split(both: &Vector6<f64>) -> (Vec3A, Vec3A) {
     let both = both.cast::<f32>();
-    (Vector::from_slice(&both.as_slice()[..3]), Vector::from_slice(&both.as_slice()[3..]))
+    (Vec3A::from_slice(&both.as_slice()[..3]), Vec3A::from_slice(&both.as_slice()[3..]))
 }
 
 /// Returns the six-vector that has one number throughout each of its two parts.

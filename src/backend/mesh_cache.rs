@@ -14,7 +14,7 @@ use super::pieces::{PAUSE_AFTER_EDIT, ShapeIdentity};
 use super::trees::{all_leaves_within, for_each_leaf_within};
 use crate::geometry::Bounds;
 use crate::handle::ColliderHandle;
-use crate::math::{Vec3A, Vector};
+use crate::math::Vec3A;
 
 /// The most triangles that are remembered. More would serve finer meshes, but would make each
 /// character larger.
@@ -71,7 +71,7 @@ pub(super) fn for_each_triangle_within(
     cache: Option<&mut MeshCache>,
     (collider, mesh): (ColliderRef, &TriMesh),
     local: &Bounds,
-    heading: impl FnOnce() -> Vector,
+    heading: impl FnOnce() -> Vec3A,
     mut visit: impl FnMut(u32),
 ) {
     let found =
@@ -99,7 +99,7 @@ impl MeshCache {
         &mut self,
         (collider, mesh): (ColliderRef, &TriMesh),
         local: &Bounds,
-        heading: impl FnOnce() -> Vector,
+        heading: impl FnOnce() -> Vec3A,
     ) -> Option<(Bounds, Range<usize>)> {
         if let Some(patch) = self.patches.iter_mut().find(|patch| patch.collider == collider.handle)
         {
@@ -130,7 +130,7 @@ impl MeshCache {
         &mut self,
         (collider, mesh): (ColliderRef, &TriMesh),
         local: &Bounds,
-        heading: Vector,
+        heading: Vec3A,
     ) -> Option<(Bounds, Range<usize>)> {
         let size = local.size().min_element();
         // A character that moves by half its width in a tick would leave the patch at once.

@@ -9,7 +9,7 @@ use super::query::QueryContext;
 use super::world::WorldView;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A};
 
 /// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
 /// of debris, the nearest are kept.
@@ -18,7 +18,7 @@ const MAX_MOVERS: usize = 32;
 /// The parts of a world that a tick reads and that the world's steps change.
 #[derive(Clone, Debug)]
 pub(crate) struct PastWorld {
-    gravity: Vector,
+    gravity: Vec3A,
     params: StepParams,
     movers: Vec<(RigidBodyHandle, BodyCopy)>,
 }
@@ -30,7 +30,7 @@ impl PastWorld {
         query: &QueryContext,
         wanted: impl Iterator<Item = RigidBodyHandle>,
         named: impl Iterator<Item = RigidBodyHandle>,
-        center: Vector,
+        center: Vec3A,
         reach: f32,
     ) -> Self {
         let world = query.world;
@@ -40,13 +40,13 @@ impl PastWorld {
             let body = world.parent_of(near).filter(|body| !body.is_fixed() && query.admits(near));
             found.extend(body.map(|body| body.pose()).zip(near.parent()).map(|(pose, body)| {
                 let Bounds { mins, maxs } = near.bounds(Some(pose));
-                (center.distance(center.max(mins.into()).min(maxs.into())), body)
+                (center.distance(center.max(mins).min(maxs)), body)
             }));
             true
         });
         found.extend(named.filter_map(|handle| {
             let body = world.body(handle).filter(|body| !body.is_fixed())?;
-            Some((reach + center.distance(body.pose().translation), handle))
+            Some((reach + center.distance(body.pose().translation.into()), handle))
         }));
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
         let mut movers: Vec<(_, BodyCopy)> = Vec::new();

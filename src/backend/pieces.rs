@@ -9,7 +9,7 @@ use parry3d::shape::{ConvexPolyhedron, TriMesh};
 use crate::geometry::{
     Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch, Widening,
 };
-use crate::math::{Vec3A, Vector};
+use crate::math::Vec3A;
 
 /// Where the pieces of one collider go.
 pub(crate) struct PieceSink<'a> {
@@ -17,9 +17,9 @@ pub(crate) struct PieceSink<'a> {
     /// The index that each piece gets as its owner.
     pub owner: usize,
     /// Where the capsule's base is heading. Each piece's first separating plane faces this point.
-    pub target: Vector,
+    pub target: Vec3A,
     /// The capsule's core. The plane of a triangle that is above the base faces that instead.
-    pub core: Vector,
+    pub core: Vec3A,
     /// What is added to each piece in a plane.
     #[cfg_attr(not(feature = "dim2"), allow(dead_code))]
     pub widening: &'a Widening,
@@ -37,9 +37,9 @@ impl PieceSink<'_> {
 
     /// Adds a box, if it overlaps `local`, which is a box in its frame.
     #[inline(always)]
-    pub(super) fn add_cuboid(&mut self, half_extents: Vector, frame: &ShapeFrame, local: &Bounds) {
+    pub(super) fn add_cuboid(&mut self, half_extents: Vec3A, frame: &ShapeFrame, local: &Bounds) {
         if Bounds::new(-half_extents, half_extents).overlaps(local) {
-            self.add(frame.cuboid(Vector::ZERO, half_extents), 0.0);
+            self.add(frame.cuboid(Vec3A::ZERO, half_extents), 0.0);
         }
     }
 
@@ -82,7 +82,7 @@ pub(super) fn mesh_vertices(mesh: &TriMesh, triangle: u32) -> [Vec3A; 3] {
 #[derive(Clone, Copy)]
 pub(crate) enum PlainShape<'a> {
     /// A box with these half extents.
-    Box(Vector),
+    Box(Vec3A),
     Hull(&'a ConvexPolyhedron),
     Mesh(&'a TriMesh),
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::handle::RigidBodyHandle;
-use crate::math::{Pose, Vec2, Vector};
+use crate::math::{Pose, Vec2, Vec3A, Vector};
 
 /// The most points of one contact that are read. Two faces that meet have at most half as many.
 const MAX_CONTACT_POINTS: usize = 16;
@@ -59,10 +59,10 @@ pub(super) struct SolidContact {
     /// The other collider's body.
     pub other: Option<RigidBodyHandle>,
     /// The normal, from the body to the other collider.
-    pub normal: Vector,
+    pub normal: Vec3A,
     pub friction: f32,
     /// Each point, and the gap that it has now.
-    pub points: ArrayVec<(Vector, f32), MAX_CONTACT_POINTS>,
+    pub points: ArrayVec<(Vec3A, f32), MAX_CONTACT_POINTS>,
 }
 
 /// Where a body is, and how it moves.

@@ -5,7 +5,7 @@ use super::collider::ColliderRef;
 use super::query::QueryContext;
 use crate::geometry::Bounds;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A};
 
 /// Finds a collider that comes within `reach` of `point`, in place of the `lost` one. It must be on the
 /// `moving` body, which is taken to be at the given pose, or be fixed if there is no such body.
@@ -17,7 +17,7 @@ pub(crate) fn find_replacement<'a>(
     query: &QueryContext<'a>,
     lost: ColliderHandle,
     moving: Option<(RigidBodyHandle, &Pose)>,
-    (point, reach): (Vector, f32),
+    (point, reach): (Vec3A, f32),
 ) -> Option<ColliderRef<'a>> {
     let world = query.world;
     let is_at_point = |collider: ColliderRef, body_pose: Option<Pose>| {

@@ -3,15 +3,15 @@
 use super::world::WorldView;
 use crate::error::LARGEST;
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// A joint that keeps two points within a distance of each other.
 #[derive(Clone, Copy)]
 pub(crate) struct Rope {
     pub other: RigidBodyHandle,
     /// The rope's ends, in the frames of the character's body and of the other one.
-    pub own_end: Vector,
-    pub other_end: Vector,
+    pub own_end: Vec3A,
+    pub other_end: Vec3A,
     pub length: f32,
     /// The impulse with which Rapier held the other body back in the last substep.
     pub last_impulse: f32,
@@ -28,8 +28,8 @@ pub(crate) fn ropes<'a>(
         let [own_end, other_end] = if joint.ends[0] == own { ends } else { [ends[1], ends[0]] };
         (own_end + other_end + last_impulse).is_finite().then_some(Rope {
             other: joint.other(own),
-            own_end,
-            other_end,
+            own_end: own_end.into(),
+            other_end: other_end.into(),
             length,
             last_impulse,
         })

@@ -6,20 +6,26 @@ use super::plain::{BodyState, Drive, SuspendedJoints};
 use super::world::{WorldMut, WorldView};
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::Pose;
+use crate::math::{Pose, Vector};
 
 impl BodyRef<'_> {
     pub fn state(self) -> BodyState {
         let (linear, angular) = (self.linear_velocity(), self.angular_velocity());
         let (is_asleep, is_dynamic) = (self.is_sleeping(), self.is_dynamic());
-        BodyState { pose: self.pose(), linear, angular, is_asleep, is_dynamic }
+        BodyState {
+            pose: self.pose(),
+            linear: linear.into(),
+            angular: angular.into(),
+            is_asleep,
+            is_dynamic,
+        }
     }
 
     /// Returns the acceleration that the game's forces give the body.
     pub fn forced(self) -> Drive {
         Drive {
-            linear: self.user_force() * self.inverse_mass(),
-            angular: self.inverse_inertia() * self.user_torque(),
+            linear: Vector::from(self.user_force() * self.inverse_mass()),
+            angular: Vector::from(self.inverse_inertia() * self.user_torque()),
             is_impulse: false,
         }
     }

@@ -7,7 +7,7 @@
 use crate::error::{if_set, non_negative, unit, vector};
 use crate::geometry::Widening;
 use crate::handle::{ColliderHandle, Index};
-use crate::math::{Vec2, Vector};
+use crate::math::{Vec2, Vec3A};
 use crate::record::record;
 
 /// The collider that a character which is seen from above stands on when it is over no platform. It is
@@ -24,7 +24,7 @@ record! {
         /// The radius of a box's corners, which is the thin capsule's with its skin. A capsule has none.
         pub corner @1: Option<f32> => if_set(non_negative),
         /// The up axis of a character that is seen from above, which is one way along z.
-        pub overhead @2: Option<Vector> => if_set(unit),
+        pub overhead @2: Option<Vec3A> => if_set(unit),
         /// The cosine of the slope limit, less an allowance for rounding.
         pub floor_cos @3: f32,
     }
@@ -33,7 +33,7 @@ record! {
 impl Silhouette {
     /// Returns what is added to the pieces around a character that has this `up` axis.
     #[inline]
-    pub fn widening(&self, up: Vector) -> Widening {
+    pub fn widening(&self, up: Vec3A) -> Widening {
         let (across, floor_cos) = match self.overhead {
             Some(_) => (Vec2::X, 1.0),
             None => (Vec2::new(up.y, -up.x), self.floor_cos),

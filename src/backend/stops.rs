@@ -8,7 +8,7 @@ use super::body_dynamics::BodyDynamics;
 use super::inverse_mass::{join, wrench};
 use super::plain::Joint;
 use super::world::WorldView;
-use crate::math::{Bound, Vector, atan2};
+use crate::math::{Bound, Vec3A, atan2, origin_of};
 
 /// A limit on one component of a body's velocity.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,7 @@ pub(super) fn stops<'a>(
 fn joint_limits(
     joint: Joint,
     [one, two]: [BodyRef; 2],
-    center: Vector,
+    center: Vec3A,
     unit: f32,
 ) -> impl Iterator<Item = (Vector6<f64>, f32)> {
     let (first, second) = (one.pose() * joint.frames[0], two.pose() * joint.frames[1]);
@@ -67,10 +67,10 @@ fn joint_limits(
     let turn = if relative.rotation.w < 0.0 { -relative.rotation } else { relative.rotation };
     let limits = joint.limits.into_iter().enumerate().filter_map(|(bit, it)| Some((bit, it?)));
     limits.flat_map(move |(bit, [least, most])| {
-        let axis = first.rotation * Vector::AXES[bit % 3];
+        let axis = first.rotation * Vec3A::AXES[bit % 3];
         let (row, value) = match bit {
-            0..3 => (wrench(second.translation - center, axis), relative.translation[bit]),
-            _ => (join(Vector::ZERO, axis), 2.0 * atan2(turn.xyz()[bit % 3], turn.w)),
+            0..3 => (wrench(origin_of(&second) - center, axis), relative.translation[bit]),
+            _ => (join(Vec3A::ZERO, axis), 2.0 * atan2(turn.xyz()[bit % 3], turn.w)),
         };
         let scale = if bit < 3 { 1.0 } else { unit };
         [(row, value - least), (-row, most - value)]

@@ -6,7 +6,7 @@ use super::broad_phase::{Margins, all_colliders_near};
 use super::collider::ColliderRef;
 use super::query::QueryContext;
 use crate::geometry::Bounds;
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A};
 
 /// Returns the nearest point to `point` on a terrain that lies over it, and the one straight `up` from
 /// it, if that is within `range`.
@@ -15,27 +15,27 @@ use crate::math::{Pose, Vector};
 /// back, and have nothing below it, or it could be the floor of an upper storey.
 pub(crate) fn find_terrain_over(
     query: &QueryContext,
-    point: Vector,
-    up: Vector,
+    point: Vec3A,
+    up: Vec3A,
     range: f32,
-) -> Option<[Vector; 2]> {
+) -> Option<[Vec3A; 2]> {
     let (depth, over, pose) = first_along(query, point, up, range)?;
     let is_terrain = match over.mesh() {
         Some(mesh) => {
-            let ray = Ray::new(point, up);
+            let ray = Ray::new(point.into(), up.into());
             let hit = mesh.cast_ray_and_get_normal(&pose, &ray, range, true)?;
             mesh.is_backface(hit.feature) && first_along(query, point, -up, range).is_none()
         }
         None => over.depth_under_height_field(point, up).is_some(),
     };
-    is_terrain.then(|| [over.project(&pose, point), point + up * depth])
+    is_terrain.then(|| [over.project(&pose, point.into()), point + up * depth])
 }
 
 /// Finds the first solid collider along a ray, with its distance and its pose.
 fn first_along<'a>(
     query: &QueryContext<'a>,
-    from: Vector,
-    way: Vector,
+    from: Vec3A,
+    way: Vec3A,
     range: f32,
 ) -> Option<(f32, ColliderRef<'a>, Pose)> {
     let bounds = Bounds::around(from).swept(way * range);
@@ -48,7 +48,7 @@ fn first_along<'a>(
             let pose = collider.pose(query.world.parent_of(collider).map(|body| body.pose()));
             // The handle settles a tie, which would otherwise follow the broad phase's order.
             if (query.admits(collider) && query.surface(collider).solid)
-                && let Some(at) = collider.cast_ray(&pose, from, way, range)
+                && let Some(at) = collider.cast_ray(&pose, from.into(), way.into(), range)
                 && first.is_none_or(|(old, it, _)| (at, collider.handle.0) < (old, it.handle.0))
             {
                 first = Some((at, collider, pose));

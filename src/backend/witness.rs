@@ -90,7 +90,7 @@ impl Witness {
             }
         });
         sightings.close(
-            (world.gravity, world.params),
+            (world.gravity.into(), world.params),
             world.has_broad_phase(),
             world.collider_count(),
         );
@@ -149,7 +149,7 @@ fn shape_key(collider: ColliderRef) -> usize {
 /// Makes a struct whose fields are the answers of the same names, apart from those in braces.
 macro_rules! asked {
     ($kind:ident of $it:ident { $($own:tt)* } $($name:ident)*) => {
-        $kind { $($own)* $($name: $it.$name(),)* }
+        $kind { $($own)* $($name: $it.$name().into(),)* }
     };
 }
 

@@ -11,7 +11,7 @@ use super::plain::{Joint, SolidContact, StepParams};
 use super::port::{EngineWorld, EngineWorldMut, LinkDynamics};
 use crate::geometry::Bounds;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A, Vector};
 use crate::record::stored_as;
 
 /// When a step runs, relative to the world's step of the same tick.
@@ -31,12 +31,12 @@ stored_as!(StepOrder);
 /// The parts of a world that a tick reads. It is `pub` only because a sealed trait returns it.
 #[derive(Clone, Copy)]
 pub struct WorldView<'a> {
-    pub(crate) gravity: Vector,
+    pub(crate) gravity: Vec3A,
     pub(crate) params: StepParams,
     engine: View<'a>,
     pub(super) index: Index<'a>,
     /// How far the game has moved every collider, if the broad phase may not know of that yet.
-    pub(super) unseen_shift: Option<Vector>,
+    pub(super) unseen_shift: Option<Vec3A>,
     /// Where some position-based bodies were a tick ago.
     last_poses: &'a [(RigidBodyHandle, Pose)],
     /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
@@ -53,7 +53,7 @@ impl<'a> WorldView<'a> {
     ) -> Self {
         let (engine, index) = (engine.into(), Index::None);
         Self {
-            gravity,
+            gravity: gravity.into(),
             params,
             engine,
             index,
@@ -81,7 +81,7 @@ impl<'a> WorldView<'a> {
     }
 
     /// Returns the same world, with a broad phase that may lag the colliders by `unseen_shift`.
-    pub(crate) fn with_unseen_shift(self, unseen_shift: Option<Vector>) -> Self {
+    pub(crate) fn with_unseen_shift(self, unseen_shift: Option<Vec3A>) -> Self {
         Self { unseen_shift, ..self }
     }
 

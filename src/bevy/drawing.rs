@@ -14,7 +14,7 @@ use super::pose::pose_of;
 use super::world::{CharacterWorld, CharacterWorlds};
 use crate::backend::Read;
 use crate::controller::{CharacterController, Facade};
-use crate::math::{Bound, Pose, look_rotation, planar_direction};
+use crate::math::{Bound, Pose, Vec3A, look_rotation, planar_direction};
 use crate::snapshot::Mode;
 
 /// The longest by which a deck is drawn ahead of the physics, in seconds. A greater lead is a
@@ -160,8 +160,8 @@ impl DeckPoses {
         if rider.seat().is_some() {
             return Pose::from_parts(base + turn * offset, turn * blended.rotation);
         }
-        let up = blended.rotation * Vec3::Y;
-        let facing = planar_direction(turn * blended.rotation * Vec3::NEG_Z, up);
+        let up = blended.rotation * Vec3A::Y;
+        let facing = planar_direction(turn * blended.rotation * Vec3A::NEG_Z, up);
         let facing = facing.filter(|_| rider.config().platform.turn_with_platform && !IS_PLANAR);
         let rotation = facing.map_or(blended.rotation, |facing| look_rotation(facing, up));
         Pose::from_parts(base + offset, rotation)

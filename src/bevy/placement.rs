@@ -99,7 +99,7 @@ impl Placement {
             }
         }
         if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) {
-            controller.turn_by(turn_between(from, to, up));
+            controller.turn_by(turn_between(from.into(), to.into(), up.into()));
         }
         Ok(())
     }
@@ -147,5 +147,6 @@ fn spawn(controller: &mut CharacterController, pose: Pose) -> Check {
 
 /// Returns the way that a `Transform` at `pose` faces. In a plane it shows none.
 fn facing_of(pose: Pose, up: Vec3) -> Option<Vec3> {
-    planar_direction(pose.rotation * Vec3::NEG_Z, up).filter(|_| !IS_PLANAR)
+    let facing = planar_direction((pose.rotation * Vec3::NEG_Z).into(), up.into());
+    facing.map(Vec3::from).filter(|_| !IS_PLANAR)
 }

@@ -12,7 +12,7 @@ use super::world::{CharacterWorld, CharacterWorlds, ContextMut, SurfaceComponent
 use crate::backend::{Read, Write};
 use crate::controller::FrameTracker;
 use crate::error::{Error, invalid};
-use crate::math::{DVec3, Vector};
+use crate::math::{DVec3, Vec3A};
 use crate::replication::State;
 
 /// A character's state after its last tick, for netcode of your own to clone, compare, serialise and
@@ -100,7 +100,7 @@ pub(super) fn restore(
         let mut sets = context.sets(clocks.get(body.context).map(|clock| &clock.params));
         let (world, mut restored) = (&mut sets.sets(), character.kernel().understudy());
         let outcome = restored.resume(
-            (packed, Vector::ZERO, DVec3::ZERO),
+            (packed, Vec3A::ZERO, DVec3::ZERO),
             (&world.view(), Some(&surfaces)),
             &body_of,
         );

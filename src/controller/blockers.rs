@@ -4,7 +4,7 @@ use super::character::CharacterController;
 use crate::backend::{QueryContext, ReadWorld};
 use crate::error::Error;
 use crate::event::Contact;
-use crate::math::{Vector, angle_between, planar_direction};
+use crate::math::{Vec3A, angle_between, planar_direction};
 use crate::motor::{
     MAX_STRIDE, Motor, Scratch, SurfaceContact, Surroundings, Viewpoint, cast, find_ground, fits,
     foot_under, why_no_step,
@@ -29,8 +29,8 @@ impl CharacterController {
     /// ```
     /// # use sealegs::{rapier3d::prelude::*, *};
     /// # let mut world = PhysicsWorld::new();
-    /// # world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)), None);
-    /// world.insert_collider(ColliderBuilder::cuboid(2.0, 0.4, 0.5).translation(-Vector::Z), None);
+    /// # world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3A::Y)), None);
+    /// world.insert_collider(ColliderBuilder::cuboid(2.0, 0.4, 0.5).translation(-Vec3A::Z), None);
     /// # let mut hero = CharacterController::new(CharacterConfig::default(), [0.0, 0.92, 0.0])?;
     /// hero.set_movement(MovementInput::default().with_forward(true));
     /// # for _ in 0..30 { hero.step(&mut world, 1.0 / 60.0)?; world.step(); }
@@ -55,21 +55,20 @@ impl CharacterController {
         let state = &self.state;
         let (capsule, base) = (self.tuning.capsule_in(&state.posture), state.posture.base);
         let motor = &mut Motor::new(Viewpoint::new(query, capsule, base), scratch);
-        motor.near.gather_for_move(Vector::ZERO, Vector::ZERO);
+        motor.near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
         let is_support = |contact: &Contact| {
-            state
-                .mode
-                .support()
-                .is_some_and(|on| (on.collider, on.normal) == (contact.collider, contact.normal))
+            state.mode.support().is_some_and(|on| {
+                (on.collider, on.normal) == (contact.collider, contact.normal.into())
+            })
         };
         let mut met: Vec<_> =
             self.contacts().iter().copied().filter(|it| !is_support(it)).collect();
         // A stride that finds no room at all is not made, and so ends short of what is in its way.
         let ahead = self
             .stalled_heading()
-            .filter(|&ahead| met.iter().all(|it| it.normal.dot(ahead) > -HEAD_ON_COS));
+            .filter(|&ahead| met.iter().all(|it| it.normal.dot(ahead.into()) > -HEAD_ON_COS));
         met.extend(ahead.and_then(|ahead| self.contact_ahead(&mut motor.near, ahead)));
-        met.retain(|contact| !capsule.is_walkable(contact.normal));
+        met.retain(|contact| !capsule.is_walkable(contact.normal.into()));
         let explain = |met: &Contact| {
             let contact = Contact { point: self.true_point(met.point, met.normal), ..*met };
             Blocker { reason: self.reason_for(&mut motor.near, met), contact: Some(contact) }
@@ -84,7 +83,7 @@ impl CharacterController {
     }
 
     /// Returns the way that the character steers, if it is on the ground and has not got anywhere that way.
-    fn stalled_heading(&self) -> Option<Vector> {
+    fn stalled_heading(&self) -> Option<Vec3A> {
         let State { mut controls, posture, setup, mode, velocity, .. } = self.state;
         let wish = controls
             .take_intent(self.config(), setup.locomotion, posture.is_crouching, posture.up)
@@ -97,19 +96,20 @@ impl CharacterController {
             .then_some(ahead)
     }
 
-    fn contact_ahead(&self, near: &mut Surroundings, ahead: Vector) -> Option<Contact> {
+    fn contact_ahead(&self, near: &mut Surroundings, ahead: Vec3A) -> Option<Contact> {
         let stride = ahead * (MAX_STRIDE * near.capsule().padded_radius);
         let SurfaceContact { collider, part, point, normal, .. } =
-            cast(near, [Vector::ZERO, stride], false)?;
+            cast(near, [Vec3A::ZERO, stride], false)?;
         let (nearby, velocity) = (near.collider(collider), near.velocity_at(collider, point));
-        let (point, part) = (near.to_world(point).as_vec3(), near.part(collider, part));
-        Some(Contact { collider: nearby.handle, body: nearby.body, point, normal, velocity, part })
+        let touched = (nearby.handle, nearby.body, near.part(collider, part));
+        Some(Contact::new(touched, near.to_world(point), normal, velocity))
     }
 
     fn reason_for(&self, near: &mut Surroundings, contact: &Contact) -> Reason {
-        let (capsule, world, normal) = (*near.capsule(), near.query().world, contact.normal);
+        let (capsule, world, normal) =
+            (*near.capsule(), near.query().world, Vec3A::from(contact.normal));
         let (point, up) =
-            ((contact.point.as_dvec3() - self.state.posture.base).as_vec3(), capsule.up);
+            ((contact.point.as_dvec3() - self.state.posture.base).as_vec3a(), capsule.up);
         if world.collider(contact.collider).is_some_and(|it| it.is_character()) {
             return Reason::Character;
         }
@@ -124,7 +124,7 @@ impl CharacterController {
         }
         let ground = self.state.mode.ground().filter(|_| !near.query().is_top_down());
         let foot = ground.map(|on| {
-            foot_under(near, Vector::ZERO, (point, normal), capsule.step_height)
+            foot_under(near, Vec3A::ZERO, (point, normal), capsule.step_height)
                 .unwrap_or(on.offset.dot(up))
         });
         let steep = Reason::TooSteep {
@@ -136,7 +136,7 @@ impl CharacterController {
     }
 
     /// Says whether there is a drop `ahead` that the character is set to stop at.
-    fn is_at_ledge(&self, motor: &mut Motor, ahead: Vector) -> bool {
+    fn is_at_ledge(&self, motor: &mut Motor, ahead: Vec3A) -> bool {
         let (config, capsule) = (self.config(), *motor.near.capsule());
         let over = ahead * (LEDGE_AHEAD * capsule.padded_radius) + capsule.up * capsule.step_height;
         (config.movement.stop_at_ledges

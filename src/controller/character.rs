@@ -7,7 +7,7 @@ use crate::backend::{BodyShape, Manners, MeshCache, Role, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
-use crate::math::{Pose, Rotation, Vec2, Vector, look_rotation, rotation_in_plane};
+use crate::math::{Pose, Rotation, Vec2, Vec3A, Vector, look_rotation, rotation_in_plane};
 use crate::prefetch::prefetch;
 use crate::state::{FittedSize, ModifierSlot, Posture, State};
 use crate::tick::{Report, Sleep, Tuning, keep_to_plane};
@@ -41,7 +41,7 @@ impl CharacterController {
 
     pub(crate) fn tuned(tuning: Tuning, position: Vector) -> Result<Self, Error> {
         point(&position).named("position")?;
-        let mut state = State::new(&tuning.config, position);
+        let mut state = State::new(&tuning.config, position.into());
         keep_to_plane(&tuning, &mut state);
         state.previous_posture = state.posture;
         Ok(Self {
@@ -160,7 +160,7 @@ impl CharacterController {
             half_height: state.posture.half_height(&tuning.config),
         });
         let growth = state.posture.up * (new.padded_radius - old.padded_radius);
-        if growth != Vector::ZERO {
+        if growth != Vec3A::ZERO {
             state.previous_posture.base += growth.as_dvec3();
             state.shift(growth);
         }

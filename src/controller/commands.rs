@@ -5,7 +5,7 @@ use crate::backend::{Filter, StepOrder, World, character_body};
 use crate::error::{Error, Named, point, require, vector};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
-use crate::math::{Vector, planar_direction};
+use crate::math::{Vec3A, Vector, planar_direction};
 use crate::state::{MovementMode, Velocity};
 use crate::tick::renew_added_velocity;
 
@@ -20,7 +20,7 @@ impl CharacterController {
     /// Sets the direction that `forward` means, usually the camera's. It is projected off the up
     /// axis; straight up or down, zero or non-finite keeps the last one.
     pub fn set_forward_direction(&mut self, direction: impl Into<Vector>) {
-        self.state.controls.set_look(direction.into(), self.state.posture.up);
+        self.state.controls.set_look(direction.into().into(), self.state.posture.up);
     }
 
     /// Says whether [`step`](Self::step) runs before or after the world's step.
@@ -96,14 +96,14 @@ impl CharacterController {
         let delta = delta.into();
         let shifted = (self.state.posture.base + delta.as_dvec3()).as_vec3();
         point(&delta).and(point(&shifted)).named("delta")?;
-        self.edit_modifiers().shift_origin(delta);
-        *self.ownership.shift.get_or_insert_default() += delta;
+        self.edit_modifiers().shift_origin(delta.into());
+        *self.ownership.shift.get_or_insert_default() += Vec3A::from(delta);
         self.ownership.placed_at = self.ownership.placed_at.map(|place| place + delta);
         let state = &mut self.state;
         state.posture.base += delta.as_dvec3();
         state.previous_posture.base += delta.as_dvec3();
         if let Some(attachment) = state.mode.support_mut().and_then(|on| on.attachment.as_mut()) {
-            attachment.shift_origin(delta);
+            attachment.shift_origin(delta.into());
         }
         self.report.contacts.iter_mut().for_each(|contact| contact.point += delta);
         Ok(())
@@ -116,8 +116,9 @@ impl CharacterController {
     /// If it is not finite, is zero, or lies along the up axis.
     pub fn set_facing(&mut self, direction: impl Into<Vector>) -> Result<(), Error> {
         let (direction, state) = (direction.into(), &mut self.state);
-        let facing =
-            direction.try_normalize().and_then(|unit| planar_direction(unit, state.posture.up));
+        let facing = direction
+            .try_normalize()
+            .and_then(|unit| planar_direction(unit.into(), state.posture.up));
         require(
             facing.is_some(),
             direction.to_array(),
@@ -142,7 +143,7 @@ impl CharacterController {
         let velocity = checked(velocity.into(), "velocity")?;
         if self.modifiers.active().is_some() {
             let (up, modifiers) = (self.state.posture.up, self.edit_modifiers());
-            (modifiers.drift, modifiers.held_blow) = (Vector::ZERO, Vector::ZERO);
+            (modifiers.drift, modifiers.held_blow) = (Vec3A::ZERO, Vec3A::ZERO);
             modifiers.layers.end_rise(up);
         }
         self.knock(velocity - self.state.velocity.frame);
@@ -157,7 +158,7 @@ impl CharacterController {
     pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<(), Error> {
         let change = checked(impulse.into(), "impulse")? / self.tuning.config.mass;
         let Velocity { own, frame, .. } = self.state.velocity;
-        checked(frame + own + change, "velocity")?;
+        checked((frame + own + change).into(), "velocity")?;
         let change = self.hold_blow(change);
         self.knock(own + change);
         Ok(())
@@ -197,14 +198,14 @@ impl CharacterController {
     }
 
     /// Returns the part of a `blow` that acts at once.
-    pub(super) fn hold_blow(&mut self, blow: Vector) -> Vector {
+    pub(super) fn hold_blow(&mut self, blow: Vec3A) -> Vec3A {
         match self.modifiers.active() {
             Some(_) => self.modifiers.edit().hold_blow(blow, &self.state),
             None => blow,
         }
     }
 
-    fn knock(&mut self, own: Vector) {
+    fn knock(&mut self, own: Vec3A) {
         self.state.knock(own);
         if let Some(modifiers) = self.modifiers.active() {
             renew_added_velocity(&mut self.state, modifiers);
@@ -212,6 +213,6 @@ impl CharacterController {
     }
 }
 
-fn checked(value: Vector, name: &str) -> Result<Vector, Error> {
-    vector(&value).named(name).map(|()| value)
+fn checked(value: Vector, name: &str) -> Result<Vec3A, Error> {
+    vector(&value).named(name).map(|()| value.into())
 }

@@ -5,7 +5,7 @@ use super::character::CharacterController;
 use crate::error::{Error, Named, large, optional, require, vector};
 use crate::handle::RigidBodyHandle;
 use crate::layered_move::LayeredMove;
-use crate::math::{Pose, Vector, reject};
+use crate::math::{Pose, Vec3A, Vector, reject};
 use crate::move_id::MoveId;
 use crate::state::{Modifiers, MovementMode, seat_pose};
 use crate::tick::{finish_layer, renew_added_velocity};
@@ -62,7 +62,7 @@ impl CharacterController {
         let acceleration = acceleration.into();
         vector(&acceleration).named("external_acceleration")?;
         if acceleration != self.external_acceleration() {
-            self.edit_modifiers().external_acceleration = acceleration;
+            self.edit_modifiers().external_acceleration = acceleration.into();
         }
         Ok(())
     }
@@ -78,7 +78,7 @@ impl CharacterController {
         if level.is_some() || self.water_level().is_some() {
             let modifiers = self.edit_modifiers();
             modifiers.last_water_level = modifiers.last_water_level.or(modifiers.water_level);
-            (modifiers.water_level, modifiers.water_shift) = (level, Vector::ZERO);
+            (modifiers.water_level, modifiers.water_shift) = (level, Vec3A::ZERO);
         }
         Ok(())
     }

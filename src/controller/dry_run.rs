@@ -3,7 +3,7 @@
 use crate::backend::{MeshCache, QueryContext};
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 use crate::motor::MAX_STRIDE;
 use crate::probe::MoveProbe;
 use crate::state::{Posture, State};
@@ -32,11 +32,11 @@ pub(super) fn walk(
     real: &State,
     posture: Posture,
     query: &QueryContext,
-    translation: Vector,
+    translation: Vec3A,
     tick_length: f32,
 ) -> MoveProbe {
     let (config, capsule, setup) = (&tuning.config, &tuning.capsule, real.setup);
-    let state = State { setup, posture, has_started: true, ..State::new(config, Vector::ZERO) };
+    let state = State { setup, posture, has_started: true, ..State::new(config, Vec3A::ZERO) };
     let mut run =
         DryRun { tuning, query, meshes: MeshCache::default(), state, report: Report::default() };
     let [[slowest, fastest], [shortest, longest]] =
@@ -47,7 +47,7 @@ pub(super) fn walk(
     run.settle(stride / speed);
 
     let level = capsule.apply_axis_lock(reject(translation, posture.up));
-    let strides = if level == Vector::ZERO {
+    let strides = if level == Vec3A::ZERO {
         0
     } else {
         (level.length() / stride).round().at_least(1.0) as u32
@@ -83,7 +83,7 @@ pub(super) fn walk(
 }
 
 impl DryRun<'_> {
-    fn tick(&mut self, velocity: Vector, dt: f32) {
+    fn tick(&mut self, velocity: Vec3A, dt: f32) {
         let Self { tuning, query, meshes, state, report } = self;
         let input = MovementInput::default().with_crouch(state.posture.is_crouching);
         state.controls.set_input(input.with_velocity(velocity));
@@ -102,23 +102,23 @@ impl DryRun<'_> {
     }
 
     /// Returns how much of `velocity` the last tick lost to something in its way.
-    fn speed_lost(&self, velocity: Vector) -> f32 {
+    fn speed_lost(&self, velocity: Vec3A) -> f32 {
         let (own, up) = (self.state.velocity.own, self.state.posture.up);
         let mut normals = self.report.contacts.iter().map(|contact| contact.normal);
         match self.state.mode.is_ground() {
             true => flatten(own, up).distance(velocity),
             // The edge that a fall rolls off changes the velocity too, but is not in its way.
-            false if normals.all(|normal| normal.dot(velocity) >= 0.0) => 0.0,
+            false if normals.all(|normal| normal.dot(velocity.into()) >= 0.0) => 0.0,
             false => reject(own, up).distance(velocity),
         }
     }
 
     /// Takes a long stride, unless anything turns it aside or its ground changes.
-    fn stride_if_clear(&mut self, velocity: Vector, dt: f32) -> bool {
+    fn stride_if_clear(&mut self, velocity: Vec3A, dt: f32) -> bool {
         let before = self.state;
         self.tick(velocity, dt);
         let (up, slop) = (before.posture.up, self.tuning.capsule.slop);
-        let moved = (self.state.posture.base - before.posture.base).as_vec3();
+        let moved = (self.state.posture.base - before.posture.base).as_vec3a();
         let is_clear = match (before.mode.ground(), self.state.mode.ground()) {
             (Some(old), Some(new)) => {
                 let along = |normal| moved.distance(tilt_onto_plane(velocity * dt, normal, up));

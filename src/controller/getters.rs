@@ -5,7 +5,7 @@ use crate::backend::{Filter, StepOrder};
 use crate::handle::RigidBodyHandle;
 use crate::input::{Locomotion, MovementInput};
 use crate::layered_move::LayeredMove;
-use crate::math::{DVec3, Pose, Vector};
+use crate::math::{DVec3, Pose, Vec3A, Vector};
 use crate::move_id::MoveId;
 
 impl CharacterController {
@@ -22,12 +22,12 @@ impl CharacterController {
 
     /// The velocity in the world.
     pub fn velocity(&self) -> Vector {
-        self.state.velocity.in_world()
+        self.state.velocity.in_world().into()
     }
 
     /// The unit direction that the character faces.
     pub fn facing(&self) -> Vector {
-        self.state.posture.facing
+        self.state.posture.facing.into()
     }
 
     /// The controls that are held, with their numbers brought into range.
@@ -37,7 +37,7 @@ impl CharacterController {
 
     /// The unit direction that `forward` means, before it is projected off the up axis.
     pub fn forward_direction(&self) -> Vector {
-        self.state.controls.look
+        self.state.controls.look.into()
     }
 
     /// Whether [`step`](Self::step) runs before or after the world's step.
@@ -62,25 +62,27 @@ impl CharacterController {
 
     /// The character's own gravity, unless it uses the world's.
     pub fn gravity(&self) -> Option<Vector> {
-        self.state.setup.gravity
+        self.state.setup.gravity.map(Vector::from)
     }
 
     /// The velocity of the water that it swims in.
     pub fn water_velocity(&self) -> Vector {
-        self.state.setup.water_velocity
+        self.state.setup.water_velocity.into()
     }
 
     /// The height of the water's surface, if it has one.
     pub fn water_level(&self) -> Option<f32> {
         // If the capsule's axis need not be gravity's, a shift of the origin shows after a step.
         let is_upright = self.state.has_started && self.seat().is_none();
-        let up = if is_upright { self.state.posture.up } else { Vector::ZERO };
+        let up = if is_upright { self.state.posture.up } else { Vec3A::ZERO };
         self.modifiers.active()?.shifted_water_level(up)
     }
 
     /// The acceleration from wind or a current.
     pub fn external_acceleration(&self) -> Vector {
-        self.modifiers.active().map_or(Vector::ZERO, |modifiers| modifiers.external_acceleration)
+        self.modifiers
+            .active()
+            .map_or(Vector::ZERO, |modifiers| modifiers.external_acceleration.into())
     }
 
     /// The layered moves that are running, oldest first, each with the time that it has left.

@@ -35,7 +35,7 @@ impl CharacterController {
     /// Moves both ends of the last tick by a short `delta`, and keeps the velocity and the support.
     pub(crate) fn nudge(&mut self, delta: Vector) {
         self.state.previous_posture.base += delta.as_dvec3();
-        self.state.shift(delta);
+        self.state.shift(delta.into());
     }
 
     /// Turns the facing at both ends of the last tick.

@@ -5,7 +5,7 @@
 
 use crate::backend::{WorldView, character_body};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, COORDINATE_ROUNDING, Pose, Vector};
+use crate::math::{Bound, COORDINATE_ROUNDING, Pose, Vec3A, Vector};
 
 /// A body that may be the character's own.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub(super) struct Ownership {
     pub doubt: Option<[Option<Claim>; 2]>,
     /// How far the origin has shifted since the last tick. That has happened to the world, so a
     /// restore does not undo it.
-    pub shift: Option<Vector>,
+    pub shift: Option<Vec3A>,
 }
 
 impl Ownership {
@@ -55,7 +55,7 @@ impl Ownership {
     /// Returns the first claim in doubt that holds in `world`.
     #[cold]
     pub fn judge(&self, world: &WorldView, slack: f32) -> Option<Claim> {
-        let shift = self.shift.unwrap_or_default();
+        let shift = self.shift.unwrap_or_default().into();
         self.doubt?.into_iter().flatten().find(|claim| claim.holds(world, slack, shift))
     }
 }

@@ -30,7 +30,7 @@ impl CharacterController {
 
     /// Returns the velocity that the character has from that body.
     pub(crate) fn frame_velocity(&self) -> Vector {
-        self.state.velocity.frame
+        self.state.velocity.frame.into()
     }
 
     /// Prepares for a tick in which that body's time runs `pace` times as fast as the physics'. Its
@@ -53,8 +53,8 @@ impl CharacterController {
                 true => seen / pace,
                 false => velocities[index].unwrap_or(seen),
             });
-        } else if was_airborne && state.mode.is_ground() && state.velocity.frame == Vector::ZERO {
-            let unseen = Vector::from(velocities[0].unwrap_or_default()) * (1.0 - pace);
+        } else if was_airborne && state.mode.is_ground() && state.velocity.frame == Vec3A::ZERO {
+            let unseen = Vec3A::from(velocities[0].unwrap_or_default()) * (1.0 - pace);
             state.velocity.own += reject(unseen, state.posture.up);
         }
     }

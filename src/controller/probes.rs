@@ -4,8 +4,8 @@
 use super::character::CharacterController;
 use super::dry_run;
 use crate::backend::{QueryContext, ReadWorld, Rules, Silhouette, StepOrder, WorldView};
-use crate::error::{Error, Named, between, bounded, point, vector};
-use crate::math::{DVec3, Vec2, Vector};
+use crate::error::{Coordinates, Error, Named, between, bounded, point, vector};
+use crate::math::{DVec3, Vec2, Vec3A, Vector};
 use crate::motor::{
     Capsule, FLOOR_RISE, Motor, Scratch, Viewpoint, cast, find_nearest_place, fits,
 };
@@ -36,8 +36,8 @@ fn cast_in_legs(
     (0..legs as u32).find_map(|index| {
         let start = base + leg.as_dvec3() * f64::from(index);
         let near = &mut Motor::new(Viewpoint::new(query, capsule, start), scratch).near;
-        near.gather_for_move(Vector::ZERO, leg);
-        let hit = cast(near, [Vector::ZERO, leg], meets_all)?;
+        near.gather_for_move(Vec3A::ZERO, leg.into());
+        let hit = cast(near, [Vec3A::ZERO, leg.into()], meets_all)?;
         let (moved, nearby) = (near.to_world(hit.position) - base, near.collider(hit.collider));
         Some(CastHit {
             position: (from.as_dvec3() + moved).as_vec3(),
@@ -46,7 +46,7 @@ fn cast_in_legs(
             body: nearby.body,
             part: near.part(hit.collider, hit.part),
             point: near.to_world(hit.point).as_vec3(),
-            normal: hit.normal,
+            normal: hit.normal.into(),
         })
     })
 }
@@ -68,8 +68,8 @@ impl CharacterController {
                 let capsule = self.tuning.capsule_in(&posture);
                 let viewpoint = Viewpoint::new(query, capsule, posture.base);
                 let near = &mut Motor::new(viewpoint, scratch).near;
-                near.gather_for_move(Vector::ZERO, Vector::ZERO);
-                fits(near, Vector::ZERO, 0.0)
+                near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
+                fits(near, Vec3A::ZERO, 0.0)
             })
     }
 
@@ -104,7 +104,7 @@ impl CharacterController {
         reach: f32,
     ) -> Option<Vector> {
         let (posture, world) = (&self.state.posture, &world.at_standstill());
-        let (capsule, lift) = (self.tuning.capsule_in(posture), posture.up * reach);
+        let (capsule, lift) = (self.tuning.capsule_in(posture), Vector::from(posture.up * reach));
         let (from, path) = self.checked_path(offset + lift, -2.0 * lift).ok()?;
         let query = &self.tuning.query_context(&self.state, world, rules);
         let hit = Scratch::with(|scratch| {
@@ -166,8 +166,8 @@ impl CharacterController {
                 posture.base += (posture.up * FLOOR_RISE * capsule.slop).as_dvec3();
             }
             let near = &mut Motor::new(Viewpoint::new(query, capsule, posture.base), scratch).near;
-            near.gather_for_move(Vector::ZERO, Vector::ZERO);
-            Some(center + find_nearest_place(near, within)?)
+            near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
+            Some(center + Vector::from(find_nearest_place(near, within)?))
         }))
     }
 
@@ -195,7 +195,7 @@ impl CharacterController {
         vector(&world.view().gravity).named("world.gravity")?;
         Ok(self.query_still_world(world, self.rules.for_query(world)?, |query| {
             let posture = self.posed_at(query, from, true);
-            dry_run::walk(&self.tuning, &self.state, posture, query, translation, dt)
+            dry_run::walk(&self.tuning, &self.state, posture, query, translation.into(), dt)
         }))
     }
 
@@ -205,7 +205,7 @@ impl CharacterController {
         Ok((from, translation))
     }
 
-    pub(super) fn check_translation(&self, translation: Vector) -> Result<(), Error> {
+    pub(super) fn check_translation(&self, translation: impl Coordinates) -> Result<(), Error> {
         bounded(translation, MAX_TRANSLATION * self.tuning.config.capsule_radius)
     }
 

@@ -7,7 +7,7 @@ use crate::event::{Contact, Event};
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{Pose, Rotation, Vector, angle_between, atan2, reject, to_f64};
+use crate::math::{Pose, Rotation, Vec3A, Vector, angle_between, atan2, reject, to_f64};
 use crate::snapshot::{GroundGait, Snapshot};
 use crate::state::{MovementMode, Posture, State};
 use crate::support::{Attachment, Support};
@@ -20,7 +20,7 @@ impl CharacterController {
     /// The character as it is now.
     pub fn snapshot(&self) -> Snapshot {
         let state @ &State { posture: Posture { base, up, is_crouching, .. }, .. } = &self.state;
-        let at = |offset: Vector| (base + offset.as_dvec3()).as_vec3();
+        let at = |offset: Vec3A| (base + offset.as_dvec3()).as_vec3();
         let seat = self.seat().map(|(body, _)| body);
         let mode = if seat.is_some() { &MovementMode::Mounted } else { &state.mode };
         let (support, foot) = (mode.support(), -up * self.tuning.capsule.padded_radius);
@@ -32,13 +32,13 @@ impl CharacterController {
             position: self.position(),
             foot_position: at(foot),
             rotation: self.rotation_of(&state.posture),
-            up_axis: up,
+            up_axis: up.into(),
             half_height: state.posture.half_height(self.config()),
-            linear_velocity: state.velocity.in_world(),
-            relative_velocity: relative,
+            linear_velocity: state.velocity.in_world().into(),
+            relative_velocity: relative.into(),
             move_speed: reject(relative, up).length(),
             vertical_speed,
-            platform_velocity: state.velocity.frame,
+            platform_velocity: state.velocity.frame.into(),
             mode: mode.kind(),
             locomotion: state.setup.locomotion,
             is_on_ground: mode.is_ground(),
@@ -54,7 +54,7 @@ impl CharacterController {
             stand_body: support.and_then(|support| support.body).or(seat),
             stand_collider: support.map(|support| support.collider),
             stand_point: at(support.map_or(foot, |support| support.offset)),
-            stand_normal,
+            stand_normal: stand_normal.into(),
             slope_angle: if stand_normal == up { 0.0 } else { angle_between(stand_normal, up) },
             turn_on_y_quat: carried_turn,
             counter_scale: state.counter_scale,
@@ -74,7 +74,7 @@ impl CharacterController {
     /// Returns the velocity relative to the ground, and its upward part. A game that feeds it back gets only
     /// the character's own.
     #[inline]
-    fn motion_over_ground(&self) -> (Vector, f32) {
+    fn motion_over_ground(&self) -> (Vec3A, f32) {
         let State { setup, velocity, posture, .. } = &self.state;
         let relative =
             if setup.locomotion == Locomotion::Manual { velocity.own } else { velocity.relative() };
@@ -99,7 +99,7 @@ impl CharacterController {
         let turn =
             if has_turned { atan2(up.dot(from.cross(facing)), from.dot(facing)) } else { 0.0 };
         let acceleration = (self.state.velocity.relative() - last_velocity) * rate;
-        (carried_turn.unwrap_or_default(), acceleration, turn * rate)
+        (carried_turn.unwrap_or_default(), acceleration.into(), turn * rate)
     }
 
     #[inline(never)]
@@ -131,7 +131,7 @@ impl CharacterController {
     #[inline]
     fn slide_normal(&self) -> Option<Vector> {
         let normal = self.state.steep_slope.filter(|_| self.state.setup.locomotion.is_on_foot())?;
-        (!self.tuning.capsule_in(&self.state.posture).is_walkable(normal)).then_some(normal)
+        (!self.tuning.capsule_in(&self.state.posture).is_walkable(normal)).then_some(normal.into())
     }
 
     /// What happened in the last step.

@@ -7,7 +7,7 @@ use crate::backend::{
     Read, World, WorldMut, WorldView, Write, poses_to_remember, ropes, shift_body,
 };
 use crate::error::{Error, Named, non_negative, time_passes, vector};
-use crate::math::{Vector, reject};
+use crate::math::{Vec3A, reject};
 use crate::tick::{self, Givens, Sleep, keep_to_plane};
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
@@ -115,7 +115,7 @@ impl CharacterController {
         }
         let Some(body) = self.state.setup.body else { return };
         let (capsule, is_idle) =
-            (&self.tuning.capsule, self.state.velocity.relative() == Vector::ZERO);
+            (&self.tuning.capsule, self.state.velocity.relative() == Vec3A::ZERO);
         let slack = self.state.ground_load.filter(|_| is_idle).map(|load| {
             let sleeps = world.view().body(load.body).is_some_and(|body| body.is_sleeping());
             if sleeps { capsule.girth } else { RESTING_SLACK * capsule.slop }
@@ -145,7 +145,7 @@ impl CharacterController {
         if state.mode.is_ground() {
             knock_back = reject(knock_back, state.posture.up);
         }
-        if knock_back != Vector::ZERO && knock_back.is_finite() {
+        if knock_back != Vec3A::ZERO && knock_back.is_finite() {
             // A body that keeps coming strikes in every tick until the character gives way.
             let (held, (way, speed)) =
                 (self.modifiers.get().held_blow, knock_back.normalize_and_length());

@@ -114,7 +114,7 @@ impl CharacterController {
             query,
             held.into_iter().flatten().chain(targets),
             [].into_iter(),
-            self.position(),
+            self.position().into(),
             reach,
         );
         let motion_of = |handle| match present.mover(handle) {

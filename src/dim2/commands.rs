@@ -44,7 +44,7 @@ impl CharacterController {
     /// Makes `right` mean the way along the ground that is nearer to `direction`. Without this call,
     /// `right` starts as +X and turns with gravity. It has no effect from above.
     pub fn set_right_direction(&mut self, direction: impl Into<Vector>) {
-        self.kernel_mut().choose_right(lift(direction.into()));
+        self.kernel_mut().choose_right(lift(direction.into()).into());
     }
 
     /// Says whether [`step`](Self::step) runs before or after the world's step.

@@ -12,7 +12,7 @@ use crate::config::{
 use crate::curve::CurveData;
 use crate::error::{Check, Error, LARGEST, Named, fraction, if_set, non_negative, positive};
 use crate::input::Steering;
-use crate::math::{self, Bound, sin_cos};
+use crate::math::{self, Bound, Vec3A, sin_cos};
 use crate::motor::SLOPE_COS_SLACK;
 use crate::record::{Lengths, Value, settings};
 use crate::tick::Tuning;
@@ -119,6 +119,9 @@ impl CharacterConfig {
         }
         let floor_cos = sin_cos(self.slope_max_angle).1 - SLOPE_COS_SLACK;
         let overhead = self.is_top_down.then_some(overhead);
-        Tuning::new(config, Some(Silhouette { spread, corner, overhead, floor_cos }))
+        Tuning::new(
+            config,
+            Some(Silhouette { spread, corner, overhead: overhead.map(Vec3A::from), floor_cos }),
+        )
     }
 }

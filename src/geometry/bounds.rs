@@ -2,7 +2,7 @@
 
 use parry3d::bounding_volume::Aabb;
 
-use crate::math::{Vec3A, Vector};
+use crate::math::Vec3A;
 
 /// An axis-aligned box. Parry's own is not aligned, and its tests are function calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn around(point: Vector) -> Self {
+    pub fn around(point: impl Into<Vec3A> + Copy) -> Self {
         Self::new(point, point)
     }
 
@@ -57,13 +57,13 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn translated(&self, offset: Vector) -> Self {
-        Self::new(self.mins + Vec3A::from(offset), self.maxs + Vec3A::from(offset))
+    pub fn translated(&self, offset: Vec3A) -> Self {
+        Self::new(self.mins + offset, self.maxs + offset)
     }
 
     /// Returns the space that the box covers as it moves by `travel`.
     #[inline(always)]
-    pub fn swept(&self, travel: Vector) -> Self {
+    pub fn swept(&self, travel: Vec3A) -> Self {
         self.merged(&self.translated(travel))
     }
 

@@ -2,12 +2,12 @@
 
 use super::bounds::Bounds;
 use super::vector_x4::VectorX4;
-use crate::math::{Vec3A, Vector};
+use crate::math::Vec3A;
 
 /// A capsule to cast. With a zero `core` it is a sphere.
 #[derive(Clone, Copy)]
 pub(crate) struct CastShape {
-    pub core: Vector,
+    pub core: Vec3A,
     pub radius: f32,
     /// How far short of touching a cast may stop.
     pub tolerance: f32,
@@ -16,8 +16,7 @@ pub(crate) struct CastShape {
 impl CastShape {
     /// Returns the space that the shape takes up on its way from `from` to `to`.
     #[inline(always)]
-    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
-        let (from, to) = (Vec3A::from(from), Vec3A::from(to));
+    pub fn swept_bounds(&self, from: Vec3A, to: Vec3A) -> Bounds {
         Bounds::new(from.min(to), from.max(to))
             .swept(self.core)
             .loosened(self.radius + self.tolerance)
@@ -25,10 +24,9 @@ impl CastShape {
 
     /// Prepares a cast from `from` to `to`.
     #[inline(always)]
-    pub fn swept(&self, from: Vector, to: Vector) -> SweptShape {
+    pub fn swept(&self, from: Vec3A, to: Vec3A) -> SweptShape {
         let bounds = self.swept_bounds(from, to);
-        let (from, to, core) = (Vec3A::from(from), Vec3A::from(to), Vec3A::from(self.core));
-        let corners = VectorX4::new([from, from + core, to, to + core]);
+        let corners = VectorX4::new([from, from + self.core, to, to + self.core]);
         SweptShape { shape: *self, from, travel: to - from, corners, bounds }
     }
 }

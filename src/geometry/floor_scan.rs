@@ -5,14 +5,14 @@ use super::highest_floor::HighestFloor;
 use super::triangle_batch::FourTriangles;
 use super::triangle_x4::PlaneX4;
 use super::vector_x4::VectorX4;
-use crate::math::{Vec4, Vector};
+use crate::math::{Vec3A, Vec4};
 
 /// A straight move of a capsule to the origin, where floors may raise or lower it a little.
 pub(crate) struct Glide {
-    pub from: Vector,
+    pub from: Vec3A,
     /// The capsule. Its core lies along `up`, and it rests at its radius from a floor.
     pub shape: CastShape,
-    pub up: Vector,
+    pub up: Vec3A,
     /// The most by which the end may be raised or lowered.
     pub max_lift: f32,
     /// How far in front of a floor's plane the move must start.
@@ -35,7 +35,7 @@ impl<'a> FloorScan<'a> {
     #[inline(always)]
     pub fn add(&mut self, four: &FourTriangles) {
         let &Glide { from, floor_clearance, .. } = self.glide;
-        let planes = four.lanes.separating_planes(VectorX4::splat(Vector::ZERO));
+        let planes = four.lanes.separating_planes(VectorX4::splat(Vec3A::ZERO));
         let [p, q, r, s] = four.parts;
         let cos = self.floors.add(&planes, [p.0, q.0, r.0, s.0]);
         let is_floor = cos.cmpge(Vec4::splat(self.floors.min_cos));
@@ -43,7 +43,7 @@ impl<'a> FloorScan<'a> {
         let is_clear = over_floor | self.room(&planes).cmpge(Vec4::ZERO);
         if !is_clear.all() {
             // A plane that faces the base leans into the capsule if its triangle is higher up.
-            let faces = four.lanes.face_planes(VectorX4::splat(Vector::ZERO));
+            let faces = four.lanes.face_planes(VectorX4::splat(Vec3A::ZERO));
             self.is_blocked |= !(is_clear | self.room(&faces).cmpge(Vec4::ZERO)).all();
         }
     }

@@ -3,11 +3,11 @@
 use super::piece::Piece;
 use super::triangle_x4::PlaneX4;
 use super::vector_x4::{VectorX4, min_lane};
-use crate::math::{Vec3A, Vec4, Vector};
+use crate::math::{Vec3A, Vec4};
 
 /// The highest of the floors that have been added so far, which are taken four at a time.
 pub(crate) struct HighestFloor {
-    up: Vector,
+    up: Vec3A,
     radius: f32,
     /// The least cosine between `up` and the plane of a floor.
     pub(super) min_cos: f32,
@@ -19,7 +19,7 @@ pub(crate) struct HighestFloor {
 
 impl HighestFloor {
     #[inline(always)]
-    pub fn new(up: Vector, radius: f32, min_cos: f32) -> Self {
+    pub fn new(up: Vec3A, radius: f32, min_cos: f32) -> Self {
         Self { up, radius, min_cos, lifts: Vec4::NEG_INFINITY, floors: Vec4::ZERO }
     }
 
@@ -40,7 +40,7 @@ impl HighestFloor {
 
     /// Adds the cached planes of `pieces`, whose indices begin at `first`, for a sphere at `center`.
     #[inline(always)]
-    pub fn add_pieces(&mut self, pieces: &[Piece], first: usize, center: Vector) {
+    pub fn add_pieces(&mut self, pieces: &[Piece], first: usize, center: Vec3A) {
         let mut start = 0;
         while let Some(piece) = pieces.get(start) {
             if piece.cached_normal_cos(self.up) < self.min_cos {

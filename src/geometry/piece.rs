@@ -10,7 +10,7 @@ use super::separating_plane::SeparatingPlane;
 use super::separation::Separation;
 use super::triangle_batch::FourTriangles;
 use super::vector_x4::VectorX4;
-use crate::math::{Bound, Vec4, Vector};
+use crate::math::{Bound, Vec3A, Vec4};
 
 /// A primitive with a rounded border.
 pub(crate) struct Piece {
@@ -31,7 +31,7 @@ pub(crate) struct Piece {
 impl Piece {
     /// Makes a piece whose first separating plane faces the point `target`.
     #[inline(always)]
-    pub fn new(primitive: Primitive, border: f32, owner: usize, target: Vector) -> Self {
+    pub fn new(primitive: Primitive, border: f32, owner: usize, target: Vec3A) -> Self {
         let (normal, extent) = primitive.plane_facing(target);
         let (cached_plane, bounds) =
             (SeparatingPlane::new(normal, extent + border), Bounds::EVERYWHERE);
@@ -45,7 +45,7 @@ impl Piece {
         list: &mut Vec<Self>,
         four: &FourTriangles,
         owner: usize,
-        [base, core]: [Vector; 2],
+        [base, core]: [Vec3A; 2],
     ) {
         let planes = four.lanes.planes_facing_core(base, core).split();
         let normals = four.lanes.normals();
@@ -91,7 +91,7 @@ impl Piece {
     }
 
     /// Measures the exact separation from the core at `base`, and caches its plane.
-    pub fn separation(&mut self, base: Vector, core: Vector) -> Separation {
+    pub fn separation(&mut self, base: Vec3A, core: Vec3A) -> Separation {
         let mut found = self.primitive.separation(base, core);
         found.distance -= self.border;
         found.point += found.normal * self.border;
@@ -100,8 +100,8 @@ impl Piece {
     }
 
     /// Measures the separation from `point`, and leaves the cached plane as it is.
-    pub fn separation_from(&self, point: Vector) -> Separation {
-        let found = self.primitive.separation(point, Vector::ZERO);
+    pub fn separation_from(&self, point: Vec3A) -> Separation {
+        let found = self.primitive.separation(point, Vec3A::ZERO);
         let (distance, point) =
             (found.distance - self.border, found.point + found.normal * self.border);
         Separation { distance, point, ..found }
@@ -111,8 +111,8 @@ impl Piece {
     #[inline]
     pub fn separation_within(
         &mut self,
-        base: Vector,
-        core: Vector,
+        base: Vec3A,
+        core: Vec3A,
         limit: f32,
     ) -> Option<Separation> {
         if self.distance_bound(base, core) >= limit {
@@ -123,7 +123,7 @@ impl Piece {
 
     /// Returns a lower bound on the distance to the core at `base`, from the cached plane.
     #[inline]
-    pub fn distance_bound(&self, base: Vector, core: Vector) -> f32 {
+    pub fn distance_bound(&self, base: Vec3A, core: Vec3A) -> f32 {
         self.cached_plane.clearance(base, core)
     }
 
@@ -163,26 +163,26 @@ impl Piece {
 
     /// Returns the cosine between the cached plane's normal and the unit vector `direction`.
     #[inline]
-    pub fn cached_normal_cos(&self, direction: Vector) -> f32 {
+    pub fn cached_normal_cos(&self, direction: Vec3A) -> f32 {
         self.cached_plane.normal_dot(direction)
     }
 
     /// Returns the positions of the base at which `shape` is wholly beyond the piece along
     /// `normal`.
-    pub fn bounding_plane(&self, normal: Vector, shape: CastShape) -> Plane {
+    pub fn bounding_plane(&self, normal: Vec3A, shape: CastShape) -> Plane {
         let extent = self.primitive.extent(normal) + self.border;
         Plane { normal, offset: extent + shape.radius - normal.dot(shape.core).at_most(0.0) }
     }
 
     /// Returns the normal of the flat face that points most nearly along `direction`, if any.
     #[inline]
-    pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
+    pub fn face_normal(&self, direction: Vec3A) -> Option<Vec3A> {
         self.primitive.face_normal(direction)
     }
 
     /// Returns that same normal if all of the piece lies in that face, as a bare triangle does.
     #[inline(always)]
-    pub fn only_face(&self, direction: Vector) -> Option<Vector> {
+    pub fn only_face(&self, direction: Vec3A) -> Option<Vec3A> {
         match &self.primitive {
             Primitive::Triangle(triangle) if self.border == 0.0 => triangle.face_normal(direction),
             _ => None,
@@ -191,7 +191,7 @@ impl Piece {
 
     /// Does the same among the faces whose planes are within `slop` of `point`.
     #[inline(always)]
-    pub fn face_normal_at(&self, point: Vector, direction: Vector, slop: f32) -> Option<Vector> {
+    pub fn face_normal_at(&self, point: Vec3A, direction: Vec3A, slop: f32) -> Option<Vec3A> {
         self.primitive.face_normal_at(point, direction, slop - self.border)
     }
 }

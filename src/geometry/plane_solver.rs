@@ -4,7 +4,7 @@
 //! best point lies on it, which leaves the same problem in one dimension fewer. So the result is
 //! exact, with no iteration count to tune.
 
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Two directions are parallel when the squared sine of the angle between them is under this.
 /// Intersecting planes that are any nearer to parallel would give a point far away, from rounding.
@@ -17,19 +17,19 @@ const NEAR_CREASE: f32 = 2.0;
 /// The half-space `normal · p ≥ offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
-    pub normal: Vector,
+    pub normal: Vec3A,
     pub offset: f32,
 }
 
 impl Plane {
     #[inline(always)]
-    pub fn through(point: Vector, normal: Vector) -> Self {
+    pub fn through(point: Vec3A, normal: Vec3A) -> Self {
         Self { normal, offset: normal.dot(point) }
     }
 
     /// Returns how far `point` is in front of the plane.
     #[inline]
-    pub fn clearance(&self, point: Vector) -> f32 {
+    pub fn clearance(&self, point: Vec3A) -> f32 {
         self.normal.dot(point) - self.offset
     }
 
@@ -39,13 +39,13 @@ impl Plane {
         [self, Self { normal: -self.normal, offset: -self.offset }]
     }
 
-    fn project(&self, point: Vector) -> Vector {
+    fn project(&self, point: Vec3A) -> Vec3A {
         point - self.normal * self.clearance(point)
     }
 }
 
 /// Finds the point closest to `target` that no plane excludes by more than `tolerance`, if any.
-pub(crate) fn solve_planes(target: Vector, planes: &[Plane], tolerance: f32) -> Option<Vector> {
+pub(crate) fn solve_planes(target: Vec3A, planes: &[Plane], tolerance: f32) -> Option<Vec3A> {
     let mut best = target;
     for (index, plane) in planes.iter().enumerate() {
         if plane.clearance(best) < -tolerance {
@@ -55,12 +55,7 @@ pub(crate) fn solve_planes(target: Vector, planes: &[Plane], tolerance: f32) -> 
     Some(best)
 }
 
-fn closest_on_plane(
-    target: Vector,
-    on: &Plane,
-    planes: &[Plane],
-    tolerance: f32,
-) -> Option<Vector> {
+fn closest_on_plane(target: Vec3A, on: &Plane, planes: &[Plane], tolerance: f32) -> Option<Vec3A> {
     let target = on.project(target);
     let mut best = target;
     for (index, plane) in planes.iter().enumerate() {
@@ -83,12 +78,7 @@ fn closest_on_plane(
     Some(best)
 }
 
-fn closest_on_line(
-    target: Vector,
-    line: Vector,
-    planes: &[Plane],
-    tolerance: f32,
-) -> Option<Vector> {
+fn closest_on_line(target: Vec3A, line: Vec3A, planes: &[Plane], tolerance: f32) -> Option<Vec3A> {
     let mut best = target;
     for (index, plane) in planes.iter().enumerate() {
         let clearance = plane.clearance(best);
@@ -109,7 +99,7 @@ fn closest_on_line(
 }
 
 /// Says whether `point` soon reaches `plane` on a way that meets it at this squared sine.
-fn is_crease_near(plane: &Plane, point: Vector, sine_squared: f32) -> bool {
+fn is_crease_near(plane: &Plane, point: Vec3A, sine_squared: f32) -> bool {
     let (depth, reach) = (plane.clearance(point), NEAR_CREASE * point);
     depth * depth < sine_squared * reach.length_squared()
 }

@@ -37,7 +37,9 @@ impl Widening {
             return Some((Primitive::Prism(self.sum(&prism.sides, first, inset)), border));
         }
         Some(match prism.sides.is_empty() {
-            true => (Primitive::Segment(first.extend(0.0), first.extend(0.0)), border),
+            true => {
+                (Primitive::Segment(first.extend(0.0).into(), first.extend(0.0).into()), border)
+            }
             false => (Primitive::Prism(prism), border),
         })
     }

@@ -8,7 +8,7 @@ use super::distance::prism::Prism;
 use super::distance::segment;
 use super::distance::triangle::Triangle;
 use super::separation::Separation;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// A convex shape, in the query's frame.
 #[derive(Clone)]
@@ -17,10 +17,10 @@ pub(crate) enum Primitive {
     Cuboid(Cuboid),
     Ball(Ball),
     /// A segment from one end to the other. It also serves as a capsule's core.
-    Segment(Vector, Vector),
+    Segment(Vec3A, Vec3A),
     /// All the points with `normal · p ≤ extent`.
     HalfSpace {
-        normal: Vector,
+        normal: Vec3A,
         extent: f32,
     },
     Convex(Convex),
@@ -31,7 +31,7 @@ pub(crate) enum Primitive {
 impl Primitive {
     /// Measures the separation from the segment between `base` and `base + core`.
     #[inline]
-    pub(super) fn separation(&self, base: Vector, core: Vector) -> Separation {
+    pub(super) fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         match self {
             Self::Triangle(triangle) => triangle.separation(base, core),
             Self::Cuboid(cuboid) => cuboid.separation(base, core),
@@ -49,12 +49,12 @@ impl Primitive {
     /// Returns the normal and the offset of a plane that the shape lies behind. It is as far from
     /// `target` as a cheap search can put it.
     #[inline(always)]
-    pub(super) fn plane_facing(&self, target: Vector) -> (Vector, f32) {
+    pub(super) fn plane_facing(&self, target: Vec3A) -> (Vec3A, f32) {
         match self {
             Self::Cuboid(cuboid) => cuboid.plane_facing(target),
             Self::Convex(convex) => convex.plane_facing(target),
             _ => {
-                let Separation { normal, .. } = self.separation(target, Vector::ZERO);
+                let Separation { normal, .. } = self.separation(target, Vec3A::ZERO);
                 (normal, self.extent(normal))
             }
         }
@@ -62,7 +62,7 @@ impl Primitive {
 
     /// Returns the greatest `direction · p` over the shape, which is its support function.
     #[inline(always)]
-    pub(super) fn extent(&self, direction: Vector) -> f32 {
+    pub(super) fn extent(&self, direction: Vec3A) -> f32 {
         match self {
             Self::Triangle(triangle) => triangle.extent(direction),
             Self::Cuboid(cuboid) => cuboid.extent(direction),
@@ -78,7 +78,7 @@ impl Primitive {
 
     /// Returns the normal of the flat face that points most nearly along `direction`, if any.
     #[inline(always)]
-    pub(super) fn face_normal(&self, direction: Vector) -> Option<Vector> {
+    pub(super) fn face_normal(&self, direction: Vec3A) -> Option<Vec3A> {
         match self {
             Self::Triangle(triangle) => triangle.face_normal(direction),
             Self::Cuboid(cuboid) => Some(cuboid.face_normal(direction)),
@@ -86,7 +86,7 @@ impl Primitive {
             Self::HalfSpace { normal, .. } => Some(*normal),
             Self::Convex(convex) => convex.face_normal(direction),
             #[cfg(feature = "dim2")]
-            Self::Prism(prism) => prism.face_normal_at(Vector::ZERO, direction, f32::INFINITY),
+            Self::Prism(prism) => prism.face_normal_at(Vec3A::ZERO, direction, f32::INFINITY),
         }
     }
 
@@ -94,10 +94,10 @@ impl Primitive {
     #[inline(always)]
     pub(super) fn face_normal_at(
         &self,
-        point: Vector,
-        direction: Vector,
+        point: Vec3A,
+        direction: Vec3A,
         slack: f32,
-    ) -> Option<Vector> {
+    ) -> Option<Vec3A> {
         match self {
             Self::Cuboid(cuboid) => cuboid.face_normal_at(point, direction, slack),
             #[cfg(feature = "dim2")]

@@ -10,10 +10,10 @@ use super::distance::hull;
 use super::distance::triangle::Triangle;
 use super::primitive::Primitive;
 use crate::math::{
-    COORDINATE_ROUNDING, DPose3, DVec3, Mat3, Mat3A, Pose, Vec3A, Vector, into_frame, to_f64,
+    COORDINATE_ROUNDING, DPose3, DVec3, Mat3A, Pose, Vec3A, axis_part, into_frame, to_f64,
 };
 
-/// A triangle's vertices in its shape's frame, aligned for SIMD.
+/// A triangle's vertices in its shape's frame.
 pub(crate) type Vertices = [Vec3A; 3];
 
 #[inline]
@@ -25,7 +25,7 @@ pub(crate) fn vertices_of(triangle: &shape::Triangle) -> Vertices {
 /// close to the segment that is measured from.
 #[derive(Clone, Copy)]
 pub(crate) struct ShapeFrame {
-    axes: Mat3,
+    axes: Mat3A,
     /// This is false when the shape has the world's axes, which spares most levels a rotation.
     is_rotated: bool,
     /// The query's origin in the shape's frame. It is subtracted in double precision, which keeps a
@@ -37,17 +37,17 @@ impl ShapeFrame {
     /// Returns the world's own frame, for a query whose origin is at `query_origin`.
     #[inline(always)]
     pub fn world(query_origin: DVec3) -> Self {
-        Self { axes: Mat3::IDENTITY, is_rotated: false, query_origin }
+        Self { axes: Mat3A::IDENTITY, is_rotated: false, query_origin }
     }
 
     /// Returns the frame that is at `pose` within this one.
     #[inline(always)]
     pub fn child(&self, pose: &Pose) -> Self {
-        if pose.rotation.xyz() == Vector::ZERO {
+        if axis_part(pose.rotation) == Vec3A::ZERO {
             return Self { query_origin: self.query_origin - pose.translation.as_dvec3(), ..*self };
         }
         let pose: DPose3 = to_f64(pose);
-        let own = Mat3::from_quat(pose.rotation.as_quat());
+        let own = Mat3A::from_quat(pose.rotation.as_quat());
         Self {
             axes: if self.is_rotated { self.axes * own } else { own },
             is_rotated: true,
@@ -57,17 +57,17 @@ impl ShapeFrame {
 
     /// Returns the frame that has these `axes` in the world, for a query at `query_origin` within it.
     #[inline(always)]
-    pub fn turned(axes: Mat3, query_origin: DVec3) -> Self {
+    pub fn turned(axes: Mat3A, query_origin: DVec3) -> Self {
         Self { axes, is_rotated: true, query_origin }
     }
 
     /// Returns the height of the query's origin over a face of a box with these half extents, and
     /// that face's normal. There is no such face if the origin is beyond an edge or inside the box.
     #[inline(always)]
-    pub fn height_over_box_face(&self, half_extents: Vector) -> Option<(f32, Vector)> {
+    pub fn height_over_box_face(&self, half_extents: Vec3A) -> Option<(f32, Vec3A)> {
         let origin = self.query_origin;
-        let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3();
-        let (height, side, axis) = match outside.cmpgt(Vector::ZERO).bitmask() {
+        let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3a();
+        let (height, side, axis) = match outside.cmpgt(Vec3A::ZERO).bitmask() {
             0b001 => (outside.x, origin.x, self.axes.x_axis),
             0b010 => (outside.y, origin.y, self.axes.y_axis),
             0b100 => (outside.z, origin.z, self.axes.z_axis),
@@ -77,8 +77,8 @@ impl ShapeFrame {
     }
 
     /// Does the same for a `hull`.
-    pub fn height_over_hull_face(&self, hull: &shape::ConvexPolyhedron) -> Option<(f32, Vector)> {
-        let (height, normal) = hull::height_over_face(hull, self.query_origin.as_vec3())?;
+    pub fn height_over_hull_face(&self, hull: &shape::ConvexPolyhedron) -> Option<(f32, Vec3A)> {
+        let (height, normal) = hull::height_over_face(hull, self.query_origin.as_vec3a())?;
         Some((height, self.axes * normal))
     }
 
@@ -87,7 +87,7 @@ impl ShapeFrame {
     pub fn local_bounds(&self, bounds: &Bounds) -> Bounds {
         let (mut center, mut half) = (0.5 * (bounds.maxs + bounds.mins), 0.5 * bounds.size());
         if self.is_rotated {
-            let to_local = Mat3A::from(self.axes).transpose();
+            let to_local = self.axes.transpose();
             (center, half) = (to_local * center, to_local.abs() * half);
         }
         center += self.query_origin.as_vec3a();
@@ -96,8 +96,8 @@ impl ShapeFrame {
 
     /// Turns a `direction` from the query's axes to the shape's.
     #[inline]
-    pub fn local_direction(&self, direction: Vector) -> Vector {
-        self.axes.mul_transpose_vec3(direction)
+    pub fn local_direction(&self, direction: Vec3A) -> Vec3A {
+        self.axes.transpose() * direction
     }
 
     /// Prepares to make pieces of many triangles.
@@ -106,7 +106,7 @@ impl ShapeFrame {
         let coarse = self.query_origin.as_vec3a();
         TrianglePlacer {
             origin: [coarse, (self.query_origin - coarse.as_dvec3()).as_vec3a()],
-            axes: self.is_rotated.then(|| self.axes.into()),
+            axes: self.is_rotated.then_some(self.axes),
         }
     }
 
@@ -129,18 +129,18 @@ impl ShapeFrame {
     }
 
     #[inline]
-    pub fn cuboid(&self, center: Vector, half_extents: Vector) -> Primitive {
+    pub fn cuboid(&self, center: Vec3A, half_extents: Vec3A) -> Primitive {
         let (low, high) =
             (self.offset_to(center - half_extents), self.offset_to(center + half_extents));
-        Primitive::Cuboid(Cuboid { axes: self.axes.into(), low: low.into(), high: high.into() })
+        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
     }
 
     pub fn convex(&self, solid: ConvexSolid) -> Primitive {
-        let query_origin = self.query_origin.as_vec3();
+        let query_origin = self.query_origin.as_vec3a();
         Primitive::Convex(Convex { axes: self.axes, query_origin, solid })
     }
 
-    pub fn half_space(&self, normal: Vector) -> Primitive {
+    pub fn half_space(&self, normal: Vec3A) -> Primitive {
         Primitive::HalfSpace {
             normal: self.axes * normal,
             extent: -self.query_origin.dot(normal.as_dvec3()) as f32,
@@ -149,8 +149,8 @@ impl ShapeFrame {
 
     /// Returns the vector from the query's origin to a point of the shape, along the shape's axes.
     #[inline]
-    fn offset_to(&self, local: Vector) -> Vector {
-        (local.as_dvec3() - self.query_origin).as_vec3()
+    fn offset_to(&self, local: impl Into<Vec3A>) -> Vec3A {
+        (local.into().as_dvec3() - self.query_origin).as_vec3a()
     }
 }
 
@@ -163,7 +163,7 @@ impl ShapeFrame {
 
     /// Takes a point from the shape's frame to the query's.
     #[inline]
-    pub fn point(&self, local: Vector) -> Vector {
+    pub fn point(&self, local: Vec3A) -> Vec3A {
         let offset = self.offset_to(local);
         if self.is_rotated { self.axes * offset } else { offset }
     }
@@ -175,11 +175,11 @@ impl ShapeFrame {
 
     /// Returns a box whose faces are moved out by `margins`, without the rounding of its own frame.
     #[inline(always)]
-    pub fn wide_cuboid(&self, center: Vector, half_extents: Vector, margins: Vec3A) -> Primitive {
+    pub fn wide_cuboid(&self, center: Vec3A, half_extents: Vec3A, margins: Vec3A) -> Primitive {
         let [low, high] =
             [center - half_extents, center + half_extents].map(|at| self.offset_to(at));
-        let (low, high) = (Vec3A::from(low) - margins, Vec3A::from(high) + margins);
-        Primitive::Cuboid(Cuboid { axes: self.axes.into(), low, high })
+        let (low, high) = (low - margins, high + margins);
+        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
     }
 }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 pub(super) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -14,13 +14,13 @@ pub(super) fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-pub(super) fn vector(size: f32) -> impl Strategy<Value = Vector> {
-    prop::array::uniform3(-size..size).prop_map(Vector::from)
+pub(super) fn vector(size: f32) -> impl Strategy<Value = Vec3A> {
+    prop::array::uniform3(-size..size).prop_map(Vec3A::from)
 }
 
 /// Generates unit vectors. Half of them lie along an axis or a diagonal, which is where ties and
 /// parallel edges occur.
-pub(super) fn direction() -> impl Strategy<Value = Vector> {
-    prop_oneof![vector(1.0), vector(1.5).prop_map(Vector::round)]
-        .prop_filter_map("zero", Vector::try_normalize)
+pub(super) fn direction() -> impl Strategy<Value = Vec3A> {
+    prop_oneof![vector(1.0), vector(1.5).prop_map(Vec3A::round)]
+        .prop_filter_map("zero", Vec3A::try_normalize)
 }

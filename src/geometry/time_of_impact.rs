@@ -39,7 +39,7 @@ pub(crate) fn time_of_impact(piece: &mut Piece, swept: &SweptShape) -> Option<Im
             }
             fraction += (1.0 - fraction) * room_here / (room_here - at_end);
         }
-        let separation = piece.separation((swept.from + swept.travel * fraction).into(), core);
+        let separation = piece.separation(swept.from + swept.travel * fraction, core);
         (at_start, at_end) = room_at_ends(piece);
         if !separation.distance.is_finite() || at_end >= 0.0 {
             return None;

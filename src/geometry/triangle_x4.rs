@@ -3,7 +3,7 @@
 use super::distance::segment::closest_on_segment;
 use super::separating_plane::SeparatingPlane;
 use super::vector_x4::{VectorX4, clamped_ratio};
-use crate::math::{Vec3A, Vec4, Vector};
+use crate::math::{Vec3A, Vec4};
 
 /// Four planes, one in each SIMD lane.
 pub(super) struct PlaneX4 {
@@ -14,7 +14,7 @@ pub(super) struct PlaneX4 {
 impl PlaneX4 {
     /// Returns how far `point` is in front of each plane.
     #[inline(always)]
-    pub fn clearances(&self, point: Vector) -> Vec4 {
+    pub fn clearances(&self, point: Vec3A) -> Vec4 {
         self.normals.dot(VectorX4::splat(point)) - self.offsets
     }
 
@@ -54,7 +54,7 @@ impl TriangleX4 {
     /// Returns, for each triangle, a plane that separates it from the core at `base`. It faces the
     /// first point of the core that the triangle is level with.
     #[inline(always)]
-    pub fn planes_facing_core(&self, base: Vector, core: Vector) -> PlaneX4 {
+    pub fn planes_facing_core(&self, base: Vec3A, core: Vec3A) -> PlaneX4 {
         let ([a, b, c], base, core) = (self.vertices, VectorX4::splat(base), VectorX4::splat(core));
         let lowest = core.dot(a).min(core.dot(b)).min(core.dot(c)) - core.dot(base);
         self.separating_planes(base + core * clamped_ratio(lowest, core.dot(core)))

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::math::{Mat4, Vec3A, Vec4, Vec4Swizzles, Vector};
+use crate::math::{Mat4, Vec3A, Vec4, Vec4Swizzles};
 
 /// Four vectors, one in each SIMD lane.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl VectorX4 {
     }
 
     #[inline]
-    pub fn splat(v: Vector) -> Self {
+    pub fn splat(v: Vec3A) -> Self {
         Self { x: Vec4::splat(v.x), y: Vec4::splat(v.y), z: Vec4::splat(v.z) }
     }
 
@@ -32,8 +32,8 @@ impl VectorX4 {
     }
 
     #[inline]
-    pub fn lane(&self, index: usize) -> Vector {
-        Vector::new(self.x.to_array()[index], self.y.to_array()[index], self.z.to_array()[index])
+    pub fn lane(&self, index: usize) -> Vec3A {
+        Vec3A::new(self.x.to_array()[index], self.y.to_array()[index], self.z.to_array()[index])
     }
 
     /// Returns each lane's vector, with that lane of `w` as its fourth component.
@@ -57,7 +57,7 @@ impl VectorX4 {
 
     #[inline(always)]
     pub fn normalize_or_zero(self) -> Self {
-        let (squared, zero) = (self.dot(self), Self::splat(Vector::ZERO));
+        let (squared, zero) = (self.dot(self), Self::splat(Vec3A::ZERO));
         let unit = Self::if_less(squared, Vec4::INFINITY, self * squared.sqrt().recip(), zero);
         Self::if_less(squared, Vec4::splat(f32::MIN_POSITIVE), zero, unit)
     }

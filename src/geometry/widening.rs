@@ -5,7 +5,7 @@
 //! are then moved in by the capsule's radius. The box so rests exactly on any side, level or sloped,
 //! and only its corners are round.
 
-use crate::math::{Vec2, Vec3A, Vector};
+use crate::math::{Vec2, Vec3A};
 
 /// A normal has no part along an axis if its cosine with that axis is under this.
 const SQUARE_COS: f32 = 1.0e-3;
@@ -33,20 +33,20 @@ impl Widening {
 
     /// Returns how far a side with this `normal` moves out.
     #[inline]
-    pub fn extent(&self, normal: Vector) -> f32 {
+    pub fn extent(&self, normal: Vec3A) -> f32 {
         let own =
             Vec2::new(self.across.dot(normal.truncate()), self.across.perp_dot(normal.truncate()));
         own.abs().dot(self.half) - self.inset
     }
 
     /// Returns the move that takes a point of such a side to the widened piece.
-    pub fn shift_of(&self, normal: Vector) -> Vector {
+    pub fn shift_of(&self, normal: Vec3A) -> Vec3A {
         let normal = normal.truncate();
         let part = |axis: Vec2, half: f32| match axis.dot(normal) {
             cos if cos.abs() < SQUARE_COS => Vec2::ZERO,
             cos => axis * half.copysign(cos),
         };
         let corner = part(self.across, self.half.x) + part(self.across.perp(), self.half.y);
-        (corner - normal * self.inset).extend(0.0)
+        (corner - normal * self.inset).extend(0.0).into()
     }
 }

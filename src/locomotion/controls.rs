@@ -3,7 +3,7 @@
 use crate::config::CharacterConfig;
 use crate::error::unit;
 use crate::input::{Locomotion, MovementInput, Presses};
-use crate::math::{Vec2, Vec3Swizzles, Vector, planar_direction, reject};
+use crate::math::{Vec2, Vec3A, Vec3Swizzles, Vector, planar_direction, reject};
 use crate::record::record;
 
 /// Two unit vectors that differ by less than this along each axis differ only by the rounding of a turn.
@@ -16,11 +16,11 @@ record! {
         pub input @0: MovementInput = MovementInput::default(),
         pub presses @1: Presses = Presses::default(),
         /// The camera's direction as given, which a flyer follows up and down.
-        pub look @2: Vector = Vector::NEG_Z => unit,
+        pub look @2: Vec3A = Vec3A::NEG_Z => unit,
         /// Whether `look` was given since the last tick. The up axis may turn before it is used.
         pub look_is_new @3: bool = false,
         /// The forward direction, which is perpendicular to the up axis.
-        pub forward @4: Vector = Vector::NEG_Z => unit,
+        pub forward @4: Vec3A = Vec3A::NEG_Z => unit,
         /// Whether running is held, or is toggled on.
         pub is_running @5: bool = false,
         /// Whether the game has never said which way is forward, and so has no camera that turns.
@@ -32,7 +32,7 @@ record! {
 #[derive(Clone, Copy)]
 pub(crate) struct Intent {
     /// The wanted velocity perpendicular to the up axis, relative to the ground.
-    pub planar: Vector,
+    pub planar: Vec3A,
     /// The wanted speed along the up axis, for a flyer or a swimmer.
     pub rise: f32,
     /// The wanted speed up a ladder.
@@ -57,7 +57,7 @@ pub(crate) struct Intent {
 impl Intent {
     /// Returns the whole velocity that is wanted, with its rise along `up`.
     #[inline]
-    pub fn velocity(&self, up: Vector) -> Vector {
+    pub fn velocity(&self, up: Vec3A) -> Vec3A {
         self.planar + up * self.rise
     }
 }
@@ -69,7 +69,7 @@ impl Controls {
         self.input = input.sanitized();
     }
 
-    pub fn set_look(&mut self, direction: Vector, up: Vector) {
+    pub fn set_look(&mut self, direction: Vec3A, up: Vec3A) {
         let Some(look) = direction.try_normalize() else { return };
         // A pending look is applied first, because a vertical one keeps the old forward direction.
         self.update_forward(up);
@@ -77,7 +77,7 @@ impl Controls {
     }
 
     /// Takes the forward direction from a `look` that is new.
-    pub fn update_forward(&mut self, up: Vector) {
+    pub fn update_forward(&mut self, up: Vec3A) {
         if std::mem::take(&mut self.look_is_new) {
             self.forward = planar_direction(self.look, up).unwrap_or(self.forward);
         }
@@ -99,7 +99,7 @@ impl Controls {
         config: &CharacterConfig,
         locomotion: Locomotion,
         is_crouching: bool,
-        up: Vector,
+        up: Vec3A,
     ) -> Intent {
         self.update_forward(up);
         let (input, presses) = (self.input, std::mem::take(&mut self.presses));
@@ -113,10 +113,10 @@ impl Controls {
             (sideways + self.look * stick.y + up * vertical).clamp_length_max(1.0) * speed
         };
         let (planar, rise) = match (input.velocity, locomotion) {
-            (Some(velocity), _) => split(velocity, up),
+            (Some(velocity), _) => split(velocity.into(), up),
             (None, Locomotion::Fly) => split(free_velocity(config.flight.fly_speed), up),
             (None, Locomotion::Swim) => split(free_velocity(config.flight.swim_speed), up),
-            (None, Locomotion::Manual) => (Vector::ZERO, 0.0),
+            (None, Locomotion::Manual) => (Vec3A::ZERO, 0.0),
             (None, Locomotion::Walk) => {
                 ((sideways + self.forward * stick.y) * self.ground_speed(config, is_crouching), 0.0)
             }
@@ -141,18 +141,18 @@ impl Controls {
     /// Returns the direction that `rightward` means. A picture that is seen along -Z does not turn
     /// over with the character, so +X stays on its right when up is -Y.
     #[inline(always)]
-    pub fn right(&self, config: &CharacterConfig, up: Vector) -> Vector {
+    pub fn right(&self, config: &CharacterConfig, up: Vec3A) -> Vec3A {
         let is_side_on = || config.movement.locked_axis.is_some_and(|axis| axis.xy() == Vec2::ZERO);
-        let is_turned_over = up == Vector::NEG_Y
-            && self.forward.abs_diff_eq(Vector::NEG_Z, SAME_DIRECTION)
+        let is_turned_over = up == Vec3A::NEG_Y
+            && self.forward.abs_diff_eq(Vec3A::NEG_Z, SAME_DIRECTION)
             && (self.has_no_camera || is_side_on());
-        if is_turned_over { Vector::X } else { self.forward.cross(up) }
+        if is_turned_over { Vec3A::X } else { self.forward.cross(up) }
     }
 
     /// Returns the speed at which the character walks now, or would walk with the stick at full
     /// tilt.
-    pub fn pace(&self, config: &CharacterConfig, is_crouching: bool, up: Vector) -> f32 {
-        let given = self.input.velocity.map(|velocity| reject(velocity, up).length());
+    pub fn pace(&self, config: &CharacterConfig, is_crouching: bool, up: Vec3A) -> f32 {
+        let given = self.input.velocity.map(|velocity| reject(velocity.into(), up).length());
         let is_running = if config.movement.toggle_run { self.is_running } else { self.input.run };
         let by_stick = || Self { is_running, ..*self }.ground_speed(config, is_crouching);
         given.filter(|&speed| speed > 0.0).unwrap_or_else(by_stick)
@@ -167,6 +167,6 @@ impl Controls {
     }
 }
 
-fn split(velocity: Vector, up: Vector) -> (Vector, f32) {
+fn split(velocity: Vec3A, up: Vec3A) -> (Vec3A, f32) {
     (reject(velocity, up), velocity.dot(up))
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::math::{Rotation, Vector, angle_between, rotation_about, sin_cos};
+use crate::math::{Rotation, Vec3A, angle_between, rotation_about, sin_cos};
 
 /// Two directions that are within this many radians of opposite count as opposite. Their cross
 /// product would be mostly rounding, and would give a random axis to turn about.
@@ -12,7 +12,7 @@ const LAST_TURN: f32 = 1.01;
 
 /// Turns `facing` about `up` towards the unit vector `wanted`, by at most `max_angle` radians.
 #[inline(always)]
-pub(crate) fn turn_towards(facing: Vector, wanted: Vector, up: Vector, max_angle: f32) -> Vector {
+pub(crate) fn turn_towards(facing: Vec3A, wanted: Vec3A, up: Vec3A, max_angle: f32) -> Vec3A {
     let (ahead, left) = (facing.dot(wanted), up.cross(facing));
     let aside = left.dot(wanted);
     // An angle is less than its tangent, which spares most ticks the trigonometry.
@@ -25,7 +25,7 @@ pub(crate) fn turn_towards(facing: Vector, wanted: Vector, up: Vector, max_angle
 
 /// Returns the rotation about `up` that takes one facing to another.
 #[inline]
-pub(crate) fn turn_between(from: Vector, to: Vector, up: Vector) -> Rotation {
+pub(crate) fn turn_between(from: Vec3A, to: Vec3A, up: Vec3A) -> Rotation {
     let unscaled = (up * up.dot(from.cross(to))).extend(1.0 + from.dot(to));
     Rotation::from_vec4(unscaled.normalize_or(up.extend(0.0)))
 }
@@ -33,11 +33,11 @@ pub(crate) fn turn_between(from: Vector, to: Vector, up: Vector) -> Rotation {
 /// Returns the rotation that takes `up` towards `wanted` by at most `max_angle` radians, and the
 /// new up axis. A half turn rolls about `facing`, so that the character keeps looking the same way.
 pub(crate) fn tilt_towards(
-    up: Vector,
-    wanted: Vector,
-    facing: Vector,
+    up: Vec3A,
+    wanted: Vec3A,
+    facing: Vec3A,
     max_angle: f32,
-) -> (Rotation, Vector) {
+) -> (Rotation, Vec3A) {
     let angle = angle_between(up, wanted);
     let axis = up.cross(wanted).try_normalize().filter(|_| angle < PI - OPPOSITE_ANGLE);
     // A turn back takes a whole number of ticks, and rounding must not decide whether it is over.

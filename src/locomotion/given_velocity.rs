@@ -1,6 +1,6 @@
 //! Fitting a velocity that the game gives in full to the ground that the character stands on.
 
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, reject, shear_onto_plane};
 
 /// A velocity that rises by less than this fraction of its length is level. Rounding would
 /// otherwise lift a character off the ground when its velocity is read and set again.
@@ -14,7 +14,7 @@ const TAKE_OFF_COS: f32 = 0.7;
 ///
 /// A game that brakes or turns a walk uphill by a level push also points it away from the slope.
 /// That is no take-off, which shows in its not rising any faster than before.
-pub(crate) fn leaves_ground(velocity: Vector, normal: Vector, up: Vector, climbing: f32) -> bool {
+pub(crate) fn leaves_ground(velocity: Vec3A, normal: Vec3A, up: Vec3A, climbing: f32) -> bool {
     let (speed, rise, away) = (velocity.length(), velocity.dot(up), velocity.dot(normal));
     rise.at_most(away) > LEVEL_SLACK * speed
         && (rise > climbing + LEVEL_SLACK * speed || away > TAKE_OFF_COS * speed)
@@ -23,7 +23,7 @@ pub(crate) fn leaves_ground(velocity: Vector, normal: Vector, up: Vector, climbi
 /// Returns `velocity` as a walk over ground with this `normal`: level, and as long as the speed
 /// along the surface. Only as much of its vertical part counts as follows the slope, so one that
 /// lies along the ground keeps its length, and one that presses into the ground gains nothing.
-pub(crate) fn as_walk(velocity: Vector, normal: Vector, up: Vector) -> Vector {
+pub(crate) fn as_walk(velocity: Vec3A, normal: Vec3A, up: Vec3A) -> Vec3A {
     let level = reject(velocity, up);
     let slope_rise = shear_onto_plane(level, normal, up).dot(up);
     if !slope_rise.is_finite() {

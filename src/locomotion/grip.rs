@@ -1,7 +1,7 @@
 //! How firmly the ground holds the feet.
 
 use crate::config::CharacterConfig;
-use crate::math::{Bound, Vector, exp, powf, reject};
+use crate::math::{Bound, Vec3A, exp, powf, reject};
 
 /// The tick rate, in Hz, for which the grip factors are stated. They are converted from it, so that
 /// a slide is as long at any other rate.
@@ -53,10 +53,10 @@ impl Grip {
     pub fn slip_acceleration(
         &self,
         config: &CharacterConfig,
-        normal: Vector,
-        gravity: Vector,
-        up: Vector,
-    ) -> Vector {
+        normal: Vec3A,
+        gravity: Vec3A,
+        up: Vec3A,
+    ) -> Vec3A {
         let (downhill, friction) = (reject(normal, up), self.sliding_rate(config) / PLAIN_RATE);
         let excess = (downhill.length() - friction * normal.dot(up)).at_least(0.0);
         downhill.normalize_or_zero() * (excess * -gravity.dot(up).at_most(0.0))

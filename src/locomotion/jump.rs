@@ -2,7 +2,7 @@
 
 use crate::config::{JumpConfig, PlatformConfig};
 use crate::error::{non_negative, point};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 use crate::record::record;
 
 /// How long `just_jumped` and `just_landed` stay true in the snapshot, in seconds. With one tick, a
@@ -31,7 +31,7 @@ record! {
         /// The time left for which the snapshot shows a landing.
         pub landed_timer @6: f32 = 0.0 => non_negative,
         /// The velocity that the ground had before it slowed down, and the time for which that counts.
-        pub momentum @7: Vector = Vector::ZERO => point,
+        pub momentum @7: Vec3A = Vec3A::ZERO => point,
         pub momentum_timer @8: f32 = 0.0 => non_negative,
     }
 }
@@ -60,10 +60,10 @@ impl JumpState {
     }
 
     /// Takes in the `old` and the `new` velocity of the ground, which are `dt` apart.
-    pub fn follow_deck(&mut self, [old, new]: [Vector; 2], config: &PlatformConfig, dt: f32) {
+    pub fn follow_deck(&mut self, [old, new]: [Vec3A; 2], config: &PlatformConfig, dt: f32) {
         self.momentum_timer = (self.momentum_timer - dt).at_least(0.0);
         if self.momentum_timer == 0.0 {
-            self.momentum = Vector::ZERO;
+            self.momentum = Vec3A::ZERO;
         }
         if new.length() < SLOWING * old.length() && old.length() > self.momentum.length() {
             (self.momentum, self.momentum_timer) = (old, config.momentum_time + 0.5 * dt);
@@ -72,7 +72,7 @@ impl JumpState {
 
     /// Returns the velocity that a jump takes from ground that has this one `now`. Ground that has just
     /// stopped gives the one that it had, apart from any fall.
-    pub fn inherited_velocity(&self, now: Vector, up: Vector) -> Vector {
+    pub fn inherited_velocity(&self, now: Vec3A, up: Vec3A) -> Vec3A {
         let has_stopped = now.length() < STOPPED * self.momentum.length();
         let shortfall = (now - self.momentum).dot(up).at_least(0.0);
         if has_stopped { self.momentum + up * shortfall } else { now }

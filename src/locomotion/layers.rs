@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::error::{Error, LARGEST, Named, SHORTEST_TICK, require};
 use crate::layered_move::LayeredMove;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A, Vector};
 use crate::move_id::MoveId;
 use crate::record::record;
 
@@ -26,9 +26,9 @@ record! {
 /// What all the running moves do in one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Blend {
-    pub velocity: Vector,
+    pub velocity: Vec3A,
     /// The distance covered, which is less than the velocity gives if a move ends within the tick.
-    pub travel: Vector,
+    pub travel: Vec3A,
     /// The fraction of the tick for which the character's own motion is replaced.
     pub replaced: f32,
     pub gravity_scale: f32,
@@ -36,7 +36,7 @@ pub(crate) struct Blend {
 
 impl Layers {
     /// Starts `layer`. If it replaces the motion, it also ends the rise of every launch along `up`.
-    pub fn add(&mut self, layer: LayeredMove, up: Vector) -> Result<MoveId, Error> {
+    pub fn add(&mut self, layer: LayeredMove, up: Vec3A) -> Result<MoveId, Error> {
         layer.check_new().named("move")?;
         let allowed = format_args!("at most {MAX_LAYERS} at once");
         let ended = self.homing().map(|(id, _)| *id).filter(|_| layer.replaces);
@@ -67,20 +67,23 @@ impl Layers {
     }
 
     /// Returns the sum of the velocities of the moves that act now.
-    pub fn velocity(&self) -> Vector {
+    pub fn velocity(&self) -> Vec3A {
         let layers = || self.running.iter().map(|(_, layer)| layer);
         let added = layers().filter(|layer| !layer.replaces);
-        added.chain(layers().rfind(|layer| layer.replaces)).map(|layer| layer.velocity).sum()
+        added
+            .chain(layers().rfind(|layer| layer.replaces))
+            .map(|layer| Vec3A::from(layer.velocity))
+            .sum()
     }
 
     /// Sums the moves over a tick of length `dt`.
     pub fn blend(&self, dt: f32) -> Blend {
-        let (velocity, travel) = (self.velocity(), Vector::ZERO);
+        let (velocity, travel) = (self.velocity(), Vec3A::ZERO);
         let mut blend = Blend { velocity, travel, replaced: 0.0, gravity_scale: 1.0 };
         for (_, layer) in self.running.iter().rev() {
             let hidden = if layer.replaces { blend.replaced } else { 0.0 };
             let share = ((layer.seconds / dt).at_most(1.0) - hidden).at_least(0.0);
-            blend.travel += layer.velocity * (share * dt);
+            blend.travel += Vec3A::from(layer.velocity * (share * dt));
             blend.replaced += if layer.replaces { share } else { 0.0 };
             blend.gravity_scale *= 1.0 + (layer.gravity_scale - 1.0) * share;
         }
@@ -108,11 +111,11 @@ impl Layers {
 
     /// Takes the upward speed out of each move that gravity acts on, and returns its sum. A launch
     /// that has landed would otherwise take off again.
-    pub fn end_rise(&mut self, up: Vector) -> f32 {
+    pub fn end_rise(&mut self, up: Vec3A) -> f32 {
         let thrown = self.running.iter_mut().filter(|(_, layer)| layer.gravity_scale > 0.0);
         thrown.fold(0.0, |sum, (_, layer)| {
-            let rise = layer.velocity.dot(up).at_least(0.0);
-            layer.velocity -= up * rise;
+            let rise = layer.velocity.dot(up.into()).at_least(0.0);
+            layer.velocity -= Vector::from(up * rise);
             sum + rise
         })
     }

@@ -4,7 +4,7 @@ use super::controls::Intent;
 use super::grip::{Braking, Grip};
 use crate::config::CharacterConfig;
 use crate::error::LARGEST;
-use crate::math::{Bound, Vector, move_towards, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, move_towards, planar_direction, reject, shear_onto_plane};
 
 /// A slide that is slower than this, in capsule radii a second, is stopped. Decay alone never
 /// reaches zero, so the character would creep for ever and never sleep.
@@ -19,18 +19,18 @@ const SLIGHT_DRAG: f32 = 0.03;
 /// A velocity at the end of a tick, and the distance covered on the way.
 #[derive(Clone, Copy)]
 pub(crate) struct Steered {
-    pub velocity: Vector,
-    pub travel: Vector,
+    pub velocity: Vec3A,
+    pub travel: Vec3A,
 }
 
 impl Steered {
-    pub fn steady(velocity: Vector, dt: f32) -> Self {
+    pub fn steady(velocity: Vec3A, dt: f32) -> Self {
         Self { velocity, travel: velocity * dt }
     }
 
     /// Speeds `velocity` up by `acceleration` while it decays at `drag` per second. It is
     /// integrated exactly, so the result is the same at any tick rate.
-    pub fn against_drag(velocity: Vector, acceleration: Vector, drag: f32, dt: f32) -> Self {
+    pub fn against_drag(velocity: Vec3A, acceleration: Vec3A, drag: f32, dt: f32) -> Self {
         let (decay, gain) = (drag * dt, acceleration * dt);
         let Braking { kept, mean } = Braking::exponential(decay);
         let mean_gain = if decay > SLIGHT_DRAG { (1.0 - mean) / decay } else { 0.5 - decay / 6.0 };
@@ -45,7 +45,7 @@ impl Steered {
 /// speeds along the surface.
 #[inline(always)]
 pub(crate) fn on_ground(
-    velocity: Vector,
+    velocity: Vec3A,
     intent: &Intent,
     grip: &Grip,
     is_knocked: bool,
@@ -57,11 +57,11 @@ pub(crate) fn on_ground(
         return Steered::steady(wish, dt);
     }
     if intent.is_crouch_sliding {
-        return crouch_slide(velocity, Vector::ZERO, config, dt);
+        return crouch_slide(velocity, Vec3A::ZERO, config, dt);
     }
-    if wish == Vector::ZERO {
+    if wish == Vec3A::ZERO {
         if velocity.length_squared() < (STOP_SPEED * config.capsule_radius).powi(2) {
-            return Steered::steady(Vector::ZERO, dt);
+            return Steered::steady(Vec3A::ZERO, dt);
         }
         let braking = grip.braking(config, is_knocked, dt);
         return Steered {
@@ -85,8 +85,8 @@ pub(crate) fn on_ground(
 /// Slides on from `velocity`, on ground that adds the acceleration `downhill`.
 #[inline(never)]
 pub(crate) fn crouch_slide(
-    velocity: Vector,
-    downhill: Vector,
+    velocity: Vec3A,
+    downhill: Vec3A,
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {
@@ -98,7 +98,7 @@ pub(crate) fn crouch_slide(
 
 /// Says whether a crouched character that has this `velocity` over the ground is in a slide.
 #[inline]
-pub(crate) fn is_sliding_speed(velocity: Vector, config: &CharacterConfig) -> bool {
+pub(crate) fn is_sliding_speed(velocity: Vec3A, config: &CharacterConfig) -> bool {
     config.crouch.slide_deceleration > 0.0
         && velocity.length_squared() > OVERSPEED_SQUARED * config.crouch.speed.powi(2)
 }
@@ -107,11 +107,11 @@ pub(crate) fn is_sliding_speed(velocity: Vector, config: &CharacterConfig) -> bo
 /// and `lift` acts beside `gravity`.
 #[inline(always)]
 pub(crate) fn in_air(
-    velocity: Vector,
+    velocity: Vec3A,
     intent: &Intent,
-    steep_slope: Option<Vector>,
-    [gravity, lift]: [Vector; 2],
-    up: Vector,
+    steep_slope: Option<Vec3A>,
+    [gravity, lift]: [Vec3A; 2],
+    up: Vec3A,
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {
@@ -125,7 +125,7 @@ pub(crate) fn in_air(
     // The part of the tick that comes after the apex has the falling gravity. To give a whole tick
     // one or the other would let rounding decide where a jump lands.
     let (extra, pull) = (gravity * (config.falling_gravity_scale - 1.0), start.dot(gravity));
-    let falling = match extra == Vector::ZERO || pull >= 0.0 {
+    let falling = match extra == Vec3A::ZERO || pull >= 0.0 {
         true => dt,
         false => (dt + pull / (gravity + lift).dot(gravity).at_least(0.0)).at_least(0.0),
     };
@@ -158,7 +158,7 @@ pub(crate) fn apex_gain(rises: f32, pull: f32, config: &CharacterConfig, dt: f32
 }
 
 #[inline(always)]
-fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f32) -> Vector {
+fn air_control(planar: Vec3A, intent: &Intent, config: &CharacterConfig, dt: f32) -> Vec3A {
     if intent.is_direct {
         return intent.planar;
     }
@@ -176,11 +176,11 @@ fn air_control(planar: Vector, intent: &Intent, config: &CharacterConfig, dt: f3
 /// The run's own rise is not enough. On a slope the set speed is measured along the surface, and in
 /// the air it is level, so air control gains speed towards the hill during the jump.
 pub(crate) fn uphill_jump_rise(
-    velocity: Vector,
+    velocity: Vec3A,
     intent: &Intent,
-    normal: Vector,
-    gravity: Vector,
-    up: Vector,
+    normal: Vec3A,
+    gravity: Vec3A,
+    up: Vec3A,
     config: &CharacterConfig,
 ) -> f32 {
     let rise = velocity.dot(up);
@@ -211,9 +211,9 @@ pub(crate) fn uphill_jump_rise(
 }
 
 pub(crate) fn flying(
-    velocity: Vector,
+    velocity: Vec3A,
     intent: &Intent,
-    up: Vector,
+    up: Vec3A,
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {
@@ -224,7 +224,7 @@ pub(crate) fn flying(
 
 /// Tips `flat` up or down onto the plane with this `normal`, keeping its heading and its length.
 #[inline(always)]
-pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vector {
+pub(crate) fn tilt_onto_plane(flat: Vec3A, normal: Vec3A, up: Vec3A) -> Vec3A {
     if normal == up {
         return flat;
     }
@@ -233,12 +233,12 @@ pub(crate) fn tilt_onto_plane(flat: Vector, normal: Vector, up: Vector) -> Vecto
 
 /// Undoes [`tilt_onto_plane`].
 #[inline(always)]
-pub(crate) fn flatten(sloped: Vector, up: Vector) -> Vector {
+pub(crate) fn flatten(sloped: Vec3A, up: Vec3A) -> Vec3A {
     if sloped.dot(up) == 0.0 { sloped } else { with_length_of(reject(sloped, up), sloped) }
 }
 
 #[inline(always)]
-fn with_length_of(direction: Vector, other: Vector) -> Vector {
+fn with_length_of(direction: Vec3A, other: Vec3A) -> Vec3A {
     let scale = (other.length_squared() / direction.length_squared()).sqrt();
-    if scale.is_finite() { direction * scale } else { Vector::ZERO }
+    if scale.is_finite() { direction * scale } else { Vec3A::ZERO }
 }

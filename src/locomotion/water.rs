@@ -3,7 +3,7 @@
 use super::controls::Intent;
 use super::steering::Steered;
 use crate::config::CharacterConfig;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The fastest that treading water lifts a swimmer, as a fraction of its swimming speed. At 1 it
 /// could not dive, and near 0 it would take long to come up.
@@ -40,11 +40,11 @@ pub(crate) fn share_of_waves(depth: f32, config: &CharacterConfig) -> f32 {
 }
 
 pub(crate) fn swim(
-    velocity: Vector,
+    velocity: Vec3A,
     intent: &Intent,
     immersion: f32,
-    gravity: Vector,
-    up: Vector,
+    gravity: Vec3A,
+    up: Vec3A,
     config: &CharacterConfig,
     dt: f32,
 ) -> Steered {

@@ -1,7 +1,7 @@
 //! The capsule's size, the limits on where it can walk, and the tolerances that scale with them.
 
 use crate::geometry::{Bounds, CastShape, Piece, Separation};
-use crate::math::{Bound, Vector, reject, sin_cos};
+use crate::math::{Bound, Vec3A, reject, sin_cos};
 
 /// The slop, as a fraction of the skin. A seam that juts out by less is slid over, where it would
 /// otherwise take speed from the move.
@@ -46,15 +46,15 @@ pub(crate) struct CapsuleSpec {
     pub snap_distance: f32,
     pub min_tread_depth: f32,
     pub has_flat_foot: bool,
-    pub locked_axis: Option<Vector>,
+    pub locked_axis: Option<Vec3A>,
 }
 
 /// The capsule that the motor moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Capsule {
-    pub up: Vector,
+    pub up: Vec3A,
     /// The vector from the lower sphere's centre to the upper one's.
-    pub core: Vector,
+    pub core: Vec3A,
     pub radius: f32,
     /// Half the width of the character. It is the radius, unless the capsule is a thin one that stands
     /// for a box.
@@ -77,7 +77,7 @@ pub(crate) struct Capsule {
     /// Whether the capsule keeps its full height beyond the edge of a drop.
     pub has_flat_foot: bool,
     /// The unit axis along which the capsule may not move.
-    pub locked_axis: Option<Vector>,
+    pub locked_axis: Option<Vec3A>,
 }
 
 impl Capsule {
@@ -87,8 +87,8 @@ impl Capsule {
         let ((sin, cos), padded_radius) = (sin_cos(spec.max_slope_angle), spec.radius + spec.skin);
         let [shallowest, deepest] = TREAD_DEPTH_RANGE;
         Self {
-            up: Vector::Y,
-            core: Vector::Y * (2.0 * spec.half_height),
+            up: Vec3A::Y,
+            core: Vec3A::Y * (2.0 * spec.half_height),
             radius: spec.radius,
             girth: spec.girth,
             skin: spec.skin,
@@ -106,13 +106,13 @@ impl Capsule {
                 .at_least(shallowest * slop)
                 .at_most(deepest * (spec.girth + spec.skin)),
             has_flat_foot: spec.has_flat_foot,
-            locked_axis: spec.locked_axis.and_then(Vector::try_normalize),
+            locked_axis: spec.locked_axis.and_then(Vec3A::try_normalize),
         }
     }
 
     /// Returns the same capsule with another up axis and half height.
     #[inline]
-    pub fn posed(&self, up: Vector, half_height: f32) -> Self {
+    pub fn posed(&self, up: Vec3A, half_height: f32) -> Self {
         Self { up, core: up * (2.0 * half_height), ..*self }
     }
 
@@ -133,7 +133,7 @@ impl Capsule {
     pub fn as_ball(&self, radius: f32) -> Self {
         let radius = radius.at_least(2.0 * self.slop);
         let girth = self.girth.at_least(radius);
-        Self { core: Vector::ZERO, radius, girth, skin: 0.0, padded_radius: radius, ..*self }
+        Self { core: Vec3A::ZERO, radius, girth, skin: 0.0, padded_radius: radius, ..*self }
     }
 
     /// Returns half the width of the character with its skin.
@@ -154,7 +154,7 @@ impl Capsule {
     }
 
     #[inline]
-    pub fn is_walkable(&self, normal: Vector) -> bool {
+    pub fn is_walkable(&self, normal: Vec3A) -> bool {
         normal.dot(self.up) >= self.min_walkable_cos
     }
 
@@ -187,7 +187,7 @@ impl Capsule {
     /// Returns the normal of the plane in which a walk sets out from ground with this `normal`.
     /// That plane is level if the ground is too steep.
     #[inline]
-    pub fn walking_normal(&self, normal: Vector) -> Vector {
+    pub fn walking_normal(&self, normal: Vec3A) -> Vec3A {
         if self.is_walkable(normal) { normal } else { self.up }
     }
 
@@ -200,12 +200,12 @@ impl Capsule {
     }
 
     /// Says whether a surface with this `normal` is nearly plumb.
-    pub fn is_wall(&self, normal: Vector) -> bool {
+    pub fn is_wall(&self, normal: Vec3A) -> bool {
         normal.dot(self.up).abs() < WALL_SINE
     }
 
     /// Says whether `way` rises no more steeply than walkable ground does.
-    pub fn is_walkable_rise(&self, way: Vector) -> bool {
+    pub fn is_walkable_rise(&self, way: Vec3A) -> bool {
         way.dot(self.up) < self.slop
             || reject(way, self.up).length() >= self.min_walkable_cos * way.length()
     }
@@ -222,13 +222,13 @@ impl Capsule {
 
     /// Removes the part of `v` that lies along the locked axis, if there is one.
     #[inline]
-    pub fn apply_axis_lock(&self, v: Vector) -> Vector {
+    pub fn apply_axis_lock(&self, v: Vec3A) -> Vec3A {
         self.locked_axis.map_or(v, |axis| reject(v, axis))
     }
 
     /// Returns the normal of the piece's top face, if that face is walkable and `point` is on it.
     #[inline(always)]
-    pub(super) fn walkable_top(&self, piece: &Piece, point: Vector) -> Option<Vector> {
+    pub(super) fn walkable_top(&self, piece: &Piece, point: Vec3A) -> Option<Vec3A> {
         piece.face_normal_at(point, self.up, self.slop).filter(|&top| self.is_walkable(top))
     }
 
@@ -241,19 +241,19 @@ impl Capsule {
     /// Returns a sphere of this `radius` about the base, as a shape to cast.
     #[inline]
     pub(super) fn sphere(&self, radius: f32) -> CastShape {
-        CastShape { core: Vector::ZERO, ..self.cast_shape(radius) }
+        CastShape { core: Vec3A::ZERO, ..self.cast_shape(radius) }
     }
 
     /// Returns the space that the capsule and its skin take up between two positions.
     #[inline]
-    pub fn swept_bounds(&self, from: Vector, to: Vector) -> Bounds {
+    pub fn swept_bounds(&self, from: Vec3A, to: Vec3A) -> Bounds {
         let padded = CastShape { tolerance: self.slop, ..self.cast_shape(self.padded_radius) };
         padded.swept_bounds(from, to)
     }
 
     /// Returns the space that the capsule and its skin take up at `base`.
     #[inline]
-    pub(super) fn bounds_at(&self, base: Vector) -> Bounds {
+    pub(super) fn bounds_at(&self, base: Vec3A) -> Bounds {
         self.swept_bounds(base, base)
     }
 }

@@ -6,14 +6,14 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Impact, Piece, time_of_impact};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Finds the first surface in the way of a move between two places, and where the skin comes to rest on
 /// it. As in a slide, a surface that only grazes the skin or that is being left is not in the way. Nor is
 /// a one-way deck or a character, unless the cast `meets_all`.
 pub(crate) fn cast(
     near: &mut Surroundings,
-    [from, to]: [Vector; 2],
+    [from, to]: [Vec3A; 2],
     meets_all: bool,
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
@@ -48,7 +48,7 @@ pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
     // Each collider sees the start somewhere else. A capsule that hangs down from it covers them.
     let capsule = *near.capsule();
     near.set_capsule(capsule.resized(padded_radius, -depth));
-    near.gather_for_move(Vector::ZERO, Vector::ZERO);
+    near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
     near.set_capsule(capsule);
     let Gathered { colliders, pieces, .. } = near.gathered();
     pieces.iter_mut().all(|piece| {
@@ -59,7 +59,7 @@ pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
 }
 
 /// Says whether the capsule could be lowered from `base` by `depth` without reaching any ground.
-pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vector, depth: f32) -> bool {
+pub(crate) fn has_drop_of(near: &mut Surroundings, base: Vec3A, depth: f32) -> bool {
     let capsule = *near.capsule();
     let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - capsule.up * depth));
     let shape = capsule.cast_shape(capsule.padded_radius);

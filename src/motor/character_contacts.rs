@@ -8,7 +8,7 @@ use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{BodyRef, Manners};
 use crate::geometry::{Piece, Plane, Separation};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vector, planar_direction, rotation_about};
+use crate::math::{Bound, Vec3A, planar_direction, rotation_about};
 
 /// The golden angle, in radians. Its multiples are spread as evenly as can be, so characters that
 /// spawn at one point do not all leave it along one line.
@@ -31,7 +31,7 @@ const ABREAST_COS: f32 = 0.001;
 pub(super) struct Encounter {
     pub separation: Separation,
     /// The level direction that leads away from the other character.
-    pub away: Vector,
+    pub away: Vec3A,
     /// The room between the two beyond their skin. It is negative when they overlap.
     pub gap: f32,
     pub core_distance: f32,
@@ -67,7 +67,7 @@ impl Encounter {
         let (normal, gap) = (separation.normal, separation.distance - capsule.padded_radius);
         let away = planar_direction(normal, capsule.up);
         let away = away.unwrap_or_else(|| tie_break(viewpoint, other));
-        let travel = Vector::from(other.motion.velocity.linear) * query.world.params.dt - carry;
+        let travel = other.motion.velocity.linear * query.world.params.dt - carry;
         let approach = travel.dot(normal);
         let own_body = query.own_body.and_then(|body| query.world.body(body));
         let retreat = viewpoint.last_own_move().map_or(0.0, |moved| moved.dot(normal));
@@ -122,12 +122,12 @@ fn goes_first(
     viewpoint: &Viewpoint,
     own_body: BodyRef,
     other: &NearbyCollider,
-    away: Vector,
+    away: Vec3A,
 ) -> Option<bool> {
     // A character that is seen from the side has no way to step aside.
     (viewpoint.query.silhouette().is_none() || viewpoint.query.is_top_down()).then_some(())?;
-    let faces_other = -away.dot(own_body.pose().rotation * Vector::NEG_Z);
-    let is_faced = away.dot(other.motion.start.rotation * Vector::NEG_Z);
+    let faces_other = -away.dot(own_body.pose().rotation * Vec3A::NEG_Z);
+    let is_faced = away.dot(other.motion.start.rotation * Vec3A::NEG_Z);
     let is_abreast = (faces_other - is_faced).abs() < ABREAST_COS;
     let is_senior = rank(viewpoint.query.own_body) < rank(other.body);
     (faces_other.at_most(is_faced) < HEAD_ON_COS).then_some(if is_abreast {
@@ -143,7 +143,7 @@ pub(super) fn character_plane(
     viewpoint: &Viewpoint,
     other: &NearbyCollider,
     piece: &mut Piece,
-    to: Vector,
+    to: Vec3A,
 ) -> Option<ContactPlane> {
     let (encounter, capsule) = (Encounter::new(viewpoint, other, piece), &viewpoint.capsule);
     let Separation { normal, point, .. } = encounter.separation;
@@ -164,7 +164,7 @@ pub(super) fn character_plane(
 }
 
 /// Picks a level direction for two characters whose axes coincide. The other gets its opposite.
-pub(super) fn tie_break(viewpoint: &Viewpoint, other: &NearbyCollider) -> Vector {
+pub(super) fn tie_break(viewpoint: &Viewpoint, other: &NearbyCollider) -> Vec3A {
     let (mine, theirs, up) =
         (rank(viewpoint.query.own_body), rank(other.body), viewpoint.capsule.up);
     let heading = |rank: u32| {

@@ -10,7 +10,7 @@ use super::contact_plane::{ContactPlane, Priority};
 use super::context::{Motor, SlideResult};
 use super::path::SlideConstraint;
 use crate::geometry::Plane;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// Returns the velocity nearest to `velocity` that does not run into what `slide` touches. Walkable
 /// surfaces are left to the search for ground.
@@ -21,11 +21,11 @@ use crate::math::{Bound, Vector};
 pub(crate) fn clip_velocity(
     motor: &Motor,
     slide: &SlideResult,
-    velocity: Vector,
-    frame: Vector,
-    carried: Vector,
+    velocity: Vec3A,
+    frame: Vec3A,
+    carried: Vec3A,
     constraint: SlideConstraint,
-) -> Vector {
+) -> Vec3A {
     match motor.contacts.planes(slide) {
         [] => velocity,
         touched => clip_against(motor, touched, velocity, frame, carried, constraint),
@@ -35,11 +35,11 @@ pub(crate) fn clip_velocity(
 fn clip_against(
     motor: &Motor,
     touched: &[ContactPlane],
-    velocity: Vector,
-    frame: Vector,
-    carried: Vector,
+    velocity: Vec3A,
+    frame: Vec3A,
+    carried: Vec3A,
     constraint: SlideConstraint,
-) -> Vector {
+) -> Vec3A {
     let (near, capsule) = (&motor.near, motor.near.capsule());
     let (mut planes, mut fastest_surface) = (Planes::new(), 0.0_f32);
     let is_pushing = |contact: &ContactPlane| {

@@ -7,7 +7,7 @@ use super::contact_plane::MAX_CONTACT_PLANES;
 use super::down_cast::SHEER_COS;
 use super::path::SlideConstraint;
 use crate::geometry::{Plane, solve_planes};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The most that a wedge may multiply a push by. With more, a descending slab that is almost level
 /// would shoot the capsule out sideways, where it should crush.
@@ -24,14 +24,14 @@ pub(super) type Planes = ArrayVec<Plane, { MAX_CONTACT_PLANES + 4 }>;
 
 /// Finds the point closest to `target` that is in front of all the `planes`, if there is one.
 #[inline(always)]
-pub(super) fn solve(capsule: &Capsule, target: Vector, planes: &[Plane]) -> Option<Vector> {
+pub(super) fn solve(capsule: &Capsule, target: Vec3A, planes: &[Plane]) -> Option<Vec3A> {
     let rounding = SOLVER_ROUNDING * target.abs().element_sum();
     solve_planes(target, planes, SOLVER_TOLERANCE * capsule.tolerance + rounding)
 }
 
 /// Adds the planes that keep a solution level with `point` along the locked axis, if there is one.
 #[inline(always)]
-pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vector) {
+pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vec3A) {
     if let Some(axis) = capsule.locked_axis {
         planes.extend(Plane::through(point, axis).both_sides());
     }
@@ -43,9 +43,9 @@ pub(super) fn add_axis_lock(planes: &mut Planes, capsule: &Capsule, point: Vecto
 pub(super) fn keep_falling(
     capsule: &Capsule,
     constraint: SlideConstraint,
-    [start, target]: [Vector; 2],
+    [start, target]: [Vec3A; 2],
     planes: &[Plane],
-) -> Vector {
+) -> Vec3A {
     let (up, fall) = (capsule.up, (start - target).dot(capsule.up));
     let level = target + up * fall;
     let is_slope = |plane: &Plane| plane.normal.dot(up) > SHEER_COS;
@@ -69,8 +69,8 @@ pub(super) fn keep_falling(
 pub(super) fn add_slide_constraint(
     planes: &mut Planes,
     constraint: SlideConstraint,
-    [start, target]: [Vector; 2],
-    up: Vector,
+    [start, target]: [Vec3A; 2],
+    up: Vec3A,
 ) {
     match constraint {
         SlideConstraint::Free => {}

@@ -1,7 +1,7 @@
 //! The plane that replaces a piece once a slide has hit it.
 
 use crate::geometry::{PartIndex, Piece, Plane};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// The most contact planes in one slide. Without a cap, a heap of clutter would take unbounded time
 /// and the solver's lists would have to allocate.
@@ -44,7 +44,7 @@ impl Firmness {
 pub(crate) struct ContactPlane {
     /// The positions of the base that keep the skin clear of the piece.
     pub(super) plane: Plane,
-    pub point: Vector,
+    pub point: Vec3A,
     /// The index of the piece's collider in the surroundings.
     pub collider: usize,
     pub part: PartIndex,
@@ -57,7 +57,7 @@ pub(crate) struct ContactPlane {
 
 impl ContactPlane {
     /// Makes a plane that the capsule can neither stand on nor step onto.
-    pub(super) fn wall(plane: Plane, point: Vector, piece: &Piece, firmness: Firmness) -> Self {
+    pub(super) fn wall(plane: Plane, point: Vec3A, piece: &Piece, firmness: Firmness) -> Self {
         Self {
             plane,
             point,
@@ -74,13 +74,13 @@ impl ContactPlane {
     }
 
     #[inline]
-    pub fn normal(&self) -> Vector {
+    pub fn normal(&self) -> Vec3A {
         self.plane.normal
     }
 
     /// Returns how far the skin is from the plane when the base is at `base`.
     #[inline]
-    pub fn clearance(&self, base: Vector) -> f32 {
+    pub fn clearance(&self, base: Vec3A) -> f32 {
         self.plane.clearance(base)
     }
 }

@@ -10,7 +10,7 @@ use super::one_way::EnteredPieces;
 use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::backend::CanonicalOrder;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// How many pieces and contact planes the buffers start with room for. It suits a
 /// cluttered level, so that the first busy corner does not allocate in the middle of a game.
@@ -83,7 +83,7 @@ pub(crate) struct ContactLog<'a> {
 impl ContactLog<'_> {
     /// Starts a slide that has met nothing so far on its way to `position`.
     #[inline]
-    pub fn begin_slide(&self, position: Vector) -> SlideResult {
+    pub fn begin_slide(&self, position: Vec3A) -> SlideResult {
         let first = self.planes.len();
         SlideResult {
             position,
@@ -115,7 +115,7 @@ impl ContactLog<'_> {
     }
 
     /// Keeps only those planes of `slide` that the skin comes within `slop` of at `base`.
-    pub(super) fn retain_touching(&mut self, slide: &mut SlideResult, base: Vector, slop: f32) {
+    pub(super) fn retain_touching(&mut self, slide: &mut SlideResult, base: Vec3A, slop: f32) {
         let mut kept = slide.planes.start;
         for index in slide.planes.clone() {
             if self.planes[index].clearance(base) < slop && !self.planes[index].is_precaution {
@@ -129,7 +129,7 @@ impl ContactLog<'_> {
 
 /// Where a slide ended, and what it cost to fit there.
 pub(crate) struct SlideResult {
-    pub position: Vector,
+    pub position: Vec3A,
     /// Where the slide's contact planes are in the log.
     planes: Range<usize>,
     /// How many planes the slide has had in all. Those that it ended clear of follow the others.

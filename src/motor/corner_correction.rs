@@ -8,7 +8,7 @@ use super::down_cast::SHEER_COS;
 use super::overlap::fits;
 use super::path::{Path, Start};
 use super::slide::slide;
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vec3A, planar_direction};
 
 /// Makes the move of `path` again, beside the edge that has turned `slid` down. It fails unless the
 /// bare capsule is at most `max_graze` under that edge, and has room to pass it.
@@ -24,7 +24,7 @@ pub(crate) fn correct_corner(
     let edge = *motor.contacts.planes_met(slid).iter().find(|plane| is_roof(plane))?;
     let outward = planar_direction(capsule.apply_axis_lock(edge.normal()), up)?;
     let graze = padded_radius * (1.0 - edge.normal().dot(outward)) - skin;
-    let beside = |base: Vector| {
+    let beside = |base: Vec3A| {
         base + outward
             * (padded_radius + tolerance - (base - edge.point).dot(outward)).at_least(0.0)
     };

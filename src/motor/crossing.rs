@@ -4,19 +4,19 @@ use super::surroundings::{Gathered, Surroundings};
 use crate::backend::ColliderRef;
 use crate::geometry::time_of_impact;
 use crate::handle::ColliderHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Calls `report` with each sensor that a straight move to `to` enters, and overlaps at neither end.
 /// The capsule is carried to `carry` in any case.
 pub(crate) fn for_each_crossed_sensor(
     near: &mut Surroundings,
-    [carry, to]: [Vector; 2],
+    [carry, to]: [Vec3A; 2],
     mut report: impl FnMut(ColliderHandle),
 ) {
     near.forget_all(carry, to);
     let capsule = *near.capsule();
     let (shape, bounds) =
-        (capsule.cast_shape(capsule.radius), capsule.swept_bounds(Vector::ZERO, to));
+        (capsule.cast_shape(capsule.radius), capsule.swept_bounds(Vec3A::ZERO, to));
     // An overlap that Rapier could round away counts as none, so that no crossing is lost.
     let overlapping = capsule.radius - capsule.slop;
     near.with_passable(

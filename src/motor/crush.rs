@@ -9,7 +9,7 @@ use super::path::Goal;
 use super::relaxation::Relaxation;
 use crate::geometry::Plane;
 use crate::handle::ColliderHandle;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// How many times the movers' pushes are averaged. With fewer rounds, a capsule between two closing
 /// walls would sit off centre and jump from one side to the other.
@@ -31,7 +31,7 @@ pub(super) fn settle_crush(
     planes: &[ContactPlane],
     goal: &Goal,
     handle_of: impl Fn(usize) -> ColliderHandle,
-) -> (Vector, Option<Crush>) {
+) -> (Vec3A, Option<Crush>) {
     let (mut fixed, mut movers) = (Planes::new(), Planes::new());
     let mut pressing = ArrayVec::<(Plane, ColliderHandle), MAX_CONTACT_PLANES>::new();
     for contact in planes {
@@ -45,13 +45,13 @@ pub(super) fn settle_crush(
     for _ in 0..CENTRING_ROUNDS {
         let pushes =
             movers.iter().map(|plane| plane.normal * (-plane.clearance(pushed)).at_least(0.0));
-        let count = pushes.clone().filter(|push| *push != Vector::ZERO).count();
-        pushed += pushes.sum::<Vector>() / count.max(1) as f32;
+        let count = pushes.clone().filter(|push| *push != Vec3A::ZERO).count();
+        pushed += pushes.sum::<Vec3A>() / count.max(1) as f32;
     }
-    add_axis_lock(&mut fixed, capsule, Vector::ZERO);
-    let start = goal.path.from.position(Vector::ZERO);
+    add_axis_lock(&mut fixed, capsule, Vec3A::ZERO);
+    let start = goal.path.from.position(Vec3A::ZERO);
     let is_near =
-        |found: &Vector| found.distance(pushed) <= pushed.distance(start) + capsule.padded_radius;
+        |found: &Vec3A| found.distance(pushed) <= pushed.distance(start) + capsule.padded_radius;
     let position = solve(capsule, pushed, &fixed).filter(is_near).unwrap_or(start);
     (position, find_crushing_pair(&pressing, position, capsule.skin))
 }
@@ -59,7 +59,7 @@ pub(super) fn settle_crush(
 /// Finds the plane that is deepest in the capsule, and the touching plane that opposes it most.
 fn find_crushing_pair(
     pressing: &[(Plane, ColliderHandle)],
-    position: Vector,
+    position: Vec3A,
     skin: f32,
 ) -> Option<Crush> {
     let depth = |plane: &Plane| -plane.clearance(position);

@@ -6,7 +6,7 @@ use super::path::{Path, Start};
 use super::slide::slide;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, time_of_impact};
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vec3A, planar_direction};
 
 /// A move meets a face head on if it is within this cosine, that of 25°, of its normal. Any other move
 /// slides along that face.
@@ -17,9 +17,9 @@ const MAX_PASSED: usize = 16;
 /// The way past something that a move has met.
 pub(crate) struct Detour {
     /// Where the base is when it touches, and the unit direction in which it would go on.
-    pub contact: Vector,
-    pub ahead: Vector,
-    pub aside: Vector,
+    pub contact: Vec3A,
+    pub ahead: Vec3A,
+    pub aside: Vec3A,
 }
 
 /// Finds the shortest way past the first thing that a move `from` a place by `travel` meets head on, as
@@ -27,8 +27,8 @@ pub(crate) struct Detour {
 /// once it has come to a given place.
 pub(crate) fn find_detour(
     near: &mut Surroundings,
-    [from, travel, ahead]: [Vector; 3],
-    reach: impl Fn(Vector, Vector) -> f32,
+    [from, travel, ahead]: [Vec3A; 3],
+    reach: impl Fn(Vec3A, Vec3A) -> f32,
 ) -> Option<Detour> {
     let capsule @ Capsule { up, padded_radius, slop, .. } = *near.capsule();
     let swept = capsule.cast_shape(padded_radius - slop).swept(from, from + travel);
@@ -56,12 +56,7 @@ pub(crate) fn find_detour(
 }
 
 /// Returns how far along `side` from `place` the capsule first has room, if that is at most `most`.
-fn distance_to_room(
-    near: &mut Surroundings,
-    place: Vector,
-    side: Vector,
-    most: f32,
-) -> Option<f32> {
+fn distance_to_room(near: &mut Surroundings, place: Vec3A, side: Vec3A, most: f32) -> Option<f32> {
     let capsule @ Capsule { core, padded_radius, slop, tolerance, .. } = *near.capsule();
     let (end, mut distance) = (place + side * (most + slop), 0.0);
     let Gathered { colliders, pieces, .. } = near.gathered_within(capsule.swept_bounds(place, end));
@@ -88,7 +83,7 @@ impl Detour {
         &self,
         motor: &mut Motor,
         path: Path,
-        to: Vector,
+        to: Vec3A,
         least: f32,
     ) -> Option<SlideResult> {
         let beside = self.contact + self.aside;
@@ -117,7 +112,7 @@ pub(crate) fn enter_gap(motor: &mut Motor, path: Path) -> Option<SlideResult> {
     let ahead = (path.to - from).reject_from_normalized(up).try_normalize()?;
     // The move is led into the wall far enough to meet it, however slowly it closes in.
     let travel = path.to - from + ahead * (2.0 * slop);
-    let reach = |side: Vector, at: Vector| (path.to - at).dot(side).at_least(0.0) + padded_radius;
+    let reach = |side: Vec3A, at: Vec3A| (path.to - at).dot(side).at_least(0.0) + padded_radius;
     let detour = find_detour(&mut motor.near, [from, travel, ahead], reach)?;
     let passed = (detour.contact + detour.aside - path.to).dot(up);
     let is_passed = passed * (path.to - from).dot(up) >= 0.0;

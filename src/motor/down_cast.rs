@@ -4,7 +4,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Gathered;
 use crate::geometry::{CastShape, Piece, Separation, SweptShape, time_of_impact};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// A surface whose normal has a smaller cosine than this with the up axis is a sheer wall. Rounding
 /// tilts a plumb wall's normal slightly, and a fall must still slide past it.
@@ -56,7 +56,7 @@ pub(super) enum HitKind {
 #[inline]
 pub(super) fn cast_down(
     gathered: &mut Gathered,
-    from: Vector,
+    from: Vec3A,
     max_depth: f32,
     shape: CastShape,
     classify: impl Fn(&Piece, &DownHit) -> HitKind,
@@ -68,7 +68,7 @@ pub(super) fn cast_down(
 #[inline]
 pub(super) fn cast_down_among(
     gathered: &mut Gathered,
-    (from, max_depth): (Vector, f32),
+    (from, max_depth): (Vec3A, f32),
     shape: CastShape,
     may_count: impl Fn(&Piece) -> bool,
     classify: impl Fn(&Piece, &DownHit) -> HitKind,
@@ -131,7 +131,7 @@ fn blocked_depth(
     hit: &DownHit,
     (swept, limit): (&SweptShape, f32),
     shape: CastShape,
-    up: Vector,
+    up: Vec3A,
 ) -> Option<f32> {
     let (entered, cos) = (BLOCKING_DEPTH * shape.tolerance, hit.separation.normal.dot(up));
     // Only a graze may pass an edge by, and needs a second cast.
@@ -143,7 +143,7 @@ fn blocked_depth(
 }
 
 /// Describes a walkable `hit` of a cast that started at `from`.
-pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) -> SurfaceContact {
+pub(super) fn floor_contact(gathered: &Gathered, from: Vec3A, hit: &DownHit) -> SurfaceContact {
     let (piece, capsule) = (&gathered.pieces[hit.piece], &gathered.viewpoint.capsule);
     let mut floor =
         SurfaceContact::on_floor(capsule, piece, from - capsule.up * hit.depth, &hit.separation);
@@ -156,6 +156,6 @@ pub(super) fn floor_contact(gathered: &Gathered, from: Vector, hit: &DownHit) ->
 
 /// Says whether a `floor` is touched on a face or on a blunt edge, given the contact's own normal.
 #[inline(always)]
-pub(super) fn is_on_face(floor: &SurfaceContact, tangent: Vector) -> bool {
+pub(super) fn is_on_face(floor: &SurfaceContact, tangent: Vec3A) -> bool {
     floor.normal.dot(tangent) > BLUNT_COS
 }

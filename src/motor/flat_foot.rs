@@ -8,7 +8,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, cast_rod, probe_floor};
 use crate::geometry::Separation;
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, reject, shear_onto_plane};
 
 /// How much narrower than the skin the sole is, in slops. A sole of the full width would stand on
 /// each seam of a wall that the capsule slides down.
@@ -25,7 +25,7 @@ const CREST_GRADE: f32 = 2.0;
 #[inline(never)]
 pub(crate) fn flat_foot_ground(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     is_landing: bool,
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
@@ -45,12 +45,12 @@ pub(crate) fn flat_foot_ground(
 
 /// Returns the level vector by which a capsule at `base` stands out beyond the `point` that bears
 /// it, on ground with this `normal`. It is zero on a face.
-pub(super) fn overhang(capsule: &Capsule, base: Vector, point: Vector, normal: Vector) -> Vector {
+pub(super) fn overhang(capsule: &Capsule, base: Vec3A, point: Vec3A, normal: Vec3A) -> Vec3A {
     reject(base - normal * capsule.padded_radius - point, capsule.up)
 }
 
 /// Finds the highest walkable top under the sole. Of several at one height it takes the nearest.
-fn highest_rim(near: &mut Surroundings, base: Vector, is_landing: bool) -> Option<SurfaceContact> {
+fn highest_rim(near: &mut Surroundings, base: Vec3A, is_landing: bool) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, slop, tolerance, .. } = capsule;
     let bounds = capsule.swept_bounds(base, base - up * padded_radius);
@@ -61,7 +61,7 @@ fn highest_rim(near: &mut Surroundings, base: Vector, is_landing: bool) -> Optio
         let fallen = if is_landing { (collider.start - base).dot(up).at_least(0.0) } else { 0.0 };
         let over_sole = base + up * (fallen + PROBE_MARGIN * slop - padded_radius);
         let farthest = fallen + 2.0 * padded_radius;
-        let Some(found) = piece.separation_within(over_sole, Vector::ZERO, farthest) else {
+        let Some(found) = piece.separation_within(over_sole, Vec3A::ZERO, farthest) else {
             continue;
         };
         let (point, Some(normal)) = (found.point, capsule.walkable_top(piece, found.point)) else {

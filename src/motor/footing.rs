@@ -17,7 +17,7 @@ use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use crate::geometry::{PartIndex, Piece};
-use crate::math::{Bound, Vector, shear_onto_plane};
+use crate::math::{Bound, Vec3A, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
 /// bounds the time that is spent beside a finely divided wall.
@@ -34,15 +34,15 @@ const ALONGSIDE_SINE: f32 = 0.01;
 pub(super) struct Stride<'a> {
     pub start: &'a GroundStart,
     /// Where the base sets out from. The capsule has room there.
-    pub from: Vector,
+    pub from: Vec3A,
     /// The move, which lies along the ground that it sets out on.
-    pub along: Vector,
+    pub along: Vec3A,
     /// Whether the capsule climbs a kerb, which is a rising edge that the move runs alongside.
     pub climbs_kerbs: bool,
 }
 
 impl Stride<'_> {
-    pub fn target(&self) -> Vector {
+    pub fn target(&self) -> Vec3A {
         self.from + self.along
     }
 
@@ -54,7 +54,7 @@ impl Stride<'_> {
     }
 
     /// Says whether walkable ground at `point`, with the base at `base`, is low enough to be a floor.
-    fn reaches(&self, capsule: &Capsule, base: Vector, point: Vector) -> bool {
+    fn reaches(&self, capsule: &Capsule, base: Vec3A, point: Vec3A) -> bool {
         point.dot(capsule.up) <= self.start.highest_floor(capsule)
             || capsule.is_walkable_rise(base - self.from)
     }
@@ -65,7 +65,7 @@ impl Stride<'_> {
 pub(super) struct Footing {
     /// The highest contact that bears the capsule, and the normal of the plane along which the
     /// capsule would roll over it. On a step's edge that plane is steeper than the ground's.
-    pub ground: Option<(SurfaceContact, Vector)>,
+    pub ground: Option<(SurfaceContact, Vec3A)>,
     /// The highest contact above that ground which does not bear the capsule.
     pub slope: Option<Edge>,
 }
@@ -87,7 +87,7 @@ pub(super) struct Passed {
 pub(super) fn find_footing(
     near: &mut Surroundings,
     stride: &Stride,
-    place: Vector,
+    place: Vec3A,
     passed: &mut Passed,
 ) -> Footing {
     let (capsule, mut footing) = (*near.capsule(), Footing::default());
@@ -114,7 +114,7 @@ pub(super) fn find_footing(
                 (found, Some(edge))
             }
         };
-        let mut is_unburied = |base: Vector| {
+        let mut is_unburied = |base: Vec3A| {
             base.dot(up) - level < capsule.max_lift()
                 || fits(near, base, -BURIED_DEPTH * capsule.radius)
         };
@@ -141,12 +141,12 @@ pub(super) fn find_footing(
 }
 
 /// The point and the normal of each contact on one line that has been found not to bear the capsule.
-type Rejected = ArrayVec<[Vector; 2], MAX_REJECTED_EDGES>;
+type Rejected = ArrayVec<[Vec3A; 2], MAX_REJECTED_EDGES>;
 
 #[derive(Clone, Copy)]
 enum Hit {
     /// A floor, and the normal of the contact with it.
-    Floor(SurfaceContact, Vector),
+    Floor(SurfaceContact, Vec3A),
     Edge(Edge),
 }
 
@@ -155,7 +155,7 @@ enum Hit {
 fn next_hit(
     near: &mut Surroundings,
     stride: &Stride,
-    place: Vector,
+    place: Vec3A,
     rejected: &Rejected,
 ) -> Option<Hit> {
     let capsule = *near.capsule();
@@ -167,7 +167,7 @@ fn next_hit(
     let classify = |piece: &Piece, hit: &DownHit| {
         let point = hit.separation.point;
         // A seam in a surface that has been rejected is no better than the surface.
-        let is_part_of = |&[old, normal]: &[Vector; 2]| {
+        let is_part_of = |&[old, normal]: &[Vec3A; 2]| {
             (point - old).dot(normal).abs() < slop
                 && (point.distance(old) < slop || capsule.walkable_top(piece, point).is_none())
         };
@@ -235,7 +235,7 @@ fn step_at(
 
 /// Says whether `edge` opposes the move `along` only because it rises. It would not oppose the same
 /// move made on its own `tread`.
-fn is_kerb(capsule: &Capsule, edge: &Edge, tread: Vector, along: Vector) -> bool {
+fn is_kerb(capsule: &Capsule, edge: &Edge, tread: Vec3A, along: Vec3A) -> bool {
     let on_tread = shear_onto_plane(along, tread, capsule.up);
     on_tread.dot(capsule.up) > ALONGSIDE_SINE * on_tread.length()
         && edge.normal.dot(on_tread) > -ALONGSIDE_SINE * on_tread.length()

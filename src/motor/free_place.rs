@@ -13,7 +13,7 @@ use super::nearby_collider::NearbyCollider;
 use super::surroundings::{Gathered, Surroundings};
 use crate::backend::find_terrain_over;
 use crate::geometry::{Piece, Plane, time_of_impact};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
 const MAX_TRIALS: usize = 2048;
@@ -34,10 +34,10 @@ const UPWARD_BIAS: f32 = 2.0;
 /// Only if it `may_cross` is its core taken through any surface.
 pub(super) fn find_free_place(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     depth: f32,
     may_cross: bool,
-) -> Option<Vector> {
+) -> Option<Vec3A> {
     find(near, base, depth, may_cross, None)
 }
 
@@ -45,16 +45,16 @@ pub(super) fn find_free_place(
 /// `anchor`.
 pub(crate) fn find_place_beside(
     near: &mut Surroundings,
-    base: Vector,
-    anchor: Vector,
-) -> Option<Vector> {
+    base: Vec3A,
+    anchor: Vec3A,
+) -> Option<Vec3A> {
     find(near, base, 0.0, true, Some(anchor))
 }
 
 /// Finds the nearest place to the start, at most `within` away, that is clear of every solid collider and
 /// is not underground.
-pub(crate) fn find_nearest_place(near: &mut Surroundings, within: f32) -> Option<Vector> {
-    let (capsule, base) = (*near.capsule(), Vector::ZERO);
+pub(crate) fn find_nearest_place(near: &mut Surroundings, within: f32) -> Option<Vec3A> {
+    let (capsule, base) = (*near.capsule(), Vec3A::ZERO);
     let (shortest, longest) = (2.0 * capsule.padded_girth(), within + 2.0 * capsule.tolerance);
     let next = |&range: &f32| (range < longest).then(|| (2.0 * range).at_most(longest));
     std::iter::successors(Some(shortest.at_most(longest)), next).find_map(|within| {
@@ -65,11 +65,11 @@ pub(crate) fn find_nearest_place(near: &mut Surroundings, within: f32) -> Option
 
 fn find(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     depth: f32,
     may_cross: bool,
-    anchor: Option<Vector>,
-) -> Option<Vector> {
+    anchor: Option<Vec3A>,
+) -> Option<Vec3A> {
     let capsule = *near.capsule();
     let search = |near: &mut Surroundings, within: f32, floor: Option<Plane>| {
         Search { base, may_cross, anchor, is_thorough: false, within }.run(near, floor, MAX_TRIALS)
@@ -94,9 +94,9 @@ fn find(
 }
 
 struct Search {
-    base: Vector,
+    base: Vec3A,
     may_cross: bool,
-    anchor: Option<Vector>,
+    anchor: Option<Vec3A>,
     /// Whether loose bodies, characters and the space under a terrain are avoided too.
     is_thorough: bool,
     /// The distance of the best place so far, or the range of the search.
@@ -105,7 +105,7 @@ struct Search {
 
 /// The best place so far, and how many more may be tried.
 struct Progress {
-    best: Option<Vector>,
+    best: Option<Vec3A>,
     trials: usize,
 }
 
@@ -116,10 +116,10 @@ impl Search {
         near: &mut Surroundings,
         floor: Option<Plane>,
         trials: usize,
-    ) -> Option<Vector> {
+    ) -> Option<Vec3A> {
         let (mut planes, mut progress) =
             (Planes::from_iter(floor), Progress { best: None, trials });
-        add_axis_lock(&mut planes, near.capsule(), Vector::ZERO);
+        add_axis_lock(&mut planes, near.capsule(), Vec3A::ZERO);
         self.leave_from(near, &mut planes, self.base, &mut progress);
         progress.best
     }
@@ -129,7 +129,7 @@ impl Search {
         &mut self,
         near: &mut Surroundings,
         planes: &mut Planes,
-        place: Vector,
+        place: Vec3A,
         progress: &mut Progress,
     ) {
         let mut exits = self.exits_at(near, place);
@@ -166,12 +166,12 @@ impl Search {
 
     /// Brings a free `place` as near to the start as it can slide. The planes that have led to it touch a
     /// round piece, or the corner of any, at some other point.
-    fn close_in(&self, near: &mut Surroundings, mut place: Vector) -> Vector {
+    fn close_in(&self, near: &mut Surroundings, mut place: Vec3A) -> Vec3A {
         let capsule @ Capsule { core, padded_radius, slop, .. } = *near.capsule();
         let reach = capsule.padded_girth();
         for _ in 0..MAX_SLIDES {
             let mut planes = Planes::new();
-            add_axis_lock(&mut planes, &capsule, Vector::ZERO);
+            add_axis_lock(&mut planes, &capsule, Vec3A::ZERO);
             let Gathered { colliders, pieces, .. } =
                 near.gathered_within(capsule.bounds_at(place).loosened(reach));
             let solid = pieces.iter_mut().filter(|piece| colliders[piece.owner].is_solid());
@@ -186,7 +186,7 @@ impl Search {
             let next = solve(&capsule, self.base, &planes)
                 .map(|next| place + (next - place).clamp_length_max(reach));
             let is_nearer =
-                |next: &Vector| next.distance(self.base) < place.distance(self.base) - slop;
+                |next: &Vec3A| next.distance(self.base) < place.distance(self.base) - slop;
             match next.filter(is_nearer) {
                 Some(next)
                     if self.exits_at(near, next).is_empty()
@@ -202,7 +202,7 @@ impl Search {
 
     /// Lists the planes through which the piece that is deepest in the skin at `place` may be left.
     /// One-way decks are never in the way.
-    fn exits_at(&self, near: &mut Surroundings, place: Vector) -> ArrayVec<Plane, 7> {
+    fn exits_at(&self, near: &mut Surroundings, place: Vec3A) -> ArrayVec<Plane, 7> {
         let capsule = *near.capsule();
         let (bounds, thin) = (capsule.bounds_at(place), capsule.sphere(capsule.tolerance));
         let sight = self.anchor.map(|anchor| thin.swept(anchor, place + 0.5 * capsule.core));
@@ -232,7 +232,7 @@ impl Search {
         if let Some(anchor) = self.anchor.filter(|_| is_fixed(piece)) {
             let towards = piece.separation_from(anchor).normal;
             let is_in_sight =
-                |&face: &Vector| piece.bounding_plane(face, thin).clearance(anchor) > 0.0;
+                |&face: &Vec3A| piece.bounding_plane(face, thin).clearance(anchor) > 0.0;
             let normal = piece.face_normal(towards).filter(is_in_sight).unwrap_or(towards);
             exits.push(piece.bounding_plane(normal, capsule.cast_shape(capsule.padded_radius)));
             return exits;
@@ -251,10 +251,10 @@ impl Search {
 
 /// Returns the planes through which `place` may be left, if it is under a terrain. One leads to the
 /// nearest point of the surface, and the other straight up.
-fn exits_from_underground(near: &Surroundings, place: Vector) -> Option<[Plane; 2]> {
+fn exits_from_underground(near: &Surroundings, place: Vec3A) -> Option<[Plane; 2]> {
     let Capsule { up, core, padded_radius, .. } = *near.capsule();
     let (point, range) = (
-        near.to_world(place).as_vec3(),
+        near.to_world(place).as_vec3a(),
         near.capsule().padded_girth() * (1 << MAX_DOUBLINGS) as f32,
     );
     Some(find_terrain_over(near.query(), point, up, range)?.map(|surface| {

@@ -11,7 +11,7 @@ use super::nearby_collider::ColliderKind;
 use super::pushed_row::keep_ahead;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::math::{Bound, Vector, move_towards, planar_direction};
+use crate::math::{Bound, Vec3A, move_towards, planar_direction};
 
 /// An overlap of more than this fraction of the skin was forced. It is deeper than both presses
 /// together, so that no walker can move an idle character.
@@ -48,9 +48,9 @@ pub(crate) enum Willingness {
 #[inline(never)]
 pub(crate) fn give_way(
     near: &mut Surroundings,
-    own_move: Vector,
+    own_move: Vec3A,
     willingness: Willingness,
-) -> Vector {
+) -> Vec3A {
     let (yielded, forced) = make_room(near.gathered(), own_move, willingness);
     let forced = near.place_in_row().map_or(forced, |place| {
         let more = keep_ahead(&near.viewpoint, place, yielded + forced) - (yielded + forced);
@@ -62,20 +62,20 @@ pub(crate) fn give_way(
 }
 
 /// Returns the move after stepping aside, and the further move that overlaps force.
-fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> (Vector, Vector) {
+fn make_room(gathered: Gathered, own_move: Vec3A, willingness: Willingness) -> (Vec3A, Vec3A) {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
     let (mut yielded, mut longest) = (None, own_move.length());
-    let (mut forced, mut pressure, mut overlaps) = (Vector::ZERO, 0.0, 0.0);
+    let (mut forced, mut pressure, mut overlaps) = (Vec3A::ZERO, 0.0, 0.0);
     let mut way_clear = None;
     for piece in pieces.iter_mut().filter(|at| colliders[at.owner].kind == ColliderKind::Character)
     {
         let other = Encounter::new(viewpoint, &colliders[piece.owner], piece);
         if other.gap < -FORCED_OVERLAP * other.skin {
-            let pace = viewpoint.last_own_move().map_or(0.0, Vector::length);
+            let pace = viewpoint.last_own_move().map_or(0.0, Vec3A::length);
             let distance = forced_distance(&other, pace);
             if viewpoint.is_unseen() {
-                let clear = way_clear.get_or_insert(Vector::ZERO);
+                let clear = way_clear.get_or_insert(Vec3A::ZERO);
                 *clear +=
                     other.away * (way_out(&other, capsule) - clear.dot(other.away)).at_least(0.0);
             }
@@ -95,7 +95,7 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
     }
     let friction = PACKING_FRICTION * (pressure - forced.length()).at_least(0.0);
     let forced =
-        move_towards(forced, Vector::ZERO, friction) / (CROWDING_DAMPING * overlaps).at_least(1.0);
+        move_towards(forced, Vec3A::ZERO, friction) / (CROWDING_DAMPING * overlaps).at_least(1.0);
     (
         capsule.apply_axis_lock(yielded.unwrap_or(own_move)).clamp_length_max(longest),
         match way_clear {
@@ -107,12 +107,12 @@ fn make_room(gathered: Gathered, own_move: Vector, willingness: Willingness) -> 
 
 /// Returns as much of `own_move` as the character made in the last tick. One that is wedged must stop
 /// pushing on in order to get out of the way, and one that walks freely need not.
-fn unhindered_part(viewpoint: &Viewpoint, own_move: Vector) -> Vector {
+fn unhindered_part(viewpoint: &Viewpoint, own_move: Vec3A) -> Vec3A {
     let made = viewpoint.last_own_move().unwrap_or(own_move).dot(own_move);
     if made > 0.0 {
         own_move * (made / own_move.length_squared()).at_most(1.0)
     } else {
-        Vector::ZERO
+        Vec3A::ZERO
     }
 }
 
@@ -154,7 +154,7 @@ fn step_back(other: &Encounter, willingness: Willingness) -> Option<(f32, f32)> 
 
 /// Returns the velocity of, and the level way off, the head of a character that `slid` has come
 /// down on.
-pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vector; 2]> {
+pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vec3A; 2]> {
     let (near, planes) = (&motor.near, motor.contacts.planes(slid).iter());
     let mut floors = planes.filter(|plane| plane.is_walkable);
     let head =
@@ -162,5 +162,5 @@ pub(crate) fn head_below(motor: &Motor, slid: &SlideResult) -> Option<[Vector; 2
     let (other, capsule) = (near.collider(head.collider), near.capsule());
     let way_off = planar_direction(capsule.apply_axis_lock(head.normal()), capsule.up)
         .unwrap_or_else(|| tie_break(&near.viewpoint, other));
-    Some([other.motion.velocity.linear.into(), way_off])
+    Some([other.motion.velocity.linear, way_off])
 }

@@ -10,7 +10,7 @@ use super::slide::slide;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::math::{Vector, reject};
+use crate::math::{Vec3A, reject};
 
 /// How far from the skin each side of a crease may be, in slops. With more, the capsule would stand
 /// a little way up a leaning wall wherever a step is near.
@@ -26,7 +26,7 @@ pub(super) enum Below {
 }
 
 /// Finds the ground within `depth` below `base`.
-pub(crate) fn find_ground(motor: &mut Motor, base: Vector, depth: f32) -> Option<SurfaceContact> {
+pub(crate) fn find_ground(motor: &mut Motor, base: Vec3A, depth: f32) -> Option<SurfaceContact> {
     match look_below(&mut motor.near, base, depth) {
         Below::Nothing => None,
         Below::Ground(ground) => Some(ground),
@@ -37,15 +37,15 @@ pub(crate) fn find_ground(motor: &mut Motor, base: Vector, depth: f32) -> Option
 /// Finds the top of the height field that the capsule has just lost at `base`, if an edit has raised
 /// all of that field's surface there above the capsule.
 #[cold]
-pub(super) fn find_raised_ground(motor: &mut Motor, base: Vector) -> Option<SurfaceContact> {
+pub(super) fn find_raised_ground(motor: &mut Motor, base: Vec3A) -> Option<SurfaceContact> {
     let (near, Capsule { up, padded_radius, .. }) = (&motor.near, *motor.near.capsule());
     let lost = near.query().world.collider(near.viewpoint.ground?)?;
-    let depth = lost.depth_under_height_field(near.to_world(base).as_vec3(), up)?;
+    let depth = lost.depth_under_height_field(near.to_world(base).as_vec3a(), up)?;
     find_ground(motor, base + up * (depth + 2.0 * padded_radius), 2.0 * padded_radius)
 }
 
 /// Lowers the capsule from `base` by at most `depth`.
-pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> Below {
+pub(super) fn look_below(near: &mut Surroundings, base: Vec3A, depth: f32) -> Below {
     let capsule = near.capsule();
     let (up, shape) = (capsule.up, capsule.cast_shape(capsule.padded_radius));
     let limit = StepLimit::any_foot(capsule.max_step_down());
@@ -62,7 +62,7 @@ pub(super) fn look_below(near: &mut Surroundings, base: Vector, depth: f32) -> B
 
 /// Accepts steep surfaces as ground if the crease, the pit or the ridge that they make together is
 /// walkable. Without this, a capsule that is wedged between two steep slopes would fall for ever.
-pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
+pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vec3A) -> Option<SurfaceContact> {
     // A floor just below is left out, or it would hold the capsule a little way up any steep slope.
     let capsule = *near.capsule();
     net_contact_within(near, base, CREASE_GAP * capsule.slop, |piece, at| {
@@ -72,7 +72,7 @@ pub(super) fn ground_in_crease(near: &mut Surroundings, base: Vector) -> Option<
 }
 
 /// Finds the ground at the foot of a steep slope that the capsule is no more than the slop up.
-fn ground_below_steep_slope(motor: &mut Motor, from: Vector, depth: f32) -> Option<SurfaceContact> {
+fn ground_below_steep_slope(motor: &mut Motor, from: Vec3A, depth: f32) -> Option<SurfaceContact> {
     let Capsule { up, slop, .. } = *motor.near.capsule();
     let to = from - up * (depth + slop);
     let slid = slide(motor, Path { from: Start::At(from), to, constraint: SlideConstraint::Free });

@@ -8,16 +8,16 @@ use super::step_edge::{Edge, STEP_HEIGHT_SLACK, StepLimit, foot_range, step_grou
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::tread_probe::{PROBE_MARGIN, first_possible_floor};
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 
 /// The start of a move over the ground.
 #[derive(Clone, Copy)]
 pub(crate) struct GroundStart {
     pub from: Start,
     /// The ground's normal.
-    pub normal: Vector,
+    pub normal: Vec3A,
     /// The point that the capsule stands on.
-    pub(super) point: Vector,
+    pub(super) point: Vec3A,
     /// The height, along the up axis, up to which a tread is in reach with no search for its foot.
     highest_tread: f32,
     /// How far the capsule can still roll down the edge that it hangs on. It is zero on a floor.
@@ -27,13 +27,7 @@ pub(crate) struct GroundStart {
 impl GroundStart {
     /// Starts with the base at `base`, and standing on `point` of ground with this `normal`.
     #[inline]
-    pub fn new(
-        capsule: &Capsule,
-        from: Start,
-        base: Vector,
-        point: Vector,
-        normal: Vector,
-    ) -> Self {
+    pub fn new(capsule: &Capsule, from: Start, base: Vec3A, point: Vec3A, normal: Vec3A) -> Self {
         // An edge that the capsule only hangs on is no foot for another step. If it were, a rising
         // edge could be followed to any height.
         let is_on_floor = capsule.is_walkable((base - point) / capsule.padded_radius);
@@ -52,7 +46,7 @@ impl GroundStart {
 
     /// Returns where the base would be without the move.
     #[inline]
-    pub fn base(&self, near: &Surroundings) -> Vector {
+    pub fn base(&self, near: &Surroundings) -> Vec3A {
         self.from.position(near.viewpoint.carry)
     }
 

@@ -5,7 +5,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Separation};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The sine of the most that a ladder may overhang, which is 45°. Without a limit, a climbable ceiling
 /// could be held.
@@ -25,9 +25,9 @@ pub(crate) struct Ladder {
 /// base. A capsule that is inside one that is not solid holds it along its `facing`.
 pub(crate) fn find_ladder(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     [reach, legs]: [f32; 2],
-    facing: Vector,
+    facing: Vec3A,
 ) -> Option<Ladder> {
     let query = near.viewpoint.query;
     query.surfaces?;

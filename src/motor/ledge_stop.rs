@@ -10,7 +10,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, probe_floor, probe_offsets};
 use super::walk::{Walked, in_halves, stride};
-use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
 /// told from the face. With more, the round foot would sink by over half a millimetre.
@@ -28,21 +28,21 @@ const STRAIGHT_COS: f32 = 0.99;
 /// Keeps the strides of one tick from leading over a drop deeper than the snap distance.
 pub(crate) struct LedgeGuard {
     /// The velocity that the character has from a blow. It goes over a drop that this leads to.
-    thrown: Vector,
+    thrown: Vec3A,
     /// Whether the ground that the tick starts on can be walked on, by this tick's up axis.
     was_level: bool,
     /// The level direction to the last drop that has stopped a stride.
-    pub ledge: Option<Vector>,
+    pub ledge: Option<Vec3A>,
 }
 
 impl LedgeGuard {
-    pub fn new(thrown: Vector, was_level: bool) -> Self {
+    pub fn new(thrown: Vec3A, was_level: bool) -> Self {
         Self { thrown, was_level, ledge: None }
     }
 
     /// Does what [`stride`] does, less the part of `along` that would lead over a drop.
     #[inline(never)]
-    pub fn stride(&mut self, motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+    pub fn stride(&mut self, motor: &mut Motor, start: &GroundStart, along: Vec3A) -> Walked {
         let (capsule, earlier) = (*motor.near.capsule(), self.ledge.take());
         let (from, walked) = (start.base(&motor.near), self.cut_stride(motor, start, along));
         let is_in_doubt = self.ledge.zip(walked.ground).is_some_and(|(outward, ground)| {
@@ -66,7 +66,7 @@ impl LedgeGuard {
         &mut self,
         motor: &mut Motor,
         start: &GroundStart,
-        mut displacement: Vector,
+        mut displacement: Vec3A,
     ) -> Walked {
         let Capsule { up, slop, tolerance, .. } = *motor.near.capsule();
         let from = start.base(&motor.near);
@@ -98,7 +98,7 @@ impl LedgeGuard {
             displacement -= shear_onto_plane(outward, start.normal, up) * (cut + tolerance);
         }
         self.ledge = Some(heading);
-        let mut stood = stride(motor, start, Vector::ZERO);
+        let mut stood = stride(motor, start, Vec3A::ZERO);
         // Whatever bore the capsule still does, unless it has been tipped since.
         if stood.ground.is_none()
             && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
@@ -120,7 +120,7 @@ enum Ahead {
 }
 
 /// Walks on from `ground` along the level `heading`, until a floor is under the axis again.
-fn look_ahead(motor: &mut Motor, ground: &SurfaceContact, heading: Vector) -> Ahead {
+fn look_ahead(motor: &mut Motor, ground: &SurfaceContact, heading: Vec3A) -> Ahead {
     let (capsule, mut ground) = (*motor.near.capsule(), *ground);
     let Capsule { up, padded_radius, tolerance, .. } = capsule;
     for count in 1..=LOOK_AHEAD {
@@ -153,9 +153,9 @@ fn can_rest_on(near: &mut Surroundings, ground: &SurfaceContact) -> bool {
 fn excess_over_drop(
     near: &mut Surroundings,
     start: &GroundStart,
-    from: Vector,
+    from: Vec3A,
     ground: &SurfaceContact,
-) -> Option<(Vector, f32)> {
+) -> Option<(Vec3A, f32)> {
     let Capsule { up, padded_radius, .. } = *near.capsule();
     let (point, out) = nearest_floor(near, ground.position, ground.point, ground.normal);
     let (outward, most) = if out.length() > MAX_OVERHANG * padded_radius {
@@ -177,10 +177,10 @@ fn excess_over_drop(
 /// On stairs that floor is the tread under the axis, and not the nose that bears the capsule.
 fn nearest_floor(
     near: &mut Surroundings,
-    base: Vector,
-    point: Vector,
-    normal: Vector,
-) -> (Vector, Vector) {
+    base: Vec3A,
+    point: Vec3A,
+    normal: Vec3A,
+) -> (Vec3A, Vec3A) {
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, snap_distance, slop, .. } = capsule;
     let own = (point, overhang(&capsule, base, point, normal));
@@ -190,11 +190,11 @@ fn nearest_floor(
     }
     let bounds = capsule.swept_bounds(base, base - up * snap_distance);
     let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
-    let axis_over = |point: Vector| base + up * ((point - base).dot(up) + slop);
+    let axis_over = |point: Vec3A| base + up * ((point - base).dot(up) + slop);
     for piece in pieces.iter_mut().filter(|piece| colliders[piece.owner].blocks(up)) {
         // The first measure finds the piece's height, and the second is made level with it.
-        let roughly = piece.separation(axis_over(point), Vector::ZERO).point;
-        let found = piece.separation(axis_over(roughly), Vector::ZERO).point;
+        let roughly = piece.separation(axis_over(point), Vec3A::ZERO).point;
+        let found = piece.separation(axis_over(roughly), Vec3A::ZERO).point;
         let out = reject(base - found, up);
         if out.length() < nearest.1.length()
             && (slop..=snap_distance + slop).contains(&(point - found).dot(up))
@@ -211,7 +211,7 @@ fn nearest_floor(
 }
 
 /// Says whether the ground goes on beyond `point`, within the snap distance or across a narrow gap.
-fn has_floor_beyond(near: &mut Surroundings, point: Vector, outward: Vector) -> bool {
+fn has_floor_beyond(near: &mut Surroundings, point: Vec3A, outward: Vec3A) -> bool {
     let capsule = *near.capsule();
     let Capsule { padded_radius, step_height, snap_distance, .. } = capsule;
     probe_offsets(&capsule, padded_radius)

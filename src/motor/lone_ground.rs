@@ -8,19 +8,18 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, WorldView, search_mesh};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
-use crate::math::{DVec3, Mat3, Vec3A, Vector};
+use crate::math::{DVec3, Mat3A, Vec3A};
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {
     pub collider: ColliderRef<'a>,
     pub shape: PlainShape<'a>,
     /// The axes of the ground's body and the move's target in its frame, if that body can move.
-    pub on_body: Option<(&'a Mat3, DVec3)>,
-    pub normal: Vector,
+    pub on_body: Option<(&'a Mat3A, DVec3)>,
+    pub normal: Vec3A,
 }
 
-/// How the capsule rests on that ground at the end of the move. The vectors are aligned, as copying
-/// plain ones that have just been written would stall the processor.
+/// How the capsule rests on that ground at the end of the move.
 pub(crate) struct Rest {
     pub position: Vec3A,
     pub point: Vec3A,
@@ -37,14 +36,14 @@ pub(crate) fn rest_on_lone_ground(
     viewpoint: &mut Viewpoint,
     meshes: &mut MeshCache,
     ground: &LoneGround,
-    [carry, displacement]: [Vector; 2],
+    [carry, displacement]: [Vec3A; 2],
 ) -> Option<(Rest, Bounds)> {
     (viewpoint.carry, viewpoint.target) = (carry, carry + displacement);
     let (Viewpoint { query, capsule, target, .. }, collider) = (&*viewpoint, ground.collider);
     let reach = match ground.shape {
-        PlainShape::Mesh(_) => capsule
-            .swept_bounds(carry, *target)
-            .grown(Vec3A::from(capsule.up).abs() * capsule.max_lift()),
+        PlainShape::Mesh(_) => {
+            capsule.swept_bounds(carry, *target).grown(capsule.up.abs() * capsule.max_lift())
+        }
         _ => capsule.swept_bounds(carry, *target),
     };
     let (own, world, level) = (collider.handle, query.world, Level::under(viewpoint, ground));
@@ -69,8 +68,7 @@ pub(crate) fn rest_on_lone_ground(
             let reach = reach.translated(-*target);
             let rest =
                 rest_on_mesh(*capsule, (collider, mesh), frame, reach, (meshes, displacement))?;
-            let (position, point) =
-                (Vec3A::from(*target) + rest.position, Vec3A::from(*target) + rest.point);
+            let (position, point) = (*target + rest.position, *target + rest.point);
             return Some((Rest { position, point, ..rest }, searched));
         }
     };
@@ -81,14 +79,14 @@ pub(crate) fn rest_on_lone_ground(
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
         && (normal - ground.normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(normal);
-    let (position, normal) = (Vec3A::from(*target), Vec3A::from(normal));
+    let position = *target;
     is_resting.then_some(())?;
     Some((Rest { position, point: position - normal * distance, normal, triangle: 0 }, searched))
 }
 
 /// The plane of fixed ground in two dimensions, by a point in the world and its normal.
 #[derive(Clone, Copy)]
-struct Level(DVec3, Vector);
+struct Level(DVec3, Vec3A);
 
 impl Level {
     #[inline(always)]
@@ -105,8 +103,8 @@ impl Level {
         let (Self(point, normal), body) = (self, world.parent_of(other));
         body.is_none_or(|body| body.is_fixed()) && {
             let Bounds { mins, maxs } = other.bounds(body.map(|body| body.pose()));
-            let top = Vector::select(normal.cmpgt(Vector::ZERO), maxs.into(), mins.into());
-            (point - top.as_dvec3()).as_vec3().dot(normal) > 0.0
+            let top = Vec3A::select(normal.cmpgt(Vec3A::ZERO), maxs, mins);
+            (point - top.as_dvec3()).as_vec3a().dot(normal) > 0.0
         }
     }
 }
@@ -119,7 +117,7 @@ fn rest_on_mesh(
     (collider, mesh): (ColliderRef, &TriMesh),
     frame: ShapeFrame,
     reach: Bounds,
-    (meshes, displacement): (&mut MeshCache, Vector),
+    (meshes, displacement): (&mut MeshCache, Vec3A),
 ) -> Option<Rest> {
     let (Capsule { up, padded_radius, .. }, skin) = (capsule, collider.contact_skin());
     // With a very low slope limit, not even a level floor is gentle.
@@ -146,5 +144,5 @@ fn rest_on_mesh(
     let floor = &mut Piece::unbounded(frame.triangle(&mesh.triangle(triangle)), skin);
     let SurfaceContact { point, normal, .. } = rest_on(&capsule, floor, position)?;
     meshes.drop_unused();
-    Some(Rest { position: position.into(), point: point.into(), normal: normal.into(), triangle })
+    Some(Rest { position, point, normal, triangle })
 }

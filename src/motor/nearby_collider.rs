@@ -6,7 +6,7 @@ use crate::backend::{BodyRef, ColliderRef, StepOrder, find_obstruction, has_impu
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, Separation};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A, Vector, origin_of};
 use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
 
@@ -63,7 +63,7 @@ impl ColliderKind {
 pub(super) enum Solidity {
     Solid,
     /// Only the face with this normal, along the world's axes, is solid.
-    OneWay(Vector),
+    OneWay(Vec3A),
     /// No side is solid, because the collider is a crusher that already runs through the core.
     Ignored,
     /// The collider is a sensor or is not solid. Its pieces are only lent to searches for such ones.
@@ -79,7 +79,7 @@ pub(crate) struct NearbyCollider {
     pub motion: Motion,
     pub surface: Surface,
     /// Where the base starts the tick, as seen from the collider's end pose.
-    pub(super) start: Vector,
+    pub(super) start: Vec3A,
     pub(super) solidity: Solidity,
     /// The space whose pieces have been gathered, if a second gather may keep them. It may for a
     /// mesh, and for a shape that is one piece.
@@ -103,16 +103,18 @@ impl NearbyCollider {
                 read_character(viewpoint, collider, body, ridden)?
             }
             (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.start),
-            (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vector::ZERO),
+            (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vec3A::ZERO),
             (Some(body), _) if body.is_fixed() => {
-                (ColliderKind::Fixed, Motion::at_rest(body.pose()), Vector::ZERO)
+                (ColliderKind::Fixed, Motion::at_rest(body.pose()), Vec3A::ZERO)
             }
             (Some(body), _) => read_moving_body(viewpoint, collider, (parent?, body)),
         };
         let surface = viewpoint.query.surface(collider);
         let solidity = match surface.one_way {
             _ if !surface.solid || viewpoint.query.is_sensor(collider) => Solidity::Passable,
-            Some(face) => Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face)),
+            Some(face) => {
+                Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face.into()))
+            }
             None => Solidity::Solid,
         };
         let is_valid = match kind {
@@ -181,7 +183,7 @@ impl NearbyCollider {
 
     /// Says whether the collider blocks at a contact with this `normal`.
     #[inline]
-    pub(super) fn blocks(&self, normal: Vector) -> bool {
+    pub(super) fn blocks(&self, normal: Vec3A) -> bool {
         match self.solidity {
             Solidity::Solid => true,
             Solidity::OneWay(face) => face.dot(normal) > SOLID_FACE_COS,
@@ -204,7 +206,7 @@ fn read_moving_body(
     viewpoint: &Viewpoint,
     collider: ColliderRef,
     (handle, body): (RigidBodyHandle, BodyRef),
-) -> (ColliderKind, Motion, Vector) {
+) -> (ColliderKind, Motion, Vec3A) {
     let query = viewpoint.query;
     let kind = match (body.is_dynamic(), body.mass()) {
         (false, _) => ColliderKind::Mover,
@@ -216,13 +218,13 @@ fn read_moving_body(
     let travel = start.length_squared().at_most(start.distance_squared(viewpoint.carry)).sqrt();
     // A body that outruns every expected mover has teleported, and did not sweep the space between.
     if travel > query.longest_move() {
-        return (kind, Motion::at_rest(motion.end), Vector::ZERO);
+        return (kind, Motion::at_rest(motion.end), Vec3A::ZERO);
     }
     if kind.is_light()
         && travel > MAX_JOINTED_TRAVEL * viewpoint.capsule.girth
         && has_impulse_joint(query.world, handle)
     {
-        return (kind, Motion::at_rest(body.pose()), Vector::ZERO);
+        return (kind, Motion::at_rest(body.pose()), Vec3A::ZERO);
     }
     let stopped = (kind.is_loose_body() && !collider.is_sensor() && motion.is_valid())
         .then(|| stop_at_walls(viewpoint, collider, motion));
@@ -238,10 +240,10 @@ fn stop_at_walls(viewpoint: &Viewpoint, collider: ColliderRef, motion: Motion) -
     let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
     let is_predicted = query.order == StepOrder::BeforeWorld;
     let (pose, base) = match is_predicted {
-        true => (&motion.start, origin.as_vec3()),
-        false => (&motion.end, origin.as_vec3() + carry),
+        true => (&motion.start, origin.as_vec3a()),
+        false => (&motion.end, origin.as_vec3a() + carry),
     };
-    let travel = |point: Vector| motion.displacement_at(point.as_dvec3());
+    let travel = |point: Vec3A| motion.displacement_at(point.as_dvec3());
     let [front, on_core] = collider.nearest_points(pose, [base, base + capsule.core]);
     let (towards, distance) = (on_core - front).normalize_and_length();
     let approach = if is_predicted { (travel(front) - carry).dot(towards) } else { 0.0 };
@@ -250,8 +252,8 @@ fn stop_at_walls(viewpoint: &Viewpoint, collider: ColliderRef, motion: Motion) -
         .then_some(())?;
     let found = find_obstruction(query, collider, front, is_predicted.then_some(&travel))?;
     let mut corrected = motion;
-    corrected.start.translation += found.sunk;
-    corrected.end.translation += found.sunk - found.stopped;
+    corrected.start.translation += Vector::from(found.sunk);
+    corrected.end.translation += Vector::from(found.sunk - found.stopped);
     Some(corrected)
 }
 
@@ -263,18 +265,18 @@ fn read_character(
     collider: ColliderRef,
     body: BodyRef,
     ridden: Option<&RiddenBody>,
-) -> Option<(ColliderKind, Motion, Vector)> {
+) -> Option<(ColliderKind, Motion, Vec3A)> {
     let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
     let motion =
         ridden.map_or_else(|| Motion::read(body, query.order, &query.world.params), |on| on.motion);
-    let travel = motion.end.translation - motion.start.translation;
+    let travel = origin_of(&motion.end) - origin_of(&motion.start);
     let has_teleported = travel.distance(*carry) > query.longest_move();
     let motion = if has_teleported { Motion::at_rest(body.pose()) } else { motion };
 
     let (half_height, radius) = collider.capsule_size().unwrap_or_default();
     let own_half_height = 0.5 * capsule.core.dot(capsule.up);
     let below =
-        (*origin - body.pose().translation.as_dvec3()).as_vec3().dot(capsule.up) + own_half_height;
+        (*origin - body.pose().translation.as_dvec3()).as_vec3a().dot(capsule.up) + own_half_height;
     let is_stacked =
         below.abs() > own_half_height + half_height + OVERHEAD_HEIGHT * (capsule.radius + radius);
     if below < 0.0 && is_stacked && query.own_body.is_some() && collider.manners()?.stands_on_heads

@@ -9,7 +9,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Piece, Plane, Separation, solve_planes};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// How far beyond the skin a surface still counts as touched, in slops. A slide that has smoothed
 /// over a seam can stop this far from the edge itself, and would otherwise seem to touch nothing.
@@ -31,7 +31,7 @@ const LONE_CONTACT_COS: f32 = 0.999_99;
 
 /// Takes the contacts at `base`, where a slide has ended, as one surface. Its normal is the
 /// direction in which they resist a fall together, and its point is that of the most level of them.
-pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<SurfaceContact> {
+pub(crate) fn net_contact(near: &mut Surroundings, base: Vec3A) -> Option<SurfaceContact> {
     net_contact_within(near, base, TOUCH_MARGIN * near.capsule().slop, |_, _| true)
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn net_contact(near: &mut Surroundings, base: Vector) -> Option<Surfa
 /// Another character's head is no floor. It is always included, and holds only with something else.
 pub(super) fn net_contact_within(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     gap: f32,
     is_included: impl Fn(&Piece, &Separation) -> bool,
 ) -> Option<SurfaceContact> {
@@ -76,8 +76,8 @@ pub(super) fn net_contact_within(
     let is_head = |piece: &Piece| colliders[piece.owner].kind == ColliderKind::Character;
     contacts.retain(|(contact, piece)| is_head(piece) || is_included(piece, contact));
     let mut planes = Planes::new();
-    add_axis_lock(&mut planes, capsule, Vector::ZERO);
-    planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vector::ZERO, contact.normal)));
+    add_axis_lock(&mut planes, capsule, Vec3A::ZERO);
+    planes.extend(contacts.iter().map(|(contact, _)| Plane::through(Vec3A::ZERO, contact.normal)));
     let resistance = solve_planes(-up, &planes, FALL_TOLERANCE)? + up;
     let normal = (resistance.length() > MIN_RESISTANCE).then(|| resistance.normalize())?;
     let is_on_head_alone = |(contact, piece): &(Separation, &Piece)| {

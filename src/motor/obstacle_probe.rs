@@ -7,7 +7,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::tread_probe::{PROBE_MARGIN, cast_rod, probe_floor, probe_offsets};
 use crate::geometry::Piece;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::reason::Reason;
 
 /// The farthest that a top is looked for, up or inward, in widths of the character. It bounds the
@@ -21,8 +21,8 @@ const RAIL_OFFSETS: [f32; 3] = [0.02, 0.05, 0.125];
 /// are at most `depth` over one. The edge of that wall, which has this `normal`, is no such floor.
 pub(crate) fn foot_under(
     near: &mut Surroundings,
-    base: Vector,
-    (point, normal): (Vector, Vector),
+    base: Vec3A,
+    (point, normal): (Vec3A, Vec3A),
     depth: f32,
 ) -> Option<f32> {
     let Capsule { up, padded_radius, skin, .. } = *near.capsule();
@@ -32,7 +32,7 @@ pub(crate) fn foot_under(
 }
 
 /// Lowers the capsule's round foot `from` a place by at most `depth`, onto the first floor.
-fn lower_foot(near: &mut Surroundings, from: Vector, depth: f32) -> Option<SurfaceContact> {
+fn lower_foot(near: &mut Surroundings, from: Vec3A, depth: f32) -> Option<SurfaceContact> {
     let capsule @ Capsule { up, padded_radius, .. } = *near.capsule();
     let sphere = capsule.sphere(padded_radius);
     let mut gathered = near.gathered_within(sphere.swept_bounds(from, from - up * depth));
@@ -48,9 +48,9 @@ fn lower_foot(near: &mut Surroundings, from: Vector, depth: f32) -> Option<Surfa
 /// no higher than `highest` along the up axis. A shelf on the way up that `is_wanted` refuses is passed.
 pub(crate) fn find_obstacle_top(
     near: &mut Surroundings,
-    (point, normal): (Vector, Vector),
+    (point, normal): (Vec3A, Vec3A),
     highest: f32,
-    mut is_wanted: impl FnMut(&mut Surroundings, Vector) -> bool,
+    mut is_wanted: impl FnMut(&mut Surroundings, Vec3A) -> bool,
 ) -> Option<SurfaceContact> {
     let capsule @ Capsule { up, padded_radius, slop, tolerance, step_run, .. } = *near.capsule();
     let (inward, farthest) = (planar_direction(-normal, up)?, FARTHEST_TOP * 2.0 * capsule.girth);
@@ -80,7 +80,7 @@ pub(crate) fn find_obstacle_top(
 pub(crate) fn find_crest(
     near: &mut Surroundings,
     top: SurfaceContact,
-    across: Vector,
+    across: Vec3A,
 ) -> SurfaceContact {
     let Capsule { up, padded_radius, step_height, slop, .. } = *near.capsule();
     let over = |point| point + up * (padded_radius + step_height);
@@ -93,8 +93,8 @@ pub(crate) fn find_crest(
 /// Returns how far `inward` of its `edge` a top ends in a drop of over a step, if that is within `limit`.
 pub(crate) fn depth_of_top(
     near: &mut Surroundings,
-    edge: Vector,
-    inward: Vector,
+    edge: Vec3A,
+    inward: Vec3A,
     limit: f32,
 ) -> Option<f32> {
     let capsule = *near.capsule();
@@ -108,7 +108,7 @@ pub(crate) fn depth_of_top(
 /// `foot`, unless it is only a wall or a slope.
 pub(crate) fn why_no_step(
     near: &mut Surroundings,
-    (point, normal): (Vector, Vector),
+    (point, normal): (Vec3A, Vec3A),
     foot: f32,
 ) -> Option<Reason> {
     let capsule @ Capsule {

@@ -4,7 +4,7 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, PlainShape, has_triangle_within};
 use crate::error::is_valid_pose;
 use crate::geometry::Bounds;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Returns the box in the world that it searched, if nothing is near a move to `target` by a capsule
 /// that has no ground, and is carried to `carry` in any case.
@@ -12,7 +12,7 @@ use crate::math::Vector;
 pub(crate) fn find_open_air(
     viewpoint: &mut Viewpoint,
     meshes: &mut MeshCache,
-    [carry, target]: [Vector; 2],
+    [carry, target]: [Vec3A; 2],
 ) -> Option<Bounds> {
     (viewpoint.carry, viewpoint.target) = (carry, target);
     let capsule = &viewpoint.capsule;
@@ -43,6 +43,6 @@ fn is_hollow(
         return false;
     }
     let frame = collider.shape_frame(&pose, *origin);
-    let bounds = bounds.merged(&capsule.bounds_at(Vector::ZERO)).loosened(collider.contact_skin());
+    let bounds = bounds.merged(&capsule.bounds_at(Vec3A::ZERO)).loosened(collider.contact_skin());
     !has_triangle_within((collider, mesh), &frame, &bounds, (meshes, *target))
 }

@@ -12,7 +12,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
 use crate::geometry::{HighestFloor, Piece};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// How far in front of a floor's plane the move must start, in padded radii. The plane of an edge
 /// leans towards the target, and so cuts a little way into a capsule that is clear of the edge.
@@ -23,7 +23,7 @@ pub(super) const LEAST_CLEARANCE: f32 = 0.75;
 pub(super) fn move_over_open_ground(
     near: &mut Surroundings,
     from: Start,
-    target: Vector,
+    target: Vec3A,
 ) -> Option<SurfaceContact> {
     let capsule = near.capsule();
     let (up, most) = (capsule.up, capsule.max_lift());
@@ -43,11 +43,11 @@ pub(super) fn move_over_open_ground(
 
 /// Says whether the plane of a sheer wall shows at once that a move to `target` is not that simple.
 #[inline(always)]
-pub(super) fn is_behind_wall(near: &mut Surroundings, target: Vector) -> bool {
+pub(super) fn is_behind_wall(near: &mut Surroundings, target: Vec3A) -> bool {
     let Gathered { viewpoint: Viewpoint { capsule, .. }, pieces, .. } = near.gathered();
     pieces.iter().any(|piece| {
         piece.cached_normal_cos(capsule.up).abs() < SHEER_COS
-            && piece.distance_bound(target, Vector::ZERO) < capsule.padded_radius - capsule.slop
+            && piece.distance_bound(target, Vec3A::ZERO) < capsule.padded_radius - capsule.slop
     })
 }
 
@@ -63,7 +63,7 @@ pub(super) fn gentle_floors(capsule: &Capsule, gap: f32) -> HighestFloor {
 pub(super) fn rest_on(
     capsule: &Capsule,
     floor: &mut Piece,
-    position: Vector,
+    position: Vec3A,
 ) -> Option<SurfaceContact> {
     let found = floor.separation(position, capsule.core);
     let is_resting = (found.distance - capsule.padded_radius).abs() < capsule.tolerance
@@ -83,7 +83,7 @@ fn is_plain_floor(viewpoint: &Viewpoint, collider: &NearbyCollider) -> bool {
 
 /// Returns the index of the floor that holds the capsule highest at `target`, and its lift.
 #[inline(always)]
-fn highest_floor(gathered: &Gathered, target: Vector) -> Option<(usize, f32)> {
+fn highest_floor(gathered: &Gathered, target: Vec3A) -> Option<(usize, f32)> {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
     // The present ground wins a tie, so that the support does not flicker on a seam.
@@ -103,7 +103,7 @@ fn highest_floor(gathered: &Gathered, target: Vector) -> Option<(usize, f32)> {
 
 /// Says whether the straight way to `position` touches nothing but the floors.
 #[inline(always)]
-fn is_way_open(gathered: &Gathered, from: Start, position: Vector) -> bool {
+fn is_way_open(gathered: &Gathered, from: Start, position: Vec3A) -> bool {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
     let shape = capsule.cast_shape(capsule.padded_radius - capsule.tolerance);

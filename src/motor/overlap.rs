@@ -3,26 +3,26 @@
 use super::capsule::Capsule;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Says whether the capsule has room at `base`, with a `gap` around it in place of its skin.
 /// One-way decks are never in its way.
-pub(crate) fn fits(near: &mut Surroundings, base: Vector, gap: f32) -> bool {
+pub(crate) fn fits(near: &mut Surroundings, base: Vec3A, gap: f32) -> bool {
     is_clear_of(near, base, gap, NearbyCollider::is_solid)
 }
 
 /// Says whether the bare capsule has room where it is carried to in this tick. A long `carry` may end
 /// beyond a wall, so the capsule must then be clear of what is fixed where it starts, too.
-pub(crate) fn fits_as_carried(near: &mut Surroundings, carry: Vector) -> bool {
+pub(crate) fn fits_as_carried(near: &mut Surroundings, carry: Vec3A) -> bool {
     near.gather_for_move(carry, carry);
     fits(near, carry, 0.0)
         && (carry.length() < near.capsule().radius
-            || is_clear_of(near, Vector::ZERO, 0.0, NearbyCollider::is_fixed_solid))
+            || is_clear_of(near, Vec3A::ZERO, 0.0, NearbyCollider::is_fixed_solid))
 }
 
 fn is_clear_of(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     gap: f32,
     is_in_the_way: impl Fn(&NearbyCollider) -> bool,
 ) -> bool {

@@ -1,6 +1,6 @@
 //! The description of a move that the motor is asked to make.
 
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// Where and when a move starts.
 #[derive(Clone, Copy)]
@@ -9,14 +9,14 @@ pub(crate) enum Start {
     /// first move is of this kind.
     TickStart,
     /// The move starts at this position, and the colliders are already at their end poses.
-    At(Vector),
+    At(Vec3A),
 }
 
 impl Start {
     /// Returns the starting position. Where the capsule is as the tick starts depends on whose
     /// frame it is seen from, so the caller gives that as `at_tick_start`.
     #[inline]
-    pub fn position(self, at_tick_start: Vector) -> Vector {
+    pub fn position(self, at_tick_start: Vec3A) -> Vec3A {
         match self {
             Self::TickStart => at_tick_start,
             Self::At(position) => position,
@@ -31,7 +31,7 @@ pub(crate) enum SlideConstraint {
     Free,
     /// The move stays on the plane with this normal, so that a steep slope does not lift a walker
     /// and a sloping roof does not press it down.
-    OnPlane(Vector),
+    OnPlane(Vec3A),
     /// The move rises no higher than it would have unhindered, so that a steep slope cannot be
     /// climbed from the air.
     NoClimbing,
@@ -41,7 +41,7 @@ pub(crate) enum SlideConstraint {
 #[derive(Clone, Copy)]
 pub(crate) struct Path {
     pub from: Start,
-    pub to: Vector,
+    pub to: Vec3A,
     pub constraint: SlideConstraint,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Path {
 pub(super) struct Goal {
     pub path: Path,
     /// Where the base would be without this move.
-    pub unmoved: Vector,
+    pub unmoved: Vec3A,
     /// Whether that is where the tick carries it. A plane that only blocks may take the carry back.
     pub is_at_carry: bool,
     /// How far from the path's end the solution may lie, apart from any push.

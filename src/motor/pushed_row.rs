@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, Role, all_colliders_near, is_really_near};
 use crate::geometry::{Bounds, Plane};
-use crate::math::{Bound, Vector, longer, planar_direction, reject};
+use crate::math::{Bound, Vec3A, longer, planar_direction, reject};
 use crate::support::Motion;
 
 /// The most other characters that are followed. The nearest are kept.
@@ -47,17 +47,17 @@ fn is_pusher(viewpoint: &Viewpoint, collider: ColliderRef) -> bool {
 #[derive(Clone, Copy)]
 struct Member {
     /// The centre of its capsule, relative to this character's base.
-    center: Vector,
+    center: Vec3A,
     half_height: f32,
     radius: f32,
     skin: f32,
     /// How far it is about to be pushed, beyond the carry.
-    push: Vector,
+    push: Vec3A,
 }
 
 impl Member {
     /// Returns the moves that keep `other` clear of this one once it has been pushed.
-    fn leaves_room_for(&self, other: &Self, up: Vector) -> Option<Plane> {
+    fn leaves_room_for(&self, other: &Self, up: Vec3A) -> Option<Plane> {
         let (apart, reach) = (other.center - self.center, self.radius + other.radius);
         let height = (apart.dot(up).abs() - self.half_height - other.half_height).at_least(0.0);
         let normal = planar_direction(apart, up).filter(|_| height < reach)?;
@@ -69,10 +69,10 @@ impl Member {
 
 /// Returns `own_move` as it must be to leave room for the characters that are about to be pushed, given
 /// this one's `place` in their row.
-pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector) -> Vector {
+pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vec3A) -> Vec3A {
     let Viewpoint { query, capsule, .. } = viewpoint;
     let spacing = 2.0 * capsule.padded_girth() + query.max_mover_travel();
-    let bounds = capsule.bounds_at(Vector::ZERO).loosened(f32::from(place) * spacing);
+    let bounds = capsule.bounds_at(Vec3A::ZERO).loosened(f32::from(place) * spacing);
     let searched = viewpoint.space_to_search(&bounds);
     let mut row = find_row(viewpoint, &searched);
     if !row.is_empty() {
@@ -86,7 +86,7 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector)
     }
     let longest = row.iter().map(|member| member.push.length()).fold(0.0, Bound::at_least);
     let obey =
-        |moved: Vector, plane: Plane| moved - plane.normal * plane.clearance(moved).at_most(0.0);
+        |moved: Vec3A, plane: Plane| moved - plane.normal * plane.clearance(moved).at_most(0.0);
     for from in (0..if longest > 0.0 { ROUNDS } else { 0 }).flat_map(|_| (0..MAX_IN_ROW).rev()) {
         let Some(pushed) = row.get(from).copied() else { continue };
         for other in &mut row {
@@ -100,7 +100,7 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vector)
         capsule.skin,
         0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)),
     );
-    let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vector::ZERO };
+    let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vec3A::ZERO };
     let limit = longest.at_least(own_move.length());
     for plane in row.iter().filter_map(|member| member.leaves_room_for(&own, capsule.up)) {
         own_move = obey(own_move, plane).clamp_length_max(limit);
@@ -118,9 +118,9 @@ fn find_row(viewpoint: &Viewpoint, searched: &Bounds) -> ArrayVec<Member, MAX_IN
             && is_really_near(query.world, collider, searched, query.widest_margins())
             && let Some((body, size)) = query.world.parent_of(collider).zip(collider.capsule_size())
         {
-            let center = (body.pose().translation.as_dvec3() - viewpoint.origin).as_vec3();
+            let center = (body.pose().translation.as_dvec3() - viewpoint.origin).as_vec3a();
             let ((half_height, radius), skin) = (size, collider.contact_skin());
-            let member = Member { center, half_height, radius, skin, push: Vector::ZERO };
+            let member = Member { center, half_height, radius, skin, push: Vec3A::ZERO };
             let place = row.partition_point(|other| order(other) < order(&member));
             if place < MAX_IN_ROW {
                 row.truncate(MAX_IN_ROW - 1);
@@ -136,9 +136,9 @@ fn find_row(viewpoint: &Viewpoint, searched: &Bounds) -> ArrayVec<Member, MAX_IN
 fn push_row(viewpoint: &Viewpoint, collider: ColliderRef, row: &mut [Member]) -> Option<()> {
     let Viewpoint { query, capsule, origin, carry, .. } = viewpoint;
     let motion = Motion::observe(query, collider.parent()?, query.world.parent_of(collider)?);
-    (motion.is_valid() && (motion.start != motion.end || *carry != Vector::ZERO)).then_some(())?;
+    (motion.is_valid() && (motion.start != motion.end || *carry != Vec3A::ZERO)).then_some(())?;
     for member in row {
-        let (center, axis) = (origin.as_vec3() + member.center, capsule.up * member.half_height);
+        let (center, axis) = (origin.as_vec3a() + member.center, capsule.up * member.half_height);
         let [front, on_core] =
             collider.nearest_points(&motion.start, [center - axis, center + axis]);
         let ((normal, distance), travel) =

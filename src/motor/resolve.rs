@@ -8,7 +8,7 @@ use super::contact_plane::ContactPlane;
 use super::path::Goal;
 use super::relaxation::{RELAXATIONS, Relaxation};
 use crate::geometry::Plane;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// Finds the best position for `goal`, and the least relaxation that makes room for it. If there is
 /// none, the capsule is crushed.
@@ -16,7 +16,7 @@ pub(super) fn resolve(
     capsule: &Capsule,
     planes: &[ContactPlane],
     goal: &Goal,
-) -> Option<(Vector, Relaxation)> {
+) -> Option<(Vec3A, Relaxation)> {
     // A wedge that the capsule is carried into may take back the whole of the carry.
     let travel = planes.iter().map(|contact| contact.firmness.travel).fold(0.0, f32::at_least);
     let goal = &Goal { max_deviation: goal.max_deviation + travel, ..*goal };
@@ -39,7 +39,7 @@ pub(super) fn resolve(
 /// Returns where the surfaces that push the capsule would take it with no move of its own. Planes
 /// that only block are about to make room for that, and would otherwise wedge the capsule out
 /// sideways at several times the speed of the push.
-fn pushed_position(capsule: &Capsule, planes: &[ContactPlane], goal: &Goal) -> Option<Vector> {
+fn pushed_position(capsule: &Capsule, planes: &[ContactPlane], goal: &Goal) -> Option<Vec3A> {
     let only_blocks = |contact: &ContactPlane| contact.firmness.only_blocks();
     let is_pushing = |contact: &ContactPlane| {
         contact.firmness.travel > 0.0 && contact.clearance(goal.unmoved) < -capsule.tolerance
@@ -58,18 +58,18 @@ fn solve_walls_then_floors(
     walls: &mut Planes,
     floors: &Planes,
     goal: &Goal,
-) -> Option<Vector> {
+) -> Option<Vec3A> {
     let (target, up) = (goal.path.to, capsule.up);
     let from = goal.path.from.position(goal.unmoved);
     let push =
         walls.iter().chain(floors).fold(0.0, |most, plane| (-plane.clearance(from)).at_least(most));
     let farthest = goal.max_deviation + MAX_WEDGE_GAIN * push + capsule.slop;
-    let solve_near = |wanted: Vector, planes: &[Plane]| {
+    let solve_near = |wanted: Vec3A, planes: &[Plane]| {
         solve(capsule, wanted, planes)
             .filter(|found| found.distance_squared(wanted) <= farthest * farthest)
     };
 
-    add_axis_lock(walls, capsule, Vector::ZERO);
+    add_axis_lock(walls, capsule, Vec3A::ZERO);
     let hard_planes = walls.len();
     let target = keep_falling(capsule, goal.path.constraint, [goal.unmoved, target], walls);
     add_slide_constraint(walls, goal.path.constraint, [goal.unmoved, target], up);

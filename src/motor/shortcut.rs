@@ -8,7 +8,7 @@ use super::stride::Ending;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::time_of_impact;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// A stride of this length, in padded radii, is not halved. What it can skip is within the slop.
 pub(super) const MIN_STRIDE: f32 = 0.05;
@@ -67,7 +67,7 @@ fn skips_ledge(near: &mut Surroundings, stride: &Stride, ground: &SurfaceContact
 
 /// Says whether the straight way cuts a corner that something else faces from near by. The way round
 /// that corner may then be closed.
-fn skips_pinch(near: &mut Surroundings, from: Vector, to: Vector) -> bool {
+fn skips_pinch(near: &mut Surroundings, from: Vec3A, to: Vec3A) -> bool {
     let capsule = *near.capsule();
     let Capsule { padded_radius, slop, .. } = capsule;
     // Both ends have room, so no corner can be cut deeper than by the sagitta of that chord.

@@ -4,7 +4,7 @@ use super::capsule::Capsule;
 use super::down_cast::{DownCast, HitKind, cast_down, floor_contact, is_on_face};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// How far inward a shoulder is followed, as a fraction of the tallest obstacle. The crest of a dome of that
 /// height is 0.7 of it beyond the place where the dome's slope is 45°.
@@ -23,11 +23,11 @@ const LEAST_GRADE: f32 = 0.01;
 pub(crate) fn height_of_shoulder(
     near: &mut Surroundings,
     edge: &SurfaceContact,
-    inward: Vector,
+    inward: Vec3A,
     tallest: f32,
 ) -> f32 {
     let Capsule { up, skin, slop, .. } = *near.capsule();
-    let grade_of = |normal: Vector| -normal.dot(inward) / normal.dot(up);
+    let grade_of = |normal: Vec3A| -normal.dot(inward) / normal.dot(up);
     let (mut last, mut grade, mut height) = (edge.point, grade_of(edge.normal), edge.point.dot(up));
     let (levelled, widest) = (LEVELLED * grade, WIDEST * tallest);
     let mut stride = widest / STRIDES;
@@ -61,10 +61,10 @@ pub(crate) fn height_of_shoulder(
 /// back there and is no higher than `highest`. A large round obstacle becomes walkable only farther in.
 pub(crate) fn face_beyond(
     near: &mut Surroundings,
-    point: Vector,
-    inward: Vector,
+    point: Vec3A,
+    inward: Vec3A,
     highest: f32,
-) -> Option<(Vector, Vector)> {
+) -> Option<(Vec3A, Vec3A)> {
     let Capsule { up, step_run, .. } = *near.capsule();
     let half = Some(0.5 * (highest - point.dot(up))).filter(|&half| half > 0.0)?;
     let found = probe_face(near, point + inward * step_run + up * half, half);
@@ -72,7 +72,7 @@ pub(crate) fn face_beyond(
 }
 
 /// Returns the highest point of any face on the vertical line within `reach` of `point`, with its normal.
-fn probe_face(near: &mut Surroundings, point: Vector, reach: f32) -> Option<(Vector, Vector)> {
+fn probe_face(near: &mut Surroundings, point: Vec3A, reach: f32) -> Option<(Vec3A, Vec3A)> {
     let capsule @ Capsule { up, slop, .. } = *near.capsule();
     let (from, sphere) = (point + up * reach, capsule.sphere(slop));
     let mut gathered = near.gathered_within(sphere.swept_bounds(from, point - up * reach));

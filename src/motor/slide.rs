@@ -15,7 +15,7 @@ use super::path::{Goal, Path, Start};
 use super::resolve::resolve;
 use super::surroundings::Surroundings;
 use super::sweep::{Hit, SweepRequest, sweep};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// How deep a surface may enter the bare capsule before it is hit, in tolerances. A capsule that
 /// has given up all its skin would otherwise hit the walls that it already rests between.
@@ -26,7 +26,7 @@ enum Swept {
     /// The path is clear. A piece may still graze the skin at its end.
     Clear { may_graze: bool },
     /// The capsule starts inside geometry, and is to set out from this place instead.
-    Freed(Vector),
+    Freed(Vec3A),
 }
 
 /// Moves the capsule as near to the end of `path` as it can go.
@@ -78,8 +78,7 @@ fn sweep_until_clear(
         let swept = sweep(near.gathered_within(bounds), &request);
         let Some(hit) = swept.first_hit else { return Swept::Clear { may_graze: swept.may_graze } };
         if request.planes.len() == MAX_CONTACT_PLANES {
-            result.position =
-                from.position(Vector::ZERO).lerp(result.position, swept.safe_fraction);
+            result.position = from.position(Vec3A::ZERO).lerp(result.position, swept.safe_fraction);
             contacts.has_overflowed = true;
             return Swept::Clear { may_graze: false };
         }
@@ -97,7 +96,7 @@ fn sweep_until_clear(
 
 /// Returns the nearest free place, if the first `hit` shows that the capsule has been put inside
 /// geometry. A mover that only overlaps the capsule has pushed or crushed it there.
-fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vector> {
+fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vec3A> {
     let Capsule { radius, padded_radius, slop, tolerance, .. } = *near.capsule();
     let (collider, is_buried) = (near.collider(hit.plane.collider), hit.distance < tolerance);
     // Only a tick can start on the wrong side of something. Its ground may have been raised.

@@ -13,7 +13,7 @@ use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
+use crate::math::{Bound, Vec3A, planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
 /// decide whether a step of exactly that height is climbed.
@@ -32,18 +32,18 @@ const ROLLING_SPEED: f32 = 1.5;
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     /// Where the base is when it touches.
-    pub base: Vector,
-    pub point: Vector,
-    pub normal: Vector,
+    pub base: Vec3A,
+    pub point: Vec3A,
+    pub normal: Vec3A,
     pub collider: usize,
     pub part: PartIndex,
     /// The normal of a walkable top face, if the point is on the rim of one.
-    pub top: Option<Vector>,
+    pub top: Option<Vec3A>,
 }
 
 impl Edge {
     /// Describes a `hit` of a cast down that started at `from`.
-    pub fn of(gathered: &Gathered, from: Vector, hit: &DownHit) -> Self {
+    pub fn of(gathered: &Gathered, from: Vec3A, hit: &DownHit) -> Self {
         let (piece, up) = (&gathered.pieces[hit.piece], gathered.viewpoint.capsule.up);
         let (point, normal) = (hit.separation.point, hit.separation.normal);
         let (base, top) = (from - up * hit.depth, gathered.top_at(point, normal + up));
@@ -51,7 +51,7 @@ impl Edge {
     }
 
     /// Returns the edge as ground that has this `normal`.
-    pub fn as_ground(&self, normal: Vector) -> SurfaceContact {
+    pub fn as_ground(&self, normal: Vec3A) -> SurfaceContact {
         let Self { base: position, collider, part, point, .. } = *self;
         SurfaceContact { position, collider, part, point, normal }
     }
@@ -159,7 +159,7 @@ fn may_bear(near: &Surroundings, edge: &Edge) -> bool {
 /// An edge that may be a step, and the level direction that leads onto it.
 struct Step<'a> {
     edge: &'a Edge,
-    inward: Vector,
+    inward: Vec3A,
 }
 
 impl Step<'_> {
@@ -206,7 +206,7 @@ impl Step<'_> {
     }
 
     /// Returns the tread's normal if the step ends, or has a tread, at most `spare` above the edge.
-    fn tread_normal(&self, near: &mut Surroundings, spare: f32) -> Option<Vector> {
+    fn tread_normal(&self, near: &mut Surroundings, spare: f32) -> Option<Vec3A> {
         let (capsule, Edge { point, top, .. }) = (*near.capsule(), *self.edge);
         let Capsule { step_run, min_tread_depth, step_height, .. } = capsule;
         let wall = self.wall_behind(near, spare, step_run + min_tread_depth);
@@ -249,7 +249,7 @@ impl Step<'_> {
 
     /// Returns by how much the tread with this `normal` is too shallow, from `point` to the wall
     /// behind it.
-    fn missing_depth(&self, near: &mut Surroundings, point: Vector, normal: Vector) -> f32 {
+    fn missing_depth(&self, near: &mut Surroundings, point: Vec3A, normal: Vec3A) -> f32 {
         let Capsule { up, slop, min_tread_depth, .. } = *near.capsule();
         let (over, along) =
             (point + up * (PROBE_MARGIN * slop), shear_onto_plane(self.inward, normal, up));

@@ -10,7 +10,7 @@ use super::surroundings::Surroundings;
 use super::trial::Trial;
 use super::turn_aside::turn_aside;
 use super::walls::{Walls, add_wall, deepest_wall, measure_again};
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, reject, shear_onto_plane};
 
 /// The most places that one stride tries. A flat wall takes one more and a curved one about three,
 /// and the cap bounds the time that is spent where there is no room.
@@ -29,14 +29,14 @@ pub(super) enum Ending {
     Brushing(SurfaceContact),
     /// There is room at the stride's end, and nothing to stand on. The capsule leaves the ground along
     /// the plane with this normal.
-    Air(Vector),
+    Air(Vec3A),
     /// No place with room has been found.
     Blocked,
 }
 
 impl Ending {
     /// Returns how far the capsule gets `from` its start along a `level` move, times that move's length.
-    fn progress(&self, from: Vector, level: Vector) -> f32 {
+    fn progress(&self, from: Vec3A, level: Vec3A) -> f32 {
         match self {
             Self::Ground(at) | Self::Brushing(at) => (at.position - from).dot(level),
             Self::Air(_) | Self::Blocked => 0.0,
@@ -59,7 +59,7 @@ pub(super) fn take_stride(near: &mut Surroundings, stride: &Stride, walls: &mut 
         return ending;
     }
     // A slope may leave no place to stand, but cannot hold back a capsule that walks out over it.
-    let is_free = |&normal: &Vector| {
+    let is_free = |&normal: &Vec3A| {
         deepest_wall(near, from, from + shear_onto_plane(along, normal, up)).is_none()
     };
     [stride.start.normal, up].into_iter().find(is_free).map_or(ending, Ending::Air)
@@ -104,7 +104,7 @@ fn search(
         reached = reach;
         let is_settled = next.is_some_and(|next| reject(next - place, up).length() < tolerance);
         let is_over_drop = next.is_none() && trial.has_room && !has_restarted;
-        let is_ahead = |place: Vector| (place - from).dot(reject(stride.along, up)) > 0.0;
+        let is_ahead = |place: Vec3A| (place - from).dot(reject(stride.along, up)) > 0.0;
         match standing {
             Some(ground) if is_settled => return Ending::Ground(ground),
             Some(ground) if is_ahead(ground.position) => best = Ending::Ground(ground),

@@ -2,7 +2,7 @@
 
 use super::capsule::Capsule;
 use crate::geometry::{PartIndex, Piece, Separation};
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// How much a thin capsule prefers the top face at an edge, where any other has a preference of 1. Each
 /// widened piece of a slope ends in a level top, which would otherwise be felt at every seam.
@@ -13,14 +13,14 @@ const THIN_TOP_BIAS: f32 = 0.25;
 pub(crate) struct SurfaceContact {
     /// Where the shape that found the surface rests against it. That is the capsule's base, except
     /// for a tread or a ledge, which are found with a small probe.
-    pub position: Vector,
+    pub position: Vec3A,
     /// The index of the surface's collider in the surroundings.
     pub collider: usize,
     pub part: PartIndex,
-    pub point: Vector,
+    pub point: Vec3A,
     /// The surface's normal. On the edge of a step it is the tread's, and on a ledge it is the
     /// wall's.
-    pub normal: Vector,
+    pub normal: Vec3A,
 }
 
 impl SurfaceContact {
@@ -31,7 +31,7 @@ impl SurfaceContact {
     pub(super) fn on_floor(
         capsule: &Capsule,
         piece: &Piece,
-        position: Vector,
+        position: Vec3A,
         contact: &Separation,
     ) -> Self {
         let (point, bias) = (contact.point, if capsule.is_thin() { THIN_TOP_BIAS } else { 1.0 });

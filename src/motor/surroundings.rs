@@ -8,7 +8,7 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, QueryContext, Role};
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::ColliderHandle;
-use crate::math::{Bound, DVec3, Vector, reject, to_f64};
+use crate::math::{Bound, DVec3, Vec3A, reject, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
@@ -46,7 +46,7 @@ impl Gathered<'_> {
     #[inline(always)]
     fn find_at<T>(
         &self,
-        point: Vector,
+        point: Vec3A,
         find: impl Fn(&Piece) -> Option<T>,
     ) -> impl Iterator<Item = T> {
         let slop = self.viewpoint.capsule.slop;
@@ -57,7 +57,7 @@ impl Gathered<'_> {
     }
 
     /// Returns the normal of the walkable face at `point` that points most nearly along `direction`.
-    pub fn top_at(&self, point: Vector, direction: Vector) -> Option<Vector> {
+    pub fn top_at(&self, point: Vec3A, direction: Vec3A) -> Option<Vec3A> {
         let capsule = &self.viewpoint.capsule;
         let faces = self.find_at(point, |piece| {
             let face = piece.face_normal_at(point, direction, capsule.slop)?;
@@ -70,11 +70,11 @@ impl Gathered<'_> {
 
     /// Says whether a contact at `point` is only on a seam, in a surface that goes on from there into
     /// the skin of a sphere about `base`.
-    pub fn is_seam(&self, point: Vector, base: Vector) -> bool {
+    pub fn is_seam(&self, point: Vec3A, base: Vec3A) -> bool {
         let Capsule { padded_radius, slop, .. } = self.viewpoint.capsule;
         let least = padded_radius - SEAM_DEPTH * slop;
         let is_in_skin = |piece: &Piece| {
-            piece.distance_bound(base, Vector::ZERO) < least
+            piece.distance_bound(base, Vec3A::ZERO) < least
                 && piece.separation_from(base).distance < least
         };
         self.find_at(point, |piece| is_in_skin(piece).then_some(())).next().is_some()
@@ -118,7 +118,7 @@ impl<'a> Surroundings<'a> {
 
     /// Moves the capsule's starting place by `offset`, without a sweep. Call it before gathering
     /// for a move.
-    pub fn shift_start(&mut self, offset: Vector) {
+    pub fn shift_start(&mut self, offset: Vec3A) {
         self.viewpoint.origin += offset.as_dvec3();
     }
 
@@ -129,13 +129,13 @@ impl<'a> Surroundings<'a> {
 
     /// Converts one of the motor's positions to a position in the world.
     #[inline]
-    pub fn to_world(&self, point: Vector) -> DVec3 {
+    pub fn to_world(&self, point: Vec3A) -> DVec3 {
         self.viewpoint.to_world(point)
     }
 
     /// Returns how fast the collider with this `index` turns about a level axis, in radians a second.
     pub(super) fn tipping_of(&self, index: usize) -> f32 {
-        reject(self.collider(index).motion.velocity.angular.into(), self.capsule().up).length()
+        reject(self.collider(index).motion.velocity.angular, self.capsule().up).length()
     }
 
     /// Returns the collider that a contact or a piece names by its `index`.
@@ -145,7 +145,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Returns where the base would have ended the last move with no effort of the character's own.
-    pub fn carry(&self) -> Vector {
+    pub fn carry(&self) -> Vec3A {
         self.viewpoint.carry
     }
 
@@ -155,7 +155,7 @@ impl<'a> Surroundings<'a> {
 
     /// Returns where the base starts the tick, as seen from the end pose of the collider with this
     /// `index`.
-    pub fn start_from(&self, index: usize) -> Vector {
+    pub fn start_from(&self, index: usize) -> Vec3A {
         self.collider(index).start
     }
 
@@ -191,15 +191,15 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Converts `point` to the frame of the body of the collider with this `index`.
-    pub fn in_body_frame(&self, index: usize, point: Vector) -> Vector {
+    pub fn in_body_frame(&self, index: usize, point: Vec3A) -> Vec3A {
         to_f64(&self.collider(index).motion.end)
             .inverse_transform_point(self.to_world(point))
-            .as_vec3()
+            .as_vec3a()
     }
 
     /// Returns how far the skin was from a `contact`'s plane as the tick started, and how far its
     /// collider moves in the tick beyond what carries the capsule.
-    pub fn approach_of(&self, contact: &ContactPlane) -> (f32, Vector) {
+    pub fn approach_of(&self, contact: &ContactPlane) -> (f32, Vec3A) {
         let start = self.collider(contact.collider).start;
         (contact.clearance(start), start - self.viewpoint.carry)
     }
@@ -225,7 +225,7 @@ impl<'a> Surroundings<'a> {
 
     /// Returns the velocity of the collider with this `index` at `point`.
     #[inline]
-    pub fn velocity_at(&self, index: usize, point: Vector) -> Vector {
+    pub fn velocity_at(&self, index: usize, point: Vec3A) -> Vec3A {
         self.collider(index).motion.velocity_at(self.to_world(point))
     }
 
@@ -236,14 +236,14 @@ impl<'a> Surroundings<'a> {
 
     /// Gathers afresh for a move to `target` by a capsule that is carried to `carry` in any case.
     #[inline]
-    pub fn gather_for_move(&mut self, carry: Vector, target: Vector) {
+    pub fn gather_for_move(&mut self, carry: Vec3A, target: Vec3A) {
         self.forget_all(carry, target);
         self.gather(self.viewpoint.reach_of_move());
     }
 
     /// Does the same without gathering anything.
     #[inline]
-    pub(super) fn forget_all(&mut self, carry: Vector, target: Vector) {
+    pub(super) fn forget_all(&mut self, carry: Vec3A, target: Vec3A) {
         (self.viewpoint.carry, self.viewpoint.target) = (carry, target);
         self.buffers.colliders.clear();
         self.buffers.pieces.clear();
@@ -288,11 +288,11 @@ impl<'a> Surroundings<'a> {
     #[cold]
     fn regather(&mut self, bounds: Bounds) {
         let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
-        let margin = Vector::splat(REGATHER_MARGIN * padded_radius)
+        let margin = Vec3A::splat(REGATHER_MARGIN * padded_radius)
             + up.abs() * step_height.at_least(snap_distance);
-        let wanted = bounds.grown(margin.into());
+        let wanted = bounds.grown(margin);
         // What has been gathered is kept, unless a long move has left it far behind.
-        let largest = wanted.size() + KEPT_SIZES * self.capsule().bounds_at(Vector::ZERO).size();
+        let largest = wanted.size() + KEPT_SIZES * self.capsule().bounds_at(Vec3A::ZERO).size();
         let both = self.gathered_bounds.map(|old| old.merged(&wanted));
         let both = both.filter(|both| both.size().cmple(largest).all());
         self.buffers.prepare_regather(both.is_some());

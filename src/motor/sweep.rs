@@ -8,7 +8,7 @@ use super::path::Start;
 use super::surroundings::Gathered;
 use super::viewpoint::Viewpoint;
 use crate::geometry::{CastShape, Impact, Piece, Plane, Separation, time_of_impact};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// How far the cosine between an edge's normal and its face's may be from 1, in slops per padded
 /// radius, for the edge to be a seam. An edge that juts out by the slop tilts its normal by half of
@@ -24,7 +24,7 @@ const TIE_DEPTH: f32 = 0.5;
 /// One sweep of a slide.
 pub(super) struct SweepRequest<'a> {
     pub from: Start,
-    pub to: Vector,
+    pub to: Vec3A,
     pub shape: CastShape,
     /// The contact planes that the slide has so far.
     pub planes: &'a [ContactPlane],
@@ -158,7 +158,7 @@ fn describe_hit(
     viewpoint: &Viewpoint,
     collider: &NearbyCollider,
     piece: &Piece,
-    [from, to]: [Vector; 2],
+    [from, to]: [Vec3A; 2],
     &Impact { fraction, separation }: &Impact,
 ) -> ContactPlane {
     let capsule = &viewpoint.capsule;
@@ -191,8 +191,8 @@ fn smooth_seam(
     capsule: &Capsule,
     piece: &Piece,
     exact: Plane,
-    point: Vector,
-    [from, touching]: [Vector; 2],
+    point: Vec3A,
+    [from, touching]: [Vec3A; 2],
 ) -> Plane {
     let (shape, slop) = (capsule.cast_shape(capsule.padded_radius), capsule.slop);
     let min_cos = 1.0 - MAX_SEAM_TILT * slop / shape.radius;

@@ -6,7 +6,7 @@ use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{CastShape, Separation, time_of_impact};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
 /// edge itself.
@@ -39,8 +39,8 @@ pub(super) fn probe_offsets(capsule: &Capsule, farthest: f32) -> impl Iterator<I
 /// Finds walkable ground a little way `inward` of `point`, from the point up to `above` it.
 pub(super) fn find_top(
     near: &mut Surroundings,
-    point: Vector,
-    inward: Vector,
+    point: Vec3A,
+    inward: Vec3A,
     above: f32,
 ) -> Option<SurfaceContact> {
     let capsule = *near.capsule();
@@ -55,7 +55,7 @@ pub(super) fn find_top(
 /// it.
 pub(super) fn probe_floor(
     near: &mut Surroundings,
-    point: Vector,
+    point: Vec3A,
     above: f32,
     below: f32,
 ) -> Option<SurfaceContact> {
@@ -73,7 +73,7 @@ pub(super) fn probe_floor(
     let bounds = sphere.swept_bounds(just_above, just_above);
     let mut pieces = gathered.pieces.iter_mut().filter(|piece| piece.may_overlap(&bounds));
     let is_buried =
-        pieces.any(|piece| piece.separation_within(just_above, Vector::ZERO, tolerance).is_some());
+        pieces.any(|piece| piece.separation_within(just_above, Vec3A::ZERO, tolerance).is_some());
     (!is_buried).then_some(contact)
 }
 
@@ -81,7 +81,7 @@ pub(super) fn probe_floor(
 /// anything, if it may between the two distances of `range`. One cast spares all the probes before.
 pub(super) fn first_possible_floor(
     near: &mut Surroundings,
-    (point, direction): (Vector, Vector),
+    (point, direction): (Vec3A, Vec3A),
     [least, most]: [f32; 2],
     above: f32,
     below: f32,
@@ -105,8 +105,8 @@ pub(super) fn first_possible_floor(
 /// vector. Returns the wall that stops it, if one does. A walkable slope is no wall.
 pub(super) fn cast_rod(
     near: &mut Surroundings,
-    point: Vector,
-    direction: Vector,
+    point: Vec3A,
+    direction: Vec3A,
     length: f32,
     height: f32,
 ) -> Option<WallHit> {

@@ -10,14 +10,14 @@ use super::path::Start;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
 use super::walls::{Tread, deepest_wall, is_tall};
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 
 /// A level move whose cosine with a steep slope's normal is over this leads out over that slope.
 const LEAVING_COS: f32 = 0.25;
 
 pub(super) struct Trial {
     /// Where the base would be if the ground went on unchanged.
-    pub place: Vector,
+    pub place: Vec3A,
     pub footing: Footing,
     /// Whether the capsule has room at that place.
     pub has_room: bool,
@@ -25,13 +25,13 @@ pub(super) struct Trial {
     pub is_walled: bool,
     /// The piece that is deepest in the skin when the base is at `base`, on or towards the footing.
     pub wall: Option<ContactPlane>,
-    pub base: Vector,
+    pub base: Vec3A,
 }
 
 impl Trial {
     /// Tries `place` in the short way, which works if nothing but gentle floors is there.
     #[inline(always)]
-    pub fn on_open_ground(near: &mut Surroundings, place: Vector) -> Option<Self> {
+    pub fn on_open_ground(near: &mut Surroundings, place: Vec3A) -> Option<Self> {
         let ground = move_over_open_ground(near, Start::At(place), place)?;
         let tangent = (ground.position - ground.point) / near.capsule().padded_radius;
         let (footing, base) =
@@ -40,12 +40,7 @@ impl Trial {
     }
 
     #[inline(always)]
-    pub fn at(
-        near: &mut Surroundings,
-        stride: &Stride,
-        place: Vector,
-        passed: &mut Passed,
-    ) -> Self {
+    pub fn at(near: &mut Surroundings, stride: &Stride, place: Vec3A, passed: &mut Passed) -> Self {
         let Capsule { up, slop, tolerance, .. } = *near.capsule();
         let at_place = deepest_wall(near, stride.from, place);
         let has_room = at_place.is_none();
@@ -124,7 +119,7 @@ impl Trial {
         let is_leaving = slope.normal.dot(forward) > LEAVING_COS * forward.length();
         let is_low = (slope.point - ground.point).dot(up) <= capsule.max_step_down();
         let holds = (is_low || !is_leaving || capsule.is_wall(slope.normal))
-            && forward != Vector::ZERO
+            && forward != Vec3A::ZERO
             && (slope.base - stride.target()).dot(up) < stride.along.length() + capsule.slop
             && deepest_wall(near, stride.from, slope.base).is_none();
         holds.then(|| slope.as_ground(up))

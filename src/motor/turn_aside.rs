@@ -6,7 +6,7 @@ use super::down_cast::SHEER_COS;
 use super::footing::Stride;
 use super::walls::{Tread, Wall};
 use crate::geometry::Plane;
-use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, planar_direction, reject, shear_onto_plane};
 
 /// The fastest that a steep slope moves the capsule aside, as a fraction of its own speed. The slope
 /// holds the capsule meanwhile. A faster push would throw back one that walks straight at it.
@@ -20,13 +20,13 @@ pub(super) fn turn_aside(
     stride: &Stride,
     walls: &[Wall],
     floor: Option<&Tread>,
-) -> Option<Vector> {
+) -> Option<Vec3A> {
     let (up, from) = (capsule.up, stride.from);
     let mut lines = Planes::new();
     walls.iter().for_each(|wall| lines.push(limit_push(capsule, stride, wall)));
-    add_axis_lock(&mut lines, capsule, Vector::ZERO);
+    add_axis_lock(&mut lines, capsule, Vec3A::ZERO);
     let aims = walls.iter().filter_map(|wall| aim_past(wall, stride, up));
-    let turn = |aim: &Vector| aim.distance_squared(stride.target());
+    let turn = |aim: &Vec3A| aim.distance_squared(stride.target());
     let aim = aims.max_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or(stride.target());
     let beside = solve(capsule, aim, &lines).and_then(|found| {
         let found = within_reach(capsule, stride, found, || solve(capsule, from, &lines))?;
@@ -35,8 +35,8 @@ pub(super) fn turn_aside(
     if walls.iter().all(|wall| wall.contact.normal().dot(up) < SHEER_COS) {
         return beside;
     }
-    let shortfall = |place: &Vector| reject(stride.target() - *place, up).length();
-    let is_better = |crease: &Vector| {
+    let shortfall = |place: &Vec3A| reject(stride.target() - *place, up).length();
+    let is_better = |crease: &Vec3A| {
         let beside = beside.filter(|_| floor.is_some());
         beside.is_none_or(|beside| shortfall(crease) < shortfall(&beside) - capsule.tolerance)
     };
@@ -57,7 +57,7 @@ fn limit_push(capsule: &Capsule, stride: &Stride, Wall { contact, line, .. }: &W
 /// The edge is so steep that their line runs almost across the move, and the nearest place would
 /// lose most of the speed. So the move is turned to follow that line as it would follow the wall on
 /// the step's top. A roof has no direction to follow, and turns the move the less the flatter it is.
-fn aim_past(wall: &Wall, stride: &Stride, up: Vector) -> Option<Vector> {
+fn aim_past(wall: &Wall, stride: &Stride, up: Vec3A) -> Option<Vec3A> {
     let (Wall { line, tread, .. }, normal) = (wall, wall.contact.normal());
     let [at_start, at_end] = [stride.from, stride.target()].map(|end| line.clearance(end));
     (tread.tangent != tread.normal && at_end < 0.0).then_some(())?;
@@ -73,10 +73,10 @@ fn aim_past(wall: &Wall, stride: &Stride, up: Vector) -> Option<Vector> {
 fn within_reach(
     capsule: &Capsule,
     stride: &Stride,
-    found: Vector,
-    nearest: impl FnOnce() -> Option<Vector>,
-) -> Option<Vector> {
-    let level = |place: Vector| reject(place - stride.from, capsule.up);
+    found: Vec3A,
+    nearest: impl FnOnce() -> Option<Vec3A>,
+) -> Option<Vec3A> {
+    let level = |place: Vec3A| reject(place - stride.from, capsule.up);
     let reach = stride.along.length();
     if level(found).length() <= reach + capsule.tolerance {
         return Some(found);
@@ -94,10 +94,10 @@ fn along_crease(
     stride: &Stride,
     walls: &[Wall],
     floor: Option<&Tread>,
-) -> Option<Vector> {
+) -> Option<Vec3A> {
     let (up, target) = (capsule.up, stride.target());
     let mut sides: Planes = walls.iter().map(|wall| wall.contact.plane).collect();
-    add_axis_lock(&mut sides, capsule, Vector::ZERO);
+    add_axis_lock(&mut sides, capsule, Vec3A::ZERO);
     let in_crease = |first: &Plane, second: &Plane| {
         let line = first.normal.cross(second.normal).try_normalize()?;
         let normal = planar_direction(up, line).filter(|&normal| capsule.is_walkable(normal))?;
@@ -117,7 +117,7 @@ fn along_crease(
         (travel <= stride.along.length() + capsule.slop).then_some(found)
     };
     let pairs = (1..sides.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-    let shortfall = |place: &Vector| reject(target - *place, up).length_squared();
+    let shortfall = |place: &Vec3A| reject(target - *place, up).length_squared();
     pairs
         .filter_map(|(first, second)| in_crease(&sides[first], &sides[second]))
         .min_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))

@@ -3,7 +3,7 @@
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// A contact whose normal has a smaller cosine than this with the up axis, that of 72°, is beside
 /// the foot and not under it.
@@ -26,7 +26,7 @@ pub(crate) struct Underfoot {
 /// capsule at `base`. It looks only among the pieces that have been gathered.
 pub(crate) fn find_underfoot(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     max_drop: f32,
     is_wanted: impl Fn(&NearbyCollider) -> bool,
 ) -> Option<Underfoot> {

@@ -6,7 +6,7 @@ use crate::backend::{
 };
 use crate::geometry::{Bounds, Widening};
 use crate::handle::ColliderHandle;
-use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, Vector, reject};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, origin_of, reject};
 use crate::support::RiddenBody;
 
 /// The gap within which a character gives way to another, in capsule radii. Too short holds the
@@ -24,22 +24,22 @@ pub(crate) struct Viewpoint<'a> {
     /// The collider underfoot as the tick starts.
     pub(super) ground: Option<ColliderHandle>,
     /// Where the base would end the tick with no effort of the character's own.
-    pub(super) carry: Vector,
+    pub(super) carry: Vec3A,
     /// Where the base is heading.
-    pub(super) target: Vector,
+    pub(super) target: Vec3A,
     /// The move, beyond the carry, that the last tick's velocity would make.
-    pub(super) coasting: Vector,
+    pub(super) coasting: Vec3A,
     /// Whether the character walks among others, and so may press them for room.
     pub(super) is_walking: bool,
     /// The part of the move that takes the capsule out of the characters that it overlaps.
-    pub(super) forced_move: Vector,
+    pub(super) forced_move: Vec3A,
 }
 
 impl<'a> Viewpoint<'a> {
     /// Makes the viewpoint of a capsule that nothing supports.
     #[inline(always)]
     pub fn new(query: &'a QueryContext<'a>, capsule: Capsule, origin: DVec3) -> Self {
-        let ([carry, target, coasting, forced_move], is_walking) = ([Vector::ZERO; 4], false);
+        let ([carry, target, coasting, forced_move], is_walking) = ([Vec3A::ZERO; 4], false);
         let (ridden, ground) = (None, None);
         Self {
             query,
@@ -63,7 +63,7 @@ impl<'a> Viewpoint<'a> {
 
     /// Sets the move that the last tick's velocity would make.
     #[inline(always)]
-    pub fn set_coasting(&mut self, coasting: Vector) {
+    pub fn set_coasting(&mut self, coasting: Vec3A) {
         self.coasting = coasting;
     }
 
@@ -90,13 +90,13 @@ impl<'a> Viewpoint<'a> {
     #[inline(always)]
     pub(super) fn space_to_search(&self, bounds: &Bounds) -> Bounds {
         let (bounds, center) =
-            (bounds.merged(&self.capsule.bounds_at(Vector::ZERO)), self.origin.as_vec3());
+            (bounds.merged(&self.capsule.bounds_at(Vec3A::ZERO)), self.origin.as_vec3a());
         let bounds = if self.query.silhouette().is_some() {
             bounds.grown(self.widening().reach())
         } else {
             bounds
         };
-        bounds.translated(center).grown(Vec3A::from(center).abs() * COORDINATE_ROUNDING)
+        bounds.translated(center).grown(center.abs() * COORDINATE_ROUNDING)
     }
 
     /// Returns what is added to each piece.
@@ -117,7 +117,7 @@ impl<'a> Viewpoint<'a> {
     #[inline(always)]
     fn margins_for(&self, own_move: Vec3A) -> Margins {
         let own_move = own_move.max(Vec3A::splat(GIVE_WAY_RANGE * self.capsule.girth));
-        let characters = (Vec3A::from(self.carry).abs() + own_move).max_element();
+        let characters = (self.carry.abs() + own_move).max_element();
         Margins { movers: self.query.max_mover_travel(), characters }
     }
 
@@ -132,7 +132,7 @@ impl<'a> Viewpoint<'a> {
         // The floor under a character that is seen from above is in no broad phase.
         let query = Some(self.query).filter(|query| !query.is_top_down())?;
         let searched = self.space_to_search(bounds);
-        let margins = self.margins_for(Vec3A::from(self.target - self.carry).abs());
+        let margins = self.margins_for((self.target - self.carry).abs());
         // The answer decides the last bits of the move, so it must depend only on where things are.
         let is_harmless = |other: ColliderRef| {
             known(other)
@@ -143,7 +143,7 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// Returns how far the character's own body moved in the world's last step, beyond the carry.
-    pub(super) fn last_own_move(&self) -> Option<Vector> {
+    pub(super) fn last_own_move(&self) -> Option<Vec3A> {
         let world = self.query.world;
         Some(world.body(self.query.own_body?)?.linear_velocity() * world.params.dt - self.carry)
     }
@@ -151,18 +151,18 @@ impl<'a> Viewpoint<'a> {
     /// Says whether other characters have yet to see this one where it is. Its own body is then still
     /// elsewhere, or still says that it is mounted.
     pub(super) fn is_unseen(&self) -> bool {
-        let (world, center) = (self.query.world, self.to_world(0.5 * self.capsule.core).as_vec3());
+        let (world, center) = (self.query.world, self.to_world(0.5 * self.capsule.core).as_vec3a());
         self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
             let mut own = world.colliders_of(body);
             // A crouch moves the centre too, but only along the up axis.
-            reject(body.pose().translation - center, self.capsule.up).length() > self.capsule.girth
+            reject(origin_of(&body.pose()) - center, self.capsule.up).length() > self.capsule.girth
                 || own.any(|collider| world.role_of(collider) == Some(Role::Seated))
         })
     }
 
     /// Converts one of the motor's positions to a position in the world.
     #[inline]
-    pub(super) fn to_world(&self, point: Vector) -> DVec3 {
+    pub(super) fn to_world(&self, point: Vec3A) -> DVec3 {
         self.origin + point.as_dvec3()
     }
 }

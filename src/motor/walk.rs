@@ -15,7 +15,7 @@ use super::stride::{Ending, take_stride};
 use super::surface_contact::SurfaceContact;
 use super::sweep::{SweepRequest, sweep};
 use super::walls::{Wall, Walls, deepest_wall};
-use crate::math::{Bound, Vector, planar_direction, shear_onto_plane};
+use crate::math::{Bound, Vec3A, planar_direction, shear_onto_plane};
 
 /// The longest stride, in padded radii. The core stays outside a wall that such a stride leads into,
 /// so the way back out is known without a sweep.
@@ -38,7 +38,7 @@ pub(crate) struct Walked {
 
 /// Returns the first stride of a walk by `travel`, and how many such strides it has.
 #[inline(always)]
-pub(crate) fn divide_into_strides(capsule: &Capsule, travel: Vector) -> (Vector, f32) {
+pub(crate) fn divide_into_strides(capsule: &Capsule, travel: Vec3A) -> (Vec3A, f32) {
     let longest = MAX_STRIDE * capsule.padded_radius;
     if travel.length_squared() <= longest * longest {
         return (travel, 1.0);
@@ -54,10 +54,10 @@ pub(crate) fn divide_into_strides(capsule: &Capsule, travel: Vector) -> (Vector,
 pub(crate) fn walk(
     motor: &mut Motor,
     start: &mut GroundStart,
-    travel: Vector,
-    lay: impl Fn(Vector, Vector, Vector) -> Vector,
-    mut make: impl FnMut(&mut Motor, &GroundStart, Vector) -> Walked,
-    mut on_ground: impl FnMut(&Capsule, Vector, [Vector; 2]),
+    travel: Vec3A,
+    lay: impl Fn(Vec3A, Vec3A, Vec3A) -> Vec3A,
+    mut make: impl FnMut(&mut Motor, &GroundStart, Vec3A) -> Walked,
+    mut on_ground: impl FnMut(&Capsule, Vec3A, [Vec3A; 2]),
 ) -> Walked {
     let (mut stride, mut remaining) = divide_into_strides(motor.near.capsule(), travel);
     loop {
@@ -102,7 +102,7 @@ pub(crate) fn walk(
 /// Returns how many of the `remaining` strides are tried at once. A thin capsule takes as many as are as
 /// long as one stride of a capsule with its girth.
 #[inline(always)]
-pub(crate) fn leap_count(capsule: &Capsule, stride: Vector, remaining: f32) -> f32 {
+pub(crate) fn leap_count(capsule: &Capsule, stride: Vec3A, remaining: f32) -> f32 {
     match remaining > 1.0 && capsule.is_thin() {
         true => (MAX_STRIDE * capsule.girth / stride.length()).floor().clamp(1.0, remaining),
         false => 1.0,
@@ -111,7 +111,7 @@ pub(crate) fn leap_count(capsule: &Capsule, stride: Vector, remaining: f32) -> f
 
 /// Makes several strides at once, if they lead over open ground and a sweep finds nothing on the way.
 #[inline(never)]
-fn leap(motor: &mut Motor, start: &GroundStart, along: Vector) -> Option<Walked> {
+fn leap(motor: &mut Motor, start: &GroundStart, along: Vec3A) -> Option<Walked> {
     let (capsule, from) = (*motor.near.capsule(), start.base(&motor.near));
     motor.near.gathered_within(capsule.swept_bounds(from, from + along));
     let ground = move_over_open_ground(&mut motor.near, Start::At(from + along), from + along)?;
@@ -131,7 +131,7 @@ fn leap(motor: &mut Motor, start: &GroundStart, along: Vector) -> Option<Walked>
 }
 
 /// Makes the `rest` of a move that has `walked` off an edge.
-fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vector) -> Walked {
+fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vec3A) -> Walked {
     let (from, constraint) = (walked.slide.position, SlideConstraint::NoClimbing);
     let slide = slide(motor, Path { from: Start::At(from), to: from + rest, constraint });
     Walked { slide, ground: None }
@@ -139,7 +139,7 @@ fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vector) -> Walked {
 
 /// Makes one stride by `along`, which lies along the ground.
 #[inline]
-pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> Walked {
+pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vec3A) -> Walked {
     let target = start.base(&motor.near) + along;
     let may_be_open = !is_behind_wall(&mut motor.near, target);
     match may_be_open.then(|| move_over_open_ground(&mut motor.near, start.from, target)).flatten()
@@ -149,7 +149,7 @@ pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> W
         }
         None => {
             let is_fixed = |collider: &NearbyCollider| collider.kind == ColliderKind::Fixed;
-            let is_calm = motor.near.viewpoint.carry == Vector::ZERO
+            let is_calm = motor.near.viewpoint.carry == Vec3A::ZERO
                 && motor.near.colliders().iter().all(is_fixed);
             stride_among_obstacles(motor, start, along, is_calm)
         }
@@ -161,7 +161,7 @@ pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vector) -> W
 fn stride_among_obstacles(
     motor: &mut Motor,
     start: &GroundStart,
-    along: Vector,
+    along: Vec3A,
     is_calm: bool,
 ) -> Walked {
     let (capsule, unmoved) = (*motor.near.capsule(), start.base(&motor.near));
@@ -257,9 +257,9 @@ fn rest_of_move(
     motor: &Motor,
     start: &GroundStart,
     pushed: &SlideResult,
-    target: Vector,
-    own: Vector,
-) -> Vector {
+    target: Vec3A,
+    own: Vec3A,
+) -> Vec3A {
     let Capsule { up, padded_radius, slop, .. } = *motor.near.capsule();
     let push = own - (target - pushed.position);
     let mut rest = own;
@@ -282,8 +282,8 @@ fn rest_of_move(
 pub(super) fn in_halves(
     motor: &mut Motor,
     start: &GroundStart,
-    along: Vector,
-    make: &mut dyn FnMut(&mut Motor, &GroundStart, Vector) -> Walked,
+    along: Vec3A,
+    make: &mut dyn FnMut(&mut Motor, &GroundStart, Vec3A) -> Walked,
 ) -> Walked {
     let half = 0.5 * along;
     let (first, capsule) = (make(motor, start, half), *motor.near.capsule());

@@ -6,7 +6,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::find_top;
 use crate::geometry::Separation;
-use crate::math::{Vector, planar_direction};
+use crate::math::{Vec3A, planar_direction};
 
 /// The sine of the most that a wall may lean from the vertical, which is 30°. Without a
 /// limit, floors and ceilings could be held.
@@ -16,7 +16,7 @@ const MAX_WALL_LEAN_SINE: f32 = 0.5;
 /// `is_wanted`.
 pub(crate) fn find_wall(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     reach: f32,
     is_wanted: impl Fn(&NearbyCollider) -> bool,
 ) -> Option<SurfaceContact> {
@@ -49,7 +49,7 @@ pub(crate) fn find_wall(
 pub(crate) fn find_ledge(
     near: &mut Surroundings,
     wall: &SurfaceContact,
-    base: Vector,
+    base: Vec3A,
     lowest: f32,
     highest: f32,
 ) -> Option<SurfaceContact> {

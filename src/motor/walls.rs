@@ -14,7 +14,7 @@ use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
 use crate::geometry::{PartIndex, Piece, Plane, Separation};
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vec3A, planar_direction};
 
 /// How deep a piece must be in the skin to be a wall, in tolerances. A cast down lets a shallower
 /// one pass, so with less the two would undo each other's work.
@@ -27,11 +27,11 @@ const SAME_NORMAL: f32 = 1.0e-8;
 #[derive(Clone, Copy)]
 pub(super) struct Tread {
     /// A position of the base on the ground.
-    pub base: Vector,
+    pub base: Vec3A,
     /// The normal of the plane along which the capsule rolls there.
-    pub tangent: Vector,
+    pub tangent: Vec3A,
     /// The ground's normal, which on a step's edge is that of the step's top.
-    pub normal: Vector,
+    pub normal: Vec3A,
     /// The collider and the part that bear the capsule, if any has been found.
     pub piece: Option<(usize, PartIndex)>,
 }
@@ -39,7 +39,7 @@ pub(super) struct Tread {
 impl Tread {
     /// Returns the plumb plane through the line where `wall` meets the ground, if they meet.
     #[inline(always)]
-    fn line_under(&self, wall: Plane, up: Vector) -> Option<Plane> {
+    fn line_under(&self, wall: Plane, up: Vec3A) -> Option<Plane> {
         let across = Self::across(wall.normal, self.tangent, up);
         let normal = planar_direction(across, up)?;
         let depth = -wall.clearance(self.base) / across.dot(normal);
@@ -49,7 +49,7 @@ impl Tread {
     /// Measures a step's edge again from a `base` that has left it. The capsule rolls over an edge in an
     /// arc, so the tangent at one place would put an overhang's line too far back.
     #[cold]
-    fn edge_near(self, capsule: &Capsule, pieces: &mut [Piece], base: Vector) -> Option<Self> {
+    fn edge_near(self, capsule: &Capsule, pieces: &mut [Piece], base: Vec3A) -> Option<Self> {
         let is_edge =
             |piece: &&mut Piece| self.is_edge() && self.piece == Some((piece.owner, piece.part));
         let Separation { normal, distance, .. } =
@@ -65,7 +65,7 @@ impl Tread {
 
     /// Returns the level direction in which a move over `ground` leaves a `wall` fastest. Both are
     /// given by their normals.
-    pub fn across(wall: Vector, ground: Vector, up: Vector) -> Vector {
+    pub fn across(wall: Vec3A, ground: Vec3A, up: Vec3A) -> Vec3A {
         wall - ground * (wall.dot(up) / ground.dot(up))
     }
 }
@@ -80,7 +80,7 @@ pub(super) struct Wall {
 impl Wall {
     /// Says whether the wall's line on another `tread` would replace this one. Each ground that lifts
     /// the capsule against an overhang has its own line, and all of them hold.
-    fn is_replaced_on(&self, tread: &Tread, up: Vector) -> bool {
+    fn is_replaced_on(&self, tread: &Tread, up: Vec3A) -> bool {
         self.contact.normal().dot(up) > -SHEER_COS
             || self.tread.piece.is_none_or(|piece| tread.piece == Some(piece))
     }
@@ -92,8 +92,8 @@ pub(super) type Walls = ArrayVec<Wall, MAX_CONTACT_PLANES>;
 /// with room.
 pub(super) fn deepest_wall(
     near: &mut Surroundings,
-    from: Vector,
-    base: Vector,
+    from: Vec3A,
+    base: Vec3A,
 ) -> Option<ContactPlane> {
     let capsule = *near.capsule();
     let Gathered { viewpoint, colliders, pieces } = near.gathered_within(capsule.bounds_at(base));
@@ -129,7 +129,7 @@ fn wall_at(
     viewpoint: &Viewpoint,
     collider: &NearbyCollider,
     piece: &mut Piece,
-    [from, base]: [Vector; 2],
+    [from, base]: [Vec3A; 2],
     found: Separation,
 ) -> ContactPlane {
     let capsule = &viewpoint.capsule;
@@ -173,7 +173,7 @@ pub(super) fn add_wall(
     walls: &mut Walls,
     contact: ContactPlane,
     tread: Tread,
-    up: Vector,
+    up: Vec3A,
 ) -> Option<()> {
     let line = tread.line_under(contact.plane, up)?;
     walls.retain(|old| !(old.contact.is_on_piece_of(&contact) && old.is_replaced_on(&tread, up)));
@@ -185,7 +185,7 @@ pub(super) fn add_wall(
 pub(super) fn measure_again(
     near: &mut Surroundings,
     walls: &mut Walls,
-    [from, base]: [Vector; 2],
+    [from, base]: [Vec3A; 2],
     tread: Tread,
     is_standing: bool,
 ) -> bool {

@@ -49,11 +49,11 @@ impl PercherState {
         let wanted =
             slot_was + slot.linear_acceleration * dt + plan.velocity_at(duration, fraction);
         let top_speed = profile.max_speed.at_least(self.velocity.length());
-        let velocity = move_towards(
-            self.velocity,
-            wanted.clamp_length_max(top_speed),
+        let velocity = Vector::from(move_towards(
+            self.velocity.into(),
+            wanted.clamp_length_max(top_speed).into(),
             profile.max_acceleration * dt,
-        );
+        ));
         let shortfall = (velocity - wanted) * (0.5 * dt);
         self.position =
             target.position + (plan.offset_at(duration, fraction) + shortfall).as_dvec3();
@@ -76,10 +76,13 @@ impl PercherState {
     /// time, and then takes the slot's rotation.
     fn attitude(&self, plan: &Approach, slot: &SlotMotion, profile: &PerchProfile) -> Rotation {
         let turning_time = std::f32::consts::PI / profile.max_turn_speed;
-        let way = plan.velocity.try_normalize().and_then(|way| planar_direction(way, self.slot_up));
+        let way = plan
+            .velocity
+            .try_normalize()
+            .and_then(|way| planar_direction(way.into(), self.slot_up.into()));
         match way {
             _ if self.time_left < turning_time + FLARE_TIME => slot.pose.rotation,
-            Some(way) => look_rotation(way, self.slot_up),
+            Some(way) => look_rotation(way, self.slot_up.into()),
             None => self.rotation,
         }
     }
@@ -110,7 +113,12 @@ impl PercherState {
         let wanted = self.velocity + self.slot_up * (climb - self.velocity.dot(self.slot_up));
         let wanted = wanted.clamp_length_max(profile.max_speed.at_least(self.velocity.length()));
         self.coast(
-            move_towards(self.velocity, wanted, VEER_EFFORT * profile.max_acceleration * dt),
+            move_towards(
+                self.velocity.into(),
+                wanted.into(),
+                VEER_EFFORT * profile.max_acceleration * dt,
+            )
+            .into(),
             dt,
         );
     }

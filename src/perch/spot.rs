@@ -8,7 +8,7 @@ use crate::error::{
     Check, Error, Named, is_valid_pose, require, tick_length, time_passes, valid_pose, vector,
 };
 use crate::handle::RigidBodyHandle;
-use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, exp, to_f64};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vec3A, Vector, exp, to_f64};
 use crate::record::{Value, record};
 use crate::support::{Motion, MotionTracker, TeleportLimits, Twist};
 
@@ -218,7 +218,7 @@ impl PerchSpot {
         let mut tracker = seen.map_or(MotionTracker::at_rest(pose), |seen| seen.tracker);
         let previous = tracker.pose;
         let was_still = tracker.velocity == Twist::ZERO;
-        tracker.observe(pose, [Vector::ZERO; 2], dt, NO_TELEPORTS);
+        tracker.observe(pose, [Vec3A::ZERO; 2], dt, NO_TELEPORTS);
         self.sample = Some(Sample { tracker, previous, dt, has_velocity: seen.is_some() });
         if previous == pose && was_still {
             self.slots
@@ -231,11 +231,10 @@ impl PerchSpot {
         let rounding =
             (pose.translation - previous.translation) / dt - Vector::from(tracker.velocity.linear);
         let blend = 1.0 - exp(-dt / FILTER_TIME);
-        let motion = Motion::new(previous, pose, Vector::ZERO, tracker.velocity);
+        let motion = Motion::new(previous, pose, Vec3A::ZERO, tracker.velocity);
         for index in 0..self.slots.len() {
-            let velocity =
-                motion.displacement_at(self.slot_position(&self.slots[index], &previous)) / dt
-                    - rounding;
+            let moved = motion.displacement_at(self.slot_position(&self.slots[index], &previous));
+            let velocity = Vector::from(moved) / dt - rounding;
             let slot = &mut self.slots[index];
             let change = velocity - std::mem::replace(&mut slot.mean_velocity, velocity);
             if let Some(seen) = seen.filter(|seen| seen.has_velocity) {

@@ -89,7 +89,7 @@ record! {
         pub(crate) rotation @3: Rotation = Rotation::IDENTITY,
         pub(crate) velocity @4: Vector = Vector::ZERO,
         /// The slot's up axis when it was last seen, which is the direction to veer off in.
-        pub(crate) slot_up @5: Vector = Vector::Y => unit,
+        pub(crate) slot_up @5: Vector = Vector::Y => |&up: &Vector| unit(&up.into()),
         /// The time left in this phase.
         pub(crate) time_left @6: f32 = 0.0 => non_negative,
     }

@@ -16,7 +16,7 @@ use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut, WorldView};
 use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Mat3, Vector};
+use crate::math::{Bound, Mat3A, Vec3A};
 use crate::record::record;
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
@@ -39,7 +39,7 @@ record! {
         pub body @0: RigidBodyHandle,
         /// The load's own velocity. It trails the ground's while the load builds up, so it is kept out
         /// of jumps and out of the snapshot.
-        pub velocity @1: Vector => point,
+        pub velocity @1: Vec3A => point,
         /// The mass that presses along the up axis.
         pub vertical_mass @2: f32 => large,
         /// The speed that the ground is expected to gain along the up axis after this load's impulse,
@@ -61,9 +61,9 @@ pub(crate) struct Slip {
     /// The fraction of a change in the ground's level velocity that the character does not follow.
     pub fraction: f32,
     /// The velocity that the character has from the ground so far.
-    pub frame: Vector,
+    pub frame: Vec3A,
     /// The level vector that points down the ground's slope, and is as long as its grade.
-    pub grade: Vector,
+    pub grade: Vec3A,
     /// How fast the character itself slides down that slope, times the grade.
     pub descent: f32,
 }
@@ -81,14 +81,14 @@ pub(crate) struct Sparing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LoadImpulse {
     /// The point that carries the character, in the body's frame.
-    pub local_point: Vector,
-    pub up: Vector,
+    pub local_point: Vec3A,
+    pub up: Vec3A,
     /// What gravity adds to the load's velocity in this tick.
-    pub gravity_step: Vector,
+    pub gravity_step: Vec3A,
     /// How fast the character really rose in the world's last step, if this body alone bore it.
     pub measured_rise: Option<f32>,
     /// The character's velocity over the ground, less that which would close any gap to it.
-    pub walk_velocity: Vector,
+    pub walk_velocity: Vec3A,
     /// The mass that resists perpendicular to the up axis.
     pub planar_mass: f32,
     pub slip: Option<Slip>,
@@ -105,11 +105,11 @@ pub(crate) struct LoadImpulse {
 /// The ground as the load feels it.
 struct Carrier {
     /// The velocity that the load would have if it followed the ground now.
-    velocity: Vector,
+    velocity: Vec3A,
     /// Turns an impulse on the load into the one that the ground gets, with its sign changed.
-    transmission: Mat3,
+    transmission: Mat3A,
     /// How much an impulse on the load takes off `velocity`.
-    response: Mat3,
+    response: Mat3A,
 }
 
 impl LoadImpulse {
@@ -147,12 +147,12 @@ impl LoadImpulse {
             false => 0.0,
         };
         if load.trembling_time >= SETTLING_TIME && ground.sleep_on_stop(world, buffers) {
-            (load.velocity, load.trembling_time) = (Vector::ZERO, 0.0);
+            (load.velocity, load.trembling_time) = (Vec3A::ZERO, 0.0);
             return;
         }
         let impulse =
             self.bear(&ground, load, falling, self.measured_rise.filter(|_| !begins_to_lift));
-        if impulse != Vector::ZERO {
+        if impulse != Vec3A::ZERO {
             ground.apply(world, impulse, self.wake, buffers);
         }
     }
@@ -162,9 +162,9 @@ impl LoadImpulse {
         &self,
         ground: &ImpulsePoint,
         load: &mut GroundLoad,
-        mut falling: Vector,
+        mut falling: Vec3A,
         measured_rise: Option<f32>,
-    ) -> Vector {
+    ) -> Vec3A {
         let (up, mass) = (self.up, load.vertical_mass);
         let max_change = match ground.is_jointed {
             true => self.max_velocity_change * JOINTED_ALLOWANCE,
@@ -245,13 +245,13 @@ impl LoadImpulse {
 
     /// Describes the `ground` under a load of this `mass`. The ground will have about the velocity
     /// `coming` in the world's next step.
-    fn carrier(&self, ground: &ImpulsePoint, coming: Vector, mass: f32) -> Carrier {
+    fn carrier(&self, ground: &ImpulsePoint, coming: Vec3A, mass: f32) -> Carrier {
         let velocity = ground.velocity + self.walk_velocity;
         let Some(Slip { fraction, frame, grade, descent }) = self.slip else {
-            return Carrier { velocity, transmission: Mat3::IDENTITY, response: ground.response };
+            return Carrier { velocity, transmission: Mat3A::IDENTITY, response: ground.response };
         };
         // Level motion that the character does not follow lifts it along the slope instead.
-        let unfollowed = (Mat3::IDENTITY - outer(self.up, self.up + grade)) * fraction;
+        let unfollowed = (Mat3A::IDENTITY - outer(self.up, self.up + grade)) * fraction;
         // The feet hold the character on a slope. The ground feels that only as far as the character
         // follows it along the slope, or it would be driven by a weight that never comes down.
         let unheld = |speed: f32| {
@@ -268,26 +268,26 @@ impl LoadImpulse {
         let (spare, per_unheld) = (yielding.dot(self.up) + MAX_SELF_LIFT, yielding.dot(grade));
         let is_jamming = spare + per_unheld * unheld < 0.0 && per_unheld > 0.0;
         let unheld = if is_jamming { (-spare / per_unheld).at_most(fraction) } else { unheld };
-        let transmission = Mat3::IDENTITY + outer(grade * unheld, self.up);
+        let transmission = Mat3A::IDENTITY + outer(grade * unheld, self.up);
         Carrier {
             velocity: velocity - unfollowed * (ground.velocity - frame),
             transmission,
-            response: (Mat3::IDENTITY - unfollowed) * ground.response * transmission,
+            response: (Mat3A::IDENTITY - unfollowed) * ground.response * transmission,
         }
     }
 
     /// Returns the impulse `p` on the load that removes its `lag` in velocity behind the ground.
     /// With `M` as the load's mass along each axis and `K` as the ground's response, it solves
     /// `(M K + I) p = M lag`. That form also holds when a mass is zero.
-    fn solve(&self, ground: &Carrier, lag: Vector, vertical_mass: f32) -> Vector {
+    fn solve(&self, ground: &Carrier, lag: Vec3A, vertical_mass: f32) -> Vec3A {
         let along_up = outer(self.up, self.up);
-        let mass = along_up * vertical_mass + (Mat3::IDENTITY - along_up) * self.planar_mass;
-        let system = Matrix3::from(mass * ground.response + Mat3::IDENTITY);
-        system.lu().solve(&Vector3::from(mass * lag)).map_or(Vector::ZERO, Vector::from)
+        let mass = along_up * vertical_mass + (Mat3A::IDENTITY - along_up) * self.planar_mass;
+        let system = Matrix3::from((mass * ground.response + Mat3A::IDENTITY).to_cols_array_2d());
+        system.lu().solve(&Vector3::from(mass * lag)).map_or(Vec3A::ZERO, Vec3A::from)
     }
 }
 
 /// Returns the matrix that takes `v` to `column × (row · v)`.
-fn outer(column: Vector, row: Vector) -> Mat3 {
-    Mat3::from_cols(column * row.x, column * row.y, column * row.z)
+fn outer(column: Vec3A, row: Vec3A) -> Mat3A {
+    Mat3A::from_cols(column * row.x, column * row.y, column * row.z)
 }

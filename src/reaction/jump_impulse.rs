@@ -2,16 +2,16 @@
 
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The request to push the ground away from a jump.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct JumpImpulse {
     pub body: RigidBodyHandle,
     /// The point jumped from, in the body's frame.
-    pub local_point: Vector,
+    pub local_point: Vec3A,
     /// The jump's velocity, multiplied by the counter-jump factor.
-    pub velocity: Vector,
+    pub velocity: Vec3A,
     pub weight: Weight,
 }
 

@@ -7,7 +7,7 @@ use super::ground_load::{GroundLoad, LoadImpulse};
 use super::jump_impulse::JumpImpulse;
 use crate::backend::{ImpulseBuffers, WorldMut, wake_up};
 use crate::handle::RigidBodyHandle;
-use crate::math::Vector;
+use crate::math::Vec3A;
 
 /// The most bodies that get a contact impulse in one tick. Any more only block, so that a heap of
 /// debris neither allocates nor takes unbounded time.
@@ -53,7 +53,7 @@ impl Requests {
     }
 
     /// Applies and removes every request. Returns the change in the character's own velocity.
-    pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldMut) -> Vector {
+    pub fn apply(&mut self, ground_load: &mut Option<GroundLoad>, world: &mut WorldMut) -> Vec3A {
         self.is_pending = false;
         if let Some(body) = self.unloaded.take() {
             wake_up(world, body);
@@ -64,7 +64,7 @@ impl Requests {
         if let (Some(impulse), Some(load)) = (self.load.take(), ground_load.as_mut()) {
             impulse.apply(load, world, &mut self.buffers);
         }
-        let mut knock_back = Vector::ZERO;
+        let mut knock_back = Vec3A::ZERO;
         for mut contact in self.contacts.drain(..) {
             contact.velocity += knock_back;
             let Some(recoil) = contact.apply(world, &mut self.buffers) else { continue };

@@ -2,13 +2,13 @@
 
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// Another surface underfoot. It only pushes straight up, and only once the load has come down on it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SecondBearing {
     /// The body and the point in its frame, if the body is dynamic.
-    pub dynamic: Option<(RigidBodyHandle, Vector)>,
+    pub dynamic: Option<(RigidBodyHandle, Vec3A)>,
     /// How fast the load would rise on this surface, beyond a dynamic body's own velocity. It is
     /// less by the speed that would close the gap to the surface.
     pub rise: f32,
@@ -23,7 +23,7 @@ impl SecondBearing {
         world: &mut WorldMut,
         weight: &Weight,
         (first_lag, first_response): (f32, f32),
-        falling: Vector,
+        falling: Vec3A,
         wake: bool,
         buffers: &mut ImpulseBuffers,
     ) -> f32 {

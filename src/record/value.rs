@@ -100,7 +100,9 @@ stored_as!(bool);
 stored_as!(f32 => |number| require(number.is_finite(), number, "finite"));
 stored_as!(Vec2, [f32; 2], Vec2::to_array, Vec2::from_array => |v| finite(&v.extend(0.0)));
 stored_as!(Vector, Vec3, |v| Vec3(v.x, v.y, v.z), |Vec3(x, y, z)| Vector::new(x, y, z) => finite);
-stored_as!(Vec3A, [f32; 3], Vec3A::to_array, Vec3A::from_array => |&v| finite(&v.into()));
+stored_as!(Vec3A, Vec3, |v| Vec3(v.x, v.y, v.z), |Vec3(x, y, z)| Vec3A::new(x, y, z) => |&v| {
+    finite(&v.into())
+});
 stored_as!(DVec3, [f64; 3], DVec3::to_array, DVec3::from_array => |v| point(&v.as_vec3()));
 stored_as!(Rotation, [f32; 4], |rotation| rotation.to_array(), Rotation::from_array => |&rotation| {
     valid_pose(&Pose::from_rotation(rotation))

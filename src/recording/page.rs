@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::tick::{Tick, TickEnd};
 use crate::backend::recorded::{Sightings, heap_size, with_room_of};
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::prefetch::prefetch_next;
 use crate::state::{Modifiers, State};
 use crate::tick::Tuning;
@@ -35,7 +35,7 @@ pub(super) struct Page {
 pub(crate) struct Start {
     /// The place of its modifiers in the page.
     modifiers: Option<usize>,
-    shift: Option<Vector>,
+    shift: Option<Vec3A>,
 }
 
 impl Start {
@@ -95,7 +95,7 @@ impl Page {
         &mut self,
         state: &State,
         modifiers: Option<&Modifiers>,
-        shift: Option<Vector>,
+        shift: Option<Vec3A>,
     ) -> Start {
         self.states.extend_from_slice(slice::from_ref(state));
         let place = modifiers.map(|_| self.modifiers.len());

@@ -8,7 +8,7 @@ use super::file::Recording;
 use super::page::{PAGE_TICKS, Page, Start};
 use super::tick::Tick;
 use crate::backend::{Rules, Witness, WorldView};
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::state::{Modifiers, State};
 use crate::tick::Tuning;
 
@@ -47,7 +47,7 @@ impl Recorder {
         &mut self,
         state: &State,
         modifiers: Option<&Modifiers>,
-        shift: Option<Vector>,
+        shift: Option<Vec3A>,
     ) -> Start {
         self.open.begin(state, modifiers, shift)
     }

@@ -1,7 +1,7 @@
 //! One recorded tick, as a file has it.
 
 use crate::backend::recorded::Sighting;
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::record::record;
 use crate::snapshot::Mode;
 use crate::state::{Modifiers, Posture, State, Velocity};
@@ -15,7 +15,7 @@ record! {
         /// The modifiers, unless they were idle.
         pub modifiers @2: Option<Box<Modifiers>>,
         /// A shift of the origin that the state does not know of.
-        pub shift @3: Option<Vector>,
+        pub shift @3: Option<Vec3A>,
         pub sighting @4: Sighting,
         pub end @5: TickEnd,
     }

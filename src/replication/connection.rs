@@ -71,7 +71,7 @@ impl Connection {
         let mut command = character.command(world, frame.map(|(body, _)| body)).held();
         command.frame = frame.map(|(_, id)| id);
         let (session, acknowledged, surplus) = (*session, authority.played, authority.surplus());
-        let stray = wire::Scaled::pack(character.stray(world.params.dt));
+        let stray = wire::Scaled::pack(character.stray(world.params.dt).into());
         Ok((
             wire::Player { id, state, command: Some(command), data: pack_data(data)?, stray },
             wire::Update { session, acknowledged, surplus, ..wire::Update::default() },

@@ -19,7 +19,7 @@ pub(super) fn velocity(state: &BodyState) -> Freedoms {
 
 pub(super) fn travel(from: &Pose, to: &Pose) -> Freedoms {
     let turn = to_scaled_axis(to.rotation * from.rotation.inverse());
-    join(to.translation - from.translation, turn, to.rotation)
+    join(to.translation - from.translation, turn.into(), to.rotation)
 }
 
 /// Returns the accelerations of a body that has this `rotation`.

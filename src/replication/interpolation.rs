@@ -172,7 +172,7 @@ impl Interpolation {
             base,
             half_height: self.config.half_height(state.is_crouching),
             rotation,
-            velocity: rotation * velocity,
+            velocity: Vector::from(rotation * velocity),
             speed_in_world: (velocity + state.precision.rate(state.frame_velocity)).length(),
         })
     }

@@ -117,7 +117,7 @@ impl<'a, C: Facade, D: DeserializeOwned> Rewind<'a, C, D> {
             let scene = (&world.view(), surfaces);
             character
                 .kernel_mut()
-                .resume((state, sent.stray.unpack(), shift), scene, &body_of)
+                .resume((state, sent.stray.unpack().into(), shift), scene, &body_of)
                 .named("state")?;
         }
         parse(&sent.data).named("data")

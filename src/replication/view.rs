@@ -114,7 +114,7 @@ impl View {
         let now = character.snapshot();
         let has_walked = std::mem::replace(was_on_ground, now.is_on_ground);
         // Only a camera needs the rise of a step at once.
-        smoothing.shifts[0] -= character.last_step();
+        smoothing.shifts[0] -= Vector::from(character.last_step());
         if !now.is_on_ground {
             return;
         }

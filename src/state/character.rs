@@ -14,7 +14,7 @@ use crate::input::{Locomotion, Presses};
 use crate::locomotion::given_velocity::LEVEL_SLACK;
 use crate::locomotion::steering::is_sliding_speed;
 use crate::locomotion::{Controls, JumpState};
-use crate::math::{Bound, DVec3, Vector, reject, to_f64};
+use crate::math::{Bound, DVec3, Vec3A, Vector, origin_of, reject, to_f64};
 use crate::reaction::GroundLoad;
 use crate::record::{Value, record};
 use crate::snapshot::Mode;
@@ -30,8 +30,8 @@ record! {
     pub(crate) struct Posture {
         /// The lower sphere's centre. Double precision keeps each move exact far from the origin.
         pub base @0: DVec3,
-        pub up @1: Vector = Vector::Y => unit,
-        pub facing @2: Vector = Vector::NEG_Z => unit,
+        pub up @1: Vec3A = Vec3A::Y => unit,
+        pub facing @2: Vec3A = Vec3A::NEG_Z => unit,
         pub is_crouching @3: bool = false,
     }
     => Self::check_facing
@@ -73,9 +73,9 @@ record! {
         pub order @0: StepOrder = StepOrder::BeforeWorld,
         pub filter @1: Filter = Filter::default(),
         /// The character's own gravity, if it does not use the world's.
-        pub gravity @2: Option<Vector> = None => if_set(vector),
+        pub gravity @2: Option<Vec3A> = None => if_set(vector),
         pub locomotion @3: Locomotion = Locomotion::Walk,
-        pub water_velocity @4: Vector = Vector::ZERO => vector,
+        pub water_velocity @4: Vec3A = Vec3A::ZERO => vector,
         /// The character's own body, if it has one.
         pub body @5: Option<RigidBodyHandle> = None,
         /// The game's own number for what the character is doing.
@@ -96,8 +96,8 @@ record! {
     /// A wall that the character could jump from.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct NearWall {
-        pub normal @0: Vector => unit,
-        pub velocity @1: Vector => point,
+        pub normal @0: Vec3A => unit,
+        pub velocity @1: Vec3A => point,
     }
 }
 
@@ -122,7 +122,7 @@ record! {
         pub mode @5: MovementMode = MovementMode::Air,
         pub jump @6: JumpState = JumpState::default(),
         /// The normal of the steep slope that the character slides down, if it does.
-        pub steep_slope @7: Option<Vector> = None => if_set(unit),
+        pub steep_slope @7: Option<Vec3A> = None => if_set(unit),
         pub near_wall @8: Option<NearWall> = None,
         /// The load that the character puts on its support, if that is dynamic.
         pub ground_load @9: Option<GroundLoad> = None,
@@ -131,7 +131,7 @@ record! {
         pub has_started @11: bool = false,
         pub reported @12: Reported = Reported::default(),
         /// Where the platform alone turned the previous facing to, if it turned it in the last tick.
-        pub carried_facing @13: Option<Vector> = None => if_set(unit),
+        pub carried_facing @13: Option<Vec3A> = None => if_set(unit),
         /// The fall-off curve's output for the present support.
         pub counter_scale @14: f32 = 0.0 => signed,
         pub step_offset @15: StepOffset = StepOffset::default(),
@@ -146,7 +146,7 @@ record! {
 }
 
 impl State {
-    pub fn new(config: &CharacterConfig, center: Vector) -> Self {
+    pub fn new(config: &CharacterConfig, center: Vec3A) -> Self {
         let mut posture = Posture::blank();
         posture.set_center(center.as_dvec3(), config);
         Self { posture, previous_posture: posture, ..Self::blank() }
@@ -159,12 +159,12 @@ impl State {
 
     /// Returns the gravity that acts on the character in `world`.
     #[inline]
-    pub fn gravity(&self, world: &WorldView) -> Vector {
+    pub fn gravity(&self, world: &WorldView) -> Vec3A {
         self.setup.gravity.unwrap_or(world.gravity)
     }
 
     /// Returns the direction against that gravity, or the present up axis if there is none.
-    pub fn up_by_gravity(&self, world: &WorldView) -> Vector {
+    pub fn up_by_gravity(&self, world: &WorldView) -> Vec3A {
         -self.gravity(world).normalize_or(-self.posture.up)
     }
 
@@ -174,7 +174,7 @@ impl State {
         match self.setup.locomotion {
             // A game's own gravity may press a standing character into the ground.
             Locomotion::Manual => self.controls.input.velocity.is_some_and(|velocity| {
-                reject(velocity, self.posture.up).length() > LEVEL_SLACK * velocity.length()
+                reject(velocity.into(), self.posture.up).length() > LEVEL_SLACK * velocity.length()
             }),
             _ => self.controls.is_moving(),
         }
@@ -228,7 +228,7 @@ impl State {
         (self.jump, self.steep_slope) = (JumpState::default(), None);
         (self.near_wall, self.carried_facing) = (None, None);
         (self.is_crushed, self.is_descending, self.fitted_size) = (false, false, None);
-        (self.step_offset, self.last_tick.velocity) = (StepOffset::default(), Vector::ZERO);
+        (self.step_offset, self.last_tick.velocity) = (StepOffset::default(), Vec3A::ZERO);
     }
 
     pub fn leave_seat(&mut self) {
@@ -239,7 +239,7 @@ impl State {
 
     /// Gives the character the velocity `own` as a blow would. One that leads up and away from the
     /// ground leaves it, and any lets go of a wall. A seat holds against it.
-    pub fn knock(&mut self, own: Vector) {
+    pub fn knock(&mut self, own: Vec3A) {
         let (up, slack) =
             (self.posture.up, LEVEL_SLACK * (own.length() + self.velocity.frame.length()));
         match &self.mode {
@@ -257,7 +257,7 @@ impl State {
     }
 
     /// Moves the base by `offset` outside a move. The support's touched point stays where it is.
-    pub fn shift(&mut self, offset: Vector) {
+    pub fn shift(&mut self, offset: Vec3A) {
         self.posture.base += offset.as_dvec3();
         if let Some(support) = self.mode.support_mut() {
             support.offset -= offset;
@@ -269,19 +269,19 @@ impl State {
     /// the velocity `earned`. Returns the move that this takes back from the world's last step of `dt`,
     /// unless that is within the `slack`.
     #[cold]
-    pub fn take_back_lift(&mut self, earned: Vector, dt: f32, slack: f32) -> Vector {
+    pub fn take_back_lift(&mut self, earned: Vec3A, dt: f32, slack: f32) -> Vec3A {
         let (up, frame) = (self.posture.up, self.velocity.frame);
         let earned = earned.dot(up).at_least(0.0);
         self.velocity.frame -= up * (frame.dot(up) - earned).at_least(0.0);
         let attachment = self.mode.support_mut().and_then(|support| support.attachment.as_mut());
         let Some(on) = attachment.filter(|_| self.setup.order == StepOrder::AfterWorld) else {
-            return Vector::ZERO;
+            return Vec3A::ZERO;
         };
-        let risen = (on.pose.translation - on.previous_pose.translation).dot(up);
+        let risen = (origin_of(&on.pose) - origin_of(&on.previous_pose)).dot(up);
         let way_back =
-            if risen - earned * dt > slack { up * (earned * dt - risen) } else { Vector::ZERO };
-        on.pose.translation += way_back;
-        on.tracker.pose.translation += way_back;
+            if risen - earned * dt > slack { up * (earned * dt - risen) } else { Vec3A::ZERO };
+        on.pose.translation += Vector::from(way_back);
+        on.tracker.pose.translation += Vector::from(way_back);
         self.posture.base += way_back.as_dvec3();
         way_back
     }

@@ -9,7 +9,7 @@ use crate::error::{
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
 use crate::locomotion::Layers;
-use crate::math::{Pose, Vector, reject};
+use crate::math::{Pose, Vec3A, Vector, reject};
 use crate::record::record;
 use crate::support::Attachment;
 
@@ -38,7 +38,7 @@ record! {
     pub(crate) struct Reference {
         pub frame @0: BodyFrame,
         /// The body's velocity at the character in the last tick.
-        pub velocity @1: Vector = Vector::ZERO => point,
+        pub velocity @1: Vec3A = Vec3A::ZERO => point,
         /// How far the character has risen since it left its support.
         pub height @2: f32 = 0.0 => large,
     }
@@ -48,9 +48,9 @@ record! {
     #[derive(Clone, Debug, PartialEq)]
     pub(crate) struct Modifiers: Default {
         pub layers @0: Layers = Layers::default(),
-        pub external_acceleration @1: Vector = Vector::ZERO => vector,
+        pub external_acceleration @1: Vec3A = Vec3A::ZERO => vector,
         /// The velocity that the external acceleration has built up. Steering leaves it alone.
-        pub drift @2: Vector = Vector::ZERO => point,
+        pub drift @2: Vec3A = Vec3A::ZERO => point,
         pub seat @3: Option<Seat> = None,
         pub reference @4: Option<Reference> = None,
         /// A seat whose body no step has yet looked up.
@@ -61,12 +61,12 @@ record! {
         pub water_level @7: Option<f32> = None => if_set(large),
         /// How far the origin has shifted since that level was measured. Only a tick knows which way is
         /// up for the water, so it adds this to the level.
-        pub water_shift @8: Vector = Vector::ZERO,
+        pub water_shift @8: Vec3A = Vec3A::ZERO,
         /// How far the origin has shifted since the last tick. The broad phase may not know of it yet.
-        pub unseen_shift @9: Option<Vector> = None,
+        pub unseen_shift @9: Option<Vec3A> = None,
         /// The change of velocity from blows, which waits for the end of a move that replaces the
         /// motion. The ground would brake it unseen if it were in the own velocity.
-        pub held_blow @10: Vector = Vector::ZERO => point,
+        pub held_blow @10: Vec3A = Vec3A::ZERO => point,
         /// The water level that the last tick had, if the game has set another since.
         pub last_water_level @11: Option<f32> = None => if_set(large),
         /// How far the water's surface rises in the present tick.
@@ -97,13 +97,13 @@ impl Modifiers {
     }
 
     /// Adds `delta` to every position.
-    pub fn shift_origin(&mut self, delta: Vector) {
+    pub fn shift_origin(&mut self, delta: Vec3A) {
         let seat = self.seat.as_mut().map(|seat| &mut seat.frame);
         let frames = seat.into_iter().chain(self.reference.as_mut().map(|on| &mut on.frame));
         frames.flat_map(|frame| &mut frame.attachment).for_each(|on| on.shift_origin(delta));
-        self.last_poses.iter_mut().for_each(|(_, pose)| pose.translation += delta);
+        self.last_poses.iter_mut().for_each(|(_, pose)| pose.translation += Vector::from(delta));
         if let Some((_, layer)) = self.layers.homing().filter(|(_, it)| it.target_body.is_none()) {
-            layer.target = layer.target.map(|target| target + delta);
+            layer.target = layer.target.map(|target| target + Vector::from(delta));
         }
         if self.water_level.is_some() {
             self.water_shift += delta;
@@ -112,14 +112,14 @@ impl Modifiers {
     }
 
     /// Returns the height of the water along `up`, after any shift of the origin.
-    pub fn shifted_water_level(&self, up: Vector) -> Option<f32> {
+    pub fn shifted_water_level(&self, up: Vec3A) -> Option<f32> {
         self.water_level.map(|level| (level + self.water_shift.dot(up)).clamp(-FARTHEST, FARTHEST))
     }
 
     /// Returns the part of a `blow` that acts at once, and keeps what a layered move would hide.
-    pub fn hold_blow(&mut self, blow: Vector, state: &State) -> Vector {
+    pub fn hold_blow(&mut self, blow: Vec3A, state: &State) -> Vec3A {
         let hidden = match state.setup.locomotion {
-            _ if !self.layers.replaces_motion() => Vector::ZERO,
+            _ if !self.layers.replaces_motion() => Vec3A::ZERO,
             Locomotion::Walk => reject(blow, state.posture.up),
             _ => blow,
         };
@@ -129,14 +129,14 @@ impl Modifiers {
 
     /// Gives the character the blow that has been held, unless its motion is still replaced.
     pub fn release_blow(&mut self, state: &mut State) {
-        if self.held_blow != Vector::ZERO && !self.layers.replaces_motion() {
+        if self.held_blow != Vec3A::ZERO && !self.layers.replaces_motion() {
             state.knock(state.velocity.own + std::mem::take(&mut self.held_blow));
         }
     }
 
     /// Forgets the motion that has been built up, for a character that has been put somewhere.
     pub fn come_to_rest(&mut self) {
-        (self.drift, self.held_blow, self.left_seat) = (Vector::ZERO, Vector::ZERO, None);
+        (self.drift, self.held_blow, self.left_seat) = (Vec3A::ZERO, Vec3A::ZERO, None);
         if let Some(reference) = &mut self.reference {
             (reference.frame.attachment, reference.height) = (None, 0.0);
         }
@@ -145,18 +145,14 @@ impl Modifiers {
     /// Takes in what the game has asked for since the last tick, and returns how far it has shifted
     /// the origin.
     #[inline(never)]
-    pub fn begin_tick(
-        &mut self,
-        state: &State,
-        world: &WorldView,
-    ) -> Result<Option<Vector>, Error> {
+    pub fn begin_tick(&mut self, state: &State, world: &WorldView) -> Result<Option<Vec3A>, Error> {
         self.accept_requests(world)?;
         let (up, shift) = (state.up_by_gravity(world), self.unseen_shift.take());
         let level = self.shifted_water_level(up);
         let last =
             self.last_water_level.take().map(|last| last + shift.unwrap_or_default().dot(up));
         self.water_rise = level.zip(last).map_or(0.0, |(now, last)| now - last);
-        (self.water_level, self.water_shift) = (level, Vector::ZERO);
+        (self.water_level, self.water_shift) = (level, Vec3A::ZERO);
         Ok(shift)
     }
 
@@ -176,7 +172,7 @@ impl Modifiers {
         }
         if let Some(body) = self.requested_reference.take() {
             let frame = BodyFrame { body, attachment: None };
-            self.reference = Some(Reference { frame, velocity: Vector::ZERO, height: 0.0 });
+            self.reference = Some(Reference { frame, velocity: Vec3A::ZERO, height: 0.0 });
         }
         Ok(())
     }
@@ -213,7 +209,7 @@ impl ModifierSlot {
     pub fn for_tick(&mut self, state: &mut State, has_ropes: bool) -> Option<&mut Modifiers> {
         self.is_active |= has_ropes;
         if self.is_active && !has_ropes && self.modifiers.is_idle() {
-            (self.is_active, state.velocity.added) = (false, Vector::ZERO);
+            (self.is_active, state.velocity.added) = (false, Vec3A::ZERO);
         }
         self.is_active.then_some(&mut self.modifiers)
     }

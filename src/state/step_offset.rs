@@ -2,7 +2,7 @@
 //! through a crouch.
 
 use crate::error::signed;
-use crate::math::{Bound, Vector, exp};
+use crate::math::{Bound, Vec3A, exp};
 use crate::motor::Capsule;
 use crate::record::record;
 
@@ -28,7 +28,7 @@ record! {
 impl StepOffset {
     /// Takes out of the height whatever rise in `moved` the ground's `normals` at its two ends do
     /// not explain. A ramp therefore adds no offset, and a step adds all of its height.
-    pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vector, normals: [Vector; 2]) {
+    pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vec3A, normals: [Vec3A; 2]) {
         let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
         let unexplained = if before * after > 0.0 {
             before.abs().at_most(after.abs()).copysign(before)

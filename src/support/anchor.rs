@@ -1,7 +1,7 @@
 //! A place in a body's own frame.
 
 use crate::error::unit;
-use crate::math::{DPose3, DVec3, Vector, from_frame, into_frame};
+use crate::math::{DPose3, DVec3, Vec3A, from_frame, into_frame};
 use crate::record::record;
 
 record! {
@@ -11,13 +11,13 @@ record! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Anchor {
         pub point @0: DVec3,
-        pub facing @1: Vector => unit,
+        pub facing @1: Vec3A => unit,
     }
 }
 
 impl Anchor {
     /// Anchors a `point` and a `facing` in the world to a body that is at `frame`.
-    pub fn new(frame: &DPose3, point: DVec3, facing: Vector) -> Self {
+    pub fn new(frame: &DPose3, point: DVec3, facing: Vec3A) -> Self {
         let mut anchor = Self { point, facing };
         anchor.set_point(frame, point);
         anchor.set_facing(frame, facing);
@@ -30,7 +30,7 @@ impl Anchor {
     }
 
     #[inline(always)]
-    pub fn set_facing(&mut self, frame: &DPose3, facing: Vector) {
+    pub fn set_facing(&mut self, frame: &DPose3, facing: Vec3A) {
         self.facing = frame.rotation.as_quat().inverse() * facing;
     }
 
@@ -42,7 +42,7 @@ impl Anchor {
 
     /// Returns where the facing points in the world when the body is at `frame`.
     #[inline(always)]
-    pub fn world_facing(&self, frame: &DPose3) -> Vector {
+    pub fn world_facing(&self, frame: &DPose3) -> Vec3A {
         frame.rotation.as_quat() * self.facing
     }
 }

@@ -7,7 +7,7 @@ use super::tracker::{MotionTracker, TrackedPose};
 use crate::backend::{BodyRef, QueryContext, StepOrder};
 use crate::error::{Check, is_valid_pose, point, require, unit};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{DVec3, Pose, Rotation, Vector, to_f64};
+use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, axis_part, to_f64};
 use crate::part::Part;
 use crate::record::record;
 
@@ -19,8 +19,8 @@ record! {
         pub body @1: Option<RigidBodyHandle> = None,
         pub part @2: Option<Part> = None,
         /// The vector from the capsule's base to the point that it touches.
-        pub offset @3: Vector => point,
-        pub normal @4: Vector => unit,
+        pub offset @3: Vec3A => point,
+        pub normal @4: Vec3A => unit,
         /// The scale that the collider's surface rule last reported.
         pub scale @5: Vector = Vector::ONE => positive_scale,
         /// Whether the body can move, and carries the character when it does.
@@ -39,7 +39,7 @@ impl Support {
     /// tick.
     #[inline(always)]
     pub fn rotate_normal(&mut self, rotation: Rotation) {
-        if rotation.xyz().cross(self.normal) != Vector::ZERO {
+        if axis_part(rotation).cross(self.normal) != Vec3A::ZERO {
             self.normal = rotation * self.normal;
         }
     }
@@ -48,16 +48,16 @@ impl Support {
     /// to tick, such as a ledge, needs this.
     #[inline(always)]
     pub fn rotate_contact(&mut self, rotation: Rotation) {
-        if rotation.xyz() != Vector::ZERO {
+        if axis_part(rotation) != Vec3A::ZERO {
             self.normal = (rotation * self.normal).normalize();
             self.offset = rotation * self.offset;
         }
     }
 
     /// Returns the touched point in the body's frame, if the body can move.
-    pub fn local_point(&self) -> Option<Vector> {
+    pub fn local_point(&self) -> Option<Vec3A> {
         let attachment = self.attachment.as_ref()?;
-        Some(attachment.anchor.point.as_vec3() + attachment.pose.rotation.inverse() * self.offset)
+        Some(attachment.anchor.point.as_vec3a() + attachment.pose.rotation.inverse() * self.offset)
     }
 }
 
@@ -89,7 +89,7 @@ impl Attachment {
         body: BodyRef,
         motion: &Motion,
         base: DVec3,
-        facing: Vector,
+        facing: Vec3A,
     ) -> Self {
         let tracker = MotionTracker::begin(body, motion, query.order, query.world.params.dt);
         Self::new(
@@ -101,7 +101,7 @@ impl Attachment {
     }
 
     /// Attaches a character that starts this tick at `base` to a `body` that was fixed until now.
-    pub fn before_move(query: &QueryContext, body: BodyRef, base: DVec3, facing: Vector) -> Self {
+    pub fn before_move(query: &QueryContext, body: BodyRef, base: DVec3, facing: Vec3A) -> Self {
         let pose = match query.order {
             StepOrder::BeforeWorld => body.pose(),
             StepOrder::AfterWorld => Motion::read(body, query.order, &query.world.params).start,
@@ -112,16 +112,16 @@ impl Attachment {
     }
 
     /// Adds `delta` to the poses that are remembered.
-    pub fn shift_origin(&mut self, delta: Vector) {
+    pub fn shift_origin(&mut self, delta: Vec3A) {
         for pose in [&mut self.pose, &mut self.previous_pose, &mut self.tracker.pose] {
-            pose.translation += delta;
+            pose.translation += Vector::from(delta);
         }
     }
 
     /// Returns the body's `motion` in a tick of length `dt`, with its velocity averaged over `time`
     /// unless that is zero. A new average starts from the velocity that the rider `has`.
     #[inline(always)]
-    pub fn smooth(&mut self, motion: Motion, has: Vector, time: f32, dt: f32) -> Motion {
+    pub fn smooth(&mut self, motion: Motion, has: Vec3A, time: f32, dt: f32) -> Motion {
         if time == 0.0 {
             self.smoothed = None;
             return motion;

@@ -3,7 +3,7 @@
 use super::motion::Motion;
 use crate::backend::BodyRef;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, DVec3, Pose, Rotation, Vector, planar_direction, shear_onto_plane};
+use crate::math::{Bound, DVec3, Pose, Rotation, Vec3A, planar_direction, shear_onto_plane};
 use crate::surface::Surface;
 
 /// The least cosine between a surface's normal and the up axis that a lift is divided by. Ground
@@ -17,10 +17,10 @@ pub(crate) struct RiddenBody {
     pub handle: RigidBodyHandle,
     pub motion: Motion,
     /// How far the body moves the point at which the capsule's base is anchored.
-    pub displacement: Vector,
+    pub displacement: Vec3A,
     /// Where the base starts the tick, as seen from the body's end pose. It is the displacement,
     /// except on a body so small that its spin is ignored.
-    pub start: Vector,
+    pub start: Vec3A,
     /// Whether the body has just teleported, so that the broad phase may have it somewhere else.
     pub teleported: bool,
 }
@@ -64,11 +64,11 @@ impl CarryRule {
     /// Returns the velocity that `motion` gives a character whose base is at `base`, on a surface
     /// with this `normal`.
     #[inline(always)]
-    pub fn velocity(self, motion: &Motion, base: DVec3, normal: Vector, up: Vector) -> Vector {
+    pub fn velocity(self, motion: &Motion, base: DVec3, normal: Vec3A, up: Vec3A) -> Vec3A {
         match self {
             Self::Rigid => motion.velocity_at(base),
             Self::Feet(depth) => motion.velocity_at(base - (up * depth).as_dvec3()),
-            Self::Translation => motion.velocity.linear.into(),
+            Self::Translation => motion.velocity.linear,
             Self::Lift => lift(motion.velocity_at(base), normal, up),
         }
     }
@@ -80,32 +80,32 @@ impl CarryRule {
         self,
         body: &RiddenBody,
         turn: Rotation,
-        normal: Vector,
-        up: Vector,
+        normal: Vec3A,
+        up: Vec3A,
         dt: f32,
-    ) -> Vector {
+    ) -> Vec3A {
         match self {
             Self::Rigid => body.displacement,
             Self::Feet(depth) => {
                 body.displacement - shear_onto_plane((turn * up - up) * depth, normal, up)
             }
-            Self::Translation => Vector::from(body.motion.velocity.linear) * dt,
+            Self::Translation => body.motion.velocity.linear * dt,
             Self::Lift => lift(body.displacement, normal, up),
         }
     }
 }
 
 /// Returns the part of a surface's movement that raises or lowers something standing still on it.
-fn lift(movement: Vector, normal: Vector, up: Vector) -> Vector {
+fn lift(movement: Vec3A, normal: Vec3A, up: Vec3A) -> Vec3A {
     up * (movement.dot(normal) / normal.dot(up).at_least(MIN_LIFT_COS))
 }
 
 /// Returns the velocity that a conveyor at `pose` adds. It is turned to lie along the surface with
 /// this `normal`, and keeps its full speed.
-pub(crate) fn conveyor_velocity(surface: &Surface, pose: &Pose, normal: Vector) -> Vector {
+pub(crate) fn conveyor_velocity(surface: &Surface, pose: &Pose, normal: Vec3A) -> Vec3A {
     let speed = surface.velocity.length();
     let direction = (pose.rotation * surface.velocity).try_normalize();
     direction
-        .and_then(|direction| planar_direction(direction, normal))
-        .map_or(Vector::ZERO, |along| along * speed)
+        .and_then(|direction| planar_direction(direction.into(), normal))
+        .map_or(Vec3A::ZERO, |along| along * speed)
 }

@@ -4,7 +4,7 @@ use super::twist::{Twist, arm_to, pivots};
 use crate::backend::{BodyRef, MAX_TURN_PER_STEP, QueryContext, StepOrder, StepParams};
 use crate::error::{FARTHEST, is_valid_pose};
 use crate::handle::RigidBodyHandle;
-use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, from_scaled_axis, to_f64};
+use crate::math::{DVec3, Pose, Rotation, Vec3A, Vector, from_scaled_axis, origin_of, to_f64};
 
 /// A turn in one step of more than this, in radians, is at Rapier's cap. A kinematic target whose
 /// quaternion has changed sign reads so, and believing it would spin the rider the long way round.
@@ -27,13 +27,13 @@ pub(crate) struct Motion {
 impl Motion {
     /// Makes the motion of a body whose pivot is at `center` in its own frame.
     #[inline(always)]
-    pub fn new(start: Pose, end: Pose, center: Vector, velocity: Twist) -> Self {
+    pub fn new(start: Pose, end: Pose, center: Vec3A, velocity: Twist) -> Self {
         Self { start, end, arm: arm_to(center, end.rotation), velocity }
     }
 
     #[inline]
     pub fn at_rest(pose: Pose) -> Self {
-        Self::new(pose, pose, Vector::ZERO, Twist::ZERO)
+        Self::new(pose, pose, Vec3A::ZERO, Twist::ZERO)
     }
 
     /// Reads the motion of a body about which nothing is remembered from earlier ticks.
@@ -61,11 +61,11 @@ impl Motion {
                     velocity.angular = Vec3A::ZERO;
                 }
                 let is_capped = target.is_some()
-                    && center != Vector::ZERO
+                    && center != Vec3A::ZERO
                     && velocity.angular != Vec3A::ZERO
                     && velocity.linear.length() > CAPPED_SPEED * params.max_linear_velocity;
                 if is_capped {
-                    (center, velocity.linear) = (Vector::ZERO, Vec3A::ZERO);
+                    (center, velocity.linear) = (Vec3A::ZERO, Vec3A::ZERO);
                 }
                 let start = velocity.integrate(&now, center, -params.dt, (body, params));
                 Self::new(start, now, center, velocity).about_pivot(body, params.dt)
@@ -109,22 +109,22 @@ impl Motion {
     }
 
     /// Returns how far the body moves the point of it that starts the tick at `point`.
-    pub fn displacement_at(&self, point: DVec3) -> Vector {
+    pub fn displacement_at(&self, point: DVec3) -> Vec3A {
         if self.start.rotation == self.end.rotation {
-            return self.end.translation - self.start.translation;
+            return origin_of(&self.end) - origin_of(&self.start);
         }
         let local = to_f64(&self.start).inverse_transform_point(point);
-        (to_f64(&self.end).transform_point(local) - point).as_vec3()
+        (to_f64(&self.end).transform_point(local) - point).as_vec3a()
     }
 
     /// Returns the body's velocity, `v + ω × r`, at `point` at the end of the tick.
     #[inline(always)]
-    pub fn velocity_at(&self, point: DVec3) -> Vector {
+    pub fn velocity_at(&self, point: DVec3) -> Vec3A {
         if self.velocity.angular == Vec3A::ZERO {
-            return self.velocity.linear.into();
+            return self.velocity.linear;
         }
         let arm = (point - self.end.translation.as_dvec3()).as_vec3a() - self.arm;
-        (self.velocity.linear + self.velocity.angular.cross(arm)).into()
+        self.velocity.linear + self.velocity.angular.cross(arm)
     }
 
     /// Returns the pose that the body would have, these `seconds` after the end, if it kept its velocity.
@@ -132,7 +132,7 @@ impl Motion {
         if self.velocity == Twist::ZERO {
             return self.end;
         }
-        let turn = from_scaled_axis((self.velocity.angular * seconds).into());
+        let turn = from_scaled_axis(self.velocity.angular * seconds);
         let shift = self.velocity.linear * seconds + (self.arm - turn * self.arm);
         Pose::from_parts(
             self.end.translation + Vector::from(shift),

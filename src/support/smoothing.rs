@@ -3,7 +3,7 @@
 use super::motion::Motion;
 use super::twist::Twist;
 use crate::error::non_negative;
-use crate::math::{Vec3A, Vector, exp};
+use crate::math::{Vec3A, exp};
 use crate::record::record;
 
 record! {
@@ -21,8 +21,8 @@ record! {
 
 impl SmoothedVelocity {
     /// Starts from the `velocity` that the rider has brought with it.
-    pub fn starting_at(velocity: Vector) -> Self {
-        Self { velocity: Twist { linear: velocity.into(), angular: Vec3A::ZERO }, still_time: 0.0 }
+    pub fn starting_at(velocity: Vec3A) -> Self {
+        Self { velocity: Twist { linear: velocity, angular: Vec3A::ZERO }, still_time: 0.0 }
     }
 
     /// Takes in a tick of length `dt`, and returns its `motion` with the velocity averaged over
@@ -30,7 +30,7 @@ impl SmoothedVelocity {
     pub fn smooth(&mut self, motion: &Motion, time: f32, dt: f32) -> Motion {
         let elapsed = self.still_time + dt;
         if motion.velocity != Twist::ZERO {
-            let linear = Vec3A::from(motion.velocity_at(motion.end.translation.as_dvec3()));
+            let linear = motion.velocity_at(motion.end.translation.as_dvec3());
             let (spread, blend) = (dt / elapsed, 1.0 - exp(-elapsed / time));
             let Twist { linear: old_linear, angular: old_angular } = self.velocity;
             self.velocity.linear = old_linear.lerp(linear * spread, blend);
@@ -39,8 +39,8 @@ impl SmoothedVelocity {
         } else if elapsed < time {
             self.still_time = elapsed;
         } else {
-            *self = Self::starting_at(Vector::ZERO);
+            *self = Self::starting_at(Vec3A::ZERO);
         }
-        Motion::new(motion.start, motion.end, Vector::ZERO, self.velocity)
+        Motion::new(motion.start, motion.end, Vec3A::ZERO, self.velocity)
     }
 }

@@ -4,7 +4,7 @@ use super::motion::Motion;
 use super::twist::{Twist, pivots};
 use crate::backend::{BodyRef, StepOrder, StepParams};
 use crate::error::{Check, Named, non_negative, optional, point};
-use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A, Vector};
+use crate::math::{COORDINATE_ROUNDING, Pose, Vec3A};
 use crate::record::{Value, record, stored_as};
 
 /// The longest that a velocity is kept without being measured again, in seconds. A body that has crept
@@ -68,7 +68,7 @@ impl MotionTracker {
     /// Checks that the velocities are ones that a rider could have.
     pub(super) fn check_speeds(&self) -> Check {
         self.velocity.check_ridden().named("velocity")?;
-        point(&Vector::from(self.span_travel)).named("span_travel")?;
+        point(&self.span_travel).named("span_travel")?;
         non_negative(&self.span_time.min_element()).named("span_time")?;
         optional(&self.teleport_velocity, Twist::check_ridden).named("teleport_velocity")
     }
@@ -93,7 +93,7 @@ impl MotionTracker {
     pub fn observe(
         &mut self,
         pose: Pose,
-        pivots: [Vector; 2],
+        pivots: [Vec3A; 2],
         dt: f32,
         limits: TeleportLimits,
     ) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::backend::{BodyRef, StepParams};
 use crate::error::{Check, SHORTEST_TICK, point};
-use crate::math::{Pose, Rotation, Vec3A, Vector, to_scaled_axis};
+use crate::math::{Pose, Rotation, Vec3A, origin_of, to_scaled_axis};
 use crate::record::record;
 
 /// One of a body's two pivots replaces the other if it travels less than this fraction as far. With
@@ -24,22 +24,22 @@ impl Twist {
     /// Checks that a rider could have these velocities. A perch sees a teleport as motion, so its
     /// own may be of any size.
     pub(super) fn check_ridden(&self) -> Check {
-        point(&Vector::from(self.linear)).and(point(&Vector::from(self.angular)))
+        point(&self.linear).and(point(&self.angular))
     }
 
     /// Returns the steady velocity that takes a body from `start` to `end` in `dt`. `center` is the
     /// body's pivot, in its own frame.
     #[inline(always)]
-    pub(super) fn between(start: &Pose, end: &Pose, center: Vector, dt: f32) -> Self {
+    pub(super) fn between(start: &Pose, end: &Pose, center: Vec3A, dt: f32) -> Self {
         if start == end || dt < SHORTEST_TICK {
             return Self::ZERO;
         }
-        let mut shift = Vec3A::from(end.translation) - Vec3A::from(start.translation);
+        let mut shift = origin_of(end) - origin_of(start);
         if start.rotation == end.rotation {
             return Self { linear: shift / dt, angular: Vec3A::ZERO };
         }
         shift += arm_to(center, end.rotation) - arm_to(center, start.rotation);
-        let turn = Vec3A::from(to_scaled_axis(end.rotation * start.rotation.inverse()));
+        let turn = to_scaled_axis(end.rotation * start.rotation.inverse());
         Self { linear: shift / dt, angular: turn / dt }
     }
 
@@ -55,7 +55,7 @@ impl Twist {
     pub(super) fn integrate(
         &self,
         pose: &Pose,
-        center: Vector,
+        center: Vec3A,
         dt: f32,
         (body, params): (BodyRef, &StepParams),
     ) -> Pose {
@@ -69,7 +69,7 @@ impl Twist {
         let cos = if body.is_planar() { 0.5 + 0.5 * (1.0 + angle * angle).sqrt() } else { 1.0 };
         let turn = Rotation::from_vec4((self.angular * (0.5 * substep)).extend(cos));
         let (mut position, mut rotation) =
-            (Vec3A::from(pose.translation) + arm_to(center, pose.rotation), pose.rotation);
+            (origin_of(pose) + arm_to(center, pose.rotation), pose.rotation);
         for _ in 0..substeps {
             position += self.linear * substep;
             rotation = turn * rotation;
@@ -85,25 +85,24 @@ impl Twist {
 /// A velocity that is measured from two poses is exact only at the point that moved in a straight
 /// line. The centre of mass of an open mesh can be kilometres away, and is then no such point.
 #[inline(always)]
-pub(super) fn pivots(body: BodyRef, start: &Pose, end: &Pose) -> [Vector; 2] {
+pub(super) fn pivots(body: BodyRef, start: &Pose, end: &Pose) -> [Vec3A; 2] {
     let center = body.local_center_of_mass();
-    if center == Vector::ZERO || start.rotation == end.rotation || body.is_dynamic() {
+    if center == Vec3A::ZERO || start.rotation == end.rotation || body.is_dynamic() {
         return [center; 2];
     }
-    let origin_travel = end.translation - start.translation;
+    let origin_travel = origin_of(end) - origin_of(start);
     let center_travel = origin_travel + end.rotation * center - start.rotation * center;
     // Rapier turns a body about its centre, and a game that sets poses usually about its origin.
     let margin = if body.is_position_based() { 1.0 / STILLER } else { STILLER };
     match origin_travel.length() < margin * center_travel.length() {
-        true => [Vector::ZERO, center],
-        false => [center, Vector::ZERO],
+        true => [Vec3A::ZERO, center],
+        false => [center, Vec3A::ZERO],
     }
 }
 
 /// Returns the vector from a body's origin to its centre of mass. Most bodies have their centre at
 /// their origin, and are spared the rotation.
 #[inline(always)]
-pub(super) fn arm_to(center: Vector, rotation: Rotation) -> Vec3A {
-    let center = Vec3A::from(center);
+pub(super) fn arm_to(center: Vec3A, rotation: Rotation) -> Vec3A {
     if center == Vec3A::ZERO { center } else { rotation * center }
 }

@@ -6,7 +6,7 @@ use crate::backend::{ColliderRef, PlainShape, QueryContext};
 use crate::config::CharacterConfig;
 use crate::input::Locomotion;
 use crate::locomotion::{Grip, Intent};
-use crate::math::{DVec3, Vector};
+use crate::math::{DVec3, Vec3A};
 use crate::motor::{Crush, Rest, SlideResult, SurfaceContact};
 use crate::part::Part;
 use crate::state::{MovementMode, State};
@@ -17,11 +17,11 @@ use crate::surface::Surface;
 pub(crate) struct Givens<'a> {
     pub tuning: &'a Tuning,
     pub query: &'a QueryContext<'a>,
-    pub gravity: Vector,
+    pub gravity: Vec3A,
     pub dt: f32,
     /// The normal of the ground as a game that steers by itself last saw it. A tilting deck
     /// changes it before the intent is read.
-    pub last_normal: Option<Vector>,
+    pub last_normal: Option<Vec3A>,
 }
 
 impl<'a> Givens<'a> {
@@ -43,8 +43,8 @@ pub(super) struct TickContext<'a> {
     pub config: &'a CharacterConfig,
     pub intent: Intent,
     pub locomotion: Locomotion,
-    pub gravity: Vector,
-    pub up: Vector,
+    pub gravity: Vec3A,
+    pub up: Vec3A,
     pub dt: f32,
     /// What the game's own moves add, if it uses any. It is known once the mode is settled.
     pub overlay: Option<&'a Overlay>,
@@ -54,11 +54,11 @@ pub(super) struct TickContext<'a> {
 pub(super) struct SupportMotion<'a> {
     pub collider: ColliderRef<'a>,
     /// How far the support carries the base.
-    pub carry: Vector,
+    pub carry: Vec3A,
     /// The velocity that the support gives the character there.
-    pub velocity: Vector,
+    pub velocity: Vec3A,
     /// The part of that velocity which comes from the collider moving within its body.
-    pub collider_velocity: Vector,
+    pub collider_velocity: Vec3A,
     pub grip: Grip,
     pub surface: Surface,
     /// The support's body, if that can move.
@@ -79,18 +79,18 @@ pub(super) struct SupportBody {
     pub is_dynamic: bool,
     pub end: EndFrame,
     /// Where the anchor's facing points in that frame, unless the anchor's facing must be renewed.
-    pub anchored_facing: Option<Vector>,
+    pub anchored_facing: Option<Vec3A>,
 }
 
 impl SupportBody {
     /// Returns where the base is in the body's frame, once it has `moved` beyond the `carry`. An idle
     /// rider that the body carries rigidly keeps its anchor bit for bit, and so cannot drift.
     #[inline(always)]
-    pub fn anchor_after(&self, attachment: &Attachment, carry: Vector, moved: Vector) -> DVec3 {
+    pub fn anchor_after(&self, attachment: &Attachment, carry: Vec3A, moved: Vec3A) -> DVec3 {
         let displacement = self.ridden.displacement;
         // The test spares the usual rider a wait for the carry, which comes of a long calculation.
         let over_body = if carry == displacement { moved } else { moved + (carry - displacement) };
-        if over_body == Vector::ZERO {
+        if over_body == Vec3A::ZERO {
             return attachment.anchor.point;
         }
         attachment.anchor.point + self.end.to_local(over_body).as_dvec3()
@@ -114,7 +114,7 @@ impl<'a> PlainGround<'a> {
         state: &mut State,
         mut cross: impl FnMut(Self, &mut State) -> Option<T>,
     ) -> Option<T> {
-        let is_idle = state.velocity.own == Vector::ZERO && !state.controls.is_moving();
+        let is_idle = state.velocity.own == Vec3A::ZERO && !state.controls.is_moving();
         // Each arm gets its own copy of the code, without the work that only the others need.
         match motion.collider.plain_shape()? {
             shape @ PlainShape::Box(_) if is_idle => {
@@ -130,7 +130,7 @@ impl<'a> PlainGround<'a> {
 pub(super) struct Arrival {
     pub rest: Rest,
     /// How far the base has moved beyond the carry.
-    pub moved: Vector,
+    pub moved: Vec3A,
     pub part: Option<Part>,
 }
 
@@ -138,7 +138,7 @@ pub(super) struct Arrival {
 pub(super) struct Outgrown {
     pub crush: Crush,
     /// How far the colliders push it in this tick, apart from the carry.
-    pub push: Vector,
+    pub push: Vec3A,
 }
 
 /// The mode that a move ends in.
@@ -174,7 +174,7 @@ impl Outcome {
 
     /// Returns where the base ends the tick, which on the ground is after the snap down.
     #[inline]
-    pub fn position(&self) -> Vector {
+    pub fn position(&self) -> Vec3A {
         match &self.next {
             NextMode::New(MovementMode::Ground(ground)) => ground.position,
             _ => self.slide.position,

@@ -102,7 +102,7 @@ pub(crate) fn run(
 
 /// Returns the box in the world that the character is likely to stay within in its next tick.
 pub(crate) fn reach_of_next(&Givens { tuning, dt, .. }: &Givens, state: &State) -> Bounds {
-    let (base, capsule) = (state.posture.base.as_vec3(), tuning.capsule_in(&state.posture));
+    let (base, capsule) = (state.posture.base.as_vec3a(), tuning.capsule_in(&state.posture));
     capsule.swept_bounds(base, base + state.velocity.in_world() * dt).loosened(capsule.girth)
 }
 

@@ -6,7 +6,7 @@ use super::prepare;
 use super::report::Report;
 use super::tuning::Tuning;
 use crate::event::Event;
-use crate::math::{Vector, planar_direction, to_f64};
+use crate::math::{Vec3A, planar_direction, to_f64};
 use crate::state::{Modifiers, MovementMode, State, Velocity};
 
 /// Runs the whole tick of a character that has a seat. Returns false, and leaves the tick to the
@@ -70,11 +70,11 @@ pub(super) fn ride_seat(
 }
 
 /// Returns the up axis and the facing in the frame of a seat.
-fn seat_axes(tuning: &Tuning, state: &State) -> [Vector; 2] {
+fn seat_axes(tuning: &Tuning, state: &State) -> [Vec3A; 2] {
     match tuning.silhouette() {
-        None => [Vector::Y, Vector::NEG_Z],
+        None => [Vec3A::Y, Vec3A::NEG_Z],
         Some(silhouette) => {
-            [silhouette.overhead.unwrap_or(Vector::X.cross(state.controls.forward)), Vector::X]
+            [silhouette.overhead.unwrap_or(Vec3A::X.cross(state.controls.forward)), Vec3A::X]
         }
     }
 }

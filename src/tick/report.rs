@@ -5,7 +5,9 @@ use arrayvec::ArrayVec;
 
 use crate::backend::Role;
 use crate::event::{Contact, Event};
-use crate::handle::ColliderHandle;
+use crate::handle::{ColliderHandle, RigidBodyHandle};
+use crate::math::{DVec3, Vec3A};
+use crate::part::Part;
 use crate::reaction::Requests;
 
 /// The most events in one tick. A tick sends each kind at most once, apart from the sensors that it
@@ -48,5 +50,19 @@ impl Report {
         self.events.0.clear();
         self.contacts.clear();
         self.role = Role::Alone;
+    }
+}
+
+impl Contact {
+    /// Makes the contact with a collider, its body and its part, from the kernel's vectors.
+    #[inline(always)]
+    pub(crate) fn new(
+        (collider, body, part): (ColliderHandle, Option<RigidBodyHandle>, Option<Part>),
+        point: DVec3,
+        normal: Vec3A,
+        velocity: Vec3A,
+    ) -> Self {
+        let (point, normal, velocity) = (point.as_vec3(), normal.into(), velocity.into());
+        Self { collider, body, point, normal, velocity, part }
     }
 }

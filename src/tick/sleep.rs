@@ -10,7 +10,7 @@ use super::context::Givens;
 use crate::backend::{ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near};
 use crate::geometry::Bounds;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{Pose, Vector, is_same_pose};
+use crate::math::{Pose, Vec3A, is_same_pose};
 use crate::state::State;
 use crate::surface::Surface;
 
@@ -33,7 +33,7 @@ struct WatchedCollider {
 struct Conditions {
     dt: f32,
     world_dt: f32,
-    gravity: Vector,
+    gravity: Vec3A,
     has_rules: bool,
     /// The friction and the body of the ground. Those of other colliders have no effect.
     ground: Option<(f32, Option<RigidBodyHandle>)>,
@@ -93,7 +93,7 @@ impl Sleep {
     /// Says whether the coming tick is likely to change nothing. Only then is it worth copying the
     /// state in order to find out.
     pub fn may_begin(state: &State) -> bool {
-        state.velocity.own == Vector::ZERO
+        state.velocity.own == Vec3A::ZERO
             && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
             && !state.is_moving()
     }

@@ -1,14 +1,14 @@
 //! Reading the velocity that a surface gives a character.
 
-use crate::math::Vector;
+use crate::math::{Vec3A, Vector};
 use crate::motor::{ColliderKind, SurfaceContact, Surroundings};
 use crate::support::{CarryRule, Rider, conveyor_velocity};
 
 /// The velocity that a support gives a character, and how firmly it gives it.
 pub struct SurfaceVelocity {
-    pub velocity: Vector,
-    pub normal: Vector,
-    pub walking_normal: Vector,
+    pub velocity: Vec3A,
+    pub normal: Vec3A,
+    pub walking_normal: Vec3A,
     pub grip_factor: f32,
     pub is_followed: bool,
 }
@@ -23,7 +23,7 @@ pub fn velocity_under(
 ) -> SurfaceVelocity {
     let (nearby, capsule) = (near.collider(contact.collider), near.capsule());
     let (world, normal) = (near.query().world, contact.normal);
-    let mut velocity = Vector::ZERO;
+    let mut velocity = Vec3A::ZERO;
     if nearby.kind != ColliderKind::Fixed
         && let Some(body) = nearby.body.and_then(|body| world.body(body))
     {

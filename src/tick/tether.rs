@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 
 use super::tuning::Tuning;
 use crate::backend::{QueryContext, Rope, StepOrder, ropes};
-use crate::math::{Bound, Vector, look_rotation, reject};
+use crate::math::{Bound, Vec3A, look_rotation, reject, transform};
 use crate::motor::Capsule;
 use crate::state::State;
 use crate::support::Motion;
@@ -23,18 +23,18 @@ pub(super) type Tethers = ArrayVec<Tether, MAX_TETHERS>;
 pub(super) struct Tether {
     pub rope: Rope,
     /// The middle of the ball within which the base must end, relative to where it is carried.
-    pub center: Vector,
+    pub center: Vec3A,
     /// The direction from the other end to the character, as the tick starts.
-    outward: Vector,
+    outward: Vec3A,
     /// The velocity of the other end.
-    pub velocity: Vector,
+    pub velocity: Vec3A,
     pub is_dynamic: bool,
     /// Whether a dynamic body pulls harder than the character's feet can hold.
     pub drags: bool,
     /// The farthest that the rope may take the character back in this tick.
     max_pull: f32,
     /// How far it has.
-    pub pulled: Cell<Vector>,
+    pub pulled: Cell<Vec3A>,
 }
 
 /// Lists the ropes of a character that is carried by `carry` in this tick.
@@ -42,7 +42,7 @@ pub(super) fn find_tethers(
     tuning: &Tuning,
     query: &QueryContext,
     state: &State,
-    carry: Vector,
+    carry: Vec3A,
 ) -> Tethers {
     let ropes = query.own_body.into_iter().flat_map(|own| ropes(query.world, own));
     let tethers = ropes.filter_map(|rope| Tether::new(rope, tuning, query, state, carry));
@@ -55,7 +55,7 @@ impl Tether {
         Tuning { config, capsule, .. }: &Tuning,
         query: &QueryContext,
         State { posture, velocity: own, mode, .. }: &State,
-        carry: Vector,
+        carry: Vec3A,
     ) -> Option<Self> {
         let (body, params) = (query.world.mover(rope.other)?, query.world.params);
         // The own body reaches its target in the world's coming step, whatever the step order.
@@ -63,8 +63,8 @@ impl Tether {
         let motion = Some(Motion::read(body, order, &params)).filter(Motion::is_valid)?;
         let own_end = look_rotation(posture.facing, posture.up) * rope.own_end;
         let own_end = posture.center(config) + own_end.as_dvec3();
-        let [start, end] = [motion.start, motion.end].map(|pose| pose * rope.other_end);
-        let to_start = (start.as_dvec3() - own_end).as_vec3();
+        let [start, end] = [motion.start, motion.end].map(|pose| transform(&pose, rope.other_end));
+        let to_start = (start.as_dvec3() - own_end).as_vec3a();
         let (outward, mut travel) = (-to_start.normalize_or_zero(), end - start);
         let mut drags = false;
         if body.is_dynamic() {
@@ -102,7 +102,7 @@ impl Tether {
 
     /// Returns as much of a `travel` through the air as the rope allows. It pulls along its direction
     /// at the tick's start, as in the RATTLE integrator, so that a swing keeps its energy.
-    pub fn limit_flight(&self, travel: Vector) -> Vector {
+    pub fn limit_flight(&self, travel: Vec3A) -> Vec3A {
         let (wanted, length) = (travel - self.center, self.rope.length);
         let (along, across) = (wanted.dot(self.outward), reject(wanted, self.outward));
         let allowed = match (length * length - across.length_squared()).sqrt() {
@@ -114,7 +114,7 @@ impl Tether {
     }
 
     /// Does the same for a level `travel` over the ground.
-    pub fn limit_walk(&self, travel: Vector, capsule: &Capsule) -> Vector {
+    pub fn limit_walk(&self, travel: Vec3A, capsule: &Capsule) -> Vec3A {
         let (center, height) = (reject(self.center, capsule.up), self.center.dot(capsule.up));
         let radius = (self.rope.length.powi(2) - height * height).at_least(0.0).sqrt();
         // A steep rope lifts the character before it drags it.
@@ -123,7 +123,7 @@ impl Tether {
         self.pull(travel, wanted.clamp_length_max(radius.at_least(least)) - wanted)
     }
 
-    fn pull(&self, travel: Vector, wanted: Vector) -> Vector {
+    fn pull(&self, travel: Vec3A, wanted: Vec3A) -> Vec3A {
         self.pulled.set(wanted.clamp_length_max(self.max_pull + travel.length()));
         travel + self.pulled.get()
     }

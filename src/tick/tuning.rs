@@ -6,7 +6,7 @@ use crate::config::CharacterConfig;
 use crate::curve::BakedCurve;
 use crate::error::Error;
 use crate::input::Steering;
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::motor::{Capsule, CapsuleSpec};
 use crate::state::{Posture, State};
 
@@ -36,7 +36,11 @@ impl Tuning {
             snap_distance: config.snap_distance,
             min_tread_depth: config.movement.min_tread_depth,
             has_flat_foot: config.movement.flat_foot,
-            locked_axis: if is_side_on { Some(Vector::Z) } else { config.movement.locked_axis },
+            locked_axis: if is_side_on {
+                Some(Vec3A::Z)
+            } else {
+                config.movement.locked_axis.map(Vec3A::from)
+            },
         });
         Ok(Self { config, capsule, fall_off, silhouette })
     }

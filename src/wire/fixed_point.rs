@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Check, require};
-use crate::math::{DVec3, Vector};
+use crate::math::{DVec3, Vec3A};
 
 /// A length is a whole number of about 2⁻¹⁶ capsule radii, which is under the motor's tolerance.
 const LENGTH_BITS: i8 = 16;
@@ -48,12 +48,12 @@ impl Precision {
         DVec3::from(packed.0.map(|steps| steps as f64)) * self.step()
     }
 
-    pub fn pack_rate(self, rate: Vector) -> Rate {
+    pub fn pack_rate(self, rate: Vec3A) -> Rate {
         Rate(self.pack_place(rate.as_dvec3() / VELOCITY_STEPS))
     }
 
-    pub fn rate(self, Rate(packed): Rate) -> Vector {
-        (self.place(packed) * VELOCITY_STEPS).as_vec3()
+    pub fn rate(self, Rate(packed): Rate) -> Vec3A {
+        (self.place(packed) * VELOCITY_STEPS).as_vec3a()
     }
 }
 
@@ -62,11 +62,11 @@ impl Precision {
 pub(crate) struct Direction([i32; 3]);
 
 impl Direction {
-    pub fn pack(unit: Vector) -> Self {
-        Self((unit * DIRECTION_STEPS).round().to_array().map(|steps| steps as i32))
+    pub fn pack(unit: Vec3A) -> Self {
+        Self((unit * DIRECTION_STEPS).to_array().map(|steps| steps.round() as i32))
     }
 
-    pub fn unpack(self) -> Vector {
-        Vector::from(self.0.map(|steps| steps as f32)).normalize_or(Vector::Y)
+    pub fn unpack(self) -> Vec3A {
+        Vec3A::from(self.0.map(|steps| steps as f32)).normalize_or(Vec3A::Y)
     }
 }

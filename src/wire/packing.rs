@@ -6,7 +6,7 @@ use super::fixed_point::{Direction, Fixed, Precision, Rate};
 use super::message::message;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
-use crate::math::{Rotation, Vector};
+use crate::math::{Rotation, Vec3A, Vector};
 use crate::move_id::MoveId;
 use crate::record::Value;
 use crate::state::{FittedSize, NearWall};
@@ -60,18 +60,21 @@ packs! {
     u32, u32: |&same, _| same, |&same, _| same;
     f32, f32: |&same, _| same, |&same, _| same;
     Locomotion, Locomotion: |&same, _| same, |&same, _| same;
-    Direction, Vector:
+    Direction, Vec3A:
         |&unit, axes| Direction::pack(axes.frame.inverse() * unit),
         |&packed, axes| (axes.frame * packed.unpack()).normalize();
-    Rate, Vector:
+    Rate, Vec3A:
         |&rate, axes| axes.precision.pack_rate(axes.own.inverse() * rate),
         |&packed, axes| axes.own * axes.precision.rate(packed);
+    Rate, Vector:
+        |&rate, axes| axes.pack(&Vec3A::from(rate)),
+        |packed, axes| axes.unpack::<Vec3A>(packed).into();
     Fixed, Vector:
         |place, axes| axes.precision.pack_place(place.as_dvec3()),
         |&packed, axes| axes.precision.place(packed).as_vec3();
-    Option<Rate>, Vector:
-        |rate, axes| (*rate != Vector::ZERO).then(|| axes.pack(rate)),
-        |packed, axes| packed.map_or(Vector::ZERO, |rate| axes.unpack(&rate));
+    Option<Rate>, Vec3A:
+        |rate, axes| (*rate != Vec3A::ZERO).then(|| axes.pack(rate)),
+        |packed, axes| packed.map_or(Vec3A::ZERO, |rate| axes.unpack(&rate));
     (Direction, Rate), NearWall:
         |wall, axes| (axes.pack(&wall.normal), axes.pack(&wall.velocity)),
         |(normal, rate), axes| NearWall { normal: axes.unpack(normal), velocity: axes.unpack(rate) };

@@ -13,7 +13,7 @@ use super::packing::{Axes, Move, packed_message};
 use crate::error::{Check, Named, optional, point, require, valid_pose, vector};
 use crate::input::Locomotion;
 use crate::locomotion::MAX_LAYERS;
-use crate::math::{DVec3, Pose, Vector, planar_direction, to_f64};
+use crate::math::{DVec3, Pose, Vec3A, planar_direction, to_f64};
 use crate::record::PlainPose;
 use crate::snapshot::{Animation, Mode};
 use crate::state::{self, Modifiers};
@@ -101,15 +101,15 @@ pub(crate) struct Reference {
 
 impl State {
     /// Returns the velocity relative to the ground, along the character's own axes.
-    pub fn relative_velocity(&self) -> Vector {
+    pub fn relative_velocity(&self) -> Vec3A {
         let added = self.added_velocity.unwrap_or_default();
         self.precision.rate(self.own_velocity) + self.precision.rate(added)
     }
 
     /// Returns the base, the up axis and the facing in the world, when the frame is at `frame`.
-    pub fn posture(&self, frame: &Pose) -> (DVec3, Vector, Vector) {
+    pub fn posture(&self, frame: &Pose) -> (DVec3, Vec3A, Vec3A) {
         let in_frame = self.frame_up.map(|up| (frame.rotation * up.unpack()).normalize());
-        let up = self.world_up.map(Direction::unpack).or(in_frame).unwrap_or(Vector::Y);
+        let up = self.world_up.map(Direction::unpack).or(in_frame).unwrap_or(Vec3A::Y);
         let facing = planar_direction(frame.rotation * self.facing.unpack(), up);
         let base = to_f64(frame).transform_point(self.precision.place(self.base));
         (base, up, facing.unwrap_or_else(|| up.any_orthonormal_vector()))
@@ -125,7 +125,7 @@ impl State {
     }
 
     /// Returns the same state for a machine whose world is `shift` away from the sender's.
-    pub fn shifted(mut self, shift: DVec3, up: Vector) -> Self {
+    pub fn shifted(mut self, shift: DVec3, up: Vec3A) -> Self {
         let precision = self.precision;
         let moved = |place: Fixed| precision.pack_place(precision.place(place) + shift);
         if self.frame.is_none() {
@@ -134,7 +134,7 @@ impl State {
         for layer in self.moves.iter_mut().filter(|layer| layer.target_body.is_none()) {
             layer.target = layer.target.map(moved);
         }
-        self.water_level = self.water_level.map(|level| level + shift.as_vec3().dot(up));
+        self.water_level = self.water_level.map(|level| level + shift.as_vec3a().dot(up));
         self
     }
 
@@ -143,10 +143,10 @@ impl State {
     pub fn check_placing(&self) -> Check {
         let (precision, seat) = (self.precision, self.seat.map(Pose::from));
         precision.check().named("precision")?;
-        point(&precision.place(self.base).as_vec3()).named("base")?;
+        point(&precision.place(self.base).as_vec3a()).named("base")?;
         point(&self.relative_velocity()).named("velocity")?;
         point(&precision.rate(self.frame_velocity)).named("frame_velocity")?;
-        optional(&self.footing, |on| vector(&precision.place(on.offset).as_vec3()))
+        optional(&self.footing, |on| vector(&precision.place(on.offset).as_vec3a()))
             .named("footing")?;
         optional(&seat, valid_pose).named("seat")?;
         let is_whole = match self.mode {

@@ -26,13 +26,13 @@ pub(super) fn solid_contact(
     let (normal, skin) = (manifold.data.normal, one.contact_skin() + two.contact_skin());
     let mut contact = SolidContact {
         other: lift(other.parent()),
-        normal: lift(normal * side),
+        normal: lift(normal * side).into(),
         friction: manifold.data.friction,
         points: Default::default(),
     };
     for point in manifold.points.iter().take(contact.points.capacity()) {
         let (first, second) = (frames[0] * point.local_p1, frames[1] * point.local_p2);
-        contact.points.push((lift(first), (second - first).dot(normal) - skin));
+        contact.points.push((lift(first).into(), (second - first).dot(normal) - skin));
     }
     Some(contact)
 }

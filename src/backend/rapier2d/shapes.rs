@@ -36,7 +36,7 @@ pub(super) fn unlisted_collider(handle: ColliderHandle) -> Option<&'static Colli
 #[inline(always)]
 pub(super) fn plain_shape(shape: &dyn Shape) -> Option<PlainShape<'_>> {
     let TypedShape::Cuboid(cuboid) = shape.as_typed_shape() else { return None };
-    Some(PlainShape::Box(cuboid.half_extents.extend(FARTHEST)))
+    Some(PlainShape::Box(cuboid.half_extents.extend(FARTHEST).into()))
 }
 
 #[inline(always)]
@@ -174,8 +174,11 @@ impl Cutter<'_> {
         if is_wide && (self.frame.is_rotated() || !widening.keeps_boxes() || border > 0.0) {
             self.add_prism(&[low, low.with_x(high.x), high, high.with_x(low.x)], border, sink);
         } else if self.is_wanted(low, high, border) {
-            let cuboid =
-                self.frame.wide_cuboid(lift(center), half.extend(FARTHEST), widening.reach());
+            let cuboid = self.frame.wide_cuboid(
+                lift(center).into(),
+                half.extend(FARTHEST).into(),
+                widening.reach(),
+            );
             sink.add(cuboid, border);
         }
     }
@@ -186,7 +189,7 @@ impl Cutter<'_> {
         corners.iter().for_each(|&corner| (low, high) = (low.min(corner), high.max(corner)));
         if self.is_wanted(low, high, border) && border.is_finite() {
             for (place, &corner) in placed.iter_mut().zip(corners) {
-                *place = self.frame.point(lift(corner)).truncate();
+                *place = self.frame.point(lift(corner).into()).truncate();
             }
             if let Some((prism, border)) = sink.widening.prism(&placed[..corners.len()], border) {
                 sink.add(prism, border);
@@ -206,7 +209,8 @@ impl Cutter<'_> {
     }
 
     fn add_half_plane(&self, normal: Vec2, sink: &mut PieceSink) {
-        if let Primitive::HalfSpace { normal, extent } = self.frame.half_space(lift(normal)) {
+        if let Primitive::HalfSpace { normal, extent } = self.frame.half_space(lift(normal).into())
+        {
             let extent = extent + sink.widening.extent(normal);
             sink.add(Primitive::HalfSpace { normal, extent }, 0.0);
         }

@@ -10,7 +10,7 @@ use crate::backend::pieces::{PieceSink, PlainShape, add_triangle};
 use crate::geometry::{
     Bounds, ConvexSolid, PartIndex, Primitive, ShapeFrame, TriangleBatch, vertices_of,
 };
-use crate::math::Vector;
+use crate::math::{Vec3A, Vector};
 use crate::part::Part;
 
 /// The shapes that have room for a ball of their thickness at their middle.
@@ -26,7 +26,7 @@ pub(super) fn unlisted_collider(_: ColliderHandle) -> Option<&'static Collider> 
 #[inline(always)]
 pub(super) fn plain_shape(shape: &dyn Shape) -> Option<PlainShape<'_>> {
     match shape.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => Some(PlainShape::Box(cuboid.half_extents)),
+        TypedShape::Cuboid(cuboid) => Some(PlainShape::Box(cuboid.half_extents.into())),
         TypedShape::ConvexPolyhedron(hull) => Some(PlainShape::Hull(hull)),
         TypedShape::TriMesh(mesh) => Some(PlainShape::Mesh(mesh)),
         _ => None,
@@ -63,7 +63,7 @@ pub(super) fn add_pieces(
 ) {
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => {
-            sink.add_cuboid(cuboid.half_extents, frame, &frame.local_bounds(bounds))
+            sink.add_cuboid(cuboid.half_extents.into(), frame, &frame.local_bounds(bounds))
         }
         _ => decompose_shape(shape, frame, bounds, sink),
     }
@@ -73,7 +73,7 @@ pub(super) fn add_pieces(
 fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sink: &mut PieceSink) {
     let local = frame.local_bounds(bounds);
     match shape.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents, frame, &local),
+        TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents.into(), frame, &local),
         TypedShape::TriMesh(mesh) => TriangleBatch::run(frame, sink.triangles(), |batch| {
             for_each_leaf_within(mesh.bvh(), &local, |index| {
                 add_triangle(batch, mesh, index, |own| own.overlaps(&local))
@@ -90,7 +90,7 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
             });
         }
         TypedShape::Voxels(voxels) => for_each_voxel_within(voxels, &local.into(), |voxel| {
-            let cube = frame.cuboid(voxel.center, 0.5 * voxels.voxel_size());
+            let cube = frame.cuboid(voxel.center.into(), Vec3A::from(0.5 * voxels.voxel_size()));
             sink.add_part(voxel.linear_id.flat_id() as u32, |sink| sink.add(cube, 0.0));
         }),
         TypedShape::Compound(compound) => {
@@ -101,7 +101,7 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
                 });
             });
         }
-        TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal), 0.0),
+        TypedShape::HalfSpace(half) => sink.add(frame.half_space(half.normal.into()), 0.0),
         TypedShape::Custom(custom) if custom.as_support_map().is_none() => {
             decompose_custom(custom, frame, bounds, sink);
         }
@@ -141,7 +141,7 @@ fn convex_primitive(shape: &SharedShape, frame: &ShapeFrame) -> (Primitive, f32)
         TypedShape::Cylinder(cylinder) => (frame.convex(ConvexSolid::Cylinder(*cylinder)), 0.0),
         TypedShape::Cone(cone) => (frame.convex(ConvexSolid::Cone(*cone)), 0.0),
         TypedShape::RoundCuboid(round) => {
-            (frame.cuboid(Vector::ZERO, round.inner_shape.half_extents), round.border_radius)
+            (frame.cuboid(Vec3A::ZERO, round.inner_shape.half_extents.into()), round.border_radius)
         }
         TypedShape::RoundTriangle(round) => {
             (frame.triangle(&round.inner_shape), round.border_radius)

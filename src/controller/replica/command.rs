@@ -19,7 +19,7 @@ impl CharacterController {
         let (mut controls, up) = (self.state.controls, self.state.posture.up);
         controls.update_forward(up);
         let heading = rotation_of(world, frame).unwrap_or_default().inverse() * controls.forward;
-        Command::new(controls.input, controls.presses, heading, controls.look.dot(up))
+        Command::new(controls.input, controls.presses, heading.into(), controls.look.dot(up))
     }
 
     /// Replaces the held controls by `command`, whose frame is the body `frame`. If that frame is
@@ -39,7 +39,8 @@ impl CharacterController {
         controls.update_forward(up);
         let rotation =
             rotation_of(world, frame).filter(|_| frame.is_some() == command.frame.is_some());
-        let heading = rotation.and_then(|rotation| planar_direction(command.heading(rotation), up));
+        let heading =
+            rotation.and_then(|rotation| planar_direction(command.heading(rotation).into(), up));
         let (forward, rise) = (heading.unwrap_or(controls.forward), command.pitch());
         controls.look = (forward * (1.0 - rise * rise).sqrt() + up * rise).normalize_or(forward);
         (controls.forward, controls.has_no_camera) = (forward, false);

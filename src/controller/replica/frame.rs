@@ -5,6 +5,7 @@ use crate::controller::character::CharacterController;
 use crate::error::is_valid_pose;
 use crate::handle::RigidBodyHandle;
 use crate::input::Locomotion;
+use crate::math::transform;
 use crate::support::Motion;
 
 /// How long a character in the air keeps the frame that it has left, in seconds. That outlasts a
@@ -68,7 +69,8 @@ impl FrameTracker {
         }
         let (base, carried) = (state.posture.base, state.velocity.frame);
         let velocity = Motion::read(body, StepOrder::AfterWorld, &world.params).velocity_at(base);
-        let distance = base.as_vec3().distance(body.pose() * body.local_center_of_mass());
+        let distance =
+            base.as_vec3a().distance(transform(&body.pose(), body.local_center_of_mass()));
         distance <= CARGO_REACH * body.max_extent()
             && carried.distance(velocity) <= carried.length() + CARGO_SLIP * config.capsule_radius
     }

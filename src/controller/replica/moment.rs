@@ -5,7 +5,7 @@ use crate::backend::{ColliderRef, QueryContext, StepOrder, WorldView, all_collid
 use crate::controller::character::CharacterController;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::{DVec3, Vector, to_f64};
+use crate::math::{DVec3, Vec3A, to_f64};
 use crate::support::{Anchor, Attachment, Motion};
 
 /// What a character had learnt of the bodies that it follows, by the end of one tick. One tick's
@@ -51,7 +51,7 @@ impl Moment<'_> {
         let remembered = self.memory.of(handle).copied().or_else(|| {
             let motion = Some(Motion::read(body, self.order, &self.world.params));
             let motion = motion.filter(Motion::is_valid)?;
-            Some(Attachment::after_move(query, body, &motion, DVec3::ZERO, Vector::NEG_Z))
+            Some(Attachment::after_move(query, body, &motion, DVec3::ZERO, Vec3A::NEG_Z))
         });
         remembered.map(|attachment| Attachment { collider_pose: None, ..attachment })
     }
@@ -62,7 +62,7 @@ impl Moment<'_> {
         query: &QueryContext,
         handle: RigidBodyHandle,
         base: DVec3,
-        facing: Vector,
+        facing: Vec3A,
     ) -> Option<Attachment> {
         let attachment = self.track(query, handle)?;
         Some(Attachment {
@@ -76,7 +76,7 @@ impl Moment<'_> {
     pub(super) fn collider_at<'a>(
         &self,
         query: &QueryContext<'a>,
-        point: Vector,
+        point: Vec3A,
         reach: f32,
         is_wanted: impl Fn(ColliderRef) -> bool,
     ) -> Option<ColliderRef<'a>> {

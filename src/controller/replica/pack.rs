@@ -5,7 +5,7 @@ use crate::backend::WorldView;
 use crate::controller::character::CharacterController;
 use crate::error::{Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Pose, Vector, look_rotation, to_f64};
+use crate::math::{Pose, Vec3A, look_rotation, to_f64};
 use crate::state::Posture;
 use crate::wire::{self, Axes, Direction, Footing, Precision};
 
@@ -56,7 +56,7 @@ impl CharacterController {
         let support = state.mode.support().filter(|_| self.seat().is_none());
 
         let [own_down, world_down] =
-            [state.gravity(world), world.gravity].map(Vector::normalize_or_zero);
+            [state.gravity(world), world.gravity].map(Vec3A::normalize_or_zero);
         let follows_world = own_down.dot(world_down).abs() > PARALLEL_COS && self.seat().is_none();
         let seat = self.seat().map(|(on, pose)| match body == Some(on) {
             true => Ok(pose.into()),
@@ -80,7 +80,7 @@ impl CharacterController {
                 normal: axes.pack(&on.normal),
             }),
             is_on_frame: body.is_some() && support.is_some_and(|on| on.body == body),
-            world_up: (follows_world && up != Vector::Y).then(|| Direction::pack(up)),
+            world_up: (follows_world && up != Vec3A::Y).then(|| Direction::pack(up)),
             frame_up: (!follows_world).then(|| axes.pack(&up)),
             seat: seat.transpose()?,
             reference: self.pack_reference(axes, body, id_of)?,

@@ -6,7 +6,7 @@ use crate::controller::character::CharacterController;
 use crate::controller::step::is_tick_due;
 use crate::error::{Check, Error};
 use crate::handle::RigidBodyHandle;
-use crate::math::{DVec3, Pose, Vector};
+use crate::math::{DVec3, Pose, Vec3A};
 use crate::reaction::GroundLoad;
 use crate::state::{Setup, State};
 use crate::wire;
@@ -32,7 +32,7 @@ impl CharacterController {
     /// Makes a copy of one player's character fit for another player.
     pub(crate) fn forget_all_but_settings(&mut self) {
         let Setup { order, filter, .. } = self.state.setup;
-        let fresh = State::new(self.config(), self.position());
+        let fresh = State::new(self.config(), self.position().into());
         self.state = State { setup: Setup { order, filter, ..Setup::default() }, ..fresh };
         *self.edit_modifiers() = Default::default();
         (self.ownership, self.report) = Default::default();
@@ -47,7 +47,7 @@ impl CharacterController {
     /// That world is `shift` away from the server's, and the last tick had this [`stray`](Self::stray).
     pub(crate) fn resume(
         &mut self,
-        (packed, stray, shift): (&wire::State, Vector, DVec3),
+        (packed, stray, shift): (&wire::State, Vec3A, DVec3),
         (world, surfaces): (&WorldView, Option<&dyn Rules>),
         body_of: &impl Fn(u64) -> Result<RigidBodyHandle, Error>,
     ) -> Check {
@@ -66,18 +66,20 @@ impl CharacterController {
             self.state.counter_scale = self.tuning.fall_off.evaluate(ratio);
         }
         // What the load has learnt of its ground is not sent, and changes slowly.
-        self.state.ground_load = load.filter(|load| Some(load.body) == ground).map(|load| {
-            GroundLoad { velocity: load.velocity + self.velocity() - velocity, ..load }
-        });
+        self.state.ground_load =
+            load.filter(|load| Some(load.body) == ground).map(|load| GroundLoad {
+                velocity: load.velocity + Vec3A::from(self.velocity()) - Vec3A::from(velocity),
+                ..load
+            });
         Ok(())
     }
 
     /// Returns how much farther the last tick of `dt` took the character than its velocity says, unless
     /// that is too little to matter.
-    pub(crate) fn stray(&self, dt: f32) -> Vector {
-        let travel = (self.state.posture.base - self.state.previous_posture.base).as_vec3();
-        let stray = travel - self.velocity() * dt;
-        if stray.length() > LEAST_STRAY * self.tuning.capsule.slop { stray } else { Vector::ZERO }
+    pub(crate) fn stray(&self, dt: f32) -> Vec3A {
+        let travel = (self.state.posture.base - self.state.previous_posture.base).as_vec3a();
+        let stray = travel - Vec3A::from(self.velocity() * dt);
+        if stray.length() > LEAST_STRAY * self.tuning.capsule.slop { stray } else { Vec3A::ZERO }
     }
 
     /// Puts the character's body where it was a tick ago, on its way to where the character is.
@@ -106,7 +108,7 @@ impl CharacterController {
     }
 
     /// Returns the rise of a step in the last tick, which a blended pose has from that tick's start.
-    pub(crate) fn last_step(&self) -> Vector {
+    pub(crate) fn last_step(&self) -> Vec3A {
         self.state.posture.up * self.state.step_offset.stepped
     }
 }

@@ -28,7 +28,7 @@ impl CharacterController {
         let wanted = [frame, support, self.reference_body()].into_iter().flatten();
         let reach = RECORDED_REACH * 2.0 * (config.capsule_half_height + config.capsule_radius);
         let query = self.tuning.query_context(state, world, None);
-        PastWorld::record(&query, wanted, named, self.position(), reach)
+        PastWorld::record(&query, wanted, named, self.position().into(), reach)
     }
 
     /// Returns a copy on which to play ticks that are not the character's own. It records nothing.

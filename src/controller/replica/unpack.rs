@@ -6,7 +6,7 @@ use crate::controller::character::CharacterController;
 use crate::error::{Check, Error, Named, invalid};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::Controls;
-use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vector, look_rotation};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vec3A, look_rotation};
 use crate::record::Value;
 use crate::snapshot::Mode;
 use crate::state::{
@@ -80,9 +80,9 @@ impl Unpacker<'_> {
         let forward = match tuning.silhouette() {
             Some(_) => {
                 if packed.is_mirrored {
-                    Vector::Z
+                    Vec3A::Z
                 } else {
-                    Vector::NEG_Z
+                    Vec3A::NEG_Z
                 }
             }
             None => self.posture.facing,
@@ -101,8 +101,8 @@ impl Unpacker<'_> {
     /// Finds the client's own collider where the character touches its support, if it has one there.
     fn support(&self, footing: Footing, tuning: &Tuning) -> Option<Support> {
         let Self { packed, moment, query, posture: Posture { base, facing, .. }, .. } = *self;
-        let offset = self.axes.frame * packed.precision.place(footing.offset).as_vec3();
-        let point = (base + offset.as_dvec3()).as_vec3();
+        let offset = self.axes.frame * packed.precision.place(footing.offset).as_vec3a();
+        let point = (base + offset.as_dvec3()).as_vec3a();
         let rounding = COORDINATE_ROUNDING * point.length();
         let reach = SUPPORT_REACH * tuning.capsule.skin + rounding + query.spread();
         let collider = moment.collider_at(query, point, reach, |collider| {

@@ -2,7 +2,7 @@
 //! that single precision would leave its surface uncertain by half a metre.
 
 use crate::geometry::separation::Separation;
-use crate::math::{DVec3, Vector};
+use crate::math::{DVec3, Vec3A};
 
 #[derive(Clone)]
 pub(crate) struct Ball {
@@ -11,7 +11,7 @@ pub(crate) struct Ball {
 }
 
 impl Ball {
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+    pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         let (to_base, span) = (base.as_dvec3() - self.center, core.as_dvec3());
         let along = -to_base.dot(span) / span.length_squared();
         let offset = if along > 0.0 { to_base + span * along.clamp(0.0, 1.0) } else { to_base };
@@ -19,13 +19,13 @@ impl Ball {
         let normal = offset.try_normalize().unwrap_or_else(beside);
         Separation {
             distance: (offset.dot(normal) - self.radius) as f32,
-            normal: normal.as_vec3(),
-            point: (self.center + normal * self.radius).as_vec3(),
+            normal: normal.as_vec3a(),
+            point: (self.center + normal * self.radius).as_vec3a(),
         }
     }
 
     /// Returns the greatest `direction · p` over the ball.
-    pub fn extent(&self, direction: Vector) -> f32 {
+    pub fn extent(&self, direction: Vec3A) -> f32 {
         let direction = direction.as_dvec3();
         (direction.dot(self.center) + self.radius * direction.length()) as f32
     }

@@ -8,7 +8,7 @@ use parry3d::shape::{Cone, ConvexPolyhedron, Cylinder, Segment, SharedShape, Sup
 
 use super::hull::{Hull, HullQuery, inside_if_skewed};
 use crate::geometry::separation::Separation;
-use crate::math::{Mat3, Pose, Vector, reject};
+use crate::math::{Mat3A, Pose, Vec3A, Vector, reject};
 
 /// How many times the search for the core's closest point halves the core. This many reach `f32`
 /// rounding, and fewer would leave the normal tilted.
@@ -23,7 +23,7 @@ pub(crate) enum ConvexSolid {
     Cone(Cone),
     /// Any shape with a support map. A rounded hull stands for its inner hull. A hull whose normals
     /// are wrong comes with a point inside it.
-    SupportMapped(SharedShape, Option<Vector>),
+    SupportMapped(SharedShape, Option<Vec3A>),
 }
 
 impl ConvexSolid {
@@ -56,19 +56,22 @@ impl SupportMap for ConvexSolid {
 
 #[derive(Clone)]
 pub(crate) struct Convex {
-    pub axes: Mat3,
+    pub axes: Mat3A,
     /// The query's origin in the shape's frame.
-    pub query_origin: Vector,
+    pub query_origin: Vec3A,
     pub solid: ConvexSolid,
 }
 
 impl Convex {
     /// Returns the support function. Like every `local_` value in this file, it is along the
     /// shape's axes, but is measured from `query_origin`.
-    fn local_extent(&self, direction: Vector) -> f32 {
+    fn local_extent(&self, direction: Vec3A) -> f32 {
         match self.hull() {
             Some(hull) => hull.extent(direction),
-            None => direction.dot(self.solid.local_support_point(direction) - self.query_origin),
+            None => {
+                let farthest = Vec3A::from(self.solid.local_support_point(direction.into()));
+                direction.dot(farthest - self.query_origin)
+            }
         }
     }
 
@@ -77,49 +80,53 @@ impl Convex {
         Some(Hull { shape: hull_of(shape)?, origin: self.query_origin, inside: *inside })
     }
 
-    pub fn extent(&self, direction: Vector) -> f32 {
-        self.local_extent(self.axes.mul_transpose_vec3(direction))
+    pub fn extent(&self, direction: Vec3A) -> f32 {
+        self.local_extent(self.local(direction))
     }
 
     /// Returns the normal and the offset of a separating plane that is cheap to find, and that is
     /// tight if `target` is over a flat top or any face of a hull.
-    pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
-        let target = self.axes.mul_transpose_vec3(target);
+    pub fn plane_facing(&self, target: Vec3A) -> (Vec3A, f32) {
+        let target = self.local(target);
         let face = self.hull().and_then(|hull| hull.normal_facing(target));
-        let normal = face.or_else(|| self.local_face_normal(Vector::Y)).unwrap_or(Vector::Y);
+        let normal = face.or_else(|| self.local_face_normal(Vec3A::Y)).unwrap_or(Vec3A::Y);
         (self.axes * normal, self.local_extent(normal))
     }
 
     /// Returns the normal of the flat face that points most nearly along `direction`, if any.
-    pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
-        let local = self.axes.mul_transpose_vec3(direction);
+    pub fn face_normal(&self, direction: Vec3A) -> Option<Vec3A> {
+        let local = self.local(direction);
         self.local_face_normal(local).map(|face| self.axes * face)
     }
 
     /// Does the same among a hull's faces whose planes are under `slack` beyond `point`.
-    pub fn hull_face_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
-        let [point, direction] = [point, direction].map(|v| self.axes.mul_transpose_vec3(v));
+    pub fn hull_face_at(&self, point: Vec3A, direction: Vec3A, slack: f32) -> Option<Vec3A> {
+        let [point, direction] = [point, direction].map(|v| self.local(v));
         Some(self.axes * self.hull()?.normal_along(direction, point, slack)?)
+    }
+
+    fn local(&self, v: Vec3A) -> Vec3A {
+        self.axes.transpose() * v
     }
 
     pub fn is_hull(&self) -> bool {
         self.solid.hull().is_some()
     }
 
-    fn local_face_normal(&self, direction: Vector) -> Option<Vector> {
+    fn local_face_normal(&self, direction: Vec3A) -> Option<Vec3A> {
         // A flat end is the nearest face to a direction that is within 45° of the shape's axis.
         let is_end_on = 2.0 * direction.y * direction.y > direction.length_squared();
         match self.solid {
-            ConvexSolid::Cylinder(_) => is_end_on.then(|| Vector::Y * direction.y.signum()),
-            ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vector::NEG_Y),
+            ConvexSolid::Cylinder(_) => is_end_on.then(|| Vec3A::Y * direction.y.signum()),
+            ConvexSolid::Cone(_) => (is_end_on && direction.y < 0.0).then_some(Vec3A::NEG_Y),
             ConvexSolid::SupportMapped(..) => {
-                self.hull()?.normal_along(direction, Vector::ZERO, f32::INFINITY)
+                self.hull()?.normal_along(direction, Vec3A::ZERO, f32::INFINITY)
             }
         }
     }
 
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
-        let (base, core) = (self.axes.mul_transpose_vec3(base), self.axes.mul_transpose_vec3(core));
+    pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
+        let (base, core) = (self.local(base), self.local(core));
         let outside = match &self.solid {
             ConvexSolid::Cylinder(cylinder) => self.separation_by_projection(cylinder, base, core),
             ConvexSolid::Cone(cone) => self.separation_by_projection(cone, base, core),
@@ -143,12 +150,15 @@ impl Convex {
     fn separation_by_projection(
         &self,
         shape: &impl PointQuery,
-        base: Vector,
-        core: Vector,
+        base: Vec3A,
+        core: Vec3A,
     ) -> Option<Separation> {
         let separation_at = |fraction: f32| {
             let point = self.query_origin + base + core * fraction;
-            let found = Separation::between(point, shape.project_local_point(point, true).point)?;
+            let found = Separation::between(
+                point,
+                shape.project_local_point(point.into(), true).point.into(),
+            )?;
             Some(Separation {
                 point: base + core * fraction - found.normal * found.distance,
                 ..found
@@ -171,28 +181,32 @@ impl Convex {
         Some(found)
     }
 
-    fn separation_by_gjk(&self, base: Vector, core: Vector) -> Option<Separation> {
-        let (pose, segment) =
-            (Pose::from_translation(self.query_origin + base), Segment::new(Vector::ZERO, core));
+    fn separation_by_gjk(&self, base: Vec3A, core: Vec3A) -> Option<Separation> {
+        let (pose, segment) = (
+            Pose::from_translation((self.query_origin + base).into()),
+            Segment::new(Vector::ZERO, core.into()),
+        );
         let found = gjk(&pose, &self.solid, &segment, f32::MAX, &mut VoronoiSimplex::new(), None);
         let GJKResult::ClosestPoints(on_shape, _, normal) = found else { return None };
+        let normal = Vec3A::from(normal);
         let along = |normal| Separation::from_plane(base, core, normal, self.local_extent(normal));
         let rough = along(normal);
         let face = self.local_face_normal(normal).map(along);
         let flat = face.filter(|face| face.distance >= rough.distance * (1.0 - FACE_PREFERENCE));
         let found = flat.unwrap_or(rough);
         // GJK's point is a little way behind the plane, and a separation's point is on it.
-        let point = found.point + reject(on_shape - self.query_origin - found.point, found.normal);
+        let point = found.point
+            + reject(Vec3A::from(on_shape) - self.query_origin - found.point, found.normal);
         (found.distance > 0.0).then_some(Separation { point, ..found })
     }
 
-    fn least_penetration(&self, base: Vector, core: Vector) -> Separation {
-        let radial = (self.query_origin + base).with_y(0.0).normalize_or(Vector::X);
+    fn least_penetration(&self, base: Vec3A, core: Vec3A) -> Separation {
+        let radial = (self.query_origin + base).with_y(0.0).normalize_or(Vec3A::X);
         let side = match self.solid {
-            ConvexSolid::Cone(cone) => radial * (2.0 * cone.half_height) + Vector::Y * cone.radius,
-            _ => core.cross(Vector::Y),
+            ConvexSolid::Cone(cone) => radial * (2.0 * cone.half_height) + Vec3A::Y * cone.radius,
+            _ => core.cross(Vec3A::Y),
         };
-        let axes = [Vector::Y, radial, side, Vector::X, Vector::Z];
+        let axes = [Vec3A::Y, radial, side, Vec3A::X, Vec3A::Z];
         let axes = axes.into_iter().chain(self.hull().into_iter().flat_map(Hull::normals));
         Separation::least_penetration(base, core, axes, |normal| self.local_extent(normal))
     }

@@ -1,7 +1,7 @@
 //! The distance from a segment to a box.
 
 use crate::geometry::separation::{Separation, way_between};
-use crate::math::{Mat3A, Vec3A, Vector};
+use crate::math::{Mat3A, Vec3A};
 
 /// A box, given by its faces' offsets from the query's origin along its own axes. That form keeps
 /// the near faces exact however far away the others are.
@@ -14,8 +14,8 @@ pub(crate) struct Cuboid {
 
 impl Cuboid {
     #[inline(always)]
-    fn local(&self, v: Vector) -> Vec3A {
-        self.axes.transpose() * Vec3A::from(v)
+    fn local(&self, v: Vec3A) -> Vec3A {
+        self.axes.transpose() * v
     }
 
     #[inline(always)]
@@ -24,42 +24,42 @@ impl Cuboid {
     }
 
     #[inline]
-    pub fn extent(&self, direction: Vector) -> f32 {
+    pub fn extent(&self, direction: Vec3A) -> f32 {
         self.local_extent(self.local(direction))
     }
 
     /// Returns the normal of the face that points most nearly along `direction`.
     #[inline]
-    pub fn face_normal(&self, direction: Vector) -> Vector {
+    pub fn face_normal(&self, direction: Vec3A) -> Vec3A {
         let local = self.local(direction);
         let larger = |a: (f32, Vec3A), b: (f32, Vec3A)| if b.0.abs() > a.0.abs() { b } else { a };
         let across = larger((local.x, self.axes.x_axis), (local.z, self.axes.z_axis));
         let (along, axis) = larger((local.y, self.axes.y_axis), across);
-        (axis * 1.0_f32.copysign(along)).into()
+        axis * 1.0_f32.copysign(along)
     }
 
     /// Does the same among the faces whose planes are under `slack` beyond `point`.
     #[inline]
-    pub fn face_normal_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
+    pub fn face_normal_at(&self, point: Vec3A, direction: Vec3A, slack: f32) -> Option<Vec3A> {
         let (point, local) = (self.local(point), self.local(direction));
         let gaps = Vec3A::select(local.cmplt(Vec3A::ZERO), point - self.low, self.high - point);
         let cos = Vec3A::select(gaps.cmplt(Vec3A::splat(slack)), local.abs(), Vec3A::NEG_ONE);
         let across = if cos.z > cos.x { 2 } else { 0 };
         let axis = if cos[across] > cos.y { across } else { 1 };
-        (cos[axis] >= 0.0).then(|| (self.axes.col(axis) * 1.0_f32.copysign(local[axis])).into())
+        (cos[axis] >= 0.0).then(|| self.axes.col(axis) * 1.0_f32.copysign(local[axis]))
     }
 
     /// Returns the normal and the offset of the separating plane that is farthest from `target`.
     #[inline(always)]
-    pub fn plane_facing(&self, target: Vector) -> (Vector, f32) {
+    pub fn plane_facing(&self, target: Vec3A) -> (Vec3A, f32) {
         let target = self.local(target);
         let normal =
             way_between(target, self.nearest(target)).map_or(Vec3A::Y, |(normal, _)| normal);
-        ((self.axes * normal).into(), self.local_extent(normal))
+        (self.axes * normal, self.local_extent(normal))
     }
 
     #[inline]
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+    pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         let base = self.local(base);
         self.separation_from_point(base)
             .filter(|found| found.grows_along(core))
@@ -71,9 +71,8 @@ impl Cuboid {
     fn separation_beyond_base(&self, base: Vec3A, core: Vec3A) -> Separation {
         let closest = base + core * self.closest_fraction(base, core);
         self.separation_from_point(closest).unwrap_or_else(|| {
-            let (base, core) = (Vector::from(base), Vector::from(core));
-            let axes = Vector::AXES.into_iter().chain(Vector::AXES.map(|a| a.cross(core)));
-            let extent = |normal: Vector| self.local_extent(normal.into());
+            let axes = Vec3A::AXES.into_iter().chain(Vec3A::AXES.map(|a| a.cross(core)));
+            let extent = |normal: Vec3A| self.local_extent(normal);
             let Separation { distance, normal, point } =
                 Separation::least_penetration(base, core, axes, extent);
             Separation { distance, normal: self.axes * normal, point: self.axes * point }
@@ -85,8 +84,7 @@ impl Cuboid {
     fn separation_from_point(&self, point: Vec3A) -> Option<Separation> {
         let nearest = self.nearest(point);
         let (normal, distance) = way_between(point, nearest)?;
-        let [normal, point] = [self.axes * normal, self.axes * nearest].map(Vector::from);
-        Some(Separation { distance, normal, point })
+        Some(Separation { distance, normal: self.axes * normal, point: self.axes * nearest })
     }
 
     #[inline(always)]

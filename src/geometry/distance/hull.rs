@@ -8,7 +8,7 @@ use parry3d::shape::ConvexPolyhedron;
 use super::segment::closest_pair;
 use crate::geometry::separation::{Separation, nearer_end};
 use crate::geometry::vector_x4::VectorX4;
-use crate::math::{Bound, Vec3A, Vector};
+use crate::math::{Bound, Vec3A};
 
 /// The most edges that are measured one by one. A hull with more has short edges, on which GJK is
 /// exact enough and is faster.
@@ -36,21 +36,21 @@ pub(super) enum HullQuery {
 #[derive(Clone, Copy)]
 pub(super) struct Hull<'a> {
     pub shape: &'a ConvexPolyhedron,
-    pub origin: Vector,
+    pub origin: Vec3A,
     /// A point inside the hull, if its faces' normals are wrong and must be found from its points.
-    pub inside: Option<Vector>,
+    pub inside: Option<Vec3A>,
 }
 
 /// Returns a point inside `shape` if any of its normals is wrong. Parry skews them when it scales a
 /// hull unevenly, and leaves them pointing inwards if the triangles were wound that way.
-pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vector> {
+pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vec3A> {
     let points = shape.points();
     let sum = points.iter().fold(Vec3A::ZERO, |sum, &point| sum + Vec3A::from(point));
     let inside = sum / points.len() as f32;
-    let is_right = |first: u32, count: u32, normal: Vector| {
+    let is_right = |first: u32, count: u32, normal: Vec3A| {
         let corners = &shape.vertices_adj_to_face()[first as usize..];
         let corner = |index: u32| Vec3A::from(points[corners[index as usize] as usize]);
-        let (normal, first) = (Vec3A::from(normal), corner(0));
+        let (normal, first) = (normal, corner(0));
         let is_in_plane =
             |edge: Vec3A| edge.dot(normal).powi(2) <= MAX_WARP * MAX_WARP * edge.length_squared();
         // Scaling cannot skew a normal that lies along an axis.
@@ -59,19 +59,20 @@ pub(super) fn inside_if_skewed(shape: &ConvexPolyhedron) -> Option<Vector> {
                 || (is_in_plane(corner(1) - first) && is_in_plane(corner(count - 1) - first)))
     };
     let mut faces = shape.faces().iter().filter(|face| face.num_vertices_or_edges > 2);
-    let are_right =
-        faces.all(|it| is_right(it.first_vertex_or_edge, it.num_vertices_or_edges, it.normal));
-    (!are_right).then_some(inside.into())
+    let are_right = faces
+        .all(|it| is_right(it.first_vertex_or_edge, it.num_vertices_or_edges, it.normal.into()));
+    (!are_right).then_some(inside)
 }
 
 /// Returns the normal of a `face` that points away from the point `inside`.
 #[cold]
 #[inline(never)]
-fn normal_from_points(shape: &ConvexPolyhedron, face: usize, inside: Vector) -> Vector {
-    let (corners, at) = (corners_of(shape, face), |at: u32| shape.points()[at as usize]);
+fn normal_from_points(shape: &ConvexPolyhedron, face: usize, inside: Vec3A) -> Vec3A {
+    let (corners, at) =
+        (corners_of(shape, face), |at: u32| Vec3A::from(shape.points()[at as usize]));
     let first = corners.first().map_or(inside, |&corner| at(corner));
     let fan = corners.windows(2).map(|edge| (at(edge[0]) - first).cross(at(edge[1]) - first));
-    let normal = fan.sum::<Vector>().normalize_or(shape.faces()[face].normal);
+    let normal = fan.sum::<Vec3A>().normalize_or(shape.faces()[face].normal.into());
     if normal.dot(inside - first) > 0.0 { -normal } else { normal }
 }
 
@@ -85,21 +86,21 @@ fn corners_of(shape: &ConvexPolyhedron, face: usize) -> &[u32] {
 /// One face of a hull, and how far the core is in front of its plane.
 #[derive(Clone, Copy)]
 struct Facing<'a> {
-    normal: Vector,
+    normal: Vec3A,
     corners: &'a [u32],
     distance: f32,
 }
 
 /// Returns the height of `point` over a face of the hull, and that face's normal. There is no such
 /// face if the point is beyond an edge or inside the hull.
-pub(crate) fn height_over_face(shape: &ConvexPolyhedron, point: Vector) -> Option<(f32, Vector)> {
+pub(crate) fn height_over_face(shape: &ConvexPolyhedron, point: Vec3A) -> Option<(f32, Vec3A)> {
     let hull = Hull { shape, origin: point, inside: inside_if_skewed(shape) };
-    let face = hull.farthest_face(Vector::ZERO, Vector::ZERO)?;
-    hull.is_over(&face, Vector::ZERO)?.then_some((face.distance, face.normal))
+    let face = hull.farthest_face(Vec3A::ZERO, Vec3A::ZERO)?;
+    hull.is_over(&face, Vec3A::ZERO)?.then_some((face.distance, face.normal))
 }
 
 impl<'a> Hull<'a> {
-    pub fn separation(self, base: Vector, core: Vector) -> HullQuery {
+    pub fn separation(self, base: Vec3A, core: Vec3A) -> HullQuery {
         let face = (self.shape.edges().len() <= MAX_EDGES).then(|| self.farthest_face(base, core));
         let Some(face @ Facing { normal, distance, .. }) = face.flatten() else {
             return HullQuery::Unsuited;
@@ -118,36 +119,42 @@ impl<'a> Hull<'a> {
     }
 
     /// Returns the normal of the face that `point` is farthest in front of.
-    pub fn normal_facing(self, point: Vector) -> Option<Vector> {
-        Some(self.farthest_face(point, Vector::ZERO)?.normal)
+    pub fn normal_facing(self, point: Vec3A) -> Option<Vec3A> {
+        Some(self.farthest_face(point, Vec3A::ZERO)?.normal)
     }
 
     /// Returns the greatest `direction · p` over the hull.
-    pub fn extent(self, direction: Vector) -> f32 {
-        let along = self.shape.points().iter().map(|&point| direction.dot(point - self.origin));
+    pub fn extent(self, direction: Vec3A) -> f32 {
+        let along = self.points().map(|point| direction.dot(point));
         along.fold(f32::NEG_INFINITY, |most, next| if next > most { next } else { most })
     }
 
     #[inline(always)]
-    fn point(self, index: u32) -> Vector {
-        self.shape.points()[index as usize] - self.origin
+    fn point(self, index: u32) -> Vec3A {
+        Vec3A::from(self.shape.points()[index as usize]) - self.origin
+    }
+
+    #[inline(always)]
+    fn points(self) -> impl Iterator<Item = Vec3A> {
+        self.shape.points().iter().map(move |&point| Vec3A::from(point) - self.origin)
     }
 
     /// Lists the outward normal of each face.
-    pub fn normals(self) -> impl Iterator<Item = Vector> {
+    pub fn normals(self) -> impl Iterator<Item = Vec3A> {
         self.shape.faces().iter().enumerate().map(move |(index, face)| {
-            self.inside.map_or(face.normal, |inside| normal_from_points(self.shape, index, inside))
+            self.inside
+                .map_or(face.normal.into(), |inside| normal_from_points(self.shape, index, inside))
         })
     }
 
     /// Shows `visit` the index, the outward normal and one corner of each face.
     #[inline(always)]
-    fn each_face(self, mut visit: impl FnMut(usize, Vector, u32)) {
+    fn each_face(self, mut visit: impl FnMut(usize, Vec3A, u32)) {
         let (faces, corners) = (self.shape.faces().iter(), self.shape.vertices_adj_to_face());
         // The usual hull gets a loop of its own, with no test in it.
         if self.inside.is_none() {
             for (index, face) in faces.enumerate() {
-                visit(index, face.normal, corners[face.first_vertex_or_edge as usize]);
+                visit(index, face.normal.into(), corners[face.first_vertex_or_edge as usize]);
             }
         } else {
             for (index, (face, normal)) in faces.zip(self.normals()).enumerate() {
@@ -159,7 +166,7 @@ impl<'a> Hull<'a> {
     /// Returns the normal of the face that points most nearly along `direction`, among those whose
     /// planes are under `slack` beyond `point`.
     #[inline(always)]
-    pub fn normal_along(self, direction: Vector, point: Vector, slack: f32) -> Option<Vector> {
+    pub fn normal_along(self, direction: Vec3A, point: Vec3A, slack: f32) -> Option<Vec3A> {
         let (mut best, mut most) = (None, 0.0);
         self.each_face(
             #[inline(always)]
@@ -176,7 +183,7 @@ impl<'a> Hull<'a> {
     }
 
     #[inline(always)]
-    fn farthest_face(self, base: Vector, core: Vector) -> Option<Facing<'a>> {
+    fn farthest_face(self, base: Vec3A, core: Vec3A) -> Option<Facing<'a>> {
         let (mut distance, mut farthest) = (f32::NEG_INFINITY, 0);
         self.each_face(
             #[inline(always)]
@@ -186,14 +193,14 @@ impl<'a> Hull<'a> {
                     if next > distance { (next, index) } else { (distance, farthest) };
             },
         );
-        let stored = self.shape.faces().get(farthest)?.normal;
+        let stored = self.shape.faces().get(farthest)?.normal.into();
         let normal = self.inside.map_or(stored, |at| normal_from_points(self.shape, farthest, at));
         Some(Facing { normal, corners: corners_of(self.shape, farthest), distance })
     }
 
     /// Says whether `point` is straight over the `face`, unless that face is warped.
     #[inline(always)]
-    fn is_over(self, face: &Facing, point: Vector) -> Option<bool> {
+    fn is_over(self, face: &Facing, point: Vec3A) -> Option<bool> {
         // A mirrored hull's corners go round the other way.
         let (mut from, mut is_left, mut is_right) = (self.point(*face.corners.last()?), true, true);
         for &corner in face.corners {
@@ -208,7 +215,7 @@ impl<'a> Hull<'a> {
         Some(face.distance > 0.0 && (is_left || is_right))
     }
 
-    fn is_pierced_by(self, base: Vector, core: Vector) -> bool {
+    fn is_pierced_by(self, base: Vec3A, core: Vec3A) -> bool {
         // The core is inside the hull between these two fractions of its length.
         let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
         for (index, normal) in self.normals().enumerate() {
@@ -225,12 +232,7 @@ impl<'a> Hull<'a> {
     }
 
     /// Measures from the nearest edge, which is usually one of those around the farthest `face`.
-    fn separation_from_edges(
-        self,
-        face: &Facing,
-        base: Vector,
-        core: Vector,
-    ) -> Option<Separation> {
+    fn separation_from_edges(self, face: &Facing, base: Vec3A, core: Vec3A) -> Option<Separation> {
         let (corners, edges) = (face.corners, self.shape.edges());
         let on_rim =
             |index: usize| [corners[index], *corners.get(index + 1).unwrap_or(&corners[0])];
@@ -247,14 +249,14 @@ impl<'a> Hull<'a> {
         self,
         count: usize,
         edge: impl Fn(usize) -> [u32; 2],
-        base: Vector,
-        core: Vector,
+        base: Vec3A,
+        core: Vec3A,
     ) -> Option<Separation> {
         let (mut nearest, mut least) = (None, f32::INFINITY);
         for first in (0..count).step_by(4) {
             let lane = |lane: usize| edge((first + lane).min(count - 1));
             let [p, q, r, s] = [lane(0), lane(1), lane(2), lane(3)];
-            let at = |index: u32| Vec3A::from(self.point(index));
+            let at = |index: u32| self.point(index);
             let ends = |end: usize| VectorX4::new([at(p[end]), at(q[end]), at(r[end]), at(s[end])]);
             let (from, to) = (ends(0), ends(1));
             let (on_core, on_edge) = closest_pair(from, to - from, base, core);
@@ -267,8 +269,7 @@ impl<'a> Hull<'a> {
 
     /// Says whether no corner is beyond the plane that has been `found` by more than this `sine`.
     fn is_behind(self, found: &Separation, sine: f32) -> bool {
-        let mut offsets =
-            self.shape.points().iter().map(|&corner| corner - self.origin - found.point);
+        let mut offsets = self.points().map(|corner| corner - found.point);
         offsets.all(|offset| {
             found.normal.dot(offset) <= sine * (offset.abs().element_sum() + found.distance)
         })

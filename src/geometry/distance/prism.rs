@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::geometry::separation::{Separation, TOUCHING_DISTANCE};
-use crate::math::{Bound, Vec2, Vector};
+use crate::math::{Bound, Vec2, Vec3A};
 
 /// A unit vector lies in the plane if its z is under this. Turning one about an axis in the plane
 /// leaves a little rounding there.
@@ -26,7 +26,7 @@ pub(crate) struct Prism {
 }
 
 impl Prism {
-    pub fn extent(&self, direction: Vector) -> f32 {
+    pub fn extent(&self, direction: Vec3A) -> f32 {
         if direction.z.abs() > IN_PLANE {
             return f32::INFINITY;
         }
@@ -36,7 +36,7 @@ impl Prism {
 
     /// Returns the normal that points most nearly along `direction`, among the sides that are under
     /// `slack` beyond `point`.
-    pub fn face_normal_at(&self, point: Vector, direction: Vector, slack: f32) -> Option<Vector> {
+    pub fn face_normal_at(&self, point: Vec3A, direction: Vec3A, slack: f32) -> Option<Vec3A> {
         let (point, direction) = (point.truncate(), direction.truncate());
         let (mut best, mut best_cos) = (None, 0.0);
         for &Side { start, normal } in &self.sides {
@@ -44,11 +44,11 @@ impl Prism {
                 (best, best_cos) = (Some(normal.extend(0.0)), normal.dot(direction));
             }
         }
-        best
+        best.map(Vec3A::from)
     }
 
     #[inline]
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+    pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         self.separation_from_point(base)
             .filter(|found| found.grows_along(core.with_z(0.0)))
             .unwrap_or_else(|| self.separation_beyond_base(base, core))
@@ -56,14 +56,14 @@ impl Prism {
 
     /// Measures a `point`, unless it touches the prism or is inside it.
     #[inline]
-    fn separation_from_point(&self, point: Vector) -> Option<Separation> {
+    fn separation_from_point(&self, point: Vec3A) -> Option<Separation> {
         let (mut end, at) = (self.sides.first()?.start, point.truncate());
         let (mut is_outside, mut corner) = (self.sides.len() == 2, 0);
         for (index, &Side { start, normal }) in self.sides.iter().enumerate().rev() {
             let (height, along) = (normal.dot(at - start), normal.perp());
             let is_abreast = along.dot(at - start) >= 0.0 && along.dot(at - end) <= 0.0;
             if is_abreast && height >= -TOUCHING_DISTANCE {
-                let (normal, distance) = (normal.extend(0.0), height);
+                let (normal, distance) = (Vec3A::from(normal.extend(0.0)), height);
                 let found = Separation { distance, normal, point: point - normal * distance };
                 return (height > TOUCHING_DISTANCE).then_some(found);
             }
@@ -74,16 +74,21 @@ impl Prism {
         }
         let Side { start, normal } = Some(self.sides[corner]).filter(|_| is_outside)?;
         if self.mitred >> corner & 1 == 0 {
-            return Separation::between(point, start.extend(point.z));
+            return Separation::between(point, start.extend(point.z).into());
         }
         let other = self.sides[(corner + self.sides.len() - 1) % self.sides.len()].normal;
         let normal = if (normal - other).dot(at - start) >= 0.0 { normal } else { other };
-        Some(Separation::from_plane(point, Vector::ZERO, normal.extend(0.0), normal.dot(start)))
+        Some(Separation::from_plane(
+            point,
+            Vec3A::ZERO,
+            normal.extend(0.0).into(),
+            normal.dot(start),
+        ))
     }
 
     /// Measures a core whose base is not its closest point.
     #[inline(never)]
-    fn separation_beyond_base(&self, base: Vector, core: Vector) -> Separation {
+    fn separation_beyond_base(&self, base: Vec3A, core: Vec3A) -> Separation {
         let core = core.with_z(0.0);
         if let Some(found) =
             self.separation_from_point(base + core).filter(|found| found.grows_along(-core))
@@ -99,10 +104,10 @@ impl Prism {
             Some((normal, corners.max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))?))
         });
         let along = |(normal, on): (Vec2, Vec2)| {
-            Separation::from_plane(base, core, normal.extend(0.0), normal.dot(on))
+            Separation::from_plane(base, core, normal.extend(0.0).into(), normal.dot(on))
         };
         let beside = |(normal, corner): (Vec2, Vec2)| Separation {
-            point: corner.extend(base.z),
+            point: corner.extend(base.z).into(),
             ..along((normal, corner))
         };
         (corners.map(beside).chain(sides.map(along)))

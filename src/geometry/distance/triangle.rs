@@ -5,7 +5,7 @@ use super::segment::{self, closest_on_segment, closest_pair};
 use crate::geometry::separation::Separation;
 use crate::geometry::triangle_x4::TriangleX4;
 use crate::geometry::vector_x4::{VectorX4, min_lane};
-use crate::math::{Bound, Vec3A, Vec4, Vec4Swizzles, Vector};
+use crate::math::{Bound, Vec3A, Vec4, Vec4Swizzles};
 
 /// The nearest edge is believed up to this multiple of the distance of the core's nearer end. It
 /// can be no farther than that end, and the margin is for rounding.
@@ -23,7 +23,7 @@ pub(crate) struct Triangle {
 impl Triangle {
     #[inline(always)]
     pub fn new(&[a, b, c]: &[Vec3A; 3]) -> Self {
-        let lanes = [a, b, c].map(|vertex| VectorX4::splat(vertex.into()));
+        let lanes = [a, b, c].map(VectorX4::splat);
         Self { vertices: VectorX4::new([a, b, c, a]), normal: TriangleX4::new(lanes).normals()[0] }
     }
 
@@ -40,8 +40,8 @@ impl Triangle {
     }
 
     #[inline]
-    fn normal(&self) -> Vector {
-        self.normal.into()
+    fn normal(&self) -> Vec3A {
+        self.normal
     }
 
     #[inline]
@@ -50,18 +50,18 @@ impl Triangle {
     }
 
     #[inline]
-    pub fn extent(&self, direction: Vector) -> f32 {
+    pub fn extent(&self, direction: Vec3A) -> f32 {
         self.vertices.dot(VectorX4::splat(direction)).max_element()
     }
 
     #[inline]
-    pub fn face_normal(&self, direction: Vector) -> Option<Vector> {
-        (self.normal() != Vector::ZERO)
+    pub fn face_normal(&self, direction: Vec3A) -> Option<Vec3A> {
+        (self.normal() != Vec3A::ZERO)
             .then(|| self.normal() * 1.0_f32.copysign(self.normal().dot(direction)))
     }
 
     #[inline]
-    pub fn separation(&self, base: Vector, core: Vector) -> Separation {
+    pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         match self.separation_from_point(base) {
             Some(found) if found.grows_along(core) => found,
             lower => self.separation_beyond_base(base, core, lower),
@@ -71,8 +71,8 @@ impl Triangle {
     /// Measures a core whose base, which has the `lower` separation, is not its closest point.
     fn separation_beyond_base(
         &self,
-        base: Vector,
-        core: Vector,
+        base: Vec3A,
+        core: Vec3A,
         lower: Option<Separation>,
     ) -> Separation {
         let upper = self.separation_from_point(base + core);
@@ -95,7 +95,7 @@ impl Triangle {
     }
 
     #[inline(always)]
-    fn separation_from_point(&self, point: Vector) -> Option<Separation> {
+    fn separation_from_point(&self, point: Vec3A) -> Option<Separation> {
         if self.is_over_face(point) {
             let height = self.normal().dot(point - self.vertices.lane(0));
             let (normal, point) =
@@ -108,12 +108,12 @@ impl Triangle {
     }
 
     #[inline(always)]
-    fn is_over_face(&self, point: Vector) -> bool {
+    fn is_over_face(&self, point: Vec3A) -> bool {
         let sides = self.edges().cross(VectorX4::splat(point) - self.vertices);
         sides.dot(VectorX4::splat(self.normal())).cmpgt(Vec4::ZERO).all()
     }
 
-    fn is_pierced_by(&self, base: Vector, core: Vector) -> bool {
+    fn is_pierced_by(&self, base: Vec3A, core: Vec3A) -> bool {
         let low = self.normal().dot(base - self.vertices.lane(0));
         let high = low + self.normal().dot(core);
         low * high <= 0.0 && low != high && self.is_over_face(base + core * (low / (low - high)))
@@ -121,8 +121,8 @@ impl Triangle {
 
     /// Leaves through the face, because the way past an edge would lead into the next triangle.
     #[cold]
-    fn least_penetration(&self, base: Vector, core: Vector) -> Separation {
-        if self.normal() != Vector::ZERO {
+    fn least_penetration(&self, base: Vec3A, core: Vec3A) -> Separation {
+        if self.normal() != Vec3A::ZERO {
             return Separation::least_penetration(base, core, [self.normal()], |normal| {
                 self.extent(normal)
             });

@@ -9,7 +9,7 @@ use crate::math::DVec3;
 
 /// Projects onto every set of up to three planes, in double precision, and keeps the nearest point
 /// that is in front of them all when each is moved forward by `margin`.
-fn brute_force(target: Vector, planes: &[Plane], margin: f64) -> Option<f64> {
+fn brute_force(target: Vec3A, planes: &[Plane], margin: f64) -> Option<f64> {
     let clearance = |plane: &Plane, point: DVec3| {
         plane.normal.as_dvec3().dot(point) - f64::from(plane.offset) - margin
     };
@@ -56,10 +56,10 @@ proptest! {
 
 #[test]
 fn a_slot_that_narrows_very_slowly_stops_a_move_where_it_closes() {
-    let (across, along) = (Vector::new(0.6, 0.0, 0.8), Vector::new(0.8, 0.0, -0.6));
-    let [floor, roof] = Plane::through(Vector::ZERO, Vector::Y).both_sides();
+    let (across, along) = (Vec3A::new(0.6, 0.0, 0.8), Vec3A::new(0.8, 0.0, -0.6));
+    let [floor, roof] = Plane::through(Vec3A::ZERO, Vec3A::Y).both_sides();
     for angle in [2e-5, 5e-5, 9e-5, 2e-4] {
-        let wall = |normal| Plane::through(Vector::ZERO, normal);
+        let wall = |normal| Plane::through(Vec3A::ZERO, normal);
         let (left, right) = (wall(across), wall(-across - along * angle));
         for planes in [&[left, right][..], &[left, right, floor, roof], &[floor, roof, left, right]]
         {

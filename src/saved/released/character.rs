@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::migrate::{Migrate, ReleasedState, VALUES_KEY, VERSION_KEY, released};
 use super::rapier::{
-    ColliderHandle, DVec3, InteractionGroups, Pose3, RigidBodyHandle, Vec2, Vec3, Vec3A,
+    Aligned, ColliderHandle, DVec3, InteractionGroups, Pose3, RigidBodyHandle, Vec2, Vec3, Vec3A,
 };
 use crate::backend::{self, StepOrder};
 use crate::input::{self, Locomotion};
@@ -63,19 +63,19 @@ struct State {
     controls: Controls,
     posture: Posture,
     previous: Posture,
-    velocity: Vec3,
-    frame_velocity: Vec3,
+    velocity: Aligned,
+    frame_velocity: Aligned,
     mode: Mode,
     support: Option<Support>,
     jump: JumpMemory,
-    bank: Option<Vec3>,
+    bank: Option<Aligned>,
     near_wall: Option<NearWall>,
     rider: Option<Rider>,
     is_crushed: bool,
     is_knocked: bool,
     has_started: bool,
     reported: (Mode, Option<RigidBodyHandle>),
-    carried_facing: Option<Vec3>,
+    carried_facing: Option<Aligned>,
     counter_scale: f32,
     step_offset: f32,
 }
@@ -107,12 +107,12 @@ impl State {
 
 released! {
     Setup => state::Setup {
-        order: StepOrder, filter: Filter, gravity: Option<Vec3>, locomotion: Locomotion,
-        water_velocity: Vec3, body: Option<RigidBodyHandle>,
+        order: StepOrder, filter: Filter, gravity: Option<Aligned>, locomotion: Locomotion,
+        water_velocity: Aligned, body: Option<RigidBodyHandle>,
     }
     Filter => backend::Filter { groups: InteractionGroups, ignored_body: Option<RigidBodyHandle> }
     Controls => locomotion::Controls {
-        input: MovementInput, presses: Presses, look: Vec3, look_is_new: bool, forward: Vec3,
+        input: MovementInput, presses: Presses, look: Aligned, look_is_new: bool, forward: Aligned,
         running: bool => is_running,
     }
     MovementInput => input::MovementInput {
@@ -120,23 +120,23 @@ released! {
         jump: bool, crouch: bool, drop_through: bool, grab: bool, velocity: Option<Vec3>,
     }
     Presses => input::Presses { jump: bool, run: bool, crouch: bool, drop_through: bool, grab: bool }
-    Posture => state::Posture { base: DVec3, up: Vec3, facing: Vec3, is_crouching: bool }
+    Posture => state::Posture { base: DVec3, up: Aligned, facing: Aligned, is_crouching: bool }
     Support => support::Support {
-        collider: ColliderHandle, body: Option<RigidBodyHandle>, offset: Vec3, normal: Vec3,
+        collider: ColliderHandle, body: Option<RigidBodyHandle>, offset: Aligned, normal: Aligned,
         scale: Vec3, is_followed: bool, attachment: Option<Attachment>,
     }
     Attachment => support::Attachment {
         anchor: Anchor, track: Track => tracker, pose: Pose3, previous_pose: Pose3,
     }
-    Anchor => support::Anchor { point: DVec3, facing: Vec3 }
+    Anchor => support::Anchor { point: DVec3, facing: Aligned }
     Twist => support::Twist { linear: Vec3A, angular: Vec3A }
     JumpMemory => locomotion::JumpState {
         coyote: f32 => coyote_timer, buffer: f32 => buffer_timer, air_jumps_used: u8,
         is_active: bool, is_cut: bool, jumped: f32 => jumped_timer, landed: f32 => landed_timer,
     }
-    NearWall => state::NearWall { normal: Vec3, velocity: Vec3 }
+    NearWall => state::NearWall { normal: Aligned, velocity: Aligned }
     Rider => reaction::GroundLoad {
-        body: RigidBodyHandle, velocity: Vec3, weighing: f32 => vertical_mass, rebound: f32,
+        body: RigidBodyHandle, velocity: Aligned, weighing: f32 => vertical_mass, rebound: f32,
     }
 }
 
@@ -215,16 +215,16 @@ impl AddedIn2 {
 struct Modifiers {
     moves: ArrayVec<(u32, LayeredMove), 8>,
     next_move_id: u32,
-    added_velocity: Vec3,
-    external_acceleration: Vec3,
-    drift: Vec3,
+    added_velocity: Aligned,
+    external_acceleration: Aligned,
+    drift: Aligned,
     seat: Option<Seat>,
     reference: Option<Reference>,
     requested_seat: Option<(RigidBodyHandle, Pose3)>,
     requested_reference: Option<RigidBodyHandle>,
     water_level: Option<f32>,
-    water_shift: Vec3,
-    unseen_shift: Option<Vec3>,
+    water_shift: Aligned,
+    unseen_shift: Option<Aligned>,
 }
 
 impl Modifiers {
@@ -248,7 +248,7 @@ released! {
         finish_velocity: Option<Vec3>,
     }
     Seat => state::Seat { frame: BodyFrame, local_pose: Pose3 }
-    Reference => state::Reference { frame: BodyFrame, velocity: Vec3, height: f32 }
+    Reference => state::Reference { frame: BodyFrame, velocity: Aligned, height: f32 }
 }
 
 #[derive(Deserialize)]

@@ -12,6 +12,11 @@ pub struct Vec2(f32, f32);
 #[derive(Clone, Copy, Deserialize)]
 pub struct Vec3(f32, f32, f32);
 
+/// A plain vector that is now kept as an aligned one.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(transparent)]
+pub struct Aligned(Vec3);
+
 #[derive(Deserialize)]
 pub struct Vec3A(f32, f32, f32);
 
@@ -88,6 +93,7 @@ macro_rules! migrations {
 migrations! {
     Vec2 => math::Vec2: |Self(x, y)| [x, y].into();
     Vec3 => math::Vector: |Self(x, y, z)| [x, y, z].into();
+    Aligned => math::Vec3A: |Self(plain)| plain.migrate().into();
     Vec3A => math::Vec3A: |Self(x, y, z)| [x, y, z].into();
     DVec3 => math::DVec3: |Self(x, y, z)| [x, y, z].into();
     Quat => math::Rotation: |Self(x, y, z, w)| math::Rotation::from_xyzw(x, y, z, w);

@@ -1,6 +1,6 @@
 //! Crouching, and standing up again.
 
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::motor::{Surroundings, fits_as_carried, has_room_below};
 use crate::state::{Hold, MovementMode, Posture, State};
 use crate::tick::tuning::Tuning;
@@ -8,7 +8,7 @@ use crate::tick::tuning::Tuning;
 /// Shrinks the capsule at once, or grows it back if there is room. `carry` is where the base will
 /// be carried to in this tick.
 #[inline]
-pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundings, carry: Vector) {
+pub fn crouch_or_stand(state: &mut State, tuning: &Tuning, near: &mut Surroundings, carry: Vec3A) {
     let may_crouch = state.setup.locomotion.is_on_foot() && !state.mode.is_holding();
     let (wants_crouch, posture) = (state.controls.wants_crouch() && may_crouch, &mut state.posture);
     // A mantle has been found room for at the size that it began with.

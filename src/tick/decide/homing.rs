@@ -3,7 +3,7 @@
 use crate::error::LARGEST;
 use crate::layered_move::LayeredMove;
 use crate::locomotion::{Blend, Layers};
-use crate::math::{Bound, DVec3, Pose, Vector, reject, to_f64};
+use crate::math::{Bound, DVec3, Pose, Vec3A, Vector, reject, to_f64};
 use crate::motor::{Motor, Scratch, Viewpoint, find_ground};
 use crate::state::{MovementMode, State};
 use crate::support::Motion;
@@ -33,7 +33,7 @@ pub(super) fn home(
     let share = if is_last { 1.0 } else { f64::from(dt / layer.seconds) };
     let [aim, goal] = [here.lerp(target, share), target].map(|at| end.transform_point(at) - lift);
 
-    let carried = |carry: Vector| state.posture.base + carry.as_dvec3();
+    let carried = |carry: Vec3A| state.posture.base + carry.as_dvec3();
     let walk = support
         .filter(|on| state.mode.is_ground() && is_walk(tick, state, carried(on.carry), goal));
     let free = walk.map(|on| on.carry).unwrap_or_else(|| {
@@ -44,14 +44,14 @@ pub(super) fn home(
             state.velocity.frame * dt
         })
     });
-    let way = (aim - state.posture.base).as_vec3() - free;
+    let way = (aim - state.posture.base).as_vec3a() - free;
     let is_level = walk.is_some() || query.is_top_down();
     let travel = if is_level { reject(way, up) } else { way }.clamp_length_max(LARGEST * dt);
-    layer.velocity = capsule.apply_axis_lock(travel / dt);
+    layer.velocity = capsule.apply_axis_lock(travel / dt).into();
     Some(Overlay {
-        blend: Blend { velocity: layer.velocity, travel, replaced: 1.0, gravity_scale: 0.0 },
+        blend: Blend { velocity: layer.velocity.into(), travel, replaced: 1.0, gravity_scale: 0.0 },
         fall_axis: None,
-        lift: Vector::ZERO,
+        lift: Vec3A::ZERO,
         immersion: 0.0,
         carry: walk.is_none().then_some(free),
         has_layers: true,
@@ -59,7 +59,7 @@ pub(super) fn home(
         homing: Some(Homing {
             from: free,
             to: free + travel,
-            goal: (goal - state.posture.base).as_vec3(),
+            goal: (goal - state.posture.base).as_vec3a(),
             is_last,
         }),
     })
@@ -83,13 +83,13 @@ fn target_motion(
 /// Says whether a base that is on the ground at `from` walks to `goal`. It does to any place that is no
 /// higher, and to ground that stairs or a slope could lead up to.
 fn is_walk(tick: &TickContext, state: &State, from: DVec3, goal: DVec3) -> bool {
-    let (capsule, way) = (tick.tuning.capsule_in(&state.posture), (goal - from).as_vec3());
+    let (capsule, way) = (tick.tuning.capsule_in(&state.posture), (goal - from).as_vec3a());
     let rise = way.dot(tick.up);
     let has_ground = |scratch: &mut Scratch| {
         let over = goal + (tick.up * capsule.skin).as_dvec3();
         let motor = &mut Motor::new(Viewpoint::new(tick.query, capsule, over), scratch);
-        motor.near.gather_for_move(Vector::ZERO, Vector::ZERO);
-        find_ground(motor, Vector::ZERO, capsule.skin + capsule.slop).is_some()
+        motor.near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
+        find_ground(motor, Vec3A::ZERO, capsule.skin + capsule.slop).is_some()
     };
     let stays_over_slope =
         || state.mode.ground().is_some_and(|on| way.dot(on.normal) <= capsule.slop);

@@ -7,7 +7,7 @@ use crate::input::Locomotion;
 use crate::locomotion::given_velocity::{as_walk, leaves_ground};
 use crate::locomotion::steering::Steered;
 use crate::locomotion::water;
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 use crate::snapshot::Mode;
 use crate::state::{Modifiers, MovementMode, State};
 use crate::tick::context::{SupportMotion, TickContext};
@@ -44,7 +44,7 @@ fn lay_over(
         (modifiers.layers.blend(dt), &tick.tuning.capsule_in(&state.posture));
     let tethers = |state: &State, carry| find_tethers(tick.tuning, tick.query, state, carry);
     let is_manual = locomotion == Locomotion::Manual;
-    let acceleration = if is_manual { Vector::ZERO } else { modifiers.external_acceleration };
+    let acceleration = if is_manual { Vec3A::ZERO } else { modifiers.external_acceleration };
     let acceleration = capsule.apply_axis_lock(acceleration);
     let walks = locomotion == Locomotion::Walk;
     let weight = if walks { -tick.gravity.dot(up) * blend.gravity_scale } else { 0.0 };
@@ -52,7 +52,7 @@ fn lay_over(
     let lift = acceleration.dot(up) * blend.gravity_scale.at_most(1.0);
     if let Some(normal) = state.mode.ground().map(|ground| ground.normal) {
         let is_blown_up = lift > weight.at_least(0.0);
-        let carry = motion.map_or(Vector::ZERO, |motion| motion.carry);
+        let carry = motion.map_or(Vec3A::ZERO, |motion| motion.carry);
         let is_hoisted = tethers(state, carry).iter().any(|tether| tether.lifts(capsule));
         if is_blown_up || is_hoisted || leaves_ground(blend.velocity, normal, up, 0.0) {
             state.mode = MovementMode::Air;
@@ -65,7 +65,7 @@ fn lay_over(
     let immersion = depth.map_or(1.0, |depth| water::immersion(depth, config));
     let drift = drift(tick, state, modifiers.drift, acceleration, motion);
     modifiers.drift = drift.velocity;
-    let wave = depth.map_or(Vector::ZERO, |depth| wave(tick, state, modifiers.water_rise, depth));
+    let wave = depth.map_or(Vec3A::ZERO, |depth| wave(tick, state, modifiers.water_rise, depth));
     blend.velocity += drift.velocity + wave / dt;
     blend.travel += drift.travel + wave;
     let carry = frame.and_then(|frame| frame.enter(state, motion));
@@ -84,7 +84,7 @@ fn lay_over(
 
 /// Returns how far a surface that makes this `rise` carries a swimmer at `depth`, beyond the water's
 /// own velocity. A level that jumps by over a radius is that of another pool.
-fn wave(tick: &TickContext, state: &State, rise: f32, depth: f32) -> Vector {
+fn wave(tick: &TickContext, state: &State, rise: f32, depth: f32) -> Vec3A {
     let &TickContext { config, up, dt, .. } = tick;
     let is_afloat = state.mode.is_air() && rise.abs() < config.capsule_radius;
     let share = if is_afloat { water::share_of_waves(depth, config) } else { 0.0 };
@@ -96,16 +96,16 @@ fn wave(tick: &TickContext, state: &State, rise: f32, depth: f32) -> Vector {
 fn drift(
     tick: &TickContext,
     state: &mut State,
-    old: Vector,
-    acceleration: Vector,
+    old: Vec3A,
+    acceleration: Vec3A,
     motion: Option<&SupportMotion>,
 ) -> Steered {
     let &TickContext { config, up, dt, .. } = tick;
-    if acceleration == Vector::ZERO || state.mode.is_holding() {
+    if acceleration == Vec3A::ZERO || state.mode.is_holding() {
         // When the wind drops, the speed that it has given is the character's to steer away.
         state.velocity.own += old;
-        state.velocity.is_knocked |= old != Vector::ZERO && state.mode.is_air();
-        return Steered::steady(Vector::ZERO, dt);
+        state.velocity.is_knocked |= old != Vec3A::ZERO && state.mode.is_air();
+        return Steered::steady(Vec3A::ZERO, dt);
     }
     let level = |drag| Steered::against_drag(reject(old, up), reject(acceleration, up), drag, dt);
     let flight = &config.flight;

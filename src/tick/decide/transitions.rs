@@ -5,7 +5,7 @@ use crate::backend::Weight;
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::steering;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::motor::Surroundings;
 use crate::reaction::{JumpImpulse, Requests};
 use crate::state::{Hold, MovementMode, NearWall, State, Velocity};
@@ -24,7 +24,7 @@ pub fn jump_if_wanted(
     tick: &TickContext,
     state: &mut State,
     near: &mut Surroundings,
-    carry: Vector,
+    carry: Vec3A,
     requests: &mut Requests,
     events: &mut Events,
 ) {
@@ -57,7 +57,7 @@ pub fn jump_if_wanted(
 }
 
 /// Returns the counter-jump impulse for a jump at `launch`, if the support is dynamic.
-fn jump_impulse(tick: &TickContext, state: &State, launch: Vector) -> Option<JumpImpulse> {
+fn jump_impulse(tick: &TickContext, state: &State, launch: Vec3A) -> Option<JumpImpulse> {
     let (config, support) = (tick.config, state.mode.support()?);
     let load = state
         .ground_load
@@ -95,7 +95,7 @@ fn slope_rise(tick: &TickContext, state: &State) -> f32 {
 
 /// Returns the velocity that a jump would add, if there is something to jump from. A jump from a
 /// wall takes on the wall's frame, and one from the air uses up an air jump.
-fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vector> {
+fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vec3A> {
     let (config, up) = (tick.config, tick.up);
     match (&state.mode, state.near_wall) {
         (MovementMode::Ground(ground), _) => Some(
@@ -120,8 +120,8 @@ fn launch_velocity(tick: &TickContext, state: &mut State) -> Option<Vector> {
 }
 
 /// Removes the velocity towards or away from `wall`, and returns the launch from it.
-fn push_off_wall(tick: &TickContext, velocity: &mut Velocity, wall: NearWall) -> Vector {
-    let away = planar_direction(wall.normal, tick.up).unwrap_or(Vector::ZERO);
+fn push_off_wall(tick: &TickContext, velocity: &mut Velocity, wall: NearWall) -> Vec3A {
+    let away = planar_direction(wall.normal, tick.up).unwrap_or(Vec3A::ZERO);
     velocity.change_frame(wall.velocity);
     velocity.own = reject(velocity.own, away);
     tick.up * tick.config.jump_vel + away * tick.config.wall.jump_away_speed
@@ -170,11 +170,11 @@ fn climbs_down(
     near: &mut Surroundings,
     motion: Option<&SupportMotion>,
 ) -> bool {
-    let (intent, carry) = (&tick.intent, motion.map_or(Vector::ZERO, |motion| motion.carry));
+    let (intent, carry) = (&tick.intent, motion.map_or(Vec3A::ZERO, |motion| motion.carry));
     let is_asked = intent.holds_grab && intent.climb < 0.0 && intent.may_hold;
     (is_asked && tick.config.climb.ladders && tick.tuning.silhouette().is_some()) && {
         near.gather_for_move(carry, carry);
-        let ladder = ladder::ladder_below(tick, near, carry, tick.up.cross(Vector::Z));
+        let ladder = ladder::ladder_below(tick, near, carry, tick.up.cross(Vec3A::Z));
         ladder.is_some_and(|ladder| ladder.gap <= near.capsule().slop)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::velocity_transfer::{transfer_to_ground, transfer_to_wall};
 use crate::event::Contact;
-use crate::math::Vector;
+use crate::math::{Vec3A, Vector};
 use crate::motor::{ColliderKind, Rest, SurfaceContact, Surroundings};
 use crate::snapshot::Mode;
 use crate::state::{MovementMode, Posture, State};
@@ -25,7 +25,7 @@ pub fn apply_outcome(
     let position = outcome.position();
     state.posture.base = near.to_world(position);
     if outcome.slide.crush.is_some() {
-        state.velocity.own = Vector::ZERO;
+        state.velocity.own = Vec3A::ZERO;
     }
     match &outcome.next {
         NextMode::Same => {
@@ -104,7 +104,7 @@ fn detach(
     tick: &TickContext,
     state: &mut State,
     old_motion: Option<&SupportMotion>,
-    position: Vector,
+    position: Vec3A,
 ) {
     if state.mode.is_ground() {
         state.jump.start_coyote_time(&tick.config.jump, tick.dt);
@@ -113,7 +113,7 @@ fn detach(
     if let Some(motion @ SupportMotion { body: Some(body), .. }) = old_motion
         && motion.grip.is_platform
     {
-        let spin = Vector::from(body.ridden.motion.velocity.angular);
+        let spin = body.ridden.motion.velocity.angular;
         state.velocity.frame += spin.cross(position - motion.carry);
     }
     state.mode = MovementMode::Air;
@@ -179,23 +179,22 @@ pub fn stay_on_ground(
     &Arrival { rest: Rest { position, point, normal, .. }, moved, part }: &Arrival,
     contacts: &mut Contacts,
 ) {
-    let normal = Vector::from(normal);
     let touched = state.posture.base + point.as_dvec3();
     state.posture.base += position.as_dvec3();
     let Some(support) = state.mode.support_mut() else { return };
     support.part = part;
-    let touch = [moved, (point - position).into(), normal];
+    let touch = [moved, (point - position), normal];
     stay_on_body(support, motion, touch, motion.surface.scale, &state.posture);
     let Support { collider, body, .. } = *support;
 
-    let (mut frame, mut velocity) = (Vector::ZERO, Vector::ZERO);
+    let (mut frame, mut velocity) = (Vec3A::ZERO, Vec3A::ZERO);
     if let Some(body) = &motion.body {
         let (made, posture) = (&body.ridden.motion, &state.posture);
         frame = body.rule.velocity(made, posture.base, normal, posture.up);
         velocity = made.velocity_at(touched);
     }
     state.velocity.frame = tick.tuning.capsule.apply_axis_lock(frame) + motion.collider_velocity;
-    contacts.push(Contact { collider, body, point: touched.as_vec3(), normal, velocity, part });
+    contacts.push(Contact::new((collider, body, part), touched, normal, velocity));
 }
 
 /// Moves a `support` over its body. The base has `moved` beyond the carry, and the touched point with
@@ -204,7 +203,7 @@ pub fn stay_on_ground(
 fn stay_on_body(
     support: &mut Support,
     motion: &SupportMotion,
-    [moved, offset, normal]: [Vector; 3],
+    [moved, offset, normal]: [Vec3A; 3],
     scale: Vector,
     posture: &Posture,
 ) {

@@ -2,7 +2,7 @@
 
 use super::mantle::find_mantle;
 use crate::input::Locomotion;
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vec3A, planar_direction};
 use crate::motor::{
     Capsule, Motor, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall, has_drop_of,
 };
@@ -73,10 +73,10 @@ pub fn try_grab(tick: &TickContext, motor: &mut Motor, state: &mut State, outcom
 /// The search for something to hold, by a character whose move has ended at `base`.
 struct HoldSearch<'a> {
     tick: &'a TickContext<'a>,
-    base: Vector,
+    base: Vec3A,
     /// The character's velocity in the world.
-    velocity: Vector,
-    facing: Vector,
+    velocity: Vec3A,
+    facing: Vec3A,
     is_jumping: bool,
 }
 
@@ -201,7 +201,7 @@ impl HoldSearch<'_> {
         self.tick.locomotion == Locomotion::Swim
     }
 
-    fn velocity_relative_to(&self, near: &Surroundings, wall: &SurfaceContact) -> Vector {
+    fn velocity_relative_to(&self, near: &Surroundings, wall: &SurfaceContact) -> Vec3A {
         self.velocity - near.velocity_at(wall.collider, self.base)
     }
 }

@@ -4,7 +4,7 @@ use super::homing::end_homing;
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::layered_move::LayeredMove;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::motor::Motor;
 use crate::state::{Modifiers, MovementMode, State, Velocity};
 use crate::tick::context::{Outcome, TickContext};
@@ -31,11 +31,11 @@ pub fn end_layers(
             true => planar_direction(contact.normal(), up).filter(|_| !contact.is_walkable),
             false => Some(contact.normal()),
         };
-        modifiers.drift -= normal.map_or(Vector::ZERO, |n| n * modifiers.drift.dot(n).at_most(0.0));
+        modifiers.drift -= normal.map_or(Vec3A::ZERO, |n| n * modifiers.drift.dot(n).at_most(0.0));
     }
     modifiers.drift = tick.tuning.capsule.apply_axis_lock(modifiers.drift);
     if state.mode.is_holding() || outcome.is_crushed() {
-        (modifiers.drift, state.velocity.added) = (Vector::ZERO, Vector::ZERO);
+        (modifiers.drift, state.velocity.added) = (Vec3A::ZERO, Vec3A::ZERO);
     }
     let mut has_changed = false;
     let ends_rise =
@@ -60,7 +60,7 @@ pub fn end_layers(
     modifiers.layers.advance(tick.dt).iter().for_each(|layer| finish_layer(state, layer));
     has_changed |= modifiers.layers.running.len() < count;
     modifiers.release_blow(state);
-    if has_changed || modifiers.layers.running.is_empty() && modifiers.drift == Vector::ZERO {
+    if has_changed || modifiers.layers.running.is_empty() && modifiers.drift == Vec3A::ZERO {
         renew_added_velocity(state, modifiers);
     }
 }
@@ -69,9 +69,9 @@ pub fn end_layers(
 pub fn finish_layer(state: &mut State, layer: &LayeredMove) {
     let up = state.posture.up;
     match layer.finish_velocity {
-        Some(velocity) => state.knock(velocity),
+        Some(velocity) => state.knock(velocity.into()),
         None if state.setup.locomotion == Locomotion::Walk => {
-            lose_rise(&mut state.velocity, &state.mode, layer.velocity.dot(up), up);
+            lose_rise(&mut state.velocity, &state.mode, layer.velocity.dot(up.into()), up);
         }
         None => {}
     }
@@ -79,7 +79,7 @@ pub fn finish_layer(state: &mut State, layer: &LayeredMove) {
 
 /// Gives back the speed that gravity has taken from a `rise` that has now ended. The character
 /// would otherwise drop as if it had been falling all along.
-fn lose_rise(velocity: &mut Velocity, mode: &MovementMode, rise: f32, up: Vector) {
+fn lose_rise(velocity: &mut Velocity, mode: &MovementMode, rise: f32, up: Vec3A) {
     if mode.is_air() {
         velocity.own += up * rise.at_most(-velocity.own.dot(up)).at_least(0.0);
     }
@@ -93,12 +93,12 @@ pub fn renew_added_velocity(state: &mut State, modifiers: &Modifiers) {
     let hidden = match modifiers.layers.replaces_motion() {
         true if falls => reject(own, up),
         true => own,
-        false => Vector::ZERO,
+        false => Vec3A::ZERO,
     };
     let added = modifiers.layers.velocity() + modifiers.drift;
     state.velocity.added = match state.mode {
         MovementMode::Air => added - hidden,
         MovementMode::Ground(_) => reject(added, up) - hidden,
-        MovementMode::Holding(..) | MovementMode::Mounted => Vector::ZERO,
+        MovementMode::Holding(..) | MovementMode::Mounted => Vec3A::ZERO,
     };
 }

@@ -4,7 +4,7 @@ use super::seam::Seam;
 use crate::backend::{WorldView, mass_ratio};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::slip_fraction;
-use crate::math::{Bound, DVec3, Vector, reject, to_f64};
+use crate::math::{Bound, DVec3, Vec3A, reject, to_f64};
 use crate::motor::{Capsule, Surroundings, Underfoot};
 use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip, Sparing};
 use crate::snapshot::Mode;
@@ -27,10 +27,10 @@ const CLOSING_RATE: f32 = 0.3;
 /// `last_velocity` on it. Light ground that shoots from under a rider takes it along faster than it
 /// could really push or pull it.
 #[cold]
-pub fn lose_ground(tick: &TickContext, state: &mut State, last_velocity: Vector) {
+pub fn lose_ground(tick: &TickContext, state: &mut State, last_velocity: Vec3A) {
     let Some(load) = state.ground_load.filter(|load| load.vertical_mass > 0.0) else { return };
     let is_idle =
-        tick.intent.planar == Vector::ZERO && tick.overlay.is_none() && !state.velocity.is_knocked;
+        tick.intent.planar == Vec3A::ZERO && tick.overlay.is_none() && !state.velocity.is_knocked;
     let outrun = (load.velocity - last_velocity).dot(tick.up).at_least(0.0);
     let (free, now) =
         (last_velocity + tick.up * outrun + tick.gravity * tick.dt, state.velocity.in_world());
@@ -43,7 +43,7 @@ pub fn lose_ground(tick: &TickContext, state: &mut State, last_velocity: Vector)
 pub struct Bearing {
     body: RigidBodyHandle,
     /// The point that carries the character, in the body's frame.
-    local_point: Vector,
+    local_point: Vec3A,
     /// Whether the body is the support, and not only the other side of a seam.
     is_support: bool,
     is_followed: bool,
@@ -63,7 +63,7 @@ impl Bearing {
         tick: &TickContext,
         capsule: &Capsule,
         state: &State,
-        (motion, last_walk): (Option<&SupportMotion>, Vector),
+        (motion, last_walk): (Option<&SupportMotion>, Vec3A),
         seam: Option<(&Surroundings, &Seam)>,
     ) -> Option<Self> {
         let support = state
@@ -79,7 +79,7 @@ impl Bearing {
             body.local_center_of_mass(),
             support.attachment.as_ref()?,
         );
-        let (anchor, to_local) = (on.anchor.point.as_vec3(), on.pose.rotation.inverse());
+        let (anchor, to_local) = (on.anchor.point.as_vec3a(), on.pose.rotation.inverse());
         let local_point =
             match CarryRule::of(body, support.is_followed, Some(state.rider(tick.config))) {
                 CarryRule::Translation => center,
@@ -135,16 +135,16 @@ impl Bearing {
         body: RigidBodyHandle,
         motion: &Motion,
         foot: DVec3,
-        up: Vector,
+        up: Vec3A,
     ) -> Option<Self> {
-        let local_point = to_f64(&motion.end).inverse_transform_point(foot).as_vec3();
+        let local_point = to_f64(&motion.end).inverse_transform_point(foot).as_vec3a();
         let measured_rise = Some(motion.velocity_at(foot).dot(up));
         world
             .dynamic_body(Some(body))
             .map(|_| Self { measured_rise, ..Self::fixed_to(body, local_point) })
     }
 
-    fn fixed_to(body: RigidBodyHandle, local_point: Vector) -> Self {
+    fn fixed_to(body: RigidBodyHandle, local_point: Vec3A) -> Self {
         let (measured_rise, slip, second) = (None, None, None);
         Self {
             body,
@@ -165,7 +165,7 @@ fn closing_speed(tick: &TickContext, drop: f32) -> f32 {
 }
 
 /// Returns the body of a `surface` and the point in its frame, if it is dynamic, and its velocity.
-fn locate(near: &Surroundings, surface: &Underfoot) -> (Option<(RigidBodyHandle, Vector)>, Vector) {
+fn locate(near: &Surroundings, surface: &Underfoot) -> (Option<(RigidBodyHandle, Vec3A)>, Vec3A) {
     let (index, point) = (surface.contact.collider, surface.contact.point);
     let on = near.query().world.dynamic_body(near.collider(index).body);
     (on.map(|(body, _)| (body, near.in_body_frame(index, point))), near.velocity_at(index, point))
@@ -195,8 +195,8 @@ fn slip_on(
 }
 
 /// Returns the velocity at which the character has really moved in this tick.
-fn last_move(tick: &TickContext, state: &State) -> Vector {
-    (state.posture.base - state.previous_posture.base).as_vec3() / tick.dt
+fn last_move(tick: &TickContext, state: &State) -> Vec3A {
+    (state.posture.base - state.previous_posture.base).as_vec3a() / tick.dt
 }
 
 /// Updates the load on the `bearing`, and requests its impulse. `impact_velocity` is the
@@ -206,7 +206,7 @@ pub fn load_ground(
     tick: &TickContext,
     bearing: Option<Bearing>,
     state: &mut State,
-    impact_velocity: Vector,
+    impact_velocity: Vec3A,
     requests: &mut Requests,
 ) {
     let (old, body) = (state.ground_load, bearing.as_ref().map(|bearing| bearing.body));
@@ -253,7 +253,7 @@ pub fn load_plain_ground(
     givens: &Givens,
     state: &mut State,
     motion: &SupportMotion,
-    last_walk: Vector,
+    last_walk: Vec3A,
     requests: &mut Requests,
 ) {
     let tick = &take_intent(givens, state, None);
@@ -280,7 +280,7 @@ fn load_impulse(
     let has_effect = vertical_mass > 0.0 || planar_mass > 0.0 || !is_unchanged || sparing.is_some();
     let is_settling = state.velocity.frame.dot(up).abs() > SETTLED_SPEED * config.capsule_radius;
     let walk = state.velocity.relative();
-    let is_steady = is_unchanged && walk == Vector::ZERO;
+    let is_steady = is_unchanged && walk == Vec3A::ZERO;
     has_effect.then_some(LoadImpulse {
         local_point: bearing.local_point,
         up,

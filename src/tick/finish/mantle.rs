@@ -1,7 +1,7 @@
 //! Starting a mantle or a vault, over an obstacle that the move has run into.
 
 use crate::input::Locomotion;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::motor::{
     Capsule, ColliderKind, ContactPlane, Motor, SurfaceContact, Surroundings, cast, depth_of_top,
     face_beyond, find_crest, find_obstacle_top, fits, foot_under, height_of_shoulder,
@@ -23,7 +23,7 @@ pub(super) fn find_mantle(
     let is_wanted = intent.holds_grab && config.climb.mantle_height > 0.0;
     (is_wanted && tick.locomotion == Locomotion::Walk).then_some(())?;
     let is_flung =
-        matches!(outcome.next, NextMode::New(MovementMode::Air)) && intent.planar == Vector::ZERO;
+        matches!(outcome.next, NextMode::New(MovementMode::Air)) && intent.planar == Vec3A::ZERO;
     contacts.planes(&outcome.slide).iter().filter(|wall| !wall.is_walkable).find_map(|wall| {
         let (collider, inward) =
             (near.collider(wall.collider), planar_direction(-wall.normal(), *up)?);
@@ -37,7 +37,7 @@ pub(super) fn find_mantle(
 /// Finds the way over a `wall` that the capsule touches from `base`, if that is at most `tallest`.
 fn way_over(
     near: &mut Surroundings,
-    base: Vector,
+    base: Vec3A,
     wall: &ContactPlane,
     tallest: f32,
 ) -> Option<(Hold, SurfaceContact, Climb)> {
@@ -46,7 +46,7 @@ fn way_over(
     // The wall may have been measured from a place that another wall has since refused.
     let touch = (base + reject(wall.point - base, up.cross(inward)), wall.normal());
     let foot = foot_under(near, base, touch, tallest)?;
-    let is_high = |top: Vector| top.dot(up) > foot + capsule.step_height;
+    let is_high = |top: Vec3A| top.dot(up) > foot + capsule.step_height;
     let top_over = |near: &mut Surroundings, touch| {
         find_obstacle_top(near, touch, foot + tallest, |near, top| {
             is_high(top) && has_room_to_climb(near, base, top)

@@ -2,7 +2,7 @@
 
 use crate::event::{Contact, Event};
 use crate::geometry::PartIndex;
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::motor::{Motor, Scratch, Surroundings, Viewpoint, for_each_crossed_sensor};
 use crate::snapshot::Mode;
 use crate::state::{Reported, State};
@@ -43,17 +43,17 @@ fn add_contact(
     contacts: &mut Contacts,
     near: &Surroundings,
     (index, part): (usize, PartIndex),
-    point: Vector,
-    normal: Vector,
+    point: Vec3A,
+    normal: Vec3A,
 ) {
     let (collider, body) = (near.collider(index).handle, near.collider(index).body);
-    let differs =
-        |old: &Contact| old.collider != collider || old.normal.dot(normal) < SAME_CONTACT_COS;
+    let differs = |old: &Contact| {
+        old.collider != collider || old.normal.dot(normal.into()) < SAME_CONTACT_COS
+    };
     if contacts.iter().all(differs) {
         let velocity = near.velocity_at(index, point);
-        let point = near.to_world(point).as_vec3();
         if contacts
-            .try_push(Contact { collider, body, point, normal, velocity, part: None })
+            .try_push(Contact::new((collider, body, None), near.to_world(point), normal, velocity))
             .is_ok()
             && let Some(contact) = contacts.last_mut()
         {
@@ -85,7 +85,7 @@ pub fn send_events(motor: &Motor, state: &mut State, outcome: &Outcome, events: 
 pub fn send_crossings(givens: &Givens, state: &State, events: &mut Events) {
     let (from, radius) = (state.previous_posture.base, givens.tuning.capsule.girth);
     if state.setup.body.is_some()
-        && let moved = (state.posture.base - from).as_vec3()
+        && let moved = (state.posture.base - from).as_vec3a()
         && moved.length_squared() > radius * radius
     {
         let viewpoint =

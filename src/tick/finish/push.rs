@@ -2,7 +2,7 @@
 
 use super::seam::Seam;
 use crate::backend::StepOrder;
-use crate::math::{Bound, Vec2, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec2, Vec3A, planar_direction, reject, transform};
 use crate::motor::{ContactPlane, Motor, Surroundings};
 use crate::reaction::{ContactImpulse, Push, Requests};
 use crate::state::{MovementMode, State};
@@ -90,7 +90,7 @@ fn contact_impulse(
 
 /// Returns how much of a tick of `dt` was left when a walk at the velocity `wish` reached a body. A push for
 /// the whole tick would let a hair's breadth decide whether the body sets off a tick sooner.
-fn time_in_contact(near: &Surroundings, contact: &ContactPlane, wish: Vector, dt: f32) -> f32 {
+fn time_in_contact(near: &Surroundings, contact: &ContactPlane, wish: Vec3A, dt: f32) -> f32 {
     let (gap, path) = near.approach_of(contact);
     let (come, walked) = (path.dot(contact.normal()), -wish.dot(contact.normal()) * dt);
     // A body that comes to the character, such as a door that shakes on its stop, is met at once.
@@ -102,12 +102,12 @@ fn time_in_contact(near: &Surroundings, contact: &ContactPlane, wish: Vector, dt
 /// Returns the point at which a body is pushed. The capsule's side touches an upright face along a line,
 /// whose nearest point goes from end to end at the least tilt. Pushing there would rock a barrel from tick
 /// to tick, so the point of that line is taken that is most nearly level with the centre of mass.
-fn center_of_pressure(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vector {
+fn center_of_pressure(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vec3A {
     let (nearby, capsule, world) =
         (near.collider(contact.collider), near.capsule(), near.query().world);
     let level = || {
-        let (pose, point) = (nearby.motion.end, near.to_world(contact.point).as_vec3());
-        let center = pose * world.body(nearby.body?)?.local_center_of_mass();
+        let (pose, point) = (nearby.motion.end, near.to_world(contact.point).as_vec3a());
+        let center = transform(&pose, world.body(nearby.body?)?.local_center_of_mass());
         let height = (contact.point - outcome.position()).dot(capsule.up);
         // A box is a thin capsule among pieces that have been widened by the rest of it.
         let side = near.query().silhouette().filter(|it| it.overhead.is_none());
@@ -126,7 +126,7 @@ fn center_of_pressure(near: &Surroundings, contact: &ContactPlane, outcome: &Out
 /// Returns the move along its own path that takes a body to where it touches the character, if it was
 /// clear as the tick started. Before the world steps it has yet to arrive, and afterwards it has gone
 /// too far.
-fn misplacement(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vector {
+fn misplacement(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) -> Vec3A {
     let ((gap, path), slop) = (near.approach_of(contact), near.capsule().slop);
     let needed = match near.query().order {
         StepOrder::BeforeWorld => gap,
@@ -134,5 +134,5 @@ fn misplacement(near: &Surroundings, contact: &ContactPlane, outcome: &Outcome) 
     };
     let covered = path.dot(contact.normal());
     let is_hit = gap > -slop && needed.abs().at_most(covered) > slop;
-    if is_hit { path * (needed / covered).clamp(-1.0, 1.0) } else { Vector::ZERO }
+    if is_hit { path * (needed / covered).clamp(-1.0, 1.0) } else { Vec3A::ZERO }
 }

@@ -1,6 +1,6 @@
 //! The end of a move that a rope has cut short.
 
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::reaction::{ContactImpulse, Push, Requests};
 use crate::state::State;
 use crate::tick::context::TickContext;
@@ -8,9 +8,9 @@ use crate::tick::tether::Tether;
 
 /// Takes from the velocity what each taut rope has stopped, and requests the pull on a dynamic body.
 /// The character has `moved` beyond the carry.
-pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vector, requests: &mut Requests) {
+pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vec3A, requests: &mut Requests) {
     let tethers = tick.overlay.iter().flat_map(|overlay| &overlay.tethers);
-    for tether in tethers.filter(|tether| tether.pulled.get() != Vector::ZERO) {
+    for tether in tethers.filter(|tether| tether.pulled.get() != Vec3A::ZERO) {
         let (outward, velocity) =
             ((moved - tether.center).normalize_or_zero(), &mut state.velocity);
         if state.mode.is_air() {
@@ -31,7 +31,7 @@ pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vector, requests
 }
 
 /// Returns the request that pulls the other end of `tether` along the direction `outward`.
-fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vector) -> ContactImpulse {
+fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vec3A) -> ContactImpulse {
     let (config, wish, is_in_air) = (tick.config, tick.intent.planar, state.mode.is_air());
     let wish = tick.overlay.map_or(wish, |overlay| overlay.velocity_with(wish));
     let level = planar_direction(outward, tick.up).filter(|way| !is_in_air && wish.dot(*way) > 0.0);
@@ -44,7 +44,7 @@ fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vector) -> 
         compliance: if tether.drags { 1.0 } else { 0.0 },
         restitution: 0.0,
         depenetration_speed: 0.0,
-        misplacement: Vector::ZERO,
+        misplacement: Vec3A::ZERO,
         push: level.map(|direction| Push {
             direction,
             speed: (state.velocity.frame + wish).dot(direction),

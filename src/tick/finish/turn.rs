@@ -1,7 +1,7 @@
 //! Turning the character's facing.
 
 use crate::locomotion::facing::turn_towards;
-use crate::math::{Vector, planar_direction};
+use crate::math::{Vec3A, planar_direction};
 use crate::state::MovementMode;
 use crate::tick::context::{NextMode, TickContext};
 
@@ -10,10 +10,10 @@ use crate::tick::context::{NextMode, TickContext};
 #[inline(always)]
 pub fn turn_facing(
     tick: &TickContext,
-    facing: &mut Vector,
+    facing: &mut Vec3A,
     mode: &MovementMode,
     next: &NextMode,
-    forward: Vector,
+    forward: Vec3A,
 ) {
     let wall = match (next, mode) {
         _ if tick.config.movement.lock_facing => None,
@@ -30,7 +30,7 @@ pub fn turn_facing(
 
 /// Does the same for a character that holds no wall.
 #[inline(always)]
-pub fn face_steering(tick: &TickContext, facing: &mut Vector, forward: Vector) {
+pub fn face_steering(tick: &TickContext, facing: &mut Vec3A, forward: Vec3A) {
     let is_locked = tick.config.movement.lock_facing;
     turn(
         tick,
@@ -40,7 +40,7 @@ pub fn face_steering(tick: &TickContext, facing: &mut Vector, forward: Vector) {
 }
 
 #[inline(always)]
-fn turn(tick: &TickContext, facing: &mut Vector, wanted: Option<Vector>) {
+fn turn(tick: &TickContext, facing: &mut Vec3A, wanted: Option<Vec3A>) {
     if let Some(wanted) = wanted {
         *facing = turn_towards(*facing, wanted, tick.up, tick.config.movement.turn_speed * tick.dt);
     }

@@ -3,7 +3,7 @@
 use crate::event::Event;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, reject, shear_onto_plane};
 use crate::state::{Hold, MovementMode, Velocity};
 use crate::tick::context::TickContext;
 use crate::tick::report::Events;
@@ -21,7 +21,7 @@ pub(super) fn transfer_to_ground(
 ) {
     let (up, was_grounded) = (tick.up, old_mode.is_ground());
     let left_over = std::mem::replace(&mut velocity.frame, ground.velocity) - ground.velocity;
-    if was_grounded && left_over == Vector::ZERO {
+    if was_grounded && left_over == Vec3A::ZERO {
         return;
     }
     if !was_grounded {
@@ -30,7 +30,7 @@ pub(super) fn transfer_to_ground(
     }
     // A character that lands on still ground keeps its momentum, and brakes as it would on foot.
     let keeps_momentum =
-        old_mode.is_air() && !ground.is_followed && reject(ground.velocity, up) == Vector::ZERO;
+        old_mode.is_air() && !ground.is_followed && reject(ground.velocity, up) == Vec3A::ZERO;
     let slip =
         if keeps_momentum { 1.0 } else { slip_fraction(ground.grip_factor, tick.config, tick.dt) };
     if !was_grounded || slip > 0.0 {
@@ -60,6 +60,6 @@ pub(super) fn transfer_to_wall(
     if has_just_begun {
         let rise =
             (velocity.own + left_over).dot(tick.up).clamp(-tick.config.wall.slide_speed, 0.0);
-        velocity.own = if hold == Hold::WallSlide { tick.up * rise } else { Vector::ZERO };
+        velocity.own = if hold == Hold::WallSlide { tick.up * rise } else { Vec3A::ZERO };
     }
 }

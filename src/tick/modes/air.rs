@@ -8,7 +8,7 @@ use crate::handle::ColliderHandle;
 use crate::input::Locomotion;
 use crate::locomotion::steering::{self, Steered};
 use crate::locomotion::{Intent, JumpState, water};
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 use crate::motor::{
     ColliderKind, Motor, Path, SlideConstraint, SlideResult, Start, Willingness, clip_velocity,
     correct_corner, enter_gap, give_way, head_below, net_contact, slide,
@@ -28,8 +28,8 @@ pub(super) fn move_freely(
     motor: &mut Motor,
     velocity: &mut Velocity,
     jump: &mut JumpState,
-    steep_slope: &mut Option<Vector>,
-    water_velocity: Vector,
+    steep_slope: &mut Option<Vec3A>,
+    water_velocity: Vec3A,
     events: &mut Events,
 ) -> Outcome {
     let was_rising = velocity.relative().dot(tick.up) > motor.near.capsule().slop;
@@ -100,7 +100,7 @@ fn slide_forgivingly(
         fly_past_corner(motor, path, ahead, tick.config.movement.corner_correction)
     });
     passed
-        .or_else(|| (is_thin && lost != Vector::ZERO).then(|| enter_gap(motor, path)).flatten())
+        .or_else(|| (is_thin && lost != Vec3A::ZERO).then(|| enter_gap(motor, path)).flatten())
         .or_else(|| may_graze.then(|| pass_roof(tick, motor, &slid, path)).flatten())
         .unwrap_or(slid)
 }
@@ -135,7 +135,7 @@ fn stop_sinking(tick: &TickContext, motor: &Motor, slid: &SlideResult, velocity:
         if motor.near.collider(floor.collider).kind != ColliderKind::Fixed {
             let (normal, surface) =
                 (floor.normal(), motor.near.velocity_at(floor.collider, floor.point));
-            let stop = |relative: Vector| {
+            let stop = |relative: Vec3A| {
                 let sinking = (surface - velocity.frame - relative).dot(normal).at_least(0.0);
                 relative + tick.up * (sinking / normal.dot(tick.up))
             };
@@ -150,20 +150,20 @@ fn clip(
     motor: &Motor,
     slid: &SlideResult,
     velocity: &mut Velocity,
-    [frame, own]: [Vector; 2],
+    [frame, own]: [Vec3A; 2],
     constraint: SlideConstraint,
 ) {
     // The inherited velocity is clipped too, or it would come back where the wall ends.
-    let carried = clip_velocity(motor, slid, frame, Vector::ZERO, frame, constraint);
-    let clip = |relative: Vector| {
+    let carried = clip_velocity(motor, slid, frame, Vec3A::ZERO, frame, constraint);
+    let clip = |relative: Vec3A| {
         let wanted = frame + relative;
-        let clipped = clip_velocity(motor, slid, wanted, Vector::ZERO, carried, constraint);
+        let clipped = clip_velocity(motor, slid, wanted, Vec3A::ZERO, carried, constraint);
         // If nothing was clipped, the velocity is not rounded by adding and subtracting the
         // frame's.
         if clipped == wanted { relative } else { clipped - frame }
     };
     let (own, added) = match tick.overlay {
-        None => (clip(own), Vector::ZERO),
+        None => (clip(own), Vec3A::ZERO),
         Some(overlay) => {
             clip_both(own, motor.near.capsule().apply_axis_lock(overlay.velocity_with(own)), &clip)
         }
@@ -176,8 +176,8 @@ pub fn steer(
     tick: &TickContext,
     velocity: &mut Velocity,
     jump: &mut JumpState,
-    steep_slope: Option<Vector>,
-    water_velocity: Vector,
+    steep_slope: Option<Vec3A>,
+    water_velocity: Vec3A,
 ) -> (Steered, SlideConstraint) {
     let &TickContext { config, locomotion, up, dt, overlay, .. } = tick;
     let gravity =
@@ -190,11 +190,10 @@ pub fn steer(
         Locomotion::Walk => {
             let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
             let own = velocity.own - up * (velocity.own.dot(up).at_least(0.0) * (1.0 - kept));
-            let pulls = [gravity, overlay.map_or(Vector::ZERO, |overlay| overlay.lift)];
+            let pulls = [gravity, overlay.map_or(Vec3A::ZERO, |overlay| overlay.lift)];
             // Whether the character falls, and how fast it may, depends on a launch's speed as
             // well.
-            let launch =
-                overlay.map_or(Vector::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
+            let launch = overlay.map_or(Vec3A::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
             let mut whole =
                 steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
             // A character that has only walked off an edge is at the top of no jump.

@@ -6,7 +6,7 @@ use super::ground_steering::{locked, may_slip, steer_on_foot};
 use crate::backend::{MeshCache, PlainShape};
 use crate::geometry::Bounds;
 use crate::locomotion::steering::{Steered, tilt_onto_plane};
-use crate::math::Vector;
+use crate::math::{Vec3A, Vector};
 use crate::motor::{Capsule, LoneGround, MAX_STRIDE, Viewpoint, rest_on_lone_ground};
 use crate::part::Part;
 use crate::state::State;
@@ -19,9 +19,9 @@ const STEADY: f32 = 0.05;
 /// The move that the character steers for in this tick.
 struct Walk {
     /// The displacement along the ground.
-    along: Vector,
+    along: Vec3A,
     /// The level velocity at the end of it.
-    velocity: Vector,
+    velocity: Vec3A,
     is_knocked: bool,
 }
 
@@ -38,7 +38,7 @@ pub fn cruise(
     is_uneventful(tick, motion, shape, normal).then_some(())?;
     let capsule = tick.tuning.capsule_in(&state.posture);
     let walk = if is_idle { None } else { Some(steer(tick, &capsule, state, motion, normal)?) };
-    let along = walk.as_ref().map_or(Vector::ZERO, |walk| walk.along);
+    let along = walk.as_ref().map_or(Vec3A::ZERO, |walk| walk.along);
 
     let viewpoint = &mut Viewpoint::new(tick.query, capsule, state.posture.base);
     let mut on_body = None;
@@ -51,13 +51,13 @@ pub fn cruise(
     state.jump.advance(false, &tick.config.jump, tick.dt);
     state.velocity.is_knocked = false;
     if let Some(Walk { velocity, is_knocked, .. }) = walk {
-        state.velocity.own = tilt_onto_plane(velocity, rest.normal.into(), tick.up);
+        state.velocity.own = tilt_onto_plane(velocity, rest.normal, tick.up);
         state.velocity.is_knocked = is_knocked;
     }
     let (mut moved, mut part) = (along, None);
     if let PlainShape::Mesh(_) = shape {
-        moved += Vector::from(rest.position) - (carry + along);
-        state.step_offset.absorb_step(&capsule, moved, [normal, rest.normal.into()]);
+        moved += rest.position - (carry + along);
+        state.step_offset.absorb_step(&capsule, moved, [normal, rest.normal]);
         part = Some(Part::Triangle(rest.triangle));
     }
     Some((searched, Arrival { rest, moved, part }))
@@ -70,7 +70,7 @@ fn is_uneventful(
     tick: &TickContext,
     motion: &SupportMotion,
     shape: PlainShape,
-    normal: Vector,
+    normal: Vec3A,
 ) -> bool {
     let suits_shape = match shape {
         PlainShape::Box(_) => true,
@@ -94,7 +94,7 @@ fn steer(
     capsule: &Capsule,
     state: &State,
     motion: &SupportMotion,
-    normal: Vector,
+    normal: Vec3A,
 ) -> Option<Walk> {
     let (&TickContext { config, up, dt, .. }, mut after) = (tick, state.velocity);
     let steered = steer_on_foot(&tick.intent, config, up, &motion.grip, &mut after, dt);

@@ -1,7 +1,7 @@
 //! The ways in which a move that only just fails is made to succeed. Each one is a setting.
 
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 use crate::motor::{
     self, GroundStart, Motor, Path, SlideResult, Walked, find_detour, find_ground, fits, stride,
 };
@@ -13,7 +13,7 @@ const LEVEL_COS: f32 = 0.1;
 /// Returns the unit direction in which this tick's move may be taken round a corner. That is a layered
 /// move's, or the one that a character which is seen from above walks in.
 #[inline(always)]
-pub(super) fn heading_to_correct(tick: &TickContext) -> Option<Vector> {
+pub(super) fn heading_to_correct(tick: &TickContext) -> Option<Vec3A> {
     (tick.config.movement.corner_correction > 0.0).then_some(())?;
     let dash = tick.overlay.and_then(|overlay| overlay.blend.velocity.try_normalize());
     dash.or_else(|| tick.intent.planar.try_normalize().filter(|_| tick.query.is_top_down()))
@@ -25,7 +25,7 @@ pub(super) fn heading_to_correct(tick: &TickContext) -> Option<Vector> {
 pub(super) fn fly_past_corner(
     motor: &mut Motor,
     path: Path,
-    ahead: Vector,
+    ahead: Vec3A,
     reach: f32,
 ) -> Option<SlideResult> {
     let from = motor.near.carry();
@@ -42,12 +42,12 @@ pub(super) fn walk_past_corner(
     tick: &TickContext,
     motor: &mut Motor,
     start: &mut GroundStart,
-    ahead: Vector,
+    ahead: Vec3A,
     blocked: f32,
 ) -> Option<Walked> {
     let (from, most) = (start.base(&motor.near), tick.config.movement.corner_correction);
     let travel = ahead * (blocked + 2.0 * motor.near.capsule().slop);
-    let reach = |side: Vector, _| if side.dot(tick.up).abs() < LEVEL_COS { most } else { 0.0 };
+    let reach = |side: Vec3A, _| if side.dot(tick.up).abs() < LEVEL_COS { most } else { 0.0 };
     let aside = find_detour(&mut motor.near, [from, travel, ahead], reach)?.aside;
     let aside = Some(aside).filter(|aside| aside.length() > motor.near.capsule().tolerance)?;
     let (aside, left) = match tick.overlay.is_some_and(|overlay| overlay.has_layers) {
@@ -62,7 +62,7 @@ pub(super) fn walk_past_corner(
 /// Lifts a jump that is at its top onto a one-way deck that its feet have nearly cleared, and says whether
 /// it has. Call it before gathering for the move. `carry` is where the base is carried to.
 #[inline(never)]
-pub(super) fn lift_onto_deck(tick: &TickContext, motor: &mut Motor, carry: Vector) -> bool {
+pub(super) fn lift_onto_deck(tick: &TickContext, motor: &mut Motor, carry: Vec3A) -> bool {
     let (up, most) = (tick.up, tick.config.jump.one_way_lift + motor.near.capsule().slop);
     motor.near.shift_start(up * most);
     motor.near.gather_for_move(carry, carry);

@@ -4,7 +4,7 @@ use super::forgiveness::{heading_to_correct, walk_past_corner};
 use super::ground_steering::Wish;
 use crate::locomotion::slip_fraction;
 use crate::locomotion::steering::tilt_onto_plane;
-use crate::math::{Bound, Vector, planar_direction, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, planar_direction, reject, shear_onto_plane};
 use crate::motor::{
     self, Capsule, ContactPlane, GroundStart, LedgeGuard, Motor, SlideConstraint, SlideResult,
     Start, Walked, Willingness, clip_velocity, divide_into_strides, give_way, leap_count, stride,
@@ -21,7 +21,7 @@ pub(super) fn walk(
     motion: &SupportMotion,
     velocity: &mut Velocity,
     step_offset: &mut StepOffset,
-    steep_slope: &mut Option<Vector>,
+    steep_slope: &mut Option<Vec3A>,
 ) -> Outcome {
     let (up, capsule) = (tick.up, motor.near.capsule());
     let normal = capsule.walking_normal(ground.normal);
@@ -39,8 +39,7 @@ pub(super) fn walk(
     if is_sliding_idle {
         start = start.without_steps();
     }
-    let thrown =
-        || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vector::ZERO };
+    let thrown = || if is_knocked { wish.whole.velocity - tick.intent.planar } else { Vec3A::ZERO };
     let mut guard =
         stops_at_ledges(tick).then(|| LedgeGuard::new(thrown(), normal == ground.normal));
     let walked = make_strides(tick, motor, &mut start, carry, travel, step_offset, guard.as_mut());
@@ -64,10 +63,10 @@ pub(super) fn walk(
     }
     wish.keep(tick, velocity, start.normal, |wanted| {
         let over_ledge =
-            guard.as_ref().and_then(|guard| guard.ledge).map_or(Vector::ZERO, |outward| {
+            guard.as_ref().and_then(|guard| guard.ledge).map_or(Vec3A::ZERO, |outward| {
                 shear_onto_plane(outward, start.normal, up) * wanted.dot(outward).at_least(0.0)
             });
-        clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vector::ZERO, constraint)
+        clip_velocity(motor, &slid, wanted - over_ledge, motion.velocity, Vec3A::ZERO, constraint)
     });
     Outcome::new(slid, NextMode::ground_or_air(ground))
 }
@@ -79,7 +78,7 @@ fn pass_corner(
     motor: &mut Motor,
     start: &mut GroundStart,
     walked: &Walked,
-    target: Vector,
+    target: Vec3A,
 ) -> Option<Walked> {
     let ahead = planar_direction(heading_to_correct(tick)?, tick.up)?;
     let blocked = (target - walked.ground?.position).dot(ahead);
@@ -92,7 +91,7 @@ fn pass_corner(
 /// would otherwise be a step or a bank to it as it slips off, and give it all its speed at once.
 #[inline]
 fn is_sliding_idle(tick: &TickContext, motion: &SupportMotion) -> bool {
-    tick.intent.planar == Vector::ZERO
+    tick.intent.planar == Vec3A::ZERO
         && tick.overlay.is_none()
         && motion.grip.is_platform
         && slip_fraction(motion.grip.factor, tick.config, tick.dt) > 0.0
@@ -122,9 +121,9 @@ fn slope_to_run_up(
     tick: &TickContext,
     motor: &Motor,
     slid: &SlideResult,
-    velocity: Vector,
-    normal: Vector,
-) -> Option<Vector> {
+    velocity: Vec3A,
+    normal: Vec3A,
+) -> Option<Vec3A> {
     let (capsule, up) = (motor.near.capsule(), tick.up);
     let (velocity, least) = (tilt_onto_plane(velocity, normal, up), capsule.max_step_down());
     let steep = motor.contacts.planes(slid).iter().filter(|plane| !plane.is_walkable);
@@ -142,8 +141,8 @@ fn make_strides(
     tick: &TickContext,
     motor: &mut Motor,
     start: &mut GroundStart,
-    carry: Vector,
-    mut travel: Vector,
+    carry: Vec3A,
+    mut travel: Vec3A,
     step_offset: &mut StepOffset,
     mut guard: Option<&mut LedgeGuard>,
 ) -> Walked {

@@ -3,7 +3,7 @@
 use crate::config::CharacterConfig;
 use crate::locomotion::steering::{self, Steered, flatten, tilt_onto_plane};
 use crate::locomotion::{Grip, Intent, slip_fraction};
-use crate::math::{Bound, Vector, reject, shear_onto_plane};
+use crate::math::{Bound, Vec3A, reject, shear_onto_plane};
 use crate::motor::Capsule;
 use crate::state::Velocity;
 use crate::tick::context::{SupportMotion, TickContext};
@@ -18,7 +18,7 @@ pub(super) const RECOVERED: f32 = 0.1;
 /// along the surface.
 pub(super) struct Wish {
     /// The velocity of the character's own steering and slip.
-    own: Vector,
+    own: Vec3A,
     /// The velocity and the travel, with the overlay added.
     pub whole: Steered,
 }
@@ -30,7 +30,7 @@ impl Wish {
     pub fn steer(
         tick: &TickContext,
         capsule: &Capsule,
-        normal: Vector,
+        normal: Vec3A,
         motion: &SupportMotion,
         velocity: &mut Velocity,
     ) -> Self {
@@ -47,7 +47,7 @@ impl Wish {
 
     /// Takes a slide from one slope to another, on ground that has this `velocity`. As far as it is
     /// the ground that slides under the character, it keeps its level speed and not its length.
-    pub fn stay_behind(&mut self, velocity: Vector, [old, new]: [Vector; 2], up: Vector) {
+    pub fn stay_behind(&mut self, velocity: Vec3A, [old, new]: [Vec3A; 2], up: Vec3A) {
         let level = reject(tilt_onto_plane(self.own, old, up), up);
         let share = (-velocity.dot(level) / level.length_squared()).clamp(0.0, 1.0);
         if share > 0.0 {
@@ -62,8 +62,8 @@ impl Wish {
         &self,
         tick: &TickContext,
         velocity: &mut Velocity,
-        normal: Vector,
-        clip: impl Fn(Vector) -> Vector,
+        normal: Vec3A,
+        clip: impl Fn(Vec3A) -> Vec3A,
     ) {
         let own = tilt_onto_plane(self.own, normal, tick.up);
         match tick.overlay {
@@ -78,7 +78,7 @@ impl Wish {
 
 /// Says whether the feet may slip on ground with this `normal`, which makes `motion`.
 #[inline(always)]
-pub fn may_slip(tick: &TickContext, normal: Vector, motion: &SupportMotion) -> bool {
+pub fn may_slip(tick: &TickContext, normal: Vec3A, motion: &SupportMotion) -> bool {
     let TickContext { config, intent, up, .. } = tick;
     config.platform_grip_factor * motion.grip.factor < 1.0
         || ((config.movement.slip_on_slopes || intent.is_crouch_sliding) && normal != *up)
@@ -89,7 +89,7 @@ pub fn may_slip(tick: &TickContext, normal: Vector, motion: &SupportMotion) -> b
 pub fn steer_on_foot(
     intent: &Intent,
     config: &CharacterConfig,
-    up: Vector,
+    up: Vec3A,
     grip: &Grip,
     velocity: &mut Velocity,
     dt: f32,
@@ -98,7 +98,7 @@ pub fn steer_on_foot(
     let steered = steering::on_ground(planar, intent, grip, velocity.is_knocked, config, dt);
     // Braking fades a slide and never quite ends it. Only on a platform does the rest of it still matter.
     if velocity.is_knocked {
-        let is_fading = intent.planar == Vector::ZERO && !intent.is_direct && !grip.is_platform;
+        let is_fading = intent.planar == Vec3A::ZERO && !intent.is_direct && !grip.is_platform;
         let slowest = if is_fading { RECOVERED * config.capsule_radius } else { 0.0 };
         velocity.is_knocked =
             steered.velocity != intent.planar && steered.velocity.length() >= slowest;
@@ -110,7 +110,7 @@ pub fn steer_on_foot(
 #[inline(never)]
 fn steer_slipping(
     tick: &TickContext,
-    normal: Vector,
+    normal: Vec3A,
     motion: &SupportMotion,
     velocity: &mut Velocity,
 ) -> Steered {
@@ -133,7 +133,7 @@ fn steer_slipping(
         // The carry follows the ground's arc, but the part that slips goes straight on.
         steered.travel += left_behind * dt + along_surface(motion.velocity * dt - motion.carry);
         steered.velocity += left_behind;
-        if grip.is_platform && intent.planar == Vector::ZERO && slipping.is_none() {
+        if grip.is_platform && intent.planar == Vec3A::ZERO && slipping.is_none() {
             steered = coast_uphill(tick, normal, motion, steered);
         }
     }
@@ -156,7 +156,7 @@ fn overlaid(capsule: &Capsule, overlay: &Overlay, own: Steered) -> Steered {
 /// would otherwise lift the character for nothing. Its feet still hold it once it has stopped.
 fn coast_uphill(
     tick: &TickContext,
-    normal: Vector,
+    normal: Vec3A,
     motion: &SupportMotion,
     slide: Steered,
 ) -> Steered {
@@ -170,18 +170,18 @@ fn coast_uphill(
 /// Steers from `velocity` on a slope with this `normal`, if that is too steep for its grip.
 fn slip_down(
     tick: &TickContext,
-    normal: Vector,
+    normal: Vec3A,
     SupportMotion { grip, .. }: &SupportMotion,
-    velocity: Vector,
+    velocity: Vec3A,
 ) -> Option<Steered> {
     let &TickContext { config, ref intent, gravity, up, dt, .. } = tick;
     let downhill = grip.slip_acceleration(config, normal, gravity, up);
-    if downhill == Vector::ZERO || intent.is_direct {
+    if downhill == Vec3A::ZERO || intent.is_direct {
         return None;
     }
     // A character that slips has lost its hold on a deck, as one that is knocked has.
     let steered = steering::on_ground(velocity, intent, grip, true, config, dt);
-    let gain = Steered::against_drag(Vector::ZERO, downhill, grip.sliding_rate(config), dt);
+    let gain = Steered::against_drag(Vec3A::ZERO, downhill, grip.sliding_rate(config), dt);
     Some(Steered {
         velocity: steered.velocity + gain.velocity,
         travel: steered.travel + gain.travel,

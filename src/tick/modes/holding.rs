@@ -1,7 +1,7 @@
 //! What the modes that hold a wall have in common. Each is carried by the same anchor as standing.
 
 use super::landing::find_landing;
-use crate::math::{Vector, planar_direction};
+use crate::math::{Vec3A, planar_direction};
 use crate::motor::{
     Motor, NearbyCollider, Path, SlideConstraint, SlideResult, Start, clip_velocity, slide,
 };
@@ -15,7 +15,7 @@ pub fn is_firm(collider: &NearbyCollider) -> bool {
 }
 
 /// Returns the direction up along a `wall`, which may lean.
-pub(super) fn up_along(wall: &Support, up: Vector) -> Vector {
+pub(super) fn up_along(wall: &Support, up: Vec3A) -> Vec3A {
     planar_direction(up, wall.normal).unwrap_or(up)
 }
 
@@ -25,7 +25,7 @@ pub(super) fn move_on_wall(
     motor: &mut Motor,
     motion: &SupportMotion,
     velocity: &mut Velocity,
-    wanted: Vector,
+    wanted: Vec3A,
 ) -> SlideResult {
     move_held(tick, motor, motion, velocity, wanted, SlideConstraint::Free)
 }
@@ -36,7 +36,7 @@ pub(super) fn move_held(
     motor: &mut Motor,
     motion: &SupportMotion,
     velocity: &mut Velocity,
-    wanted: Vector,
+    wanted: Vec3A,
     constraint: SlideConstraint,
 ) -> SlideResult {
     let wanted = motor.near.capsule().apply_axis_lock(wanted);
@@ -44,7 +44,7 @@ pub(super) fn move_held(
     motor.near.gather_for_move(motion.carry, to);
     let slid = slide(motor, Path { from: Start::TickStart, to, constraint });
     velocity.frame = motion.velocity;
-    velocity.own = clip_velocity(motor, &slid, wanted, motion.velocity, Vector::ZERO, constraint);
+    velocity.own = clip_velocity(motor, &slid, wanted, motion.velocity, Vec3A::ZERO, constraint);
     slid
 }
 

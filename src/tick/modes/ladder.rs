@@ -3,7 +3,7 @@
 use super::holding::{is_firm, land, move_on_wall};
 use super::ledge::has_room_to_climb;
 use super::wall_slide::steers_towards;
-use crate::math::{Bound, Vector, planar_direction};
+use crate::math::{Bound, Vec3A, planar_direction};
 use crate::motor::{
     Capsule, Ladder, Motor, SurfaceContact, Surroundings, find_ground, find_ladder, find_ledge,
     find_wall,
@@ -19,8 +19,8 @@ const LEGS: f32 = 3.0;
 pub fn ladder_below(
     tick: &TickContext,
     near: &mut Surroundings,
-    base: Vector,
-    facing: Vector,
+    base: Vec3A,
+    facing: Vec3A,
 ) -> Option<Ladder> {
     find_ladder(near, base, [tick.config.climb.reach, LEGS * near.capsule().padded_girth()], facing)
 }
@@ -36,7 +36,7 @@ pub(super) fn climb(
     let (&TickContext { config, ref intent, up, dt, .. }, carry) = (tick, motion.carry);
     let Capsule { padded_radius, snap_distance, slop, tolerance, .. } = *motor.near.capsule();
     motor.near.gather_for_move(carry, carry);
-    let (mut wanted, mut speed, mut is_at_end) = (Vector::ZERO, 0.0, false);
+    let (mut wanted, mut speed, mut is_at_end) = (Vec3A::ZERO, 0.0, false);
     if let Some(ladder) = ladder_below(tick, &mut motor.near, carry, posture.facing) {
         let (normal, top_speed) = (ladder.contact.normal, config.climb.speed);
         *is_descending &= steers_towards(intent, planar_direction(normal, up).unwrap_or(normal));
@@ -66,7 +66,7 @@ pub(super) fn climb(
         };
         // In a plane, a ladder that is not solid is seen from the front. A wall is then beside it.
         let is_beside = tick.tuning.silhouette().is_some() && !ladder.is_solid;
-        let may_leave = !is_beside || is_at_end || intent.planar != Vector::ZERO;
+        let may_leave = !is_beside || is_at_end || intent.planar != Vec3A::ZERO;
         let top = (speed > 0.0 && may_leave)
             .then(|| top_in_reach(tick, near, &ladder, is_at_end))
             .flatten();

@@ -1,6 +1,6 @@
 //! Deciding whether a move through the air or down a wall has ended on the ground.
 
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 use crate::motor::{
     Capsule, Motor, SHEER_COS, SlideResult, SurfaceContact, find_ground, flat_foot_ground,
 };
@@ -22,7 +22,7 @@ pub(super) fn find_landing(
     tick: &TickContext,
     motor: &mut Motor,
     slid: &SlideResult,
-    velocity: Vector,
+    velocity: Vec3A,
 ) -> Option<SurfaceContact> {
     let &Capsule { slop, has_flat_foot, .. } = motor.near.capsule();
     let is_taking_off = !tick.locomotion.is_on_foot() && tick.intent.rise > 0.0;

@@ -2,7 +2,7 @@
 
 use super::holding::{is_firm, land, move_held, move_on_wall};
 use super::wall_slide::steers_towards;
-use crate::math::{Bound, Vector, planar_direction, reject};
+use crate::math::{Bound, Vec3A, planar_direction, reject};
 use crate::motor::{
     Capsule, Motor, SlideConstraint, SurfaceContact, Surroundings, find_ground, find_ledge,
     find_wall, fits,
@@ -27,7 +27,7 @@ pub(super) fn hang(
     motion: &SupportMotion,
     velocity: &mut Velocity,
 ) -> Outcome {
-    let shimmy = shimmy(tick, &mut motor.near, ledge, motion.carry).unwrap_or(Vector::ZERO);
+    let shimmy = shimmy(tick, &mut motor.near, ledge, motion.carry).unwrap_or(Vec3A::ZERO);
     let slid = move_on_wall(tick, motor, motion, velocity, shimmy / tick.dt);
     let capsule = motor.near.capsule();
     let is_tipped = capsule.is_walkable(ledge.normal) || capsule.is_walkable(-ledge.normal);
@@ -36,7 +36,7 @@ pub(super) fn hang(
         if is_tipped || is_pushed_off {
             return NextMode::New(MovementMode::Air);
         }
-        let (has_moved, reach) = (shimmy != Vector::ZERO, tick.config.climb.reach);
+        let (has_moved, reach) = (shimmy != Vec3A::ZERO, tick.config.climb.reach);
         match has_moved
             .then(|| ledge_beside(&mut motor.near, ledge, slid.position, reach, shimmy.length()))
         {
@@ -53,8 +53,8 @@ fn shimmy(
     tick: &TickContext,
     near: &mut Surroundings,
     ledge: &Support,
-    carry: Vector,
-) -> Option<Vector> {
+    carry: Vec3A,
+) -> Option<Vec3A> {
     let (up, top_speed) = (tick.up, tick.config.climb.shimmy_speed);
     let along = (top_speed > 0.0).then(|| planar_direction(up.cross(ledge.normal), up))??;
     let along = [along, -along].into_iter().find(|&way| steers_towards(&tick.intent, way))?;
@@ -72,7 +72,7 @@ fn shimmy(
 pub fn ledge_beside(
     near: &mut Surroundings,
     held: &Support,
-    base: Vector,
+    base: Vec3A,
     reach: f32,
     margin: f32,
 ) -> Option<(SurfaceContact, SurfaceContact)> {
@@ -83,7 +83,7 @@ pub fn ledge_beside(
 
 /// Says whether a capsule at `base` has room to rise beside `ledge`, and to stand on it. The ledge
 /// is given as a point on its top.
-pub fn has_room_to_climb(near: &mut Surroundings, base: Vector, ledge: Vector) -> bool {
+pub fn has_room_to_climb(near: &mut Surroundings, base: Vec3A, ledge: Vec3A) -> bool {
     let Capsule { up, padded_radius, skin, slop, .. } = *near.capsule();
     let over = ledge + up * (padded_radius + slop);
     let beside = base + up * (over - base).dot(up);
@@ -126,7 +126,7 @@ pub(super) fn climb_over(
         velocity.own = onward * tick.config.climb.speed;
         return Outcome::new(slid, NextMode::ground_or_air(None));
     }
-    velocity.own = Vector::ZERO;
+    velocity.own = Vec3A::ZERO;
     let ground = find_ground(motor, slid.position, padded_radius);
     Outcome::new(slid, NextMode::ground_or_air(ground))
 }

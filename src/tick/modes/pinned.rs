@@ -1,7 +1,7 @@
 //! Being pinned by a crusher or by too small a room, which takes the place of every mode's own
 //! move.
 
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::motor::{
     Motor, Path, SlideConstraint, SlideResult, Start, ignore_impaling_movers, slide,
 };
@@ -15,7 +15,7 @@ pub(super) fn stay_pinned(
     velocity: &mut Velocity,
     motion: Option<&SupportMotion>,
 ) -> Option<Outcome> {
-    let carry = motion.map_or(Vector::ZERO, |motion| motion.carry);
+    let carry = motion.map_or(Vec3A::ZERO, |motion| motion.carry);
     motor.near.gather_for_move(carry, carry);
     if !ignore_impaling_movers(&mut motor.near) {
         return None;
@@ -32,14 +32,14 @@ pub(super) fn stay_outgrown(
     outgrown: &Outgrown,
 ) -> Outcome {
     let mut slid = motor.contacts.begin_slide(outgrown.push);
-    slid.position += motion.map_or(Vector::ZERO, |motion| motion.carry);
+    slid.position += motion.map_or(Vec3A::ZERO, |motion| motion.carry);
     slid.crush = Some(outgrown.crush);
     pinned(slid, velocity, motion)
 }
 
 fn pinned(slide: SlideResult, velocity: &mut Velocity, motion: Option<&SupportMotion>) -> Outcome {
-    velocity.own = Vector::ZERO;
-    velocity.frame = motion.map_or(Vector::ZERO, |motion| motion.velocity);
+    velocity.own = Vec3A::ZERO;
+    velocity.frame = motion.map_or(Vec3A::ZERO, |motion| motion.velocity);
     let next = if motion.is_some() { NextMode::Same } else { NextMode::New(MovementMode::Air) };
     Outcome { slide, next, is_pinned: true }
 }

@@ -2,7 +2,7 @@
 
 use super::holding::{is_firm, land, move_on_wall, up_along};
 use crate::locomotion::Intent;
-use crate::math::Vector;
+use crate::math::Vec3A;
 use crate::motor::{Motor, Path, SlideConstraint, Start, enter_gap, find_wall};
 use crate::state::{Hold, MovementMode, Velocity};
 use crate::support::Support;
@@ -14,7 +14,7 @@ const STEERING_COS: f32 = 0.34;
 
 /// Says whether the character steers clearly along `direction`. Steering so into a wall starts a
 /// slide, and steering so away from the wall ends it.
-pub fn steers_towards(intent: &Intent, direction: Vector) -> bool {
+pub fn steers_towards(intent: &Intent, direction: Vec3A) -> bool {
     intent.planar.normalize_or_zero().dot(direction) > STEERING_COS
 }
 

@@ -1,7 +1,7 @@
 //! Growing the capsule to the size of a new config, without growing through anything.
 
 use super::room::Room;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 use crate::motor::{Capsule, Crush, Motor, Path, SlideConstraint, Start, slide};
 use crate::state::{FittedSize, State};
 use crate::tick::context::Outgrown;
@@ -39,7 +39,7 @@ pub fn grow(state: &mut State, tuning: &Tuning, room: &mut Room) -> Option<Outgr
 
 /// Returns the capsule of the `size` that last fitted, and how far its base is below that of the
 /// `full` one. The config's change has kept the foot in its place.
-pub fn fitted_capsule(size: FittedSize, full: &Capsule) -> (Capsule, Vector) {
+pub fn fitted_capsule(size: FittedSize, full: &Capsule) -> (Capsule, Vec3A) {
     let small = full.resized(
         size.padded_radius.at_most(full.padded_radius),
         (2.0 * size.half_height).at_most(full.core.length()),
@@ -48,7 +48,7 @@ pub fn fitted_capsule(size: FittedSize, full: &Capsule) -> (Capsule, Vector) {
 }
 
 /// Grows the motor's capsule at `position` a little at a time, and returns where it ends up.
-fn grow_in_place(motor: &mut Motor, mut position: Vector, full: &Capsule) -> Result<Vector, Crush> {
+fn grow_in_place(motor: &mut Motor, mut position: Vec3A, full: &Capsule) -> Result<Vec3A, Crush> {
     for test in 1..=MAX_TESTS {
         let old = *motor.near.capsule();
         let (widening, lengthening) =

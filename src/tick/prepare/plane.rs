@@ -3,7 +3,7 @@
 //! Its forward direction is one way along z, and so says which way along the ground is right. That
 //! turns with the up axis, so a character that holds one key goes all the way round a planet.
 
-use crate::math::{Vector, planar_direction};
+use crate::math::{Vec3A, planar_direction};
 use crate::state::{MovementMode, State};
 use crate::tick::tuning::Tuning;
 
@@ -24,19 +24,19 @@ pub fn keep_to_plane(tuning: &Tuning, state: &mut State) {
     (controls.look_is_new, controls.has_no_camera) = (false, false);
     if let Some(up) = silhouette.overhead {
         if posture.facing.z != 0.0 {
-            posture.facing = planar_direction(posture.facing, up).unwrap_or(Vector::X);
+            posture.facing = planar_direction(posture.facing, up).unwrap_or(Vec3A::X);
         }
         if posture.base.z.abs() > tuning.capsule.slop.into() {
             posture.base.z = 0.0;
         }
-        (posture.up, controls.forward) = (up, up.cross(Vector::X));
+        (posture.up, controls.forward) = (up, up.cross(Vec3A::X));
         controls.look = controls.forward;
         setup.gravity = Some(up * (-FLOOR_PULL * tuning.config.capsule_radius));
     } else {
         if posture.up.z != 0.0 {
-            posture.up = posture.up.with_z(0.0).normalize_or(Vector::Y);
+            posture.up = posture.up.with_z(0.0).normalize_or(Vec3A::Y);
         }
-        controls.forward = if controls.forward.z > 0.0 { Vector::Z } else { Vector::NEG_Z };
+        controls.forward = if controls.forward.z > 0.0 { Vec3A::Z } else { Vec3A::NEG_Z };
         let right = controls.forward.cross(posture.up);
         posture.facing = if posture.facing.dot(right) < 0.0 { -right } else { right };
         (posture.base.z, controls.look) = (0.0, posture.up);
@@ -46,7 +46,7 @@ pub fn keep_to_plane(tuning: &Tuning, state: &mut State) {
 
 /// Mirrors a character in a plane about its centre, if its `gravity` has been reversed. Its shape stays
 /// the same, so that needs no room. A half turn would make left of right.
-pub fn turn_over(tuning: &Tuning, state: &mut State, gravity: Vector) {
+pub fn turn_over(tuning: &Tuning, state: &mut State, gravity: Vec3A) {
     let up = state.posture.up;
     if tuning.silhouette().is_none() || gravity.dot(up) <= REVERSED_COS * gravity.length() {
         return;

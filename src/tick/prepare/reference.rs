@@ -4,7 +4,7 @@ use super::support_motion::{MAX_FACING_TIP, track_frame};
 use crate::event::Event;
 use crate::input::Locomotion;
 use crate::locomotion::facing::turn_between;
-use crate::math::{DVec3, Rotation, Vector, planar_direction, to_f64};
+use crate::math::{DVec3, Rotation, Vec3A, planar_direction, to_f64};
 use crate::state::{Modifiers, Posture, Reference, State};
 use crate::support::{Attachment, RiddenBody};
 use crate::tick::context::{Givens, SupportMotion};
@@ -18,10 +18,10 @@ const SAME_FACING: f32 = 1.0e-5;
 /// How the reference body moves the character in this tick, if that is or becomes airborne.
 pub struct ReferenceMotion {
     pub ridden: RiddenBody,
-    carry: Vector,
+    carry: Vec3A,
     /// Where the body takes the point from which the character rose.
     under: DVec3,
-    velocity: Vector,
+    velocity: Vec3A,
     /// Whether the character was airborne as the tick began, and so is in the frame already.
     is_entered: bool,
     /// Whether gravity keeps the character upright. It is then carried as the point from which it
@@ -46,7 +46,7 @@ pub fn follow_reference(
     };
     let (handle, attachment) = (reference.frame.body, reference.frame.attachment.as_mut()?);
     let (old, is_entered) = (state.previous_posture, state.mode.is_air());
-    let is_upright = state.setup.locomotion.is_on_foot() && gravity != Vector::ZERO;
+    let is_upright = state.setup.locomotion.is_on_foot() && gravity != Vec3A::ZERO;
     let height = if is_entered && is_upright { reference.height } else { 0.0 };
     let start = if is_entered { old.base } else { state.posture.base };
     let under = carried(attachment, start - (old.up * height).as_dvec3());
@@ -56,7 +56,7 @@ pub fn follow_reference(
     if state.setup.locomotion == Locomotion::Swim {
         return None;
     }
-    let displacement = (carried(attachment, state.posture.base) - state.posture.base).as_vec3();
+    let displacement = (carried(attachment, state.posture.base) - state.posture.base).as_vec3a();
     let mut ridden = RiddenBody { handle, motion, displacement, start: displacement, teleported };
     if teleported {
         let event = Event::PlatformTeleported { body: handle };
@@ -68,8 +68,8 @@ pub fn follow_reference(
     ridden.teleported &= travel > config.platform.teleport_distance;
     if ridden.teleported {
         (state.posture.base, state.previous_posture.base) = (destination, destination);
-        (ridden.motion.start, ridden.displacement) = (motion.end, Vector::ZERO);
-        (ridden.start, attachment.previous_pose) = (Vector::ZERO, motion.end);
+        (ridden.motion.start, ridden.displacement) = (motion.end, Vec3A::ZERO);
+        (ridden.start, attachment.previous_pose) = (Vec3A::ZERO, motion.end);
     }
     if is_entered {
         if !is_at_rest {
@@ -79,7 +79,7 @@ pub fn follow_reference(
         let rotation = motion.rotation_since(attachment.previous_pose.rotation);
         turn(state, attachment, rotation, is_upright, config.platform.turn_with_platform);
     }
-    let carry = capsule.apply_axis_lock((destination - state.posture.base).as_vec3());
+    let carry = capsule.apply_axis_lock((destination - state.posture.base).as_vec3a());
     Some(ReferenceMotion { ridden, carry, under, velocity, is_entered, is_upright })
 }
 
@@ -108,7 +108,8 @@ fn turn(
     }
     let carried = anchor.world_facing(&to_f64(&attachment.pose));
     let carried = planar_direction(carried, up).unwrap_or(facing);
-    let upright = turn_between(facing, carried, up) * Rotation::from_rotation_arc(old.up, up);
+    let upright =
+        turn_between(facing, carried, up) * Rotation::from_rotation_arc(old.up.into(), up.into());
     state.velocity.own = if is_upright { upright } else { rotation } * state.velocity.own;
     if turns_facing {
         (state.posture.facing, state.carried_facing) = (carried, Some(carried));
@@ -118,7 +119,7 @@ fn turn(
 impl ReferenceMotion {
     /// Takes a character that has just left a support, which makes `motion`, into the frame.
     /// Returns the carry, if the character is airborne.
-    pub fn enter(&self, state: &mut State, motion: Option<&SupportMotion>) -> Option<Vector> {
+    pub fn enter(&self, state: &mut State, motion: Option<&SupportMotion>) -> Option<Vec3A> {
         state.mode.is_air().then_some(())?;
         if !self.is_entered {
             state.velocity.frame = motion.map_or(state.velocity.frame, |motion| motion.velocity);
@@ -133,7 +134,7 @@ impl ReferenceMotion {
         let Posture { base, up, .. } = state.posture;
         let stays_in_frame = was_in_frame && state.mode.is_air();
         reference.height = match stays_in_frame && self.is_upright {
-            true => (base - self.under).as_vec3().dot(up),
+            true => (base - self.under).as_vec3a().dot(up),
             false => 0.0,
         };
         if !stays_in_frame {

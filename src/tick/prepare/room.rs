@@ -2,7 +2,7 @@
 
 use crate::backend::QueryContext;
 use crate::geometry::Bounds;
-use crate::math::{DVec3, Vector};
+use crate::math::{DVec3, Vec3A};
 use crate::motor::{
     Capsule, Motor, Path, Scratch, SlideConstraint, SlideResult, Start, Viewpoint, slide,
 };
@@ -11,7 +11,7 @@ use crate::motor::{
 pub struct Room<'a> {
     query: &'a QueryContext<'a>,
     /// How far the character is expected to be carried in this tick.
-    pub carry: Vector,
+    pub carry: Vec3A,
     /// All the space that the trials have searched, in the world.
     pub searched: Bounds,
 }
@@ -19,7 +19,7 @@ pub struct Room<'a> {
 impl<'a> Room<'a> {
     /// Makes the room of a character whose support or last support has the velocity `frame`.
     #[inline]
-    pub fn new(query: &'a QueryContext<'a>, frame: Vector) -> Self {
+    pub fn new(query: &'a QueryContext<'a>, frame: Vec3A) -> Self {
         Self { query, carry: frame * query.world.params.dt, searched: Bounds::EMPTY }
     }
 

@@ -40,7 +40,7 @@ fn carry_along(
     };
     let (point, body) = (on.anchor.point, on.pose.rotation);
     let moved = to_f64(new).transform_point(to_f64(old).inverse_transform_point(point)) - point;
-    let moved = body * moved.as_vec3();
+    let moved = body * moved.as_vec3a();
     motion.carry += moved;
     // A collider that jumps gives no velocity, as a body that teleports gives none.
     if moved.length() <= config.platform.teleport_distance && dt >= SHORTEST_TICK {

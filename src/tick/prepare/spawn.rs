@@ -2,7 +2,7 @@
 
 use crate::backend::QueryContext;
 use crate::error::SHORTEST_TICK;
-use crate::math::{Bound, Vector, reject};
+use crate::math::{Bound, Vec3A, reject};
 use crate::motor::{Capsule, Motor, Scratch, SurfaceContact, Viewpoint, find_ground};
 use crate::state::State;
 use crate::tick::context::Givens;
@@ -58,17 +58,17 @@ pub fn match_ground(givens: &Givens, state: &mut State, scratch: &mut Scratch) {
 /// Finds the highest ground within the snap distance, and where the base would rest on it as the tick
 /// starts. A game that steps after the world may have put the character over a deck's end pose, which
 /// counts too unless the `query` says that the deck has teleported there.
-fn find_deck(motor: &mut Motor, query: &QueryContext) -> Option<(SurfaceContact, Vector)> {
-    motor.near.gather_for_move(Vector::ZERO, Vector::ZERO);
+fn find_deck(motor: &mut Motor, query: &QueryContext) -> Option<(SurfaceContact, Vec3A)> {
+    motor.near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
     let Capsule { up, snap_distance, .. } = *motor.near.capsule();
-    let at_end = find_ground(motor, Vector::ZERO, snap_distance).and_then(|ground| {
+    let at_end = find_ground(motor, Vec3A::ZERO, snap_distance).and_then(|ground| {
         let carry = motor.near.start_from(ground.collider);
         // That pose is too low for now if the deck is sinking.
         let place = ground.position - up * carry.dot(up).at_most(0.0);
         (carry.length() <= query.longest_move()).then_some((ground, place))
     });
     let at_start = (0..motor.near.collider_count()).filter_map(|index| {
-        let start = Some(motor.near.start_from(index)).filter(|&start| start != Vector::ZERO)?;
+        let start = Some(motor.near.start_from(index)).filter(|&start| start != Vec3A::ZERO)?;
         let ground = find_ground(motor, start, snap_distance).filter(|on| on.collider == index)?;
         let (position, point) = (ground.position - start, ground.point - start);
         Some((SurfaceContact { position, point, ..ground }, position))

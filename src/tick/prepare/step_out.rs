@@ -2,7 +2,7 @@
 
 use super::up_axis::start_upright;
 use crate::backend::QueryContext;
-use crate::math::{Bound, Vector};
+use crate::math::{Bound, Vec3A};
 use crate::motor::{Capsule, Motor, Scratch, Viewpoint, find_place_beside, fits};
 use crate::state::{Modifiers, State};
 use crate::support::{Motion, RiddenBody};
@@ -22,7 +22,7 @@ pub fn step_out(givens: &Givens, state: &mut State, modifiers: &mut Modifiers) {
         start: carry,
         teleported: false,
     });
-    let center = state.posture.center(&givens.tuning.config).as_vec3() + carry;
+    let center = state.posture.center(&givens.tuning.config).as_vec3a() + carry;
     let up = state.up_by_gravity(query.world);
     let anchor =
         ridden.and_then(|ridden| point_within(query, &ridden, center, &givens.tuning.capsule));
@@ -36,7 +36,7 @@ pub fn step_out(givens: &Givens, state: &mut State, modifiers: &mut Modifiers) {
             viewpoint.set_support(ridden.as_ref(), None);
             let near = &mut Motor::new(viewpoint, scratch).near;
             near.gather_for_move(carry, carry);
-            let place = find_place_beside(near, carry, (anchor.as_dvec3() - base).as_vec3())?;
+            let place = find_place_beside(near, carry, (anchor.as_dvec3() - base).as_vec3a())?;
             let is_in_skin = place.distance(carry) < 2.0 * capsule.skin && fits(near, carry, 0.0);
             (!is_in_skin).then_some(place - carry)
         })
@@ -52,9 +52,9 @@ pub fn step_out(givens: &Givens, state: &mut State, modifiers: &mut Modifiers) {
 fn point_within(
     query: &QueryContext,
     &RiddenBody { handle, motion, .. }: &RiddenBody,
-    center: Vector,
+    center: Vec3A,
     capsule: &Capsule,
-) -> Option<Vector> {
+) -> Option<Vec3A> {
     let solid = query.world.colliders_of(query.world.body(handle)?).filter(|own| !own.is_sensor());
     let points = solid.map(|own| {
         let [nearest, _] = own.nearest_points(&motion.end, [center; 2]);

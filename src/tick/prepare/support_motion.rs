@@ -6,7 +6,7 @@ use crate::config::{CharacterConfig, PlatformConfig};
 use crate::event::Event;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::locomotion::Grip;
-use crate::math::{Bound, Vector, planar_direction, to_f64};
+use crate::math::{Bound, Vec3A, Vector, axis_part, planar_direction, to_f64};
 use crate::snapshot::Mode;
 use crate::state::{BodyFrame, MovementMode, Posture, State};
 use crate::support::{
@@ -91,7 +91,7 @@ fn take_replacement<'a>(
     reach: f32,
 ) -> Option<ColliderRef<'a>> {
     let MovementMode::Ground(ground) = &mut state.mode else { return None };
-    let point = (state.posture.base + ground.offset.as_dvec3()).as_vec3();
+    let point = (state.posture.base + ground.offset.as_dvec3()).as_vec3a();
     let moving = ground.body.zip(ground.attachment.as_ref().map(|attachment| &attachment.pose));
     let collider = find_replacement(query, ground.collider, moving, (point, reach))?;
     (ground.collider, ground.body) = (collider.handle, collider.parent());
@@ -116,7 +116,7 @@ fn read<'a, 'w>(
     let support = state.mode.support_mut()?;
     let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
     let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
-    let [carry, velocity, collider_velocity] = [Vector::ZERO; 3];
+    let [carry, velocity, collider_velocity] = [Vec3A::ZERO; 3];
     let motion = slot.insert(SupportMotion {
         collider,
         carry,
@@ -147,8 +147,9 @@ fn read<'a, 'w>(
         if support.scale != surface.scale {
             // The point touched keeps its place in the collider's scaled frame.
             let point = state.posture.base + (motion.carry + support.offset).as_dvec3();
-            let local_point = to_f64(&pose).inverse_transform_point(point).as_vec3();
-            motion.carry += pose.rotation * (local_point * (surface.scale / support.scale - 1.0));
+            let local_point = to_f64(&pose).inverse_transform_point(point).as_vec3a();
+            motion.carry +=
+                pose.rotation * (local_point * Vec3A::from(surface.scale / support.scale - 1.0));
             support.scale = surface.scale;
         }
         let conveyor = conveyor_velocity(&surface, &pose, support.normal);
@@ -184,7 +185,7 @@ fn follow_body(
         stay_on_head(&mut state.velocity.frame, &body_motion, posture.up, config, params.dt)?;
     }
     let (anchor, destination) = (attachment.anchor, attachment.anchor.world_point(&end.pose));
-    let displacement = (destination - posture.base).as_vec3();
+    let displacement = (destination - posture.base).as_vec3a();
     let ridden =
         RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
     let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), rider.is_some());
@@ -192,7 +193,7 @@ fn follow_body(
         motion.body.insert(SupportBody { ridden, rule, is_dynamic, end, anchored_facing: None });
     if teleported {
         report_teleport(query, support.collider, on, anchor, rotation * support.offset, events)?;
-        (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vector::ZERO);
+        (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vec3A::ZERO);
         // A character that respawns does not take along one that stands on its head.
         if !(platform.follow_teleport && support.is_followed) || body.is_character {
             state.mode = MovementMode::Air;
@@ -220,7 +221,7 @@ fn follow_body(
     motion.grip.is_platform = is_followed;
     on.anchored_facing = match rule {
         CarryRule::Translation | CarryRule::Lift => None,
-        _ if rotation.xyz() == Vector::ZERO => Some(posture.facing),
+        _ if axis_part(rotation) == Vec3A::ZERO => Some(posture.facing),
         _ if !platform.turn_with_platform => None,
         _ => turn_with_platform(posture, &mut state.carried_facing, end.axes * anchor.facing),
     };
@@ -235,11 +236,11 @@ fn report_teleport(
     collider: ColliderHandle,
     body: &SupportBody,
     anchor: Anchor,
-    offset: Vector,
+    offset: Vec3A,
     events: &mut Events,
 ) -> Option<()> {
     let RiddenBody { handle, motion, .. } = &body.ridden;
-    let touched = anchor.world_point(&body.end.pose).as_vec3() + offset;
+    let touched = anchor.world_point(&body.end.pose).as_vec3a() + offset;
     query.world.collider(collider)?.distance_within(Some(motion.end), touched, offset.length())?;
     events.send(Event::PlatformTeleported { body: *handle });
     Some(())
@@ -249,14 +250,14 @@ fn report_teleport(
 /// in its `frame`, which may only be the jolt of a tall stack and would launch it.
 #[cold]
 fn stay_on_head(
-    frame: &mut Vector,
+    frame: &mut Vec3A,
     motion: &Motion,
-    up: Vector,
+    up: Vec3A,
     config: &CharacterConfig,
     dt: f32,
 ) -> Option<()> {
     let rise = frame.dot(up);
-    let sinking = rise.at_most(0.0) - Vector::from(motion.velocity.linear).dot(up);
+    let sinking = rise.at_most(0.0) - motion.velocity.linear.dot(up);
     if sinking * dt > DUCK * config.capsule_radius {
         *frame -= up * rise.at_least(0.0);
         return None;
@@ -273,7 +274,7 @@ fn track<'a>(
     (body, last): (BodyRef, &'a mut LastMove),
     platform: &PlatformConfig,
     query: &QueryContext,
-    frame: Vector,
+    frame: Vec3A,
 ) -> Option<(Motion, &'a TrackedMove)> {
     let params = query.world.params;
     let limits =
@@ -314,9 +315,9 @@ pub fn track_frame(
 #[inline(always)]
 fn turn_with_platform(
     posture: &mut Posture,
-    carried_facing: &mut Option<Vector>,
-    carried: Vector,
-) -> Option<Vector> {
+    carried_facing: &mut Option<Vec3A>,
+    carried: Vec3A,
+) -> Option<Vec3A> {
     let Posture { up, facing, .. } = *posture;
     let tip = carried.dot(up);
     let facing = if tip == 0.0 { carried } else { planar_direction(carried, up).unwrap_or(facing) };

@@ -6,7 +6,7 @@ use super::plane::turn_over;
 use super::room::Room;
 use crate::config::CharacterConfig;
 use crate::locomotion::facing::tilt_towards;
-use crate::math::{Bound, Rotation, Vec3A, Vector, planar_direction, rotation_about};
+use crate::math::{Bound, Rotation, Vec3A, planar_direction, rotation_about};
 use crate::motor::{ColliderKind, ContactPlane};
 use crate::state::{MovementMode, Posture, State};
 use crate::tick::context::Givens;
@@ -28,7 +28,7 @@ pub fn follow_gravity(givens: &Givens, state: &mut State, room: &mut Room) {
         return start_upright(givens, state);
     }
     let up = state.posture.up;
-    let (pull, axis) = (Vec3A::from(gravity), Vec3A::from(up));
+    let (pull, axis) = (gravity, up);
     if pull.cross(axis) == Vec3A::ZERO && pull.dot(axis) <= 0.0 {
         return;
     }
@@ -59,7 +59,7 @@ pub(super) fn start_upright(&Givens { tuning, query, .. }: &Givens, state: &mut 
 
 /// Makes the first of several turns towards `wanted` that leaves the capsule and its skin room.
 #[inline(never)]
-fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted: Vector) {
+fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted: Vec3A) {
     let &Givens { tuning, dt, .. } = givens;
     let (config, Posture { up, facing, .. }) = (&tuning.config, state.posture);
     let safe_angle = MAX_END_TRAVEL * config.capsule_radius / config.capsule_half_height;
@@ -76,8 +76,7 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
     for tilt in std::iter::once(shortest).chain(detours).chain(partial) {
         let mut turned = *state;
         turn(&mut turned, config, tilt, wanted);
-        let (capsule, is_carried) =
-            (tuning.capsule_in(&turned.posture), room.carry != Vector::ZERO);
+        let (capsule, is_carried) = (tuning.capsule_in(&turned.posture), room.carry != Vec3A::ZERO);
         let pushed = room.try_out(capsule, turned.posture.base, |motor, slid| {
             let is_fixed = |plane: &ContactPlane| {
                 motor.near.collider(plane.collider).kind == ColliderKind::Fixed
@@ -86,17 +85,17 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
             let is_still = !is_carried && motor.contacts.planes_met(&slid).iter().all(is_fixed);
             // A crushed character is pinned in that move, and would not be pushed clear by it.
             let has_room = !slid.is_squeezed && (is_still || !state.is_crushed);
-            has_room.then_some(if is_still { slid.position } else { Vector::ZERO })
+            has_room.then_some(if is_still { slid.position } else { Vec3A::ZERO })
         });
         if let Some(pushed) = pushed {
             // The hands stay where they are on a hold, though the base swings.
-            let swing = (turned.posture.base - state.posture.base).as_vec3() + pushed;
+            let swing = (turned.posture.base - state.posture.base).as_vec3a() + pushed;
             *state = turned;
             if let MovementMode::Holding(_, hold) = &mut state.mode {
                 hold.offset -= swing;
             }
             // The tick's move may not find the same way out of a wedge, so it starts from outside.
-            if pushed != Vector::ZERO {
+            if pushed != Vec3A::ZERO {
                 state.shift(pushed);
             }
             return;
@@ -108,12 +107,12 @@ fn turn_within_room(givens: &Givens, state: &mut State, room: &mut Room, wanted:
 fn turn(
     state: &mut State,
     config: &CharacterConfig,
-    (rotation, up): (Rotation, Vector),
-    wanted: Vector,
+    (rotation, up): (Rotation, Vec3A),
+    wanted: Vec3A,
 ) {
     let posture = &mut state.posture;
     let center = posture.center(config);
-    let turn_level = |direction: Vector| {
+    let turn_level = |direction: Vec3A| {
         planar_direction(rotation * direction, up).unwrap_or(up.any_orthonormal_vector())
     };
 
