@@ -8,7 +8,7 @@ use super::notes::Note;
 use super::trees::all_leaves_within;
 use super::world::WorldView;
 use crate::geometry::Bounds;
-use crate::math::{Bound, COORDINATE_ROUNDING, Vec3A};
+use crate::math::{Bound, COORDINATE_ROUNDING, Vec3A, origin_of};
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]
@@ -81,7 +81,11 @@ pub(crate) fn is_really_near(
         Some(body) if !body.is_fixed() => margins.movers,
         _ => 0.0,
     };
-    bounds.loosened(margin).overlaps(&collider.bounds(body.map(|body| body.pose())))
+    let (range, pose) = (bounds.loosened(margin), body.map(|body| body.pose()));
+    // A character's box holds its centre, which is far cheaper to find.
+    let center = pose.filter(|_| collider.is_character()).map(|pose| origin_of(&pose));
+    center.is_some_and(|center| range.contains(&Bounds::around(center)))
+        || range.overlaps(&collider.bounds(pose))
 }
 
 /// Tests the colliders within their margins of `bounds`, without the broad phase.

@@ -32,6 +32,10 @@ impl CanonicalOrder {
         self.0.push((key, collider.handle));
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(ColliderHandle) -> bool) {
+        self.0.retain(|&(_, handle)| keeps(handle));
+    }
+
     #[inline]
     pub fn sort(&mut self, world: &WorldView) {
         self.0.sort_unstable_by(|a, b| {

@@ -3,11 +3,13 @@
 use parry3d::shape::TriMesh;
 
 use super::collider::ColliderRef;
-use super::mesh_cache::{MeshCache, for_each_triangle_within};
-use super::pieces::{PieceSink, add_triangle, mesh_vertices};
+use super::mesh_cache::{MeshCache, for_each_triangle};
+use super::pieces::{PieceSink, mesh_vertices};
 use super::silhouette::bare_floor;
-use crate::geometry::{Bounds, FourTriangles, Primitive, ShapeFrame, TriangleBatch};
-use crate::math::{DVec3, Pose, Vec3A};
+use crate::geometry::{
+    Bounds, BoundsX4, FourTriangles, PartIndex, Primitive, ShapeFrame, TriangleBatch,
+};
+use crate::math::{COORDINATE_ROUNDING, DVec3, Pose, Vec3A};
 
 /// The space whose pieces are wanted, in the query's frame.
 pub(crate) struct Wanted {
@@ -32,8 +34,18 @@ pub(crate) fn decompose(
     let bounds = wanted.bounds.loosened(skin);
     match collider.mesh() {
         Some(mesh) => {
-            let wanted = Wanted { bounds, known: wanted.known.map(|known| known.loosened(skin)) };
-            search_mesh((collider, mesh), frame, &wanted, (cache, heading), sink.triangles());
+            let local = frame.local_bounds(&bounds);
+            let known = wanted.known.map(|known| frame.local_bounds(&known.loosened(skin)));
+            let (new, old) =
+                (BoundsX4::splat(&local), BoundsX4::splat(&known.unwrap_or(Bounds::EMPTY)));
+            let pick = |own: &BoundsX4| own.overlap(&new) & !own.overlap(&old);
+            search_mesh(
+                (collider, mesh),
+                frame,
+                (&local, pick),
+                (cache, heading),
+                sink.triangles(),
+            );
         }
         None => collider.add_pieces(frame, &bounds, sink),
     }
@@ -42,26 +54,40 @@ pub(crate) fn decompose(
     }
 }
 
-/// Hands to `take` the triangles of a collider's mesh that may lie within the space that is `wanted`.
+/// Hands to `take` the triangles of a collider's mesh that may be within `reach` of the box `core`.
 #[inline(always)]
-pub(crate) fn search_mesh(
+pub(crate) fn search_mesh_around(
     (collider, mesh): (ColliderRef, &TriMesh),
     frame: &ShapeFrame,
-    wanted: &Wanted,
+    (core, reach): (&Bounds, f32),
+    (cache, heading): (&mut MeshCache, Vec3A),
+    take: impl FnMut(&FourTriangles),
+) {
+    let core = frame.local_bounds(core);
+    let local = core.loosened(reach + COORDINATE_ROUNDING * core.maxs.abs().max_element());
+    let core = BoundsX4::splat(&core);
+    let pick = |own: &BoundsX4| own.are_within(&core, reach);
+    search_mesh((collider, mesh), frame, (&local, pick), (Some(cache), heading), take);
+}
+
+/// Hands to `take` the triangles whose boxes `pick` chooses, which all overlap `local`.
+#[inline(always)]
+fn search_mesh(
+    (collider, mesh): (ColliderRef, &TriMesh),
+    frame: &ShapeFrame,
+    (local, pick): (&Bounds, impl Fn(&BoundsX4) -> u32),
     (cache, heading): (Option<&mut MeshCache>, Vec3A),
     take: impl FnMut(&FourTriangles),
 ) {
-    let (local, heading) = (frame.local_bounds(&wanted.bounds), || frame.local_direction(heading));
-    let known = wanted.known.map_or(Bounds::EMPTY, |known| frame.local_bounds(&known));
-    let is_wanted = |own: &Bounds| own.overlaps(&local) & !own.overlaps(&known);
+    let heading = || frame.local_direction(heading);
     TriangleBatch::run(frame, take, |batch| {
-        for_each_triangle_within(
+        for_each_triangle(
             cache,
             (collider, mesh),
-            &local,
+            (local, pick),
             heading,
             #[inline(always)]
-            |index| add_triangle(batch, mesh, index, is_wanted),
+            |index| batch.add(mesh_vertices(mesh, index), PartIndex(index)),
         );
     });
 }
@@ -75,10 +101,9 @@ pub(crate) fn has_triangle_within(
     (cache, heading): (&mut MeshCache, Vec3A),
 ) -> bool {
     let (local, heading) = (frame.local_bounds(bounds), || frame.local_direction(heading));
-    let mut has_any = false;
-    for_each_triangle_within(Some(cache), (collider, mesh), &local, heading, |index| {
-        has_any = has_any || Bounds::of_triangle(&mesh_vertices(mesh, index)).overlaps(&local);
-    });
+    let (wanted, mut has_any) = (BoundsX4::splat(&local), false);
+    let pick = |own: &BoundsX4| own.overlap(&wanted);
+    for_each_triangle(Some(cache), (collider, mesh), (&local, pick), heading, |_| has_any = true);
     has_any
 }
 

@@ -61,7 +61,7 @@ pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
 pub(crate) use broad_phase::{Margins, all_colliders_near, is_really_near};
 pub(crate) use canonical_order::CanonicalOrder;
 pub(crate) use collider::ColliderRef;
-pub(crate) use decompose::{Wanted, add_floor, decompose, has_triangle_within, search_mesh};
+pub(crate) use decompose::{Wanted, add_floor, decompose, has_triangle_within, search_mesh_around};
 pub(crate) use effective_mass::{ImpulseBuffers, ImpulsePoint, shift_body, wake_up};
 pub use filter::Filter;
 pub(crate) use filter::PlainGroups;

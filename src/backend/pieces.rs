@@ -6,9 +6,7 @@ use std::sync::Weak;
 
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
 
-use crate::geometry::{
-    Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, TriangleBatch, Widening,
-};
+use crate::geometry::{Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, Widening};
 use crate::math::Vec3A;
 
 /// Where the pieces of one collider go.
@@ -57,18 +55,6 @@ impl PieceSink<'_> {
         #[inline(always)]
         |four| Piece::add_triangles(self.pieces, four, self.owner, [self.target, self.core])
     }
-}
-
-/// Adds the triangle of `mesh` with this `index`, if its box in the mesh's frame `is_wanted`.
-#[inline(always)]
-pub(super) fn add_triangle(
-    batch: &mut TriangleBatch<impl FnMut(&FourTriangles)>,
-    mesh: &TriMesh,
-    index: u32,
-    is_wanted: impl Fn(&Bounds) -> bool,
-) {
-    let vertices = mesh_vertices(mesh, index);
-    batch.add(vertices, PartIndex(index), is_wanted(&Bounds::of_triangle(&vertices)));
 }
 
 #[inline(always)]

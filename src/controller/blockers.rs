@@ -29,8 +29,8 @@ impl CharacterController {
     /// ```
     /// # use sealegs::{rapier3d::prelude::*, *};
     /// # let mut world = PhysicsWorld::new();
-    /// # world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3A::Y)), None);
-    /// world.insert_collider(ColliderBuilder::cuboid(2.0, 0.4, 0.5).translation(-Vec3A::Z), None);
+    /// # world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)), None);
+    /// world.insert_collider(ColliderBuilder::cuboid(2.0, 0.4, 0.5).translation(-Vector::Z), None);
     /// # let mut hero = CharacterController::new(CharacterConfig::default(), [0.0, 0.92, 0.0])?;
     /// hero.set_movement(MovementInput::default().with_forward(true));
     /// # for _ in 0..30 { hero.step(&mut world, 1.0 / 60.0)?; world.step(); }

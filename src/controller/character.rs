@@ -3,7 +3,7 @@
 use super::ownership::{Claim, Ownership};
 use super::step_rules::StepRules;
 use crate::backend::character_body::ColliderSpec;
-use crate::backend::{BodyShape, Manners, MeshCache, Role, WorldView};
+use crate::backend::{BodyShape, Manners, Role, WorldView};
 use crate::config::CharacterConfig;
 use crate::curve::CurveData;
 use crate::error::{Error, Named, point};
@@ -22,7 +22,6 @@ pub struct CharacterController {
     pub(super) modifiers: ModifierSlot,
     pub(super) report: Report,
     pub(super) sleep: Sleep,
-    pub(super) meshes: Box<MeshCache>,
     pub(super) ownership: Ownership,
     pub(crate) rules: StepRules,
     #[cfg(feature = "recording")]
@@ -50,7 +49,6 @@ impl CharacterController {
             modifiers: ModifierSlot::default(),
             report: Report::default(),
             sleep: Sleep::default(),
-            meshes: Box::default(),
             ownership: Ownership::default(),
             rules: StepRules::None,
             #[cfg(feature = "recording")]

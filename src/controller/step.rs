@@ -65,7 +65,7 @@ impl CharacterController {
             return self.read_and_record(world, surfaces, dt);
         }
         self.rules.remember(surfaces);
-        let Self { tuning, state, modifiers: slot, report, sleep, meshes, ownership, .. } = self;
+        let Self { tuning, state, modifiers: slot, report, sleep, ownership, .. } = self;
         keep_to_plane(tuning, state);
         let has_ropes = state.setup.body.is_some_and(|body| ropes(world, body).next().is_some());
         let mut modifiers = slot.for_tick(state, has_ropes);
@@ -85,7 +85,7 @@ impl CharacterController {
         if !sleep.continues(givens, state) {
             let may_sleep = modifiers.is_none() && Sleep::may_begin(state);
             let mut before = if may_sleep { Some(*state) } else { None };
-            let searched = tick::run(givens, state, modifiers, report, meshes);
+            let searched = tick::run(givens, state, modifiers, report, sleep.meshes());
             if let Some(before) = &mut before
                 && report.events.as_slice().is_empty()
             {

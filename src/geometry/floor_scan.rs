@@ -1,10 +1,9 @@
 //! Scanning triangles, four at a time, for the floors under a move and for anything in its way.
 
 use super::cast_shape::CastShape;
-use super::highest_floor::HighestFloor;
 use super::triangle_batch::FourTriangles;
 use super::triangle_x4::PlaneX4;
-use super::vector_x4::VectorX4;
+use super::vector_x4::{VectorX4, min_lane};
 use crate::math::{Vec3A, Vec4};
 
 /// A straight move of a capsule to the origin, where floors may raise or lower it a little.
@@ -13,6 +12,8 @@ pub(crate) struct Glide {
     /// The capsule. Its core lies along `up`, and it rests at its radius from a floor.
     pub shape: CastShape,
     pub up: Vec3A,
+    /// The least cosine between `up` and the plane of a floor.
+    pub min_cos: f32,
     /// The most by which the end may be raised or lowered.
     pub max_lift: f32,
     /// How far in front of a floor's plane the move must start.
@@ -22,23 +23,31 @@ pub(crate) struct Glide {
 /// What the triangles that have been scanned so far make of a [`Glide`].
 pub(crate) struct FloorScan<'a> {
     glide: &'a Glide,
-    floors: HighestFloor,
+    /// The greatest lift that a floor in each lane has asked for.
+    lifts: Vec4,
+    /// The bits of that floor's index.
+    floors: Vec4,
     is_blocked: bool,
 }
 
 impl<'a> FloorScan<'a> {
     #[inline(always)]
-    pub fn new(glide: &'a Glide, floors: HighestFloor) -> Self {
-        Self { glide, floors, is_blocked: false }
+    pub fn new(glide: &'a Glide) -> Self {
+        Self { glide, lifts: Vec4::NEG_INFINITY, floors: Vec4::ZERO, is_blocked: false }
     }
 
     #[inline(always)]
     pub fn add(&mut self, four: &FourTriangles) {
-        let &Glide { from, floor_clearance, .. } = self.glide;
+        let &Glide { from, shape, up, min_cos, floor_clearance, .. } = self.glide;
         let planes = four.lanes.separating_planes(VectorX4::splat(Vec3A::ZERO));
-        let [p, q, r, s] = four.parts;
-        let cos = self.floors.add(&planes, [p.0, q.0, r.0, s.0]);
-        let is_floor = cos.cmpge(Vec4::splat(self.floors.min_cos));
+        let cos = planes.normals.dot(VectorX4::splat(up));
+        let (is_floor, lifts) =
+            (cos.cmpge(Vec4::splat(min_cos)), (shape.radius + planes.offsets) / cos);
+        let is_higher = is_floor & lifts.cmpgt(self.lifts);
+        let bits = |lane: usize| f32::from_bits(four.parts[lane].0);
+        self.lifts = Vec4::select(is_higher, lifts, self.lifts);
+        self.floors =
+            Vec4::select(is_higher, Vec4::new(bits(0), bits(1), bits(2), bits(3)), self.floors);
         let over_floor = is_floor & planes.clearances(from).cmpge(Vec4::splat(floor_clearance));
         let is_clear = over_floor | self.room(&planes).cmpge(Vec4::ZERO);
         if !is_clear.all() {
@@ -60,6 +69,8 @@ impl<'a> FloorScan<'a> {
     /// Returns the highest floor and its lift, unless any other triangle may be in the way.
     #[inline(always)]
     pub fn highest_floor(&self) -> Option<(u32, f32)> {
-        self.floors.found().filter(|_| !self.is_blocked)
+        let lane = min_lane(-self.lifts);
+        let (floor, lift) = (self.floors[lane].to_bits(), self.lifts[lane]);
+        (lift.is_finite() && !self.is_blocked).then_some((floor, lift))
     }
 }

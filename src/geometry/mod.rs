@@ -4,10 +4,10 @@
 //! and the vector to its other end, `core`. A capsule is such a segment plus a radius.
 
 mod bounds;
+mod bounds_x4;
 mod cast_shape;
 mod distance;
 mod floor_scan;
-mod highest_floor;
 mod part_index;
 mod piece;
 mod plane_solver;
@@ -26,10 +26,10 @@ mod vector_x4;
 mod widening;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use bounds_x4::BoundsX4;
 pub(crate) use cast_shape::{CastShape, SweptShape};
 pub(crate) use distance::convex::ConvexSolid;
 pub(crate) use floor_scan::{FloorScan, Glide};
-pub(crate) use highest_floor::HighestFloor;
 pub(crate) use part_index::PartIndex;
 pub(crate) use piece::Piece;
 pub(crate) use plane_solver::{Plane, solve_planes};

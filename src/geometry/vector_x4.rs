@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use crate::math::{Mat4, Vec3A, Vec4, Vec4Swizzles};
 
 /// Four vectors, one in each SIMD lane.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct VectorX4 {
     x: Vec4,
     y: Vec4,
@@ -67,6 +67,17 @@ impl VectorX4 {
     #[inline]
     pub fn next(self) -> Self {
         Self { x: self.x.yzxy(), y: self.y.yzxy(), z: self.z.yzxy() }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+    }
+
+    /// Returns the greatest component of each lane's vector.
+    #[inline(always)]
+    pub fn max_elements(self) -> Vec4 {
+        self.x.max(self.y).max(self.z)
     }
 
     #[inline]

@@ -50,6 +50,8 @@ pub(super) enum HitKind {
     /// The hit is an obstacle even if it is walkable.
     Obstacle,
     Ignored,
+    /// The hit is ignored, and its piece is marked as skipped for the next cast along the same line.
+    Spent,
 }
 
 /// Casts `shape` down from `from` by at most `max_depth`.
@@ -106,6 +108,7 @@ pub(super) fn cast_down_among(
                     swept = shape.swept(from, from - capsule.up * limit);
                 }
             }
+            HitKind::Spent => piece.is_skipped = true,
             HitKind::Ignored | HitKind::Floor => {}
             _ if hit.depth >= blocked_at => {}
             _ => {

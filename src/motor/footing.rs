@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::down_cast::{DownHit, HitKind, cast_down, floor_contact, is_on_face};
+use super::down_cast::{DownHit, HitKind, cast_down_among, floor_contact, is_on_face};
 use super::flat_foot::flat_foot_ground;
 use super::ground::ground_in_crease;
 use super::ground_start::GroundStart;
@@ -128,16 +128,22 @@ pub(super) fn find_footing(
             break None;
         }
     };
-    let found = footing.ground.map_or(f32::NEG_INFINITY, |(ground, _)| ground.position.dot(up));
-    let is_below = |height: f32| found < height - capsule.tolerance;
-    if capsule.has_flat_foot
-        && is_below(level)
-        && let Some(rim) = flat_foot_ground(near, place, false)
-        && is_below(rim.position.dot(up))
-    {
-        return Footing { ground: Some((rim, rim.normal)), slope: None };
+    if !rejected.is_empty() {
+        near.gathered().skip_none();
     }
-    footing
+    match capsule.has_flat_foot {
+        true => on_rim(near, place, &footing).unwrap_or(footing),
+        false => footing,
+    }
+}
+
+/// Returns the footing of a flat foot at `place`, if an edge holds it above the `round` one's.
+fn on_rim(near: &mut Surroundings, place: Vec3A, round: &Footing) -> Option<Footing> {
+    let Capsule { up, tolerance, .. } = *near.capsule();
+    let found = round.ground.map_or(f32::NEG_INFINITY, |(ground, _)| ground.position.dot(up));
+    let is_above = |base: Vec3A| found < base.dot(up) - tolerance;
+    let rim = is_above(place).then(|| flat_foot_ground(near, place, false))??;
+    is_above(rim.position).then_some(Footing { ground: Some((rim, rim.normal)), slope: None })
 }
 
 /// The point and the normal of each contact on one line that has been found not to bear the capsule.
@@ -172,7 +178,7 @@ fn next_hit(
                 && (point.distance(old) < slop || capsule.walkable_top(piece, point).is_none())
         };
         if hit.depth == 0.0 || rejected.iter().any(is_part_of) {
-            return HitKind::Ignored;
+            return if rejected.is_empty() { HitKind::Ignored } else { HitKind::Spent };
         }
         match (stride.reaches(&capsule, top - up * hit.depth, point), rejected.is_full()) {
             (true, false) => HitKind::Any,
@@ -183,7 +189,7 @@ fn next_hit(
     };
     let sphere = capsule.sphere(padded_radius);
     let mut gathered = near.gathered_within(sphere.swept_bounds(top, top - up * depth));
-    let below = cast_down(&mut gathered, top, depth, sphere, classify);
+    let below = cast_down_among(&mut gathered, (top, depth), sphere, |it| !it.is_skipped, classify);
     let edge = below.obstacle.map(|hit| Hit::Edge(Edge::of(&gathered, top, &hit)));
     let floor =
         |hit: DownHit| Hit::Floor(floor_contact(&gathered, top, &hit), hit.separation.normal);

@@ -3,6 +3,7 @@
 use super::capsule::Capsule;
 use super::nearby_collider::{ColliderKind, NearbyCollider, Solidity};
 use super::one_way::{EnteredPieces, remove_adjoining_pieces, remove_passed_pieces};
+use super::pile::Pile;
 use super::pushed_row::place_behind;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
 use crate::backend::{
@@ -149,8 +150,16 @@ fn find_colliders(
             || viewpoint.ground == Some(collider.handle)
             || is_really_near(query.world, collider, searched, margins)
     };
+    let is_other = |it: ColliderRef| it.is_character() && viewpoint.ground != Some(it.handle);
+    let mut pile = Pile::default();
     all_colliders_near(query.world, searched, margins, |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
+        if is_other(collider) && collider.parent() != query.own_body {
+            pile.add(viewpoint, collider);
+            if pile.is_deep() {
+                return true;
+            }
+        }
         if (teleported.is_none() || collider.parent() != teleported) && is_near(collider) {
             add(collider);
         }
@@ -162,6 +171,10 @@ fn find_colliders(
     }
     if query.is_top_down() && viewpoint.ground != Some(bare_floor()) {
         query.world.collider(bare_floor()).map(add);
+    }
+    if pile.is_deep() {
+        found.retain(|handle| !query.world.collider(handle).is_some_and(is_other));
+        pile.heeded().filter_map(|it| query.world.collider(it)).for_each(|it| found.push(it));
     }
     found.sort(query.world);
 }

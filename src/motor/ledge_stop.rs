@@ -10,6 +10,7 @@ use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{PROBE_MARGIN, probe_floor, probe_offsets};
 use super::walk::{Walked, in_halves, stride};
+use crate::geometry::Bounds;
 use crate::math::{Bound, Vec3A, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
@@ -33,11 +34,14 @@ pub(crate) struct LedgeGuard {
     was_level: bool,
     /// The level direction to the last drop that has stopped a stride.
     pub ledge: Option<Vec3A>,
+    /// The way out over the drop that has cut the stride which is now made in halves. Those lie closer
+    /// together than the strides that looked beyond it, so they need not look again.
+    known_drop: Option<Vec3A>,
 }
 
 impl LedgeGuard {
     pub fn new(thrown: Vec3A, was_level: bool) -> Self {
-        Self { thrown, was_level, ledge: None }
+        Self { thrown, was_level, ledge: None, known_drop: None }
     }
 
     /// Does what [`stride`] does, less the part of `along` that would lead over a drop.
@@ -55,8 +59,12 @@ impl LedgeGuard {
             })
         });
         if is_in_doubt && along.length() > MIN_STRIDE * capsule.padded_radius {
-            self.ledge = earlier;
-            return in_halves(motor, start, along, &mut |motor, at, by| self.stride(motor, at, by));
+            let cut = std::mem::replace(&mut self.ledge, earlier);
+            let outer = std::mem::replace(&mut self.known_drop, cut);
+            let walked =
+                in_halves(motor, start, along, &mut |motor, at, by| self.stride(motor, at, by));
+            self.known_drop = outer;
+            return walked;
         }
         self.ledge = self.ledge.or(earlier);
         walked
@@ -84,6 +92,7 @@ impl LedgeGuard {
                     false => lost,
                 };
                 let goes_on = tries == 0
+                    && self.known_drop.is_none_or(|known| known.dot(excess.0) <= 0.0)
                     && (look_ahead(motor, ground, excess.0) != Ahead::Drop
                         || look_ahead(motor, ground, heading) == Ahead::Floor);
                 (!goes_on).then_some(excess)
@@ -191,7 +200,11 @@ fn nearest_floor(
     let bounds = capsule.swept_bounds(base, base - up * snap_distance);
     let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
     let axis_over = |point: Vec3A| base + up * ((point - base).dot(up) + slop);
+    let axis = Bounds::around(axis_over(point)).swept(-up * (snap_distance + 2.0 * slop));
     for piece in pieces.iter_mut().filter(|piece| colliders[piece.owner].blocks(up)) {
+        if !piece.may_overlap(&axis.loosened(nearest.1.length())) {
+            continue;
+        }
         // The first measure finds the piece's height, and the second is made level with it.
         let roughly = piece.separation(axis_over(point), Vec3A::ZERO).point;
         let found = piece.separation(axis_over(roughly), Vec3A::ZERO).point;

@@ -2,10 +2,10 @@
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
 use super::capsule::Capsule;
-use super::open_ground::{LEAST_CLEARANCE, gentle_floors, rest_on};
+use super::open_ground::{LEAST_CLEARANCE, rest_on};
 use super::surface_contact::SurfaceContact;
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, Wanted, WorldView, search_mesh};
+use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, WorldView, search_mesh_around};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
 use crate::math::{DVec3, Mat3A, Vec3A};
@@ -65,9 +65,7 @@ pub(crate) fn rest_on_lone_ground(
         PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents)?,
         PlainShape::Hull(hull) => { frame }.height_over_hull_face(hull)?,
         PlainShape::Mesh(mesh) => {
-            let reach = reach.translated(-*target);
-            let rest =
-                rest_on_mesh(*capsule, (collider, mesh), frame, reach, (meshes, displacement))?;
+            let rest = rest_on_mesh(*capsule, (collider, mesh), frame, (meshes, displacement))?;
             let (position, point) = (*target + rest.position, *target + rest.point);
             return Some((Rest { position, point, ..rest }, searched));
         }
@@ -109,14 +107,13 @@ impl Level {
     }
 }
 
-/// Does for the triangles within `reach` what a move over open ground does for pieces. The move's
+/// Does for the triangles near the move what a move over open ground does for pieces. The move's
 /// target is the origin of the `frame` and of the result.
 #[inline(never)]
 fn rest_on_mesh(
     capsule: Capsule,
     (collider, mesh): (ColliderRef, &TriMesh),
     frame: ShapeFrame,
-    reach: Bounds,
     (meshes, displacement): (&mut MeshCache, Vec3A),
 ) -> Option<Rest> {
     let (Capsule { up, padded_radius, .. }, skin) = (capsule, collider.contact_skin());
@@ -126,16 +123,18 @@ fn rest_on_mesh(
         from: -displacement,
         shape: capsule.cast_shape(padded_radius + skin),
         up,
+        min_cos: capsule.min_gentle_cos(),
         max_lift: capsule.max_lift(),
         floor_clearance: LEAST_CLEARANCE * padded_radius + skin,
     };
-    let mut scan = FloorScan::new(&glide, gentle_floors(&capsule, skin));
-    let wanted = Wanted { bounds: reach.loosened(skin), known: None };
-    search_mesh(
+    let mut scan = FloorScan::new(&glide);
+    let core = Bounds::around(Vec3A::ZERO).swept(-displacement).swept(capsule.core);
+    let core = core.grown(up.abs() * capsule.max_lift());
+    search_mesh_around(
         (collider, mesh),
         &frame,
-        &wanted,
-        (Some(meshes), displacement),
+        (&core, padded_radius + skin + capsule.slop),
+        (meshes, displacement),
         #[inline(always)]
         |four| scan.add(four),
     );

@@ -40,6 +40,7 @@ mod open_air;
 mod open_ground;
 mod overlap;
 mod path;
+mod pile;
 mod pushed_row;
 mod relaxation;
 mod resolve;

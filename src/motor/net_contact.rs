@@ -89,7 +89,7 @@ pub(super) fn net_contact_within(
         return None;
     }
     let levelness = |(contact, _): &(Separation, &Piece)| contact.normal.dot(up);
-    let (Separation { point, .. }, piece) =
-        contacts.into_iter().max_by(|a, b| levelness(a).total_cmp(&levelness(b)))?;
+    let &(Separation { point, .. }, piece) =
+        contacts.iter().max_by(|a, b| levelness(a).total_cmp(&levelness(b)))?;
     Some(SurfaceContact { position: base, collider: piece.owner, part: piece.part, point, normal })
 }

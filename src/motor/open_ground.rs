@@ -5,13 +5,14 @@
 //! then measured, and there is no sweep and no cast down.
 
 use super::capsule::Capsule;
+use super::character_contacts::character_plane;
 use super::down_cast::{SHEER_COS, is_on_face};
 use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::path::Start;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use super::viewpoint::Viewpoint;
-use crate::geometry::{HighestFloor, Piece};
+use crate::geometry::Piece;
 use crate::math::Vec3A;
 
 /// How far in front of a floor's plane the move must start, in padded radii. The plane of an edge
@@ -29,7 +30,7 @@ pub(super) fn move_over_open_ground(
     let (up, most) = (capsule.up, capsule.max_lift());
     let way = capsule.swept_bounds(from.position(near.viewpoint.carry), target);
     let end = capsule.swept_bounds(target - up * most, target + up * most);
-    let gathered = near.gathered_within(way.merged(&end));
+    let mut gathered = near.gathered_within(way.merged(&end));
 
     let (piece, lift) = highest_floor(&gathered, target)?;
     let capsule = &gathered.viewpoint.capsule;
@@ -37,24 +38,8 @@ pub(super) fn move_over_open_ground(
     let lift =
         capsule.lift_without_slide(lift).filter(|&it| it >= 0.0 || !capsule.has_flat_foot)?;
     let position = target + up * lift;
-    is_way_open(&gathered, from, position).then_some(())?;
+    is_way_open(&mut gathered, from, position).then_some(())?;
     rest_on(&gathered.viewpoint.capsule, &mut gathered.pieces[piece], position)
-}
-
-/// Says whether the plane of a sheer wall shows at once that a move to `target` is not that simple.
-#[inline(always)]
-pub(super) fn is_behind_wall(near: &mut Surroundings, target: Vec3A) -> bool {
-    let Gathered { viewpoint: Viewpoint { capsule, .. }, pieces, .. } = near.gathered();
-    pieces.iter().any(|piece| {
-        piece.cached_normal_cos(capsule.up).abs() < SHEER_COS
-            && piece.distance_bound(target, Vec3A::ZERO) < capsule.padded_radius - capsule.slop
-    })
-}
-
-/// Starts a search for the gentle floor that holds the capsule highest, `gap` beyond its skin.
-#[inline(always)]
-pub(super) fn gentle_floors(capsule: &Capsule, gap: f32) -> HighestFloor {
-    HighestFloor::new(capsule.up, capsule.padded_radius + gap, capsule.min_gentle_cos())
 }
 
 /// Measures the `floor` whose plane has put the base at `position`, and returns it as ground if the
@@ -81,41 +66,57 @@ fn is_plain_floor(viewpoint: &Viewpoint, collider: &NearbyCollider) -> bool {
     collider.is_solid() && (collider.kind == ColliderKind::Fixed || is_ridden)
 }
 
-/// Returns the index of the floor that holds the capsule highest at `target`, and its lift.
+/// Returns the index of the floor that holds the capsule highest at `target`, and its lift. It gives up
+/// at once if the plane of a sheer wall leaves no room there.
 #[inline(always)]
 fn highest_floor(gathered: &Gathered, target: Vec3A) -> Option<(usize, f32)> {
     let Gathered { viewpoint, colliders, pieces } = gathered;
-    let capsule = &viewpoint.capsule;
-    // The present ground wins a tie, so that the support does not flicker on a seam.
-    let bias = |piece: &Piece| match viewpoint.ground == Some(colliders[piece.owner].handle) {
-        true => capsule.tolerance,
-        false => 0.0,
-    };
-    let (mut floors, mut first) = (gentle_floors(capsule, 0.0), 0);
-    for pieces in pieces.chunk_by(|a, b| a.owner == b.owner) {
-        if is_plain_floor(viewpoint, &colliders[pieces[0].owner]) {
-            floors.add_pieces(pieces, first, target - capsule.up * bias(&pieces[0]));
+    let capsule @ &Capsule { up, padded_radius, slop, tolerance, .. } = &viewpoint.capsule;
+    let (mut best, mut best_rank) = (None, f32::NEG_INFINITY);
+    for (index, piece) in pieces.iter().enumerate() {
+        let (cos, depth) =
+            (piece.cached_normal_cos(up), piece.depth_in_sphere(target, padded_radius));
+        if depth <= -capsule.max_lift() {
+            continue;
         }
-        first += pieces.len();
+        let collider = &colliders[piece.owner];
+        if capsule.is_gentle(cos) && is_plain_floor(viewpoint, collider) {
+            // The present ground wins a tie, so that the support does not flicker on a seam.
+            let bias = if viewpoint.ground == Some(collider.handle) { tolerance } else { 0.0 };
+            if depth / cos + bias > best_rank {
+                (best, best_rank) = (Some((index, depth / cos)), depth / cos + bias);
+            }
+        } else if depth > slop
+            && cos.abs() < SHEER_COS
+            && piece.may_overlap(&capsule.bounds_at(target))
+        {
+            return None;
+        }
     }
-    floors.found().map(|(floor, lift)| (floor as usize, lift - bias(&pieces[floor as usize])))
+    best
 }
 
-/// Says whether the straight way to `position` touches nothing but the floors.
+/// Says whether the straight way to `position` touches nothing but the floors, and leaves each other
+/// character its room.
 #[inline(always)]
-fn is_way_open(gathered: &Gathered, from: Start, position: Vec3A) -> bool {
+fn is_way_open(gathered: &mut Gathered, from: Start, position: Vec3A) -> bool {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
     let shape = capsule.cast_shape(capsule.padded_radius - capsule.tolerance);
-    pieces.chunk_by(|a, b| a.owner == b.owner).all(|pieces| {
-        let collider = &colliders[pieces[0].owner];
-        let swept = shape.swept(from.position(collider.start), position);
-        let is_plain = is_plain_floor(viewpoint, collider);
-        let is_open = |piece: &Piece| {
-            let is_floor = is_plain & capsule.is_gentle(piece.cached_normal_cos(capsule.up));
-            let least = if is_floor { LEAST_CLEARANCE * shape.radius } else { shape.radius };
-            piece.is_behind_plane(&swept, least) || !piece.may_touch(&swept)
-        };
-        collider.kind != ColliderKind::Character && pieces.iter().all(is_open)
+    let mut start = from.position(viewpoint.carry);
+    let mut swept = shape.swept(start, position);
+    pieces.iter_mut().all(|piece| {
+        let collider = &colliders[piece.owner];
+        if from.position(collider.start) != start {
+            start = from.position(collider.start);
+            swept = shape.swept(start, position);
+        }
+        let is_clear = !piece.may_touch(&swept)
+            || (is_plain_floor(viewpoint, collider)
+                && capsule.is_gentle(piece.cached_normal_cos(capsule.up))
+                && piece.is_behind_plane(&swept, LEAST_CLEARANCE * shape.radius));
+        is_clear
+            && (collider.kind != ColliderKind::Character
+                || character_plane(viewpoint, collider, piece, position).is_none())
     })
 }

@@ -75,8 +75,8 @@ fn skips_pinch(near: &mut Surroundings, from: Vec3A, to: Vec3A) -> bool {
     if sagitta < slop {
         return false;
     }
-    let [cutting, passing] =
-        [-slop, sagitta].map(|gap| capsule.cast_shape(padded_radius + gap).swept(from, to));
+    let cutting = capsule.cast_shape(padded_radius - slop).swept(from, to);
+    let passing = cutting.with_radius(padded_radius + sagitta);
     let Gathered { colliders, pieces, .. } = near.gathered();
     let (middle, count) = (from.midpoint(to), pieces.len());
     let mut normal_of = |index: usize, swept| {

@@ -48,7 +48,7 @@ pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
         sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance);
     }
     if !motor.contacts.planes(&result).is_empty() {
-        motor.near.gathered().pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
+        motor.near.gathered().skip_none();
         let position = result.position;
         motor.contacts.retain_touching(&mut result, position, slop);
     }
@@ -86,7 +86,7 @@ fn sweep_until_clear(
         if request.planes.is_empty()
             && let Some(place) = way_out(near, from, &hit)
         {
-            near.gathered().pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
+            near.gathered().skip_none();
             return Swept::Freed(place);
         }
         contacts.add(result, hit.plane);

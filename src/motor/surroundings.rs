@@ -41,6 +41,11 @@ pub(super) struct Gathered<'a> {
 }
 
 impl Gathered<'_> {
+    /// Ends a search that has marked pieces as skipped.
+    pub fn skip_none(self) {
+        self.pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
+    }
+
     /// Lists what `find` makes of each piece that reaches `point`. An edge of a mesh is shared by
     /// several triangles, and must be the same edge whichever of them is touched.
     #[inline(always)]

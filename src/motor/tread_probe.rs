@@ -5,7 +5,7 @@ use super::down_cast::{DownCast, HitKind, cast_down, floor_contact};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{CastShape, Separation, time_of_impact};
+use crate::geometry::{CastShape, Impact, Separation, time_of_impact};
 use crate::math::{Bound, Vec3A};
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
@@ -117,12 +117,18 @@ pub(super) fn cast_rod(
     let rod = CastShape { core: up * height, radius: slop, tolerance };
     let swept = rod.swept(from, to);
     let Gathered { colliders, pieces, .. } = near.gathered_within(swept.bounds);
-    let impacts = pieces.iter_mut().filter(|piece| piece.may_touch(&swept)).filter_map(|piece| {
+    let (mut first, mut before) = (None::<Impact>, swept);
+    for piece in pieces {
         let collider = &colliders[piece.owner];
-        let is_wall = collider.is_solid() && collider.kind != ColliderKind::Character;
-        is_wall.then(|| time_of_impact(piece, &swept))?
-    });
-    let first = impacts.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
+        if piece.may_touch(&before)
+            && (collider.is_solid() && collider.kind != ColliderKind::Character)
+            && let Some(impact) = time_of_impact(piece, &swept)
+            && first.is_none_or(|first| impact.fraction < first.fraction)
+        {
+            (first, before) = (Some(impact), rod.swept(from, from.lerp(to, impact.fraction)));
+        }
+    }
+    let first = first?;
     let is_wall = first.fraction == 0.0 || !capsule.is_walkable(first.separation.normal);
     let run = first.fraction * (length + skin) - skin + slop;
     is_wall.then_some(WallHit { run, separation: first.separation })

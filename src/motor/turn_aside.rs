@@ -96,7 +96,8 @@ fn along_crease(
     floor: Option<&Tread>,
 ) -> Option<Vec3A> {
     let (up, target) = (capsule.up, stride.target());
-    let mut sides: Planes = walls.iter().map(|wall| wall.contact.plane).collect();
+    let mut sides = Planes::new();
+    walls.iter().for_each(|wall| sides.push(wall.contact.plane));
     add_axis_lock(&mut sides, capsule, Vec3A::ZERO);
     let in_crease = |first: &Plane, second: &Plane| {
         let line = first.normal.cross(second.normal).try_normalize()?;

@@ -7,7 +7,7 @@ use super::footing::Stride;
 use super::ground::{find_ground, find_raised_ground};
 use super::ground_start::GroundStart;
 use super::nearby_collider::{ColliderKind, NearbyCollider};
-use super::open_ground::{is_behind_wall, move_over_open_ground};
+use super::open_ground::move_over_open_ground;
 use super::path::{Path, SlideConstraint, Start};
 use super::shortcut::is_in_doubt;
 use super::slide::slide;
@@ -141,9 +141,7 @@ fn fly_on(motor: &mut Motor, walked: &Walked, rest: Vec3A) -> Walked {
 #[inline]
 pub(crate) fn stride(motor: &mut Motor, start: &GroundStart, along: Vec3A) -> Walked {
     let target = start.base(&motor.near) + along;
-    let may_be_open = !is_behind_wall(&mut motor.near, target);
-    match may_be_open.then(|| move_over_open_ground(&mut motor.near, start.from, target)).flatten()
-    {
+    match move_over_open_ground(&mut motor.near, start.from, target) {
         Some(ground) => {
             Walked { slide: motor.contacts.begin_slide(ground.position), ground: Some(ground) }
         }

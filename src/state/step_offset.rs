@@ -29,7 +29,8 @@ impl StepOffset {
     /// Takes out of the height whatever rise in `moved` the ground's `normals` at its two ends do
     /// not explain. A ramp therefore adds no offset, and a step adds all of its height.
     pub fn absorb_step(&mut self, capsule: &Capsule, moved: Vec3A, normals: [Vec3A; 2]) {
-        let [before, after] = normals.map(|normal| normal.dot(moved) / normal.dot(capsule.up));
+        let over = |normal: Vec3A| normal.dot(moved) / normal.dot(capsule.up);
+        let (before, after) = (over(normals[0]), over(normals[1]));
         let unexplained = if before * after > 0.0 {
             before.abs().at_most(after.abs()).copysign(before)
         } else {

@@ -91,7 +91,7 @@ impl LastMove {
         ];
         let inputs = bits_of(inputs);
         let is_shared = teleport_velocity.is_none();
-        if !(is_shared && self.inputs.as_ref() == Some(&inputs)) {
+        if !(is_shared && self.inputs.as_ref().is_some_and(|last| is_same(last, &inputs))) {
             self.inputs = is_shared.then_some(inputs);
             self.moved = TrackedMove::work_out(*tracker, rotation, body, order, params, limits);
         }
@@ -124,4 +124,11 @@ fn bits_of(numbers: [Vec4; 15]) -> Inputs {
         *bits = [number.x.to_bits(), number.y.to_bits(), number.z.to_bits(), number.w.to_bits()];
     }
     bits
+}
+
+/// Is `a == b`, without the call that would make the numbers pass through memory.
+#[inline(always)]
+fn is_same(a: &Inputs, b: &Inputs) -> bool {
+    a.as_flattened().iter().zip(b.as_flattened()).fold(0, |differing, (a, b)| differing | a ^ b)
+        == 0
 }

@@ -7,7 +7,9 @@
 use arrayvec::ArrayVec;
 
 use super::context::Givens;
-use crate::backend::{ColliderRef, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near};
+use crate::backend::{
+    ColliderRef, MeshCache, PAUSE_AFTER_EDIT, QueryContext, ShapeWatch, all_colliders_near,
+};
 use crate::geometry::Bounds;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::math::{Pose, Vec3A, is_same_pose};
@@ -63,16 +65,48 @@ struct IdleTick {
     watched: ArrayVec<WatchedCollider, MAX_WATCHED>,
 }
 
+/// What a character keeps from one tick for the next. A sleeper searches no mesh, so the two share
+/// their memory.
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant)]
+enum Cache {
+    Awake(MeshCache),
+    Asleep(IdleTick),
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self::Awake(MeshCache::default())
+    }
+}
+
+impl Cache {
+    #[inline(always)]
+    fn meshes(&mut self) -> &mut MeshCache {
+        match self {
+            Self::Awake(meshes) => meshes,
+            Self::Asleep(_) => self.clear(),
+        }
+    }
+
+    #[cold]
+    fn clear(&mut self) -> &mut MeshCache {
+        *self = Self::default();
+        self.meshes()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sleep {
-    /// Whether `idle_tick` holds a tick. Following its pointer to find out would miss the cache.
+    /// Whether the `cache` holds an idle tick. Following its pointer to find out would miss the
+    /// processor's cache.
     is_asleep: bool,
     /// Whether the last tick was skipped.
     pub has_skipped: bool,
     /// For how many more idle ticks the character stays awake, since a shape near it was edited.
     pause: u16,
-    /// The tick is boxed so that the controllers of a moving crowd lie close together in memory.
-    idle_tick: Box<Option<IdleTick>>,
+    /// The cache is boxed so that the controllers of a moving crowd lie close together in memory.
+    cache: Box<Cache>,
 }
 
 impl Sleep {
@@ -80,7 +114,7 @@ impl Sleep {
     #[inline]
     pub fn continues(&mut self, givens: &Givens, state: &mut State) -> bool {
         if self.is_asleep
-            && let Some(idle_tick) = &mut *self.idle_tick
+            && let Cache::Asleep(idle_tick) = &mut *self.cache
             && idle_tick.repeats(givens, state)
         {
             self.has_skipped = true;
@@ -123,18 +157,26 @@ impl Sleep {
         });
         if self.is_asleep {
             let conditions = Conditions::new(givens, state);
-            *self.idle_tick = Some(IdleTick { state: *state, conditions, searched, watched });
+            *self.cache = Cache::Asleep(IdleTick { state: *state, conditions, searched, watched });
         }
     }
 
+    /// Lends the triangles around a character that is awake.
+    #[inline(always)]
+    pub fn meshes(&mut self) -> &mut MeshCache {
+        self.cache.meshes()
+    }
+
+    #[inline]
     pub fn wake_up(&mut self) {
-        if std::mem::take(&mut self.is_asleep) {
+        if std::mem::take(&mut self.is_asleep)
+            && let Cache::Asleep(IdleTick { watched, .. }) = &*self.cache
+        {
             self.has_skipped = false;
-            let mut watched = self.idle_tick.iter().flat_map(|tick| &tick.watched);
-            if watched.any(|old| old.shape.has_been_replaced()) {
+            if watched.iter().any(|old| old.shape.has_been_replaced()) {
                 self.pause = PAUSE_AFTER_EDIT;
             }
-            *self.idle_tick = None;
+            self.cache.clear();
         }
     }
 }

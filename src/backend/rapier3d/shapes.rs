@@ -6,7 +6,7 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::bvh::for_each_leaf_within;
 use super::voxels::for_each_voxel_within;
-use crate::backend::pieces::{PieceSink, PlainShape, add_triangle};
+use crate::backend::pieces::{PieceSink, PlainShape, mesh_vertices};
 use crate::geometry::{
     Bounds, ConvexSolid, PartIndex, Primitive, ShapeFrame, TriangleBatch, vertices_of,
 };
@@ -76,12 +76,15 @@ fn decompose_shape(shape: &SharedShape, frame: &ShapeFrame, bounds: &Bounds, sin
         TypedShape::Cuboid(cuboid) => sink.add_cuboid(cuboid.half_extents.into(), frame, &local),
         TypedShape::TriMesh(mesh) => TriangleBatch::run(frame, sink.triangles(), |batch| {
             for_each_leaf_within(mesh.bvh(), &local, |index| {
-                add_triangle(batch, mesh, index, |own| own.overlaps(&local))
+                let vertices = mesh_vertices(mesh, index);
+                if Bounds::of_triangle(&vertices).overlaps(&local) {
+                    batch.add(vertices, PartIndex(index));
+                }
             });
         }),
         TypedShape::HeightField(field) => TriangleBatch::run(frame, sink.triangles(), |batch| {
             field.map_elements_in_local_aabb(&local.into(), &mut |index, triangle| {
-                batch.add(vertices_of(triangle), PartIndex(index), true)
+                batch.add(vertices_of(triangle), PartIndex(index))
             });
         }),
         TypedShape::Polyline(line) => {

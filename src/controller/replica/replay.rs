@@ -39,7 +39,6 @@ impl CharacterController {
             modifiers: self.modifiers.clone(),
             report: self.report.clone(),
             sleep: Sleep::default(),
-            meshes: self.meshes.clone(),
             ownership: self.ownership.clone(),
             rules: self.rules.clone(),
             #[cfg(feature = "recording")]

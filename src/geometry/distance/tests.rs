@@ -184,7 +184,7 @@ proptest! {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let to_sum = |point: DVec3| {
             let own = |at: DVec3| widening.across.as_dvec2().with_y(-f64::from(widening.across.y)).rotate((point - at).truncate());
-            let to_rectangle = |at| to_box(own(at).extend(0.0).into(), half.extend(0.0).into());
+            let to_rectangle = |at| to_box(own(at).extend(0.0), half.extend(0.0).into());
             least(|u| least(|v| to_rectangle(a.lerp(b, v).lerp(c, u))))
         };
         let (base, core) = (base.with_z(0.0), core.with_z(0.0));

@@ -23,7 +23,7 @@ pub(crate) struct Triangle {
 impl Triangle {
     #[inline(always)]
     pub fn new(&[a, b, c]: &[Vec3A; 3]) -> Self {
-        let lanes = [a, b, c].map(VectorX4::splat);
+        let lanes = [VectorX4::splat(a), VectorX4::splat(b), VectorX4::splat(c)];
         Self { vertices: VectorX4::new([a, b, c, a]), normal: TriangleX4::new(lanes).normals()[0] }
     }
 

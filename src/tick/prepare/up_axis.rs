@@ -28,8 +28,7 @@ pub fn follow_gravity(givens: &Givens, state: &mut State, room: &mut Room) {
         return start_upright(givens, state);
     }
     let up = state.posture.up;
-    let (pull, axis) = (gravity, up);
-    if pull.cross(axis) == Vec3A::ZERO && pull.dot(axis) <= 0.0 {
+    if gravity.cross(up) == Vec3A::ZERO && gravity.dot(up) <= 0.0 {
         return;
     }
     turn_over(givens.tuning, state, gravity);
