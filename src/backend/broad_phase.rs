@@ -38,13 +38,15 @@ pub(crate) fn all_colliders_near<'a>(
     if let Some(shift) = world.unseen_shift {
         return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
     }
-    let can_move = |collider| world.parent_of(collider).is_some_and(|body| !body.is_fixed());
+    let is_in_margin = |collider, own: &Bounds| {
+        world.parent_of(collider).is_some_and(|body| match moves_by_itself(world, collider) {
+            true => own.overlaps(&bounds.loosened(margins.characters)),
+            false => !body.is_fixed(),
+        })
+    };
     world.all_within(&bounds.loosened(margins.movers), |index, own| {
         let Some(collider) = world.collider_at(index) else { return true };
-        let is_near = match moves_by_itself(world, collider) {
-            true => own.overlaps(&bounds.loosened(margins.characters)),
-            false => own.overlaps(bounds) || can_move(collider),
-        };
+        let is_near = own.overlaps(bounds) || is_in_margin(collider, own);
         !is_near || test(found_in(world, collider, Some(own)))
     })
 }
@@ -78,6 +80,9 @@ pub(crate) fn is_really_near(
     let body = world.parent_of(collider);
     let margin = match body {
         _ if moves_by_itself(world, collider) => margins.characters.at_most(margins.movers),
+        Some(body) if body.is_dynamic() => {
+            farthest_travel(world, body, &bounds.loosened(margins.movers)).at_most(margins.movers)
+        }
         Some(body) if !body.is_fixed() => margins.movers,
         _ => 0.0,
     };
@@ -86,6 +91,15 @@ pub(crate) fn is_really_near(
     let center = pose.filter(|_| collider.is_character()).map(|pose| origin_of(&pose));
     center.is_some_and(|center| range.contains(&Bounds::around(center)))
         || range.overlaps(&collider.bounds(pose))
+}
+
+/// Returns twice the most that any point of a dynamic `body` within `range` moves in one step. Such a
+/// body is taken to keep its velocity, whereas a game may give a kinematic one any target.
+fn farthest_travel(world: &WorldView, body: BodyRef, range: &Bounds) -> f32 {
+    let ((linear, angular), center) =
+        (body.integrated_velocity(&world.params), body.center_of_mass());
+    let arm = (range.maxs - center).max(center - range.mins);
+    2.0 * (linear.length() + angular.length() * arm.length()) * world.params.dt
 }
 
 /// Tests the colliders within their margins of `bounds`, without the broad phase.

@@ -62,6 +62,8 @@ impl CharacterController {
     pub(crate) fn prefetch_next(&self, stride: usize) {
         prefetch((&raw const self.tuning).wrapping_byte_add(stride), 1);
         prefetch((&raw const self.state).wrapping_byte_add(stride), 1);
+        prefetch((&raw const self.sleep).wrapping_byte_add(stride), 1);
+        prefetch((&raw const self.ownership).wrapping_byte_add(stride), 1);
     }
 
     /// Returns the claim that the present state makes to a body, if it names one.

@@ -1,13 +1,13 @@
 //! A dry run of a walk: real ticks of a spare state, whose impulses are never applied.
 
-use crate::backend::{MeshCache, QueryContext};
+use crate::backend::QueryContext;
 use crate::input::{Locomotion, MovementInput};
 use crate::locomotion::steering::{flatten, tilt_onto_plane};
 use crate::math::{Bound, Vec3A, reject};
 use crate::motor::MAX_STRIDE;
 use crate::probe::MoveProbe;
 use crate::state::{Posture, State};
-use crate::tick::{self, Givens, Report, Tuning};
+use crate::tick::{self, Cache, Givens, Report, Tuning};
 
 /// The shortest and the longest stride, in padded radii. Between the two it is that of the real
 /// walk, so that both round a corner on the same line. The shortest bounds the time that a probe
@@ -20,7 +20,7 @@ const SPEEDS: [f32; 2] = [1.0, 100.0];
 struct DryRun<'a> {
     tuning: &'a Tuning,
     query: &'a QueryContext<'a>,
-    meshes: MeshCache,
+    cache: Cache,
     state: State,
     report: Report,
 }
@@ -38,7 +38,7 @@ pub(super) fn walk(
     let (config, capsule, setup) = (&tuning.config, &tuning.capsule, real.setup);
     let state = State { setup, posture, has_started: true, ..State::new(config, Vec3A::ZERO) };
     let mut run =
-        DryRun { tuning, query, meshes: MeshCache::default(), state, report: Report::default() };
+        DryRun { tuning, query, cache: Cache::default(), state, report: Report::default() };
     let [[slowest, fastest], [shortest, longest]] =
         [SPEEDS, STRIDES].map(|limits| limits.map(|limit| limit * capsule.padded_girth()));
     let speed =
@@ -84,10 +84,10 @@ pub(super) fn walk(
 
 impl DryRun<'_> {
     fn tick(&mut self, velocity: Vec3A, dt: f32) {
-        let Self { tuning, query, meshes, state, report } = self;
+        let Self { tuning, query, cache, state, report } = self;
         let input = MovementInput::default().with_crouch(state.posture.is_crouching);
         state.controls.set_input(input.with_velocity(velocity));
-        tick::run(&Givens::new(tuning, query, state, dt), state, None, report, meshes);
+        tick::run(&Givens::new(tuning, query, state, dt), state, None, report, cache);
     }
 
     /// Puts the character down on any ground within its snap distance, and makes it a walker.

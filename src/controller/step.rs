@@ -47,7 +47,9 @@ impl CharacterController {
         let view = world.view();
         if is_tick_due(&view, dt)? {
             self.read_world(&view, surfaces, dt)?;
-            self.write_world(&mut world.sets());
+            if self.must_write() {
+                self.write_world(&mut world.sets());
+            }
         }
         Ok(())
     }
@@ -85,7 +87,7 @@ impl CharacterController {
         if !sleep.continues(givens, state) {
             let may_sleep = modifiers.is_none() && Sleep::may_begin(state);
             let mut before = if may_sleep { Some(*state) } else { None };
-            let searched = tick::run(givens, state, modifiers, report, sleep.meshes());
+            let searched = tick::run(givens, state, modifiers, report, &mut sleep.cache);
             if let Some(before) = &mut before
                 && report.events.as_slice().is_empty()
             {

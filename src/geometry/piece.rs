@@ -150,8 +150,7 @@ impl Piece {
     #[inline(always)]
     pub fn may_touch(&self, swept: &SweptShape) -> bool {
         let radius = swept.shape.radius;
-        self.bounds.overlaps(&swept.bounds)
-            && !self.is_behind_plane(swept, radius)
+        (self.bounds.overlaps(&swept.bounds) & !self.is_behind_plane(swept, radius))
             && match &self.primitive {
                 Primitive::Triangle(triangle) => {
                     triangle.is_plane_near(&swept.corners, radius + self.border)

@@ -3,9 +3,10 @@
 //! meet work out the same division of the gap between them.
 
 use super::contact_plane::ContactPlane;
+use super::encounter::Encounter;
 use super::nearby_collider::NearbyCollider;
 use super::viewpoint::{GIVE_WAY_RANGE, Viewpoint};
-use crate::backend::{BodyRef, Manners};
+use crate::backend::BodyRef;
 use crate::geometry::{Piece, Plane, Separation};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vec3A, planar_direction, rotation_about};
@@ -27,38 +28,18 @@ const HEAD_ON_COS: f32 = 0.9;
 /// both or to neither.
 const ABREAST_COS: f32 = 0.001;
 
-/// How the capsule and another character stand to each other as the tick starts.
-pub(super) struct Encounter {
-    pub separation: Separation,
-    /// The level direction that leads away from the other character.
-    pub away: Vec3A,
-    /// The room between the two beyond their skin. It is negative when they overlap.
-    pub gap: f32,
-    pub core_distance: f32,
-    /// The thicker of the two characters' skins.
-    pub skin: f32,
-    /// How far the other one came along `away` in the last tick, beyond what carries both.
-    pub approach: f32,
-    /// How far this character went from it then.
-    pub retreat: f32,
-    /// How far the velocity that this character took into the air carries it towards the other one,
-    /// without carrying that one too.
-    unshared_carry: f32,
-    /// How far the other one came towards this one in the last tick, in the world. That carry must
-    /// leave it the room to do so again, as it cannot foresee a throw.
-    oncoming: f32,
-    /// Whether this character has the right of way, if either has.
-    pub goes_first: Option<bool>,
-    manners: Manners,
-    /// This character's part of the gap.
-    share: f32,
-    /// Whether that part is smaller only because the other one may not have seen this one.
-    is_wary: bool,
-}
-
 impl Encounter {
-    /// Measures against the `piece` of the `other` character.
-    pub fn new(viewpoint: &Viewpoint, other: &NearbyCollider, piece: &mut Piece) -> Self {
+    /// Returns the meeting with the `other` character, who is this `piece`. It is measured only once.
+    #[inline]
+    pub fn with<'a>(
+        viewpoint: &Viewpoint,
+        other: &'a NearbyCollider,
+        piece: &mut Piece,
+    ) -> &'a Self {
+        other.encounter.get_or_init(|| Self::measure(viewpoint, other, piece))
+    }
+
+    fn measure(viewpoint: &Viewpoint, other: &NearbyCollider, piece: &mut Piece) -> Self {
         let Viewpoint { query, capsule, carry, .. } = viewpoint;
         let mut separation = piece.separation(*carry, capsule.core);
         if separation.distance < capsule.tolerance - piece.border {
@@ -145,7 +126,7 @@ pub(super) fn character_plane(
     piece: &mut Piece,
     to: Vec3A,
 ) -> Option<ContactPlane> {
-    let (encounter, capsule) = (Encounter::new(viewpoint, other, piece), &viewpoint.capsule);
+    let (encounter, capsule) = (Encounter::with(viewpoint, other, piece), &viewpoint.capsule);
     let Separation { normal, point, .. } = encounter.separation;
     // Being forced out of one character may lead into another, which then makes room in its turn.
     let room =

@@ -5,8 +5,9 @@
 //! deeper was forced, by a wall or a spawn.
 
 use super::capsule::Capsule;
-use super::character_contacts::{Encounter, RIGHT_OF_WAY_PRESS, SHOVE_PRESS, tie_break};
+use super::character_contacts::{RIGHT_OF_WAY_PRESS, SHOVE_PRESS, tie_break};
 use super::context::{Motor, SlideResult};
+use super::encounter::Encounter;
 use super::nearby_collider::ColliderKind;
 use super::pushed_row::keep_ahead;
 use super::surroundings::{Gathered, Surroundings};
@@ -70,14 +71,14 @@ fn make_room(gathered: Gathered, own_move: Vec3A, willingness: Willingness) -> (
     let mut way_clear = None;
     for piece in pieces.iter_mut().filter(|at| colliders[at.owner].kind == ColliderKind::Character)
     {
-        let other = Encounter::new(viewpoint, &colliders[piece.owner], piece);
+        let other = Encounter::with(viewpoint, &colliders[piece.owner], piece);
         if other.gap < -FORCED_OVERLAP * other.skin {
             let pace = viewpoint.last_own_move().map_or(0.0, Vec3A::length);
-            let distance = forced_distance(&other, pace);
+            let distance = forced_distance(other, pace);
             if viewpoint.is_unseen() {
                 let clear = way_clear.get_or_insert(Vec3A::ZERO);
                 *clear +=
-                    other.away * (way_out(&other, capsule) - clear.dot(other.away)).at_least(0.0);
+                    other.away * (way_out(other, capsule) - clear.dot(other.away)).at_least(0.0);
             }
             (forced, pressure, overlaps) = (
                 forced + other.away * distance,
@@ -85,7 +86,7 @@ fn make_room(gathered: Gathered, own_move: Vec3A, willingness: Willingness) -> (
                 overlaps + f32::from(distance > 0.0),
             );
         } else if other.gap < GIVE_WAY_RANGE * capsule.girth
-            && let Some((distance, limit)) = step_back(&other, willingness)
+            && let Some((distance, limit)) = step_back(other, willingness)
         {
             let yielded = yielded.get_or_insert_with(|| unhindered_part(viewpoint, own_move));
             *yielded +=

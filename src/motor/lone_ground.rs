@@ -32,9 +32,9 @@ pub(crate) struct Rest {
 /// by `displacement` along that ground. Also returns the box in the world that it searched.
 /// Returns nothing if the move needs the motor.
 #[inline(always)]
-pub(crate) fn rest_on_lone_ground(
+pub(crate) fn rest_on_lone_ground<'a>(
     viewpoint: &mut Viewpoint,
-    meshes: &mut MeshCache,
+    meshes: impl FnOnce() -> &'a mut MeshCache,
     ground: &LoneGround,
     [carry, displacement]: [Vec3A; 2],
 ) -> Option<(Rest, Bounds)> {
@@ -65,7 +65,7 @@ pub(crate) fn rest_on_lone_ground(
         PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents)?,
         PlainShape::Hull(hull) => { frame }.height_over_hull_face(hull)?,
         PlainShape::Mesh(mesh) => {
-            let rest = rest_on_mesh(*capsule, (collider, mesh), frame, (meshes, displacement))?;
+            let rest = rest_on_mesh(*capsule, (collider, mesh), frame, (meshes(), displacement))?;
             let (position, point) = (*target + rest.position, *target + rest.point);
             return Some((Rest { position, point, ..rest }, searched));
         }

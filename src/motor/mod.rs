@@ -22,6 +22,7 @@ mod crossing;
 mod crush;
 mod detour;
 mod down_cast;
+mod encounter;
 mod flat_foot;
 mod footing;
 mod free_place;

@@ -1,6 +1,9 @@
 //! A collider near the capsule: how it moves in this tick, and whether it or the capsule gives way.
 
+use std::cell::OnceCell;
+
 use super::contact_plane::{Firmness, Priority};
+use super::encounter::Encounter;
 use super::viewpoint::Viewpoint;
 use crate::backend::{BodyRef, ColliderRef, StepOrder, find_obstruction, has_impulse_joint};
 use crate::error::is_valid_pose;
@@ -70,7 +73,7 @@ pub(super) enum Solidity {
     Passable,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct NearbyCollider {
     pub handle: ColliderHandle,
     pub body: Option<RigidBodyHandle>,
@@ -84,6 +87,8 @@ pub(crate) struct NearbyCollider {
     /// The space whose pieces have been gathered, if a second gather may keep them. It may for a
     /// mesh, and for a shape that is one piece.
     pub(super) gathered: Option<Bounds>,
+    /// The meeting with the collider's character, once that has been measured for the present capsule.
+    pub(super) encounter: OnceCell<Encounter>,
 }
 
 impl NearbyCollider {
@@ -134,6 +139,7 @@ impl NearbyCollider {
             start,
             solidity,
             gathered: None,
+            encounter: OnceCell::new(),
         });
         Some(())
     }

@@ -12,7 +12,7 @@ use super::surroundings::{Gathered, Surroundings};
 use super::tread_probe::{
     PROBE_MARGIN, WallHit, cast_rod, first_possible_floor, probe_floor, probe_offsets,
 };
-use crate::geometry::{PartIndex, Piece, Separation};
+use crate::geometry::{Bounds, PartIndex, Piece, Separation};
 use crate::math::{Bound, Vec3A, planar_direction, shear_onto_plane};
 
 /// How much taller than the step height a step may be, in tolerances. Without it, rounding would
@@ -86,14 +86,20 @@ impl Edge {
             return Some(height);
         }
         // The ramp may be made of several pieces, and may end before the edge.
-        let is_ramp = |piece: &&Piece| {
+        let is_ramp = |piece: &Piece| {
             let face = piece.face_normal_at(floor, normal, capsule.slop);
             face.is_some_and(|face| face.dot(normal) > SAME_SLOPE_COS)
         };
-        let ramp = gathered.pieces.iter().filter(is_ramp).chain([&gathered.pieces[hit.piece]]);
-        let nearest = ramp.map(|piece| piece.separation_from(under_edge + up * capsule.slop));
-        let nearest = nearest.min_by(|a, b| a.distance.total_cmp(&b.distance))?.point;
-        Some(nearest.dot(up).clamp(height, under_edge.dot(up)))
+        let over = under_edge + up * capsule.slop;
+        let mut nearest = gathered.pieces[hit.piece].separation_from(over);
+        for piece in gathered.pieces.iter() {
+            if piece.may_overlap(&Bounds::around(over).loosened(nearest.distance)) && is_ramp(piece)
+            {
+                let found = piece.separation_from(over);
+                nearest = if found.distance < nearest.distance { found } else { nearest };
+            }
+        }
+        Some(nearest.point.dot(up).clamp(height, under_edge.dot(up)))
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) use prepare::{fitted_capsule, keep_to_plane};
 pub(crate) use report::{Contacts, Events, Report};
 #[cfg(feature = "dim2")]
 pub(crate) use report::{MAX_CONTACTS, MAX_EVENTS};
-pub(crate) use sleep::Sleep;
+pub(crate) use sleep::{Cache, Sleep};
 pub(crate) use tuning::Tuning;
 
 use self::context::{Outgrown, PlainGround, SupportMotion};
@@ -41,7 +41,7 @@ pub(crate) fn run(
     state: &mut State,
     mut modifiers: Option<&mut Modifiers>,
     report: &mut Report,
-    meshes: &mut MeshCache,
+    cache: &mut Cache,
 ) -> Bounds {
     let is_newly_placed = prepare::is_newly_placed(state);
     report.clear();
@@ -72,12 +72,12 @@ pub(crate) fn run(
     // A character that only steers, through open air or over plain ground, needs no motor.
     let short_tick = match motion {
         _ if modifiers.is_some() || outgrown.is_some() || !givens.tuning.steers_freely() => None,
-        None => through_open_air(givens, state, &mut report.events, meshes),
-        Some(motion) => over_plain_ground(givens, state, report, motion, meshes),
+        None => through_open_air(givens, state, &mut report.events, cache.meshes()),
+        Some(motion) => over_plain_ground(givens, state, report, motion, cache),
     };
     let searched = short_tick.unwrap_or_else(|| {
         Scratch::with(|scratch| {
-            let capsule = givens.tuning.capsule_in(&state.posture);
+            let (capsule, meshes) = (givens.tuning.capsule_in(&state.posture), cache.meshes());
             let motor =
                 &mut Motor::new(Viewpoint::new(givens.query, capsule, state.posture.base), scratch);
             motor.near.set_mesh_cache(meshes);
@@ -130,7 +130,7 @@ fn over_plain_ground(
     state: &mut State,
     Report { events, contacts, requests, .. }: &mut Report,
     motion: &SupportMotion,
-    meshes: &mut MeshCache,
+    cache: &mut Cache,
 ) -> Option<Bounds> {
     PlainGround::with(
         motion,
@@ -140,7 +140,7 @@ fn over_plain_ground(
             state.only_steers().then_some(())?;
             let tick = &decide::take_intent(givens, state, None);
             let last_walk = state.velocity.relative();
-            let (searched, arrival) = modes::cruise(tick, ground, state, meshes)?;
+            let (searched, arrival) = modes::cruise(tick, ground, state, cache)?;
             if !ground.is_idle || tick.config.movement.lock_facing {
                 finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
             }

@@ -57,7 +57,7 @@ impl Conditions {
 
 /// A tick that changed nothing, and all that it depended on.
 #[derive(Clone, Debug)]
-struct IdleTick {
+pub(crate) struct IdleTick {
     state: State,
     conditions: Conditions,
     /// The box in the world that the tick searched.
@@ -69,7 +69,7 @@ struct IdleTick {
 /// their memory.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant)]
-enum Cache {
+pub(crate) enum Cache {
     Awake(MeshCache),
     Asleep(IdleTick),
 }
@@ -81,8 +81,10 @@ impl Default for Cache {
 }
 
 impl Cache {
+    /// Lends the triangles around the character. A tick that needs none is spared a miss of the
+    /// processor's cache.
     #[inline(always)]
-    fn meshes(&mut self) -> &mut MeshCache {
+    pub fn meshes(&mut self) -> &mut MeshCache {
         match self {
             Self::Awake(meshes) => meshes,
             Self::Asleep(_) => self.clear(),
@@ -106,7 +108,7 @@ pub(crate) struct Sleep {
     /// For how many more idle ticks the character stays awake, since a shape near it was edited.
     pause: u16,
     /// The cache is boxed so that the controllers of a moving crowd lie close together in memory.
-    cache: Box<Cache>,
+    pub cache: Box<Cache>,
 }
 
 impl Sleep {
@@ -159,12 +161,6 @@ impl Sleep {
             let conditions = Conditions::new(givens, state);
             *self.cache = Cache::Asleep(IdleTick { state: *state, conditions, searched, watched });
         }
-    }
-
-    /// Lends the triangles around a character that is awake.
-    #[inline(always)]
-    pub fn meshes(&mut self) -> &mut MeshCache {
-        self.cache.meshes()
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 
 use super::ground::stops_at_ledges;
 use super::ground_steering::{locked, may_slip, steer_on_foot};
-use crate::backend::{MeshCache, PlainShape};
+use crate::backend::PlainShape;
 use crate::geometry::Bounds;
 use crate::locomotion::steering::{Steered, tilt_onto_plane};
 use crate::math::{Vec3A, Vector};
@@ -11,6 +11,7 @@ use crate::motor::{Capsule, LoneGround, MAX_STRIDE, Viewpoint, rest_on_lone_grou
 use crate::part::Part;
 use crate::state::State;
 use crate::tick::context::{Arrival, PlainGround, SupportMotion, TickContext};
+use crate::tick::sleep::Cache;
 
 /// A move that differs from the last by more than this fraction is probably steered into a wall, which
 /// took that much from the last. The search for other colliders would then be wasted.
@@ -32,7 +33,7 @@ pub fn cruise(
     tick: &TickContext,
     PlainGround { motion, shape, is_idle }: PlainGround,
     state: &mut State,
-    meshes: &mut MeshCache,
+    cache: &mut Cache,
 ) -> Option<(Bounds, Arrival)> {
     let (normal, carry) = (state.mode.ground()?.normal, motion.carry);
     is_uneventful(tick, motion, shape, normal).then_some(())?;
@@ -46,7 +47,8 @@ pub fn cruise(
         on_body = Some((&body.end.axes, body.anchor_after(attachment, carry, along)));
     }
     let ground = LoneGround { collider: motion.collider, shape, on_body, normal };
-    let (rest, searched) = rest_on_lone_ground(viewpoint, meshes, &ground, [carry, along])?;
+    let (rest, searched) =
+        rest_on_lone_ground(viewpoint, || cache.meshes(), &ground, [carry, along])?;
 
     state.jump.advance(false, &tick.config.jump, tick.dt);
     state.velocity.is_knocked = false;
