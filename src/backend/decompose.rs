@@ -36,9 +36,10 @@ pub(crate) fn decompose(
         Some(mesh) => {
             let local = frame.local_bounds(&bounds);
             let known = wanted.known.map(|known| frame.local_bounds(&known.loosened(skin)));
-            let (new, old) =
-                (BoundsX4::splat(&local), BoundsX4::splat(&known.unwrap_or(Bounds::EMPTY)));
-            let pick = |own: &BoundsX4| own.overlap(&new) & !own.overlap(&old);
+            let (new, old) = (BoundsX4::splat(&local), known.as_ref().map(BoundsX4::splat));
+            let pick = |own: &BoundsX4| {
+                own.overlap(&new) & !old.as_ref().map_or(0, |old| own.overlap(old))
+            };
             search_mesh(
                 (collider, mesh),
                 frame,

@@ -18,7 +18,7 @@ use crate::math::Vec3A;
 
 /// The most groups of four triangles that are remembered. More would serve finer meshes, but would
 /// make each character larger.
-const MAX_GROUPS: usize = 26;
+const MAX_GROUPS: usize = 21;
 /// The most meshes that are remembered. Any others are searched in every tick.
 const MAX_PATCHES: usize = 3;
 /// For how many ticks of the present move a patch reaches ahead. With more, the character would
@@ -83,12 +83,14 @@ pub(super) fn for_each_triangle(
             }
         });
     };
-    let (boxes, indices) = (&cache.boxes[range.clone()], cache.indices[range].as_flattened());
-    // The tests fill a mask, as a branch on each would often be mispredicted.
-    let mut mask = boxes.iter().rev().fold(0, |mask, own| mask << 4 | u128::from(pick(own)));
-    while mask != 0 {
-        visit(indices[mask.trailing_zeros() as usize]);
-        mask &= mask - 1;
+    let (boxes, indices) = (&cache.boxes[range.clone()], &cache.indices[range]);
+    for (boxes, indices) in boxes.chunks(16).zip(indices.chunks(16)) {
+        // The tests fill a mask, as a branch on each would often be mispredicted.
+        let mut mask = boxes.iter().rev().fold(0, |mask, own| mask << 4 | u64::from(pick(own)));
+        while mask != 0 {
+            visit(indices.as_flattened()[mask.trailing_zeros() as usize]);
+            mask &= mask - 1;
+        }
     }
 }
 
@@ -168,6 +170,12 @@ impl MeshCache {
         };
         self.patches.push(Patch { collider: collider.handle, region, contents, is_used: true });
         fits.then_some(range)
+    }
+
+    /// Leaves out for a while a `collider` that is not in the cache, and whose shape has been edited.
+    pub fn pause(&mut self, collider: ColliderHandle) {
+        let (region, contents) = (Bounds::EMPTY, Contents::Paused(PAUSE_AFTER_EDIT));
+        self.patches.try_push(Patch { collider, region, contents, is_used: false }).ok();
     }
 
     /// Makes room for a new patch of `collider`. The patches share the lists, so all must go.

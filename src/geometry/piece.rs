@@ -159,6 +159,13 @@ impl Piece {
             }
     }
 
+    /// Does the same for a thin shape. The box alone culls nearly every piece for that, so it pays to
+    /// branch on it.
+    #[inline(always)]
+    pub fn may_touch_thin(&self, swept: &SweptShape) -> bool {
+        self.may_overlap(&swept.bounds) && self.may_touch(swept)
+    }
+
     /// Says whether the piece's box overlaps `bounds`. This culls most triangles for a small shape
     /// that is far from where their planes were cached.
     #[inline(always)]

@@ -10,8 +10,8 @@ use crate::backend::ColliderRef;
 use crate::handle::ColliderHandle;
 use crate::math::origin_of;
 
-/// The most overlapping characters that are heeded. They are eight times as dense as a packed crowd.
-const MAX_HEEDED: usize = 24;
+/// The most overlapping characters that are heeded. They are five times as dense as a packed crowd.
+const MAX_HEEDED: usize = 16;
 /// An odd number whose multiples are evenly spread, and so put handles in no order of their own.
 const SCRAMBLE: u32 = 0x9E37_79B9;
 

@@ -56,9 +56,9 @@ impl Gathered<'_> {
     ) -> impl Iterator<Item = T> {
         let slop = self.viewpoint.capsule.slop;
         let reach = self.viewpoint.capsule.sphere(slop).swept(point, point);
-        self.pieces.iter().filter(move |piece| piece.may_touch(&reach)).filter_map(move |piece| {
-            find(piece).filter(|_| piece.separation_from(point).distance < slop)
-        })
+        self.pieces.iter().filter(move |piece| piece.may_touch_thin(&reach)).filter_map(
+            move |piece| find(piece).filter(|_| piece.separation_from(point).distance < slop),
+        )
     }
 
     /// Returns the normal of the walkable face at `point` that points most nearly along `direction`.

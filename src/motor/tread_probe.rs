@@ -1,11 +1,11 @@
 //! Probing for treads and floors with thin shapes, where the capsule is too blunt to find them.
 
 use super::capsule::Capsule;
-use super::down_cast::{DownCast, HitKind, cast_down, floor_contact};
+use super::down_cast::{DownCast, HitKind, cast_down_among, floor_contact};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{CastShape, Impact, Separation, time_of_impact};
+use crate::geometry::{CastShape, Impact, Piece, Separation, time_of_impact};
 use crate::math::{Bound, Vec3A};
 
 /// How far from an edge the first probe is, in padded radii. One that was nearer would touch the
@@ -63,9 +63,11 @@ pub(super) fn probe_floor(
     let margin = PROBE_MARGIN * slop;
     let (from, depth) = (point + up * (above + margin), above + below + margin);
     let sphere = near.capsule().sphere(slop);
-    let mut gathered = near.gathered_within(sphere.swept_bounds(from, from - up * depth));
+    let line = sphere.swept_bounds(from, from - up * (depth + tolerance));
+    let mut gathered = near.gathered_within(line);
+    let is_on_line = |piece: &Piece| piece.may_overlap(&line);
     let DownCast { floor, obstacle } =
-        cast_down(&mut gathered, from, depth, sphere, |_, _| HitKind::Any);
+        cast_down_among(&mut gathered, (from, depth), sphere, is_on_line, |_, _| HitKind::Any);
     let floor = floor.filter(|floor| obstacle.is_none() && floor.depth > 0.0)?;
     let contact = floor_contact(&gathered, from, &floor);
     // A top face that is buried in another collider is not a floor.
@@ -92,7 +94,7 @@ pub(super) fn first_possible_floor(
     let start = bottom + direction * least;
     let swept = rod.swept(start, bottom + direction * most);
     let pieces = near.gathered_within(swept.bounds).pieces.iter_mut();
-    let fractions = pieces.filter(|piece| piece.may_touch(&swept)).filter_map(|piece| {
+    let fractions = pieces.filter(|piece| piece.may_touch_thin(&swept)).filter_map(|piece| {
         // A cast does not report a piece that it starts in and leaves.
         let at_start = piece.separation_within(start, core, rod.radius).map(|_| 0.0);
         at_start.or_else(|| Some(time_of_impact(piece, &swept)?.fraction))
@@ -120,7 +122,7 @@ pub(super) fn cast_rod(
     let (mut first, mut before) = (None::<Impact>, swept);
     for piece in pieces {
         let collider = &colliders[piece.owner];
-        if piece.may_touch(&before)
+        if piece.may_touch_thin(&before)
             && (collider.is_solid() && collider.kind != ColliderKind::Character)
             && let Some(impact) = time_of_impact(piece, &swept)
             && first.is_none_or(|first| impact.fraction < first.fraction)

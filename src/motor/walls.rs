@@ -157,7 +157,7 @@ pub(super) fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
     let reach = capsule.sphere(skin + slop).swept(probe, probe);
     let gathered = near.gathered();
     let mut own =
-        gathered.pieces.iter().filter(|it| it.owner == wall.collider && it.may_touch(&reach));
+        gathered.pieces.iter().filter(|it| it.owner == wall.collider && it.may_touch_thin(&reach));
     let goes_on = own.any(|piece| {
         let found = piece.separation_from(probe);
         (found.distance - skin).abs() < slop && (probe - found.point).dot(normal) > skin - slop

@@ -169,10 +169,13 @@ impl Sleep {
             && let Cache::Asleep(IdleTick { watched, .. }) = &*self.cache
         {
             self.has_skipped = false;
-            if watched.iter().any(|old| old.shape.has_been_replaced()) {
+            let edited = watched.iter().filter(|old| old.shape.has_been_replaced());
+            let edited: ArrayVec<_, MAX_WATCHED> = edited.map(|old| old.handle).collect();
+            let meshes = self.cache.clear();
+            for collider in edited {
                 self.pause = PAUSE_AFTER_EDIT;
+                meshes.pause(collider);
             }
-            self.cache.clear();
         }
     }
 }

@@ -68,6 +68,28 @@ fn a_fast_light_body_never_passes_through() {
     }
 }
 
+#[test]
+fn a_heavy_bar_that_spins_on_the_spot_never_enters_the_capsule() {
+    for (spin, phase) in (0..12).map(|n| ([4.0, 9.0, -9.0][n % 3], 0.5 + 0.17 * n as f32)) {
+        println!("{spin} radians a second, from {phase}");
+        each_rig([0.0, 0.0, 2.5], |mut rig| {
+            rig.fixed(plate(90.0));
+            rig.settle();
+            let along = |angle: f32| Vector::Y * (angle - std::f32::consts::FRAC_PI_2);
+            let bar = RigidBodyBuilder::dynamic().translation(Vector::Y).rotation(along(phase));
+            let bar = bar.angvel(Vector::Y * spin).gravity_scale(0.0);
+            let bar = rig.body(bar, [ColliderBuilder::cuboid(4.0, 0.1, 0.05).mass(1.0e5)]);
+            let start = rig.position();
+            rig.watch(1.0, |rig, _, now| {
+                let center = rig.world.bodies[bar].position().inverse() * now.position;
+                let gap = (center.abs() - v(4.0, 9.0, 0.05)).max(Vector::ZERO).length() - 0.3;
+                assert!(gap > -0.01, "{gap}");
+            });
+            assert!(rig.position().distance(start) > 0.3, "the bar has passed through");
+        });
+    }
+}
+
 /// Walks at 2 m/s into a barrel of 70 kg whose middle is `distance` ahead.
 fn walk_into_barrel(rig: &mut Rig, distance: f32) -> RigidBodyHandle {
     rig.fixed(plate(9.0));

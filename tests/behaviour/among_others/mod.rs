@@ -6,6 +6,7 @@ mod heads;
 mod impacts;
 pub mod light_ground;
 mod own_body;
+mod pile;
 mod pressure;
 mod promises;
 mod soft_bodies;
