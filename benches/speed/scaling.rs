@@ -123,14 +123,14 @@ impl Contestant for WorldStep {
     }
 }
 
-/// Times characters with bodies from the tick in which they are all spawned in one spot.
+/// Times characters with bodies that are all spawned in one spot, from the tick in which they see each other.
 fn pile(table: &Table) {
     let heap =
         &Scene { starts: grid(500, 0.0, 0.93), speed: 0.0, ..scene(vec![floor(120.0)], 0, 0.0) };
     for ticks in [5, 60] {
         table.row_over(
             &format!("Rapier's step of a pile of 500, ours, for {ticks} ticks"),
-            0..ticks,
+            1..1 + ticks,
             || {
                 [
                     (heap, Box::new(WorldStep(Crowd::enter(heap, 1, true)))),

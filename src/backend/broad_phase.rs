@@ -13,7 +13,7 @@ use crate::math::{Bound, COORDINATE_ROUNDING, Vec3A, origin_of};
 /// How far outside a box a collider may be, and still enter the box during the tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Margins {
-    /// The margin for kinematic and dynamic bodies.
+    /// The margin for kinematic bodies, and the widest for dynamic ones.
     pub movers: f32,
     /// The margin for other characters. It has no effect beyond the margin for movers.
     pub characters: f32,
@@ -80,7 +80,7 @@ pub(crate) fn is_really_near(
     let body = world.parent_of(collider);
     let margin = match body {
         _ if moves_by_itself(world, collider) => margins.characters.at_most(margins.movers),
-        Some(body) if body.is_dynamic() => {
+        Some(body) if body.is_dynamic() && !collider.is_soft() => {
             farthest_travel(world, body, &bounds.loosened(margins.movers)).at_most(margins.movers)
         }
         Some(body) if !body.is_fixed() => margins.movers,

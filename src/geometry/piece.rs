@@ -130,7 +130,7 @@ impl Piece {
     /// Returns how deep the cached plane is in a sphere of this `radius` about `center`.
     #[inline(always)]
     pub fn depth_in_sphere(&self, center: Vec3A, radius: f32) -> f32 {
-        radius + self.cached_plane.0.w - self.cached_plane.normal_dot(center)
+        radius + (self.cached_plane.0.w - self.cached_plane.normal_dot(center))
     }
 
     /// Returns how far each corner of a cast is in front of the cached plane.

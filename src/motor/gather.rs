@@ -143,7 +143,7 @@ fn find_colliders(
     }
     let mut unseen_ground = viewpoint.ground.filter(|_| teleported.is_none());
     let margins = viewpoint.margins(bounds);
-    // Whether a mover is listed can change a move's last bits, so it must depend only on where that is.
+    // Whether a mover is listed can change a move's last bits, so the broad phase must not decide it.
     let is_near = |collider: ColliderRef| {
         let body = query.world.parent_of(collider);
         body.is_none_or(|body| body.is_fixed())
@@ -154,7 +154,7 @@ fn find_colliders(
     let mut pile = Pile::default();
     all_colliders_near(query.world, searched, margins, |collider| {
         unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
-        if is_other(collider) && collider.parent() != query.own_body {
+        if viewpoint.samples_pile && is_other(collider) && collider.parent() != query.own_body {
             pile.add(viewpoint, collider);
             if pile.is_deep() {
                 return true;

@@ -34,9 +34,8 @@ pub(crate) struct LedgeGuard {
     was_level: bool,
     /// The level direction to the last drop that has stopped a stride.
     pub ledge: Option<Vec3A>,
-    /// The way out over the drop that has cut the stride which is now made in halves. Those lie closer
-    /// together than the strides that looked beyond it, so they need not look again.
-    known_drop: Option<Vec3A>,
+    /// The last place from which a look ahead has found a drop, and the way out over that drop.
+    known_drop: Option<[Vec3A; 2]>,
 }
 
 impl LedgeGuard {
@@ -59,12 +58,8 @@ impl LedgeGuard {
             })
         });
         if is_in_doubt && along.length() > MIN_STRIDE * capsule.padded_radius {
-            let cut = std::mem::replace(&mut self.ledge, earlier);
-            let outer = std::mem::replace(&mut self.known_drop, cut);
-            let walked =
-                in_halves(motor, start, along, &mut |motor, at, by| self.stride(motor, at, by));
-            self.known_drop = outer;
-            return walked;
+            self.ledge = earlier;
+            return in_halves(motor, start, along, &mut |motor, at, by| self.stride(motor, at, by));
         }
         self.ledge = self.ledge.or(earlier);
         walked
@@ -91,10 +86,7 @@ impl LedgeGuard {
                     true => excess_over_drop(&mut motor.near, start, from, ground)?,
                     false => lost,
                 };
-                let goes_on = tries == 0
-                    && self.known_drop.is_none_or(|known| known.dot(excess.0) <= 0.0)
-                    && (look_ahead(motor, ground, excess.0) != Ahead::Drop
-                        || look_ahead(motor, ground, heading) == Ahead::Floor);
+                let goes_on = tries == 0 && !self.leads_to_drop(motor, ground, excess.0, heading);
                 (!goes_on).then_some(excess)
             });
             let Some((outward, excess)) = excess.filter(|(way, _)| way.dot(self.thrown) <= 0.0)
@@ -117,6 +109,28 @@ impl LedgeGuard {
             stood.ground = Some(edge.as_ground(start.normal));
         }
         stood
+    }
+
+    /// Says whether a walk from `ground` falls, both straight `outward` and along its `heading`. The
+    /// halves of a stride lie closer together than the strides of a look, and so share one.
+    fn leads_to_drop(
+        &mut self,
+        motor: &mut Motor,
+        ground: &SurfaceContact,
+        outward: Vec3A,
+        heading: Vec3A,
+    ) -> bool {
+        let range = LOOK_STRIDE * motor.near.capsule().padded_radius;
+        let is_known = |[place, way]: [Vec3A; 2]| {
+            place.distance(ground.position) < range && way.dot(outward) > 0.0
+        };
+        if self.known_drop.is_some_and(is_known) {
+            return true;
+        }
+        let falls = look_ahead(motor, ground, outward) == Ahead::Drop
+            && look_ahead(motor, ground, heading) != Ahead::Floor;
+        self.known_drop = falls.then_some([ground.position, outward]);
+        falls
     }
 }
 

@@ -83,8 +83,9 @@ fn highest_floor(gathered: &Gathered, target: Vec3A) -> Option<(usize, f32)> {
         if capsule.is_gentle(cos) && is_plain_floor(viewpoint, collider) {
             // The present ground wins a tie, so that the support does not flicker on a seam.
             let bias = if viewpoint.ground == Some(collider.handle) { tolerance } else { 0.0 };
-            if depth / cos + bias > best_rank {
-                (best, best_rank) = (Some((index, depth / cos)), depth / cos + bias);
+            let rank = piece.depth_in_sphere(target - up * bias, padded_radius) / cos;
+            if rank > best_rank {
+                (best, best_rank) = (Some((index, rank - bias)), rank);
             }
         } else if depth > slop
             && cos.abs() < SHEER_COS

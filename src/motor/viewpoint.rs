@@ -33,6 +33,8 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) is_walking: bool,
     /// The part of the move that takes the capsule out of the characters that it overlaps.
     pub(super) forced_move: Vec3A,
+    /// Whether a sample may stand for a pile of other characters. It may for a move, and not for a query.
+    pub(super) samples_pile: bool,
 }
 
 impl<'a> Viewpoint<'a> {
@@ -52,6 +54,7 @@ impl<'a> Viewpoint<'a> {
             coasting,
             is_walking,
             forced_move,
+            samples_pile: false,
         }
     }
 
@@ -61,10 +64,10 @@ impl<'a> Viewpoint<'a> {
         (self.ridden, self.ground) = (ridden, ground);
     }
 
-    /// Sets the move that the last tick's velocity would make.
+    /// Makes this the viewpoint of a tick, in which the last tick's velocity would move by `coasting`.
     #[inline(always)]
-    pub fn set_coasting(&mut self, coasting: Vec3A) {
-        self.coasting = coasting;
+    pub fn begin_tick(&mut self, coasting: Vec3A) {
+        (self.coasting, self.samples_pile) = (coasting, true);
     }
 
     /// Returns the space that the move from the carry to the target is likely to need. It includes
@@ -133,7 +136,7 @@ impl<'a> Viewpoint<'a> {
         let query = Some(self.query).filter(|query| !query.is_top_down())?;
         let searched = self.space_to_search(bounds);
         let margins = self.margins_for((self.target - self.carry).abs());
-        // The answer decides the last bits of the move, so it must depend only on where things are.
+        // The answer decides the last bits of the move, so it must not depend on the broad phase's boxes.
         let is_harmless = |other: ColliderRef| {
             known(other)
                 || !query.admits(other)

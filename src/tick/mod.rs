@@ -168,7 +168,7 @@ fn with_motor<'a>(
     let (viewpoint, ground) = (motor.near.viewpoint_mut(), state.mode.ground());
     let ridden = motion.map_or(reference.map(|reference| &reference.ridden), SupportMotion::ridden);
     viewpoint.set_support(ridden, ground.map(|ground| ground.collider));
-    viewpoint.set_coasting(state.velocity.own * givens.dt);
+    viewpoint.begin_tick(state.velocity.own * givens.dt);
 
     // The input may change the capsule's height, and it or a layered move may leave the support.
     let carry = motion.map_or(state.velocity.frame * givens.dt, |motion| motion.carry);

@@ -107,7 +107,7 @@ impl Mover {
 
 impl Box3d {
     fn new(scene: &Scene) -> Self {
-        // SAFETY: the definitions are Box3D's own defaults, and the world is never destroyed.
+        // SAFETY: the definitions are Box3D's own defaults, and the world lives as long as `Self`.
         let world = unsafe {
             let world = b3CreateWorld(&b3DefaultWorldDef());
             scene.parts.iter().for_each(|part| add_part(world, part));
@@ -126,6 +126,14 @@ impl Box3d {
         let mut box3d = Self { world, movers, sight: Sight { own: None, planes: Vec::new() } };
         box3d.step_world();
         box3d
+    }
+}
+
+// Box3D has room for only 128 worlds at a time.
+impl Drop for Box3d {
+    fn drop(&mut self) {
+        // SAFETY: nothing else holds the world's id.
+        unsafe { b3DestroyWorld(self.world) };
     }
 }
 

@@ -1,6 +1,6 @@
 //! The scenes of `cargo bench`, with Jolt's `CharacterVirtual` and Box3D's mover added.
 //!
-//! Each engine's objects live until the process ends, which keeps every raw pointer valid.
+//! Each engine's objects live at least as long as its contestant, which keeps every raw pointer valid.
 
 mod box3d;
 mod jolt;

@@ -1,6 +1,7 @@
 //! Characters in a pile, each of whom heeds only a sample of the others.
 
 use super::throng::*;
+use crate::getting_through::sweep::heading;
 use crate::rig::*;
 
 fn pile_of(count: usize, pace: Pace) -> Throng {
@@ -49,4 +50,17 @@ fn a_giant_heeds_each_of_many_that_stand_round_it() {
             throng.watch(0.25, |throng, _| assert!(throng.least_gap() > 0.0));
         }
     });
+}
+
+#[test]
+fn a_free_place_beside_a_pile_is_clear_of_everyone() {
+    let pace = Pace { hertz: 60.0, order: StepOrder::BeforeWorld, is_looped: true };
+    let (mut throng, middle) = (pile_of(30, pace), v(7.3, 0.0, -2.1));
+    (0..6)
+        .for_each(|index| _ = throng.add(build(0.3), middle + heading(60.0 * index as f32) * 0.7));
+    throng.world.step();
+    let seeker = CharacterController::new(build(0.3), v(30.0, 0.92, 0.0)).unwrap();
+    let place = seeker.find_free_place(&throng.world, middle + v(0.0, 0.92, 0.0), 5.0);
+    let place = place.unwrap().unwrap();
+    assert!(throng.people.iter().all(|one| one.position().distance(place) > 0.6), "{place}");
 }

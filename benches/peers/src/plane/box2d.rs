@@ -17,7 +17,7 @@ use crate::scenes::{DECK, DECK_VELOCITY, Scene};
 pub const BOX2D: Entry<Scene> = ("Box2D", |scene| Box::new(Box2d::new(scene)));
 
 struct Box2d {
-    /// It is never destroyed, which keeps every call on it sound.
+    /// It lives as long as `Self`, which keeps every call on it sound.
     world: b2WorldId,
     capsule: b2Capsule,
     is_top_down: bool,
@@ -102,6 +102,14 @@ impl Box2d {
         let capsule = b2Capsule { center1, center2, radius: config.capsule_radius };
         let movers = scene.starts.iter().map(|&start| (start, 0.0, is_top_down)).collect();
         Self { world, capsule, is_top_down, movers, planes: Vec::new() }
+    }
+}
+
+// Box2D has room for only 128 worlds at a time.
+impl Drop for Box2d {
+    fn drop(&mut self) {
+        // SAFETY: nothing else holds the world's id.
+        unsafe { b2DestroyWorld(self.world) };
     }
 }
 
