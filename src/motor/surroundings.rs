@@ -119,7 +119,7 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn set_capsule(&mut self, capsule: Capsule) {
         self.viewpoint.capsule = capsule;
-        self.buffers.colliders.iter_mut().for_each(|collider| drop(collider.encounter.take()));
+        self.buffers.colliders.iter_mut().for_each(|collider| _ = collider.encounter.take());
     }
 
     /// Moves the capsule's starting place by `offset`, without a sweep. Call it before gathering
