@@ -54,7 +54,7 @@ impl CharacterController {
                 false => velocities[index].unwrap_or(seen),
             });
         } else if was_airborne && state.mode.is_ground() && state.velocity.frame == Vec3A::ZERO {
-            let unseen = Vec3A::from(velocities[0].unwrap_or_default()) * (1.0 - pace);
+            let unseen = velocities[0].unwrap_or_default() * (1.0 - pace);
             state.velocity.own += reject(unseen, state.posture.up);
         }
     }
@@ -62,7 +62,7 @@ impl CharacterController {
     /// Replaces each velocity that the character has from a body. `map` is also given its index.
     fn map_carried(&mut self, mut map: impl FnMut(usize, Vec3A) -> Vec3A) {
         let state = &mut self.state;
-        state.velocity.frame = map(0, state.velocity.frame.into()).into();
+        state.velocity.frame = map(0, state.velocity.frame);
         let mut attachments =
             [state.mode.support_mut().and_then(|on| on.attachment.as_mut()), None, None];
         if self.modifiers.active().is_some() {
@@ -70,7 +70,7 @@ impl CharacterController {
             attachments[1] =
                 modifiers.seat.as_mut().and_then(|seat| seat.frame.attachment.as_mut());
             if let Some(reference) = &mut modifiers.reference {
-                reference.velocity = map(1, reference.velocity.into()).into();
+                reference.velocity = map(1, reference.velocity);
                 attachments[2] = reference.frame.attachment.as_mut();
             }
         }

@@ -45,9 +45,13 @@ fn a_giant_heeds_each_of_many_that_stand_round_it() {
             let small = build(0.15).with_capsule_half_height(2.0);
             throng.add(small, heading(10.0 * index as f32) * 2.35);
         }
-        for degrees in (0..360).step_by(45) {
-            throng.go(0, heading(degrees as f32), 2.0);
-            throng.watch(0.25, |throng, _| assert!(throng.least_gap() > 0.0));
+        let is_clear = |throng: &mut Throng, _: &[Vector]| {
+            let least = 2.15 + throng.people[0].config().skin - 2e-3;
+            assert!((1..=36).all(|other| throng.feet(0).distance(throng.feet(other)) > least));
+        };
+        for degrees in (0..360).step_by(10) {
+            throng.go(0, heading(degrees as f32), 6.0);
+            throng.watch(0.25, is_clear);
         }
     });
 }
