@@ -8,10 +8,11 @@
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
 
+use super::assembly_mass::has_impulse_joint;
 use super::body_dynamics::BodyDynamics;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
-use super::stops::{Stop, stops};
+use super::stops::{Stop, has_left_stops, stops};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Vec3A, reject};
@@ -125,7 +126,7 @@ pub(super) struct Assembly {
 
 impl Assembly {
     /// Builds the tree from `root`, on which `weight` gives the impulse `wrench` in each tick. Returns
-    /// the root's response and bias, unless it is heavy or has nothing coupled to it.
+    /// the root's response and bias, unless Rapier can be left to bear the weight.
     pub fn build(
         &mut self,
         world: &WorldView,
@@ -134,8 +135,11 @@ impl Assembly {
         wrench: &Vector6<f64>,
     ) -> Option<(Matrix6<f64>, Vector6<f64>)> {
         (root.mass < weight.mass).then_some(())?;
-        neighbours(world, root.handle, root.mass, weight.up)
-            .find(|&other| is_plain(world, other))?;
+        // A stop usually takes the weight in Rapier's step, where it is summed with that of other riders. A
+        // hinged plank that has just left the range of its stop would be driven through it instead.
+        let is_unheld = || has_impulse_joint(world, root.handle) && has_left_stops(world, root);
+        let mut others = neighbours(world, root.handle, root.mass, weight.up);
+        (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
         let (params, body) = (&world.params, world.body(root.handle)?);

@@ -54,6 +54,15 @@ pub(super) fn stops<'a>(
     contacts.chain(limits.flatten())
 }
 
+/// Says whether the last step has taken `body` out of the range of all the unmoving bodies that it touched, so
+/// that the coming step will not know of them.
+pub(super) fn has_left_stops(world: &WorldView, body: &BodyDynamics) -> bool {
+    let contacts =
+        world.solid_contacts(body.handle).filter(|it| world.dynamic_body(it.other).is_none());
+    let nearest = contacts.flat_map(|it| it.points).map(|(_, gap)| gap).reduce(Bound::at_most);
+    nearest.is_some_and(|gap| gap > world.params.prediction_distance)
+}
+
 /// Lists, for both ends of each limit of `joint`, the unit impulse that it gives the second body, and
 /// how far that body is from it. An angle is taken as its arc at `unit`, which is a metre.
 fn joint_limits(

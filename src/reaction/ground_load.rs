@@ -231,7 +231,11 @@ impl LoadImpulse {
         let base_rise = ground.rise_of_base(world, self.up, mass);
         let rise = ground.velocity.dot(self.up) - base_rise;
         let (rise, dt) = (if ground.is_sleeping { 0.0 } else { rise }, world.params.dt);
-        load.sunk = (load.sunk - rise * dt).clamp(-FARTHEST, FARTHEST);
+        // A raft that floats at rest still ends each step rising, since the weight comes before the step
+        // and the water's force during it. Only its travel says how far it has sunk.
+        let carried = |whole: f32| whole - self.walk_velocity.dot(self.up) - base_rise;
+        let travel = self.measured_rise.map_or(rise, carried) * dt;
+        load.sunk = (load.sunk - travel).clamp(-FARTHEST, FARTHEST);
         let pull = -self.gravity_step.dot(self.up) / dt;
         let driven = (ground.driven + self.gravity_step).dot(self.up).at_least(0.0);
         let rise = rise + driven;

@@ -106,6 +106,35 @@ fn a_raft_on_springs_sinks_by_the_scaled_weight_and_rises_when_left() {
 }
 
 #[test]
+fn a_spared_raft_that_never_sleeps_keeps_its_share_of_the_weight() {
+    for order in ORDERS {
+        let mut rig = Rig::new([0.0; 3]).order(order);
+        let raft = raft(&mut rig, 52.5, LockedAxes::empty());
+        *rig.world.bodies[raft].activation_mut() = RigidBodyActivation::cannot_sleep();
+        let sag = 70.0 * G / 4000.0;
+        near(float(&mut rig, raft, 4000.0, 30.0), 0.5 * sag, 0.02 * sag);
+    }
+}
+
+#[test]
+fn a_light_see_saw_on_its_stop_keeps_its_rider_at_any_prediction_distance() {
+    for order in ORDERS {
+        for (mass, distance) in [(1.0, 0.002), (10.0, 0.002), (1.0, 0.005), (3.0, 0.05)] {
+            println!("{mass} kg, {order:?}, contacts within {distance}");
+            let mut rig = Rig::new([1.5, 0.0, 0.0]).order(order);
+            rig.world.integration_parameters.normalized_prediction_distance = distance;
+            let plank = see_saw(&mut rig, mass, false, &[]);
+            rig.run(3.0);
+            rig.watch(5.0, |rig, _, _| {
+                let base = rig.render_pose(&rig.world.bodies, 1.0).translation - Vector::Y * 0.6;
+                let place = rig.world.bodies[plank].position().inverse_transform_point(base);
+                near_point(place, [1.5, 0.05 + REACH, 0.0], 1e-3);
+            });
+        }
+    }
+}
+
+#[test]
 fn joints_and_locks_count_towards_the_ratio() {
     let mut rig = Rig::new([0.0; 3]);
     let deck = raft(&mut rig, 20.0, LockedAxes::TRANSLATION_LOCKED_Y);
