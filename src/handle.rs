@@ -3,9 +3,9 @@
 //! A handle is an index and a generation in every engine. The kernel keeps them in the types of
 //! `rapier3d` if that is built, so that the calls in three dimensions convert nothing.
 
-#[cfg(not(feature = "dim3"))]
+#[cfg(not(any(feature = "dim3", feature = "js")))]
 use rapier2d as rapier;
-#[cfg(feature = "dim3")]
+#[cfg(any(feature = "dim3", feature = "js"))]
 use rapier3d as rapier;
 
 pub(crate) use self::rapier::data::Index;

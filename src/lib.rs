@@ -32,16 +32,19 @@
 //! | `debug-render` | Adds `debug_render`, which draws a character with Rapier's debug render. |
 //! | `gizmos` | Adds `CharacterGizmosPlugin` to each plugin's module, which draws with Bevy's gizmos. |
 //! | `recording` | Adds `start_recording` and `Replay`, which keep a character's last ticks and play them again. |
+//! | `js` | Adds the WebAssembly exports of the npm package, for rapier.js. A game in Rust has no use for it. |
 //! | `parallel` | [`step_all`] uses rayon's threads. |
 //! | `enhanced-determinism` | Turns on Rapier's feature of that name, which makes this crate's maths portable too. |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-// With the plane alone, the kernel's calls for three dimensions are private, and some have no caller.
+// Without `dim3`, the kernel's calls for three dimensions are private, and some have no caller.
 #![cfg_attr(not(feature = "dim3"), allow(dead_code, unused_imports))]
 
-#[cfg(not(any(feature = "dim2", feature = "dim3")))]
+#[cfg(not(any(feature = "dim2", feature = "dim3", feature = "js")))]
 compile_error!("sealegs needs the feature `dim3` or `dim2`. The default features have `dim3`.");
+#[cfg(all(feature = "js", not(feature = "dim3"), any(feature = "dim2", feature = "recording")))]
+compile_error!("The feature `js` stands alone, or beside `dim3`.");
 
 #[cfg(feature = "dim3")]
 mod api;
@@ -59,6 +62,8 @@ mod event;
 mod geometry;
 mod handle;
 mod input;
+#[cfg(feature = "js")]
+mod js;
 mod layered_move;
 mod line_kind;
 mod locomotion;
@@ -79,6 +84,7 @@ mod reason;
 mod record;
 #[cfg(feature = "recording")]
 mod recording;
+#[cfg(any(feature = "dim2", feature = "dim3"))]
 mod replication;
 mod saved;
 mod snapshot;

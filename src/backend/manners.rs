@@ -100,3 +100,27 @@ impl Manners {
         Self { role_bits: roles.into_iter().zip(ROLE_BITS).map(bits).sum(), ..self }
     }
 }
+
+/// rapier.js has only sixteen groups. Its filter holds a shorter mark, and then each of these bits.
+#[cfg(feature = "js")]
+impl Manners {
+    const SHORT_MARK: u32 = 0x5E;
+    const BITS: [u32; 8] = {
+        let [[a, b, c], [d, e, f]] = ROLE_BITS;
+        [STANDS_ON_HEADS, IS_SHOVABLE, a, b, c, d, e, f]
+    };
+
+    /// Reads solver groups that are packed into one number, if they are those of a character.
+    pub(super) fn from_packed(packed: u32) -> Option<Self> {
+        let set = (0..).zip(Self::BITS).filter(|(at, _)| packed >> at & 1 == 1);
+        let filter = Group::from_bits_retain(set.fold(MARK, |all, (_, bit)| all | bit));
+        (packed >> Self::BITS.len() == Self::SHORT_MARK).then_some(())?;
+        Self::from_groups(InteractionGroups::none().with_filter(filter))
+    }
+
+    pub(super) fn to_packed(self) -> u32 {
+        let filter = self.to_groups().filter.bits();
+        let append = |all: u32, bit: &u32| all << 1 | u32::from(filter & bit != 0);
+        Self::BITS.iter().rev().fold(Self::SHORT_MARK, append)
+    }
+}

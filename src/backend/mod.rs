@@ -2,7 +2,8 @@
 //! above it hold handles, and get plain numbers and convex pieces from here.
 //!
 //! `port.rs` lists what is asked of an engine. `rapier3d` and `rapier2d` answer it, from the one
-//! source in `rapier`, and `recorded` answers it for a tick that is replayed. Every other file asks, and knows no engine.
+//! source in `rapier`. `js` answers it for rapier.js, and `recorded` for a tick that is replayed. Every other
+//! file asks, and knows no engine.
 
 #[cfg(feature = "recording")]
 mod answers;
@@ -22,6 +23,8 @@ mod filter;
 mod handover;
 mod index;
 mod inverse_mass;
+#[cfg(feature = "js")]
+pub(crate) mod js;
 mod manners;
 mod mesh_cache;
 mod notes;
@@ -35,7 +38,7 @@ mod port;
 mod query;
 #[cfg(feature = "dim2")]
 pub(crate) mod rapier2d;
-#[cfg(feature = "dim3")]
+#[cfg(any(feature = "dim3", feature = "js"))]
 pub(crate) mod rapier3d;
 #[cfg(feature = "recording")]
 pub(crate) mod recorded;
@@ -43,6 +46,7 @@ mod replacement;
 mod roles;
 mod rope;
 mod shape_watch;
+#[cfg(any(feature = "dim2", feature = "dim3"))]
 mod shared_body;
 mod silhouette;
 mod split_step;
@@ -81,6 +85,7 @@ pub(crate) use query::QueryContext;
 pub(crate) use replacement::find_replacement;
 pub(crate) use rope::{Rope, ropes};
 pub(crate) use shape_watch::ShapeWatch;
+#[cfg(any(feature = "dim2", feature = "dim3"))]
 pub(crate) use shared_body::Sandbox;
 pub(crate) use silhouette::{Silhouette, bare_floor};
 pub(crate) use split_step::{LastPoses, poses_to_remember};

@@ -10,6 +10,7 @@ const MAX_CONTACT_POINTS: usize = 16;
 
 /// The parameters with which the world is stepped.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "js", derive(serde::Deserialize))]
 pub(crate) struct StepParams {
     pub dt: f32,
     /// The number of the world's units in a metre.
@@ -55,6 +56,7 @@ impl Joint {
 }
 
 /// A contact manifold between a body and another collider, which the solver acts on.
+#[derive(Clone, Debug)]
 pub(super) struct SolidContact {
     /// The other collider's body.
     pub other: Option<RigidBodyHandle>,

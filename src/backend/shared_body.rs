@@ -8,6 +8,16 @@ use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
 use crate::math::{Pose, Vector};
 
+/// Asks the sets of one of Rapier's own crates. Only the API for those can make a server or a client.
+macro_rules! ask_sets {
+    ($sets:expr, $it:ident => $answer:expr) => {
+        ask!(rust Sets, $sets, $it => $answer,
+            #[cfg(feature = "js")]
+            engines::Sets::Js(_) => unreachable!("a world of rapier.js is never shared"),
+        )
+    };
+}
+
 impl BodyRef<'_> {
     pub fn state(self) -> BodyState {
         let (linear, angular) = (self.linear_velocity(), self.angular_velocity());
@@ -66,27 +76,27 @@ impl<'a> WorldView<'a> {
 impl WorldMut<'_> {
     /// Enables a body and puts it in `state`. One that is not dynamic then moves by its velocity.
     pub(crate) fn put_body(&mut self, body: RigidBodyHandle, state: &BodyState) {
-        ask!(live Sets, &mut self.engine, it => it.put_body(body, state));
+        ask_sets!(&mut self.engine, it => it.put_body(body, state));
     }
 
     /// Enables a character's body, and gives it a pose and a target.
     pub(crate) fn put_character(&mut self, body: RigidBodyHandle, poses: [Pose; 2]) {
-        ask!(live Sets, &mut self.engine, it => it.put_character(body, poses));
+        ask_sets!(&mut self.engine, it => it.put_character(body, poses));
     }
 
     /// Gives a body that is awake its `drive` for the coming step, in place of any other force.
     pub(crate) fn drive(&mut self, body: RigidBodyHandle, drive: &Drive) {
-        ask!(live Sets, &mut self.engine, it => it.drive(body, drive));
+        ask_sets!(&mut self.engine, it => it.drive(body, drive));
     }
 
     pub(crate) fn disable(&mut self, body: RigidBodyHandle) {
-        ask!(live Sets, &mut self.engine, it => it.disable(body));
+        ask_sets!(&mut self.engine, it => it.disable(body));
     }
 
     /// Switches off each joint that has a disabled body, and on again once it has none. Call it just before
     /// a step. Rapier looks only at the body that has changed, and panics at a joint that it has missed.
     pub(crate) fn suspend_joints(&mut self, suspended: &mut SuspendedJoints) {
-        ask!(live Sets, &mut self.engine, it => it.suspend_joints(suspended));
+        ask_sets!(&mut self.engine, it => it.suspend_joints(suspended));
     }
 }
 
@@ -100,19 +110,19 @@ impl Sandbox {
         is_kept: &dyn Fn(RigidBodyHandle) -> bool,
         suspended: &SuspendedJoints,
     ) -> Self {
-        Self(ask!(live Sets, &world.engine, it => it.sandbox(is_kept).into()), suspended.clone())
+        Self(ask_sets!(&world.engine, it => it.sandbox(is_kept).into()), suspended.clone())
     }
 
     pub fn world(&mut self) -> WorldMut<'_> {
-        ask!(live Sandbox, &mut self.0, it => WorldMut::new(it.sets()))
+        ask!(rust Sandbox, &mut self.0, it => WorldMut::new(it.sets()))
     }
 
     pub fn step(&mut self) {
-        ask!(live Sandbox, &mut self.0, it => it.step(&mut self.1));
+        ask!(rust Sandbox, &mut self.0, it => it.step(&mut self.1));
     }
 
     /// Lets queries find the bodies that have been put somewhere.
     pub fn refresh(&mut self) {
-        ask!(live Sandbox, &mut self.0, it => it.refresh(&mut self.1));
+        ask!(rust Sandbox, &mut self.0, it => it.refresh(&mut self.1));
     }
 }

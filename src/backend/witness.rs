@@ -105,6 +105,8 @@ impl Witness {
                 Collider::Rapier3d(it) => HeldShape::Rapier3d(it.clone()),
                 #[cfg(feature = "dim2")]
                 Collider::Rapier2d(it) => HeldShape::Rapier2d(it.clone()),
+                #[cfg(feature = "js")]
+                Collider::Js(it) => HeldShape::Rapier3d(it.native.clone()),
                 Collider::Recorded(it) => it.shape().clone(),
             };
             let size = held.size();

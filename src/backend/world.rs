@@ -239,11 +239,17 @@ impl<'a> WorldMut<'a> {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> WorldView<'_> {
-        ask!(live Sets, &self.engine, it => WorldView::new(it.to_ref().parts()))
+        ask!(rust Sets, &self.engine, it => WorldView::new(it.to_ref().parts()),
+            #[cfg(feature = "js")]
+            Sets::Js(it) => WorldView::new(it.parts()),
+        )
     }
 
     #[inline(always)]
     pub(super) fn edit(&mut self) -> &mut dyn EngineWorldMut {
-        ask!(live Sets, &mut self.engine, it => it)
+        ask!(rust Sets, &mut self.engine, it => it,
+            #[cfg(feature = "js")]
+            Sets::Js(it) => it,
+        )
     }
 }

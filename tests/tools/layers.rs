@@ -6,7 +6,7 @@ use std::path::Path;
 /// The top-level modules, from the highest layer down. Each may import only from later rows, except
 /// that those in the last row may import one another.
 const LAYERS: [&[&str]; 17] = [
-    &["dim2"],
+    &["dim2", "js"],
     &["bevy"],
     &["net"],
     &["api"],
@@ -52,7 +52,8 @@ fn sources() -> Sources {
             let path = entry.unwrap().path();
             let name = path.file_stem().unwrap().to_str().unwrap();
             let module = if name == "mod" { module.to_vec() } else { [module, &[name]].concat() };
-            if path.is_dir() {
+            // The npm package is no module of the crate.
+            if path.is_dir() && name != "package" {
                 read(&path, &module, sources);
             } else if path.extension().is_some_and(|extension| extension == "rs") && name != "lib" {
                 let text = std::fs::read_to_string(&path).unwrap();

@@ -5,6 +5,7 @@ mod command;
 mod frame;
 mod moment;
 mod pack;
+#[cfg(any(feature = "dim2", feature = "dim3"))]
 mod player;
 mod replay;
 mod tick_start;

@@ -1,0 +1,168 @@
+// Noticing what the game changes in its world, so that Rust can keep all else that it has read.
+//
+// Every edit and every step goes through a method of one of the world's raw objects. Each of those objects is given
+// a prototype whose methods take a note, and then call rapier.js's own. No other world is touched.
+
+import { placeOf, type Writer } from "./bytes.js";
+import type { GameWorld, RawBodies, RawColliders } from "./rapier.js";
+
+/** What may have changed at a place, in the order of the enum in `mirror.rs`. */
+export const Change = { motion: 0, body: 1, pose: 2, collider: 3, shape: 4 } as const;
+export type Change = (typeof Change)[keyof typeof Change];
+
+/** A list with no repeats, which therefore cannot outgrow the world however long it is left. */
+class Changes {
+  length = 0;
+  readonly codes: number[] = [];
+  private readonly isListed: boolean[] = [];
+
+  add(code: number): void {
+    while (this.isListed.length <= code) this.isListed.push(false);
+    if (!this.isListed[code]) this.codes[this.length++] = code;
+    this.isListed[code] = true;
+  }
+
+  pop(): number {
+    const code = this.codes[--this.length];
+    this.isListed[code] = false;
+    return code;
+  }
+}
+
+type Method = (...parts: unknown[]) => unknown;
+/** Takes a note of a call, given its first argument. With `after`, it is given the result instead. */
+type Rule = readonly [names: RegExp, note: (handle: number) => void, when?: "after"];
+
+export class Watch {
+  /** Whether a collider has been made since this was last cleared. */
+  hasNewCollider = true;
+  /** Whether one of the world's parameters has been set since this was last cleared. */
+  hasNewParameters = true;
+  private readonly changes = new Changes();
+  private readonly changedByStep = new Changes();
+  private readonly stops: (() => void)[];
+  private readonly bodies: RawBodies;
+  private readonly colliders: RawColliders;
+
+  constructor(world: GameWorld) {
+    [this.bodies, this.colliders] = [world.bodies.raw, world.colliders.raw];
+    this.stops = [
+      intercept(this.bodies, [
+        [/^remove$/, (body) => this.noteColliders(body, Change.body, Change.shape, Change.collider)],
+        [/^rbSet(Enabled|BodyType)$/, (body) => this.noteColliders(body, Change.body, Change.collider)],
+        [/^rbSet(Translation|Rotation)$/, (body) => this.noteTeleport(body)],
+        [/^rbSetAdditionalSolverIterations$/, (body) => this.note(Change.body, body)],
+        [/^propagate/, () => this.noteStep(), "after"],
+        [/^rb(Set|Apply|Add[FT]|Lock|Reset|Recompute|Sleep|WakeUp)/, (body) => this.note(Change.motion, body)],
+      ]),
+      intercept(this.colliders, [
+        [/^create/, (collider) => this.noteNewCollider(collider), "after"],
+        [/^(remove|coSet(Shape|HalfExtents|Radius|HalfHeight|RoundRadius|Voxel))$/, (it) => this.noteShape(it)],
+        [/^coSet\w+WrtParent$/, (collider) => this.notePlacement(collider)],
+        [/^coSet(Translation|Rotation)$/, (collider) => this.notePose(collider)],
+        [/^coSet/, (collider) => this.note(Change.collider, collider)],
+      ]),
+      intercept(world.integrationParameters.raw, [
+        [/^(dt|lengthUnit|normalizedPred|numSolverIterations|maxCcdSubsteps)/, () => (this.hasNewParameters = true)],
+      ]),
+      intercept(world.physicsPipeline.raw, [[/^step/, () => this.noteStep(), "after"]]),
+    ];
+  }
+
+  stop(): void {
+    for (const stop of this.stops) stop();
+  }
+
+  /** Has Rust forget something before its next call, or after its next write. */
+  note(change: Change, handle: number): void {
+    this.changes.add(8 * placeOf(handle) + change);
+  }
+
+  /** Has Rust forget something once the world has stepped. */
+  noteAtStep(change: Change, handle: number): void {
+    this.changedByStep.add(8 * placeOf(handle) + change);
+  }
+
+  /** Writes the changes, and clears them. */
+  report(to: Writer): void {
+    to.count(this.changes.length);
+    while (this.changes.length > 0) {
+      const code = this.changes.pop();
+      to.count(code & 7);
+      to.count(code >> 3);
+    }
+  }
+
+  private noteStep(): void {
+    while (this.changedByStep.length > 0) this.changes.add(this.changedByStep.pop());
+  }
+
+  private countColliders(body: number): number {
+    return this.bodies.contains(body) ? this.bodies.rbNumColliders(body) : 0;
+  }
+
+  /** Notes a change of a body, and these `others` of each of its colliders. */
+  private noteColliders(body: number, own: Change, ...others: Change[]): void {
+    this.note(own, body);
+    for (let index = this.countColliders(body) - 1; index >= 0; index--) {
+      for (const change of others) this.note(change, this.bodies.rbCollider(body, index));
+    }
+  }
+
+  /** A collider's own pose follows its body at the next step. */
+  private noteTeleport(body: number): void {
+    this.note(Change.motion, body);
+    for (let index = this.countColliders(body) - 1; index >= 0; index--) {
+      this.noteAtStep(Change.pose, this.bodies.rbCollider(body, index));
+    }
+  }
+
+  private noteNewCollider(collider: number | undefined): void {
+    this.hasNewCollider = true;
+    if (collider !== undefined) this.notePlacement(collider);
+  }
+
+  /** The next step may put a collider back on its body. */
+  private notePose(collider: number): void {
+    this.note(Change.pose, collider);
+    this.noteAtStep(Change.pose, collider);
+  }
+
+  private noteShape(collider: number): void {
+    this.note(Change.shape, collider);
+    this.notePlacement(collider);
+  }
+
+  /** A body knows its colliders, and how far they reach. */
+  private notePlacement(collider: number): void {
+    this.note(Change.collider, collider);
+    this.noteAtStep(Change.pose, collider);
+    const parent = this.colliders.contains(collider) ? this.colliders.coParent(collider) : undefined;
+    if (parent !== undefined) this.note(Change.body, parent);
+  }
+}
+
+function following(method: Method, [, note, when]: Rule): Method {
+  return function (this: object, ...parts) {
+    if (when !== "after") note(parts[0] as number);
+    const result = method.apply(this, parts);
+    if (when === "after") note(result as number);
+    return result;
+  };
+}
+
+/** Has each method and setter of `raw` follow the first of the `rules` that names it. Returns what undoes that. */
+function intercept(raw: object, rules: readonly Rule[]): () => void {
+  // Another copy of this package may be watching underneath, or later on top.
+  const below = Object.getPrototypeOf(raw) as object;
+  const watching = Object.create(below) as object;
+  for (const name of Object.getOwnPropertyNames(raw.constructor.prototype)) {
+    const rule = rules.find(([names]) => names.test(name));
+    if (!rule) continue;
+    const own = Object.getOwnPropertyDescriptor(Object.hasOwn(below, name) ? below : raw.constructor.prototype, name);
+    const kind = own?.set ? "set" : "value";
+    Object.defineProperty(watching, name, { ...own, [kind]: following(own?.[kind] as Method, rule) });
+  }
+  Object.setPrototypeOf(raw, watching);
+  return () => Object.getPrototypeOf(raw) === watching && Object.setPrototypeOf(raw, below);
+}
