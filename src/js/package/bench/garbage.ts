@@ -22,7 +22,10 @@ await Promise.all([init(), rapier.init()]);
 const rows = scenes([]).map((scene) => {
   const world = new rapier.World({ x: 0, y: -9.81, z: 0 });
   const character = new CharacterController(world, {}, scene.build(rapier, world));
-  const [input, direction] = [{ joystick: { x: 0.5, y: 0.5 }, run: true }, { x: 0.5, y: 0, z: 0.5 }];
+  const [input, direction] = [
+    { joystick: { x: 0.5, y: 0.5 }, run: true },
+    { x: 0.5, y: 0, z: 0.5 },
+  ];
   const [snapshot, pose] = [character.snapshot(), character.renderPose(1)];
   const [events, contacts] = [character.events(), character.contacts()];
   const tick = () => {

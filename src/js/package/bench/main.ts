@@ -34,7 +34,10 @@ const theirs: Contender = (rapier, world, [x, y, z]) => {
   controller.enableAutostep(0.3, 0.08, true);
   controller.enableSnapToGround(0.3);
   controller.setMaxSlopeClimbAngle(Math.PI / 4);
-  const [place, move] = [{ x, y, z }, { x: 0, y: 0, z: 0 }];
+  const [place, move] = [
+    { x, y, z },
+    { x: 0, y: 0, z: 0 },
+  ];
   const result = { position: place, isOnGround: false };
   let fall = 0;
   return (direction) => {
@@ -86,7 +89,8 @@ console.log(`rapier.js ${rapier.version()}`);
 const rows = scenes(levels).map((scene) => {
   const players = [ours, theirs].map((contender) => player(rapier, scene, contender));
   const seconds = Array.from({ length: WARM_UP + SECONDS }, () => players.map((play) => play())).slice(WARM_UP);
-  const mean = (who: number, what: number) => seconds.reduce((sum, second) => sum + second[who][what], 0) / (60 * SECONDS);
+  const mean = (who: number, what: number) =>
+    seconds.reduce((sum, second) => sum + second[who][what], 0) / (60 * SECONDS);
   const round = (value: number) => Number(value.toPrecision(3));
   const grounded = [0, 1].map((who) => `${Math.round(100 * mean(who, 1))}%`).join(", ");
   const times = { "sealegs, µs": round(mean(0, 0)), "its own, µs": round(mean(1, 0)) };

@@ -24,7 +24,13 @@ function withoutRust(paragraph: string): string {
 
 /** Returns a JSDoc comment, with the field's `initial` value if that is a plain one. */
 export function comment(doc: string, indent: string, initial?: string): string {
-  const paragraphs = doc.replace(/```[^]*```/, "").replace("# Errors\n", "@throws ").trim().split("\n\n").map(withoutRust).filter(Boolean);
+  const paragraphs = doc
+    .replace(/```[^]*```/, "")
+    .replace("# Errors\n", "@throws ")
+    .trim()
+    .split("\n\n")
+    .map(withoutRust)
+    .filter(Boolean);
   let text = paragraphs
     .join("\n\n")
     .replace(/\[([^\]]+)\]\([\w:]+\)|\[(`[^\]]+`)\]/g, "$1$2")

@@ -63,7 +63,13 @@ function declareWrapper(outer: string, type: string): Shape {
   const kind = outer === "Vec" ? "list" : "optional";
   layouts += `export const ${kind}${type} = codecs.${kind}(${codec.replace("layouts.", "")});\n`;
   const wrap = (inner: string) => (outer === "Vec" ? `${inner}[]` : `${inner.replace(" | null", "")} | null`);
-  return { given: wrap(given), got: wrap(got), codec: `layouts.${kind}${type}`, isGeneric, isReusable: outer === "Vec" };
+  return {
+    given: wrap(given),
+    got: wrap(got),
+    codec: `layouts.${kind}${type}`,
+    isGeneric,
+    isReusable: outer === "Vec",
+  };
 }
 
 function declare(item: Item): Shape {
@@ -79,7 +85,13 @@ function declare(item: Item): Shape {
   layouts += `export const ${camelCase(item.name)}${codec.replaceAll("layouts.", "")};\n\n`;
   const given = `types.${item.name}${isGeneric ? "<W>" : ""}`;
   const isReusable = item.kind === "struct" && !isGiven;
-  return { given, got: isGiven ? `math.Complete<${given}>` : given, codec: `layouts.${camelCase(item.name)}`, isGeneric, isReusable };
+  return {
+    given,
+    got: isGiven ? `math.Complete<${given}>` : given,
+    codec: `layouts.${camelCase(item.name)}`,
+    isGeneric,
+    isReusable,
+  };
 }
 
 /** Returns what a plain struct's doc comment gives as a field's default. */
@@ -119,7 +131,8 @@ function enumCodec({ variants }: Item & { kind: "enum" }): string {
 function tableCodec(kind: string, fields: Field[]): string {
   const rows = fields.map((field) => {
     const codec = field.type === "f32" ? "codecs.setting" : shapeOf(field.type).codec;
-    const rest = kind === "record" ? `tag: ${field.tag}, isRequired: ${!field.initial}` : `otherwise: ${statedDefault(field)}`;
+    const rest =
+      kind === "record" ? `tag: ${field.tag}, isRequired: ${!field.initial}` : `otherwise: ${statedDefault(field)}`;
     return `  ${camelCase(field.name)}: { codec: ${codec}, ${rest} },\n`;
   });
   return ` = codecs.${kind}({\n${rows.join("")}})`;

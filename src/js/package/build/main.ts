@@ -26,7 +26,16 @@ function run(program: string, ...options: string[]): void {
 function buildModule(): Buffer {
   const libraries = execFileSync("rustc", ["--print", "target-libdir", "--target", WASM], { encoding: "utf8" });
   if (!existsSync(libraries.trim())) run("rustup", "target", "add", WASM);
-  const library = ["--package", "sealegs", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", "js"];
+  const library = [
+    "--package",
+    "sealegs",
+    "--lib",
+    "--crate-type",
+    "cdylib",
+    "--no-default-features",
+    "--features",
+    "js",
+  ];
   run("cargo", "build", "--locked", "--package", "bindgen");
   // The paths in panic messages would otherwise tell where the package was built.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
@@ -42,7 +51,14 @@ const module = buildModule();
 const files = { ...generate(), "module.ts": `export const base64: string = "${module.toString("base64")}";\n` };
 for (const [name, text] of Object.entries(files)) writeFileSync(join(GENERATED, name), text);
 
-run(process.execPath, createRequire(import.meta.url).resolve("typescript/bin/tsc"), "-p", join(PACKAGE, "tsconfig.build.json"));
-for (const name of ["sealegs.js", "sealegs.d.ts", "sealegs_bg.wasm"]) cpSync(join(GENERATED, name), join(DIST, "generated", name));
+run(
+  process.execPath,
+  createRequire(import.meta.url).resolve("typescript/bin/tsc"),
+  "-p",
+  join(PACKAGE, "tsconfig.build.json"),
+);
+for (const name of ["sealegs.js", "sealegs.d.ts", "sealegs_bg.wasm"])
+  cpSync(join(GENERATED, name), join(DIST, "generated", name));
 for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(join(ROOT, name), join(PACKAGE, name));
+cpSync(join(ROOT, "docs/javascript.md"), join(PACKAGE, "README.md"));
 console.error(`The WebAssembly module takes ${Math.round(gzipSync(module, { level: 9 }).length / 1000)} kB gzipped.`);

@@ -87,7 +87,9 @@ function variantsOf(body: string): Variant[] {
 export function findItem(name: string): Item {
   const [enumeration] = blocks(items, `pub enum ${name}`);
   if (enumeration) return { kind: "enum", name, doc: enumeration.doc, variants: variantsOf(enumeration.body) };
-  const [found] = blocks(items, `(?:(?:pub )?struct )?${name}(?:: Default)?`).filter(({ body }) => body.includes("///"));
+  const [found] = blocks(items, `(?:(?:pub )?struct )?${name}(?:: Default)?`).filter(({ body }) =>
+    body.includes("///"),
+  );
   if (!found) throw new Error(`the crate declares no ${name}`);
   // A group that both dimensions have gets its last settings, or its doc comment, where its macro is used.
   const macro = `${name.replace("Config", "").toLowerCase()}_settings!`;

@@ -89,7 +89,14 @@ export class Answers {
     const { bodies, colliders, center, halfExtents } = this;
     this.list = list;
     this.found = 0;
-    broadPhase.raw.collidersWithAabbIntersectingAabb(narrowPhase.raw, bodies, colliders, center, halfExtents, this.visit);
+    broadPhase.raw.collidersWithAabbIntersectingAabb(
+      narrowPhase.raw,
+      bodies,
+      colliders,
+      center,
+      halfExtents,
+      this.visit,
+    );
     return this.found;
   }
 

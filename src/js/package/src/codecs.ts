@@ -28,7 +28,11 @@ class Refusal {
 
 function refuse(value: unknown, allowed: string, path = ""): never {
   const isPlain = value === null || !["object", "function", "string"].includes(typeof value);
-  const kind = Array.isArray(value) ? `an array of ${value.length}` : typeof value === "object" ? "an object" : "a function";
+  const kind = Array.isArray(value)
+    ? `an array of ${value.length}`
+    : typeof value === "object"
+      ? "an object"
+      : "a function";
   const shown = isPlain ? String(value) : typeof value === "string" ? JSON.stringify(value.slice(0, 40)) : kind;
   throw new Refusal(`is ${shown}, but must be ${allowed}`, path);
 }
@@ -242,7 +246,9 @@ function nameOf(key: string, fields: ReadonlyMap<string, Field>, given: Fields):
   if (fields.has(key)) return key;
   const name = respelt(key);
   if (fields.has(name) && given[name] === undefined) return name;
-  const complaint = fields.has(name) ? `is given twice` : `is unknown; the keys here are ${[...fields.keys()].join(", ")}`;
+  const complaint = fields.has(name)
+    ? `is given twice`
+    : `is unknown; the keys here are ${[...fields.keys()].join(", ")}`;
   throw new Refusal(complaint, `.${key}`);
 }
 

@@ -70,7 +70,16 @@ function checked(given: World): GameWorld {
   const { integrationParameters, bodies, colliders, impulseJoints, softBodies } = world;
   const { physicsPipeline, broadPhase, narrowPhase } = world;
   return {
-    ...{ integrationParameters, bodies, colliders, impulseJoints, softBodies, physicsPipeline, broadPhase, narrowPhase },
+    ...{
+      integrationParameters,
+      bodies,
+      colliders,
+      impulseJoints,
+      softBodies,
+      physicsPipeline,
+      broadPhase,
+      narrowPhase,
+    },
     get gravity() {
       return world.gravity;
     },

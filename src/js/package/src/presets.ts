@@ -27,5 +27,9 @@ export const LayeredMove = {
   /** A move that takes the place of the character's own motion. Of several such moves, the newest acts. */
   replace: (velocity: VectorLike, seconds: number) => ({ velocity, seconds, replaces: true }),
   /** A move that takes the character's centre to `target` in just this time. Add a `targetBody` if that moves. */
-  to: (target: VectorLike, seconds: number) => ({ ...LayeredMove.replace([0, 0, 0], seconds), target, gravityScale: 0 }),
+  to: (target: VectorLike, seconds: number) => ({
+    ...LayeredMove.replace([0, 0, 0], seconds),
+    target,
+    gravityScale: 0,
+  }),
 };

@@ -46,7 +46,8 @@ export function writeShapeOf(to: Writer, collider: GameCollider, set: RawCollide
   const made = collider.shape as Shape;
   for (const field of ["vertices", "radius", "halfHeight"] as const) {
     if (!(field in shape) || shape[field] !== undefined) continue;
-    if (made[field] === undefined) throw new Error(`rapier.js has lost the ${field} of a shape; give it to \`setShape\` again`);
+    if (made[field] === undefined)
+      throw new Error(`rapier.js has lost the ${field} of a shape; give it to \`setShape\` again`);
     Object.assign(shape, { [field]: made[field] });
   }
   writeShape(to, shape);

@@ -15,7 +15,10 @@ test.each([PLAIN_19, PLAIN_21] as unknown as Rapier[])("rides and pushes back in
   const start = rig.settle().on(disc);
   rig.runGrounded(5, () => nearPoint(rig.on(disc), start, 1e-4));
 
-  const raft = rig.body(rapier.RigidBodyDesc.dynamic().setGravityScale(0).setTranslation(50, 0, 0), rig.plate(3).setMass(140));
+  const raft = rig.body(
+    rapier.RigidBodyDesc.dynamic().setGravityScale(0).setTranslation(50, 0, 0),
+    rig.plate(3).setMass(140),
+  );
   rig.character.teleport([50, 2.92, 0]);
   rig.until(2, (now) => now.isOnGround);
   near(-raft.linvel().y, Math.sqrt(2 * 9.81 * 2) / 3, 0.07);

@@ -12,9 +12,16 @@ function onFloor(way: Way, feet = v(), config: CharacterConfig = {}) {
 
 test("a preset is a whole config, which can be changed and scaled", () => {
   expect(CharacterConfig.default()).toMatchObject({ capsuleRadius: 0.3, maxRunVel: 5, jump: { coyoteTime: 0.1 } });
-  expect(CharacterConfig.firstPerson().movement).toMatchObject({ lockFacing: true, steering: "free", lockedAxis: null });
+  expect(CharacterConfig.firstPerson().movement).toMatchObject({
+    lockFacing: true,
+    steering: "free",
+    lockedAxis: null,
+  });
   expect(CharacterConfig.thirdPerson().climb.ledges).toBe(true);
-  expect(CharacterConfig.scaled({ ...CharacterConfig.platformer(), mass: 5 }, 16)).toMatchObject({ jumpVel: 112, mass: 5 });
+  expect(CharacterConfig.scaled({ ...CharacterConfig.platformer(), mass: 5 }, 16)).toMatchObject({
+    jumpVel: 112,
+    mass: 5,
+  });
 });
 
 eachBuild((way) => {
@@ -27,7 +34,11 @@ eachBuild((way) => {
     expect(character.config()).toEqual(config);
     const saved = '{"max_run_vel": 7, "movement": {"steering": "AlongFacing", "locked_axis": [0, 0, 1]}}';
     character.setConfig(JSON.parse(saved) as CharacterConfig);
-    expect(character.config()).toMatchObject({ maxRunVel: 7, jumpVel: 5, movement: { steering: "alongFacing", lockedAxis: { z: 1 } } });
+    expect(character.config()).toMatchObject({
+      maxRunVel: 7,
+      jumpVel: 5,
+      movement: { steering: "alongFacing", lockedAxis: { z: 1 } },
+    });
   });
 
   test("events, contacts and the snapshot name the game's own objects", () => {
@@ -40,8 +51,16 @@ eachBuild((way) => {
       if (event.type === "platformChanged") expect([event.from, event.to === deck]).toEqual([null, true]);
     }
     const [contact] = rig.character.contacts();
-    expect([contact.body === deck, contact.collider === deck.collider(0), end.standCollider === contact.collider]).toEqual([true, true, true]);
-    expect([contact.part, end.mode, rig.character.animation()]).toEqual([{ type: "triangle", index: 6 }, "ground", "land"]);
+    expect([
+      contact.body === deck,
+      contact.collider === deck.collider(0),
+      end.standCollider === contact.collider,
+    ]).toEqual([true, true, true]);
+    expect([contact.part, end.mode, rig.character.animation()]).toEqual([
+      { type: "triangle", index: 6 },
+      "ground",
+      "land",
+    ]);
     nearPoint(contact.point, v(0.2, 0, 0.3), 1e-4);
     rig.world.removeRigidBody(deck);
     expect(rig.character.snapshot().standBody).toBeNull();
@@ -116,7 +135,9 @@ eachBuild((way) => {
     rig.go(v(1), 2);
     near(character.trajectory(2, 4).samples[3].position.x, 2 - REACH, 3e-3);
     rig.run(2);
-    expect(character.blockers()).toMatchObject([{ reason: { type: "tooHigh" }, message: "The step is 0.500 high, and `stepHeight` is 0.300." }]);
+    expect(character.blockers()).toMatchObject([
+      { reason: { type: "tooHigh" }, message: "The step is 0.500 high, and `stepHeight` is 0.300." },
+    ]);
     nearPoint(character.translate([1, 0, 1]), v(0, 0, 1), 3e-3);
   });
 
@@ -131,7 +152,12 @@ eachBuild((way) => {
   test("a saved state replays bit for bit in a restored world", () => {
     const rig = onFloor(way);
     rig.body(RigidBodyDesc.dynamic().setTranslation(1.5, 0.3, 0), ColliderDesc.cuboid(0.3, 0.3, 0.3).setMass(20));
-    rig.body(RigidBodyDesc.kinematicVelocityBased().setAngvel(v(0, 1, 0)).setTranslation(4, 0.2, 0), rig.plate(2));
+    rig.body(
+      RigidBodyDesc.kinematicVelocityBased()
+        .setAngvel(v(0, 1, 0))
+        .setTranslation(4, 0.2, 0),
+      rig.plate(2),
+    );
     const own = rig.character.attachBody(way.rapier);
     rig.go(v(1, 0, 0.05), 2);
     rig.run(0.7);
@@ -153,25 +179,40 @@ eachOrder((way) => {
 
   test("its own body is hit by rays and trips sensors, at its present height", () => {
     const rig = onFloor(way);
-    const sensor = rig.fixed(ColliderDesc.ball(0.2).setTranslation(2, 1, 0).setSensor(true).setActiveEvents(ActiveEvents.COLLISION_EVENTS));
+    const sensor = rig.fixed(
+      ColliderDesc.ball(0.2).setTranslation(2, 1, 0).setSensor(true).setActiveEvents(ActiveEvents.COLLISION_EVENTS),
+    );
     const body = rig.character.attachBody(way.rapier);
-    const top = () => (rig.run(0.5), 5 - (rig.world.castRay(new Ray(v(0, 5, 0), v(0, -1, 0)), 9, true)?.timeOfImpact ?? NaN));
+    const top = () => (
+      rig.run(0.5),
+      5 - (rig.world.castRay(new Ray(v(0, 5, 0), v(0, -1, 0)), 9, true)?.timeOfImpact ?? NaN)
+    );
     near(top(), 1.82, 1e-3);
     rig.character.setMovement({ crouch: true });
     near(top(), 0.62 + 1.2 * rig.character.config().crouch.heightFactor, 1e-3);
     const [queue, step, heard] = [new EventQueue(true), rig.world.step.bind(rig.world), [] as boolean[]];
     rig.world.step = () => step(queue);
     rig.go(v(1), 2);
-    rig.run(2, () => queue.drainCollisionEvents((one, two, started) => [one, two].includes(sensor.handle) && heard.push(started)));
+    rig.run(2, () =>
+      queue.drainCollisionEvents((one, two, started) => [one, two].includes(sensor.handle) && heard.push(started)),
+    );
     expect(heard).toEqual([true, false]);
     rig.character.detachBody();
     expect([body.isValid(), rig.character.body()]).toEqual([false, null]);
   });
 
   test("pushes a light crate and not a heavy one, with a body or without", () => {
-    for (const [mass, hasBody] of [[5, 0], [5, 1], [5000, 0], [5000, 1]]) {
+    for (const [mass, hasBody] of [
+      [5, 0],
+      [5, 1],
+      [5000, 0],
+      [5000, 1],
+    ]) {
       const rig = onFloor(way);
-      const crate = rig.body(RigidBodyDesc.dynamic().setTranslation(1.5, 0.5, 0), ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(mass));
+      const crate = rig.body(
+        RigidBodyDesc.dynamic().setTranslation(1.5, 0.5, 0),
+        ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(mass),
+      );
       if (hasBody) rig.character.attachBody(way.rapier);
       rig.go(v(1), 2);
       rig.run(2, () => expect(crate.linvel().x).toBeLessThan(3));
@@ -210,7 +251,10 @@ eachOrder((way) => {
     for (const isMultibody of [false, true]) {
       const rig = new Rig(way, v(0.5));
       const hook = rig.body(RigidBodyDesc.fixed().setTranslation(0, 4, 0));
-      const swing = rig.body(RigidBodyDesc.dynamic().setAngularDamping(1).setLinearDamping(1), rig.plate(1.5).setMass(70));
+      const swing = rig.body(
+        RigidBodyDesc.dynamic().setAngularDamping(1).setLinearDamping(1),
+        rig.plate(1.5).setMass(70),
+      );
       const joint = JointData.spherical(v(), v(0, 4, 0));
       if (isMultibody) rig.world.createMultibodyJoint(joint, hook, swing, true);
       else rig.world.createImpulseJoint(joint, hook, swing, true);

@@ -30,14 +30,23 @@ eachBuild((way) => {
     ["`jump.coyoteTime` is -1.0", (it) => it.setConfig({ jump: { coyoteTime: -1 } })],
     ["`config.jump.airJumps` is 1.5, but must be a whole number", (it) => it.setConfig({ jump: { airJumps: 1.5 } })],
     ["`config.max_run_vel` is given twice", (it) => it.setConfig(bad({ max_run_vel: 1, maxRunVel: 2 }))],
-    ["`curve.points[1].y` is undefined", (it) => it.refreshMassRatioFallOffCurve(bad({ points: [{ x: 0, y: 0 }, { x: 1 }] }))],
+    [
+      "`curve.points[1].y` is undefined",
+      (it) => it.refreshMassRatioFallOffCurve(bad({ points: [{ x: 0, y: 0 }, { x: 1 }] })),
+    ],
     ['`locomotion` is "run", but must be one of "walk", "fly", "swim", "manual"', (it) => it.setLocomotion(bad("run"))],
     ["`move.seconds` is undefined", (it) => it.addMove(bad({ velocity: [1, 0, 0] }))],
     ["`move.seconds` is -1.0", (it) => it.addMove({ velocity: [1, 0, 0], seconds: -1 })],
-    ["`body` is an object, but must be a RigidBody", (it, rig) => it.mount(bad(rig.world.getCollider(0)), { translation: v() })],
+    [
+      "`body` is an object, but must be a RigidBody",
+      (it, rig) => it.mount(bad(rig.world.getCollider(0)), { translation: v() }),
+    ],
     ["`saved` is 3 bytes of something else", (it) => it.applySyncState(it.syncState().slice(0, 3))],
-    ["`saved` is \"{}\", but must be a Uint8Array", (it) => it.applySyncState(bad("{}"))],
-    ["`rapier` must be the module", (it) => it.attachBody(BUILDS.find(([, other]) => other !== way.rapier)?.[1] ?? bad(0))],
+    ['`saved` is "{}", but must be a Uint8Array', (it) => it.applySyncState(bad("{}"))],
+    [
+      "`rapier` must be the module",
+      (it) => it.attachBody(BUILDS.find(([, other]) => other !== way.rapier)?.[1] ?? bad(0)),
+    ],
     ["`rapier` must be the module", (it) => it.attachBody(bad(undefined))],
     ["`capsuleRadius` is 0.0", (_, rig) => new CharacterController(rig.world, { capsuleRadius: 0 }, v())],
     ["`world` must be a `World` of rapier.js", () => new CharacterController(bad({}), {}, v())],
@@ -60,7 +69,8 @@ eachBuild((way) => {
   });
 
   test("every call throws after the character or its world has been freed", () => {
-    const calls = (it: object): string[] => (it === Object.prototype ? [] : [...Object.getOwnPropertyNames(it), ...calls(Object.getPrototypeOf(it) as object)]);
+    const calls = (it: object): string[] =>
+      it === Object.prototype ? [] : [...Object.getOwnPropertyNames(it), ...calls(Object.getPrototypeOf(it) as object)];
     const internal = ["constructor", "free", "release", "sets", "call", "finish"];
     const names = calls(CharacterController.prototype).filter((name) => !internal.includes(name));
     expect(names.length).toBeGreaterThan(50);
@@ -69,7 +79,9 @@ eachBuild((way) => {
       rig.character.attachBody(way.rapier);
       rig[freed].free();
       for (const name of names) {
-        expect(() => (Reflect.get(rig.character, name) as () => void).call(rig.character), name).toThrow(/has been freed$/);
+        expect(() => (Reflect.get(rig.character, name) as () => void).call(rig.character), name).toThrow(
+          /has been freed$/,
+        );
       }
     }
     const { world } = standing();

@@ -27,7 +27,10 @@ eachBuild((way) => {
     character.setMovement({ forward: true });
     for (let tick = 1; tick <= 100_000; tick++) {
       const { x, z } = character.position();
-      const part = (tick % 3 ? ColliderDesc.cuboid(2, 1, 2).setTranslation(x, -1, z) : ColliderDesc.trimesh(sheet, new Uint32Array([0, 1, 2])).setTranslation(x, 0, z));
+      const part =
+        tick % 3
+          ? ColliderDesc.cuboid(2, 1, 2).setTranslation(x, -1, z)
+          : ColliderDesc.trimesh(sheet, new Uint32Array([0, 1, 2])).setTranslation(x, 0, z);
       const body = tick % 2 ? world.createRigidBody(RigidBodyDesc.kinematicPositionBased()) : undefined;
       const collider = world.createCollider(part, body);
       alive.push(body ?? collider);

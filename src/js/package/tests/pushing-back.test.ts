@@ -11,7 +11,10 @@ const FULL = { massRatioFallOffCurveData: constant(1) };
 
 /** A weightless raft with its top at a height of 0, which stays level. */
 function raftOf(rig: Rig, mass: number, rises = true): RigidBody {
-  const body = rig.rapier.RigidBodyDesc.dynamic().setGravityScale(0).lockRotations().enabledTranslations(true, rises, true);
+  const body = rig.rapier.RigidBodyDesc.dynamic()
+    .setGravityScale(0)
+    .lockRotations()
+    .enabledTranslations(true, rises, true);
   return rig.body(body, rig.plate(6).setMass(mass));
 }
 
@@ -35,8 +38,14 @@ function seeSaw(rig: Rig, mass: number, weights: [x: number, mass: number][] = [
   const { ColliderDesc, JointData, RigidBodyDesc } = rig.rapier;
   rig.fixed(rig.slab([-9, -1.5, -9], [9, -0.55, 9]));
   const pivot = rig.body(RigidBodyDesc.fixed().setTranslation(0, -0.05, 0));
-  const extra = weights.map(([x, mass]) => ColliderDesc.ball(0.02).setTranslation(x, 0.05, 0).setMass(mass).setSensor(true));
-  const plank = rig.body(RigidBodyDesc.dynamic().setTranslation(0, -0.05, 0), ColliderDesc.cuboid(2, 0.05, 0.5).setMass(mass), ...extra);
+  const extra = weights.map(([x, mass]) =>
+    ColliderDesc.ball(0.02).setTranslation(x, 0.05, 0).setMass(mass).setSensor(true),
+  );
+  const plank = rig.body(
+    RigidBodyDesc.dynamic().setTranslation(0, -0.05, 0),
+    ColliderDesc.cuboid(2, 0.05, 0.5).setMass(mass),
+    ...extra,
+  );
   rig.world.createImpulseJoint(JointData.revolute(v(), v(), v(0, 0, 1)), pivot, plank, true);
   return plank;
 }
@@ -68,20 +77,35 @@ eachOrder((way) => {
   const unlessOld = (applies = true) => (isOld && applies ? test.fails : test);
 
   test("the fall-off is a Hermite curve, and a new one acts on the next tick", () => {
-    for (const [ratio, scale] of [[0.25, 0], [0.75, 0.5], [1, 1], [7, 1]]) {
+    for (const [ratio, scale] of [
+      [0.25, 0],
+      [0.75, 0.5],
+      [1, 1],
+      [7, 1],
+    ]) {
       const rig = new Rig(way);
       raftOf(rig, 70 * ratio);
       near(rig.run(0.1).counterScale, scale, 1e-3);
     }
     const rig = new Rig(way);
     raftOf(rig, 35);
-    rig.settle().character.refreshMassRatioFallOffCurve({ points: [{ x: 1, y: 1, wIn: 0 }, { x: 0, y: 0, rOut: 1, wOut: 0.5 }], samples: 3 });
+    rig.settle().character.refreshMassRatioFallOffCurve({
+      points: [
+        { x: 1, y: 1, wIn: 0 },
+        { x: 0, y: 0, rOut: 1, wOut: 0.5 },
+      ],
+      samples: 3,
+    });
     // Halfway along, a cubic is off its chord by an eighth of the difference between its end slopes.
     near(rig.tick().counterScale, 0.5 + (0.5 * (Math.tan(1) - 1)) / 8, 1e-4);
   });
 
   test("a raft on springs sinks by the scaled weight, and rises when it is left", () => {
-    for (const [mass, applyCounterMass, share] of [[140, true, 1], [140, false, 0], [52.5, true, 0.5]] as const) {
+    for (const [mass, applyCounterMass, share] of [
+      [140, true, 1],
+      [140, false, 0],
+      [52.5, true, 0.5],
+    ] as const) {
       const rig = new Rig(way, v(), { applyCounterMass });
       const [raft, sag] = [raftOf(rig, mass), (70 * G) / 4000];
       near(float(rig, raft, 8), share * sag, 0.05 * sag);
@@ -127,10 +151,13 @@ eachOrder((way) => {
   }
   const place = v(1.5, 0.05 + REACH, 0);
 
-  test.each([1, 10, 70, 700])("a see-saw of %d kg tips as fast as under a real mass, and its rider is drawn still", (mass) => {
-    const [rig, plank] = tipSeeSaw(mass);
-    rig.run(5, () => nearPoint(rig.on(plank, rig.character.renderPose(1).translation), place, 1e-3));
-  });
+  test.each([1, 10, 70, 700])(
+    "a see-saw of %d kg tips as fast as under a real mass, and its rider is drawn still",
+    (mass) => {
+      const [rig, plank] = tipSeeSaw(mass);
+      rig.run(5, () => nearPoint(rig.on(plank, rig.character.renderPose(1).translation), place, 1e-3));
+    },
+  );
 
   for (const mass of [1, 10, 70, 700]) {
     unlessOld(mass === 1 && way.order === "beforeWorld")(`the rider of a see-saw of ${mass} kg does not drift`, () => {
@@ -140,7 +167,10 @@ eachOrder((way) => {
   }
 
   test.each([1, 70, 700])("on a see-saw of %d kg a heavier counterweight wins, and a lighter one loses", (mass) => {
-    for (const [counterweight, side] of [[80, -1], [60, 1]]) {
+    for (const [counterweight, side] of [
+      [80, -1],
+      [60, 1],
+    ]) {
       const rig = new Rig(way, v(1.5));
       const plank = seeSaw(rig, mass, [[-1.5, counterweight]]);
       rig.until(6, () => Math.abs(tilt(plank)) > 0.2);
@@ -149,7 +179,11 @@ eachOrder((way) => {
   });
 
   test("walking along a free raft moves it back", () => {
-    for (const [applyCounterMoveImp, counterMoveImpFactor] of [[true, 1], [true, 0.5], [false, 1]] as const) {
+    for (const [applyCounterMoveImp, counterMoveImpFactor] of [
+      [true, 1],
+      [true, 0.5],
+      [false, 1],
+    ] as const) {
       const rig = new Rig(way, v(-2), { applyCounterMoveImp, counterMoveImpFactor });
       const raft = raftOf(rig, 140, false);
       rig.settle().go(v(1), 2);
@@ -163,7 +197,12 @@ eachOrder((way) => {
   });
 
   test("a jump kicks the raft by the momentum that it takes", () => {
-    const cases = [[700, true, 1, 0.5], [700, true, 2, 1], [700, false, 1, 0], [5, true, 0.5, 2.5]] as const;
+    const cases = [
+      [700, true, 1, 0.5],
+      [700, true, 2, 1],
+      [700, false, 1, 0],
+      [5, true, 0.5, 2.5],
+    ] as const;
     for (const [mass, applyCounterJumpImp, counterJumpImpFactor, expected] of cases) {
       const rig = new Rig(way, v(), { ...FULL, applyCounterJumpImp, counterJumpImpFactor, applyCounterMass: false });
       const raft = raftOf(rig, mass);
@@ -185,7 +224,11 @@ eachOrder((way) => {
   function standOnCrates(count: number, mass: number): void {
     const rig = new Rig(way, v(0.3, count, 0.2), FULL);
     rig.fixed(rig.plate(9));
-    const crate = (level: number) => rig.body(RigidBodyDesc.dynamic().setTranslation(0, level + 0.5, 0), ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(mass));
+    const crate = (level: number) =>
+      rig.body(
+        RigidBodyDesc.dynamic().setTranslation(0, level + 0.5, 0),
+        ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(mass),
+      );
     const top = Array.from({ length: count }, (_, level) => crate(level))[count - 1];
     rig.settle().runGrounded(20);
     nearPoint(flat(top.translation()), v(), 0.015);
@@ -194,10 +237,23 @@ eachOrder((way) => {
     rig.tick();
     expect(top.isSleeping()).toBe(false);
   }
-  test.each([[1, 70], [3, 70], [3, 200]])("%d crates of %d kg barely creep, and sleep until it walks", standOnCrates);
-  unlessOld().each([[1, 35], [3, 35]])("so do %d crates of %d kg", standOnCrates);
+  test.each([
+    [1, 70],
+    [3, 70],
+    [3, 200],
+  ])("%d crates of %d kg barely creep, and sleep until it walks", standOnCrates);
+  unlessOld().each([
+    [1, 35],
+    [3, 35],
+  ])("so do %d crates of %d kg", standOnCrates);
 
-  test.each([[0.1, false], [3, false], [0.1, true], [3, true], [30, true]])("debris of %d kg is not flung (full: %s)", (mass, isFull) => {
+  test.each([
+    [0.1, false],
+    [3, false],
+    [0.1, true],
+    [3, true],
+    [30, true],
+  ])("debris of %d kg is not flung (full: %s)", (mass, isFull) => {
     const rig = new Rig(way, v(-3), isFull ? FULL : {});
     rig.fixed(rig.plate(90));
     for (let n = 0; n < 49; n++) {
@@ -216,7 +272,10 @@ eachOrder((way) => {
 
   test("rides a tossing boat, and no drift builds up", () => {
     const rig = new Rig(way, v(1.5, 0, 1));
-    const boat = rig.body(RigidBodyDesc.dynamic().setGravityScale(0).setLinearDamping(1).setAngularDamping(1), rig.plate(3).setMass(800));
+    const boat = rig.body(
+      RigidBodyDesc.dynamic().setGravityScale(0).setLinearDamping(1).setAngularDamping(1),
+      rig.plate(3).setMass(800),
+    );
     rig.until(1, (now) => now.isOnGround);
     const drawn = () => rig.on(boat, rig.character.renderPose(1).translation);
     const start = drawn();
@@ -239,7 +298,14 @@ eachOrder((way) => {
   test("three riders load one light plank without judder", () => {
     const places = [1.6, 0.9, -1.2];
     const real = new Rig(way, v(50));
-    const expected = timeToTip(real, seeSaw(real, 10, places.map((x) => [x, 70])));
+    const expected = timeToTip(
+      real,
+      seeSaw(
+        real,
+        10,
+        places.map((x) => [x, 70]),
+      ),
+    );
     const rig = new Rig({ ...way, order: "beforeWorld" }, v(50));
     const plank = seeSaw(rig, 10);
     const riders = places.map((x) => new CharacterController(rig.world, {}, [x, STANDING, 0]));

@@ -1,7 +1,13 @@
 // The component in a scene that is not drawn. The demo's tests play it in a browser.
 
 import { useFrame } from "@react-three/fiber";
-import { CuboidCollider, Physics, type PhysicsProps, type RapierContext, type RapierRigidBody } from "@react-three/rapier";
+import {
+  CuboidCollider,
+  Physics,
+  type PhysicsProps,
+  type RapierContext,
+  type RapierRigidBody,
+} from "@react-three/rapier";
 import { RigidBody, useRapier } from "@react-three/rapier";
 import Renderer from "@react-three/test-renderer";
 import { createRef, type ReactNode, StrictMode, Suspense } from "react";
@@ -79,7 +85,12 @@ test.each<[string, Omit<PhysicsProps, "children">]>([
 });
 
 test("is drawn evenly as it walks between ticks", async () => {
-  const { frames, placeOf } = await play(<>{floor}<Hero onStep={(it) => it.setMovement({ forward: true })} /></>);
+  const { frames, placeOf } = await play(
+    <>
+      {floor}
+      <Hero onStep={(it) => it.setMovement({ forward: true })} />
+    </>,
+  );
   await frames(60);
   for (let frame = 0, last = placeOf("hero"); frame < 50; frame++) {
     await frames(1, 1 / 144);
@@ -89,7 +100,12 @@ test("is drawn evenly as it walks between ticks", async () => {
 
 test("has one controller and one body in StrictMode, follows its props, and leaves nothing behind", async () => {
   const [ref, events] = [createRef<CharacterRef>(), [] as string[]];
-  const scene = (props: CharacterProps) => <>{floor}<Hero ref={ref} position={[0, 2, 0]} onEvent={({ type }) => events.push(type)} {...props} /></>;
+  const scene = (props: CharacterProps) => (
+    <>
+      {floor}
+      <Hero ref={ref} position={[0, 2, 0]} onEvent={({ type }) => events.push(type)} {...props} />
+    </>
+  );
   const { frames, update, seen } = await play(scene({ config: { mass: 50 } }));
   await frames(60);
   const character = ref.current as CharacterRef;
@@ -106,7 +122,12 @@ test("has one controller and one body in StrictMode, follows its props, and leav
 
 test("goes on from where it was in a world that replaces its own", async () => {
   const ref = createRef<CharacterRef>();
-  const { frames, seen } = await play(<>{floor}<Hero ref={ref} body={false} /></>);
+  const { frames, seen } = await play(
+    <>
+      {floor}
+      <Hero ref={ref} body={false} />
+    </>,
+  );
   await frames(10);
   const old = ref.current as CharacterRef;
   old.teleport([7, STANDING, 0]);
@@ -128,7 +149,9 @@ test("trips a sensor, rides a conveyor, and keeps the camera out of a wall", asy
   }
   const { frames, placeOf, seen } = await play(
     <>
-      <RigidBody ref={belt} type="fixed">{floor}</RigidBody>
+      <RigidBody ref={belt} type="fixed">
+        {floor}
+      </RigidBody>
       <CuboidCollider sensor args={[0.1, 1, 1]} position={[2, 1, 0]} onIntersectionEnter={() => entries++} />
       <CuboidCollider args={[50, 9, 1]} position={[0, 0, 3]} />
       <Factory />

@@ -8,9 +8,16 @@ import type { CharacterConfig } from "../src/index.js";
 import { APEX, DEGREE, eachWay, flat, near, nearPoint, type Path, Rig, rotationOf, turn, v, vec } from "./rig.js";
 
 const shuttle: Path = (t) => [v(6 * Math.sin(t))];
-const steady = (x: number, y = 0, z = 0): Path => (t) => [v(x * t, y * t, z * t)];
-const disc = (rate: number): Path => (t) => [v(), turn(v(0, rate * t, 0))];
-const ship: Path = (t) => [v(0, 0.5 * Math.sin(0.9 * t), 0), turn(v(Math.sin(t), 0, Math.sin(1.3 * t)).multiplyScalar(15 * DEGREE))];
+const steady =
+  (x: number, y = 0, z = 0): Path =>
+  (t) => [v(x * t, y * t, z * t)];
+const disc =
+  (rate: number): Path =>
+  (t) => [v(), turn(v(0, rate * t, 0))];
+const ship: Path = (t) => [
+  v(0, 0.5 * Math.sin(0.9 * t), 0),
+  turn(v(Math.sin(t), 0, Math.sin(1.3 * t)).multiplyScalar(15 * DEGREE)),
+];
 const lift: Path = (t) => [v(0, 10 - 10 * Math.abs((t % 2) - 1), 0)];
 const round = (rig: Rig) => rig.rapier.ColliderDesc.cylinder(0.2, 4).setTranslation(0, -0.2, 0);
 
@@ -74,8 +81,24 @@ eachWay((way) => {
   test("a moving cabin is the same as one at rest", () => {
     const walk = (path: Path) => {
       const rig = new Rig(way);
-      const walls = [...[-3, 4].map((x) => [[x, 0, -5], [x + 0.1, 4, 5]]), ...[-2, 2].map((z) => [[-5, 0, z], [5, 4, z + 0.1]])];
-      const boxes = [...rig.stairs(1, 5, 0.2, 0.3), ...walls, [[-5, 3.5, -5], [5, 4, 5]]];
+      const walls = [
+        ...[-3, 4].map((x) => [
+          [x, 0, -5],
+          [x + 0.1, 4, 5],
+        ]),
+        ...[-2, 2].map((z) => [
+          [-5, 0, z],
+          [5, 4, z + 0.1],
+        ]),
+      ];
+      const boxes = [
+        ...rig.stairs(1, 5, 0.2, 0.3),
+        ...walls,
+        [
+          [-5, 3.5, -5],
+          [5, 4, 5],
+        ],
+      ];
       const cabin = rig.deck(path, rig.plate(5), ...boxes.map(([from, to]) => rig.slab(from, to)));
       rig.settle().run(0.2);
       const places: ReturnType<typeof v>[] = [];
@@ -88,7 +111,8 @@ eachWay((way) => {
     };
     const atRest = walk(steady(0));
     expect(Math.max(...atRest.map(({ y }) => y))).toBeGreaterThan(1.9);
-    for (const path of [steady(100), steady(0, 20), steady(0, -20)]) walk(path).forEach((place, at) => nearPoint(place, atRest[at], 0.01));
+    for (const path of [steady(100), steady(0, 20), steady(0, -20)])
+      walk(path).forEach((place, at) => nearPoint(place, atRest[at], 0.01));
   });
 
   test("a jump on a train or a lift lands where it began", () => {
@@ -96,13 +120,20 @@ eachWay((way) => {
       const [rig, deck] = aboard(path);
       rig.run(1);
       const start = rig.on(deck);
-      near(rig.apex(() => rig.on(deck).y), APEX, 0.005);
+      near(
+        rig.apex(() => rig.on(deck).y),
+        APEX,
+        0.005,
+      );
       nearPoint(rig.on(deck), start, 0.01);
     }
   });
 
   test("leaves a disc with its own velocity and the rim's", () => {
-    for (const [rate, jumps] of [Math.PI / 2, 2 * Math.PI].flatMap((rate) => [[rate, 1], [rate, 0]])) {
+    for (const [rate, jumps] of [Math.PI / 2, 2 * Math.PI].flatMap((rate) => [
+      [rate, 1],
+      [rate, 0],
+    ])) {
       const [rig, deck] = aboard((t) => [v(t), disc(rate)(t)[1]], { air: { acceleration: 0 } }, round);
       const arm = () => flat(rig.character.position()).sub(flat(deck.translation()));
       const rim = () => v(0, rate, 0).cross(arm()).add(v(1));
@@ -116,13 +147,21 @@ eachWay((way) => {
       }
       near(last.moveSpeed, jumps ? 0 : 2, 0.02);
       rig.run(0.3, (now, before) => {
-        nearPoint(flat(now.position).sub(flat(before.position)).divideScalar(rig.dt), expected, 0.01 * expected.length());
+        nearPoint(
+          flat(now.position).sub(flat(before.position)).divideScalar(rig.dt),
+          expected,
+          0.01 * expected.length(),
+        );
       });
     }
   });
 
   test("steps between decks and the floor without a hitch", () => {
-    for (const speeds of [[3, -3], [3, 3], [0, 4]]) {
+    for (const speeds of [
+      [3, -3],
+      [3, 3],
+      [0, 4],
+    ]) {
       const rig = new Rig(way, v(-1));
       for (const x of [-5, 4]) rig.fixed(rig.slab([x, -1, -50], [x + 5, 0, 50]));
       speeds.forEach((speed, at) => rig.deck(steady(0, 0, speed), rig.slab([2 * at, -1, -30], [2 * at + 2, 0, 30])));
@@ -138,7 +177,13 @@ eachWay((way) => {
   });
 
   test("slip shrinks by the platform grip at any rate", () => {
-    for (const [platformGripFactor, hertz] of [[1, 60], [0, 60], [0.1, 30], [0.1, 240], [0.5, 60]]) {
+    for (const [platformGripFactor, hertz] of [
+      [1, 60],
+      [0, 60],
+      [0.1, 30],
+      [0.1, 240],
+      [0.5, 60],
+    ]) {
       const [rig] = aboard(steady(3), { platformGripFactor });
       rig.dt = 1 / hertz;
       rig.run(0.5, (now) => near(now.relativeVelocity.x, -3 * (1 - platformGripFactor) ** (60 * rig.time), 2e-3));
@@ -148,7 +193,10 @@ eachWay((way) => {
   test("a rolling log carries the rider off, and sooner with more grip", () => {
     const timeOnLog = (platformGripFactor: number) => {
       const rig = new Rig(way, v(), { platformGripFactor });
-      rig.deck((t) => [v(0, -1, 0), turn(v(0, 0, -t))], rig.rapier.ColliderDesc.cylinder(3, 1).setRotation(turn(v(Math.PI / 2))));
+      rig.deck(
+        (t) => [v(0, -1, 0), turn(v(0, 0, -t))],
+        rig.rapier.ColliderDesc.cylinder(3, 1).setRotation(turn(v(Math.PI / 2))),
+      );
       expect(rig.settle().until(5, (now) => !now.isOnGround).position.x).toBeGreaterThan(0.8);
       return rig.time;
     };
@@ -169,9 +217,18 @@ eachWay((way) => {
     const { RigidBodyDesc, RigidBodyType: Type } = rig.rapier;
     const ground = rig.body(RigidBodyDesc.fixed().lockTranslations().lockRotations(), rig.plate(5));
     rig.settle();
-    for (const type of [Type.Fixed, Type.KinematicPositionBased, Type.Dynamic, Type.KinematicVelocityBased, Type.Fixed]) {
+    for (const type of [
+      Type.Fixed,
+      Type.KinematicPositionBased,
+      Type.Dynamic,
+      Type.KinematicVelocityBased,
+      Type.Fixed,
+    ]) {
       ground.setBodyType(type, true);
-      rig.runGrounded(0.2, (now) => (nearPoint(now.footPosition, v(), 1e-4), expect(now.isOnPlatform).toBe(type !== Type.Fixed)));
+      rig.runGrounded(
+        0.2,
+        (now) => (nearPoint(now.footPosition, v(), 1e-4), expect(now.isOnPlatform).toBe(type !== Type.Fixed)),
+      );
     }
   });
 

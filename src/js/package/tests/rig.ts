@@ -34,7 +34,8 @@ export function near(actual: number, expected: number, slack: number): void {
 
 export function nearPoint(actual: Vector, expected: Vector, slack: number): void {
   const show = (point: Vector) => vec(point).toArray().join(", ");
-  if (!(vec(actual).distanceTo(expected) <= slack)) expect.fail(`${show(actual)} is not within ${slack} of ${show(expected)}`);
+  if (!(vec(actual).distanceTo(expected) <= slack))
+    expect.fail(`${show(actual)} is not within ${slack} of ${show(expected)}`);
 }
 
 /** A deck's place and its turn at a time. */
@@ -240,7 +241,10 @@ export class Rig {
 
   /** The centre of the lower sphere, in a body's frame. */
   on(body: RigidBody, center = this.character.position()): Vector3 {
-    return vec(center).sub(v(0, 0.6, 0)).sub(body.translation()).applyQuaternion(rotationOf(body).invert());
+    return vec(center)
+      .sub(v(0, 0.6, 0))
+      .sub(body.translation())
+      .applyQuaternion(rotationOf(body).invert());
   }
 
   count(type: Event["type"]): number {

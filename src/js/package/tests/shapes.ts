@@ -7,7 +7,9 @@ import { type Rapier, turn, v } from "./rig.js";
 /** Each has its name, a function that makes it, and the height of its top over its origin. */
 export function shapesOf(rapier: Rapier): [string, () => ColliderDesc, number][] {
   const Desc = rapier.ColliderDesc;
-  const cube = new Float32Array([0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => [0, 1, 2].map((axis) => 2 * ((corner >> axis) & 1) - 1)));
+  const cube = new Float32Array(
+    [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => [0, 1, 2].map((axis) => 2 * ((corner >> axis) & 1) - 1)),
+  );
   const corners = [v(-4, 0, -4), v(0, 0, 4), v(4, 0, -4)] as const;
   const sheet = new Float32Array(corners.flatMap((corner) => corner.toArray()));
   // The heights differ along both axes away from the middle, so that rows and columns cannot be mistaken.

@@ -20,7 +20,11 @@ eachBuild((way) => {
     ["setHalfExtents", (wall) => wall.setHalfExtents(v(0.5, 5, 5)), 1.5],
     ["setShape", (wall) => wall.setShape(new Cuboid(0.25, 5, 5)), 1.75],
     ["setTranslationWrtParent", (wall) => wall.setTranslationWrtParent(v(1)), 2],
-    ["setRotationWrtParent", (wall) => (wall.setShape(new Cuboid(1, 5, 0.5)), wall.setRotationWrtParent(turn(v(0, Math.PI / 2, 0)))), 1.5],
+    [
+      "setRotationWrtParent",
+      (wall) => (wall.setShape(new Cuboid(1, 5, 0.5)), wall.setRotationWrtParent(turn(v(0, Math.PI / 2, 0)))),
+      1.5,
+    ],
     ["the body's setTranslation", (_, body) => body.setTranslation(v(3), true), 2],
     ["setContactSkin", (wall) => (wall.setTranslationWrtParent(v(1)), wall.setContactSkin(0.25)), 1.75],
     ["setSensor", (wall) => wall.setSensor(true), Infinity],
@@ -29,16 +33,24 @@ eachBuild((way) => {
     ["setCollisionGroups", (wall) => wall.setCollisionGroups(0), Infinity],
     ["removeCollider", (wall, _, rig) => rig.world.removeCollider(wall, true), Infinity],
     ["removeRigidBody", (_, body, rig) => rig.world.removeRigidBody(body), Infinity],
-    ["a new collider in the old one's place", (wall, body, rig) => {
-      rig.world.removeCollider(wall, true);
-      rig.world.createCollider(ColliderDesc.cuboid(0.5, 5, 5), body);
-    }, 1.5],
-    ["a body that is switched off and on", (wall, body, rig) => {
-      body.setEnabled(false);
-      rig.tick();
-      wall.setHalfExtents(v(0.5, 5, 5));
-      body.setEnabled(true);
-    }, 1.5],
+    [
+      "a new collider in the old one's place",
+      (wall, body, rig) => {
+        rig.world.removeCollider(wall, true);
+        rig.world.createCollider(ColliderDesc.cuboid(0.5, 5, 5), body);
+      },
+      1.5,
+    ],
+    [
+      "a body that is switched off and on",
+      (wall, body, rig) => {
+        body.setEnabled(false);
+        rig.tick();
+        wall.setHalfExtents(v(0.5, 5, 5));
+        body.setEnabled(true);
+      },
+      1.5,
+    ],
   ])("a wall that it leans on changes by %s", (_, edit, face) => {
     const [rig] = onFloor();
     const body = rig.body(RigidBodyDesc.fixed().setTranslation(2, 0, 0), ColliderDesc.cuboid(1, 5, 5));
@@ -57,7 +69,11 @@ eachBuild((way) => {
       [() => ColliderDesc.cylinder(1, 1).setTranslation(0, -1, 0), (it) => it.setHalfHeight(1.1), 0.1],
       [() => ColliderDesc.roundCuboid(1, 0.8, 1, 0.2).setTranslation(0, -1, 0), (it) => it.setRoundRadius(0.1), -0.1],
       [() => ColliderDesc.cuboid(1, 1, 1).setTranslation(0, -1, 0), (it) => it.setTranslation(v(0, -2, 0)), -1],
-      [() => ColliderDesc.voxels(cells, v(1, 1, 1)).setTranslation(-0.5, 0, -0.5), (it) => it.setVoxel(0, -1, 0, false), -1],
+      [
+        () => ColliderDesc.voxels(cells, v(1, 1, 1)).setTranslation(-0.5, 0, -0.5),
+        (it) => it.setVoxel(0, -1, 0, false),
+        -1,
+      ],
     ];
     for (const [describe, edit, height] of grounds) {
       const rig = new Rig(way);
@@ -95,7 +111,8 @@ eachBuild((way) => {
 
   test("the world is left as it was found once the last character is freed", () => {
     const world = new way.rapier.World(v());
-    const prototypes = () => [world.bodies.raw, world.colliders.raw, world.physicsPipeline.raw].map(Object.getPrototypeOf);
+    const prototypes = () =>
+      [world.bodies.raw, world.colliders.raw, world.physicsPipeline.raw].map(Object.getPrototypeOf);
     const before = prototypes();
     const characters = [0, 1].map((x) => new CharacterController(world, {}, [x, 0, 0]));
     characters[0].attachBody(way.rapier);
@@ -116,7 +133,9 @@ eachBuild((way) => {
 test("stands on a soft body until that is removed", () => {
   const rig = new Rig({ rapier: BUILDS[1][1] }, v(0, 1.2, 0));
   rig.fixed(rig.plate(9));
-  const jelly = rig.world.createSoftBody(rig.rapier.SoftBodyDesc.cuboid(v(0, 0.5, 0), v(1.5, 0.5, 1.5), 5, 3, 5).setMass(200));
+  const jelly = rig.world.createSoftBody(
+    rig.rapier.SoftBodyDesc.cuboid(v(0, 0.5, 0), v(1.5, 0.5, 1.5), 5, 3, 5).setMass(200),
+  );
   const end = rig.run(4);
   expect(end.isOnPlatform).toBe(true);
   expect(end.footPosition.y).toBeGreaterThan(0.3);

@@ -76,7 +76,11 @@ export class Pointers {
     this.signal.addEventListener("abort", () => layer.remove());
     (Object.keys(BUTTONS) as (keyof typeof BUTTONS)[]).forEach((name, row) => {
       const place = `right: 20px; bottom: ${20 + 76 * row}px; width: 68px; height: 68px; padding: 0; color: white;`;
-      const button = add(layer, "button", `${ROUND} ${place} pointer-events: auto; touch-action: none; user-select: none;`);
+      const button = add(
+        layer,
+        "button",
+        `${ROUND} ${place} pointer-events: auto; touch-action: none; user-select: none;`,
+      );
       button.textContent = BUTTONS[name];
       button.onpointerdown = () => (this.held[name] = this.tapped[name] = true);
       button.onpointerup = button.onpointercancel = () => (this.held[name] = false);
