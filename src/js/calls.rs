@@ -60,7 +60,7 @@ calls! {
     }
 
     fn on_character(it: &mut CharacterController, world: &mut Mirror) {
-        step(dt: f32) => it.step(fresh(world)?, dt)?;
+        step(dt: f32) => it.step(writable(world)?, dt)?;
         set_movement(input: MovementInput) => it.set_movement(input);
         set_forward_direction(direction: Vector) => it.set_forward_direction(direction);
         snapshot() -> Snapshot => it.snapshot();
@@ -103,9 +103,9 @@ calls! {
         mount(body: RigidBodyHandle, local_pose: Pose) => it.mount(body, local_pose)?;
         dismount() => it.dismount();
         set_reference_body(body: Option<RigidBodyHandle>) => it.set_reference_body(body);
-        insert_body() -> RigidBodyHandle => it.attach_body(fresh(world)?);
+        insert_body() -> RigidBodyHandle => it.attach_body(writable(world)?);
         /// Removes the character's own body and its collider from the world, if it has one.
-        detach_body() => it.detach_body(fresh(world)?);
+        detach_body() => it.detach_body(writable(world)?);
 
         /// Whether the bare capsule, as it is now, has room with its centre at `position`. This and the other
         /// queries follow the surface map of the last step, and see no collider that is new since the world's.
@@ -145,7 +145,7 @@ calls! {
     }
 
     fn with_surfaces(it: &mut CharacterController, world: &mut Mirror, surfaces: &RuleMap) {
-        step_with(dt: f32) => it.step_by_rules(fresh(world)?, Some(surfaces), dt)?;
+        step_with(dt: f32) => it.step_by_rules(writable(world)?, Some(surfaces), dt)?;
     }
 
     fn on_surfaces(map: &mut RuleMap) {
@@ -206,7 +206,11 @@ struct Seat {
 }
 
 fn fresh(world: &mut Mirror) -> Result<&mut Mirror, Error> {
-    world.refresh().ok_or_else(unreadable)
+    world.refresh(false).ok_or_else(unreadable)
+}
+
+fn writable(world: &mut Mirror) -> Result<&mut Mirror, Error> {
+    world.refresh(true).ok_or_else(unreadable)
 }
 
 fn render_pose(character: &CharacterController, world: &Mirror, alpha: f32) -> Pose {

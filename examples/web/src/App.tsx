@@ -22,7 +22,8 @@ function Choice<Name extends string>(props: {
   choose(name: NoInfer<Name>): void;
 }) {
   return (
-    <div role="group" aria-label={props.label}>
+    // A click leaves the focus alone, so that the space bar still jumps.
+    <div role="group" aria-label={props.label} onMouseDown={(event) => event.preventDefault()}>
       {(Object.keys(props.of) as Name[]).map((name) => (
         <button key={name} aria-pressed={name === props.chosen} onClick={() => props.choose(name)}>
           {name}

@@ -20,6 +20,9 @@ use crate::math::{Pose, Rotation, Vector};
 use crate::part::Part;
 use crate::record::Stored;
 
+/// The most by which a product of poses here may differ from that of rapier.js, as a fraction of their size.
+const POSE_ROUNDING: f32 = 32.0 * f32::EPSILON;
+
 pub(crate) type Collider<'a> = &'a ColliderCopy;
 
 pub(crate) struct ColliderCopy {
@@ -35,6 +38,8 @@ pub(crate) struct ColliderCopy {
 struct Facts {
     handle: ColliderHandle,
     parent: Option<(RigidBodyHandle, Stored<Pose>)>,
+    /// The pose of that body, if it is fixed.
+    fixed_parent: Option<Stored<Pose>>,
     is_enabled: bool,
     is_sensor: bool,
     is_soft: bool,
@@ -81,13 +86,28 @@ impl ColliderCopy {
             .active_events(ActiveEvents::from_bits_truncate(facts.events))
             .build();
         let parent = facts.parent.map(|(body, Stored(pose))| (body, pose));
-        Some(Self {
-            handle: facts.handle,
-            parent,
-            placement: OnceLock::new(),
-            is_soft: facts.is_soft,
-            native,
-        })
+        let (handle, is_soft) = (facts.handle, facts.is_soft);
+        let mut copy = Self { handle, parent, placement: OnceLock::new(), is_soft, native };
+        if let Some(Stored(body_pose)) = facts.fixed_parent {
+            copy.follow_own_pose(&body_pose);
+        }
+        Some(copy)
+    }
+
+    /// A game may move a fixed body's collider by the collider's own pose. Rapier then leaves it there, until
+    /// some later step puts it back.
+    fn follow_own_pose(&mut self, body_pose: &Pose) {
+        let own = self.pose();
+        let Some((_, within)) = &mut self.parent else { return };
+        let rounding =
+            POSE_ROUNDING * (body_pose.translation.length() + within.translation.length());
+        let expected = *body_pose * *within;
+        if expected.translation.distance(own.translation) > rounding
+            || !expected.rotation.abs_diff_eq(own.rotation, POSE_ROUNDING)
+        {
+            *within = body_pose.inv_mul(&own);
+            Question::DoubtAtStep { collider: self.handle }.put();
+        }
     }
 
     /// Returns the pose as of the world's last step, and the box around the shape there.

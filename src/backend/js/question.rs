@@ -13,7 +13,9 @@ pub(super) enum Question {
     /// Has the package throw, since the last answer made no sense.
     Complain,
     /// Its answer ends in that of `Changes`.
-    Settings,
+    Settings {
+        will_write: bool,
+    },
     Changes,
     AllColliders,
     CollidersWithin {
@@ -48,6 +50,10 @@ pub(super) enum Question {
         place: u32,
     },
     ColliderPose {
+        collider: ColliderHandle,
+    },
+    /// Has the collider be read again after the next step.
+    DoubtAtStep {
         collider: ColliderHandle,
     },
     Shape {

@@ -152,17 +152,18 @@ function method({ name, doc, parameters, reply }: Call, number: number): string 
   const result = reply === undefined ? undefined : shapeOf(reply);
   const head = parameters.map((it) => `${camelCase(it.name)}: ${shapeOf(it.type).given}`);
   const lines = parameters.map(({ name, type }) => {
-    return `codecs.writeArgument(to, ${shapeOf(type).codec}, ${camelCase(name)}, "${camelCase(name)}");`;
+    return `codecs.writeArgument(to, this.sets, ${shapeOf(type).codec}, ${camelCase(name)}, "${camelCase(name)}");`;
   });
   lines.unshift(parameters.length > 0 ? "const to = this.begin();" : "this.begin();");
-  if (result?.isReusable) head.push(`into?: ${result.got}`);
+  if (result?.isReusable) head.push("into?: T");
+  const [generic, got] = result?.isReusable ? [`<T extends ${result.got} = ${result.got}>`, "T"] : ["", result?.got];
   const into = result?.isReusable ? ", into" : "";
   const call = `this.call(${number})`;
-  lines.push(result ? `return ${result.codec}.read(${call}, this.sets${into}) as ${result.got};` : `${call};`);
+  lines.push(result ? `return ${result.codec}.read(${call}, this.sets${into}) as ${got};` : `${call};`);
   const note = into && "\n\n@param into An earlier result, which is filled again so that no garbage is made.";
   const start = doc ? `${comment(doc + note, "  ")}  ` : "  protected ";
   const body = lines.map((line) => `    ${line}\n`).join("");
-  return `${start}${camelCase(name)}(${head.join(", ")}): ${result?.got ?? "void"} {\n${body}  }\n`;
+  return `${start}${camelCase(name)}${generic}(${head.join(", ")}): ${got ?? "void"} {\n${body}  }\n`;
 }
 
 function callClass(head: string, list: string): string {

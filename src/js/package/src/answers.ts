@@ -44,10 +44,13 @@ export class Answers {
     throw new Error("sealegs cannot read a body or a shape of this world; it knows rapier.js 0.19 to 0.21");
   }
 
-  settings(_: Reader, to: Writer): void {
+  settings(from: Reader, to: Writer): void {
     const { world } = this;
-    // This throws inside one of Rapier's hooks, where no set can be read, and so before anything has changed.
-    this.bodies.len();
+    // rapier.js would throw halfway through the call, and could be left unable to step.
+    if (this.watch.depth.step > 0) throw new Error("a character cannot use its world inside one of the world's hooks");
+    if (from.flag() && this.watch.depth.query > 0) {
+      throw new Error("a character cannot change its world inside a callback of one of the world's queries");
+    }
     if (this.watch.hasNewParameters) this.readParameters();
     to.vector(world.gravity);
     to.floats(this.parameters);
@@ -152,7 +155,10 @@ export class Answers {
   }
 
   pose(from: Reader, to: Writer): void {
-    const body = this.mover(from);
+    this.writePose(to, this.mover(from));
+  }
+
+  private writePose(to: Writer, body: number): void {
     pass(to, this.bodies.rbTranslation(body, buffer));
     pass(to, this.bodies.rbRotation(body, buffer), 4);
   }
@@ -201,6 +207,8 @@ export class Answers {
       pass(to, colliders.coTranslationWrtParent(collider, buffer));
       pass(to, colliders.coRotationWrtParent(collider, buffer), 4);
     }
+    const isFixed = parent !== undefined && this.bodies.rbBodyType(parent) === BodyType.fixed;
+    if (to.flag(isFixed)) this.writePose(to, parent as number);
     // A collider follows its body off and on only at the next step.
     const isEnabled = colliders.coIsEnabled(collider) && (parent === undefined || this.bodies.rbIsEnabled(parent));
     const isOfSoftBody = colliders.coSoftBody?.(collider) !== undefined;
@@ -226,6 +234,10 @@ export class Answers {
     if (moves) this.watch.noteAtStep(Change.pose, collider);
     pass(to, this.colliders.coTranslation(collider, buffer));
     pass(to, this.colliders.coRotation(collider, buffer), 4);
+  }
+
+  doubtAtStep(from: Reader): void {
+    this.watch.noteAtStep(Change.collider, from.handle());
   }
 
   shape(from: Reader, to: Writer): void {

@@ -7,7 +7,10 @@ export interface Responder {
   respond(question: Reader, answer: Writer): void;
 }
 
-const message = new Writer();
+const usual = new Writer();
+let message = usual;
+/** How many arguments are being written. A getter in one of them may make a call of its own. */
+let nesting = 0;
 const reader = new Reader();
 let memory: WebAssembly.Memory | undefined;
 /** This tells that the memory has grown, by becoming empty. A `DataView` would throw instead. */
@@ -23,7 +26,18 @@ export function connect(to: WebAssembly.Memory): void {
 /** Starts a call, and returns the writer of its arguments. */
 export function begin(): Writer {
   if (!memory) throw new Error("sealegs is not ready: call `await init()` first");
+  message = nesting > 0 ? new Writer() : usual;
   return message.clear();
+}
+
+export function beginArgument(): void {
+  nesting++;
+}
+
+/** Makes the call whose writer is `to` the present one again. */
+export function endArgument(to: Writer): void {
+  nesting--;
+  message = to;
 }
 
 /** Has `world` answer the questions of the call that is about to be made, and returns the arguments' length. */

@@ -1,6 +1,6 @@
 // How each kind of Rust value looks in JavaScript. A writer checks the type of what it is given, and Rust its range.
 
-import { inCamelCase } from "./bridge.js";
+import { beginArgument, endArgument, inCamelCase } from "./bridge.js";
 import type { Reader, Writer } from "./bytes.js";
 import type { Pose, Rotation, Vector, Vector2 } from "./math.js";
 import type { GameWorld } from "./rapier.js";
@@ -15,7 +15,7 @@ export interface Readable {
 }
 
 export interface Codec extends Readable {
-  write(to: Writer, value: unknown): void;
+  write(to: Writer, value: unknown, sets?: Sets): void;
 }
 
 /** A value of the wrong type. Its path is built on the way out, so that a sound call builds no text. */
@@ -37,9 +37,9 @@ function refuse(value: unknown, allowed: string, path = ""): never {
   throw new Refusal(`is ${shown}, but must be ${allowed}`, path);
 }
 
-function writeField(to: Writer, codec: Codec, value: unknown, name: string | number): void {
+function writeField(to: Writer, codec: Codec, value: unknown, name: string | number, sets?: Sets): void {
   try {
-    codec.write(to, value);
+    codec.write(to, value, sets);
   } catch (error) {
     if (error instanceof Refusal) error.path = (typeof name === "number" ? `[${name}]` : `.${name}`) + error.path;
     throw error;
@@ -47,11 +47,14 @@ function writeField(to: Writer, codec: Codec, value: unknown, name: string | num
 }
 
 /** Writes a call's argument, or throws an `Error` that names the part of it that is wrong. */
-export function writeArgument(to: Writer, codec: Codec, value: unknown, name: string): void {
+export function writeArgument(to: Writer, sets: Sets | undefined, codec: Codec, value: unknown, name: string): void {
+  beginArgument();
   try {
-    codec.write(to, value);
+    codec.write(to, value, sets);
   } catch (error) {
     throw error instanceof Refusal ? new TypeError(`\`${name}${error.path}\` ${error.complaint}`) : error;
+  } finally {
+    endArgument(to);
   }
 }
 
@@ -136,10 +139,7 @@ export const pose: Codec = {
     it.rotation = rotation.read(from, sets, it.rotation);
     return it;
   },
-  write(to, value) {
-    writeField(to, vector, fieldsOf(value).translation, "translation");
-    writeField(to, rotation, fieldsOf(value).rotation ?? [0, 0, 0, 1], "rotation");
-  },
+  write: struct({ translation: { codec: vector }, rotation: { codec: rotation, otherwise: [0, 0, 0, 1] } }).write,
 };
 
 /** A body or a collider is its object in rapier.js, which is known by a `method`. One that is gone reads as null. */
@@ -150,9 +150,11 @@ function member(set: keyof Sets, method: string, allowed: string): Codec {
       const found = sets?.[set].get(handle);
       return found?.handle === handle ? found : null;
     },
-    write(to, value) {
+    write(to, value, sets) {
       const isMember = typeof value === "object" && value !== null && method in value;
-      to.handle(isMember ? (value as { handle: number }).handle : refuse(value, allowed));
+      const { handle } = isMember ? (value as object as { handle: number }) : refuse(value, allowed);
+      const found = sets?.[set].get(handle);
+      to.handle(found?.handle === handle && found !== value ? refuse(value, `${allowed} of this world`) : handle);
     },
   };
 }
@@ -181,7 +183,8 @@ export function optional(inner: Readable): Readable;
 export function optional(inner: Readable): Codec {
   return {
     read: (from, sets, into) => (from.flag() ? inner.read(from, sets, into) : null),
-    write: (to, value) => to.flag(value !== null && value !== undefined) && (inner as Codec).write(to, value),
+    write: (to, value, sets) =>
+      to.flag(value !== null && value !== undefined) && (inner as Codec).write(to, value, sets),
   };
 }
 
@@ -266,7 +269,7 @@ export function record(declared: Record<string, Field>): Codec {
       }
       return it;
     },
-    write(to, value) {
+    write(to, value, sets) {
       const given = fieldsOf(value);
       const start = to.beginList();
       let length = 0;
@@ -274,7 +277,7 @@ export function record(declared: Record<string, Field>): Codec {
         const { tag, codec } = fields.get(nameOf(key, fields, given)) as Field;
         if (given[key] === undefined) continue;
         to.count(tag as number);
-        writeField(to, codec, given[key], key);
+        writeField(to, codec, given[key], key, sets);
         length++;
       }
       to.endList(start, length);

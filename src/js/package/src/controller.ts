@@ -31,8 +31,8 @@ export class CharacterController<W extends World = World> extends CharacterCalls
   constructor(world: W, config: CharacterConfig, position: VectorLike) {
     super();
     const to = begin();
-    writeArgument(to, characterConfig, config, "config");
-    writeArgument(to, vector, position, "position");
+    writeArgument(to, undefined, characterConfig, config, "config");
+    writeArgument(to, undefined, vector, position, "position");
     this.link = Link.join(world);
     this.raw = new RawCharacter();
     try {
@@ -45,7 +45,7 @@ export class CharacterController<W extends World = World> extends CharacterCalls
 
   /** As `step`, with rules for single colliders. */
   stepWith(surfaces: SurfaceMap<W>, dt: number): void {
-    writeArgument(this.begin(), float, dt, "dt");
+    writeArgument(this.begin(), undefined, float, dt, "dt");
     const { link } = this;
     this.finish((this.raw as RawCharacter).callWith(link.mirror, rawSurfaces(surfaces), send(link)));
   }

@@ -67,19 +67,16 @@ function checked(given: World): GameWorld {
   if (!("rbSetEnabledRotations" in world.bodies.raw)) {
     throw new TypeError("`world` must have three dimensions");
   }
-  const { integrationParameters, bodies, colliders, impulseJoints, softBodies } = world;
-  const { physicsPipeline, broadPhase, narrowPhase } = world;
   return {
-    ...{
-      integrationParameters,
-      bodies,
-      colliders,
-      impulseJoints,
-      softBodies,
-      physicsPipeline,
-      broadPhase,
-      narrowPhase,
-    },
+    integrationParameters: world.integrationParameters,
+    bodies: world.bodies,
+    colliders: world.colliders,
+    impulseJoints: world.impulseJoints,
+    softBodies: world.softBodies,
+    physicsPipeline: world.physicsPipeline,
+    islands: world.islands,
+    broadPhase: world.broadPhase,
+    narrowPhase: world.narrowPhase,
     get gravity() {
       return world.gravity;
     },

@@ -39,7 +39,6 @@ export type RawBodies = Methods<"rbTranslation" | "rbRotation" | "rbNextTranslat
   Methods<"rbAdditionalSolverIterations", (handle: number) => number> &
   Methods<"rbIsEnabled" | "rbIsSleeping" | "contains", (handle: number) => boolean> &
   Methods<"rbSetLinvel" | "rbSetAngvel", (handle: number, velocity: RawVector, wakeUp: boolean) => void> & {
-    len(): number;
     rbCollider(handle: number, index: number): number;
   };
 
@@ -88,7 +87,6 @@ export type GameBody = Methods<"applyImpulse" | "applyTorqueImpulse", (by: Vecto
     handle: number;
     effectiveWorldInvInertia(): { elements: Float32Array };
     setTranslation(translation: Vector, wakeUp: boolean): void;
-    setRotation(rotation: Rotation, wakeUp: boolean): void;
     setNextKinematicTranslation(translation: Vector): void;
     setNextKinematicRotation(rotation: Rotation): void;
   };
@@ -120,6 +118,7 @@ export interface GameWorld {
   impulseJoints: GameSet<RawJoints, object>;
   softBodies?: GameSet<object, object>;
   physicsPipeline: { raw: object };
+  islands: { raw: object };
   broadPhase: { raw: RawBroadPhase; collidersWithAabbIntersectingAabb(...parts: unknown[]): void };
   narrowPhase: {
     raw: {

@@ -30,14 +30,20 @@ class Changes {
 }
 
 type Method = (...parts: unknown[]) => unknown;
-/** Takes a note of a call, given its first argument. With `after`, it is given the result instead. */
-type Rule = readonly [names: RegExp, note: (handle: number) => void, when?: "after"];
+/** Takes notes of the calls that have these `names`: first by the first argument, and at the end by the result. */
+interface Rule {
+  names: RegExp;
+  before?: (handle: number) => void;
+  after?: (handle: number | undefined) => void;
+}
 
 export class Watch {
   /** Whether a collider has been made since this was last cleared. */
   hasNewCollider = true;
   /** Whether one of the world's parameters has been set since this was last cleared. */
   hasNewParameters = true;
+  /** How many of rapier.js's steps and queries are under way, each of which may call the game back. */
+  readonly depth = { step: 0, query: 0 };
   private readonly changes = new Changes();
   private readonly changedByStep = new Changes();
   private readonly stops: (() => void)[];
@@ -46,26 +52,34 @@ export class Watch {
 
   constructor(world: GameWorld) {
     [this.bodies, this.colliders] = [world.bodies.raw, world.colliders.raw];
+    const query = { before: () => this.depth.query++, after: () => this.depth.query-- };
     this.stops = [
       intercept(this.bodies, [
-        [/^remove$/, (body) => this.noteColliders(body, Change.body, Change.shape, Change.collider)],
-        [/^rbSet(Enabled|BodyType)$/, (body) => this.noteColliders(body, Change.body, Change.collider)],
-        [/^rbSet(Translation|Rotation)$/, (body) => this.noteTeleport(body)],
-        [/^rbSetAdditionalSolverIterations$/, (body) => this.note(Change.body, body)],
-        [/^propagate/, () => this.noteStep(), "after"],
-        [/^rb(Set|Apply|Add[FT]|Lock|Reset|Recompute|Sleep|WakeUp)/, (body) => this.note(Change.motion, body)],
+        { names: /^remove$/, before: (body) => this.noteColliders(body, Change.shape, Change.collider) },
+        { names: /^rbSet(Enabled|BodyType)$/, before: (body) => this.noteColliders(body, Change.collider) },
+        { names: /^rbSet(Translation|Rotation)$/, before: (body) => this.noteTeleport(body) },
+        { names: /^rbSetAdditionalSolverIterations$/, before: (body) => this.note(Change.body, body) },
+        {
+          names: /^rb(Set|Apply|Add[FT]|Lock|Reset|Recompute|Sleep|Wake)/,
+          before: (it) => this.note(Change.motion, it),
+        },
+        { names: /^propagate/, after: () => this.noteStep() },
       ]),
       intercept(this.colliders, [
-        [/^create/, (collider) => this.noteNewCollider(collider), "after"],
-        [/^(remove|coSet(Shape|HalfExtents|Radius|HalfHeight|RoundRadius|Voxel))$/, (it) => this.noteShape(it)],
-        [/^coSet\w+WrtParent$/, (collider) => this.notePlacement(collider)],
-        [/^coSet(Translation|Rotation)$/, (collider) => this.notePose(collider)],
-        [/^coSet/, (collider) => this.note(Change.collider, collider)],
+        { names: /^create/, after: (collider) => this.noteNewCollider(collider) },
+        { names: /^(remove|coSet(Shape|Half\w+|Radius|RoundRadius|Voxel))$/, before: (it) => this.noteShape(it) },
+        { names: /^coSet(Translation|Rotation)WrtParent$/, before: (collider) => this.notePlacement(collider) },
+        { names: /^coSet(Translation|Rotation)$/, before: (collider) => this.notePose(collider) },
+        { names: /^coSet/, before: (collider) => this.note(Change.collider, collider) },
       ]),
       intercept(world.integrationParameters.raw, [
-        [/^(dt|lengthUnit|normalizedPred|numSolverIterations|maxCcdSubsteps)/, () => (this.hasNewParameters = true)],
+        { names: /^(dt|lengthUnit|normalizedPred|numSolver|maxCcd)/, before: () => (this.hasNewParameters = true) },
       ]),
-      intercept(world.physicsPipeline.raw, [[/^step/, () => this.noteStep(), "after"]]),
+      intercept(world.physicsPipeline.raw, [
+        { names: /^step/, before: () => this.depth.step++, after: () => (this.depth.step--, this.noteStep()) },
+      ]),
+      intercept(world.broadPhase.raw, [{ names: /^(cast|intersection|project|colliders)/, ...query }]),
+      intercept(world.islands.raw, [{ names: /^forEach/, ...query }]),
     ];
   }
 
@@ -102,8 +116,8 @@ export class Watch {
   }
 
   /** Notes a change of a body, and these `others` of each of its colliders. */
-  private noteColliders(body: number, own: Change, ...others: Change[]): void {
-    this.note(own, body);
+  private noteColliders(body: number, ...others: Change[]): void {
+    this.note(Change.body, body);
     for (let index = this.countColliders(body) - 1; index >= 0; index--) {
       for (const change of others) this.note(change, this.bodies.rbCollider(body, index));
     }
@@ -124,7 +138,7 @@ export class Watch {
 
   /** The next step may put a collider back on its body. */
   private notePose(collider: number): void {
-    this.note(Change.pose, collider);
+    this.note(Change.collider, collider);
     this.noteAtStep(Change.pose, collider);
   }
 
@@ -135,19 +149,21 @@ export class Watch {
 
   /** A body knows its colliders, and how far they reach. */
   private notePlacement(collider: number): void {
-    this.note(Change.collider, collider);
-    this.noteAtStep(Change.pose, collider);
+    this.notePose(collider);
     const parent = this.colliders.contains(collider) ? this.colliders.coParent(collider) : undefined;
     if (parent !== undefined) this.note(Change.body, parent);
   }
 }
 
-function following(method: Method, [, note, when]: Rule): Method {
+function following(method: Method, { before, after }: Rule): Method {
   return function (this: object, ...parts) {
-    if (when !== "after") note(parts[0] as number);
-    const result = method.apply(this, parts);
-    if (when === "after") note(result as number);
-    return result;
+    let result;
+    before?.(parts[0] as number);
+    try {
+      return (result = method.apply(this, parts));
+    } finally {
+      after?.(result as number | undefined);
+    }
   };
 }
 
@@ -157,7 +173,7 @@ function intercept(raw: object, rules: readonly Rule[]): () => void {
   const below = Object.getPrototypeOf(raw) as object;
   const watching = Object.create(below) as object;
   for (const name of Object.getOwnPropertyNames(raw.constructor.prototype)) {
-    const rule = rules.find(([names]) => names.test(name));
+    const rule = rules.find(({ names }) => names.test(name));
     if (!rule) continue;
     const own = Object.getOwnPropertyDescriptor(Object.hasOwn(below, name) ? below : raw.constructor.prototype, name);
     const kind = own?.set ? "set" : "value";

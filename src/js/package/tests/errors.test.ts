@@ -41,6 +41,10 @@ eachBuild((way) => {
       "`body` is an object, but must be a RigidBody",
       (it, rig) => it.mount(bad(rig.world.getCollider(0)), { translation: v() }),
     ],
+    [
+      "`localPose.rotaton` is unknown",
+      (it) => it.mount(new Rig(way).body(way.rapier.RigidBodyDesc.fixed()), bad({ translation: v(), rotaton: 0 })),
+    ],
     ["`saved` is 3 bytes of something else", (it) => it.applySyncState(it.syncState().slice(0, 3))],
     ['`saved` is "{}", but must be a Uint8Array', (it) => it.applySyncState(bad("{}"))],
     [
@@ -99,10 +103,65 @@ eachBuild((way) => {
     expect(rig.tick().isOnGround).toBe(true);
   });
 
+  test("a body of another world is refused", () => {
+    const [here, there] = [standing(), standing()];
+    const [, ignoredBody] = [here, there].map((rig) => rig.body(way.rapier.RigidBodyDesc.fixed()));
+    expect(() => here.character.setFilter({ ignoredBody })).toThrow(
+      "`filter.ignoredBody` is an object, but must be a RigidBody of this world",
+    );
+  });
+
+  test("inside rapier.js's callbacks, what it cannot serve is refused before anything changes", () => {
+    const rig = standing();
+    const { world, character, rapier } = rig;
+    const { ActiveHooks, ColliderDesc, EventQueue, Ray, RigidBodyDesc } = rapier;
+    character.attachBody(rapier);
+    rig.body(
+      RigidBodyDesc.dynamic().setTranslation(5, 0.5, 0),
+      ColliderDesc.ball(0.5).setActiveHooks(ActiveHooks.FILTER_CONTACT_PAIRS),
+    );
+    rig.go(v(1), 2);
+    const before = character.syncState();
+    // rapier.js swallows whatever a callback throws.
+    const outcomes = new Set<string>();
+    const tryAll = () => {
+      for (const [name, call] of Object.entries({
+        step: () => character.step(rig.dt),
+        free: () => character.free(),
+        canFit: () => character.canFit(v()),
+      })) {
+        try {
+          call();
+        } catch (error) {
+          outcomes.add(`${name}: ${/hooks|queries/.exec(String(error))?.[0]}`);
+        }
+      }
+      return true;
+    };
+    world.intersectionsWithRay(new Ray(v(3, 1, 0), v(0, -1, 0)), 9, true, tryAll);
+    world.step(new EventQueue(true), { filterContactPair: () => Number(tryAll()), filterIntersectionPair: tryAll });
+    world.forEachActiveRigidBody(tryAll);
+    expect([...outcomes]).toEqual(["step: queries", "free: queries", "step: hooks", "free: hooks", "canFit: hooks"]);
+    expect(character.syncState()).toEqual(before);
+    expect(rig.runGrounded(1).position.x).toBeGreaterThan(1.5);
+  });
+
+  test("a getter in an argument may make calls of its own", () => {
+    const { character } = standing();
+    character.setMovement({
+      forward: true,
+      get jump() {
+        return character.canFit([0, 5, 0]);
+      },
+      run: true,
+    });
+    expect(character.movement()).toMatchObject({ forward: true, jump: true, run: true, crouch: false });
+  });
+
   test("an error of rapier.js's comes through, and the next step goes on", () => {
     const rig = standing();
     const before = rig.character.syncState();
-    vi.spyOn(rig.world.bodies.raw, "len").mockImplementationOnce(() => {
+    vi.spyOn(rig.world.colliders, "len").mockImplementationOnce(() => {
       throw new Error("recursive use of an object");
     });
     expect(() => rig.character.step(rig.dt)).toThrow("recursive use");

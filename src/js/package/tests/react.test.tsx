@@ -84,14 +84,18 @@ test.each<[string, Omit<PhysicsProps, "children">]>([
   expect(placeOf("hero").distanceTo(from)).toBeGreaterThan(10);
 });
 
-test("is drawn evenly as it walks between ticks", async () => {
-  const { frames, placeOf } = await play(
+test("is drawn evenly as it walks between ticks, though a group around it has moved", async () => {
+  const { frames, placeOf, find } = await play(
     <>
       {floor}
-      <Hero onStep={(it) => it.setMovement({ forward: true })} />
+      <group name="around">
+        <Hero position={v(0, 1, 0)} onStep={(it) => it.setMovement({ forward: true })} />
+      </group>
     </>,
   );
-  await frames(60);
+  await frames(30);
+  find("around").position.x = 3;
+  await frames(30);
   for (let frame = 0, last = placeOf("hero"); frame < 50; frame++) {
     await frames(1, 1 / 144);
     near(last.distanceTo((last = placeOf("hero"))), 2 / 144, 1e-4);

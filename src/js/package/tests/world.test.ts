@@ -25,6 +25,18 @@ eachBuild((way) => {
       (wall) => (wall.setShape(new Cuboid(1, 5, 0.5)), wall.setRotationWrtParent(turn(v(0, Math.PI / 2, 0)))),
       1.5,
     ],
+    ["setTranslation", (wall) => wall.setTranslation(v(3)), 2],
+    [
+      "setTranslation, which a new collider on the body undoes",
+      (wall, body, rig) => {
+        wall.setTranslation(v(2, 0, 50));
+        rig.go(v(-1), 2);
+        rig.run(0.1);
+        rig.world.createCollider(ColliderDesc.ball(0.1), body);
+        rig.go(v(1), 2);
+      },
+      1,
+    ],
     ["the body's setTranslation", (_, body) => body.setTranslation(v(3), true), 2],
     ["setContactSkin", (wall) => (wall.setTranslationWrtParent(v(1)), wall.setContactSkin(0.25)), 1.75],
     ["setSensor", (wall) => wall.setSensor(true), Infinity],
@@ -112,7 +124,9 @@ eachBuild((way) => {
   test("the world is left as it was found once the last character is freed", () => {
     const world = new way.rapier.World(v());
     const prototypes = () =>
-      [world.bodies.raw, world.colliders.raw, world.physicsPipeline.raw].map(Object.getPrototypeOf);
+      [world.bodies, world.colliders, world.physicsPipeline, world.broadPhase, world.islands].map(
+        ({ raw }) => Object.getPrototypeOf(raw) as object,
+      );
     const before = prototypes();
     const characters = [0, 1].map((x) => new CharacterController(world, {}, [x, 0, 0]));
     characters[0].attachBody(way.rapier);

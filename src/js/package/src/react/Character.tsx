@@ -6,6 +6,7 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useSt
 import { type Group, type Object3D, Quaternion, Vector3 } from "three";
 
 import type { Event, Snapshot } from "../generated/types.js";
+import type { VectorLike } from "../math.js";
 import type { CharacterConfig } from "../presets.js";
 import type { SurfaceMap } from "../surfaces.js";
 import { useBlend } from "./blend.js";
@@ -20,7 +21,7 @@ export interface CharacterProps {
   /** Gets the controller. It is null until the character has been put in the world, just after it mounts. */
   ref?: Ref<CharacterRef | null>;
   /** Where the capsule's centre starts, in the parent's frame. A later change does nothing; call `teleport`. */
-  position?: readonly [x: number, y: number, z: number];
+  position?: VectorLike;
   /** The settings that differ from their defaults. A change acts at once. */
   config?: CharacterConfig;
   /** Whether the keyboard, gamepads and touch play this character. Without them, call `setMovement`. */
@@ -68,7 +69,7 @@ export function Character(props: CharacterProps): ReactNode {
   const { ref, position = [0, 1, 0], config = {}, controls = true, camera = true, body = true, surfaces } = props;
   const group = useRef<Group>(null);
   const [stage] = useState(() => new Stage());
-  const [start] = useState(position);
+  const [start] = useState(() => ("x" in position ? new Vector3().copy(position) : new Vector3(...position)));
   const where = () => stage.snapshot?.position ?? group.current?.getWorldPosition(new Vector3()) ?? start;
   const [mounted, remount] = useController(config, where, body);
   const [gauge, alpha] = useBlend();

@@ -1,7 +1,7 @@
 // Loading the module in a component, and keeping a controller for as long as one is mounted.
 
 import { type RapierContext, useRapier } from "@react-three/rapier";
-import { use, useEffect, useState } from "react";
+import { use, useEffect, useRef, useState } from "react";
 
 import { CharacterController } from "../controller.js";
 import { init } from "../init.js";
@@ -41,10 +41,11 @@ export function useController(config: CharacterConfig, start: () => VectorLike, 
   const { world, rapier } = useRapier();
   const [mounted, setMounted] = useState<Mounted>();
   const [generation, setGeneration] = useState(0);
-  const [first] = useState({ config, start });
+  const latest = useRef({ config, start });
+  useEffect(() => void (latest.current = { config, start }));
 
   useEffect(() => {
-    const controller = new CharacterController(world, first.config, first.start());
+    const controller = new CharacterController(world, latest.current.config, latest.current.start());
     // Whatever order the game's own callbacks run in, every platform has moved by the end of the world's step.
     controller.setStepOrder("afterWorld");
     let bodies: object | undefined = world.bodies;
@@ -53,7 +54,7 @@ export function useController(config: CharacterConfig, start: () => VectorLike, 
       bodies = undefined;
       controller.free();
     };
-  }, [world, first, generation]);
+  }, [world, generation]);
 
   // A config that is written in place is a new object at each render, and must not undo a change made through the ref.
   const written = JSON.stringify(config);

@@ -19,6 +19,11 @@ const KEYS: Record<Button, readonly string[]> = {
 const BUTTONS = Object.keys(KEYS) as Button[];
 const CODES = new Set(Object.values(KEYS).flat());
 
+/** A text field that has the focus keeps every key, and any other widget keeps those that work it. */
+const TEXT_FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=button])";
+const WIDGETS = "textarea, select, input, button, summary";
+const PRESSES = /^(Space|Arrow)/;
+
 export class Keyboard {
   private readonly held = new Set<string>();
   /** A key that is tapped between two ticks is held for the second. */
@@ -32,8 +37,8 @@ export class Keyboard {
 
   private press(event: KeyboardEvent): void {
     const target = event.composedPath()[0] as Partial<HTMLElement>;
-    const isTyping = target.isContentEditable || target.matches?.("input, textarea, select");
-    if (!CODES.has(event.code) || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isForPage = target.isContentEditable || target.matches?.(PRESSES.test(event.code) ? WIDGETS : TEXT_FIELDS);
+    if (!CODES.has(event.code) || isForPage || event.ctrlKey || event.metaKey || event.altKey) return;
     // The arrows and the space bar would scroll the page.
     event.preventDefault();
     this.held.add(event.code);

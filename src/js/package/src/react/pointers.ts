@@ -84,7 +84,8 @@ export class Pointers {
       button.textContent = BUTTONS[name];
       button.onpointerdown = () => (this.held[name] = this.tapped[name] = true);
       button.onpointerup = button.onpointercancel = () => (this.held[name] = false);
-      button.oncontextmenu = (event) => event.preventDefault();
+      // A button that took the focus would take the space bar too.
+      button.oncontextmenu = button.onmousedown = (event) => event.preventDefault();
     });
     const size = `width: ${2 * STICK_REACH}px; height: ${2 * STICK_REACH}px; translate: -50% -50%;`;
     const ring = add(layer, "div", `${ROUND} ${size} display: none;`);
