@@ -71,6 +71,7 @@ struct Mass {
     /// The upper triangle, row by row.
     inverse_inertia: [f32; 6],
     user_force: Vector,
+    is_link: bool,
 }
 
 pub(super) fn ask_pose(question: Question) -> Pose {
@@ -152,6 +153,12 @@ impl<'a> EngineBody<'a> for Body<'a> {
     fn inverse_inertia(self) -> Mat3 {
         let [xx, xy, xz, yy, yz, zz] = self.mass_properties().inverse_inertia;
         Mat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz])
+    }
+
+    /// rapier.js does not tell what else is in a multibody, so a link is taken to be held up by it.
+    fn locked_translation(self) -> Vector {
+        let Mass { inverse_mass, is_link, .. } = *self.mass_properties();
+        if is_link { Vector::ONE } else { Vector::from(inverse_mass.cmpeq(Vector::ZERO)) }
     }
 
     fn max_extent(self) -> f32 {

@@ -1,10 +1,10 @@
 // The answer to each question in `question.rs` that only reads the world.
 
 import { handleOf, placeOf, type Reader, type Writer } from "./bytes.js";
-import { areTouching, writeJoints, writeManifolds, writeTouching } from "./contacts.js";
+import { areTouching, isLink, writeJoints, writeManifolds, writeTouching } from "./contacts.js";
 import type { GameCollider, GameWorld, RawBodies, RawColliders, RawVector } from "./rapier.js";
 import { writeShapeOf } from "./shapes.js";
-import { buffer, newRawVector, pass } from "./vectors.js";
+import { buffer, isOld, newRawVector, pass } from "./vectors.js";
 import { Change, type Watch } from "./watch.js";
 
 const BodyType = { dynamic: 0, fixed: 1, softFrame: 4 };
@@ -17,7 +17,7 @@ export class Answers {
   private readonly colliders: RawColliders;
   private readonly center: RawVector;
   private readonly halfExtents: RawVector;
-  /** Version 0.19 caps neither a body's speed nor its turn. The caps came with the getters that fill a buffer. */
+  /** Version 0.19 caps neither a body's speed nor its turn. */
   private readonly hasCaps: boolean;
   private readonly parameters = new Float32Array(4);
   private substeps = 0;
@@ -32,7 +32,7 @@ export class Answers {
   ) {
     [this.bodies, this.colliders] = [world.bodies.raw, world.colliders.raw];
     [this.center, this.halfExtents] = [newRawVector(world), newRawVector(world)];
-    this.hasCaps = this.bodies.rbTranslation.length > 1;
+    this.hasCaps = !isOld(world);
   }
 
   free(): void {
@@ -187,6 +187,7 @@ export class Answers {
     pass(to, this.bodies.rbEffectiveInvMass(body, buffer));
     to.floats(this.world.bodies.get(body)?.effectiveWorldInvInertia().elements ?? [], 6);
     pass(to, this.bodies.rbUserForce(body, buffer));
+    to.flag(isLink(this.world, body));
   }
 
   joints(from: Reader, to: Writer): void {

@@ -85,3 +85,10 @@ export function writeJoints(to: Writer, joints: RawJoints, body: number): void {
   });
   to.endList(start, length);
 }
+
+/** Says whether a body is a link of a multibody. */
+export function isLink({ multibodyJoints }: GameWorld, body: number): boolean {
+  let hasJoint = false;
+  if (multibodyJoints.len() > 0) multibodyJoints.raw.forEachJointAttachedToRigidBody(body, () => (hasJoint = true));
+  return hasJoint;
+}

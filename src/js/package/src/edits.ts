@@ -2,6 +2,7 @@
 
 import type { Reader, Writer } from "./bytes.js";
 import type { GameBody, GameCollider, GameWorld, Rapier, RawVector } from "./rapier.js";
+import type { Spread } from "./spread.js";
 import { buffer, newRawVector, take } from "./vectors.js";
 
 /** The bits with which a collider meets every type of body. */
@@ -15,7 +16,10 @@ export class Edits {
   rapier: Rapier | undefined;
   private readonly velocity: RawVector;
 
-  constructor(private readonly world: GameWorld) {
+  constructor(
+    private readonly world: GameWorld,
+    private readonly spread: Spread,
+  ) {
     this.velocity = newRawVector(world);
   }
 
@@ -39,8 +43,13 @@ export class Edits {
   }
 
   addVelocity(from: Reader): void {
+    const body = this.bodyIn(from);
+    if (this.spread.isNeeded) this.spread.around(body, () => this.accelerate(body.handle, from));
+    else this.accelerate(body.handle, from);
+  }
+
+  private accelerate(body: number, from: Reader): void {
     const bodies = this.world.bodies.raw;
-    const body = from.handle();
     bodies.rbSetLinvel(body, this.added(take(bodies.rbLinvel(body, buffer)), from), false);
     bodies.rbSetAngvel(body, this.added(take(bodies.rbAngvel(body, buffer)), from), false);
   }

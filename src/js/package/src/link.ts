@@ -7,6 +7,7 @@ import { Edits } from "./edits.js";
 import { QUESTIONS } from "./generated/questions.js";
 import { RawWorld } from "./generated/sealegs.js";
 import type { GameWorld, World } from "./rapier.js";
+import { Spread } from "./spread.js";
 import { Watch } from "./watch.js";
 
 /** A world is known by its set of bodies, since React Three Fiber's `world` is a proxy for one world after another. */
@@ -21,9 +22,10 @@ export class Link implements Responder {
   private users = 0;
 
   private constructor(readonly world: GameWorld) {
-    const watch = (this.watch = new Watch(world));
+    const spread = new Spread(world);
+    const watch = (this.watch = new Watch(world, spread));
     const answers = (this.answers = new Answers(world, watch));
-    const edits = (this.edits = new Edits(world));
+    const edits = (this.edits = new Edits(world, spread));
     const isAnswer = (name: string): name is keyof Answers => name in answers;
     this.handlers = QUESTIONS.map((name) => (isAnswer(name) ? answers[name].bind(answers) : edits[name].bind(edits)));
   }
@@ -72,6 +74,7 @@ function checked(given: World): GameWorld {
     bodies: world.bodies,
     colliders: world.colliders,
     impulseJoints: world.impulseJoints,
+    multibodyJoints: world.multibodyJoints,
     softBodies: world.softBodies,
     physicsPipeline: world.physicsPipeline,
     islands: world.islands,

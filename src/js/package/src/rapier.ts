@@ -83,9 +83,14 @@ export interface RawBroadPhase {
 }
 
 export type GameBody = Methods<"applyImpulse" | "applyTorqueImpulse", (by: Vector, wakeUp: boolean) => void> &
+  Methods<"setLinvel" | "setAngvel" | "addForce" | "addTorque", (value: Vector, wakeUp: boolean) => void> &
+  Methods<"linvel" | "angvel" | "userForce" | "userTorque", () => Vector> &
+  Methods<"resetForces" | "resetTorques", (wakeUp: boolean) => void> &
+  Methods<"effectiveWorldInvInertia" | "effectiveAngularInertia", () => { elements: Float32Array }> &
   Methods<"wakeUp" | "sleep", () => void> & {
     handle: number;
-    effectiveWorldInvInertia(): { elements: Float32Array };
+    isValid(): boolean;
+    mass(): number;
     setTranslation(translation: Vector, wakeUp: boolean): void;
     setNextKinematicTranslation(translation: Vector): void;
     setNextKinematicRotation(rotation: Rotation): void;
@@ -116,6 +121,7 @@ export interface GameWorld {
   bodies: GameSet<RawBodies, GameBody>;
   colliders: GameSet<RawColliders, GameCollider>;
   impulseJoints: GameSet<RawJoints, object>;
+  multibodyJoints: GameSet<Pick<RawJoints, "forEachJointAttachedToRigidBody">, object>;
   softBodies?: GameSet<object, object>;
   physicsPipeline: { raw: object };
   islands: { raw: object };

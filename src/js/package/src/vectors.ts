@@ -23,6 +23,11 @@ export function pass(to: Writer, result: RawVector | boolean | undefined, size =
   to.floats(take(result), size);
 }
 
+/** Says whether a world is from version 0.19, whose getters take no buffer. */
+export function isOld(world: GameWorld): boolean {
+  return world.bodies.raw.rbTranslation.length < 2;
+}
+
 /** Makes a vector that the raw sets accept. Its class is not exported, so it is found by what a query passes on. */
 export function newRawVector(world: GameWorld): RawVector {
   let made: unknown;

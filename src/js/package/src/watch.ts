@@ -4,6 +4,7 @@
 // a prototype whose methods take a note, and then call rapier.js's own. No other world is touched.
 
 import { placeOf, type Writer } from "./bytes.js";
+import type { Spread } from "./spread.js";
 import type { GameWorld, RawBodies, RawColliders } from "./rapier.js";
 
 /** What may have changed at a place, in the order of the enum in `mirror.rs`. */
@@ -50,7 +51,7 @@ export class Watch {
   private readonly bodies: RawBodies;
   private readonly colliders: RawColliders;
 
-  constructor(world: GameWorld) {
+  constructor(world: GameWorld, spread: Spread) {
     [this.bodies, this.colliders] = [world.bodies.raw, world.colliders.raw];
     const query = { before: () => this.depth.query++, after: () => this.depth.query-- };
     this.stops = [
@@ -76,7 +77,11 @@ export class Watch {
         { names: /^(dt|lengthUnit|normalizedPred|numSolver|maxCcd)/, before: () => (this.hasNewParameters = true) },
       ]),
       intercept(world.physicsPipeline.raw, [
-        { names: /^step/, before: () => this.depth.step++, after: () => (this.depth.step--, this.noteStep()) },
+        {
+          names: /^step/,
+          before: () => (spread.beforeStep(), this.depth.step++),
+          after: () => (this.depth.step--, spread.afterStep(), this.noteStep()),
+        },
       ]),
       intercept(world.broadPhase.raw, [{ names: /^(cast|intersection|project|colliders)/, ...query }]),
       intercept(world.islands.raw, [{ names: /^forEach/, ...query }]),

@@ -215,7 +215,10 @@ eachOrder((way) => {
       );
       if (hasBody) rig.character.attachBody(way.rapier);
       rig.go(v(1), 2);
-      rig.run(2, () => expect(crate.linvel().x).toBeLessThan(3));
+      rig.run(2, (now) => {
+        expect(crate.linvel().x).toBeLessThan(3);
+        expect(crate.translation().x - now.position.x).toBeGreaterThan(0.5 + 0.3);
+      });
       if (mass < 70) expect(crate.translation().x).toBeGreaterThan(3);
       else near(crate.translation().x, 1.5, 0.01);
     }
@@ -258,10 +261,11 @@ eachOrder((way) => {
       const joint = JointData.spherical(v(), v(0, 4, 0));
       if (isMultibody) rig.world.createMultibodyJoint(joint, hook, swing, true);
       else rig.world.createImpulseJoint(joint, hook, swing, true);
-      rig.settle().runGrounded(12);
+      let angle = 0;
+      rig.settle().runGrounded(12, () => (angle += (2 * Math.asin(-swing.rotation().z) * rig.dt) / 12));
       nearPoint(rig.on(swing), v(0.5, REACH, 0), 5e-3);
-      // The two hang with their centre of mass under the hook. rapier.js drops every impulse on a link.
-      near(2 * Math.asin(-swing.rotation().z), isMultibody ? 0 : Math.atan2(0.25, 4 + (0.2 - REACH) / 2), 0.012);
+      // The two swing about the angle at which their centre of mass is under the hook.
+      near(angle, Math.atan2(0.25, 4 + (0.2 - REACH) / 2), 0.006);
     }
   });
 });

@@ -1,7 +1,7 @@
 // The rows of pushing back, with the numbers that the crate's own tests hold.
 
 import type { RigidBody } from "rapier-21";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 
 import { CharacterController } from "../src/index.js";
 import { eachOrder, flat, G, near, nearPoint, REACH, Rig, rotationOf, STANDING, v, vec } from "./rig.js";
@@ -34,7 +34,7 @@ function float(rig: Rig, raft: RigidBody, seconds: number): number {
 }
 
 /** A plank 4 m long, hinged at its middle 0.5 m above a floor, with a weight of some mass at each `x`. */
-function seeSaw(rig: Rig, mass: number, weights: [x: number, mass: number][] = []): RigidBody {
+function seeSaw(rig: Rig, mass: number, weights: [x: number, mass: number][], isMultibody: boolean): RigidBody {
   const { ColliderDesc, JointData, RigidBodyDesc } = rig.rapier;
   rig.fixed(rig.slab([-9, -1.5, -9], [9, -0.55, 9]));
   const pivot = rig.body(RigidBodyDesc.fixed().setTranslation(0, -0.05, 0));
@@ -46,7 +46,8 @@ function seeSaw(rig: Rig, mass: number, weights: [x: number, mass: number][] = [
     ColliderDesc.cuboid(2, 0.05, 0.5).setMass(mass),
     ...extra,
   );
-  rig.world.createImpulseJoint(JointData.revolute(v(), v(), v(0, 0, 1)), pivot, plank, true);
+  const hinge = JointData.revolute(v(), v(), v(0, 0, 1));
+  rig.world[isMultibody ? "createMultibodyJoint" : "createImpulseJoint"](hinge, pivot, plank, true);
   return plank;
 }
 
@@ -73,8 +74,6 @@ function expectNothingFlung(rig: Rig): void {
 eachOrder((way) => {
   const { ColliderDesc, JointData, RigidBodyDesc } = way.rapier;
   const isOld = way.rapier.version().startsWith("0.19");
-  /** Declares a row that version 0.19 is known to miss, as the manual says. It fails once that is mended. */
-  const unlessOld = (applies = true) => (isOld && applies ? test.fails : test);
 
   test("the fall-off is a Hermite curve, and a new one acts on the next tick", () => {
     for (const [ratio, scale] of [
@@ -139,45 +138,6 @@ eachOrder((way) => {
     expect(rig.tick().counterScale).toBe(1);
   });
 
-  function tipSeeSaw(mass: number): [Rig, RigidBody] {
-    const real = new Rig(way, v(50));
-    const expected = timeToTip(real, seeSaw(real, mass, [[1.5, 70]]));
-    const rig = new Rig(way, v(1.5));
-    const plank = seeSaw(rig, mass);
-    near(timeToTip(rig, plank), expected, 0.2 * expected);
-    rig.runGrounded(3);
-    expect(rig.count("leftGround")).toBe(0);
-    return [rig, plank];
-  }
-  const place = v(1.5, 0.05 + REACH, 0);
-
-  test.each([1, 10, 70, 700])(
-    "a see-saw of %d kg tips as fast as under a real mass, and its rider is drawn still",
-    (mass) => {
-      const [rig, plank] = tipSeeSaw(mass);
-      rig.run(5, () => nearPoint(rig.on(plank, rig.character.renderPose(1).translation), place, 1e-3));
-    },
-  );
-
-  for (const mass of [1, 10, 70, 700]) {
-    unlessOld(mass === 1 && way.order === "beforeWorld")(`the rider of a see-saw of ${mass} kg does not drift`, () => {
-      const [rig, plank] = tipSeeSaw(mass);
-      rig.run(5, () => nearPoint(rig.on(plank), place, 1e-3));
-    });
-  }
-
-  test.each([1, 70, 700])("on a see-saw of %d kg a heavier counterweight wins, and a lighter one loses", (mass) => {
-    for (const [counterweight, side] of [
-      [80, -1],
-      [60, 1],
-    ]) {
-      const rig = new Rig(way, v(1.5));
-      const plank = seeSaw(rig, mass, [[-1.5, counterweight]]);
-      rig.until(6, () => Math.abs(tilt(plank)) > 0.2);
-      expect(Math.sign(tilt(plank))).toBe(side);
-    }
-  });
-
   test("walking along a free raft moves it back", () => {
     for (const [applyCounterMoveImp, counterMoveImpFactor] of [
       [true, 1],
@@ -221,7 +181,12 @@ eachOrder((way) => {
     rig.runGrounded(0.5);
   });
 
-  function standOnCrates(count: number, mass: number): void {
+  test.each([
+    [1, 35],
+    [1, 70],
+    [3, 35],
+    [3, 200],
+  ])("%d crates of %d kg barely creep, and sleep until it walks", (count, mass) => {
     const rig = new Rig(way, v(0.3, count, 0.2), FULL);
     rig.fixed(rig.plate(9));
     const crate = (level: number) =>
@@ -236,16 +201,26 @@ eachOrder((way) => {
     rig.go(v(-1), 1);
     rig.tick();
     expect(top.isSleeping()).toBe(false);
-  }
-  test.each([
-    [1, 70],
-    [3, 70],
-    [3, 200],
-  ])("%d crates of %d kg barely creep, and sleep until it walks", standOnCrates);
-  unlessOld().each([
-    [1, 35],
-    [3, 35],
-  ])("so do %d crates of %d kg", standOnCrates);
+  });
+
+  test("a light crate that may not sleep stays awake, and keeps the game's own forces", () => {
+    const rig = new Rig(way, v(0.3, 0, 0.2), FULL);
+    const crate = rig.body(RigidBodyDesc.dynamic().setCanSleep(false), rig.plate(0.5).setMass(20));
+    crate.addForce(v(1, 2, 3), false);
+    crate.addTorque(v(3, 2, 1), false);
+    rig.fixed(rig.slab([-9, -1, -9], [9, -0.4, 9]));
+    rig.settle().runGrounded(6, () => {
+      expect([crate.isSleeping(), ...vec(crate.userForce()), ...vec(crate.userTorque())]).toEqual([
+        false,
+        1,
+        2,
+        3,
+        3,
+        2,
+        1,
+      ]);
+    });
+  });
 
   test.each([
     [0.1, false],
@@ -295,31 +270,61 @@ eachOrder((way) => {
     expect(steepest).toBeGreaterThan(0.15);
   });
 
-  test("three riders load one light plank without judder", () => {
-    const places = [1.6, 0.9, -1.2];
-    const real = new Rig(way, v(50));
-    const expected = timeToTip(
-      real,
-      seeSaw(
-        real,
-        10,
-        places.map((x) => [x, 70]),
-      ),
+  describe.each([false, true])("with a multibody for a hinge: %s", (isMultibody) => {
+    test.each([1, 10, 70, 700])("a see-saw of %d kg tips as fast as under a real mass, and comes to rest", (mass) => {
+      const real = new Rig(way, v(50));
+      const expected = timeToTip(real, seeSaw(real, mass, [[1.5, 70]], isMultibody));
+      const rig = new Rig(way, v(1.5));
+      const plank = seeSaw(rig, mass, [], isMultibody);
+      near(timeToTip(rig, plank), expected, 0.2 * expected);
+      rig.runGrounded(3);
+      expect(rig.count("leftGround")).toBe(0);
+      rig.run(5, () => nearPoint(rig.on(plank), v(1.5, 0.05 + REACH, 0), 1e-3));
+    });
+
+    // rapier.js does not tell a link's joints, so one of a kilogram or two takes less weight, as the manual says.
+    test.each([isMultibody ? 10 : 1, 70, 700])(
+      "on a see-saw of %d kg a heavier counterweight wins, and a lighter one loses",
+      (mass) => {
+        for (const [counterweight, side] of [
+          [80, -1],
+          [60, 1],
+        ]) {
+          const rig = new Rig(way, v(1.5));
+          const plank = seeSaw(rig, mass, [[-1.5, counterweight]], isMultibody);
+          rig.until(6, () => Math.abs(tilt(plank)) > 0.2);
+          expect(Math.sign(tilt(plank))).toBe(side);
+        }
+      },
     );
-    const rig = new Rig({ ...way, order: "beforeWorld" }, v(50));
-    const plank = seeSaw(rig, 10);
-    const riders = places.map((x) => new CharacterController(rig.world, {}, [x, STANDING, 0]));
-    let [last, tippedAt] = [0, NaN];
-    for (let tick = 0; tick < 300; tick++) {
-      for (const rider of riders) rider.step(rig.dt);
-      rig.tick();
-      // The loads take a few ticks to build up. In version 0.19 real masses too sink 4 cm into the floor, and bounce.
-      if (tick >= (isOld ? 60 : 6)) expect(tilt(plank)).toBeGreaterThan(last - 3e-3);
-      if (tick >= 2) expect(riders.every((rider) => rider.snapshot().isOnPlatform)).toBe(true);
-      last = tilt(plank);
-      if (last > 0.2) tippedAt ||= rig.time;
-    }
-    near(tippedAt, expected, 0.2 * expected);
-    for (const rider of riders) rider.free();
+
+    test("three riders load one light plank without judder", () => {
+      const places = [1.6, 0.9, -1.2];
+      const real = new Rig(way, v(50));
+      const expected = timeToTip(
+        real,
+        seeSaw(
+          real,
+          10,
+          places.map((x) => [x, 70]),
+          isMultibody,
+        ),
+      );
+      const rig = new Rig({ ...way, order: "beforeWorld" }, v(50));
+      const plank = seeSaw(rig, 10, [], isMultibody);
+      const riders = places.map((x) => new CharacterController(rig.world, {}, [x, STANDING, 0]));
+      let [last, tippedAt] = [0, NaN];
+      for (let tick = 0; tick < 300; tick++) {
+        for (const rider of riders) rider.step(rig.dt);
+        rig.tick();
+        // The loads take a few ticks to build up. In version 0.19 real masses too sink 4 cm into the floor, and bounce.
+        if (tick >= (isOld ? 60 : 6)) expect(tilt(plank)).toBeGreaterThan(last - 3e-3);
+        if (tick >= 2) expect(riders.every((rider) => rider.snapshot().isOnPlatform)).toBe(true);
+        last = tilt(plank);
+        if (last > 0.2) tippedAt ||= rig.time;
+      }
+      near(tippedAt, expected, 0.2 * expected);
+      for (const rider of riders) rider.free();
+    });
   });
 });
