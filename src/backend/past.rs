@@ -48,7 +48,7 @@ impl PastWorld {
             let body = world.body(handle).filter(|body| !body.is_fixed())?;
             Some((reach + center.distance(body.pose().translation.into()), handle))
         }));
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
         let mut movers: Vec<(_, BodyCopy)> = Vec::new();
         for (_, handle) in found {
             if movers.len() < MAX_MOVERS && movers.iter().all(|(known, _)| *known != handle) {

@@ -121,8 +121,7 @@ calls! {
             => it.trajectory(fresh(world)?, seconds, samples as usize)?;
         blockers() -> Vec<Blocker> => it.blockers(fresh(world)?)?.into_iter().map(Blocker::from).collect();
 
-        /// Saves the state, with the held input and all else that has been set, apart from the config. The
-        /// bytes are those that the Rust crate writes with postcard.
+        /// Saves the state, with the held input and all else that has been set, apart from the config.
         sync_state() -> Vec<u8> => postcard::to_extend(&it.sync_state(), Vec::new()).unwrap_or_default();
         apply_sync_state(saved: Vec<u8>) => it.apply_sync_state(&read_state(&saved)?)?;
 
@@ -218,11 +217,16 @@ fn render_pose(character: &CharacterController, world: &Mirror, alpha: f32) -> P
     character.blended_pose(|body| view.body(body), alpha)
 }
 
+/// The readers of the formats from before the package would take a fortieth of the module. The package's tests
+/// fail if the format changes, and this must then read the old one and the new.
 fn read_state(bytes: &[u8]) -> Result<SyncState, Error> {
-    let allowed = "the whole of what `sync_state` returned, in this release or an earlier one";
-    let state = postcard::take_from_bytes(bytes).ok().filter(|(_, rest)| rest.is_empty());
-    let refusal = || invalid(&format_args!("{} bytes of something else", bytes.len()), &allowed);
-    state.map(|(state, _)| state).ok_or_else(refusal).named("saved")
+    match postcard::take_from_bytes(bytes) {
+        Ok(((4_u32, Stored(state)), [])) => Ok(state),
+        _ => {
+            let value = format_args!("{} bytes of something else", bytes.len());
+            Err(invalid(&value, &"the whole of what `sync_state` has returned")).named("saved")
+        }
+    }
 }
 
 /// The package checks each argument, and throws rapier.js's own errors. A game therefore sees this only if it

@@ -5,6 +5,9 @@
 
 mod calls;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::backend::RuleMap;
@@ -13,13 +16,18 @@ use crate::controller::CharacterController;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct RawWorld(Mirror);
+pub struct RawWorld(Rc<RefCell<Mirror>>);
 
 #[wasm_bindgen]
 impl RawWorld {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Drops all that has been read, after a call in which some of it could not be.
+    pub fn forget(&self) {
+        self.0.take();
     }
 }
 
@@ -39,35 +47,32 @@ impl RawSurfaces {
     }
 }
 
-/// This is empty until the first call has made the character.
 #[wasm_bindgen]
-#[derive(Default)]
-pub struct RawCharacter(Option<CharacterController>);
+pub struct RawCharacter {
+    /// This is empty until the first call has made the character.
+    controller: Option<CharacterController>,
+    world: Rc<RefCell<Mirror>>,
+}
 
 #[wasm_bindgen]
 impl RawCharacter {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(world: &RawWorld) -> Self {
+        Self { controller: None, world: world.0.clone() }
     }
 
-    pub fn call(&mut self, world: &mut RawWorld, call: u32, length: usize) -> usize {
-        match &mut self.0 {
-            Some(character) => calls::on_character(call, length, character, &mut world.0),
+    pub fn call(&mut self, call: u32, length: usize) -> usize {
+        match &mut self.controller {
+            Some(it) => calls::on_character(call, length, it, &mut self.world.borrow_mut()),
             empty => calls::on_empty(0, length, empty),
         }
     }
 
     #[wasm_bindgen(js_name = callWith)]
-    pub fn call_with(
-        &mut self,
-        world: &mut RawWorld,
-        surfaces: &RawSurfaces,
-        length: usize,
-    ) -> usize {
-        let step =
-            |character| calls::with_surfaces(0, length, character, &mut world.0, &surfaces.0);
-        self.0.as_mut().map(step).unwrap_or_default()
+    pub fn call_with(&mut self, surfaces: &RawSurfaces, length: usize) -> usize {
+        let world = &mut self.world.borrow_mut();
+        let step = |it| calls::with_surfaces(0, length, it, world, &surfaces.0);
+        self.controller.as_mut().map(step).unwrap_or_default()
     }
 }
 

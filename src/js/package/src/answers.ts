@@ -2,7 +2,7 @@
 
 import { handleOf, placeOf, type Reader, type Writer } from "./bytes.js";
 import { areTouching, isLink, writeJoints, writeManifolds, writeTouching } from "./contacts.js";
-import type { GameCollider, GameWorld, RawBodies, RawColliders, RawVector } from "./rapier.js";
+import type { GameCollider, GameWorld, RawBodies, RawBroadPhase, RawColliders, RawVector } from "./rapier.js";
 import { writeShapeOf } from "./shapes.js";
 import { buffer, isOld, newRawVector, pass } from "./vectors.js";
 import { Change, type Watch } from "./watch.js";
@@ -15,6 +15,8 @@ const LARGEST_FLOAT = 3.4e38;
 export class Answers {
   private readonly bodies: RawBodies;
   private readonly colliders: RawColliders;
+  /** The search of the broad phase, without the watch's wrapper. */
+  private readonly query: RawBroadPhase["collidersWithAabbIntersectingAabb"];
   private readonly center: RawVector;
   private readonly halfExtents: RawVector;
   /** Version 0.19 caps neither a body's speed nor its turn. */
@@ -32,6 +34,7 @@ export class Answers {
   ) {
     [this.bodies, this.colliders] = [world.bodies.raw, world.colliders.raw];
     [this.center, this.halfExtents] = [newRawVector(world), newRawVector(world)];
+    this.query = (world.broadPhase.raw.constructor.prototype as RawBroadPhase).collidersWithAabbIntersectingAabb;
     this.hasCaps = !isOld(world);
   }
 
@@ -92,14 +95,7 @@ export class Answers {
     const { bodies, colliders, center, halfExtents } = this;
     this.list = list;
     this.found = 0;
-    broadPhase.raw.collidersWithAabbIntersectingAabb(
-      narrowPhase.raw,
-      bodies,
-      colliders,
-      center,
-      halfExtents,
-      this.visit,
-    );
+    this.query.call(broadPhase.raw, narrowPhase.raw, bodies, colliders, center, halfExtents, this.visit);
     return this.found;
   }
 

@@ -143,24 +143,24 @@ export const pose: Codec = {
 };
 
 /** A body or a collider is its object in rapier.js, which is known by a `method`. One that is gone reads as null. */
-function member(set: keyof Sets, method: string, allowed: string): Codec {
+function member(setOf: (sets: Sets) => Sets[keyof Sets], method: string, allowed: string): Codec {
   return {
     read(from, sets) {
       const handle = from.handle();
-      const found = sets?.[set].get(handle);
+      const found = sets && setOf(sets).get(handle);
       return found?.handle === handle ? found : null;
     },
     write(to, value, sets) {
       const isMember = typeof value === "object" && value !== null && method in value;
       const { handle } = isMember ? (value as object as { handle: number }) : refuse(value, allowed);
-      const found = sets?.[set].get(handle);
+      const found = sets && setOf(sets).get(handle);
       to.handle(found?.handle === handle && found !== value ? refuse(value, `${allowed} of this world`) : handle);
     },
   };
 }
 
-export const body = member("bodies", "setLinvel", "a RigidBody");
-export const collider = member("colliders", "setSensor", "a Collider");
+export const body = member((sets) => sets.bodies, "setLinvel", "a RigidBody");
+export const collider = member((sets) => sets.colliders, "setSensor", "a Collider");
 
 /** rapier.js packs sixteen memberships and a filter into a number. Rust has thirty-two, so each half is doubled. */
 export const groups: Codec = {
@@ -274,10 +274,11 @@ export function record(declared: Record<string, Field>): Codec {
       const start = to.beginList();
       let length = 0;
       for (const key in given) {
-        const { tag, codec } = fields.get(nameOf(key, fields, given)) as Field;
-        if (given[key] === undefined) continue;
+        const { tag, codec } = fields.get(key) ?? (fields.get(nameOf(key, fields, given)) as Field);
+        const field = given[key];
+        if (field === undefined) continue;
         to.count(tag as number);
-        writeField(to, codec, given[key], key, sets);
+        writeField(to, codec, field, key, sets);
         length++;
       }
       to.endList(start, length);

@@ -34,7 +34,7 @@ export class CharacterController<W extends World = World> extends CharacterCalls
     writeArgument(to, undefined, characterConfig, config, "config");
     writeArgument(to, undefined, vector, position, "position");
     this.link = Link.join(world);
-    this.raw = new RawCharacter();
+    this.raw = new RawCharacter(this.link.mirror);
     try {
       this.call(0);
     } catch (error) {
@@ -46,8 +46,7 @@ export class CharacterController<W extends World = World> extends CharacterCalls
   /** As `step`, with rules for single colliders. */
   stepWith(surfaces: SurfaceMap<W>, dt: number): void {
     writeArgument(this.begin(), undefined, float, dt, "dt");
-    const { link } = this;
-    this.finish((this.raw as RawCharacter).callWith(link.mirror, rawSurfaces(surfaces), send(link)));
+    this.finish((this.raw as RawCharacter).callWith(rawSurfaces(surfaces), send(this.link)));
   }
 
   /**
@@ -95,12 +94,11 @@ export class CharacterController<W extends World = World> extends CharacterCalls
   }
 
   protected call(call: number): Reader {
-    const { link } = this;
-    return this.finish((this.raw as RawCharacter).call(link.mirror, call, send(link)));
+    return this.finish((this.raw as RawCharacter).call(call, send(this.link)));
   }
 
   private finish(reply: number): Reader {
-    if (hasFailed()) this.link.forgetAll();
+    if (hasFailed()) this.link.mirror.forget();
     return finish(reply);
   }
 }

@@ -14,7 +14,7 @@ import { Watch } from "./watch.js";
 const links = new WeakMap<object, Link>();
 
 export class Link implements Responder {
-  mirror = new RawWorld();
+  readonly mirror = new RawWorld();
   readonly edits: Edits;
   private readonly watch: Watch;
   private readonly answers: Answers;
@@ -48,12 +48,6 @@ export class Link implements Responder {
 
   get isWorldFreed(): boolean {
     return !this.world.bodies.raw;
-  }
-
-  /** Drops all that Rust has read, after a call in which some of it could not be. */
-  forgetAll(): void {
-    this.mirror.free();
-    this.mirror = new RawWorld();
   }
 
   respond(question: Reader, answer: Writer): void {

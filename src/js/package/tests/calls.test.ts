@@ -1,5 +1,7 @@
 // Each family of calls, through to what it does in a world.
 
+import { readFileSync } from "node:fs";
+
 import { expect, test } from "vitest";
 
 import { CharacterConfig, CharacterController, LayeredMove, SurfaceMap } from "../src/index.js";
@@ -147,6 +149,17 @@ eachBuild((way) => {
     rig.settle().run(0.5);
     const [foreseen] = rig.character.trajectory(1, 1).samples;
     nearPoint(rig.run(1).position, foreseen.position, 0.01);
+  });
+
+  test("a state that the package's first release saved still opens", () => {
+    const { character } = new Rig(way);
+    character.applySyncState(readFileSync(new URL("state-4.bin", import.meta.url)));
+    expect(character.snapshot()).toMatchObject({
+      position: { x: 1, y: 2, z: 3 },
+      linearVelocity: { x: 4, y: 5, z: 6 },
+      customMode: 7,
+    });
+    expect([character.movement().run, character.moves()[0].layered.seconds]).toEqual([true, 8]);
   });
 
   test("a saved state replays bit for bit in a restored world", () => {

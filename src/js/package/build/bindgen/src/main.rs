@@ -11,8 +11,6 @@ fn main() -> Result<()> {
         .input_path(module)
         .out_name("sealegs")
         .typescript(true)
-        .remove_name_section(std::env::var_os("KEEP_NAMES").is_none())
-        .remove_producers_section(true)
         .omit_default_module_path(true)
         .web(true)?
         .generate(folder)
