@@ -38,7 +38,7 @@ pub(crate) struct ColliderCopy {
 struct Facts {
     handle: ColliderHandle,
     parent: Option<(RigidBodyHandle, Stored<Pose>)>,
-    /// The pose of that body, if it is fixed.
+    /// The pose of that body, if it is fixed and the collider has had a step in which to follow it.
     fixed_parent: Option<Stored<Pose>>,
     is_enabled: bool,
     is_sensor: bool,

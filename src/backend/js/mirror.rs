@@ -53,8 +53,8 @@ enum Change {
 }
 
 impl Mirror {
-    /// Catches up with the game, unless rapier.js is lending its sets to a callback. Each call that reads the world begins
-    /// with this.
+    /// Catches up with the game, unless rapier.js is lending its sets to a callback. Each call that reads
+    /// the world begins with this.
     pub fn refresh(&mut self, will_write: bool) -> Option<&mut Self> {
         let (settings, changes) = Question::Settings { will_write }.ask()?;
         (self.settings, self.first_search) = (settings, OnceLock::new());

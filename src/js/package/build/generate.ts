@@ -103,7 +103,8 @@ function bodyOf(fields: Field[], indent: string, isGiven: boolean, first = ""): 
   const lines = fields.map((field) => {
     const { given, got } = shapeOf(field.type);
     const mark = (field.initial ?? statedDefault(field)) ? "?" : "";
-    return `${comment(field.doc, `${indent}  `, field.initial)}${indent}  ${camelCase(field.name)}${mark}: ${isGiven ? given : got};\n`;
+    const doc = comment(field.doc, `${indent}  `, field.initial);
+    return `${doc}${indent}  ${camelCase(field.name)}${mark}: ${isGiven ? given : got};\n`;
   });
   return `{\n${first}${lines.join("")}${indent}}`;
 }
@@ -142,7 +143,8 @@ function tableCodec(kind: string, fields: Field[]): string {
 function reader(fields: Field[]): string {
   const lines = fields.map(({ name, type }) => {
     const field = `it.${camelCase(name)}`;
-    return `    ${field} = ${type === "f32" ? "from.view.getFloat32(from.nextFloat(), true)" : `${shapeOf(type).codec}.read(from, sets, ${field})`};\n`;
+    const read = `${shapeOf(type).codec}.read(from, sets, ${field})`;
+    return `    ${field} = ${type === "f32" ? "from.view.getFloat32(from.nextFloat(), true)" : read};\n`;
   });
   const head = "  read(from, sets, into) {\n    const it = (into ?? {}) as codecs.Fields;\n";
   return `: codecs.Readable = {\n${head}${lines.join("")}    return it;\n  },\n}`;

@@ -1,4 +1,4 @@
-// Builds the package: the WebAssembly module and its glue, the TypeScript that is made from the Rust source, and `dist`.
+// Builds the WebAssembly module and its glue, the TypeScript that is made from the Rust source, and `dist`.
 
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -10,7 +10,7 @@ import { ROOT } from "./rust.js";
 
 const WASM = "wasm32-unknown-unknown";
 const TARGET = resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"));
-/** The profile optimises for size. Inlining small functions as well costs about 6% in size, and saves a fifth of a tick. */
+/** The profile optimises for size. Inlining small functions costs about 6% in size, and saves a fifth of a tick. */
 const INLINING = "-Cllvm-args=-inline-threshold=45";
 /** These favour the size after gzip, which finds the copies of a generic function if they stay alike and adjacent. */
 const SHRINKING = `-Os --one-caller-inline-max-function-size=0 --skip-pass=local-cse --skip-pass=simplify-locals

@@ -205,7 +205,8 @@ export class Answers {
       pass(to, colliders.coRotationWrtParent(collider, buffer), 4);
     }
     const isFixed = parent !== undefined && this.bodies.rbBodyType(parent) === BodyType.fixed;
-    if (to.flag(isFixed)) this.writePose(to, parent as number);
+    if (to.flag(isFixed && this.watch.isSettled(parent))) this.writePose(to, parent as number);
+    else if (isFixed) this.watch.noteAtStep(Change.collider, collider);
     // A collider follows its body off and on only at the next step.
     const isEnabled = colliders.coIsEnabled(collider) && (parent === undefined || this.bodies.rbIsEnabled(parent));
     const isOfSoftBody = colliders.coSoftBody?.(collider) !== undefined;

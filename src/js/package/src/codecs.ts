@@ -217,7 +217,7 @@ export function oneOf(names: readonly string[]): Codec {
   return {
     read: (from) => names[from.count()],
     write(to, value) {
-      const index = typeof value === "string" ? names.indexOf(respelt(value)) : -1;
+      const index = typeof value === "string" ? names.indexOf(names.includes(value) ? value : respelt(value)) : -1;
       to.count(index >= 0 ? index : refuse(value, `one of ${names.map((name) => `"${name}"`).join(", ")}`));
     },
   };

@@ -4,8 +4,8 @@
 // a prototype whose methods take a note, and then call rapier.js's own. No other world is touched.
 
 import { placeOf, type Writer } from "./bytes.js";
-import type { Spread } from "./spread.js";
 import type { GameWorld, RawBodies, RawColliders } from "./rapier.js";
+import type { Spread } from "./spread.js";
 
 /** What may have changed at a place, in the order of the enum in `mirror.rs`. */
 export const Change = { motion: 0, body: 1, pose: 2, collider: 3, shape: 4 } as const;
@@ -21,6 +21,10 @@ class Changes {
     while (this.isListed.length <= code) this.isListed.push(false);
     if (!this.isListed[code]) this.codes[this.length++] = code;
     this.isListed[code] = true;
+  }
+
+  has(code: number): boolean {
+    return this.isListed[code] ?? false;
   }
 
   pop(): number {
@@ -45,6 +49,7 @@ export class Watch {
   hasNewParameters = true;
   /** How many of rapier.js's steps and queries are under way, each of which may call the game back. */
   readonly depth = { step: 0, query: 0 };
+  private hasStepped = false;
   private readonly changes = new Changes();
   private readonly changedByStep = new Changes();
   private readonly stops: (() => void)[];
@@ -102,6 +107,11 @@ export class Watch {
     this.changedByStep.add(8 * placeOf(handle) + change);
   }
 
+  /** Says whether a fixed body's colliders have had a step in which to follow it, and their places in it. */
+  isSettled(body: number): boolean {
+    return this.hasStepped && !this.changedByStep.has(8 * placeOf(body) + Change.motion);
+  }
+
   /** Writes the changes, and clears them. */
   report(to: Writer): void {
     to.count(this.changes.length);
@@ -113,6 +123,7 @@ export class Watch {
   }
 
   private noteStep(): void {
+    this.hasStepped = true;
     while (this.changedByStep.length > 0) this.changes.add(this.changedByStep.pop());
   }
 
@@ -131,6 +142,7 @@ export class Watch {
   /** A collider's own pose follows its body at the next step. */
   private noteTeleport(body: number): void {
     this.note(Change.motion, body);
+    this.noteAtStep(Change.motion, body);
     for (let index = this.countColliders(body) - 1; index >= 0; index--) {
       this.noteAtStep(Change.pose, this.bodies.rbCollider(body, index));
     }
@@ -156,7 +168,9 @@ export class Watch {
   private notePlacement(collider: number): void {
     this.notePose(collider);
     const parent = this.colliders.contains(collider) ? this.colliders.coParent(collider) : undefined;
-    if (parent !== undefined) this.note(Change.body, parent);
+    if (parent === undefined) return;
+    this.note(Change.body, parent);
+    this.noteAtStep(Change.motion, parent);
   }
 }
 

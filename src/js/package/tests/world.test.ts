@@ -96,6 +96,12 @@ eachBuild((way) => {
     }
   });
 
+  test("a fixed body that is put in its place before the first step is never met where it was made", () => {
+    const [rig] = onFloor();
+    rig.body(RigidBodyDesc.fixed(), ColliderDesc.cuboid(1, 5, 5)).setTranslation(v(9), true);
+    rig.run(0.5, (now) => near(now.position.x, 0, 1e-6));
+  });
+
   test("a floor that is replaced in every tick is never lost", () => {
     const [rig, first] = onFloor();
     let floor = first;

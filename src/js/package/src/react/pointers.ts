@@ -8,7 +8,8 @@ const RUN_TILT = 0.9;
 /** How far a drag turns the view, in radians for each CSS pixel. */
 const TURN_PER_PIXEL = 0.005;
 const BUTTONS = { jump: "Jump", crouch: "Crouch", grab: "Grab" } as const;
-const ROUND = `position: absolute; border-radius: 50%; background: #0006; border: 2px solid #fff9; box-sizing: border-box;`;
+const ROUND =
+  "position: absolute; border-radius: 50%; background: #0006; border: 2px solid #fff9; box-sizing: border-box;";
 
 export class Pointers {
   private readonly lookers = new Map<number, { x: number; y: number }>();
