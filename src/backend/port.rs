@@ -1,7 +1,7 @@
 //! The port: all that the controller asks of a physics engine.
 //!
 //! Every vector and pose here is the kernel's, which has three dimensions. A plane is the one at
-//! `z = 0`. A method with a default is optional, since rapier.js cannot answer it. Without it, a rare
+//! `z = 0`. A method with a default is optional, for an engine that cannot answer it. Without it, a rare
 //! case is less exact.
 
 use nalgebra::{Matrix6, Vector6};

@@ -122,6 +122,17 @@ eachOrder((way) => {
     near(-raft.translation().y, (70 * G) / 4000, (0.05 * 70 * G) / 4000);
   });
 
+  test("a light lift on a prismatic joint falls freely under the weight, down to its limit", () => {
+    const rig = new Rig(way, v(1));
+    const lift = rig.body(RigidBodyDesc.dynamic().setGravityScale(0), rig.plate(2).setMass(10));
+    const rail = Object.assign(JointData.prismatic(v(), v(), v(0, 1, 0)), { limitsEnabled: true, limits: [-2, 1] });
+    rig.world.createImpulseJoint(rail, rig.body(RigidBodyDesc.fixed()), lift, true);
+    rig.until(2, () => lift.translation().y < -1.5);
+    const expected = Math.sqrt((2 * 1.5) / ((G * 70) / 80));
+    near(rig.time, expected, 0.1 * expected);
+    nearPoint(rig.runGrounded(3).footPosition, v(1, -2, 0), 0.01);
+  });
+
   test("joints and locks count towards the mass ratio", () => {
     const rig = new Rig(way);
     const deck = raftOf(rig, 20, false);
