@@ -1,14 +1,12 @@
 // Turning Rust's names and doc comments into JavaScript's.
 
+import { camelCase } from "../src/names.js";
+
 /** The enums that are strings here, and those whose variants are told apart by a `type`. */
 const VARIANT = /^(?:(?:Locomotion|Mode|StepOrder|Steering|Event|Reason|Part)::|(?=Manual|AlongFacing))(\w+)$/;
 /** A sentence that has one of these is about Rust alone. */
 const RUST_ONLY = /must be given|Match variants|GGRS|displays as|dereferences|BakedCurve|In a file every key/;
 const DEFAULTS: Record<string, string> = { FRAC_PI_4: "Math.PI / 4", None: "null" };
-
-export function camelCase(name: string): string {
-  return name.charAt(0).toLowerCase() + name.slice(1).replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-}
 
 function spelt(code: string): string {
   const variant = VARIANT.exec(code)?.[1];

@@ -1,6 +1,7 @@
 // Writing the TypeScript for the crate's calls, and for every type that they take or give.
 
-import { camelCase, comment } from "./docs.js";
+import { camelCase } from "../src/names.js";
+import { comment } from "./docs.js";
 import { type Call, type Field, findCalls, findItem, findQuestions, type Item } from "./rust.js";
 
 /** How a Rust type looks in TypeScript. */

@@ -1,6 +1,7 @@
 // The border with the WebAssembly module, which imports the last two functions here.
 
 import { Reader, Writer } from "./bytes.js";
+import { inCamelCase } from "./names.js";
 
 /** Answers one of the module's questions about a world. */
 export interface Responder {
@@ -59,11 +60,6 @@ export function finish(address: number): Reader {
   const reply = open(address);
   if (reply.flag()) throw new Error(inCamelCase(reply.text()));
   return reply;
-}
-
-/** Spells the names that a sentence quotes as this package does. */
-export function inCamelCase(sentence: string): string {
-  return sentence.replace(/`[^`]*`/g, (name) => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()));
 }
 
 function open(address: number): Reader {

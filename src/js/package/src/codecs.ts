@@ -1,8 +1,9 @@
 // How each kind of Rust value looks in JavaScript. A writer checks the type of what it is given, and Rust its range.
 
-import { beginArgument, endArgument, inCamelCase } from "./bridge.js";
+import { beginArgument, endArgument } from "./bridge.js";
 import type { Reader, Writer } from "./bytes.js";
 import type { Pose, Rotation, Vector, Vector2 } from "./math.js";
+import { camelCase, inCamelCase } from "./names.js";
 import type { GameWorld } from "./rapier.js";
 
 /** The sets in which handles are looked up. */
@@ -207,17 +208,12 @@ export function list(inner: Readable): Codec {
   };
 }
 
-/** Returns a name as this package spells it, so that a config which the Rust crate has saved can be given as it is. */
-function respelt(name: string): string {
-  return inCamelCase(`\`${name.charAt(0).toLowerCase()}${name.slice(1)}\``).slice(1, -1);
-}
-
 /** An enum whose variants have no fields is a string. */
 export function oneOf(names: readonly string[]): Codec {
   return {
     read: (from) => names[from.count()],
     write(to, value) {
-      const index = typeof value === "string" ? names.indexOf(names.includes(value) ? value : respelt(value)) : -1;
+      const index = typeof value === "string" ? names.indexOf(names.includes(value) ? value : camelCase(value)) : -1;
       to.count(index >= 0 ? index : refuse(value, `one of ${names.map((name) => `"${name}"`).join(", ")}`));
     },
   };
@@ -244,10 +240,10 @@ export interface Field {
   otherwise?: unknown;
 }
 
-/** Returns the name of the field that has this `key` in `given`. A key that names none is a misspelling. */
+/** Returns the field's name for a `key` of `given`, which may be spelt as Rust saves it. Any other is a misspelling. */
 function nameOf(key: string, fields: ReadonlyMap<string, Field>, given: Fields): string {
   if (fields.has(key)) return key;
-  const name = respelt(key);
+  const name = camelCase(key);
   if (fields.has(name) && given[name] === undefined) return name;
   const complaint = fields.has(name)
     ? `is given twice`
