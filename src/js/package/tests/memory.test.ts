@@ -44,7 +44,8 @@ eachBuild((way) => {
       world.step();
       if (tick % 20_000 > 0) continue;
       // What rapier.js has freed is let go between tasks.
-      await new Promise((resolve) => setTimeout(resolve, heapSize() && 20));
+      globalThis.gc?.();
+      await new Promise((resolve) => setTimeout(resolve, 20));
       sizes.push({ module: memory.buffer.byteLength, heap: heapSize() });
     }
     expect(character.snapshot().isOnGround).toBe(true);

@@ -321,12 +321,13 @@ eachOrder((way) => {
           isMultibody,
         ),
       );
-      const rig = new Rig({ ...way, order: "beforeWorld" }, v(50));
+      const rig = new Rig(way, v(50));
       const plank = seeSaw(rig, 10, [], isMultibody);
       const riders = places.map((x) => new CharacterController(rig.world, {}, [x, STANDING, 0]));
+      for (const rider of riders) rider.setStepOrder(way.order ?? "beforeWorld");
+      rig.character.step = (dt) => riders.forEach((rider) => rider.step(dt));
       let [last, tippedAt] = [0, NaN];
       for (let tick = 0; tick < 300; tick++) {
-        for (const rider of riders) rider.step(rig.dt);
         rig.tick();
         // The loads take a few ticks to build up. In version 0.19 real masses too sink 4 cm into the floor, and bounce.
         if (tick >= (isOld ? 60 : 6)) expect(tilt(plank)).toBeGreaterThan(last - 3e-3);
