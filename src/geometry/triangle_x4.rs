@@ -5,6 +5,10 @@ use super::separating_plane::SeparatingPlane;
 use super::vector_x4::{VectorX4, clamped_ratio};
 use crate::math::{Vec3A, Vec4};
 
+/// A triangle whose corners are in line to within this sine has no face. Rounding alone would give it a
+/// normal, and so could make a floor of any point on a wall.
+const MIN_SINE: f32 = 1.0e-5;
+
 /// Four planes, one in each SIMD lane.
 pub(super) struct PlaneX4 {
     pub normals: VectorX4,
@@ -43,7 +47,11 @@ impl TriangleX4 {
             VectorX4::if_less(bc_squared.min(ca_squared), ab_squared, if_other, if_ab)
         };
         let (shortest, next) = (by_shortest(ab, bc, ca), by_shortest(bc, ca, ab));
-        Self { vertices: [a, b, c], normals: shortest.cross(next).normalize_or_zero() }
+        let (across, none) = (shortest.cross(next), VectorX4::splat(Vec3A::ZERO));
+        let least = shortest.dot(shortest) * next.dot(next) * (MIN_SINE * MIN_SINE);
+        let normals =
+            VectorX4::if_less(across.dot(across), least, none, across.normalize_or_zero());
+        Self { vertices: [a, b, c], normals }
     }
 
     #[inline(always)]

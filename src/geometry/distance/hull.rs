@@ -73,7 +73,8 @@ fn normal_from_points(shape: &ConvexPolyhedron, face: usize, inside: Vec3A) -> V
     let first = corners.first().map_or(inside, |&corner| at(corner));
     let fan = corners.windows(2).map(|edge| (at(edge[0]) - first).cross(at(edge[1]) - first));
     let normal = fan.sum::<Vec3A>().normalize_or(shape.faces()[face].normal.into());
-    if normal.dot(inside - first) > 0.0 { -normal } else { normal }
+    // The two faces of a flat hull are wound opposite ways, and have no inside to point away from.
+    if normal.dot(inside - first) > MAX_WARP * inside.distance(first) { -normal } else { normal }
 }
 
 #[inline(always)]
@@ -228,7 +229,8 @@ impl<'a> Hull<'a> {
                 leave = leave.at_most(if height > 0.0 { -1.0 } else { height / -rate });
             }
         }
-        enter <= leave
+        // The two faces of a flat hull do not bound it.
+        enter <= leave && self.shape.faces().len() > 2
     }
 
     /// Measures from the nearest edge, which is usually one of those around the farthest `face`.

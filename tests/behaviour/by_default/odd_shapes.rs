@@ -113,3 +113,27 @@ fn the_top_of_a_planet_is_steady() {
         }
     }
 }
+
+#[test]
+fn a_flat_hull_is_solid_only_within_its_outline() {
+    let outline = [v(0.1, 0.0, 3.0), v(0.1, 6.0, 3.0), v(-0.1, 6.0, -3.0)];
+    for scale in [Vector::ONE, v(4.0, 1.0, 1.0), v(-0.5, 1.0, 1.0)] {
+        let hull = ConvexPolyhedron::from_convex_hull(&outline).unwrap().scaled(scale).unwrap();
+        for (z, way, passes) in
+            [1.0, -1.0].into_iter().flat_map(|way| [(-1.0, way, true), (2.8, way, false)])
+        {
+            println!("scaled by {scale}, from {way} at {z}");
+            let gait = Gait { form: Form::Boxes, speed: 2.0, hertz: 60.0 };
+            let sheet = ColliderBuilder::new(SharedShape::new(hull.clone()));
+            let mut rig = gait.with(&[], [sheet], [-1.5 * way, 0.0, z]);
+            match passes {
+                true => near(gait.walk_to(&mut rig, Vector::X * way, 1.5 * way), 0.0, 1e-3),
+                false => {
+                    rig.go(Vector::X * way, gait.speed);
+                    let x = rig.run_grounded(1.0).position.x;
+                    assert!((x - 0.1 * scale.x) * way < -0.25, "{x}");
+                }
+            }
+        }
+    }
+}
