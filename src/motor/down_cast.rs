@@ -21,6 +21,8 @@ const GRAZE: f32 = 100.0;
 /// A contact whose cosine with a face is over this, that of 8°, is walked along that face. With less,
 /// the pace along a ridge would depend on which of its triangles is touched.
 const BLUNT_COS: f32 = 0.99;
+/// A contact whose cosine with a face is over this, that of 0.25°, is on that face and on no edge.
+const FLAT_COS: f32 = 0.999_99;
 
 /// Where a shape that is cast down first touches one piece.
 #[derive(Clone, Copy)]
@@ -124,6 +126,15 @@ pub(super) fn cast_down_among(
     }
     found.obstacle = found.obstacle.filter(|_| found.floor.is_none_or(|at| blocked_at < at.depth));
     found
+}
+
+/// Says whether a `hit` of a sphere that was cast down `from` there is only on a seam. The sphere has
+/// then sunk through a surface that the cast has passed over.
+pub(super) fn is_on_seam(gathered: &Gathered, from: Vec3A, hit: &DownHit) -> bool {
+    let (Separation { point, normal, .. }, capsule) = (hit.separation, &gathered.viewpoint.capsule);
+    let face = gathered.pieces[hit.piece].face_normal_at(point, normal + capsule.up, capsule.slop);
+    face.is_some_and(|face| face.dot(normal) < FLAT_COS)
+        && gathered.is_seam(point, from - capsule.up * hit.depth)
 }
 
 /// Returns how far a cast of `shape` that is `limit` deep gets before the steep `piece` that it has

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::capsule::Capsule;
 use super::contact_plane::ContactPlane;
-use super::down_cast::{DownHit, HitKind, cast_down_among, floor_contact, is_on_face};
+use super::down_cast::{DownHit, HitKind, cast_down_among, floor_contact, is_on_seam};
 use super::flat_foot::flat_foot_ground;
 use super::ground::ground_in_crease;
 use super::ground_start::GroundStart;
@@ -16,7 +16,7 @@ use super::overlap::fits;
 use super::step_edge::{Edge, StepLimit, step_ground};
 use super::surface_contact::SurfaceContact;
 use super::surroundings::Surroundings;
-use crate::geometry::{PartIndex, Piece};
+use crate::geometry::{PartIndex, Piece, Separation};
 use crate::math::{Bound, Vec3A, shear_onto_plane};
 
 /// The most edges on one line that are found not to be steps before the floor is taken. The cap
@@ -96,15 +96,8 @@ pub(super) fn find_footing(
     footing.ground = loop {
         let Some(hit) = next_hit(near, stride, place, &rejected) else { break None };
         let (found, edge) = match hit {
-            Hit::Floor(floor, tangent)
-                if !rejected.is_empty()
-                    && !is_on_face(&floor, tangent)
-                    && near.gathered().is_seam(floor.point, floor.position) =>
-            {
-                (None, None)
-            }
+            Hit::Seam(_) => (None, None),
             Hit::Floor(floor, tangent) => (Some((floor, tangent)), None),
-            Hit::Edge(edge) if near.gathered().is_seam(edge.point, edge.base) => (None, None),
             Hit::Edge(edge) => {
                 let step = step_at(near, stride, &edge, level, passed).map(|it| (it, edge.normal));
                 let found = step.or_else(|| {
@@ -123,7 +116,8 @@ pub(super) fn find_footing(
             _ => footing.slope = footing.slope.or(edge),
         }
         let (Hit::Floor(SurfaceContact { point, .. }, normal)
-        | Hit::Edge(Edge { point, normal, .. })) = hit;
+        | Hit::Edge(Edge { point, normal, .. })
+        | Hit::Seam(Separation { point, normal, .. })) = hit;
         if rejected.try_push([point, normal]).is_err() {
             break None;
         }
@@ -154,6 +148,7 @@ enum Hit {
     /// A floor, and the normal of the contact with it.
     Floor(SurfaceContact, Vec3A),
     Edge(Edge),
+    Seam(Separation),
 }
 
 /// Returns the highest contact on the vertical line through `place` that has not been `rejected`.
@@ -190,10 +185,15 @@ fn next_hit(
     let sphere = capsule.sphere(padded_radius);
     let mut gathered = near.gathered_within(sphere.swept_bounds(top, top - up * depth));
     let below = cast_down_among(&mut gathered, (top, depth), sphere, |it| !it.is_skipped, classify);
-    let edge = below.obstacle.map(|hit| Hit::Edge(Edge::of(&gathered, top, &hit)));
-    let floor =
-        |hit: DownHit| Hit::Floor(floor_contact(&gathered, top, &hit), hit.separation.normal);
-    edge.or_else(|| below.floor.map(floor))
+    let hit @ DownHit { separation, .. } = below.obstacle.or(below.floor)?;
+    Some(match below.obstacle {
+        Some(_) if gathered.is_seam(separation.point, top - up * hit.depth) => {
+            Hit::Seam(separation)
+        }
+        Some(_) => Hit::Edge(Edge::of(&gathered, top, &hit)),
+        None if !rejected.is_empty() && is_on_seam(&gathered, top, &hit) => Hit::Seam(separation),
+        None => Hit::Floor(floor_contact(&gathered, top, &hit), separation.normal),
+    })
 }
 
 /// Says whether a `wall` that is met from a floor is a steep slope, and is no step.

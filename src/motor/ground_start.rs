@@ -10,6 +10,10 @@ use super::surroundings::Surroundings;
 use super::tread_probe::{PROBE_MARGIN, first_possible_floor};
 use crate::math::{Bound, Vec3A, reject};
 
+/// Ground whose cosine with the up axis is over this, that of 0.4°, rises by about the slop over the
+/// capsule's radius, and counts as level.
+const LEVEL_COS: f32 = 0.999_97;
+
 /// The start of a move over the ground.
 #[derive(Clone, Copy)]
 pub(crate) struct GroundStart {
@@ -69,8 +73,7 @@ impl GroundStart {
         let ramp = 2.0 * capsule.padded_radius * reject(self.normal, capsule.up).length()
             / self.normal.dot(capsule.up);
         // From a level floor, a slope is touched too low for any other foot to fit under the capsule.
-        let is_only_foot = self.roll == 0.0
-            && self.normal.dot(capsule.up) >= 1.0 - capsule.tolerance
+        let is_only_foot = self.is_level_floor(&capsule)
             && edge.top.is_none()
             && edge.point.dot(capsule.up) < self.highest_tread
             && !capsule.is_wall(edge.normal);
@@ -84,16 +87,20 @@ impl GroundStart {
     }
 
     /// Says whether a `wall` is touched above any step from here, and has nothing in front of it
-    /// that could be a higher foot.
+    /// that could be a higher foot. A ramp may itself rise to be one.
     pub(super) fn is_under(&self, near: &mut Surroundings, wall: &ContactPlane) -> bool {
         let capsule = *near.capsule();
         let height = (wall.point - self.point).dot(capsule.up);
         let (line, range) = ((wall.point, wall.normal()), foot_range(&capsule));
-        self.roll == 0.0
+        self.is_level_floor(&capsule)
             && wall.point.dot(capsule.up) > self.highest_floor(&capsule)
             && wall.normal().dot(capsule.up).abs() < SHEER_COS
             && first_possible_floor(near, line, range, 0.0, height - PROBE_MARGIN * capsule.slop)
                 .is_none()
+    }
+
+    fn is_level_floor(&self, capsule: &Capsule) -> bool {
+        self.roll == 0.0 && self.normal.dot(capsule.up) >= LEVEL_COS
     }
 
     /// Returns the height up to which a walkable contact is taken for a floor, with no more tests.

@@ -2,15 +2,17 @@
 
 use super::capsule::Capsule;
 use super::context::Motor;
+use super::down_cast::{DownHit, HitKind, cast_down};
 use super::flat_foot::overhang;
 use super::ground::{Below, look_below};
 use super::ground_start::GroundStart;
 use super::shortcut::MIN_STRIDE;
+use super::step_edge::Edge;
 use super::surface_contact::SurfaceContact;
-use super::surroundings::{Gathered, Surroundings};
+use super::surroundings::Surroundings;
 use super::tread_probe::{PROBE_MARGIN, probe_floor, probe_offsets};
 use super::walk::{Walked, in_halves, stride};
-use crate::geometry::Bounds;
+use crate::geometry::Piece;
 use crate::math::{Bound, Vec3A, planar_direction, reject, shear_onto_plane};
 
 /// How far past an edge the capsule's axis stops, in padded radii. With less, the edge could not be
@@ -23,6 +25,9 @@ const LOOK_AHEAD: usize = 8;
 /// The most times that a move is cut back and tried again. A corner between a drop and a wall needs
 /// several, and past the cap the character stands still.
 const MAX_TRIES: usize = 5;
+/// The most floors, one below the other, that are tried for being nearer to the axis. The round foot
+/// reaches over no more treads than this.
+const MAX_LOWER_FLOORS: usize = 3;
 /// An edge is straight if the ways out over it agree within this cosine, that of 8°.
 const STRAIGHT_COS: f32 = 0.99;
 
@@ -71,13 +76,15 @@ impl LedgeGuard {
         start: &GroundStart,
         mut displacement: Vec3A,
     ) -> Walked {
-        let Capsule { up, slop, tolerance, .. } = *motor.near.capsule();
+        let Capsule { up, slop, tolerance, locked_axis, .. } = *motor.near.capsule();
         let from = start.base(&motor.near);
         let heading = reject(displacement, up).normalize_or_zero();
+        let leaning = overhang(motor.near.capsule(), from, start.point, start.normal);
+        let leaning = (leaning.length() > tolerance).then(|| leaning.normalize());
         for tries in 0..MAX_TRIES {
             let walked = stride(motor, start, displacement);
             // The ground is lost the way that the capsule leans out over it.
-            let lost = planar_direction(from - start.point, up)
+            let lost = leaning
                 .map(|outward| (outward, outward.dot(displacement)))
                 .filter(|&(_, excess)| excess > 0.0)
                 .unwrap_or((heading, 0.5 * heading.dot(displacement)));
@@ -93,10 +100,14 @@ impl LedgeGuard {
             else {
                 return walked;
             };
-            self.ledge = Some(outward);
+            // A locked axis leaves one way back from the edge, which is longer if that runs aslant.
+            let back = locked_axis.map_or(outward, |_| heading);
+            self.ledge = Some(back);
             // Past the two edges of a corner, the edge is curved, and each cut would leave half.
-            let cut = if tries < 2 { excess } else { 2.0 * excess };
-            displacement -= shear_onto_plane(outward, start.normal, up) * (cut + tolerance);
+            let cut = if tries < 2 { excess } else { 2.0 * excess } + tolerance;
+            let cut = locked_axis
+                .map_or(cut, |_| (cut / back.dot(outward).abs()).at_most(back.dot(displacement)));
+            displacement -= shear_onto_plane(back, start.normal, up) * cut;
         }
         self.ledge = Some(heading);
         let mut stood = stride(motor, start, Vec3A::ZERO);
@@ -206,35 +217,37 @@ fn nearest_floor(
 ) -> (Vec3A, Vec3A) {
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, snap_distance, slop, .. } = capsule;
-    let own = (point, overhang(&capsule, base, point, normal));
-    let mut nearest = own;
-    if nearest.1.length() <= MAX_OVERHANG * padded_radius {
-        return nearest;
-    }
-    let bounds = capsule.swept_bounds(base, base - up * snap_distance);
-    let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
-    let axis_over = |point: Vec3A| base + up * ((point - base).dot(up) + slop);
-    let axis = Bounds::around(axis_over(point)).swept(-up * (snap_distance + 2.0 * slop));
-    for piece in pieces.iter_mut().filter(|piece| colliders[piece.owner].blocks(up)) {
-        if !piece.may_overlap(&axis.loosened(nearest.1.length())) {
-            continue;
+    // The round foot reaches the top of a ramp while the axis is still over that ramp.
+    let (outward, out) = overhang(&capsule, base, point, normal).normalize_and_length();
+    let mut nearest = (point, outward * out.at_most((base - point).dot(outward)).at_least(0.0));
+    // A ball that is dropped down the axis, and that just misses one floor, lands on a nearer one.
+    for _ in 0..MAX_LOWER_FLOORS {
+        if nearest.1.length() <= MAX_OVERHANG * padded_radius {
+            break;
         }
-        // The first measure finds the piece's height, and the second is made level with it.
-        let roughly = piece.separation(axis_over(point), Vec3A::ZERO).point;
-        let found = piece.separation(axis_over(roughly), Vec3A::ZERO).point;
-        let out = reject(base - found, up);
-        if out.length() < nearest.1.length()
-            && (slop..=snap_distance + slop).contains(&(point - found).dot(up))
-            && capsule.walkable_top(piece, found).is_some()
-        {
-            nearest = (found, out);
+        let ball = capsule.sphere(nearest.1.length().at_most(padded_radius) - slop);
+        let depth = (base - point).dot(up) + snap_distance + slop;
+        let is_lower_floor = |piece: &Piece, DownHit { separation: at, .. }: &DownHit| {
+            let is_lower = (slop..=snap_distance + slop).contains(&(point - at.point).dot(up))
+                && (point - at.point).dot(normal).abs() > slop;
+            match is_lower && capsule.walkable_top(piece, at.point).is_some() {
+                true => HitKind::Obstacle,
+                false => HitKind::Ignored,
+            }
+        };
+        let mut gathered = near.gathered_within(ball.swept_bounds(base, base - up * depth));
+        let Some(hit) = cast_down(&mut gathered, base, depth, ball, is_lower_floor).obstacle else {
+            break;
+        };
+        let Edge { base: center, point: found, top, .. } = Edge::of(&gathered, base, &hit);
+        // The ball passes through steep faces, under which a floor may be buried.
+        let is_seen = |seen: SurfaceContact| (seen.point - found).dot(up) < PROBE_MARGIN * slop;
+        if !probe_floor(near, found, (point - found).dot(up), slop).is_some_and(is_seen) {
+            break;
         }
+        nearest = (found, reject(center - top.unwrap_or(up) * ball.radius - found, up));
     }
-    // A mesh's underside passes for a floor until it is looked at from above.
-    let is_seen = |seen: SurfaceContact| (seen.point - nearest.0).dot(up) < PROBE_MARGIN * slop;
-    let depth = (point - nearest.0).dot(up);
-    let is_bare = depth > 0.0 && probe_floor(near, nearest.0, depth, slop).is_some_and(is_seen);
-    if is_bare { nearest } else { own }
+    nearest
 }
 
 /// Says whether the ground goes on beyond `point`, within the snap distance or across a narrow gap.

@@ -5,7 +5,7 @@
 //! the capsule came there. So climbing, standing still and coming down all agree.
 
 use super::capsule::Capsule;
-use super::down_cast::{DownHit, HitKind, cast_down_among};
+use super::down_cast::{DownHit, HitKind, cast_down_among, is_on_seam};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
@@ -24,6 +24,8 @@ const FARTHEST_FOOT: f32 = 2.0;
 /// Two normals whose cosine is over this, that of 2.5°, belong to one slope if they also share a
 /// plane. A looser test would take a rounded nose and the riser behind it for one slope.
 const SAME_SLOPE_COS: f32 = 0.999;
+/// The most seams that the search for a foot sinks through, which bounds its time on a fine mesh.
+const MAX_SEAMS: usize = 8;
 /// A body that tips faster than this, in radians a second, rolls. With less, a boat that rocks would
 /// lose its rounded steps.
 const ROLLING_SPEED: f32 = 1.5;
@@ -56,10 +58,9 @@ impl Edge {
         SurfaceContact { position, collider, part, point, normal }
     }
 
-    /// Returns the height of the floor that the capsule would rest on if the edge were not there,
-    /// and if it were lowered by a little over `depth`. On a ramp it takes the ramp's height under
-    /// the edge itself.
-    fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
+    /// Returns the floor that the capsule would rest on if the edge were not there, and if it were
+    /// lowered by a little over `depth`. The floor's normal comes with it.
+    fn floor_below(&self, near: &mut Surroundings, depth: f32) -> Option<(DownHit, Vec3A)> {
         let (capsule, Self { point, normal, .. }) = (*near.capsule(), *self);
         let (up, depth) = (capsule.up, depth + capsule.padded_radius);
         let base = point + (planar_direction(normal, up)? + up) * capsule.padded_radius;
@@ -71,16 +72,31 @@ impl Edge {
                 capsule.is_walkable(at.normal) && at.point.distance(point) > capsule.slop;
             Some(face.unwrap_or(at.normal)).filter(|&face| is_floor && capsule.is_walkable(face))
         };
-        let classify = |piece: &Piece, hit: &DownHit| {
-            floor_normal(piece, &hit.separation).map_or(HitKind::Ignored, |_| HitKind::Floor)
-        };
         let may_be_floor =
             |piece: &Piece| piece.only_face(up).is_none_or(|face| capsule.is_walkable(face));
         let mut gathered = near.gathered_within(sphere.swept_bounds(base, base - up * depth));
-        let hit =
-            cast_down_among(&mut gathered, (base, depth), sphere, may_be_floor, classify).floor?;
+        let mut passed = f32::NEG_INFINITY;
+        for _ in 0..MAX_SEAMS {
+            let classify = |piece: &Piece, hit: &DownHit| {
+                let floor = floor_normal(piece, &hit.separation).filter(|_| hit.depth > passed);
+                floor.map_or(HitKind::Ignored, |_| HitKind::Floor)
+            };
+            let below =
+                cast_down_among(&mut gathered, (base, depth), sphere, may_be_floor, classify);
+            let hit = below.floor?;
+            if !is_on_seam(&gathered, base, &hit) {
+                return Some((hit, floor_normal(&gathered.pieces[hit.piece], &hit.separation)?));
+            }
+            passed = hit.depth + capsule.slop;
+        }
+        None
+    }
+
+    /// Returns the height of that floor. On a ramp it takes the ramp's height under the edge itself.
+    fn foot_below(&self, near: &mut Surroundings, depth: f32) -> Option<f32> {
+        let (hit, normal) = self.floor_below(near, depth)?;
+        let (capsule @ Capsule { up, .. }, point) = (*near.capsule(), self.point);
         let (floor, height) = (hit.separation.point, hit.separation.point.dot(up));
-        let normal = floor_normal(&gathered.pieces[hit.piece], &hit.separation)?;
         let under_edge = floor + shear_onto_plane(point - floor, normal, up);
         if under_edge.dot(up) <= height + capsule.tolerance {
             return Some(height);
@@ -90,7 +106,7 @@ impl Edge {
             let face = piece.face_normal_at(floor, normal, capsule.slop);
             face.is_some_and(|face| face.dot(normal) > SAME_SLOPE_COS)
         };
-        let over = under_edge + up * capsule.slop;
+        let (over, gathered) = (under_edge + up * capsule.slop, near.gathered());
         let mut nearest = gathered.pieces[hit.piece].separation_from(over);
         for piece in gathered.pieces.iter() {
             if piece.may_overlap(&Bounds::around(over).loosened(nearest.distance)) && is_ramp(piece)

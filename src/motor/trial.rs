@@ -51,8 +51,11 @@ impl Trial {
             return Self { has_room, ..open };
         }
         let is_walled = at_place.is_some_and(|wall| {
-            // A step may lift the capsule clear of a slope.
-            let may_be_cleared = passed.has_step && wall.normal().dot(up) > SHEER_COS;
+            // A step may lift the capsule clear of a slope, or lower it clear of an overhang.
+            let may_be_cleared = match wall.normal().dot(up) {
+                cos if cos > SHEER_COS => passed.has_step,
+                cos => cos < -SHEER_COS && stride.start.roll > 0.0,
+            };
             stride.start.is_under(near, &wall)
                 || (!may_be_cleared
                     && (is_tall(near, &wall) || is_bare_slope(near, stride, &wall, passed)))
@@ -74,10 +77,19 @@ impl Trial {
             let is_at_place = next.distance_squared(place) < tolerance * tolerance;
             (base, wall) =
                 (next, if is_at_place { at_place } else { deepest_wall(near, stride.from, next) });
-            if wall.is_some() {
+            // The capsule sinks clear of an overhang on its way down to the floor.
+            if wall.is_some_and(|wall| wall.normal().dot(up) > -SHEER_COS) {
                 break;
             }
         }
+        // A convex floor that bears the capsule cannot be in its way. GJK's error can make it seem so.
+        let bears = |wall: &ContactPlane| {
+            footing.ground.is_some_and(|(ground, _)| {
+                (ground.collider, ground.part, ground.position) == (wall.collider, wall.part, base)
+            })
+        };
+        let is_floor = |wall: &ContactPlane| near.capsule().is_walkable(wall.normal());
+        let wall = wall.filter(|it| !(bears(it) && is_floor(it) && it.clearance(base) > -slop));
         Self { place, footing, has_room, is_walled, wall, base }
     }
 

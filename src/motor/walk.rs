@@ -190,7 +190,7 @@ fn stride_among_obstacles(
     {
         return stride_among_obstacles(motor, start, along, false);
     }
-    if own == along && is_in_doubt(&mut motor.near, &stride, own.length(), &ending) {
+    if own == along && is_in_doubt(&mut motor.near, &stride, own.length(), &ending, &walls) {
         return in_halves(motor, start, along, &mut self::stride);
     }
     let ground = match ending {

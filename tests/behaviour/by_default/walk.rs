@@ -256,3 +256,19 @@ fn a_step_with_no_headroom_is_a_wall_to_slide_along() {
         }
     });
 }
+
+#[test]
+fn a_corner_that_a_locked_axis_leaves_no_way_round_stops_a_walk_at_every_speed() {
+    each_gait(|gait| {
+        for (depth, phase) in
+            [0.004, 0.01].into_iter().flat_map(|it| [0.0, 0.06, 0.12].map(|p| (it, p)))
+        {
+            let post = block([0.0, 0.0, REACH - depth], [0.002, 3.0, 2.0]);
+            let rig = gait.among(&[post], [-0.6 - phase, 0.0, 0.0]);
+            let mut rig = rig.tuned(|config| config.movement.locked_axis = Some(Vector::Z));
+            rig.press(|input| input.with_velocity(Vector::X * gait.speed));
+            let touching = (REACH.powi(2) - (REACH - depth).powi(2)).sqrt();
+            near(rig.run_grounded(1.0 / gait.speed).position.x, -touching, 0.003);
+        }
+    });
+}
