@@ -34,7 +34,7 @@ pub(super) fn settle_crush(
 ) -> (Vec3A, Option<Crush>) {
     let (mut fixed, mut movers) = (Planes::new(), Planes::new());
     let mut pressing = ArrayVec::<(Plane, ColliderHandle), MAX_CONTACT_PLANES>::new();
-    for contact in planes {
+    for contact in planes.iter().filter(|contact| !contact.firmness.only_blocks()) {
         if let Some(plane) = Relaxation::Bare.apply(capsule, contact, goal) {
             let is_fixed = contact.firmness.priority == Priority::Fixed;
             if is_fixed { &mut fixed } else { &mut movers }.push(plane);

@@ -21,6 +21,9 @@ const FORCED_OVERLAP: f32 = 0.35;
 /// The rest of its move matches that one's approach. With more, it would outrun the wall that pushes
 /// them both, and with none a packed crowd would slosh to and fro.
 const CATCH_UP_RATE: f32 = 0.25;
+/// The farthest that a character goes to keep ahead of another, in depths of their overlap. A runner that
+/// has only grazed it would otherwise fling it by a whole tick's run.
+const MAX_KEEP_UP: f32 = 4.0;
 /// Each overlap of a character that has several counts for this much less, for every one of them.
 /// Leaving them all in full would overshoot, and a packed crowd would shake.
 const CROWDING_DAMPING: f32 = 0.75;
@@ -53,13 +56,13 @@ pub(crate) fn give_way(
     willingness: Willingness,
 ) -> Vec3A {
     let (yielded, forced) = make_room(near.gathered(), own_move, willingness);
-    let forced = near.place_in_row().map_or(forced, |place| {
-        let more = keep_ahead(&near.viewpoint, place, yielded + forced) - (yielded + forced);
-        forced + near.capsule().apply_axis_lock(more)
+    let [whole, forced] = near.place_in_row().map_or([yielded + forced, forced], |place| {
+        let kept = keep_ahead(&near.viewpoint, place, [yielded + forced, forced]);
+        kept.map(|moved| near.capsule().apply_axis_lock(moved))
     });
     near.viewpoint.is_walking = matches!(willingness, Willingness::Walking(_));
     near.viewpoint.forced_move = forced;
-    yielded + forced
+    whole
 }
 
 /// Returns the move after stepping aside, and the further move that overlaps force.
@@ -124,7 +127,8 @@ fn forced_distance(other: &Encounter, pace: f32) -> f32 {
     let overlap = -other.gap;
     let excess = overlap - FORCED_OVERLAP * other.skin;
     let half = (0.5 * overlap).at_most(excess) - other.approach.abs() - pace;
-    half.at_least((1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess).at_least(0.0)
+    let kept_up = (1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess;
+    half.at_least(kept_up.at_most(MAX_KEEP_UP * overlap)).at_least(0.0)
 }
 
 /// Returns how far to move in order to be wholly clear of the `other` character. One that has just been

@@ -67,9 +67,9 @@ impl Member {
     }
 }
 
-/// Returns `own_move` as it must be to leave room for the characters that are about to be pushed, given
-/// this one's `place` in their row.
-pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vec3A) -> Vec3A {
+/// Returns each of the `moves` as it must be to leave room for the characters that are about to be pushed,
+/// given this one's `place` in their row.
+pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, moves: [Vec3A; 2]) -> [Vec3A; 2] {
     let Viewpoint { query, capsule, .. } = viewpoint;
     let spacing = 2.0 * capsule.padded_girth() + query.max_mover_travel();
     let bounds = capsule.bounds_at(Vec3A::ZERO).loosened(f32::from(place) * spacing);
@@ -101,11 +101,11 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, mut own_move: Vec3A) 
         0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)),
     );
     let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vec3A::ZERO };
-    let limit = longest.at_least(own_move.length());
-    for plane in row.iter().filter_map(|member| member.leaves_room_for(&own, capsule.up)) {
-        own_move = obey(own_move, plane).clamp_length_max(limit);
-    }
-    own_move
+    moves.map(|wanted| {
+        let limit = longest.at_least(wanted.length());
+        let planes = row.iter().filter_map(|member| member.leaves_room_for(&own, capsule.up));
+        planes.fold(wanted, |moved, plane| obey(moved, plane).clamp_length_max(limit))
+    })
 }
 
 /// Lists the other characters within `searched` that are in a row, from the nearest.

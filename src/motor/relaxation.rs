@@ -13,7 +13,8 @@ pub(super) enum Relaxation {
     None,
     /// Passable planes let go, yielding ones stop pushing, and this fraction of the skin is given up.
     Skin(f32),
-    /// Yielding planes let go too, and all the skin is given up.
+    /// Yielding planes let go too, and all the skin is given up. One that only blocks never lets go,
+    /// and gives way only as far as the others push the capsule.
     Bare,
 }
 
@@ -49,12 +50,12 @@ impl Relaxation {
         let ContactPlane { mut plane, firmness, .. } = *contact;
         let without_push = plane.offset.at_most(plane.normal.dot(goal.unmoved));
         plane.offset = match (firmness.priority, self) {
+            // The skin is kept, since entering it would force the other side to move.
+            (_, Self::None) if firmness.only_blocks() && goal.is_at_carry => return Some(plane),
+            _ if firmness.only_blocks() => return Some(Plane { offset: without_push, ..plane }),
             (Priority::Passable, Self::Skin(_) | Self::Bare) | (Priority::Yielding, Self::Bare) => {
                 return None;
             }
-            // The skin is kept, since entering it would force the other side to move.
-            _ if firmness.only_blocks() && goal.is_at_carry => return Some(plane),
-            _ if firmness.only_blocks() => return Some(Plane { offset: without_push, ..plane }),
             (Priority::Yielding, Self::Skin(_)) => without_push,
             _ => without_push.at_least(plane.offset - firmness.allowance),
         };

@@ -20,8 +20,8 @@ pub(super) fn resolve(
     // A wedge that the capsule is carried into may take back the whole of the carry.
     let travel = planes.iter().map(|contact| contact.firmness.travel).fold(0.0, f32::at_least);
     let goal = &Goal { max_deviation: goal.max_deviation + travel, ..*goal };
-    let pushed = pushed_position(capsule, planes, goal);
     RELAXATIONS.into_iter().find_map(|relaxation| {
+        let pushed = pushed_position(capsule, planes, goal, relaxation);
         let (mut walls, mut floors) = (Planes::new(), Planes::new());
         for contact in planes {
             if let Some(mut plane) = relaxation.apply(capsule, contact, goal) {
@@ -39,16 +39,20 @@ pub(super) fn resolve(
 /// Returns where the surfaces that push the capsule would take it with no move of its own. Planes
 /// that only block are about to make room for that, and would otherwise wedge the capsule out
 /// sideways at several times the speed of the push.
-fn pushed_position(capsule: &Capsule, planes: &[ContactPlane], goal: &Goal) -> Option<Vec3A> {
+fn pushed_position(
+    capsule: &Capsule,
+    planes: &[ContactPlane],
+    goal: &Goal,
+    relaxation: Relaxation,
+) -> Option<Vec3A> {
     let only_blocks = |contact: &ContactPlane| contact.firmness.only_blocks();
-    let is_pushing = |contact: &ContactPlane| {
-        contact.firmness.travel > 0.0 && contact.clearance(goal.unmoved) < -capsule.tolerance
-    };
+    let is_pushing = |contact: &ContactPlane| contact.clearance(goal.unmoved) < -capsule.tolerance;
     (planes.iter().any(only_blocks) && planes.iter().any(is_pushing)).then_some(())?;
-    let others = planes.iter().filter(|contact| !only_blocks(contact));
-    let others: Planes =
-        others.filter_map(|at| Relaxation::None.apply(capsule, at, goal)).collect();
-    solve(capsule, goal.unmoved, &others)
+    let others = planes.iter().filter(|contact| !only_blocks(contact) || is_pushing(contact));
+    let others: Planes = others.filter_map(|at| relaxation.apply(capsule, at, goal)).collect();
+    let push = others.iter().fold(0.0, |most, it| (-it.clearance(goal.unmoved)).at_least(most));
+    let farthest = MAX_WEDGE_GAIN * push + capsule.slop;
+    solve(capsule, goal.unmoved, &others).filter(|found| found.distance(goal.unmoved) <= farthest)
 }
 
 /// Lets the walls turn the move aside, and then lets the floors lift it straight up. In that order,

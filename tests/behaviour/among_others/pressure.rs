@@ -131,3 +131,24 @@ fn any_number_that_spawn_at_one_point_step_apart() {
         }
     });
 }
+
+#[test]
+fn a_swimmer_that_a_current_holds_in_a_ring_of_others_does_not_steer_into_them() {
+    each_pace(|pace| {
+        for turn in [0_f32, 25.0, 70.0] {
+            let mut throng = Throng::on_floor(pace);
+            throng.add(build(0.3), v(0.0, 0.5, 0.0));
+            for degrees in [turn, turn + 120.0, turn + 240.0] {
+                let place = Rotation::from_rotation_y(degrees.to_radians()) * Vector::X * 0.621;
+                throng.add(build(0.3), place);
+            }
+            let swimmer = &mut throng.people[0];
+            swimmer.set_locomotion(Locomotion::Swim);
+            swimmer.set_water_velocity(Vector::X * 0.5).unwrap();
+            swimmer.set_movement(MovementInput::default().with_velocity(Vector::X * 7.0));
+            throng.watch(0.5, |throng, _| {
+                assert!(throng.least_gap() > 0.0, "{}", throng.least_gap())
+            });
+        }
+    });
+}
