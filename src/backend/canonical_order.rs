@@ -25,10 +25,12 @@ impl CanonicalOrder {
     }
 
     #[inline]
-    pub fn push(&mut self, collider: ColliderRef) {
+    pub fn push(&mut self, world: &WorldView, collider: ColliderRef) {
         // The place within the body comes first, so a ship's parts keep their order as it sails.
         let within = collider.pose_in_body().map_or(0, |pose| rank(pose.translation));
-        let key = u64::from(within) << 32 | u64::from(rank(collider.own_pose().translation));
+        // A replay must order the colliders by where they were then.
+        let then = collider.parent().and_then(|body| world.past_body(body)).map(|body| body.pose());
+        let key = u64::from(within) << 32 | u64::from(rank(collider.pose(then).translation));
         self.0.push((key, collider.handle));
     }
 

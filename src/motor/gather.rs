@@ -100,7 +100,7 @@ pub(super) fn gather_passable(
     all_colliders_near(query.world, &searched, viewpoint.margins(bounds), |collider| {
         let is_passable = || query.is_sensor(collider) || !query.surface(collider).solid;
         if query.notices(collider) && is_wanted(collider) && is_passable() {
-            buffers.found.push(collider);
+            buffers.found.push(viewpoint.query.world, collider);
         }
         true
     });
@@ -133,7 +133,7 @@ fn find_colliders(
     found.clear();
     let mut add = |collider| {
         if query.admits(collider) {
-            found.push(collider);
+            found.push(query.world, collider);
         }
     };
     // The broad phase still has a body that has just teleported at its old place.
@@ -174,7 +174,9 @@ fn find_colliders(
     }
     if pile.is_deep() {
         found.retain(|handle| !query.world.collider(handle).is_some_and(is_other));
-        pile.heeded().filter_map(|it| query.world.collider(it)).for_each(|it| found.push(it));
+        pile.heeded()
+            .filter_map(|it| query.world.collider(it))
+            .for_each(|it| found.push(query.world, it));
     }
     found.sort(query.world);
 }
