@@ -139,9 +139,10 @@ impl CharacterController {
         let is_unwary =
             state.ground_load.is_some_and(|load| !load.is_lifting || load.rebound == 0.0);
         let mut knock_back = self.report.requests.apply(&mut state.ground_load, world);
+        let room = self.report.requests.room_below.take().unwrap_or(f32::INFINITY);
         if let Some(load) = state.ground_load.filter(|load| is_unwary && load.is_lifting) {
             let (dt, slack) = (world.view().params.dt, self.tuning.capsule.skin);
-            let way_back = state.take_back_lift(load.velocity, dt, slack);
+            let way_back = state.take_back_lift(load.velocity, dt, [slack, room]);
             shift_body(world, load.body, way_back);
         }
         if state.mode.is_ground() {

@@ -1,11 +1,12 @@
 //! Casting the capsule along a straight line, with no slide.
 
 use super::capsule::Capsule;
-use super::down_cast::{DownHit, HitKind, cast_down};
+use super::down_cast::{DownHit, HitKind, cast_down, cast_down_among};
 use super::nearby_collider::ColliderKind;
 use super::surface_contact::SurfaceContact;
 use super::surroundings::{Gathered, Surroundings};
 use crate::geometry::{Impact, Piece, time_of_impact};
+use crate::handle::RigidBodyHandle;
 use crate::math::Vec3A;
 
 /// Finds the first surface in the way of a move between two places, and where the skin comes to rest on
@@ -56,6 +57,21 @@ pub(crate) fn has_room_below(near: &mut Surroundings, depth: f32) -> bool {
         time_of_impact(piece, &sphere.swept(collider.start, collider.start + drop))
             .is_none_or(|impact| !collider.blocks(impact.separation.normal))
     })
+}
+
+/// Returns how far the capsule could be lowered from `base`, up to `depth`, if `body` went down with it.
+pub(crate) fn drop_with(
+    near: &mut Surroundings,
+    base: Vec3A,
+    depth: f32,
+    body: RigidBodyHandle,
+) -> f32 {
+    let capsule = *near.capsule();
+    let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - capsule.up * depth));
+    let (shape, colliders) = (capsule.cast_shape(capsule.padded_radius), gathered.colliders);
+    let stays = |piece: &Piece| colliders[piece.owner].body != Some(body);
+    let below = cast_down_among(&mut gathered, (base, depth), shape, stays, |_, _| HitKind::Any);
+    below.obstacle.or(below.floor).map_or(depth, |hit| hit.depth)
 }
 
 /// Says whether the capsule could be lowered from `base` by `depth` without reaching any ground.

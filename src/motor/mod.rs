@@ -65,7 +65,7 @@ mod walls;
 #[cfg(feature = "dim2")]
 pub(crate) use capsule::SLOPE_COS_SLACK;
 pub(crate) use capsule::{Capsule, CapsuleSpec};
-pub(crate) use cast::{cast, has_drop_of, has_room_below};
+pub(crate) use cast::{cast, drop_with, has_drop_of, has_room_below};
 pub(crate) use clip_velocity::clip_velocity;
 pub(crate) use contact_plane::ContactPlane;
 pub(crate) use context::{Motor, Scratch, SlideResult};

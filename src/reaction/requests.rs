@@ -23,6 +23,8 @@ pub(crate) struct Requests {
     load: Option<LoadImpulse>,
     contacts: ArrayVec<ContactImpulse, MAX_CONTACT_IMPULSES>,
     buffers: ImpulseBuffers,
+    /// How far the character can be lowered with its ground, if anything else is near.
+    pub room_below: Option<f32>,
 }
 
 impl Requests {

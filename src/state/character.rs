@@ -267,9 +267,9 @@ impl State {
 
     /// Takes back the rise that light ground has given the character, beyond that of a load which has
     /// the velocity `earned`. Returns the move that this takes back from the world's last step of `dt`,
-    /// unless that is within the `slack`.
+    /// as far as there is `room`, unless that is within the `slack`.
     #[cold]
-    pub fn take_back_lift(&mut self, earned: Vec3A, dt: f32, slack: f32) -> Vec3A {
+    pub fn take_back_lift(&mut self, earned: Vec3A, dt: f32, [slack, room]: [f32; 2]) -> Vec3A {
         let (up, frame) = (self.posture.up, self.velocity.frame);
         let earned = earned.dot(up).at_least(0.0);
         self.velocity.frame -= up * (frame.dot(up) - earned).at_least(0.0);
@@ -278,8 +278,8 @@ impl State {
             return Vec3A::ZERO;
         };
         let risen = (origin_of(&on.pose) - origin_of(&on.previous_pose)).dot(up);
-        let way_back =
-            if risen - earned * dt > slack { up * (earned * dt - risen) } else { Vec3A::ZERO };
+        let unearned = (risen - earned * dt).at_most(room);
+        let way_back = if unearned > slack { -up * unearned } else { Vec3A::ZERO };
         on.pose.translation += Vector::from(way_back);
         on.tracker.pose.translation += Vector::from(way_back);
         self.posture.base += way_back.as_dvec3();

@@ -209,6 +209,7 @@ fn with_motor<'a>(
     let (capsule, on_seam) = (motor.near.capsule(), seam.as_ref().map(|seam| (&motor.near, seam)));
     let bearing = Bearing::on_support(tick, capsule, state, (motion, last_walk), on_seam);
     finish::load_ground(tick, bearing, state, impact_velocity, requests);
+    finish::find_way_back(&mut motor.near, state, outcome.position(), requests);
     finish::push_bodies(tick, motor, state, &outcome, seam.as_ref(), requests);
     finish::list_contacts(motor, &outcome, contacts);
     finish::send_events(motor, state, &outcome, events);

@@ -5,7 +5,7 @@ use crate::backend::{WorldView, mass_ratio};
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::slip_fraction;
 use crate::math::{Bound, DVec3, Vec3A, reject, to_f64};
-use crate::motor::{Capsule, Surroundings, Underfoot};
+use crate::motor::{Capsule, Surroundings, Underfoot, drop_with};
 use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip, Sparing};
 use crate::snapshot::Mode;
 use crate::state::State;
@@ -245,7 +245,19 @@ pub fn load_ground(
     });
 }
 
-/// Does the same after a move over plain ground, before which the character had the velocity
+/// Finds how much of a rise to `base` on dynamic ground may be taken back, should that ground prove too
+/// light to have lifted the character. A step that the character has walked over meanwhile is in the way.
+#[inline]
+pub fn find_way_back(near: &mut Surroundings, state: &State, base: Vec3A, requests: &mut Requests) {
+    let Capsule { up, skin, .. } = *near.capsule();
+    if let Some(load) = &state.ground_load {
+        let rise = base.dot(up);
+        requests.room_below =
+            Some(if rise > skin { drop_with(near, base, rise, load.body) } else { 0.0 });
+    }
+}
+
+/// Does what [`load_ground`] does after a move over plain ground, before which the character had the velocity
 /// `last_walk`. It takes the intent again, so that a short tick on any other ground need not work
 /// out the parts of the intent that its move does not use.
 #[inline(never)]

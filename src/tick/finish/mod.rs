@@ -18,7 +18,7 @@ pub(super) use attach::{apply_outcome, stay_on_ground};
 pub(super) use grab::try_grab;
 pub(super) use layers::end_layers;
 pub(crate) use layers::{finish_layer, renew_added_velocity};
-pub(super) use load::{Bearing, load_ground, load_plain_ground, lose_ground};
+pub(super) use load::{Bearing, find_way_back, load_ground, load_plain_ground, lose_ground};
 pub(super) use publish::{
     end_short_tick, list_contacts, send_changes, send_crossings, send_events,
 };
