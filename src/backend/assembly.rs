@@ -115,7 +115,7 @@ impl Link {
 
 /// The tree, with each parent before its children. It is kept only so that its memory is reused.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Assembly {
+pub(crate) struct Assembly {
     links: Vec<Link>,
     /// The mean velocity of the links under tension. Only their turning against it is damped, so that
     /// a rope swings freely.
@@ -159,9 +159,15 @@ impl Assembly {
         self.links.iter().all(|link| split(&link.body.twist).0.length() < speed)
     }
 
-    /// Lists the bodies, if a stop holds them.
-    pub fn stopped_bodies(&self) -> Option<impl Iterator<Item = RigidBodyHandle> + Clone> {
-        (!self.held.is_empty()).then(|| self.links.iter().map(|link| link.body.handle))
+    /// Says whether a stop holds the bodies.
+    pub fn is_stopped(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// Lets the bodies fall asleep in the first step in which they are all still. Rapier must choose that
+    /// step, as a body that is put to sleep while its island stays awake falls through its joints.
+    pub fn allow_sleep(&self, world: &mut WorldMut) {
+        self.links.iter().for_each(|link| world.edit().allow_sleep(link.body.handle));
     }
 
     /// Gives each body its share of an impulse `wrench` on the root.

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::inverse_mass::{by_halves, inverse_mass, join, split};
+use super::inverse_mass::{by_halves, held_dynamics, split};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Vec3A, transform};
@@ -29,10 +29,7 @@ impl BodyDynamics {
         let body = world.body(handle).filter(|body| body.is_dynamic())?;
         let (twist, inverse_mass) = match world.is_link(handle) {
             true => world.link_dynamics(handle, buffer)?,
-            false => {
-                let twist = join(body.linear_velocity(), body.angular_velocity());
-                (twist, inverse_mass(world, handle, body))
-            }
+            false => held_dynamics(world, handle, body),
         };
         let (center_of_mass, mass) =
             (transform(&body.pose(), body.local_center_of_mass()), body.mass());

@@ -6,6 +6,7 @@ use super::assembly::{Assembly, Weight};
 use super::body_dynamics::BodyDynamics;
 use super::couplings::RESTING_COS;
 use super::inverse_mass::{split, wrench};
+use super::stops::rolling_dynamics;
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
 use crate::math::{Bound, Mat3A, Vec3A, Vector};
@@ -14,7 +15,7 @@ use crate::math::{Bound, Mat3A, Vec3A, Vector};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ImpulseBuffers {
     joints: Vec<f32>,
-    assembly: Assembly,
+    pub assembly: Assembly,
 }
 
 /// A point on a dynamic body, with its velocity and its response to an impulse.
@@ -55,14 +56,21 @@ impl ImpulsePoint {
             let steady = wrench(arm, weight.gravity_step * weight.mass);
             buffers.assembly.build(world, &body, weight, &steady)
         });
-        let (inverse_mass, bias): (Matrix6<f64>, _) =
-            spread.unwrap_or((body.inverse_mass, Vector6::zeros()));
+        let is_jointed = is_jointed(world, handle);
+        let rolling = || {
+            let weight = weight.filter(|weight| body.mass < weight.mass && !is_jointed)?;
+            rolling_dynamics(world, &body, weight.up).filter(|_| !rigid.is_soft_frame())
+        };
+        let (twist, inverse_mass): (_, Matrix6<f64>) = spread
+            .map(|(response, bias)| (body.twist + bias, response))
+            .or_else(rolling)
+            .unwrap_or((body.twist, body.inverse_mass));
         let at_point = |twist: Vector6<f64>| {
             let (linear, angular) = split(&twist);
             linear + angular.cross(arm)
         };
         let [x, y, z] = Vec3A::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
-        let (velocity, response) = (at_point(body.twist + bias), Mat3A::from_cols(x, y, z));
+        let (velocity, response) = (at_point(twist), Mat3A::from_cols(x, y, z));
         (velocity.is_finite() && response.is_finite()).then_some(Self {
             body,
             arm,
@@ -71,7 +79,7 @@ impl ImpulsePoint {
             driven: rigid.user_force() * rigid.inverse_mass() * world.params.dt,
             response,
             is_sleeping: rigid.is_sleeping(),
-            is_jointed: is_jointed(world, handle),
+            is_jointed,
             is_laden: spread.is_some() && buffers.assembly.has_resting_body(),
         })
     }
@@ -93,33 +101,6 @@ impl ImpulsePoint {
         let bases = below.filter_map(|contact| world.body(contact.other?));
         let firm = bases.filter(|base| !base.is_dynamic() || base.mass() >= mass);
         firm.map(|base| base.velocity_at(point).dot(up)).reduce(Bound::at_least).unwrap_or(0.0)
-    }
-
-    /// Says whether the body is laden, and it and all that it bears are slower than `speed`.
-    pub fn only_trembles(&self, speed: f32, buffers: &ImpulseBuffers) -> bool {
-        self.is_laden && buffers.assembly.is_slower_than(speed)
-    }
-
-    /// Puts a laden body and all that it bears to sleep, if they rest on a stop and nothing but their
-    /// rider could wake them in the coming step. Says whether it has.
-    pub fn sleep_on_stop(&self, world: &mut WorldMut, buffers: &ImpulseBuffers) -> bool {
-        let Some(bodies) = buffers.assembly.stopped_bodies().filter(|_| self.is_laden) else {
-            return false;
-        };
-        let view = world.view();
-        let own = bodies.clone().filter_map(|body| view.body(body));
-        let touched = own.flat_map(|body| body.collider_handles()).flat_map(|it| view.touching(it));
-        let wakers = touched.filter(|it| {
-            it.parent().is_some_and(|parent| {
-                bodies.clone().all(|body| body != parent)
-                    && view.body(parent).is_some_and(|body| !body.is_fixed())
-            })
-        });
-        if wakers.enumerate().any(|(count, waker)| count > 0 || !waker.is_character()) {
-            return false;
-        }
-        bodies.for_each(|body| world.edit().sleep(body));
-        true
     }
 
     /// Applies `impulse` at the point, unless it is not finite.

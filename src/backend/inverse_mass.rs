@@ -15,34 +15,55 @@ use crate::math::Vec3A;
 /// along it. Locking it again would divide by rounding error.
 const ALREADY_LOCKED: f64 = 1.0e-6;
 
-/// Returns a rigid body's inverse mass and inertia, less what its joints to unmoving bodies forbid.
+/// Returns a rigid body's velocity and its inverse mass and inertia, less what its joints to unmoving
+/// bodies forbid.
 ///
 /// Rapier knows only the free body's mass properties. By those, a light hinged plank seems to give
-/// way at every point, so it would take a rider's weight late and hide it from the next rider.
-pub(super) fn inverse_mass(
+/// way at every point, so it would take a rider's weight late and hide it from the next rider. A heavy
+/// box can also leave the plank moving off its hinge, which the next step undoes.
+pub(super) fn held_dynamics(
     world: &WorldView,
     handle: RigidBodyHandle,
     body: BodyRef,
-) -> Matrix6<f64> {
+) -> (Vector6<f64>, Matrix6<f64>) {
     let (mass, inertia) = (body.inverse_mass(), body.inverse_inertia());
     let linear = Vec3A::AXES.map(|axis| join(axis * mass, Vec3A::ZERO));
     let angular = [0, 1, 2].map(|axis| join(Vec3A::ZERO, inertia.col(axis)));
     let free = Matrix6::from_columns([linear, angular].as_flattened());
 
-    let mut constrained = free;
+    let center = body.center_of_mass();
+    let mut held = (twist_about(body, center), free);
     for joint in world.joints(handle) {
         let Some(lock) = JointLock::of(world, &joint).filter(|lock| !lock.is_between_dynamic)
         else {
             continue;
         };
-        for row in lock.rows(body.center_of_mass()) {
-            let response = constrained * row;
-            if row.dot(&response) > ALREADY_LOCKED * row.dot(&(free * row)) {
-                constrained -= response * response.transpose() / row.dot(&response);
-            }
-        }
+        let other =
+            joint.ends.into_iter().find(|&end| end != handle).and_then(|end| world.body(end));
+        let theirs = other.map_or(Vector6::zeros(), |other| twist_about(other, center));
+        lock.rows(center).for_each(|row| hold(&mut held, &free, &row, &theirs));
     }
-    constrained
+    held
+}
+
+/// Makes a body, which has the inverse mass `free` by itself, move along `row` as `theirs` does.
+pub(super) fn hold(
+    (twist, inverse_mass): &mut (Vector6<f64>, Matrix6<f64>),
+    free: &Matrix6<f64>,
+    row: &Vector6<f64>,
+    theirs: &Vector6<f64>,
+) {
+    let response = *inverse_mass * row;
+    if row.dot(&response) > ALREADY_LOCKED * row.dot(&(free * row)) {
+        *twist += response * (row.dot(&(theirs - *twist)) / row.dot(&response));
+        *inverse_mass -= response * response.transpose() / row.dot(&response);
+    }
+}
+
+/// Returns the velocity of `body`, taken at `center`.
+pub(super) fn twist_about(body: BodyRef, center: Vec3A) -> Vector6<f64> {
+    let (linear, angular) = (body.linear_velocity(), body.angular_velocity());
+    join(linear + angular.cross(center - body.center_of_mass()), angular)
 }
 
 /// What an impulse joint locks, in the world.

@@ -196,7 +196,6 @@ pub(super) trait EngineWorldMut {
     fn set_translation(&mut self, body: RigidBodyHandle, translation: Vector);
     fn set_next_pose(&mut self, body: RigidBodyHandle, pose: &Pose);
     fn wake_up(&mut self, body: RigidBodyHandle);
-    fn sleep(&mut self, body: RigidBodyHandle);
     /// Inserts a position-based body, with one collider that meets every type of body.
     fn insert_body(&mut self, pose: &Pose, shape: BodyShape) -> (RigidBodyHandle, ColliderHandle);
     fn remove_body(&mut self, body: RigidBodyHandle);

@@ -1,14 +1,21 @@
 //! Finding what may stop a body within the coming step: its contacts with unmoving bodies, and the
 //! limits of its joints to them.
 
-use nalgebra::Vector6;
+use nalgebra::{Matrix6, Vector6};
 
 use super::body::BodyRef;
 use super::body_dynamics::BodyDynamics;
-use super::inverse_mass::{join, wrench};
-use super::plain::Joint;
+use super::couplings::RESTING_COS;
+use super::inverse_mass::{hold, join, twist_about, wrench};
+use super::plain::{Joint, StepParams};
 use super::world::WorldView;
 use crate::math::{Bound, Vec3A, atan2, origin_of};
+
+/// A contact with a smaller gap than this, in metres, bears weight.
+const TOUCHING: f32 = 0.002;
+
+/// A body can still move in some way if its contacts leave it this fraction of its response that way.
+const LEAST_FREEDOM: f64 = 1.0e-3;
 
 /// A limit on one component of a body's velocity.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +33,7 @@ pub(super) fn stops<'a>(
 ) -> impl Iterator<Item = Stop> + 'a {
     let (center, dt) = (body.center_of_mass, world.params.dt);
     let stop = move |row: Vector6<f64>, gap: f32, other: Option<BodyRef>| {
-        let theirs = other.map_or(Vector6::zeros(), |other| {
-            let (linear, angular) = (other.linear_velocity(), other.angular_velocity());
-            join(linear + angular.cross(center - other.center_of_mass()), angular)
-        });
+        let theirs = other.map_or(Vector6::zeros(), |other| twist_about(other, center));
         Stop {
             row,
             least_change: row.dot(&(theirs - body.twist)) - f64::from(gap.at_least(0.0) / dt),
@@ -52,6 +56,35 @@ pub(super) fn stops<'a>(
         Some(limits.map(move |(row, gap)| stop(row * sign, gap, Some(other))))
     });
     contacts.chain(limits.flatten())
+}
+
+/// Returns the velocity and the inverse mass of `body`, if it rolls on unmoving ground. A light barrel that
+/// was taken for a free body would answer a weight late, rock under it, and gain energy.
+pub(super) fn rolling_dynamics(
+    world: &WorldView,
+    body: &BodyDynamics,
+    up: Vec3A,
+) -> Option<(Vector6<f64>, Matrix6<f64>)> {
+    let (center, StepParams { dt, length_unit, .. }) = (body.center_of_mass, world.params);
+    let (mut held, mut normal) = ((body.twist, body.inverse_mass), None);
+    for contact in world.solid_contacts(body.handle).filter(|it| it.normal.dot(up) < -RESTING_COS) {
+        let other = contact.other.and_then(|other| world.body(other));
+        other.is_none_or(|other| !other.is_dynamic()).then_some(())?;
+        let theirs = other.map_or(Vector6::zeros(), |other| twist_about(other, center));
+        for (point, gap) in contact.points {
+            let parting = wrench(point - center, contact.normal).dot(&(theirs - body.twist)) as f32;
+            if gap + parting.at_least(0.0) * dt < TOUCHING * length_unit {
+                let rows = Vec3A::AXES.map(|axis| wrench(point - center, axis));
+                rows.iter().for_each(|row| hold(&mut held, &body.inverse_mass, row, &theirs));
+                normal = Some(join(contact.normal, Vec3A::ZERO));
+            }
+        }
+    }
+    // A body that lies flat cannot turn, and the middle of one that tips over an edge rises or sinks.
+    let (normal, both) = (normal?, [held.1, body.inverse_mass]);
+    let is_free = |[left, whole]: [f64; 2]| left > LEAST_FREEDOM * whole;
+    let can_turn = is_free(both.map(|it| it.fixed_view::<3, 3>(3, 3).trace()));
+    (can_turn && !is_free(both.map(|it| normal.dot(&(it * normal))))).then_some(held)
 }
 
 /// Says whether the last step has taken `body` out of the range of all the unmoving bodies that it touched, so

@@ -140,21 +140,35 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         let Some(ground) = read(&world.view(), buffers) else { return };
-        // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
-        let speed = TREMBLE * self.gravity_step.length();
-        load.trembling_time = match self.is_steady && ground.only_trembles(speed, buffers) {
-            true => (load.trembling_time + world.view().params.dt).at_most(SETTLING_TIME),
-            false => 0.0,
-        };
-        if load.trembling_time >= SETTLING_TIME && ground.sleep_on_stop(world, buffers) {
-            (load.velocity, load.trembling_time) = (Vec3A::ZERO, 0.0);
-            return;
-        }
+        let is_settled = self.settle(&ground, load, world, buffers);
         let impulse =
             self.bear(&ground, load, falling, self.measured_rise.filter(|_| !begins_to_lift));
         if impulse != Vec3A::ZERO {
-            ground.apply(world, impulse, self.wake, buffers);
+            ground.apply(world, impulse, self.wake && !is_settled, buffers);
         }
+    }
+
+    /// Lets laden `ground` sleep once it has only trembled on its stop for long enough, and says whether
+    /// it has. The impulses would otherwise keep it trembling for ever, and its cargo creeping.
+    fn settle(
+        &self,
+        ground: &ImpulsePoint,
+        load: &mut GroundLoad,
+        world: &mut WorldMut,
+        ImpulseBuffers { assembly, .. }: &ImpulseBuffers,
+    ) -> bool {
+        let speed = TREMBLE * self.gravity_step.length();
+        let time = (load.trembling_time + world.view().params.dt).at_most(SETTLING_TIME);
+        if !(self.is_steady && ground.is_laden && assembly.is_slower_than(speed)) {
+            load.trembling_time = 0.0;
+        } else if time < SETTLING_TIME || assembly.is_stopped() {
+            load.trembling_time = time;
+        }
+        let is_settled = load.trembling_time >= SETTLING_TIME;
+        if is_settled {
+            assembly.allow_sleep(world);
+        }
+        is_settled
     }
 
     /// Brings a load that is `falling` to the velocity of the `ground`, and returns the impulse on that.

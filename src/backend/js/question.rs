@@ -91,9 +91,6 @@ pub(super) enum Question {
     WakeUp {
         body: RigidBodyHandle,
     },
-    Sleep {
-        body: RigidBodyHandle,
-    },
     InsertBody {
         translation: Vector,
         rotation: Rotation,

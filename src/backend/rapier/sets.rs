@@ -92,10 +92,6 @@ impl EngineWorldMut for WorldSets<'_> {
         self.edit_body(body, |body| body.wake_up(true));
     }
 
-    fn sleep(&mut self, body: RigidBodyHandle) {
-        self.edit_body(body, native::RigidBody::sleep);
-    }
-
     fn insert_body(&mut self, pose: &Pose, shape: BodyShape) -> (RigidBodyHandle, ColliderHandle) {
         let body = RigidBodyBuilder::kinematic_position_based().pose(lower(*pose));
         let body = self.bodies.insert(body);
@@ -159,6 +155,10 @@ impl EngineWorldMut for WorldSets<'_> {
 
     fn allow_sleep(&mut self, body: RigidBodyHandle) {
         self.edit_body(body, |body| {
+            // Rounding gives a turned kinematic body a velocity at rest, and any velocity keeps it awake.
+            if body.is_kinematic() && body.position() == body.next_position() {
+                body.sleep();
+            }
             let activation = body.activation_mut();
             activation.time_since_can_sleep = activation.time_until_sleep;
         });

@@ -134,3 +134,29 @@ fn a_slide_up_an_icy_deck_ends_at_the_height_that_its_speed_pays_for() {
         assert!(rise <= paid_for && rise > 0.9 * paid_for, "it rose by {rise} m");
     });
 }
+
+#[test]
+fn a_light_ball_rolls_from_under_its_rider_as_soon_as_from_under_a_real_mass() {
+    for (mass, radius) in [(10.0, 0.4), (14.0, 1.0), (25.0, 0.6)] {
+        each_rig([0.0; 3], |mut rig| {
+            println!("{mass} kg, radius {radius}");
+            rig.refresh_mass_ratio_fall_off_curve(CurveData::constant(1.0)).unwrap();
+            rig.fixed(plate(200.0));
+            let rider = Rotation::from_rotation_z(-0.1) * Vector::Y * (radius + REACH);
+            let ball = |z| RigidBodyBuilder::dynamic().translation(v(0.0, radius, z));
+            let shell = ColliderBuilder::ball(radius).mass(mass);
+            let point = ColliderBuilder::ball(0.01).mass(70.0).translation(rider);
+            let balls = [rig.body(ball(0.0), [shell.clone()]), rig.body(ball(9.0), [shell, point])];
+            rig.teleport(rider + Vector::Y * (radius + 0.6)).unwrap();
+            let mut times = [f32::INFINITY; 2];
+            rig.watch(2.0, |rig, _, _| {
+                for (ball, time) in balls.iter().zip(&mut times) {
+                    if rig.world.bodies[*ball].rotation().to_scaled_axis().z < -0.2 {
+                        *time = time.min(rig.time as f32);
+                    }
+                }
+            });
+            near(times[0], times[1], 0.2 * times[1]);
+        });
+    }
+}

@@ -112,14 +112,17 @@ fn walking_up_a_ramp_or_along_a_wall_or_riding_a_lift_is_one_touch() {
 
 #[test]
 fn crates_under_it_fall_asleep() {
-    for (count, mass) in [(1, 10.0), (1, 70.0), (1, 300.0), (3, 70.0)] {
-        println!("{count} of {mass} kg");
+    for (count, mass, turn) in
+        [(1, 10.0, 0.0), (1, 70.0, 0.7), (1, 70.0, 2.1), (1, 300.0, 4.0), (3, 70.0, 5.5)]
+    {
+        println!("{count} of {mass} kg, turned by {turn}");
         each_listener(|Listening { mut rig, .. }| {
             let level = |n| RigidBodyBuilder::dynamic().translation(Vector::Y * (n as f32 + 0.5));
             let crates: Vec<_> = (0..count)
                 .map(|n| rig.body(level(n), [ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass)]))
                 .collect();
             rig.teleport([0.3, count as f32 + 1.0, 0.2]).unwrap();
+            rig.set_facing(Rotation::from_rotation_y(turn) * Vector::NEG_Z).unwrap();
             rig.run(8.0);
             rig.watch(3.0, |rig, _, now| {
                 assert!(crates.iter().all(|&one| rig.world.bodies[one].is_sleeping()));

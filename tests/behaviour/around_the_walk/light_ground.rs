@@ -164,3 +164,25 @@ fn light_ground_is_the_same_in_pixels_and_with_other_substeps() {
         }
     }
 }
+
+#[test]
+fn a_laden_see_saw_stays_on_its_hinge_while_something_keeps_it_awake() {
+    each_rig([1.8, 0.0, 0.0], |mut rig| {
+        let at = |kind: RigidBodyBuilder, x: f32, y: f32| kind.translation(v(x, y, 0.0));
+        let [plank, weight] = [(2.0, 0.05, 20.0), (0.25, 0.25, 25.0)]
+            .map(|(x, y, mass)| ColliderBuilder::cuboid(x, y, 0.5).mass(mass));
+        let plank = rig.body(at(RigidBodyBuilder::dynamic(), 0.0, -0.05), [plank]);
+        let pivot = rig.body(at(RigidBodyBuilder::fixed(), 0.0, -0.05), []);
+        let hinge = RevoluteJointBuilder::new(Vector::Z).limits([-0.1, 0.1]);
+        rig.world.insert_impulse_joint(pivot, plank, hinge);
+        let weight = rig.body(at(RigidBodyBuilder::dynamic(), -1.0, 0.25), [weight]);
+        // A slack rope puts a body that never sleeps in the see-saw's island.
+        let restless =
+            at(RigidBodyBuilder::dynamic().can_sleep(false).gravity_scale(0.0), 0.0, 5.0);
+        let restless = rig.body(restless, [ColliderBuilder::ball(0.1).mass(100.0)]);
+        rig.world.insert_impulse_joint(weight, restless, RopeJointBuilder::new(20.0));
+        rig.watch(5.0, |rig, _, _| {
+            near_point(rig.world.bodies[plank].translation(), [0.0, -0.05, 0.0], 0.01);
+        });
+    });
+}
