@@ -295,7 +295,7 @@ impl<'a> Episode<'a> {
             none => none.insert(Twins::of(&self.set.arena, self.origin)?),
         };
         let (config, start) = (self.character.config().clone(), now.position - self.origin);
-        let first = Walk { config, start, velocity, dt };
+        let first = twins.settle(Walk { config, start, velocity, dt })?;
         let paced = first.at_random_pace(&mut self.rng);
         for (twin, second) in
             [(Twin::Mirrored, &first), (Twin::Recut, &first), (Twin::Paced, &paced)]

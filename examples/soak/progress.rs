@@ -30,6 +30,11 @@ impl Progress {
         asked: Vector,
     ) -> Option<String> {
         let walker = Walker::new(terrain, config, self.margin);
+        let moved = now.position - before.position;
+        let stray = config.movement.locked_axis.map_or(0.0, |axis| moved.dot(axis.normalize()));
+        if f64::from(stray.abs()) > self.margin {
+            return Some(format!("moves {stray:.4} m along its locked axis"));
+        }
         let is_guarded = config.movement.stop_at_ledges;
         if is_guarded && !now.is_on_ground {
             return Some("walks over a ledge that it should stop at".to_owned());

@@ -21,8 +21,8 @@ const TOLERANCE: f32 = 0.02;
 /// The change to a start, as a fraction of the tolerance, and to a limit, as a fraction of that
 /// limit, that counts as a hair.
 const HAIRS: [f32; 2] = [0.1, 0.01];
-/// How long a walk waits for the capsule to land, in seconds. It falls 5 cm in that time.
-const LANDING_TIME: f32 = 0.1;
+/// How long a walk waits for the capsule to land, in seconds.
+const LANDING_TIME: f32 = 1.0;
 const MIRROR: Vector = Vector::new(-1.0, 1.0, 1.0);
 
 /// How a walk differs from the first one.
@@ -57,6 +57,26 @@ impl Walk {
     pub fn at_random_pace(&self, rng: &mut Rng) -> Self {
         let velocity = self.velocity.normalize() * random_speed(rng);
         Self { velocity, dt: random_pace(rng).0, ..self.clone() }
+    }
+
+    /// Puts a character at the start in a `world` that is scaled by `flip` about `origin`, and lets it
+    /// land. A capsule that is smaller by a hair starts a hair above the ground.
+    fn stand(
+        &self,
+        world: &mut PhysicsWorld,
+        origin: Vector,
+        flip: Vector,
+    ) -> Result<CharacterController> {
+        let mut config = self.config.clone();
+        config.movement.locked_axis = config.movement.locked_axis.map(|axis| axis * flip);
+        let mut character = CharacterController::new(config, origin + self.start * flip)?;
+        for _ in 0..(LANDING_TIME / self.dt) as u32 {
+            character.step(world, self.dt)?;
+            if character.snapshot().is_on_ground {
+                break;
+            }
+        }
+        Ok(character)
     }
 
     /// Returns the copies whose start, or one of whose limits, is changed by a hair.
@@ -133,6 +153,12 @@ impl Twins {
         Ok(Likeness::Apart(apart))
     }
 
+    /// Returns `walk` from where its capsule comes to stand. A steep slope holds one only while it moves.
+    pub fn settle(&mut self, walk: Walk) -> Result<Walk> {
+        let standing = walk.stand(&mut self.plain, self.origin, Vector::ONE)?;
+        Ok(Walk { start: standing.position() - self.origin, ..walk })
+    }
+
     /// Returns where a walk ends or leaves the ground, as seen from above in the plain level.
     fn end_of(&mut self, walk: &Walk, twin: Twin) -> Result<Vector> {
         let (world, flip) = match twin {
@@ -140,17 +166,8 @@ impl Twins {
             Twin::Mirrored => (&mut self.mirrored, MIRROR),
             Twin::Recut => (&mut self.recut, Vector::ONE),
         };
-        let mut config = walk.config.clone();
-        config.movement.locked_axis = config.movement.locked_axis.map(|axis| axis * flip);
-        let length = LENGTH * config.capsule_radius;
-        let mut character = CharacterController::new(config, self.origin + walk.start * flip)?;
-        character.step(world, walk.dt)?;
-        // A capsule that is smaller by a hair starts a hair above the ground.
-        for _ in 0..(LANDING_TIME / walk.dt) as u32 {
-            if !character.snapshot().is_on_ground {
-                character.step(world, walk.dt)?;
-            }
-        }
+        let mut character = walk.stand(world, self.origin, flip)?;
+        let length = LENGTH * walk.config.capsule_radius;
         let ticks = (length / (walk.velocity.length() * walk.dt)).ceil();
         let velocity = walk.velocity.normalize() * flip * (length / (ticks * walk.dt));
         character.set_velocity(velocity)?;

@@ -90,6 +90,18 @@ fn leaving_the_ground_fails_on_a_floor_and_at_a_guarded_ledge() {
     assert_fails(progress(&ledge, true, flying, 1), "ledge");
 }
 
+#[test]
+fn a_move_along_a_locked_axis_fails() {
+    let terrain = Terrain::new(arena([]).world.colliders.iter().map(|(_, collider)| collider), 0.3);
+    let verdict = |locked_axis| {
+        let (mut config, ticks) = (CharacterConfig::default(), [0.0, 0.1].map(standing_at));
+        config.movement.locked_axis = Some(locked_axis);
+        Progress::new(1e-3).judge(&terrain, &config, ticks.each_ref(), Vector::X * 0.1)
+    };
+    assert_eq!(verdict(Vector::Z), None);
+    assert_fails(verdict(Vector::X), "locked axis");
+}
+
 /// Compares a walk at a step of this `height` with each twin, whose step is of the `other` height.
 fn twins(height: f32, other: f32) -> [Likeness; 3] {
     let [mut twins, others] = [height, other].map(|height| {
