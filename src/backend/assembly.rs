@@ -127,7 +127,7 @@ pub(crate) struct Assembly {
 impl Assembly {
     /// Builds the tree from `root`, on which `weight` gives the impulse `wrench` in each tick. Returns
     /// the root's response and bias, unless Rapier can be left to bear the weight.
-    pub fn build(
+    pub(super) fn build(
         &mut self,
         world: &WorldView,
         root: &BodyDynamics,

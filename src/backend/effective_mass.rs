@@ -31,6 +31,8 @@ pub(crate) struct ImpulsePoint {
     /// The inverse effective mass: each column is the change in `velocity` that a unit impulse
     /// along that axis makes.
     pub response: Mat3A,
+    /// The same until the world's next step, in which the floor under a body that rolls takes its part.
+    pub recoil: Mat3A,
     pub is_sleeping: bool,
     /// Whether a joint holds the body, so that it cannot be flung away.
     pub is_jointed: bool,
@@ -61,16 +63,21 @@ impl ImpulsePoint {
             let weight = weight.filter(|weight| body.mass < weight.mass && !is_jointed)?;
             rolling_dynamics(world, &body, weight.up).filter(|_| !rigid.is_soft_frame())
         };
-        let (twist, inverse_mass): (_, Matrix6<f64>) = spread
-            .map(|(response, bias)| (body.twist + bias, response))
-            .or_else(rolling)
-            .unwrap_or((body.twist, body.inverse_mass));
+        let unheld = spread.map(|(response, bias)| (body.twist + bias, response));
+        let rolling = unheld.is_none().then(rolling).flatten();
+        let (twist, inverse_mass) = unheld.unwrap_or((body.twist, body.inverse_mass));
         let at_point = |twist: Vector6<f64>| {
             let (linear, angular) = split(&twist);
             linear + angular.cross(arm)
         };
-        let [x, y, z] = Vec3A::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
-        let (velocity, response) = (at_point(twist), Mat3A::from_cols(x, y, z));
+        let response_of = |inverse_mass: Matrix6<f64>| {
+            let [x, y, z] = Vec3A::AXES.map(|axis| at_point(inverse_mass * wrench(arm, axis)));
+            Mat3A::from_cols(x, y, z)
+        };
+        let recoil = response_of(inverse_mass);
+        let (velocity, response) = rolling.map_or((at_point(twist), recoil), |(twist, held)| {
+            (at_point(twist), response_of(held))
+        });
         (velocity.is_finite() && response.is_finite()).then_some(Self {
             body,
             arm,
@@ -78,6 +85,7 @@ impl ImpulsePoint {
             velocity,
             driven: rigid.user_force() * rigid.inverse_mass() * world.params.dt,
             response,
+            recoil,
             is_sleeping: rigid.is_sleeping(),
             is_jointed,
             is_laden: spread.is_some() && buffers.assembly.has_resting_body(),
@@ -86,7 +94,7 @@ impl ImpulsePoint {
 
     /// Returns the inverse of the point's effective mass along the unit vector `direction`.
     pub fn inverse_mass(&self, direction: Vec3A) -> f32 {
-        direction.dot(self.response * direction)
+        direction.dot(self.recoil * direction)
     }
 
     /// Returns how fast the point is raised by what its body rests on, if that is fixed, is kinematic

@@ -212,7 +212,7 @@ impl LoadImpulse {
         if is_dropping {
             impulse = self.solve(&carrier, lag, 0.0);
         }
-        let change = (ground.response * carrier.transmission * impulse).length();
+        let change = (ground.recoil * carrier.transmission * impulse).length();
         // Cancelling a lift that is known to be coming flings nothing, so the limit allows for it.
         let max_change = max_change + f32::from(load.is_lifting) * load.rebound.at_least(0.0);
         if change > max_change {

@@ -28,7 +28,7 @@ impl JumpImpulse {
             return;
         };
         // Light ground is never pushed away faster than the character leaves it.
-        let mass = self.weight.mass.at_most(1.0 / (ground.response * direction).length());
+        let mass = self.weight.mass.at_most(1.0 / (ground.recoil * direction).length());
         ground.apply(world, -self.velocity * mass, true, buffers);
     }
 }
