@@ -47,7 +47,8 @@ fn pushed_position(
 ) -> Option<Vec3A> {
     let only_blocks = |contact: &ContactPlane| contact.firmness.only_blocks();
     let is_pushing = |contact: &ContactPlane| contact.clearance(goal.unmoved) < -capsule.tolerance;
-    (planes.iter().any(only_blocks) && planes.iter().any(is_pushing)).then_some(())?;
+    let is_forced = planes.iter().any(|contact| !only_blocks(contact) && is_pushing(contact));
+    (is_forced && planes.iter().any(only_blocks)).then_some(())?;
     let others = planes.iter().filter(|contact| !only_blocks(contact) || is_pushing(contact));
     let others: Planes = others.filter_map(|at| relaxation.apply(capsule, at, goal)).collect();
     let push = others.iter().fold(0.0, |most, it| (-it.clearance(goal.unmoved)).at_least(most));

@@ -115,7 +115,9 @@ fn along_crease(
         }
         let found = within_reach(capsule, stride, nearest + line * run, || Some(nearest))?;
         let travel = reject(found - stride.from, up).length();
-        (travel <= stride.along.length() + capsule.slop).then_some(found)
+        // A crease between two walls may lead away from the plane that a locked axis leaves.
+        let is_in_plane = capsule.apply_axis_lock(found).distance(found) < capsule.tolerance;
+        (is_in_plane && travel <= stride.along.length() + capsule.slop).then_some(found)
     };
     let pairs = (1..sides.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
     let shortfall = |place: &Vec3A| reject(target - *place, up).length_squared();

@@ -194,9 +194,13 @@ fn a_bank_that_is_well_below_does_not_turn_a_walk_back_onto_the_edge_that_it_lea
     near_point(before.stand_normal, top, 1e-3);
 
     // The bank is now 8 cm from the skin, which is more than the next move closes.
-    let after = rig.tick();
+    let (on_edge, after) = (rig.sync_state(), rig.tick());
     assert!(after.is_on_ground);
-    // The move sets out along the ramp's top, on which this much of it is level.
-    let level = 3.2 * rig.dt * (2.0_f32 / 3.0).sqrt();
-    near_point(flat(after.position - before.position), Vector::X * level, 1e-3);
+    assert!(after.position.y < before.position.y - 0.08, "{after:#?}");
+    // It comes down on the bank, and is turned along it as a slower walk is.
+    rig.apply_sync_state(&on_edge).unwrap();
+    rig.press(|input| input.with_velocity(Vector::X * 1.6));
+    rig.tick();
+    near_point(rig.tick().position, after.position, 5e-3);
+    assert!(after.position.x > before.position.x + 1.6 * rig.dt * (2.0_f32 / 3.0).sqrt());
 }
