@@ -30,7 +30,13 @@ enum Swept {
 }
 
 /// Moves the capsule as near to the end of `path` as it can go.
+#[inline]
 pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
+    slide_along(motor, path, false)
+}
+
+/// Does the same for a capsule that `is_freed` already, or may yet be. One is freed only once, so the slide ends.
+fn slide_along(motor: &mut Motor, path: Path, is_freed: bool) -> SlideResult {
     let Motor { near, contacts } = &mut *motor;
     let (slop, tolerance) = (near.capsule().slop, near.capsule().tolerance);
     let (unmoved, mut result) =
@@ -39,13 +45,15 @@ pub(crate) fn slide(motor: &mut Motor, path: Path) -> SlideResult {
     let goal = Goal { path, unmoved, is_at_carry, max_deviation: path.to.distance(unmoved) };
     // The first pass ignores seams and grazes, so that they take no speed from the move. The second
     // pass then leaves them by the shortest way.
-    let may_graze = match sweep_until_clear(motor, &mut result, &goal, slop) {
+    let may_graze = match sweep_until_clear(motor, &mut result, &goal, slop, is_freed) {
         Swept::Clear { may_graze } => may_graze,
-        Swept::Freed(place) => return slide(motor, Path { from: Start::At(place), ..path }),
+        Swept::Freed(place) => {
+            return slide_along(motor, Path { from: Start::At(place), ..path }, true);
+        }
     };
     if may_graze && result.crush.is_none() {
         let in_place = Path { from: Start::At(result.position), to: result.position, ..path };
-        sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance);
+        sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance, false);
     }
     if !motor.contacts.planes(&result).is_empty() {
         motor.near.gathered().skip_none();
@@ -61,6 +69,7 @@ fn sweep_until_clear(
     result: &mut SlideResult,
     goal: &Goal,
     depth: f32,
+    is_freed: bool,
 ) -> Swept {
     let (Motor { near, contacts }, from) = (motor, goal.path.from);
     loop {
@@ -84,6 +93,7 @@ fn sweep_until_clear(
         }
         near.gathered().pieces[hit.piece].is_skipped = true;
         if request.planes.is_empty()
+            && !is_freed
             && let Some(place) = way_out(near, from, &hit)
         {
             near.gathered().skip_none();
@@ -95,7 +105,8 @@ fn sweep_until_clear(
 }
 
 /// Returns the nearest free place, if the first `hit` shows that the capsule has been put inside
-/// geometry. A mover that only overlaps the capsule has pushed or crushed it there.
+/// geometry. A mover that only overlaps the capsule has pushed or crushed it there, and a one-way deck has
+/// let it in.
 fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vec3A> {
     let Capsule { radius, padded_radius, slop, tolerance, .. } = *near.capsule();
     let (collider, is_buried) = (near.collider(hit.plane.collider), hit.distance < tolerance);
@@ -104,6 +115,7 @@ fn way_out(near: &mut Surroundings, from: Start, hit: &Hit) -> Option<Vec3A> {
         && !near.query().was_crushed
         && (is_buried || near.viewpoint.ground == Some(collider.handle));
     let is_embedded = match collider.kind {
+        _ if !collider.is_solid() => false,
         ColliderKind::Fixed => hit.distance < radius - slop,
         kind => kind == ColliderKind::Mover && is_buried,
     };

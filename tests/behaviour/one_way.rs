@@ -88,6 +88,28 @@ fn a_one_way_lift_lets_go_at_a_ceiling() {
 }
 
 #[test]
+fn a_wall_that_wedges_it_under_a_roof_presses_it_through_a_fixed_deck() {
+    each_way(|way| {
+        for (speed, lean) in [(2.0, 0.5), (7.0, 0.7), (12.0, 1.0)] {
+            let mut rig = Rig::new([0.0; 3]).way(way);
+            rig.fixed(slab([-9.0, -5.0, -9.0], [9.0, -4.0, 9.0]));
+            let deck = rig.fixed(meshed(plate(9.0)));
+            rig.rule(deck, Surface::default().with_one_way(Vector::Y));
+            let roof = Pose::from_parts(v(0.0, 2.4, 0.0), Rotation::from_rotation_z(-lean));
+            rig.fixed(ColliderBuilder::cuboid(1.5, 0.01, 2.0).position(roof));
+            // The search for ground then slides down this bank, from a start that is in the deck.
+            let bank = Pose::from_parts(v(0.0, 0.0, -0.25), Rotation::from_rotation_x(1.1));
+            rig.fixed(ColliderBuilder::cuboid(3.0, 0.01, 0.4).position(bank));
+            let wall = slab([-2.0, 0.1, -2.0], [-1.0, 1.0, 2.0]);
+            rig.deck([wall], move |t| at((speed * t).min(2.0), 0.0, 0.0));
+            rig.go(Vector::X, 1.0);
+            let end = rig.watch(3.0, |_, _, now| assert!(!now.is_crushed));
+            near(end.foot_position.y, -4.0, 1e-3);
+        }
+    });
+}
+
+#[test]
 fn under_reversed_gravity_a_one_way_deck_is_a_ceiling_and_solid_decks_are_ridden() {
     each_way(|way| {
         let mut rig = Rig::new([0.0, -1.5, 0.0]).way(way);
