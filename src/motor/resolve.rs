@@ -47,11 +47,21 @@ fn pushed_position(
 ) -> Option<Vec3A> {
     let only_blocks = |contact: &ContactPlane| contact.firmness.only_blocks();
     let is_pushing = |contact: &ContactPlane| contact.clearance(goal.unmoved) < -capsule.tolerance;
-    let is_forced = planes.iter().any(|contact| !only_blocks(contact) && is_pushing(contact));
-    (is_forced && planes.iter().any(only_blocks)).then_some(())?;
-    let others = planes.iter().filter(|contact| !only_blocks(contact) || is_pushing(contact));
-    let others: Planes = others.filter_map(|at| relaxation.apply(capsule, at, goal)).collect();
-    let push = others.iter().fold(0.0, |most, it| (-it.clearance(goal.unmoved)).at_least(most));
+    (planes.iter().any(only_blocks) && planes.iter().any(is_pushing)).then_some(())?;
+    let (mut others, mut push) = (Planes::new(), 0.0);
+    for contact in planes.iter().filter(|contact| !only_blocks(contact) || is_pushing(contact)) {
+        let Some(plane) = relaxation.apply(capsule, contact, goal) else { continue };
+        others.push(plane);
+        // A head under the capsule forces nothing, and neither does a still surface that is only in its skin.
+        let is_in_skin = contact.clearance(goal.unmoved) > -capsule.skin - capsule.tolerance;
+        let can_wait = match only_blocks(contact) {
+            true => contact.is_walkable,
+            false => contact.firmness.travel == 0.0 && is_in_skin,
+        };
+        if !can_wait {
+            push = (-plane.clearance(goal.unmoved)).at_least(push);
+        }
+    }
     let farthest = MAX_WEDGE_GAIN * push + capsule.slop;
     solve(capsule, goal.unmoved, &others).filter(|found| found.distance(goal.unmoved) <= farthest)
 }
