@@ -25,7 +25,7 @@ const FARTHEST_FOOT: f32 = 2.0;
 /// plane. A looser test would take a rounded nose and the riser behind it for one slope.
 const SAME_SLOPE_COS: f32 = 0.999;
 /// The most seams that the search for a foot sinks through, which bounds its time on a fine mesh.
-const MAX_SEAMS: usize = 8;
+const MAX_SEAMS: usize = 4;
 /// A body that tips faster than this, in radians a second, rolls. With less, a boat that rocks would
 /// lose its rounded steps.
 const ROLLING_SPEED: f32 = 1.5;
