@@ -136,7 +136,7 @@ pub(super) fn character_plane(
     let plane = Plane::through(viewpoint.carry + normal * (taken_back - room), normal);
     // A head stops a fall as a floor does, and does not turn it into speed sideways.
     let is_walkable = viewpoint.ground.is_none() && capsule.is_walkable(normal);
-    let wall = ContactPlane::wall(plane, point, piece, other.firmness(viewpoint, false));
+    let wall = ContactPlane::wall(plane, point, piece, other.firmness(viewpoint, None));
     (plane.clearance(to) < -capsule.tolerance).then_some(ContactPlane {
         is_walkable,
         is_precaution: encounter.is_wary,

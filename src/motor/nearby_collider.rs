@@ -144,21 +144,23 @@ impl NearbyCollider {
         Some(())
     }
 
-    /// Returns how the collider's planes give way. A body that `is_driven` started in the skin and
-    /// still closes in, so an impulse has failed to stop it.
+    /// Returns how the collider's planes give way. A body is `driven` to some depth if it started that far
+    /// in the skin and still closes in, so that an impulse has failed to stop it.
     #[inline]
-    pub(super) fn firmness(&self, viewpoint: &Viewpoint, is_driven: bool) -> Firmness {
+    pub(super) fn firmness(&self, viewpoint: &Viewpoint, driven: Option<f32>) -> Firmness {
         let travel = self.start.distance(viewpoint.carry);
         let crushing = CRUSHING_SPEED * viewpoint.capsule.girth * viewpoint.query.world.params.dt;
         let (priority, allowance) = match self.kind {
             ColliderKind::Fixed => (Priority::Fixed, 0.0),
             ColliderKind::Mover => (Priority::Crushing, 0.0),
             ColliderKind::Heavy if travel > crushing => (Priority::Crushing, 0.0),
-            ColliderKind::Light { mass } if !is_driven => {
+            ColliderKind::Heavy => (Priority::Yielding, 0.0),
+            ColliderKind::Light { mass } => {
                 let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.girth;
-                (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(f32::MAX))
+                // No blow gives more than twice the body's speed, so a deep overlap is not undone at once.
+                let left = driven.map_or(f32::MAX, |overlap| (overlap - travel).at_least(0.0));
+                (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(left))
             }
-            ColliderKind::Heavy | ColliderKind::Light { .. } => (Priority::Yielding, 0.0),
             ColliderKind::Character => (Priority::Yielding, f32::INFINITY),
         };
         Firmness {

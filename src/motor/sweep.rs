@@ -179,7 +179,7 @@ fn describe_hit(
             plane,
             separation.point,
             piece,
-            collider.firmness(viewpoint, is_driven),
+            collider.firmness(viewpoint, is_driven.then_some(depth)),
         )
     }
 }

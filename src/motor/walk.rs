@@ -240,7 +240,7 @@ fn list_contacts(
     let is_roof = |wall: &&Wall| wall.contact.normal().dot(up) < -ROOF_COS && wall.tread.is_edge();
     let steps = walls.iter().filter(is_roof).filter_map(|roof| {
         let &SurfaceContact { collider, part, point, .. } = ground?;
-        let firmness = motor.near.collider(collider).firmness(&motor.near.viewpoint, false);
+        let firmness = motor.near.collider(collider).firmness(&motor.near.viewpoint, None);
         Some(ContactPlane { plane: roof.line, point, collider, part, firmness, ..roof.contact })
     });
     let met = walls.iter().map(|wall| wall.contact).chain(steps);

@@ -138,7 +138,7 @@ fn wall_at(
         radius = radius.at_most(piece.separation(from, capsule.core).distance);
     }
     let clear = base + found.normal * (radius - found.distance);
-    let firmness = collider.firmness(viewpoint, false);
+    let firmness = collider.firmness(viewpoint, None);
     ContactPlane::wall(Plane::through(clear, found.normal), found.point, piece, firmness)
 }
 

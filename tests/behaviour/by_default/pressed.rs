@@ -94,6 +94,27 @@ fn a_light_body_that_is_driven_at_it_stays_out_of_the_capsule() {
 }
 
 #[test]
+fn a_light_body_that_is_deep_in_it_pushes_it_at_no_more_than_twice_its_own_speed() {
+    for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
+        println!("{order:?} at {hertz} Hz");
+        let mut rig = Rig::on_floor().order(order).rate(hertz);
+        rig.settle();
+        let free = RigidBodyBuilder::dynamic().gravity_scale(0.0).lock_rotations();
+        let body = rig.body(
+            free.translation(v(-0.3, 1.0, 0.0)),
+            [ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(5.0)],
+        );
+        let mut x = 0.0;
+        for _ in 0..hertz as u32 {
+            rig.world.bodies[body].set_linvel(Vector::X, true);
+            let before = std::mem::replace(&mut x, rig.tick().position.x);
+            assert!((x - before) * hertz < 2.01, "{before} to {x}");
+        }
+        near(x - rig.world.bodies[body].translation().x, 0.2 + 0.32, 0.02);
+    }
+}
+
+#[test]
 fn a_heavy_slab_that_pins_it_to_a_wall_crushes_it_and_does_not_pass_through() {
     for (order, hertz) in ORDERS.into_iter().flat_map(|order| RATES.map(|hertz| (order, hertz))) {
         for (speed, phase) in
