@@ -71,6 +71,7 @@ pub fn run(
         if tick % (PLAN_TIME / dt) as u64 == 1 {
             crowd.plan(rng);
         }
+        let seen = crowd.snapshots();
         crowd.steer(rng)?;
         let before = crowd.snapshots();
         crowd.step(tick as f32 * dt)?;
@@ -85,7 +86,7 @@ pub fn run(
                 now.mode, now.linear_velocity
             );
         }
-        if let Some(what) = crowd.judge(&before, &now, tally) {
+        if let Some(what) = crowd.judge([&seen, &before, &now], tally) {
             failure = Some(Failure { tick, what });
             break;
         }
@@ -187,11 +188,11 @@ impl Crowd {
         self.characters.iter().map(CharacterController::snapshot).collect()
     }
 
-    /// Returns what went wrong in the tick from `before` to `now`, if anything did.
+    /// Returns what went wrong in the tick from `before` to `now`, if anything did. The last tick left the
+    /// characters as they are `seen`.
     fn judge(
         &mut self,
-        before: &[Snapshot],
-        now: &[Snapshot],
+        [seen, before, now]: [&[Snapshot]; 3],
         tally: &mut Tally,
     ) -> Option<String> {
         let dt = self.arena.world.integration_parameters.dt;
@@ -216,6 +217,7 @@ impl Crowd {
                 (!(is_carried || has_grown || pushed.is_some()), pushed.unwrap_or(0.0));
             let (config, body) = (self.characters[index].config(), self.characters[index].body());
             steps.push(Step {
+                seen: seen[index],
                 before: before[index],
                 now: *own,
                 radius: config.capsule_radius,

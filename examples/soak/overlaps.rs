@@ -13,6 +13,8 @@ const WEDGE_GAIN: f32 = 5.0;
 /// One character's tick.
 #[derive(Clone, Copy)]
 pub struct Step {
+    /// Where the others see it, which is where its last tick ended even if it has teleported since.
+    pub seen: Snapshot,
     pub before: Snapshot,
     pub now: Snapshot,
     pub radius: f32,
@@ -82,8 +84,8 @@ fn forced_move(steps: &[Step], [index, other]: [usize; 2], dt: f32) -> f32 {
     // A third character pushes it out of the skin between them.
     let thirds = (0..steps.len()).filter(|&third| third != index && third != other);
     let pressed: f32 = thirds
-        .map(|third| own.overlaps(&steps[third])[0] as f32 + own.skin.max(steps[third].skin))
-        .map(|depth| depth.max(0.0))
+        .map(|third| Step { before: steps[third].seen, ..steps[third] })
+        .map(|third| (own.overlaps(&third)[0] as f32 + own.skin.max(third.skin)).max(0.0))
         .sum();
     let forced = WEDGE_GAIN * (push_through_row(steps, index, dt) + pressed) + carry * dt;
     growth + forced.min(own.travel())

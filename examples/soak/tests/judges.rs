@@ -163,6 +163,7 @@ fn a_character_that_is_walled_in_has_no_way_back() {
 /// Returns the tick of a character that goes along X, while a body at `body_speed` is near it.
 fn step([from, to]: [f32; 2], body_speed: f32) -> Step {
     Step {
+        seen: standing_at(from),
         before: standing_at(from),
         now: standing_at(to),
         radius: 0.3,
@@ -183,6 +184,16 @@ fn an_overlap_that_grows_fails_unless_a_body_could_have_forced_it() {
     assert_fails(judge(step([0.6, 0.59], 0.0)), "grows");
     assert_eq!(judge(step([0.6, 0.55], 3.0)), None);
     assert_fails(judge(step([0.6, 0.55], 0.3)), "grows");
+}
+
+#[test]
+fn a_third_character_forces_an_overlap_only_from_where_it_was_last_seen() {
+    let judge = |seen| {
+        let third = Step { seen: standing_at(seen), ..step([9.0, 9.0], 0.0) };
+        overlaps::judge(&[step([0.0, 0.0], 0.0), step([0.6, 0.55], 0.0), third], DT, 1e-3)
+    };
+    assert_eq!(judge(1.1), None);
+    assert_fails(judge(9.0), "grows");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use sealegs::rapier3d::glamx::{DPose3, DVec3, IVec3};
+use sealegs::rapier3d::parry::transformation::convex_hull;
 use sealegs::rapier3d::prelude::*;
 
 /// The side of the cells that triangles are filed in, as a share of the level's size.
@@ -50,7 +51,8 @@ pub fn facets_of(collider: &Collider) -> Vec<Facet> {
     let (points, indices) = match collider.shape().as_typed_shape() {
         TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
         TypedShape::TriMesh(mesh) => (mesh.vertices().to_vec(), mesh.indices().to_vec()),
-        TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
+        // Parry's own triangles may fold inwards where it has merged two faces that are not quite in one plane.
+        TypedShape::ConvexPolyhedron(hull) => convex_hull(hull.points()),
         TypedShape::HeightField(field) => field.to_trimesh(),
         other => panic!("the judge cannot turn {other:?} into triangles"),
     };
