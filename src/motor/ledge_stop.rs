@@ -112,13 +112,15 @@ impl LedgeGuard {
         self.ledge = Some(heading);
         let mut stood = stride(motor, start, Vec3A::ZERO);
         // Whatever bore the capsule still does, unless it has been tipped since.
-        if stood.ground.is_none()
-            && let Below::SteepSlope(edge) = look_below(&mut motor.near, stood.slide.position, slop)
-            && (edge.top.is_some()
-                || (self.was_level && motor.near.tipping_of(edge.collider) == 0.0))
-        {
-            stood.ground = Some(edge.as_ground(start.normal));
-        }
+        stood.ground = stood.ground.or_else(|| {
+            match look_below(&mut motor.near, stood.slide.position, slop) {
+                Below::Ground(ground) => Some(ground),
+                Below::SteepSlope(edge) => (edge.top.is_some()
+                    || (self.was_level && motor.near.tipping_of(edge.collider) == 0.0))
+                    .then(|| edge.as_ground(start.normal)),
+                Below::Nothing => None,
+            }
+        });
         stood
     }
 
