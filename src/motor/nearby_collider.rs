@@ -157,8 +157,11 @@ impl NearbyCollider {
             ColliderKind::Heavy => (Priority::Yielding, 0.0),
             ColliderKind::Light { mass } => {
                 let depth = LIGHT_BODY_ALLOWANCE * viewpoint.capsule.girth;
-                // No blow gives more than twice the body's speed, so a deep overlap is not undone at once.
-                let left = driven.map_or(f32::MAX, |overlap| (overlap - travel).at_least(0.0));
+                // No blow gives more than twice the body's speed, so only the skin is cleared at once.
+                let left = driven.map_or(f32::MAX, |overlap| {
+                    let is_deep = overlap > viewpoint.capsule.skin.at_least(travel);
+                    if is_deep { overlap - travel } else { 0.0 }
+                });
                 (Priority::Yielding, (depth * viewpoint.query.own_mass / mass).at_most(left))
             }
             ColliderKind::Character => (Priority::Yielding, f32::INFINITY),

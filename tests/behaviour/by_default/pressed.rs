@@ -105,10 +105,11 @@ fn a_light_body_that_is_deep_in_it_pushes_it_at_no_more_than_twice_its_own_speed
             [ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(5.0)],
         );
         let mut x = 0.0;
-        for _ in 0..hertz as u32 {
+        for tick in 1..=hertz as u32 {
             rig.world.bodies[body].set_linvel(Vector::X, true);
-            let before = std::mem::replace(&mut x, rig.tick().position.x);
-            assert!((x - before) * hertz < 2.01, "{before} to {x}");
+            x = rig.tick().position.x;
+            // The last of the overlap, which is the skin's 2 cm, is cleared at once.
+            assert!(x < 2.0 * tick as f32 / hertz + 0.02, "{x} at tick {tick}");
         }
         near(x - rig.world.bodies[body].translation().x, 0.2 + 0.32, 0.02);
     }
