@@ -12,6 +12,7 @@ use super::assembly_mass::has_impulse_joint;
 use super::body_dynamics::BodyDynamics;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
+use super::sleep::let_sleep;
 use super::stops::{Stop, has_left_stops, stops};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
@@ -164,10 +165,9 @@ impl Assembly {
         !self.held.is_empty()
     }
 
-    /// Lets the bodies fall asleep in the first step in which they are all still. Rapier must choose that
-    /// step, as a body that is put to sleep while its island stays awake falls through its joints.
-    pub fn allow_sleep(&self, world: &mut WorldMut) {
-        self.links.iter().for_each(|link| world.edit().allow_sleep(link.body.handle));
+    /// Lets the bodies fall asleep as soon as they can, and says whether they are asleep already.
+    pub fn let_sleep(&self, world: &mut WorldMut) -> bool {
+        let_sleep(world, self.links.iter().map(|link| link.body.handle))
     }
 
     /// Gives each body its share of an impulse `wrench` on the root.

@@ -49,6 +49,7 @@ mod shape_watch;
 #[cfg(any(feature = "dim2", feature = "dim3"))]
 mod shared_body;
 mod silhouette;
+mod sleep;
 mod split_step;
 mod stops;
 mod terrain;

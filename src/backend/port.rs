@@ -212,6 +212,11 @@ pub(super) trait EngineWorldMut {
     /// Lets a body fall asleep as soon as those that it touches do.
     fn allow_sleep(&mut self, _body: RigidBodyHandle) {}
 
+    /// Puts a body to sleep, in an engine that has no way to allow it. Says whether it has.
+    fn sleep(&mut self, _body: RigidBodyHandle) -> bool {
+        false
+    }
+
     /// Gives an impulse and its moment to the frame of a soft body.
     fn push_soft_frame(&mut self, _frame: RigidBodyHandle, _impulse: Vector, _moment: Vector) {}
 

@@ -140,7 +140,12 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         let Some(ground) = read(&world.view(), buffers) else { return };
-        let is_settled = self.settle(&ground, load, world, buffers);
+        // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
+        let is_settled = self.has_settled(&ground, load, world.view().params.dt, buffers);
+        if is_settled && buffers.assembly.let_sleep(world) {
+            (load.velocity, load.trembling_time) = (Vec3A::ZERO, 0.0);
+            return;
+        }
         let impulse =
             self.bear(&ground, load, falling, self.measured_rise.filter(|_| !begins_to_lift));
         if impulse != Vec3A::ZERO {
@@ -148,27 +153,22 @@ impl LoadImpulse {
         }
     }
 
-    /// Lets laden `ground` sleep once it has only trembled on its stop for long enough, and says whether
-    /// it has. The impulses would otherwise keep it trembling for ever, and its cargo creeping.
-    fn settle(
+    /// Times how long laden `ground` has only trembled on its stop, and says whether that is long enough.
+    fn has_settled(
         &self,
         ground: &ImpulsePoint,
         load: &mut GroundLoad,
-        world: &mut WorldMut,
+        dt: f32,
         ImpulseBuffers { assembly, .. }: &ImpulseBuffers,
     ) -> bool {
         let speed = TREMBLE * self.gravity_step.length();
-        let time = (load.trembling_time + world.view().params.dt).at_most(SETTLING_TIME);
+        let time = (load.trembling_time + dt).at_most(SETTLING_TIME);
         if !(self.is_steady && ground.is_laden && assembly.is_slower_than(speed)) {
             load.trembling_time = 0.0;
         } else if time < SETTLING_TIME || assembly.is_stopped() {
             load.trembling_time = time;
         }
-        let is_settled = load.trembling_time >= SETTLING_TIME;
-        if is_settled {
-            assembly.allow_sleep(world);
-        }
-        is_settled
+        load.trembling_time >= SETTLING_TIME
     }
 
     /// Brings a load that is `falling` to the velocity of the `ground`, and returns the impulse on that.

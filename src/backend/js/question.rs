@@ -91,6 +91,9 @@ pub(super) enum Question {
     WakeUp {
         body: RigidBodyHandle,
     },
+    Sleep {
+        body: RigidBodyHandle,
+    },
     InsertBody {
         translation: Vector,
         rotation: Rotation,

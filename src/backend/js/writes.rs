@@ -45,6 +45,11 @@ impl EngineWorldMut for Sets<'_> {
         self.edit_body(body, Question::WakeUp { body });
     }
 
+    fn sleep(&mut self, body: RigidBodyHandle) -> bool {
+        self.edit_body(body, Question::Sleep { body });
+        true
+    }
+
     fn insert_body(&mut self, pose: &Pose, shape: BodyShape) -> (RigidBodyHandle, ColliderHandle) {
         let inserted =
             Question::InsertBody { translation: pose.translation, rotation: pose.rotation };

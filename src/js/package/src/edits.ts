@@ -74,6 +74,10 @@ export class Edits {
     this.bodyIn(from).wakeUp();
   }
 
+  sleep(from: Reader): void {
+    this.bodyIn(from).sleep();
+  }
+
   insertBody(from: Reader, to: Writer): void {
     const { RigidBodyDesc, ColliderDesc } = this.rapier as Rapier;
     const placed = { translation: from.vector(vector), rotation: from.rotation(rotation) };

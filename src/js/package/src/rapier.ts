@@ -87,7 +87,7 @@ export type GameBody = Methods<"applyImpulse" | "applyTorqueImpulse", (by: Vecto
   Methods<"linvel" | "angvel" | "userForce" | "userTorque", () => Vector> &
   Methods<"resetForces" | "resetTorques", (wakeUp: boolean) => void> &
   Methods<"effectiveWorldInvInertia" | "effectiveAngularInertia", () => { elements: Float32Array }> &
-  Methods<"wakeUp", () => void> & {
+  Methods<"wakeUp" | "sleep", () => void> & {
     handle: number;
     isValid(): boolean;
     mass(): number;

@@ -281,6 +281,42 @@ eachOrder((way) => {
     expect(steepest).toBeGreaterThan(0.15);
   });
 
+  test.each([60, 80])("a loose counterweight of %d kg stays where it has settled", (mass) => {
+    const rig = new Rig(way, v(1.5));
+    const { ColliderDesc, RigidBodyDesc } = rig.rapier;
+    seeSaw(rig, 5, [], false);
+    const load = rig.body(
+      RigidBodyDesc.dynamic().setTranslation(-1.5, 0.25, 0),
+      ColliderDesc.cuboid(0.25, 0.25, 0.25).setMass(mass),
+    );
+    rig.run(10);
+    const settled = load.translation();
+    rig.run(20);
+    nearPoint(load.translation(), settled, 1e-3);
+  });
+
+  test.each([true, false])("a laden see-saw stays on its hinge, with a turned body or else a rope: %s", (isTurned) => {
+    const rig = new Rig(way, v(1.5));
+    const { ColliderDesc, JointData, RigidBodyDesc } = rig.rapier;
+    const plank = seeSaw(rig, 20, [], false);
+    const load = rig.body(
+      RigidBodyDesc.dynamic().setTranslation(-1, 0.25, 0),
+      ColliderDesc.cuboid(0.25, 0.25, 0.25).setMass(25),
+    );
+    const restless = rig.body(
+      RigidBodyDesc.dynamic().setTranslation(0, 5, 0).setCanSleep(false).setGravityScale(0),
+      ColliderDesc.ball(0.1).setMass(100),
+    );
+    // Either would keep the see-saw's island awake.
+    if (isTurned) {
+      rig.character.attachBody(rig.rapier);
+      rig.character.setFacing(v(0.6, 0, 0.8));
+    } else {
+      rig.world.createImpulseJoint(JointData.rope(20, v(), v()), load, restless, true);
+    }
+    rig.run(8, () => nearPoint(plank.translation(), v(0, -0.05, 0), 0.01));
+  });
+
   describe.each([false, true])("with a multibody for a hinge: %s", (isMultibody) => {
     test.each([1, 10, 70, 700])("a see-saw of %d kg tips as fast as under a real mass, and comes to rest", (mass) => {
       const real = new Rig(way, v(50));
