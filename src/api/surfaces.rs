@@ -52,6 +52,7 @@ impl SurfaceMap {
 }
 
 impl Surfaces for SurfaceMap {
+    #[inline]
     fn surface(&self, handle: ColliderHandle, _: &Collider) -> Surface {
         self.get(handle)
     }
@@ -66,9 +67,9 @@ pub(crate) struct Lent<'a, S>(pub &'a S);
 
 impl<S: Surfaces> Rules for Lent<'_, S> {
     #[inline]
-    fn surface(&self, collider: ColliderRef) -> crate::surface::Surface {
-        let rules = collider.native().map(|native| self.0.surface(lower(collider.handle), native));
-        rules.map(lift).unwrap_or_default()
+    fn surface(&self, collider: ColliderRef) -> Option<crate::surface::Surface> {
+        let rules = self.0.surface(lower(collider.handle), collider.native()?);
+        (rules != Surface::default()).then(|| lift(rules))
     }
 
     fn as_map(&self) -> Option<&RuleMap> {

@@ -34,7 +34,8 @@ pub trait Write {
 
 /// A game's rules for single colliders.
 pub trait Rules {
-    fn surface(&self, collider: ColliderRef) -> Surface;
+    /// Returns nothing for a plain collider, which spares a short tick the copying and checking.
+    fn surface(&self, collider: ColliderRef) -> Option<Surface>;
 
     /// Gives these rules as a map, if they are one. A character can remember only a map.
     fn as_map(&self) -> Option<&RuleMap> {
@@ -70,8 +71,8 @@ impl RuleMap {
 }
 
 impl Rules for RuleMap {
-    fn surface(&self, collider: ColliderRef) -> Surface {
-        self.get(collider.handle)
+    fn surface(&self, collider: ColliderRef) -> Option<Surface> {
+        self.0.get(&collider.handle).copied()
     }
 
     fn as_map(&self) -> Option<&RuleMap> {

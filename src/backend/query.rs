@@ -127,7 +127,9 @@ impl QueryContext<'_> {
     fn given_surface(&self, collider: ColliderRef) -> Surface {
         let rules =
             self.surfaces.filter(|_| !self.is_top_down() || collider.handle != bare_floor());
-        rules.map_or_else(Surface::default, |rules| rules.surface(collider).sanitized())
+        rules
+            .and_then(|rules| rules.surface(collider))
+            .map_or_else(Surface::default, Surface::sanitized)
     }
 }
 

@@ -71,8 +71,7 @@ impl Witness {
                     self.keep(collider, number);
                 }
                 let rules = rules.filter(|_| handle != bare_floor());
-                let surface =
-                    rules.map(|it| it.surface(collider)).filter(|it| *it != Surface::default());
+                let surface = rules.and_then(|it| it.surface(collider));
                 let leaf = leaf.map(|leaf| (leaf.mins, leaf.maxs));
                 colliders.push(collider_facts(world, collider, (shape, leaf, surface)));
                 bodies.extend(collider.parent());
@@ -190,7 +189,7 @@ pub(crate) fn replayed_world(scene: &Scene) -> WorldView<'_> {
 }
 
 impl Rules for Scene {
-    fn surface(&self, collider: ColliderRef) -> Surface {
+    fn surface(&self, collider: ColliderRef) -> Option<Surface> {
         self.rules_of(collider.handle)
     }
 }

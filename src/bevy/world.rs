@@ -126,7 +126,7 @@ pub(super) struct SurfaceComponents<'w, 's> {
 }
 
 impl Rules for SurfaceComponents<'_, '_> {
-    fn surface(&self, collider: ColliderRef) -> crate::surface::Surface {
+    fn surface(&self, collider: ColliderRef) -> Option<crate::surface::Surface> {
         Lent(self).surface(collider)
     }
 }

@@ -58,8 +58,8 @@ impl Scene {
         self.colliders.iter().map(|PlacedShape(facts, shape)| (facts.handle, &**shape))
     }
 
-    pub(in crate::backend) fn rules_of(&self, collider: ColliderHandle) -> Surface {
-        self.collider(collider).and_then(|it| it.0.surface).unwrap_or_default()
+    pub(in crate::backend) fn rules_of(&self, collider: ColliderHandle) -> Option<Surface> {
+        self.collider(collider)?.0.surface
     }
 }
 
