@@ -129,12 +129,14 @@ pub(super) fn cast_down_among(
 }
 
 /// Says whether a `hit` of a sphere that was cast down `from` there is only on a seam. The sphere has
-/// then sunk through a surface that the cast has passed over.
+/// then sunk through a surface that the cast has passed over. A blunt contact with the line where a
+/// floor ends, at the foot of a steep slope, is on that floor.
 pub(super) fn is_on_seam(gathered: &Gathered, from: Vec3A, hit: &DownHit) -> bool {
     let (Separation { point, normal, .. }, capsule) = (hit.separation, &gathered.viewpoint.capsule);
     let face = gathered.pieces[hit.piece].face_normal_at(point, normal + capsule.up, capsule.slop);
-    face.is_some_and(|face| face.dot(normal) < FLAT_COS)
-        && gathered.is_seam(point, from - capsule.up * hit.depth)
+    let cos = face.map_or(1.0, |face| face.dot(normal));
+    let counts = |piece: &Piece| cos <= BLUNT_COS || capsule.walkable_top(piece, point).is_some();
+    cos < FLAT_COS && gathered.is_seam(point, from - capsule.up * hit.depth, counts)
 }
 
 /// Returns how far a cast of `shape` that is `limit` deep gets before the steep `piece` that it has

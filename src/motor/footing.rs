@@ -187,7 +187,7 @@ fn next_hit(
     let below = cast_down_among(&mut gathered, (top, depth), sphere, |it| !it.is_skipped, classify);
     let hit @ DownHit { separation, .. } = below.obstacle.or(below.floor)?;
     Some(match below.obstacle {
-        Some(_) if gathered.is_seam(separation.point, top - up * hit.depth) => {
+        Some(_) if gathered.is_seam(separation.point, top - up * hit.depth, |_| true) => {
             Hit::Seam(separation)
         }
         Some(_) => Hit::Edge(Edge::of(&gathered, top, &hit)),

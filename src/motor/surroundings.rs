@@ -74,15 +74,17 @@ impl Gathered<'_> {
     }
 
     /// Says whether a contact at `point` is only on a seam, in a surface that goes on from there into
-    /// the skin of a sphere about `base`.
-    pub fn is_seam(&self, point: Vec3A, base: Vec3A) -> bool {
+    /// the skin of a sphere about `base`. That surface is made of the pieces that `count`.
+    pub fn is_seam(&self, point: Vec3A, base: Vec3A, count: impl Fn(&Piece) -> bool) -> bool {
         let Capsule { padded_radius, slop, .. } = self.viewpoint.capsule;
         let least = padded_radius - SEAM_DEPTH * slop;
         let is_in_skin = |piece: &Piece| {
             piece.distance_bound(base, Vec3A::ZERO) < least
                 && piece.separation_from(base).distance < least
         };
-        self.find_at(point, |piece| is_in_skin(piece).then_some(())).next().is_some()
+        self.find_at(point, |piece| (is_in_skin(piece) && count(piece)).then_some(()))
+            .next()
+            .is_some()
     }
 }
 

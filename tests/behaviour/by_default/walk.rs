@@ -272,3 +272,28 @@ fn a_corner_that_a_locked_axis_leaves_no_way_round_stops_a_walk_at_every_speed()
         }
     });
 }
+
+/// Returns a sheet in which a tall bank of 50° comes down at z = 0 to a floor that falls at this `grade`.
+fn bank_and_floor(grade: f32) -> ColliderBuilder {
+    let profile = [v(0.0, 2.4, -2.0), Vector::ZERO, v(0.0, -3.0 * grade, 3.0)];
+    let points = profile.iter().flat_map(|at| [at.with_x(-9.0), at.with_x(9.0)]).collect();
+    ColliderBuilder::trimesh(points, (0..4).map(|at| [at, at + 1, at + 2]).collect()).unwrap()
+}
+
+#[test]
+fn a_step_down_beside_a_bank_keeps_the_floor_that_ends_at_its_foot() {
+    for (grade, hertz) in [0.0, 0.3, 0.55].into_iter().flat_map(|it| RATES.map(|rate| (it, rate))) {
+        for (height, speed) in [0.1, 0.15, 0.2].into_iter().flat_map(|h| [(h, 1.0), (h, 4.0)]) {
+            println!("a grade of {grade} and a step of {height}, at {speed} m/s and {hertz} Hz");
+            // The capsule just touches the bank as it stands on the step.
+            let z = (REACH * 2.44_f32.sqrt() - height - REACH) / 1.2;
+            let mut rig = Rig::new([-1.0, height + 0.02, z + 0.001]).rate(hertz);
+            rig.fixed(bank_and_floor(grade));
+            rig.fixed(slab([-3.0, -1.0, -1.0], [0.0, height, 1.0]));
+            rig.run(0.5);
+            rig.press(|input| input.with_velocity(Vector::X * speed));
+            let end = rig.watch(3.0 / speed, |_, _, now| assert!(now.is_on_ground));
+            assert!(end.position.x > 1.5);
+        }
+    }
+}
