@@ -34,7 +34,7 @@ pub trait Write {
 
 /// A game's rules for single colliders.
 pub trait Rules {
-    /// Returns nothing for a plain collider, which spares a short tick the copying and checking.
+    /// May return nothing for a plain collider, which spares a short tick the copying and checking.
     fn surface(&self, collider: ColliderRef) -> Option<Surface>;
 
     /// Gives these rules as a map, if they are one. A character can remember only a map.
