@@ -16,7 +16,7 @@ use super::sleep::let_sleep;
 use super::stops::{Stop, has_left_stops, stops};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vec3A, reject};
+use crate::math::{Bound, Vec3A, origin_of, reject};
 
 /// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
 /// others, and those that close a loop.
@@ -31,6 +31,11 @@ const TENSION_DAMPING: f32 = 8.0;
 /// The most slip that is taken from a resting body in one tick, as a multiple of the speed that it
 /// is lifted by. With less it rocks, and with more a body that slides across would stop dead.
 const MAX_GRIP: f64 = 2.0;
+/// How far cargo may be from its place, in falls of one tick, before it has slid to a new one. The
+/// trembling of its plank must stay within that.
+const STICKING_RANGE: f32 = 0.5;
+/// The fraction of that distance which it is brought back by in one tick. It would overshoot with all.
+const STICKING_RATE: f32 = 0.5;
 /// The most stops that hold at once. Three bear a board on a floor, and each costs two more solves.
 const MAX_STOPS: usize = 3;
 /// A stop is passed once a body would overshoot it by this fraction of gravity's gain in a tick. With
@@ -44,6 +49,8 @@ pub(crate) struct Weight {
     pub up: Vec3A,
     /// What gravity adds to its velocity in one tick.
     pub gravity_step: Vec3A,
+    /// Where friction should be keeping the bodies that it holds up, as [`Assembly::cargo_place`] gave it.
+    pub cargo_place: Option<Vec3A>,
 }
 
 /// One body of the tree.
@@ -123,6 +130,8 @@ pub(crate) struct Assembly {
     common_twist: Vector6<f64>,
     /// The stops that hold, each with its link's index and the change in velocity along it.
     held: ArrayVec<(usize, Vector6<f64>, f64), MAX_STOPS>,
+    /// The middle of the bodies that rest flat on others, each in the frame of the one that bears it.
+    pub cargo_place: Option<Vec3A>,
 }
 
 impl Assembly {
@@ -143,8 +152,7 @@ impl Assembly {
         (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        let (params, body) = (&world.params, world.body(root.handle)?);
-        self.adapt_to_forces(weight, params.dt, body.substeps(params));
+        self.adapt_to_forces(world, weight)?;
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
         Some((self.links[0].response, self.links[0].bias))
@@ -286,18 +294,16 @@ impl Assembly {
 
     /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
     /// force, so whatever depends on it has to be done here.
-    fn adapt_to_forces(
-        &mut self,
-        &Weight { up, gravity_step, .. }: &Weight,
-        dt: f32,
-        substeps: usize,
-    ) {
-        let fall = gravity_step.length();
+    fn adapt_to_forces(&mut self, world: &WorldView, weight: &Weight) -> Option<()> {
+        let (up, fall, dt) = (weight.up, weight.gravity_step.length(), world.params.dt);
+        let substeps = world.body(self.links[0].body.handle)?.substeps(&world.params);
+        let way_back = self.follow_cargo(world, weight) * (STICKING_RATE / dt);
         // A falling body has this fraction of a step's gain in speed on average over the substeps. A
         // resting one is started up its slope by that much, or it would creep down.
         let mean_fall = 0.5 + 0.5 / substeps as f32;
         for index in 1..self.links.len() {
-            let parent_twist = self.links[self.links[index].parent].body.twist;
+            let parent = &self.links[self.links[index].parent].body;
+            let (parent_twist, axes) = (parent.twist, world.body(parent.handle)?.pose().rotation);
             let link = &mut self.links[index];
             let (locked, (impulse, _)) = (&link.coupling.locked, split(&link.received));
             let slip =
@@ -318,7 +324,8 @@ impl Assembly {
                 // A body that the weight holds up falls freely in Rapier's step, with no friction.
                 // One that has already been thrown off is not thrown again.
                 CouplingKind::Resting { normal } if lift > 0.0 && parting.dot(normal) < fall => {
-                    let uphill = join(reject(up, normal) * (mean_fall * lift), Vec3A::ZERO);
+                    let back = axes * way_back * f32::from(link.coupling.is_flat_rest());
+                    let uphill = join(reject(up * (mean_fall * lift) + back, normal), Vec3A::ZERO);
                     link.correction =
                         (slip + locked.tr_mul(&uphill)).cap_magnitude(MAX_GRIP * f64::from(lift));
                 }
@@ -329,6 +336,25 @@ impl Assembly {
         let momentum: Vector6<f64> =
             self.links.iter().map(|link| link.body.twist * link.added_inertia).sum();
         self.common_twist = momentum / inertia.at_least(f64::MIN_POSITIVE);
+        Some(())
+    }
+
+    /// Updates the cargo's place, and returns the way back to it. What a step of Rapier's lets it slip
+    /// cannot be foreseen exactly, and would add up to a creep.
+    fn follow_cargo(&mut self, world: &WorldView, weight: &Weight) -> Vec3A {
+        let cargo = self.links.iter().filter(|link| link.coupling.is_flat_rest());
+        let places = cargo.filter_map(|Link { body, parent, .. }| {
+            let frame = world.body(self.links[*parent].body.handle)?.pose();
+            Some((frame.rotation.inverse() * (body.center_of_mass - origin_of(&frame)), body.mass))
+        });
+        let (sum, mass) = places.fold((Vec3A::ZERO, 0.0), |(sum, all), (place, mass)| {
+            (sum + place * mass, all + mass)
+        });
+        let now = (mass > 0.0).then(|| sum / mass);
+        let range = STICKING_RANGE * weight.gravity_step.length() * world.params.dt;
+        let way = now.zip(weight.cargo_place).map(|(now, old)| (old - now).clamp_length_max(range));
+        self.cargo_place = now.map(|now| now + way.unwrap_or_default()).or(weight.cargo_place);
+        way.unwrap_or_default()
     }
 }
 

@@ -80,6 +80,11 @@ impl Coupling {
         (coupling.count > 0).then_some(coupling)
     }
 
+    /// Says whether the second body rests on the first so that it can neither slide nor roll.
+    pub fn is_flat_rest(&self) -> bool {
+        matches!(self.kind, CouplingKind::Resting { .. }) && self.count == 6
+    }
+
     /// Adds a `row`, in a world that has `unit` lengths to the metre. Moments are measured in metres,
     /// so that the columns are the same in any unit.
     fn lock(&mut self, row: Vector6<f64>, unit: f64) {

@@ -52,6 +52,8 @@ record! {
         pub is_lifting @5: bool = false,
         /// How long laden ground has done no more than tremble under a steady load.
         pub trembling_time @6: f32 = 0.0 => large,
+        /// Where the heavier bodies that rest on the ground have stuck.
+        pub cargo_place @7: Option<Vec3A> = None,
     }
 }
 
@@ -123,7 +125,8 @@ impl LoadImpulse {
             .sparing
             .is_some_and(|sparing| self.watch_for_lift(sparing, load, &world.view(), buffers));
         let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
-        let weight = Weight { mass: load.vertical_mass, up, gravity_step: self.gravity_step };
+        let (mass, gravity_step) = (load.vertical_mass, self.gravity_step);
+        let weight = Weight { mass, up, gravity_step, cargo_place: load.cargo_place };
         let read = |world: &WorldView, buffers: &mut ImpulseBuffers| {
             // Impulses on a sleeping body would pile up as velocity.
             ImpulsePoint::new(world, load.body, self.local_point, Some(&weight), buffers)
@@ -140,6 +143,9 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         let Some(ground) = read(&world.view(), buffers) else { return };
+        if ground.is_laden {
+            load.cargo_place = buffers.assembly.cargo_place;
+        }
         // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
         let is_settled = self.has_settled(&ground, load, world.view().params.dt, buffers);
         if is_settled && buffers.assembly.let_sleep(world) {

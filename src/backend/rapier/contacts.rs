@@ -9,8 +9,8 @@ use crate::backend::plain::{Joint, SolidContact};
 
 /// Describes one `manifold` of a `pair` from the side of `body`, if the solver acts on it.
 ///
-/// Each gap is measured afresh, since the manifold was made before the last step moved the bodies,
-/// or long before.
+/// The normal and each gap are measured afresh, since the manifold was made before the last step moved
+/// the bodies, or long before.
 pub(super) fn solid_contact(
     colliders: &ColliderSet,
     body: RigidBodyHandle,
@@ -23,7 +23,7 @@ pub(super) fn solid_contact(
     let parts = [(one, manifold.subshape_pos1()), (two, manifold.subshape_pos2())];
     let frames =
         parts.map(|(whole, part)| part.map_or(*whole.position(), |part| *whole.position() * *part));
-    let (normal, skin) = (manifold.data.normal, one.contact_skin() + two.contact_skin());
+    let (normal, skin) = (frames[0].rotation * manifold.local_n1, one.contact_skin() + two.contact_skin());
     let mut contact = SolidContact {
         other: lift(other.parent()),
         normal: lift(normal * side).into(),

@@ -242,6 +242,7 @@ pub fn load_ground(
         sunk,
         is_lifting,
         trembling_time,
+        cargo_place: same.and_then(|old| old.cargo_place),
     });
 }
 
