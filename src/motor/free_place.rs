@@ -26,9 +26,9 @@ const ROUNDING_GAIN: f32 = 1.0;
 /// How far from a buried capsule a place may be, in doublings of its padded radius. This many make
 /// 330 m for the default capsule.
 const MAX_DOUBLINGS: u32 = 10;
-/// A way up is taken unless it is this many times as long as the nearest way out. A capsule that is
-/// up to its chest in a floor would otherwise drop through it.
-const UPWARD_BIAS: f32 = 2.0;
+/// A way up, or one that passes through nothing else, is taken unless it is this many times as long as the
+/// nearest way out. A capsule that is up to its chest in a floor would otherwise drop through it.
+const DETOUR: f32 = 2.0;
 
 /// Finds the nearest place to `base` that has room, for a capsule that is `depth` deep in a piece.
 /// Only if it `may_cross` is its core taken through any surface.
@@ -70,27 +70,33 @@ fn find(
     may_cross: bool,
     anchor: Option<Vec3A>,
 ) -> Option<Vec3A> {
-    let capsule = *near.capsule();
-    let search = |near: &mut Surroundings, within: f32, floor: Option<Plane>| {
+    let Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
+    let search = |near: &mut Surroundings, within: f32, anchor, floor: Option<Plane>| {
         Search { base, may_cross, anchor, is_thorough: false, within }.run(near, floor, MAX_TRIALS)
     };
     if !may_cross {
         // Any surface on a shorter way would be nearer to one of its ends than that end has room for.
-        let uncrossed = 2.0 * capsule.padded_radius - depth;
-        return search(near, uncrossed.at_most(MAX_WEDGE_GAIN * depth), None);
+        let uncrossed = 2.0 * padded_radius - depth;
+        return search(near, uncrossed.at_most(MAX_WEDGE_GAIN * depth), anchor, None);
     }
-    let mut ranges = (1..=MAX_DOUBLINGS).map(|power| capsule.padded_radius * (1 << power) as f32);
-    let nearest = ranges.find_map(|within| search(near, within, None))?;
-    if (nearest - base).dot(capsule.up) > -capsule.slop {
+    let mut ranges = (1..=MAX_DOUBLINGS).map(|power| padded_radius * (1 << power) as f32);
+    let mut nearest = ranges.find_map(|within| search(near, within, anchor, None))?;
+    let (middle, height) = (base + 0.5 * core, core.length() + 2.0 * padded_radius);
+    if anchor.is_none() {
+        // The nearest way out of a tower may be through the floor that it stands on.
+        let within = DETOUR * nearest.distance(base) + height;
+        nearest = search(near, within, Some(middle), None).unwrap_or(nearest);
+    }
+    if (nearest - base).dot(up) > -slop {
         return Some(nearest);
     }
     // With nothing to land on, the way down leads out of the world.
-    let height = capsule.core.length() + 2.0 * capsule.padded_radius;
-    let mut within = UPWARD_BIAS * nearest.distance(base);
-    if within < height && has_drop_of(near, nearest, height) {
+    let mut within = DETOUR * nearest.distance(base);
+    if within < height && has_drop_of(near, nearest, padded_radius * (1 << MAX_DOUBLINGS) as f32) {
         within = height;
     }
-    search(near, within, Some(Plane::through(base, capsule.up))).or(Some(nearest))
+    let crown = anchor.unwrap_or(middle + up * (0.5 * height));
+    search(near, within, Some(crown), Some(Plane::through(base, up))).or(Some(nearest))
 }
 
 struct Search {
@@ -208,7 +214,11 @@ impl Search {
         let sight = self.anchor.map(|anchor| thin.swept(anchor, place + 0.5 * capsule.core));
         let bounds = sight.as_ref().map_or(bounds, |sight| bounds.merged(&sight.bounds));
         let Gathered { colliders, pieces, .. } = near.gathered_within(bounds);
-        let is_fixed = |piece: &Piece| colliders[piece.owner].is_fixed_solid();
+        // What the anchor is buried in parts it from nothing.
+        let may_part = |piece: &Piece| {
+            let is_outside = |at| piece.separation_from(at).distance > 2.0 * capsule.tolerance;
+            colliders[piece.owner].is_fixed_solid() && self.anchor.is_some_and(is_outside)
+        };
         let least = capsule.padded_radius - capsule.tolerance;
         let counts = |it: &NearbyCollider| it.is_hard() || (self.is_thorough && it.is_solid());
         let hard = pieces.iter_mut().enumerate().filter(|(_, it)| counts(&colliders[it.owner]));
@@ -217,7 +227,7 @@ impl Search {
         let deepest = overlaps.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
         let in_the_way = deepest.or_else(|| {
             let (sight, all) = (sight.as_ref()?, pieces.iter_mut().enumerate());
-            let mut fixed = all.filter(|(_, piece)| is_fixed(piece) && piece.may_touch(sight));
+            let mut fixed = all.filter(|(_, piece)| piece.may_touch(sight) && may_part(piece));
             fixed.find_map(|(at, piece)| Some((time_of_impact(piece, sight)?.separation, at)))
         });
         let mut exits = ArrayVec::<Plane, 7>::new();
@@ -229,7 +239,7 @@ impl Search {
             true => found.normal,
             false => piece.separation(self.base, capsule.core).normal,
         };
-        if let Some(anchor) = self.anchor.filter(|_| is_fixed(piece)) {
+        if let Some(anchor) = self.anchor.filter(|_| may_part(piece)) {
             let towards = piece.separation_from(anchor).normal;
             let is_in_sight =
                 |&face: &Vec3A| piece.bounding_plane(face, thin).clearance(anchor) > 0.0;

@@ -70,6 +70,32 @@ fn a_wall_of_several_boxes_is_left_by_its_nearest_free_side() {
 }
 
 #[test]
+fn the_way_out_of_a_tower_is_not_through_the_floor_under_it() {
+    let floors = [grid(1, 9.0), slab([-9.0, -0.05, -9.0], [9.0, 0.0, 9.0])];
+    for (floor, up) in floors.iter().flat_map(|floor| {
+        [Vector::Y, Vector::X, v(0.6, 0.0, 0.8), v(0.0, 0.28, -0.96)].map(|up| (floor, up))
+    }) {
+        let mut rig = Rig::new([0.0; 3]);
+        rig.fixed(floor.clone());
+        rig.fixed(slab([-1.5, 0.0, -1.5], [1.5, 6.0, 1.5]));
+        rig.set_gravity(-up * G).unwrap();
+        rig.teleport([0.1, 0.6, 0.0]).unwrap();
+        let place = rig.tick().position;
+        assert!(place.y > 0.3 && flat(place).length() > 1.5, "{place} with {up} up");
+    }
+}
+
+#[test]
+fn a_head_that_is_in_a_high_ceiling_comes_down() {
+    for (depth, height) in [(0.1, 3.0), (0.3, 8.0), (0.55, 60.0)] {
+        let mut rig = Rig::on_floor();
+        rig.fixed(grid(1, 9.0).translation(Vector::Y * height));
+        rig.teleport([1.0, height + depth - STANDING, 2.0]).unwrap();
+        near(rig.tick().position.y, height - STANDING, 0.01);
+    }
+}
+
+#[test]
 fn a_character_that_has_outgrown_its_room_is_crushed_where_it_is() {
     for (form, hertz) in Form::ALL.into_iter().flat_map(|f| RATES.map(|h| (f, h))) {
         for (thickness, scale, call) in [0.05, 1.0]
