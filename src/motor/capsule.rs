@@ -148,6 +148,11 @@ impl Capsule {
         self.girth > self.radius
     }
 
+    /// Returns half the distance between the centres of its round ends, as other characters see them.
+    pub fn half_height(&self) -> f32 {
+        0.5 * (self.shoulders() + (self.radius - self.girth))
+    }
+
     /// Returns the height of the shoulders over the base. They are half a width under the head.
     pub fn shoulders(&self) -> f32 {
         self.core.length() + (self.radius - self.girth)

@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 
 use super::viewpoint::Viewpoint;
-use crate::backend::{ColliderRef, Role, all_colliders_near, is_really_near};
+use crate::backend::{BodyRef, ColliderRef, Role, all_colliders_near, is_really_near};
 use crate::geometry::{Bounds, Plane};
 use crate::math::{Bound, Vec3A, longer, planar_direction, reject};
 use crate::support::Motion;
@@ -39,7 +39,11 @@ pub(super) fn place_behind(
 
 fn is_pusher(viewpoint: &Viewpoint, collider: ColliderRef) -> bool {
     let body = viewpoint.query.world.parent_of(collider);
-    body.is_some_and(|body| !(body.is_fixed() || body.is_dynamic() || body.is_character))
+    let can_push = |body: BodyRef| match body.is_dynamic() {
+        true => !body.is_sleeping() && body.mass() >= viewpoint.query.own_mass,
+        false => !(body.is_fixed() || body.is_character),
+    };
+    body.is_some_and(can_push)
         && viewpoint.ridden.is_none_or(|ridden| Some(ridden.handle) != collider.parent())
 }
 
@@ -95,11 +99,7 @@ pub(super) fn keep_ahead(viewpoint: &Viewpoint, place: u8, moves: [Vec3A; 2]) ->
                 plane.map_or(other.push, |it| obey(other.push, it).clamp_length_max(longest));
         }
     }
-    let (radius, skin, half_height) = (
-        capsule.girth,
-        capsule.skin,
-        0.5 * (capsule.shoulders() + (capsule.radius - capsule.girth)),
-    );
+    let (radius, skin, half_height) = (capsule.girth, capsule.skin, capsule.half_height());
     let own = Member { center: 0.5 * capsule.core, half_height, radius, skin, push: Vec3A::ZERO };
     moves.map(|wanted| {
         let limit = longest.at_least(wanted.length());

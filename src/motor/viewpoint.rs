@@ -154,12 +154,16 @@ impl<'a> Viewpoint<'a> {
     /// Says whether other characters have yet to see this one where it is. Its own body is then still
     /// elsewhere, or still says that it is mounted.
     pub(super) fn is_unseen(&self) -> bool {
-        let (world, center) = (self.query.world, self.to_world(0.5 * self.capsule.core).as_vec3a());
+        let (world, Capsule { up, core, skin, .. }) = (self.query.world, self.capsule);
         self.query.own_body.and_then(|own| world.body(own)).is_some_and(|body| {
-            let mut own = world.colliders_of(body);
-            // A crouch moves the centre too, but only along the up axis.
-            reject(origin_of(&body.pose()) - center, self.capsule.up).length() > self.capsule.girth
-                || own.any(|collider| world.role_of(collider) == Some(Role::Seated))
+            let offset = origin_of(&body.pose()) - self.to_world(0.5 * core).as_vec3a();
+            let margin = skin + COORDINATE_ROUNDING * body.pose().translation.length();
+            // A crouch moves the centre too, by as much as it changes the half height.
+            let size = world.colliders_of(body).find_map(|own| own.capsule_size());
+            let crouch = size.map_or(0.0, |(half, _)| (half - self.capsule.half_height()).abs());
+            reject(offset, up).length() > margin
+                || offset.dot(up).abs() > margin + crouch
+                || world.colliders_of(body).any(|own| world.role_of(own) == Some(Role::Seated))
         })
     }
 

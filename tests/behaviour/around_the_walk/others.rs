@@ -12,14 +12,19 @@ fn an_idle_character_stays_when_another_teleports_into_it() {
             (0.2, v(-0.2, 0.0, 0.3)),
             (0.45, v(0.0, 0.6, 0.1)),
         ] {
-            for (from, teleporter) in [(1.2, 0), (9.0, 1)] {
+            let beside = offset.with_y(0.0).normalize_or(Vector::X) * (radius + 0.34);
+            for (from, teleporter) in
+                [(v(1.2, 0.0, 0.0), 0), (v(9.0, 0.0, 0.0), 1), (offset.with_y(4.0), 0), (beside, 1)]
+            {
+                println!("a radius of {radius}, from {from} to {offset}");
                 let mut throng = Throng::on_floor(pace);
                 for index in 0..2 {
-                    let (radius, x) = if index == teleporter { (radius, from) } else { (0.3, 0.0) };
-                    throng.add(build(radius), Vector::X * x);
+                    let (radius, feet) =
+                        if index == teleporter { (radius, from) } else { (0.3, Vector::ZERO) };
+                    throng.add(build(radius), feet);
                 }
                 throng.run(0.2);
-                let height = throng.people[teleporter].position().y;
+                let height = throng.people[teleporter].position().y - throng.feet(teleporter).y;
                 throng.people[teleporter].teleport(offset + Vector::Y * height).unwrap();
                 throng.watch(1.0, |throng, _| {
                     near_point(throng.feet(1 - teleporter), [0.0; 3], 1e-4);
@@ -56,6 +61,38 @@ fn a_wall_pushes_a_row_of_characters_without_pressing_them_together() {
                 });
                 assert!(throng.feet(0).x > 3.0);
             }
+        }
+    });
+}
+
+#[test]
+fn a_heavy_loose_body_pushes_a_row_too() {
+    each_pace(|pace| {
+        for (count, spacing, mass, speed) in [
+            (2, 0.7, 10_000.0, 7.0),
+            (2, 0.63, 1000.0, 7.0),
+            (3, 0.7, 2000.0, 4.0),
+            (2, 1.5, 300.0, 7.0),
+            (2, 0.7, 100.0, 10.0),
+        ] {
+            println!("{count}, {spacing} apart, {mass} kg at {speed} m/s");
+            let mut throng = Throng::on_floor(pace);
+            for place in (0..count).map(|n| Vector::X * spacing * n as f32) {
+                throng.add(build(0.3), place);
+            }
+            let body = RigidBodyBuilder::dynamic().gravity_scale(0.0).lock_rotations();
+            let wall = slab([-1.5, 0.1, -2.0], [-1.0, 3.0, 2.0]).mass(mass);
+            let (wall, _) = throng.world.insert(body, wall);
+            throng.run(0.3);
+            throng.world.bodies[wall].set_linvel(Vector::X * speed, true);
+            // One that steps after another in a loop sees a wall which that one has already slowed.
+            let travel = speed * throng.dt;
+            let overlap = if pace.is_looped || mass < 300.0 { 0.4 * travel } else { 0.0 };
+            throng.watch(1.0, |throng, moves| {
+                assert!(throng.least_gap() > -overlap, "{}", throng.least_gap());
+                assert!(moves.iter().all(|one| one.length() < travel), "{moves:?}");
+            });
+            assert!(throng.feet(0).x > 0.9);
         }
     });
 }
