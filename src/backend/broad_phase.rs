@@ -176,8 +176,8 @@ fn all_colliders_in_past<'a>(
     let mut test_fixed = |collider| !is_fixed(collider) || test(collider);
     let test_fixed: &mut dyn FnMut(ColliderRef<'a>) -> bool = &mut test_fixed;
     all_colliders_near(&present, bounds, Margins { movers: 0.0, characters: 0.0 }, test_fixed)
-        && world.past.into_iter().flatten().all(|(_, body)| {
-            let body = BodyRef::of_copy(body);
+        && world.past.into_iter().flatten().all(|past| {
+            let body = BodyRef::of_copy(&past.copy);
             let (extent, center) = (body.max_extent(), Bounds::around(body.center_of_mass()));
             let is_near = |own: &ColliderRef| range.overlaps(&own.bounds(Some(body.pose())));
             (extent > 0.0 && !range.loosened(extent).overlaps(&center))

@@ -3,13 +3,14 @@
 
 use super::broad_phase::all_colliders_near;
 use super::engines::{BodyCopy, ask};
+use super::manners::Role;
 use super::plain::StepParams;
 use super::port::EngineBodyCopy;
 use super::query::QueryContext;
 use super::world::WorldView;
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Pose, Vec3A};
+use crate::math::{Pose, Vec3A, origin_of};
 
 /// The most bodies that are recorded in one tick, so that a history has a bounded size. In a heap
 /// of debris, the nearest are kept.
@@ -20,7 +21,15 @@ const MAX_MOVERS: usize = 32;
 pub(crate) struct PastWorld {
     gravity: Vec3A,
     params: StepParams,
-    movers: Vec<(RigidBodyHandle, BodyCopy)>,
+    movers: Vec<PastBody>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PastBody {
+    pub handle: RigidBodyHandle,
+    pub copy: BodyCopy,
+    /// The role of the character whose body it is.
+    pub role: Option<Role>,
 }
 
 impl PastWorld {
@@ -46,27 +55,30 @@ impl PastWorld {
         });
         found.extend(named.filter_map(|handle| {
             let body = world.body(handle).filter(|body| !body.is_fixed())?;
-            Some((reach + center.distance(body.pose().translation.into()), handle))
+            Some((reach + center.distance(origin_of(&body.pose())), handle))
         }));
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
-        let mut movers: Vec<(_, BodyCopy)> = Vec::new();
+        let mut movers: Vec<PastBody> = Vec::new();
         for (_, handle) in found {
-            if movers.len() < MAX_MOVERS && movers.iter().all(|(known, _)| *known != handle) {
-                movers.extend(world.present_body(handle).map(|body| (handle, body.copy())));
+            if movers.len() < MAX_MOVERS && movers.iter().all(|known| known.handle != handle) {
+                movers.extend(world.present_body(handle).map(|body| {
+                    let role = world.own_collider_of(body).and_then(|own| world.role_of(own));
+                    PastBody { handle, copy: body.copy(), role }
+                }));
             }
         }
         Self { gravity: world.gravity, params: world.params, movers }
     }
 
     pub fn handles(&self) -> impl Iterator<Item = RigidBodyHandle> {
-        self.movers.iter().map(|(handle, _)| *handle)
+        self.movers.iter().map(|body| body.handle)
     }
 
     /// Gives each body in turn one of these poses and targets, for a step of `dt`.
     pub fn place(&mut self, poses: impl Iterator<Item = [Pose; 2]>, dt: f32) {
         self.params.dt = dt;
-        for ((_, body), [pose, next]) in self.movers.iter_mut().zip(poses) {
-            ask!(BodyCopy, body, it => it.place(&pose, &next, dt));
+        for (body, [pose, next]) in self.movers.iter_mut().zip(poses) {
+            ask!(BodyCopy, &mut body.copy, it => it.place(&pose, &next, dt));
         }
     }
 

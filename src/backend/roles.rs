@@ -17,7 +17,12 @@ impl WorldView<'_> {
     /// Returns the role of the character whose `collider` this is.
     #[inline]
     pub(crate) fn role_of(&self, collider: ColliderRef) -> Option<Role> {
-        let Some([old, new]) = collider.manners()?.roles() else { return Some(Role::Alone) };
+        let manners = collider.manners()?;
+        let mut past = self.past.into_iter().flatten();
+        if let Some(past) = past.find(|past| Some(past.handle) == collider.parent()) {
+            return past.role;
+        }
+        let Some([old, new]) = manners.roles() else { return Some(Role::Alone) };
         let is_waiting = old != new && collider.opposes(self.parent_of(collider)?.pose().rotation);
         Some(if is_waiting { old } else { new })
     }

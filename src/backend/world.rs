@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
-use super::engines::{BodyCopy, Sets, View, ask, pass_on};
+use super::engines::{Sets, View, ask, pass_on};
 use super::index::Index;
 use super::notes::Note;
+use super::past::PastBody;
 use super::plain::{Joint, SolidContact, StepParams};
 use super::port::{EngineWorld, EngineWorldMut, LinkDynamics};
 use crate::geometry::Bounds;
@@ -40,7 +41,7 @@ pub struct WorldView<'a> {
     /// Where some position-based bodies were a tick ago.
     last_poses: &'a [(RigidBodyHandle, Pose)],
     /// In a replay, the bodies that moved nearby, as they were then. No other body moves.
-    pub(super) past: Option<&'a [(RigidBodyHandle, BodyCopy)]>,
+    pub(super) past: Option<&'a [PastBody]>,
     /// Whether the tick is being recorded, so that what it reads must be noted.
     #[cfg(feature = "recording")]
     pub(super) is_watched: bool,
@@ -126,7 +127,7 @@ impl<'a> WorldView<'a> {
     /// Returns a body as it was in the tick that is replayed, if it was recorded then.
     #[cold]
     pub(crate) fn past_body(&self, handle: RigidBodyHandle) -> Option<BodyRef<'a>> {
-        self.past?.iter().find(|(past, _)| *past == handle).map(|(_, body)| BodyRef::of_copy(body))
+        self.past?.iter().find(|it| it.handle == handle).map(|it| BodyRef::of_copy(&it.copy))
     }
 
     /// Returns the body that has this place in its set.
