@@ -16,11 +16,14 @@ use super::sleep::let_sleep;
 use super::stops::{Stop, has_left_stops, stops};
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Vec3A, origin_of, reject};
+use crate::math::{Bound, Vec3A, Vector, origin_of, reject};
 
 /// The most bodies in the tree, which bounds its cost. Rapier alone solves the couplings to any
 /// others, and those that close a loop.
 const MAX_LINKS: usize = 64;
+/// The impulse is gentle enough for Rapier on a body of this many times the load's mass. A lighter
+/// see-saw would tremble on its stop, and shake its cargo along.
+const STEADY_MASS: f32 = 2.0;
 /// How much a coupling gives, as a fraction of the load's inverse mass. With none, a bridge that is
 /// dead straight would need an infinite tension.
 const COMPLIANCE: f64 = 1.0e-4;
@@ -50,7 +53,7 @@ pub(crate) struct Weight {
     /// What gravity adds to its velocity in one tick.
     pub gravity_step: Vec3A,
     /// Where friction should be keeping the bodies that it holds up, as [`Assembly::cargo_place`] gave it.
-    pub cargo_place: Option<Vec3A>,
+    pub cargo_place: Option<Vector>,
 }
 
 /// One body of the tree.
@@ -131,7 +134,7 @@ pub(crate) struct Assembly {
     /// The stops that hold, each with its link's index and the change in velocity along it.
     held: ArrayVec<(usize, Vector6<f64>, f64), MAX_STOPS>,
     /// The middle of the bodies that rest flat on others, each in the frame of the one that bears it.
-    pub cargo_place: Option<Vec3A>,
+    pub cargo_place: Option<Vector>,
 }
 
 impl Assembly {
@@ -144,11 +147,11 @@ impl Assembly {
         weight: &Weight,
         wrench: &Vector6<f64>,
     ) -> Option<(Matrix6<f64>, Vector6<f64>)> {
-        (root.mass < weight.mass).then_some(())?;
+        (root.mass < STEADY_MASS * weight.mass).then_some(())?;
         // A stop usually takes the weight in Rapier's step, where it is summed with that of other riders. A
         // hinged plank that has just left the range of its stop would be driven through it instead.
         let is_unheld = || has_impulse_joint(world, root.handle) && has_left_stops(world, root);
-        let mut others = neighbours(world, root.handle, root.mass, weight.up);
+        let mut others = neighbours(world, root.handle, weight.up);
         (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
@@ -234,8 +237,7 @@ impl Assembly {
         self.held.try_push((index, stop.row, change)).ok()
     }
 
-    /// Finds the links. The search stops at a body that outweighs the load, since an impulse on that
-    /// one is gentle enough for Rapier.
+    /// Finds the links. The search stops at a body that is heavy enough to be left to Rapier.
     fn gather(&mut self, world: &WorldView, root: &BodyDynamics, weight: &Weight) {
         let links = &mut self.links;
         links.clear();
@@ -245,7 +247,8 @@ impl Assembly {
         while let Some(&Link { body: BodyDynamics { handle, center_of_mass, mass, .. }, .. }) =
             links.get(parent)
         {
-            for other in neighbours(world, handle, mass, weight.up).filter(|_| mass < weight.mass) {
+            let is_light = mass < STEADY_MASS * weight.mass;
+            for other in neighbours(world, handle, weight.up).filter(|_| is_light) {
                 if links.len() < MAX_LINKS
                     && is_plain(world, other)
                     && links.iter().all(|link| link.body.handle != other)
@@ -347,14 +350,13 @@ impl Assembly {
             let frame = world.body(self.links[*parent].body.handle)?.pose();
             Some((frame.rotation.inverse() * (body.center_of_mass - origin_of(&frame)), body.mass))
         });
-        let (sum, mass) = places.fold((Vec3A::ZERO, 0.0), |(sum, all), (place, mass)| {
-            (sum + place * mass, all + mass)
-        });
-        let now = (mass > 0.0).then(|| sum / mass);
+        let (sum, mass) = places
+            .fold((Vec3A::ZERO, 0.0), |(sum, all), (place, mass)| (sum + place * mass, all + mass));
+        let now = (mass > 0.0).then(|| Vector::from(sum / mass));
         let range = STICKING_RANGE * weight.gravity_step.length() * world.params.dt;
         let way = now.zip(weight.cargo_place).map(|(now, old)| (old - now).clamp_length_max(range));
         self.cargo_place = now.map(|now| now + way.unwrap_or_default()).or(weight.cargo_place);
-        way.unwrap_or_default()
+        way.unwrap_or_default().into()
     }
 }
 

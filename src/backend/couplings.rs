@@ -98,18 +98,14 @@ impl Coupling {
     }
 }
 
-/// Lists the bodies that are jointed to `body`, and then those that rest on it and outweigh it. A
-/// body may be listed several times.
+/// Lists the bodies that are jointed to `body`, and then those that rest on it. A body may be listed
+/// several times.
 pub(super) fn neighbours<'a>(
     world: &'a WorldView,
     body: RigidBodyHandle,
-    mass: f32,
     up: Vec3A,
 ) -> impl Iterator<Item = RigidBodyHandle> + 'a {
-    let outweighs =
-        move |other: &RigidBodyHandle| world.body(*other).is_some_and(|other| other.mass() > mass);
-    let resting =
-        resting_contacts(world, body, up).filter_map(|contact| contact.other).filter(outweighs);
+    let resting = resting_contacts(world, body, up).filter_map(|contact| contact.other);
     world.joints(body).map(move |joint| joint.other(body)).chain(resting)
 }
 

@@ -16,7 +16,7 @@ use super::second_bearing::SecondBearing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut, WorldView};
 use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Mat3A, Vec3A};
+use crate::math::{Bound, Mat3A, Vec3A, Vector};
 use crate::record::record;
 
 /// How many times greater the limit on a change of velocity is for a jointed body than for a loose
@@ -53,7 +53,7 @@ record! {
         /// How long laden ground has done no more than tremble under a steady load.
         pub trembling_time @6: f32 = 0.0 => large,
         /// Where the heavier bodies that rest on the ground have stuck.
-        pub cargo_place @7: Option<Vec3A> = None,
+        pub cargo_place @7: Option<Vector> = None,
     }
 }
 

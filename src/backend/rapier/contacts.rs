@@ -23,7 +23,8 @@ pub(super) fn solid_contact(
     let parts = [(one, manifold.subshape_pos1()), (two, manifold.subshape_pos2())];
     let frames =
         parts.map(|(whole, part)| part.map_or(*whole.position(), |part| *whole.position() * *part));
-    let (normal, skin) = (frames[0].rotation * manifold.local_n1, one.contact_skin() + two.contact_skin());
+    let (normal, skin) =
+        (frames[0].rotation * manifold.local_n1, one.contact_skin() + two.contact_skin());
     let mut contact = SolidContact {
         other: lift(other.parent()),
         normal: lift(normal * side).into(),

@@ -67,7 +67,7 @@ fn jump_impulse(tick: &TickContext, state: &State, launch: Vec3A) -> Option<Jump
         local_point: support.local_point()?,
         velocity: launch * config.counter_jump_imp_factor,
         weight: Weight {
- cargo_place: None,
+            cargo_place: None,
             mass: config.mass * state.counter_scale,
             up: tick.up,
             gravity_step: tick.gravity * tick.dt,

@@ -134,13 +134,14 @@ fn counterweight(rig: Rig, [mass, weight]: [f32; 2], unit: f32, iterations: usiz
 
 #[test]
 fn a_loose_counterweight_stays_where_it_has_settled() {
-    for masses in [[5.0, 60.0], [5.0, 80.0], [3.0, 100.0], [20.0, 40.0]] {
+    for masses in [[5.0, 60.0], [5.0, 80.0], [3.0, 100.0], [10.0, 50.0], [20.0, 40.0]] {
         println!("{masses:?}");
-        for (order, hertz) in ORDERS.into_iter().flat_map(|order| [(order, 60.0), (order, 240.0)]) {
-            let [_, creep] =
-                counterweight(Rig::new([0.0; 3]).order(order).rate(hertz), masses, 1.0, 4);
-            near(creep, 0.0, 1e-4);
-        }
+        each_rig([0.0; 3], |rig| {
+            // A plank that stays awake trembles, by a fraction of a tick's fall.
+            let trembling = 1e-4 + 0.2 * G * rig.dt * rig.dt;
+            let [_, creep] = counterweight(rig, masses, 1.0, 4);
+            near(creep, 0.0, trembling);
+        });
     }
 }
 
