@@ -86,7 +86,7 @@ impl Stage<'_, '_> {
         }
         let (lead, clock) = (&mut host.placement.lead, self.worlds.clocks.get(context)?);
         // In the air, the character goes on with the clock of the deck that it has left.
-        let index = host.pace.followed(clock).filter(|_| !is_frozen);
+        let index = host.pace.followed().filter(|_| !is_frozen);
         let ahead = index.and_then(|index| clock.lead(index, alpha, &self.frame_time));
         if let Some((old, new)) = std::mem::replace(&mut host.placement.lead_time, ahead).zip(ahead)
         {

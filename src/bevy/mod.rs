@@ -108,6 +108,7 @@ mod publish;
 mod snapshot;
 mod state;
 mod step;
+mod timing;
 mod velocities;
 mod watching;
 mod world;

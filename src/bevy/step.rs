@@ -7,6 +7,7 @@ use super::character::Character;
 use super::clock::Clocks;
 use super::dim::hosted;
 use super::parallel::for_each_in_parallel;
+use super::timing::Timings;
 use super::world::{CharacterWorlds, ContextMut};
 use crate::backend::{Index, Read, Write};
 use crate::controller::{CharacterController, Facade, is_tick_due};
@@ -14,17 +15,21 @@ use crate::error::Check;
 
 pub(super) fn read_worlds(
     mut characters: Query<(NameOrEntity, &mut Character), Without<RigidBodyDisabled>>,
-    worlds: CharacterWorlds,
+    (worlds, timings): (CharacterWorlds, Res<Timings>),
 ) {
     for_each_in_parallel(&mut characters, |(name, mut character)| {
-        read_world(&mut character, &worlds).unwrap_or_else(|error| {
+        read_world(&mut character, &worlds, &timings).unwrap_or_else(|error| {
             log::error!("Character {name} misses a tick, because {error}.");
         });
     });
 }
 
 /// Runs the reading half of a tick, if one is due.
-fn read_world(Character { controller, host }: &mut Character, worlds: &CharacterWorlds) -> Check {
+fn read_world(
+    Character { controller, host }: &mut Character,
+    worlds: &CharacterWorlds,
+    timings: &Timings,
+) -> Check {
     let found = |context| worlds.of_context(context).zip(worlds.clocks.get(context));
     let Some((world, clock)) = host.body.and_then(|body| found(body.context)) else {
         return Ok(());
@@ -35,7 +40,7 @@ fn read_world(Character { controller, host }: &mut Character, worlds: &Character
         let tick = |controller: &mut CharacterController| {
             controller.read_world(&view, world.surface_rules(), world.dt())
         };
-        host.pace.keep(controller.kernel_mut(), (&world, clock), tick)?;
+        host.pace.keep(controller.kernel_mut(), (&world, clock, timings), tick)?;
         host.has_stepped = true;
     }
     Ok(())

@@ -12,7 +12,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::clock::Clocks;
-use super::dim::{Lent, ReadWorld, Vector, WorldRef, WorldSets, hosted, lift};
+use super::dim::{Lent, ReadWorld, Vector, WorldRef, WorldSets, hosted, lift, lower};
 use super::dim::{Surface, Surfaces};
 use super::physics::rapier::prelude::{ColliderHandle, RigidBodyHandle};
 use crate::backend::{ColliderRef, Read, Rules, WorldView};
@@ -91,8 +91,13 @@ impl<'a> CharacterWorld<'a> {
         self.body_set.entity2body().get(&entity).copied()
     }
 
-    pub(super) fn is_moved_by_transform(&self, body: crate::handle::RigidBodyHandle) -> bool {
-        self.view().mover(body).is_some_and(|it| it.is_position_based() && !it.is_character)
+    /// Returns the entity of a body that has its target from its `Transform`.
+    pub(super) fn moved_by_transform(
+        &self,
+        body: crate::handle::RigidBodyHandle,
+    ) -> Option<Entity> {
+        self.view().mover(body).filter(|it| it.is_position_based() && !it.is_character)?;
+        self.body_entity(lower(body))
     }
 
     /// Returns the pose of a collider within its body, unless that body cannot move.

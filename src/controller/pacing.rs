@@ -6,17 +6,24 @@
 
 use super::character::CharacterController;
 use crate::handle::RigidBodyHandle;
-use crate::math::{Vec3A, Vector, reject};
-use crate::support::{Attachment, Twist};
+use crate::math::{Bound, Vec3A, Vector, reject};
+use crate::support::{SmoothedVelocity, Twist};
 
-/// The frame's and the reference's velocities, and a twist in each of three attachments.
-const VELOCITIES: usize = 2 + 3 * 2;
+/// What a character knows of the velocities of its support, its seat and its reference body.
+#[derive(Clone, Copy, Default)]
+struct Carried {
+    frame: Vec3A,
+    reference: Vec3A,
+    tracked: [Option<(Twist, Option<SmoothedVelocity>)>; 3],
+}
 
 /// What a tick that runs at another pace must give back.
 pub(crate) struct Stretched {
     pace: f32,
     was_airborne: bool,
-    velocities: [Option<Vec3A>; VELOCITIES],
+    /// The character's true velocity in the world.
+    velocity: Vec3A,
+    carried: Carried,
 }
 
 impl CharacterController {
@@ -33,36 +40,68 @@ impl CharacterController {
         self.state.velocity.frame.into()
     }
 
-    /// Prepares for a tick in which that body's time runs `pace` times as fast as the physics'. Its
-    /// velocities are changed only if the character `is_carried` by such a body already.
-    pub(crate) fn stretch_time(&mut self, pace: f32, is_carried: bool) -> Stretched {
-        let mut velocities = [None; VELOCITIES];
-        if is_carried {
-            self.map_carried(|index, velocity| *velocities[index].insert(velocity) * pace);
-        }
-        Stretched { pace, was_airborne: self.state.mode.is_air(), velocities }
+    /// Prepares for a tick in which that body's time runs `pace` times as fast as the physics'.
+    pub(crate) fn stretch_time(&mut self, pace: f32) -> Stretched {
+        let (was_airborne, velocity) = (self.state.mode.is_air(), self.state.velocity.in_world());
+        let carried = self.scale_carried(pace, Carried::default());
+        Stretched { pace, was_airborne, velocity, carried }
     }
 
-    /// Ends that tick, after which the character may or may not be `is_carried` by such a body.
-    pub(crate) fn restore_time(&mut self, stretched: Stretched, is_carried: bool) {
-        let Stretched { pace, was_airborne, velocities } = stretched;
-        let state = &mut self.state;
-        if is_carried {
-            // A deck whose time has stood still has shown nothing of its velocity.
-            self.map_carried(|index, seen| match pace > 0.0 {
-                true => seen / pace,
-                false => velocities[index].unwrap_or(seen),
-            });
-        } else if was_airborne && state.mode.is_ground() && state.velocity.frame == Vec3A::ZERO {
-            let unseen = velocities[0].unwrap_or_default() * (1.0 - pace);
-            state.velocity.own += reject(unseen, state.posture.up);
+    /// Ends that tick, after which the character may be carried by a `deck` that has such a pace.
+    /// `pace_of` gives that of any body which has one.
+    pub(crate) fn restore_time(
+        &mut self,
+        Stretched { pace, was_airborne, velocity, carried }: Stretched,
+        deck: Option<f32>,
+        pace_of: impl Fn(RigidBodyHandle) -> Option<f32>,
+    ) {
+        let seen = self.state.velocity.in_world();
+        let has_landed = was_airborne && self.state.mode.is_ground();
+        if let Some(deck) = deck {
+            self.scale_carried(deck.recip(), carried);
+        } else if has_landed && self.state.velocity.frame == Vec3A::ZERO {
+            let unseen = carried.frame * (1.0 - pace);
+            self.state.velocity.own += reject(unseen, self.state.posture.up);
+        }
+        self.retime_pushes([velocity, seen], pace_of);
+    }
+
+    /// Gives the character the true speed of each wall that has brought it from the velocity `before` to the
+    /// one that the wall was `seen` to have.
+    fn retime_pushes(
+        &mut self,
+        [before, seen]: [Vec3A; 2],
+        pace_of: impl Fn(RigidBodyHandle) -> Option<f32>,
+    ) {
+        let (capsule, deck) = (self.tuning.capsule_in(&self.state.posture), self.frame_body());
+        for contact in self.report.contacts.iter().filter(|it| Some(it.body) != deck) {
+            let normal = Vec3A::from(contact.normal);
+            let speed = normal.dot(contact.velocity.into());
+            let has_pushed = speed > before.dot(normal).at_least(0.0)
+                && seen.dot(normal) < speed + capsule.slop
+                && !capsule.is_walkable(normal);
+            let pace = contact.body.filter(|_| has_pushed).and_then(&pace_of);
+            if let Some(pace) = pace.filter(|&pace| pace > 0.0 && pace != 1.0) {
+                let (velocity, wanted) =
+                    (&mut self.state.velocity, (speed / pace).at_least(before.dot(normal)));
+                let change = normal * (wanted - velocity.in_world().dot(normal));
+                let is_level = self.state.mode.is_ground();
+                let change = if is_level { reject(change, capsule.up) } else { change };
+                velocity.own += capsule.apply_axis_lock(change);
+            }
         }
     }
 
-    /// Replaces each velocity that the character has from a body. `map` is also given its index.
-    fn map_carried(&mut self, mut map: impl FnMut(usize, Vec3A) -> Vec3A) {
-        let state = &mut self.state;
-        state.velocity.frame = map(0, state.velocity.frame);
+    /// Multiplies each velocity that the character has from a body by `factor`, and returns them as they
+    /// were. A deck whose time has stood still has shown nothing, so an infinite one restores the `known`.
+    fn scale_carried(&mut self, factor: f32, known: Carried) -> Carried {
+        let (state, mut old) = (&mut self.state, Carried::default());
+        old.frame = state.velocity.frame;
+        if factor == 1.0 {
+            return old;
+        }
+        let scaled = |it: Vec3A, known: Vec3A| if factor.is_finite() { it * factor } else { known };
+        state.velocity.frame = scaled(old.frame, known.frame);
         let mut attachments =
             [state.mode.support_mut().and_then(|on| on.attachment.as_mut()), None, None];
         if self.modifiers.active().is_some() {
@@ -70,15 +109,20 @@ impl CharacterController {
             attachments[1] =
                 modifiers.seat.as_mut().and_then(|seat| seat.frame.attachment.as_mut());
             if let Some(reference) = &mut modifiers.reference {
-                reference.velocity = map(1, reference.velocity);
+                old.reference = reference.velocity;
+                reference.velocity = scaled(old.reference, known.reference);
                 attachments[2] = reference.frame.attachment.as_mut();
             }
         }
-        for (index, attachment) in (2..).step_by(2).zip(attachments) {
-            let Some(Attachment { tracker, .. }) = attachment else { continue };
-            (tracker.span_travel, tracker.span_time) = (Vec3A::ZERO, Vec3A::ZERO);
-            let Twist { linear, angular } = &mut tracker.velocity;
-            (*linear, *angular) = (map(index, *linear), map(index + 1, *angular));
+        for (index, on) in attachments.into_iter().enumerate() {
+            let Some(on) = on else { continue };
+            (on.tracker.span_travel, on.tracker.span_time) = (Vec3A::ZERO, Vec3A::ZERO);
+            let seen = *old.tracked[index].insert((on.tracker.velocity, on.smoothed));
+            (on.tracker.velocity, on.smoothed) = match factor.is_finite() {
+                true => (seen.0.scaled(factor), seen.1.map(|it| it.at_pace(factor))),
+                false => known.tracked[index].unwrap_or(seen),
+            };
         }
+        old
     }
 }

@@ -80,6 +80,8 @@ mod snapshot;
 mod state;
 #[path = "../bevy/step.rs"]
 mod step;
+#[path = "../bevy/timing.rs"]
+mod timing;
 #[path = "../bevy/velocities.rs"]
 mod velocities;
 #[path = "../bevy/watching.rs"]

@@ -25,6 +25,13 @@ impl SmoothedVelocity {
         Self { velocity: Twist { linear: velocity, angular: Vec3A::ZERO }, still_time: 0.0 }
     }
 
+    /// Returns the same average as it seems in a tick in which the body's time runs at this `pace`.
+    #[cfg(feature = "hosted")]
+    pub fn at_pace(self, pace: f32) -> Self {
+        let still_time = if pace > 0.0 { self.still_time / pace } else { 0.0 };
+        Self { velocity: self.velocity.scaled(pace), still_time }
+    }
+
     /// Takes in a tick of length `dt`, and returns its `motion` with the velocity averaged over
     /// `time`. A body that is still for that long has stopped.
     pub fn smooth(&mut self, motion: &Motion, time: f32, dt: f32) -> Motion {

@@ -21,6 +21,11 @@ record! {
 impl Twist {
     pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Vec3A::ZERO };
 
+    #[cfg(feature = "hosted")]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { linear: self.linear * factor, angular: self.angular * factor }
+    }
+
     /// Checks that a rider could have these velocities. A perch sees a teleport as motion, so its
     /// own may be of any size.
     pub(super) fn check_ridden(&self) -> Check {

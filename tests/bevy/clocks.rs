@@ -40,6 +40,50 @@ fn a_jump_lands_where_it_began_whichever_clock_moves_the_deck() {
 }
 
 #[test]
+fn so_does_one_from_a_deck_whose_velocity_is_smoothed() {
+    for (frames, period) in [(IN_TURN, 0.0), (UNEVEN, 0.0), (IN_TURN, 0.1), (EVEN, 0.05)] {
+        let (mut game, mut travel) = (Game::new(by_default(frames)), 0.0);
+        let deck = game.block([0.0, -0.2, 0.0], [9.0, 0.2, 9.0]);
+        game.insert(deck, RigidBody::KinematicPositionBased);
+        // The deck gets a new target once in each `period`, as it would over a network.
+        game.add_systems(Update, move |time: Res<Time>, mut all: Query<&mut Transform>| {
+            travel += 4.0 * time.delta_secs();
+            if travel >= 4.0 * period - 1.0e-3 {
+                all.get_mut(deck).unwrap().translation.x += std::mem::take(&mut travel);
+            }
+        });
+        let rider = game.character([0.0; 3]);
+        game.edit::<CharacterConfig>(rider).platform.velocity_smoothing = 0.3;
+        game.play(3.0);
+        let start = game.place_on(deck, rider);
+        game.tap_jump(rider);
+        game.play(2.9);
+        let miss = game.place_on(deck, rider).distance(start);
+        assert_near(miss, 0.0, 0.05 + 4.0 * period, (frames, period));
+    }
+}
+
+#[test]
+fn a_wall_gives_its_true_speed_whichever_clock_moves_it() {
+    let frames = [IN_TURN, UNEVEN, SLOW, FAST, &[TICK, TICK, TICK, TICK, 0.1]];
+    let setups = frames.map(|it| [by_default(it), Setup::fixed(it, 1), Setup::interpolated(it, 1)]);
+    for (setup, speed) in setups.into_iter().flatten().flat_map(|it| [(it, 2.0), (it, 7.0)]) {
+        let (mut game, _) = Game::on_floor(setup);
+        let wall = game.block([-0.5 - 0.6 * speed, 2.0, 0.0], [0.1, 2.0, 5.0]);
+        game.insert(wall, RigidBody::KinematicPositionBased);
+        game.add_systems(Update, move |time: Res<Time>, mut all: Query<&mut Transform>| {
+            all.get_mut(wall).unwrap().translation.x += speed * time.delta_secs();
+        });
+        let (speeds, seen) = std::sync::mpsc::channel();
+        game.after_tick(move |hero: Single<&CharacterSnapshot>| {
+            speeds.send(hero.linear_velocity.x).unwrap();
+        });
+        game.play(1.2);
+        assert_near(seen.try_iter().fold(0.0, f32::max), speed, 0.01 * speed, (setup, speed));
+    }
+}
+
+#[test]
 fn a_jump_lands_where_it_began_if_the_first_long_frame_comes_in_the_air() {
     let (mut game, deck, rider) =
         Game::riding(by_default(EVEN), Course::Train(4.0), Drive::EachFrame);

@@ -101,7 +101,7 @@ fn a_jump_on_a_train_lands_within_a_centimetre_and_is_drawn_straight() {
 }
 
 #[test]
-fn a_jump_from_a_deck_that_is_moved_in_each_frame_is_near_enough_with_smoothing() {
+fn a_jump_from_a_deck_that_is_moved_in_each_frame_is_as_good_with_smoothing() {
     for setup in [Setup::fixed(FAST, 1), Setup::fixed(SLOW, 1), Setup::interpolated(FAST, 1)] {
         let (mut game, deck, rider) = Game::riding(setup, Course::Train(8.0), Drive::Animation);
         game.edit::<CharacterConfig>(rider).platform.velocity_smoothing = 0.2;
@@ -110,7 +110,7 @@ fn a_jump_from_a_deck_that_is_moved_in_each_frame_is_near_enough_with_smoothing(
             let start = game.place_on(deck, rider);
             game.tap_jump(rider);
             game.play(1.2);
-            assert_near(game.place_on(deck, rider).distance(start), 0.0, 0.5, setup);
+            assert_near(game.place_on(deck, rider).distance(start), 0.0, 0.05, setup);
         }
     }
 }

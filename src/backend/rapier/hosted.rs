@@ -11,7 +11,7 @@ use super::sets::WorldSets;
 pub(crate) use super::sets::shared_shape;
 use super::shapes;
 use super::space::{IS_PLANAR, lift, lift_spin, lower, negated};
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vec3A, Vector};
 
 /// Rapier's velocity for a body is kept if it is within this fraction of the true one. Replacing it
 /// makes Rapier find the body's contacts afresh.
@@ -57,6 +57,12 @@ impl KinematicMove {
             body.set_body_type(RigidBodyType::KinematicPositionBased, false);
         }
     }
+}
+
+/// Returns a body's linear and angular velocity.
+pub(crate) fn velocities(bodies: &RigidBodySet, body: RigidBodyHandle) -> Option<[Vec3A; 2]> {
+    let body = bodies.get(body)?;
+    Some([lift(body.linvel()), lift_spin(body.angvel())].map(Vec3A::from))
 }
 
 /// Returns the pose that a kinematic body will have after the next step.
