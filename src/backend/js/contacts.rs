@@ -14,14 +14,15 @@ pub(super) struct Manifold {
     pub pair: [ColliderHandle; 2],
     /// The part of each collider that touches.
     parts: [usize; 2],
+    /// The normal, in the first part's frame.
     normal: Vector,
     /// Each contact's point in each of the two parts, and the gap when Rapier last looked.
     points: Vec<([Vector; 2], f32)>,
 }
 
 impl Manifold {
-    /// Describes the manifold from the side of `body`, given the `pair` of colliders and their `poses`. Each
-    /// gap is measured afresh, since the last step has moved the bodies.
+    /// Describes the manifold from the side of `body`, given the `pair` of colliders and their `poses`. The
+    /// normal and each gap are measured afresh, since the last step has moved the bodies.
     pub fn solid_contact(
         &self,
         body: RigidBodyHandle,
@@ -30,16 +31,17 @@ impl Manifold {
     ) -> Option<SolidContact> {
         one.solver_groups().test(two.solver_groups()).then_some(())?;
         let (other, side) = if one.parent() == Some(body) { (two, 1.0) } else { (one, -1.0) };
+        let frames = [0, 1].map(|at| Some(poses[at] * part_pose(pair[at], self.parts[at])?));
+        let normal = frames[0].unwrap_or(poses[0]).rotation * self.normal;
         let mut contact = SolidContact {
             other: other.parent(),
-            normal: (self.normal * side).into(),
+            normal: (normal * side).into(),
             friction: 0.5 * (one.friction() + two.friction()),
             points: Default::default(),
         };
-        let frames = [0, 1].map(|at| Some(poses[at] * part_pose(pair[at], self.parts[at])?));
         for &(points, old_gap) in self.points.iter().take(contact.points.capacity()) {
             let [first, second] = [0, 1].map(|at| frames[at].map(|frame| frame * points[at]));
-            let gap = first.zip(second).map_or(old_gap, |(from, to)| (to - from).dot(self.normal));
+            let gap = first.zip(second).map_or(old_gap, |(from, to)| (to - from).dot(normal));
             let skin = one.contact_skin() + two.contact_skin();
             contact.points.push((first.or(second)?.into(), gap - skin));
         }

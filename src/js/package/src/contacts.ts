@@ -51,7 +51,7 @@ export function writeManifolds(to: Writer, phase: NarrowPhase, collider: number)
     to.handle(pair.collider2());
     to.count(manifold.subshape1());
     to.count(manifold.subshape2());
-    pass(to, manifold.normal(buffer));
+    pass(to, manifold.local_n1(buffer));
     to.count(points);
     for (let index = 0; index < points; index++) {
       pass(to, manifold.contact_local_p1(index, buffer));

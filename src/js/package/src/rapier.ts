@@ -63,7 +63,7 @@ export type RawJoints = Methods<"jointAnchor1" | "jointAnchor2" | "jointFrameX1"
 
 export type RawManifold = Methods<"contact_local_p1" | "contact_local_p2", Getter> &
   Methods<"subshape1" | "subshape2" | "num_contacts" | "num_solver_contacts" | "free", () => number> & {
-    normal(buffer: Float32Array): RawVector | undefined;
+    local_n1(buffer: Float32Array): RawVector | undefined;
     contact_dist(index: number): number;
   };
 
