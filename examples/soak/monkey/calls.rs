@@ -19,6 +19,14 @@ pub fn steer(hero: &mut CharacterController, rng: &mut Rng) {
     hero.set_forward_direction(random_vector(rng, 1.0));
 }
 
+/// Names a mode of the game's own. If the character `is_misled`, it is also told either step order.
+pub fn label(hero: &mut CharacterController, is_misled: bool, rng: &mut Rng) {
+    hero.set_custom_mode(rng.u32(..));
+    if is_misled {
+        hero.set_step_order([StepOrder::BeforeWorld, StepOrder::AfterWorld][rng.usize(..2)]);
+    }
+}
+
 /// Makes one of the calls that need no world, which a replay can repeat. The room is at `origin`.
 pub fn own_move(
     hero: &mut CharacterController,

@@ -20,8 +20,8 @@ use room::Room;
 const CALL_INTERVAL: u8 = 12;
 /// The number of ticks that a state takes to reach the client.
 const DELAY: usize = 6;
-/// The largest correction that the rounding of a state may cause, in metres.
-const LARGEST_CORRECTION: f32 = 1.0e-3;
+/// One episode in this many also tells its character the wrong step order now and then.
+const MISLED_EPISODES: u64 = 4;
 
 /// Calls `tick` for each of `ticks` ticks, and takes its first error for the failure.
 fn first_failure(ticks: u64, mut tick: impl FnMut(u64) -> Result<()>) -> Option<Failure> {
@@ -39,10 +39,11 @@ fn print(tick: u64, Room { hero, origin, .. }: &Room) {
 }
 
 /// Plays two equal rooms. Only the first gets calls that must be refused, and only in the second is the
-/// character replaced by a new one from its saved state. They must stay equal, bit for bit.
+/// character recorded, or replaced by a new one from its saved state. They must stay equal, bit for bit.
 pub fn run_alone(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<Failure>> {
     let seed = rng.u64(..);
     let mut rooms = [Room::new(seed, true)?, Room::new(seed, true)?];
+    let is_misled = seed % MISLED_EPISODES == 0;
     watch.begin(&mut rooms[0].hero)?;
     let failure = first_failure(ticks, |tick| {
         let (seed, count) =
@@ -55,6 +56,9 @@ pub fn run_alone(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<
             room.tick(|room| {
                 if rng.u8(..CALL_INTERVAL) == 0 {
                     calls::steer(&mut room.hero, rng);
+                }
+                if count > 0 {
+                    calls::label(&mut room.hero, is_misled, &mut Rng::with_seed(!seed));
                 }
                 (0..count).try_for_each(|_| {
                     calls::any(room, rng).and_then(|()| disturb(room, is_restored, &mut rng.fork()))
@@ -75,7 +79,7 @@ pub fn run_alone(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<
     Ok(failure)
 }
 
-/// Does one of the two things that must change nothing.
+/// Does one of the things that must change nothing.
 fn disturb(room: &mut Room, is_restored: bool, rng: &mut Rng) -> Result<()> {
     if rng.bool() && is_restored {
         let saved = postcard::from_bytes(&postcard::to_allocvec(&room.hero.sync_state())?)?;
@@ -83,6 +87,10 @@ fn disturb(room: &mut Room, is_restored: bool, rng: &mut Rng) -> Result<()> {
         room.hero.apply_sync_state(&saved)?;
     } else if !is_restored {
         ensure!(calls::is_refused(room, rng), "a bad call has been accepted");
+    } else if rng.bool() {
+        room.hero.start_recording(0.1)?;
+    } else {
+        room.hero.stop_recording();
     }
     Ok(())
 }
@@ -128,7 +136,7 @@ pub fn run_as_client(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Opt
         let offset = prediction
             .reconcile(hero, world, ids, &state, replay)?
             .map_or(0.0, |it| it.offset.length());
-        ensure!(offset < LARGEST_CORRECTION, "the client is corrected by {offset:.4} m");
+        ensure!(offset == 0.0, "the client is corrected by {offset:e} m");
         ensure!(server.holds_all(), "a character has left the room");
         Ok(())
     });
