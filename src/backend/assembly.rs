@@ -52,7 +52,8 @@ pub(crate) struct Weight {
     pub up: Vec3A,
     /// What gravity adds to its velocity in one tick.
     pub gravity_step: Vec3A,
-    /// Where friction should be keeping the bodies that it holds up, as [`Assembly::cargo_place`] gave it.
+    /// Where the bodies that it holds up have stuck. It is the middle of those that rest flat on others,
+    /// each in the frame of the one that bears it.
     pub cargo_place: Option<Vector>,
 }
 
@@ -133,20 +134,25 @@ pub(crate) struct Assembly {
     common_twist: Vector6<f64>,
     /// The stops that hold, each with its link's index and the change in velocity along it.
     held: ArrayVec<(usize, Vector6<f64>, f64), MAX_STOPS>,
-    /// The middle of the bodies that rest flat on others, each in the frame of the one that bears it.
+}
+
+/// How the whole tree answers at its root.
+pub(super) struct Answer {
+    pub response: Matrix6<f64>,
+    pub bias: Vector6<f64>,
     pub cargo_place: Option<Vector>,
 }
 
 impl Assembly {
-    /// Builds the tree from `root`, on which `weight` gives the impulse `wrench` in each tick. Returns
-    /// the root's response and bias, unless Rapier can be left to bear the weight.
+    /// Builds the tree from `root`, on which `weight` gives the impulse `wrench` in each tick. It gives
+    /// no answer if Rapier can be left to bear the weight.
     pub(super) fn build(
         &mut self,
         world: &WorldView,
         root: &BodyDynamics,
         weight: &Weight,
         wrench: &Vector6<f64>,
-    ) -> Option<(Matrix6<f64>, Vector6<f64>)> {
+    ) -> Option<Answer> {
         (root.mass < STEADY_MASS * weight.mass).then_some(())?;
         // A stop usually takes the weight in Rapier's step, where it is summed with that of other riders. A
         // hinged plank that has just left the range of its stop would be driven through it instead.
@@ -155,10 +161,11 @@ impl Assembly {
         (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        self.adapt_to_forces(world, weight)?;
+        let (cargo_place, way_back) = self.follow_cargo(world, weight);
+        self.adapt_to_forces(world, weight, way_back)?;
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
-        Some((self.links[0].response, self.links[0].bias))
+        Some(Answer { response: self.links[0].response, bias: self.links[0].bias, cargo_place })
     }
 
     /// Says whether any body of the tree only rests on another.
@@ -297,10 +304,15 @@ impl Assembly {
 
     /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
     /// force, so whatever depends on it has to be done here.
-    fn adapt_to_forces(&mut self, world: &WorldView, weight: &Weight) -> Option<()> {
+    fn adapt_to_forces(
+        &mut self,
+        world: &WorldView,
+        weight: &Weight,
+        way_back: Vec3A,
+    ) -> Option<()> {
         let (up, fall, dt) = (weight.up, weight.gravity_step.length(), world.params.dt);
         let substeps = world.body(self.links[0].body.handle)?.substeps(&world.params);
-        let way_back = self.follow_cargo(world, weight) * (STICKING_RATE / dt);
+        let way_back = way_back * (STICKING_RATE / dt);
         // A falling body has this fraction of a step's gain in speed on average over the substeps. A
         // resting one is started up its slope by that much, or it would creep down.
         let mean_fall = 0.5 + 0.5 / substeps as f32;
@@ -342,9 +354,9 @@ impl Assembly {
         Some(())
     }
 
-    /// Updates the cargo's place, and returns the way back to it. What a step of Rapier's lets it slip
+    /// Returns the cargo's new place, and the way back to it. What a step of Rapier's lets it slip
     /// cannot be foreseen exactly, and would add up to a creep.
-    fn follow_cargo(&mut self, world: &WorldView, weight: &Weight) -> Vec3A {
+    fn follow_cargo(&self, world: &WorldView, weight: &Weight) -> (Option<Vector>, Vec3A) {
         let cargo = self.links.iter().filter(|link| link.coupling.is_flat_rest());
         let places = cargo.filter_map(|Link { body, parent, .. }| {
             let frame = world.body(self.links[*parent].body.handle)?.pose();
@@ -355,8 +367,8 @@ impl Assembly {
         let now = (mass > 0.0).then(|| Vector::from(sum / mass));
         let range = STICKING_RANGE * weight.gravity_step.length() * world.params.dt;
         let way = now.zip(weight.cargo_place).map(|(now, old)| (old - now).clamp_length_max(range));
-        self.cargo_place = now.map(|now| now + way.unwrap_or_default()).or(weight.cargo_place);
-        way.unwrap_or_default().into()
+        let way = way.unwrap_or_default();
+        (now.map(|now| now + way), way.into())
     }
 }
 

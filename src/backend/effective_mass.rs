@@ -9,7 +9,7 @@ use super::inverse_mass::{split, wrench};
 use super::stops::rolling_dynamics;
 use super::world::{WorldMut, WorldView};
 use crate::handle::RigidBodyHandle;
-use crate::math::{Bound, Mat3A, Vec3A, Vector};
+use crate::math::{Mat3A, Vec3A, Vector};
 
 /// Working space for impulses. It belongs to the point that was last read with it.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +36,10 @@ pub(crate) struct ImpulsePoint {
     pub is_sleeping: bool,
     /// Whether a joint holds the body, so that it cannot be flung away.
     pub is_jointed: bool,
-    /// Whether the response includes a heavier body that rests on this one.
+    /// Whether the response includes a body that rests on this one.
     pub is_laden: bool,
+    /// What the next tick's weight should have as its `cargo_place`, if there is such cargo now.
+    pub cargo_place: Option<Vector>,
 }
 
 impl ImpulsePoint {
@@ -63,7 +65,7 @@ impl ImpulsePoint {
             let weight = weight.filter(|weight| body.mass < weight.mass && !is_jointed)?;
             rolling_dynamics(world, &body, weight.up).filter(|_| !rigid.is_soft_frame())
         };
-        let unheld = spread.map(|(response, bias)| (body.twist + bias, response));
+        let unheld = spread.as_ref().map(|it| (body.twist + it.bias, it.response));
         let rolling = unheld.is_none().then(rolling).flatten();
         let (twist, inverse_mass) = unheld.unwrap_or((body.twist, body.inverse_mass));
         let at_point = |twist: Vector6<f64>| {
@@ -89,6 +91,7 @@ impl ImpulsePoint {
             is_sleeping: rigid.is_sleeping(),
             is_jointed,
             is_laden: spread.is_some() && buffers.assembly.has_resting_body(),
+            cargo_place: spread.and_then(|it| it.cargo_place),
         })
     }
 
@@ -97,9 +100,9 @@ impl ImpulsePoint {
         direction.dot(self.recoil * direction)
     }
 
-    /// Returns how fast the point is raised by what its body rests on, if that is fixed, is kinematic
-    /// or has at least this `mass`.
-    pub fn rise_of_base(&self, world: &WorldView, up: Vec3A, mass: f32) -> f32 {
+    /// Returns the velocity at the point of what its body rests on, if that is fixed, is kinematic or has
+    /// at least this `mass`. Of several, it takes the one that rises fastest.
+    pub fn velocity_of_base(&self, world: &WorldView, up: Vec3A, mass: f32) -> Vec3A {
         let (point, touching) =
             (self.body.center_of_mass + self.arm, world.params.prediction_distance);
         let below = world.solid_contacts(self.body.handle).filter(|contact| {
@@ -108,7 +111,8 @@ impl ImpulsePoint {
         });
         let bases = below.filter_map(|contact| world.body(contact.other?));
         let firm = bases.filter(|base| !base.is_dynamic() || base.mass() >= mass);
-        firm.map(|base| base.velocity_at(point).dot(up)).reduce(Bound::at_least).unwrap_or(0.0)
+        let velocities = firm.map(|base| base.velocity_at(point));
+        velocities.max_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or(Vec3A::ZERO)
     }
 
     /// Applies `impulse` at the point, unless it is not finite.

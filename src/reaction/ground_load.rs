@@ -13,6 +13,7 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::second_bearing::SecondBearing;
+use super::sparing::Sparing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut, WorldView};
 use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
@@ -52,8 +53,10 @@ record! {
         pub is_lifting @5: bool = false,
         /// How long laden ground has done no more than tremble under a steady load.
         pub trembling_time @6: f32 = 0.0 => large,
-        /// Where the heavier bodies that rest on the ground have stuck.
+        /// Where the bodies that rest on the ground have stuck.
         pub cargo_place @7: Option<Vector> = None,
+        /// The level speed of spared ground in the last tick. It is unlimited until that is known.
+        pub speed @8: f32 = FARTHEST => large,
     }
 }
 
@@ -68,15 +71,6 @@ pub(crate) struct Slip {
     pub grade: Vec3A,
     /// How fast the character itself slides down that slope, times the grade.
     pub descent: f32,
-}
-
-/// What the fall-off curve spares light ground.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sparing {
-    /// The character's whole mass.
-    pub mass: f32,
-    /// How far the ground may lift the character without feeling it, as debris that rocks does.
-    pub free_lift: f32,
 }
 
 /// The request for one tick of standing on dynamic ground.
@@ -121,9 +115,8 @@ impl LoadImpulse {
         world: &mut WorldMut,
         buffers: &mut ImpulseBuffers,
     ) {
-        let begins_to_lift = self
-            .sparing
-            .is_some_and(|sparing| self.watch_for_lift(sparing, load, &world.view(), buffers));
+        let begins_to_lift =
+            self.sparing.and_then(|it| it.limit_work(self, load, world, buffers)).unwrap_or(false);
         let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
         let (mass, gravity_step) = (load.vertical_mass, self.gravity_step);
         let weight = Weight { mass, up, gravity_step, cargo_place: load.cargo_place };
@@ -143,9 +136,7 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         let Some(ground) = read(&world.view(), buffers) else { return };
-        if ground.is_laden {
-            load.cargo_place = buffers.assembly.cargo_place;
-        }
+        load.cargo_place = ground.cargo_place.or(load.cargo_place);
         // The impulses would keep laden ground trembling on its stop for ever, and its cargo creeping.
         let is_settled = self.has_settled(&ground, load, world.view().params.dt, buffers);
         if is_settled && buffers.assembly.let_sleep(world) {
@@ -198,8 +189,10 @@ impl LoadImpulse {
         if let Some(rise) = measured_rise {
             unrealised =
                 load.rebound.at_most(load.velocity.dot(up) - rise.at_least(0.0)).at_least(0.0);
-            load.rebound += rise - load.velocity.dot(up);
-            load.rebound = load.rebound.clamp(-max_change, max_change);
+            // A pull that has been learnt is still there, and grows by whatever rise it still makes.
+            let pull = f32::from(load.is_lifting) * (load.rebound + rise.at_least(0.0));
+            let most = max_change.at_least(pull);
+            load.rebound = (load.rebound + rise - load.velocity.dot(up)).clamp(-max_change, most);
         }
         // The rebound of a bare plank would throw a heavy box that has just come down on it.
         if ground.is_laden {
@@ -233,38 +226,6 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         -(carrier.transmission * impulse)
-    }
-
-    /// Gives spared ground the whole weight once it rises fast enough to lift the load above where it
-    /// first bore it. The load would otherwise gain that height for nothing. Says whether it has.
-    fn watch_for_lift(
-        &self,
-        Sparing { mass, free_lift }: Sparing,
-        load: &mut GroundLoad,
-        world: &WorldView,
-        buffers: &mut ImpulseBuffers,
-    ) -> bool {
-        let Some(ground) = ImpulsePoint::new(world, load.body, self.local_point, None, buffers)
-        else {
-            return false;
-        };
-        let base_rise = ground.rise_of_base(world, self.up, mass);
-        let rise = ground.velocity.dot(self.up) - base_rise;
-        let (rise, dt) = (if ground.is_sleeping { 0.0 } else { rise }, world.params.dt);
-        // A raft that floats at rest still ends each step rising, since the weight comes before the step
-        // and the water's force during it. Only its travel says how far it has sunk.
-        let carried = |whole: f32| whole - self.walk_velocity.dot(self.up) - base_rise;
-        let travel = self.measured_rise.map_or(rise, carried) * dt;
-        load.sunk = (load.sunk - travel).clamp(-FARTHEST, FARTHEST);
-        let pull = -self.gravity_step.dot(self.up) / dt;
-        let driven = (ground.driven + self.gravity_step).dot(self.up).at_least(0.0);
-        let rise = rise + driven;
-        if rise > 0.0 && rise * rise > 2.0 * pull * (load.sunk + free_lift) && pull > 0.0 {
-            let unearned = (load.velocity.dot(self.up) - base_rise).at_least(0.0);
-            load.velocity -= self.up * (unearned * (1.0 - load.vertical_mass / mass));
-            (load.is_lifting, load.vertical_mass, load.rebound) = (true, mass, driven);
-        }
-        load.is_lifting
     }
 
     /// Describes the `ground` under a load of this `mass`. The ground will have about the velocity

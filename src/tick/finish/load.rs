@@ -2,11 +2,13 @@
 
 use super::seam::Seam;
 use crate::backend::{WorldView, mass_ratio};
+use crate::config::CharacterConfig;
 use crate::handle::RigidBodyHandle;
 use crate::locomotion::slip_fraction;
 use crate::math::{Bound, DVec3, Vec3A, reject, to_f64};
 use crate::motor::{Capsule, Surroundings, Underfoot, drop_with};
 use crate::reaction::{GroundLoad, LoadImpulse, Requests, SecondBearing, Slip, Sparing};
+use crate::record::Value;
 use crate::snapshot::Mode;
 use crate::state::State;
 use crate::support::{CarryRule, Motion, Support};
@@ -144,6 +146,12 @@ impl Bearing {
             .map(|_| Self { measured_rise, ..Self::fixed_to(body, local_point) })
     }
 
+    /// Returns the mass that resists across the up axis, before the fall-off curve.
+    fn planar_mass(&self, config: &CharacterConfig) -> f32 {
+        let resists = config.apply_counter_move_imp && self.is_followed;
+        if resists { config.mass * config.counter_move_imp_factor } else { 0.0 }
+    }
+
     fn fixed_to(body: RigidBodyHandle, local_point: Vec3A) -> Self {
         let (measured_rise, slip, second) = (None, None, None);
         Self {
@@ -220,10 +228,15 @@ pub fn load_ground(
     let config = tick.config;
     let ratio = mass_ratio(tick.query.world, body, config.mass, tick.up);
     let same = old.filter(|old| old.body == body);
-    let (sunk, is_lifting) = same.map_or((0.0, false), |old| (old.sunk, old.is_lifting));
-    let scale = tick.tuning.fall_off.evaluate(ratio).at_least(f32::from(is_lifting));
+    let kept = same.unwrap_or_else(|| GroundLoad { body, ..GroundLoad::blank() });
+    let scale = tick.tuning.fall_off.evaluate(ratio).at_least(f32::from(kept.is_lifting));
     let is_spared = config.apply_counter_mass && bearing.is_support && ratio < 1.0 && scale < 1.0;
-    let sparing = is_spared.then_some(Sparing { mass: config.mass, free_lift: config.skin });
+    let hidden = if bearing.slip.is_none() { 1.0 - scale } else { 0.0 };
+    let sparing = is_spared.then(|| Sparing {
+        mass: config.mass,
+        planar_mass: bearing.planar_mass(config) * hidden,
+        free_lift: config.skin,
+    });
     state.counter_scale = if bearing.is_support { scale } else { 0.0 };
     let vertical_mass = if config.apply_counter_mass { config.mass * scale } else { 0.0 };
     // A landing's velocity already has this tick's gravity in it, which the impulse adds again.
@@ -232,18 +245,7 @@ pub fn load_ground(
     let velocity =
         old.filter(|old| old.vertical_mass > 0.0).or(same).map_or(arrival, |old| old.velocity);
     requests.set_load(load_impulse(tick, &bearing, state, same.as_ref(), (vertical_mass, sparing)));
-    let rebound = same.map_or(0.0, |old| old.rebound);
-    let trembling_time = same.map_or(0.0, |old| old.trembling_time);
-    state.ground_load = Some(GroundLoad {
-        body,
-        velocity,
-        vertical_mass,
-        rebound,
-        sunk,
-        is_lifting,
-        trembling_time,
-        cargo_place: same.and_then(|old| old.cargo_place),
-    });
+    state.ground_load = Some(GroundLoad { velocity, vertical_mass, ..kept });
 }
 
 /// Finds how much of a rise to `base` on dynamic ground may be taken back, should that ground prove too
@@ -284,10 +286,7 @@ fn load_impulse(
     (vertical_mass, sparing): (f32, Option<Sparing>),
 ) -> Option<LoadImpulse> {
     let (config, up) = (tick.config, tick.up);
-    let planar_mass = match config.apply_counter_move_imp && bearing.is_followed {
-        true => config.mass * state.counter_scale * config.counter_move_imp_factor,
-        false => 0.0,
-    };
+    let planar_mass = bearing.planar_mass(config) * state.counter_scale;
     let is_unchanged = old
         .is_some_and(|old| (old.vertical_mass - vertical_mass).abs() <= SAME_LOAD * vertical_mass);
     let has_effect = vertical_mass > 0.0 || planar_mass > 0.0 || !is_unchanged || sparing.is_some();

@@ -1,88 +1,12 @@
-//! Light ground that is driven, that is in other units, or that is solved in other substeps.
+//! Light planks and what lies on them, also in other units and with other substeps.
 
 use crate::among_others::each_rig;
 use crate::among_others::light_ground::bridge;
 use crate::rig::*;
 
-/// Puts a box under the feet, on a floor, and lets both settle.
-fn stand_on_box(rig: &mut Rig, mass: f32, thickness: f32) -> RigidBodyHandle {
-    rig.fixed(slab([-9.0, -2.0, -9.0], [9.0, -thickness, 9.0]));
-    let shape = slab([-0.5, -thickness, -0.5], [0.5, 0.0, 0.5]).mass(mass);
-    let body = rig.body(RigidBodyBuilder::dynamic(), [shape]);
-    rig.settle();
-    body
-}
-
-#[test]
-fn a_crate_that_is_pulled_up_lifts_its_rider_only_if_the_force_can() {
-    for (mass, force) in
-        [(5.0, 450.0), (2.0, 300.0), (20.0, 800.0), (50.0, 1100.0), (5.0, 60.0), (20.0, 1400.0)]
-    {
-        for by_impulse in [false, true] {
-            println!("{force} N on {mass} kg, by impulses: {by_impulse}");
-            each_rig([0.0; 3], |mut rig| {
-                let body = stand_on_box(&mut rig, mass, 0.5);
-                // A crate that is held up by its middle would topple under its rider.
-                rig.world.bodies[body].lock_rotations(force > 1150.0, true);
-                let acceleration = (force / (mass + 70.0) - G).max(0.0);
-                while rig.time < 2.0 {
-                    let (body, pull) = (&mut rig.world.bodies[body], Vector::Y * force);
-                    body.reset_forces(true);
-                    match by_impulse {
-                        true => body.apply_impulse(pull * rig.dt, true),
-                        false => body.add_force(pull, true),
-                    }
-                    let (height, time) = (rig.tick().foot_position.y, rig.time as f32);
-                    // Debris may rock by the skin unfelt, and a step moves the bare crate before its rider answers.
-                    let unseen = 0.15 + 2.0 * force / mass * rig.dt * rig.dt;
-                    assert!(
-                        height < 0.55 * acceleration * time * time + unseen,
-                        "{height} at {time}"
-                    );
-                }
-                near(
-                    rig.feet().y,
-                    2.0 * acceleration,
-                    0.2 * acceleration + 0.05 + force / mass * rig.dt * rig.dt,
-                );
-            });
-        }
-    }
-}
-
-#[test]
-fn a_slab_that_is_kicked_up_lifts_its_rider_by_its_momentum_alone() {
-    for (mass, speed) in [(1.0, 8.0), (0.2, 20.0), (10.0, 8.0), (30.0, 12.0)] {
-        for launch in [false, true] {
-            println!("{mass} kg at {speed} m/s");
-            each_rig([0.0; 3], |rig| {
-                let mut rig = rig.tuned(|config| config.platform.launch = launch);
-                let slab = stand_on_box(&mut rig, mass, 0.1);
-                rig.world.bodies[slab].set_linvel(Vector::Y * speed, true);
-                let (shared, mut highest) = (speed * mass / (mass + 70.0), 0.0_f32);
-                rig.watch(1.5, |_, _, now| highest = highest.max(now.foot_position.y));
-                near(highest, shared * shared / (2.0 * G), 0.03 + shared * rig.dt);
-            });
-        }
-    }
-}
-
-#[test]
-fn debris_on_a_rising_lift_is_still_spared() {
-    each_rig([0.0; 3], |mut rig| {
-        rig.deck([slab([-9.0, -2.0, -9.0], [9.0, -0.3, 9.0])], |t| at(0.0, 0.5 * t * t, 0.0));
-        rig.body(
-            RigidBodyBuilder::dynamic(),
-            [slab([-0.4, -0.3, -0.4], [0.4, 0.0, 0.4]).mass(5.0)],
-        );
-        rig.settle();
-        rig.watch(3.0, |_, _, now| assert!(now.is_on_platform && now.counter_scale == 0.0));
-    });
-}
-
 #[test]
 fn a_run_over_light_planks_keeps_its_speed() {
-    for (angle, speed) in [(0.0, 5.0), (0.15, 5.0), (0.15, 3.5), (0.15, 2.0)] {
+    for (angle, speed) in [(0.0, 5.0), (0.15, 5.0), (0.15, 3.5), (0.15, 2.0), (0.3, 5.0)] {
         println!("{speed} m/s on a sag of {angle}");
         each_rig([-2.5, 0.0, 0.0], |mut rig| {
             let length = bridge(&mut rig, 10, 2.0, angle);
@@ -91,9 +15,9 @@ fn a_run_over_light_planks_keeps_its_speed() {
             rig.run(0.3);
             while rig.feet().x < length + 0.5 {
                 // A plank swings under the feet, so the speed is taken over the length of one.
-                let (start, time) = (rig.feet().x, rig.time);
-                rig.until(1.0, |_, now| now.position.x > start + 0.5);
-                near((rig.feet().x - start) / (rig.time - time) as f32, speed, 0.1 * speed);
+                let (start, time) = (rig.feet(), rig.time);
+                rig.until(1.0, |_, now| now.position.x > start.x + 0.5);
+                near(rig.feet().distance(start) / (rig.time - time) as f32, speed, 0.1 * speed);
             }
         });
     }
@@ -145,6 +69,41 @@ fn a_loose_counterweight_stays_where_it_has_settled() {
     }
 }
 
+/// Adds a plank that can tip by `limit`, and a box on it 1 m from its hinge.
+fn laden_see_saw(
+    rig: &mut Rig,
+    masses: [f32; 2],
+    limit: f32,
+) -> (RigidBodyHandle, RigidBodyHandle) {
+    let at = |kind: RigidBodyBuilder, x: f32, y: f32| kind.translation(v(x, y, 0.0));
+    let [plank, cargo] = [(2.0, 0.05, masses[0]), (0.25, 0.25, masses[1])]
+        .map(|(x, y, mass)| ColliderBuilder::cuboid(x, y, 0.5).mass(mass));
+    let plank = rig.body(at(RigidBodyBuilder::dynamic(), 0.0, -0.05), [plank]);
+    let pivot = rig.body(at(RigidBodyBuilder::fixed(), 0.0, -0.05), []);
+    let hinge = RevoluteJointBuilder::new(Vector::Z).limits([-limit, limit]);
+    rig.world.insert_impulse_joint(pivot, plank, hinge);
+    (plank, rig.body(at(RigidBodyBuilder::dynamic(), -1.0, 0.25), [cargo]))
+}
+
+#[test]
+fn so_does_cargo_of_any_mass_on_a_plank_that_rests_on_the_limit_of_its_hinge() {
+    for (mass, cargo) in [(54.0, 44.0), (30.0, 10.0), (10.0, 8.0), (60.0, 5.0), (80.0, 50.0)] {
+        println!("{cargo} kg on {mass} kg");
+        each_rig([1.5, 0.0, 0.0], |mut rig| {
+            let (plank, cargo) = laden_see_saw(&mut rig, [mass, cargo], 0.2);
+            let place = |rig: &Rig| {
+                let [plank, cargo] = [plank, cargo].map(|it| rig.world.bodies[it].position());
+                plank.inverse_transform_point(cargo.translation)
+            };
+            rig.run(3.0);
+            let before = place(&rig);
+            rig.run(5.0);
+            near_point(place(&rig), before, 0.003);
+            near_point(before, [-1.0, 0.3, 0.0], 0.1);
+        });
+    }
+}
+
 #[test]
 fn light_ground_is_the_same_in_pixels_and_with_other_substeps() {
     for (masses, order) in [[5.0, 60.0], [5.0, 80.0], [20.0, 40.0]]
@@ -169,17 +128,10 @@ fn light_ground_is_the_same_in_pixels_and_with_other_substeps() {
 #[test]
 fn a_laden_see_saw_stays_on_its_hinge_while_something_keeps_it_awake() {
     each_rig([1.8, 0.0, 0.0], |mut rig| {
-        let at = |kind: RigidBodyBuilder, x: f32, y: f32| kind.translation(v(x, y, 0.0));
-        let [plank, weight] = [(2.0, 0.05, 20.0), (0.25, 0.25, 25.0)]
-            .map(|(x, y, mass)| ColliderBuilder::cuboid(x, y, 0.5).mass(mass));
-        let plank = rig.body(at(RigidBodyBuilder::dynamic(), 0.0, -0.05), [plank]);
-        let pivot = rig.body(at(RigidBodyBuilder::fixed(), 0.0, -0.05), []);
-        let hinge = RevoluteJointBuilder::new(Vector::Z).limits([-0.1, 0.1]);
-        rig.world.insert_impulse_joint(pivot, plank, hinge);
-        let weight = rig.body(at(RigidBodyBuilder::dynamic(), -1.0, 0.25), [weight]);
+        let (plank, weight) = laden_see_saw(&mut rig, [20.0, 25.0], 0.1);
         // A slack rope puts a body that never sleeps in the see-saw's island.
         let restless =
-            at(RigidBodyBuilder::dynamic().can_sleep(false).gravity_scale(0.0), 0.0, 5.0);
+            RigidBodyBuilder::dynamic().can_sleep(false).gravity_scale(0.0).pose(at(0.0, 5.0, 0.0));
         let restless = rig.body(restless, [ColliderBuilder::ball(0.1).mass(100.0)]);
         rig.world.insert_impulse_joint(weight, restless, RopeJointBuilder::new(20.0));
         rig.watch(5.0, |rig, _, _| {

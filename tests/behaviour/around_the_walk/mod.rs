@@ -2,6 +2,7 @@
 
 mod bodies;
 mod controls;
+mod debris;
 mod decks;
 mod ladders;
 mod layers;
