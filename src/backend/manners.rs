@@ -26,7 +26,7 @@ pub(crate) struct Manners {
 pub(crate) enum Role {
     #[default]
     Alone,
-    /// It has this place in a row that a kinematic body could push, in which 1 is next to that body.
+    /// It has this place in a row that a moving body could push, in which 1 is next to that body.
     InRow(u8),
     Seated,
 }

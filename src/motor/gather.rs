@@ -31,7 +31,7 @@ pub(super) struct GatherBuffers {
     pub pieces: Vec<Piece>,
     /// A collider with a shape that has no pieces, and so is not solid.
     pub unsupported: Option<ColliderHandle>,
-    /// The character's place in a row of them that a kinematic body could push, if it is in one.
+    /// The character's place in a row of them that a moving body could push, if it is in one.
     pub place_in_row: Option<u8>,
     pub entered: EnteredPieces,
 }

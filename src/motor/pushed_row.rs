@@ -1,8 +1,8 @@
 //! Foreseeing that a mover pushes other characters into this one.
 //!
 //! A character sees another's move only a tick later, which is too late when a wall drives that move.
-//! So each one that is near a kinematic body says so on its collider, and those behind it pass that
-//! on. Only they then work out how far the body is about to push the whole row.
+//! So each one that is near a kinematic or a heavy body says so on its collider, and those behind it
+//! pass that on. Only they then work out how far the body is about to push the whole row.
 
 use arrayvec::ArrayVec;
 

@@ -180,7 +180,7 @@ impl<'a> Surroundings<'a> {
             || self.buffers.place_in_row.is_some()
     }
 
-    /// Returns the character's place in a row of them that a kinematic body could push.
+    /// Returns the character's place in a row of them that a moving body could push.
     #[inline]
     pub fn place_in_row(&self) -> Option<u8> {
         self.buffers.place_in_row.filter(|&place| place <= Role::LAST_IN_ROW)
