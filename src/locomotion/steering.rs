@@ -103,14 +103,14 @@ pub(crate) fn is_sliding_speed(velocity: Vec3A, config: &CharacterConfig) -> boo
         && velocity.length_squared() > OVERSPEED_SQUARED * config.crouch.speed.powi(2)
 }
 
-/// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down,
-/// and `lift` acts beside `gravity`.
+/// Steers a jump or a fall. `steep_slope` is the normal of a slope that the character slides down.
+/// `lift` acts beside `gravity`, and `extra` does while the character falls.
 #[inline(always)]
 pub(crate) fn in_air(
     velocity: Vec3A,
     intent: &Intent,
     steep_slope: Option<Vec3A>,
-    [gravity, lift]: [Vec3A; 2],
+    [gravity, extra, lift]: [Vec3A; 3],
     up: Vec3A,
     config: &CharacterConfig,
     dt: f32,
@@ -124,7 +124,7 @@ pub(crate) fn in_air(
     let start = velocity + change;
     // The part of the tick that comes after the apex has the falling gravity. To give a whole tick
     // one or the other would let rounding decide where a jump lands.
-    let (extra, pull) = (gravity * (config.falling_gravity_scale - 1.0), start.dot(gravity));
+    let pull = start.dot(gravity);
     let falling = match extra == Vec3A::ZERO || pull >= 0.0 {
         true => dt,
         false => (dt + pull / (gravity + lift).dot(gravity).at_least(0.0)).at_least(0.0),

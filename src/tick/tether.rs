@@ -29,6 +29,7 @@ pub(super) struct Tether {
     /// The velocity of the other end.
     pub velocity: Vec3A,
     pub is_dynamic: bool,
+    pub is_taut: bool,
     /// Whether a dynamic body pulls harder than the character's feet can hold.
     pub drags: bool,
     /// The farthest that the rope may take the character back in this tick.
@@ -89,6 +90,7 @@ impl Tether {
             outward,
             velocity: motion.velocity_at(end.as_dvec3()),
             is_dynamic: body.is_dynamic() && body.is_enabled(),
+            is_taut: to_start.length() > rope.length - capsule.skin,
             drags,
             max_pull: capsule.padded_radius + travel.distance(carry),
             pulled: Cell::default(),

@@ -10,10 +10,11 @@ use crate::tick::tether::Tether;
 /// The character has `moved` beyond the carry.
 pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vec3A, requests: &mut Requests) {
     let tethers = tick.overlay.iter().flat_map(|overlay| &overlay.tethers);
+    let is_in_air = state.mode.is_air();
     for tether in tethers.filter(|tether| tether.pulled.get() != Vec3A::ZERO) {
         let (outward, velocity) =
             ((moved - tether.center).normalize_or_zero(), &mut state.velocity);
-        if state.mode.is_air() {
+        if is_in_air {
             velocity.own += reject(tether.pulled.get(), outward) / tick.dt;
             if !tether.is_dynamic {
                 velocity.own -= outward * (velocity.in_world() - tether.velocity).dot(outward);
@@ -23,6 +24,13 @@ pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vec3A, requests:
             let effort =
                 if tether.is_dynamic { velocity.own.dot(level).at_least(0.0) } else { parting };
             velocity.own -= level * parting.at_most(effort);
+        }
+        // A layered move renews its speed in every tick, so it must pull only by its effort.
+        if let Some(way) =
+            if is_in_air { Some(outward) } else { planar_direction(outward, tick.up) }
+        {
+            let parting = (velocity.in_world() - tether.velocity).dot(way);
+            velocity.added -= way * parting.at_most(velocity.added.dot(way)).at_least(0.0);
         }
         if tether.is_dynamic && tick.config.push.enabled {
             requests.add_contact(pull(tick, state, tether, outward));
@@ -34,7 +42,10 @@ pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vec3A, requests:
 fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vec3A) -> ContactImpulse {
     let (config, wish, is_in_air) = (tick.config, tick.intent.planar, state.mode.is_air());
     let wish = tick.overlay.map_or(wish, |overlay| overlay.velocity_with(wish));
-    let level = planar_direction(outward, tick.up).filter(|way| !is_in_air && wish.dot(*way) > 0.0);
+    let way = match is_in_air {
+        true => tick.overlay.filter(|overlay| overlay.has_layers).map(|_| outward),
+        false => planar_direction(outward, tick.up),
+    };
     ContactImpulse {
         body: tether.rope.other,
         local_point: tether.rope.other_end,
@@ -45,7 +56,7 @@ fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vec3A) -> C
         restitution: 0.0,
         depenetration_speed: 0.0,
         misplacement: Vec3A::ZERO,
-        push: level.map(|direction| Push {
+        push: way.filter(|way| wish.dot(*way) > 0.0).map(|direction| Push {
             direction,
             speed: (state.velocity.frame + wish).dot(direction),
             max_impulse: config.push.max_force * tick.dt,

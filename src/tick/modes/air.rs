@@ -190,15 +190,18 @@ pub fn steer(
         Locomotion::Walk => {
             let kept = jump.cut_on_release(intent.holds_jump, &config.jump);
             let own = velocity.own - up * (velocity.own.dot(up).at_least(0.0) * (1.0 - kept));
-            let pulls = [gravity, overlay.map_or(Vec3A::ZERO, |overlay| overlay.lift)];
+            // A gravity that differs between the way down and the way up would pump a swing.
+            let swings = overlay.is_some_and(|overlay| overlay.tethers.iter().any(|it| it.is_taut));
+            let extra = if swings { 0.0 } else { config.falling_gravity_scale - 1.0 };
+            let pulls = [gravity, gravity * extra, overlay.map_or(Vec3A::ZERO, |it| it.lift)];
             // Whether the character falls, and how fast it may, depends on a launch's speed as
             // well.
             let launch = overlay.map_or(Vec3A::ZERO, |overlay| up * overlay.blend.velocity.dot(up));
             let mut whole =
                 steering::in_air(own + launch, intent, steep_slope, pulls, up, config, dt);
             // A character that has only walked off an edge is at the top of no jump.
-            if config.jump.apex_gravity_scale < 1.0 && intent.holds_jump && jump.coyote_timer == 0.0
-            {
+            let has_apex = intent.holds_jump && jump.coyote_timer == 0.0 && !swings;
+            if config.jump.apex_gravity_scale < 1.0 && has_apex {
                 let (rises, pull) = ((own + launch).dot(up), (-gravity.dot(up)).at_least(0.0));
                 let [height, speed] = steering::apex_gain(rises, pull, config, dt);
                 (whole.travel, whole.velocity) =

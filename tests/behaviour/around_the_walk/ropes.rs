@@ -39,6 +39,28 @@ fn a_rope_tows_only_what_the_push_force_can_move() {
 }
 
 #[test]
+fn nor_does_a_layered_move_tow_more() {
+    let moves = [
+        LayeredMove::replace([12.0, 0.0, 0.0], 0.5),
+        LayeredMove::add([8.0, 0.0, 0.0], 0.5),
+        LayeredMove::to([5.0, STANDING, 0.0], 0.5),
+    ];
+    for (layer, mass) in moves.into_iter().flat_map(|it| [(it, 1e4), (it, 300.0), (it, 5.0)]) {
+        println!("{layer:?} with {mass} kg");
+        each_rig([0.0; 3], |mut rig| {
+            rig.fixed(plate(90.0));
+            let load = block(&mut rig, mass);
+            tie(&mut rig, load, true);
+            rig.settle();
+            rig.add_move(layer).unwrap();
+            rig.run(2.0);
+            let towed = rig.world.bodies[load].translation().x + 2.0;
+            assert!(if mass < 70.0 { towed > 1.5 } else { towed < 0.03 }, "{towed}");
+        });
+    }
+}
+
+#[test]
 fn a_heavy_body_that_drives_or_falls_away_drags_the_character() {
     for falls in [false, true] {
         each_rig([0.0; 3], |mut rig| {
@@ -59,9 +81,10 @@ fn a_heavy_body_that_drives_or_falls_away_drags_the_character() {
 
 #[test]
 fn a_character_swings_from_a_fixed_anchor_as_a_pendulum_does() {
-    for angle in [0.0_f32, 0.3, 1.2] {
+    for (angle, falling_gravity_scale) in [(0.0_f32, 1.0), (0.3, 1.0), (1.2, 1.0), (0.5, 1.8)] {
         let start = v(angle.sin(), -angle.cos(), 0.0) * LENGTH;
-        each_rig((start - Vector::Y * STANDING).to_array(), |mut rig| {
+        each_rig((start - Vector::Y * STANDING).to_array(), |rig| {
+            let mut rig = rig.tuned(|config| config.falling_gravity_scale = falling_gravity_scale);
             let anchor = rig.body(RigidBodyBuilder::fixed(), []);
             tie(&mut rig, anchor, true);
             let series = 1.0 + angle.powi(2) / 16.0 + 11.0 * angle.powi(4) / 3072.0;
