@@ -18,6 +18,9 @@ pub(crate) struct Ladder {
     pub gap: f32,
     /// The height of the ladder's top along the up axis, as far as it is near.
     pub top: f32,
+    /// The height of the bottom of the part that is held, and how far that part reaches behind its face.
+    pub bottom: f32,
+    pub depth: f32,
     pub is_solid: bool,
 }
 
@@ -55,8 +58,10 @@ pub(crate) fn find_ladder(
             let is_face = !capsule.is_walkable(normal) && normal.dot(up) > -MAX_OVERHANG_SINE;
             let (collider, part) = (piece.owner, piece.part);
             let contact = SurfaceContact { position: base, collider, part, point, normal };
-            (is_face && (-padded_radius..=reach + slop).contains(&gap))
-                .then_some((distance, Ladder { contact, gap, top, is_solid }))
+            (is_face && (-padded_radius..=reach + slop).contains(&gap)).then_some(())?;
+            let extent = |way: Vec3A| piece.bounding_plane(way, capsule.sphere(0.0)).offset;
+            let (bottom, depth) = (-extent(-up), extent(-normal) + point.dot(normal));
+            Some((distance, Ladder { contact, gap, top, bottom, depth, is_solid }))
         });
         found.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, ladder)| ladder)
     };

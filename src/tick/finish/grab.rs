@@ -4,7 +4,8 @@ use super::mantle::find_mantle;
 use crate::input::Locomotion;
 use crate::math::{Bound, Vec3A, planar_direction};
 use crate::motor::{
-    Capsule, Motor, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall, has_drop_of,
+    Capsule, Ladder, Motor, SurfaceContact, Surroundings, find_ladder, find_ledge, find_wall,
+    has_drop_of,
 };
 use crate::snapshot::Mode;
 use crate::state::{Climb, Hold, MovementMode, NearWall, State};
@@ -47,17 +48,15 @@ pub fn try_grab(tick: &TickContext, motor: &mut Motor, state: &mut State, outcom
     let near = &mut motor.near;
     let hold = match outcome.next {
         _ if mantle.is_some() => mantle,
-        NextMode::New(MovementMode::Ground(_)) if intent.climb > 0.0 => {
-            search.ladder(near, 0.0).filter(|(_, ladder)| !search.steers_away_from(ladder))
-        }
+        NextMode::New(MovementMode::Ground(_)) if intent.climb > 0.0 => search.ladder_ahead(near),
         NextMode::New(MovementMode::Holding(Hold::WallSlide, _)) => {
-            search.ladder(near, 1.0).or_else(|| search.ledge(near))
+            search.ladder(near).or_else(|| search.ledge(near))
         }
         NextMode::New(MovementMode::Air) => {
-            let below = state.mode.is_ground().then(|| search.ladder_below(near)).flatten();
+            let below = search.ladder_below(near, state.mode.is_ground());
             state.is_descending = below.is_some();
             below
-                .or_else(|| search.ladder(near, 1.0))
+                .or_else(|| search.ladder(near))
                 .or_else(|| search.bank(near))
                 .or_else(|| search.ledge(near))
                 .or_else(|| search.wall(near, &mut state.near_wall))
@@ -82,20 +81,45 @@ struct HoldSearch<'a> {
 
 impl HoldSearch<'_> {
     /// Finds a ladder whose top is at most `legs` padded radii below the base.
-    fn ladder(&self, near: &mut Surroundings, legs: f32) -> Option<(Hold, SurfaceContact)> {
+    fn find_ladder(&self, near: &mut Surroundings, legs: f32) -> Option<Ladder> {
         let reach = [self.tick.config.climb.reach, legs * near.capsule().padded_radius];
         let ladder =
             self.grabs_ladders().then(|| find_ladder(near, self.base, reach, self.facing))??;
-        self.is_within_grasp(near, &ladder.contact).then_some((Hold::Ladder, ladder.contact))
+        self.is_within_grasp(near, &ladder.contact).then_some(ladder)
     }
 
-    /// Finds a ladder under the edge that the character has just walked off.
-    fn ladder_below(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
-        // Turned round, a character that drops into a ladder that is not solid faces the roof.
-        let found = self
-            .grabs_ladders()
-            .then(|| ladder_below(self.tick, near, self.base, -self.facing))??;
-        self.steers_away_from(&found.contact).then_some((Hold::Ladder, found.contact))
+    fn ladder(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
+        self.find_ladder(near, 1.0).map(|ladder| (Hold::Ladder, ladder.contact))
+    }
+
+    /// Finds a ladder to climb from the ground. The character walks on through the top of one that only
+    /// juts up from below.
+    fn ladder_ahead(&self, near: &mut Surroundings) -> Option<(Hold, SurfaceContact)> {
+        let Ladder { contact, top, bottom, is_solid, .. } = self.find_ladder(near, 0.0)?;
+        let (Capsule { up, core, .. }, intent) = (*near.capsule(), &self.tick.intent);
+        let juts = !is_solid
+            && top < (self.base + core).dot(up)
+            && bottom < (self.base - core).dot(up)
+            && wall_slide::steers_towards(intent, -contact.normal);
+        (!juts && !self.steers_away_from(&contact)).then_some((Hold::Ladder, contact))
+    }
+
+    /// Finds a ladder under the edge that the character has walked off. Unless it `was_grounded` in the
+    /// last tick, that is a solid one whose top it has fallen past.
+    fn ladder_below(
+        &self,
+        near: &mut Surroundings,
+        was_grounded: bool,
+    ) -> Option<(Hold, SurfaceContact)> {
+        (was_grounded || !self.is_jumping).then_some(())?;
+        // A character that drops into a ladder that is not solid holds it towards the roof that it has left.
+        let away = self.tick.intent.planar.try_normalize()?;
+        let found =
+            self.grabs_ladders().then(|| ladder_below(self.tick, near, self.base, -away))??;
+        let is_at_top =
+            found.is_solid && found.top < (self.base + near.capsule().core).dot(self.tick.up);
+        ((was_grounded || is_at_top) && self.steers_away_from(&found.contact))
+            .then_some((Hold::Ladder, found.contact))
     }
 
     fn grabs_ladders(&self) -> bool {

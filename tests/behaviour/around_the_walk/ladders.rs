@@ -30,6 +30,16 @@ fn with_ladders(config: &mut CharacterConfig) {
     config.climb.ladders = true;
 }
 
+/// Stands on the roof, and sets off for the ladder with the `stick` forward or back.
+fn leave_roof(stage: &mut Stage, speed: f32, stick: f32) {
+    println!("at {speed} m/s, with the stick at {stick}");
+    stage.lift_to([0.0, ROOF + 0.2, 0.0]);
+    stage.lift_to([3.0, ROOF + 0.2, 0.0]);
+    stage.until(1.0, |_, now| now.is_on_ground);
+    stage.set_forward_direction(Vector::NEG_X * stick);
+    stage.press(|input| input.with_joystick(0.0, stick * speed / 5.0).with_run(true));
+}
+
 /// Holds `forward` towards +X until the character stands at this `height`, and never lets it sink.
 #[track_caller]
 fn climb_to(stage: &mut Stage, height: f32) {
@@ -57,17 +67,41 @@ fn a_ladder_is_climbed_to_the_roof_whether_or_not_it_is_solid_or_reaches_it() {
 }
 
 #[test]
+fn so_is_a_deep_volume_that_stands_for_one() {
+    each_setting(|setting| {
+        for (kind, depth) in [(Kind::Sensor, 0.5), (Kind::Passable, 0.6), (Kind::Sensor, 1.0)] {
+            climb_to(&mut house(setting, kind, depth, 0.0), ROOF);
+        }
+    });
+}
+
+#[test]
+fn a_deep_ladder_or_one_that_juts_over_the_roof_is_taken_down_too() {
+    let sensors = [(0.25, 0.0), (0.3, 0.4), (0.6, 0.0), (0.1, -0.5), (0.1, -1.0)];
+    let ladders = sensors.map(|it| (Kind::Sensor, it)).into_iter();
+    let ladders = ladders.chain([(Kind::Solid, (0.25, 0.4)), (Kind::Solid, (0.25, 0.6))]);
+    each_setting(|setting| {
+        for (kind, (depth, short)) in ladders.clone() {
+            for (speed, stick) in [(1.0, 1.0), (3.0, 1.0), (2.0, -1.0)] {
+                let mut stage = house(setting, kind, depth, short);
+                leave_roof(&mut stage, speed, stick);
+                while stage.place().y > 1e-3 {
+                    let (now, height) = (stage.tick(), stage.place().y);
+                    assert!(height > ROOF - 1.2 || now.mode != Mode::Air, "falls at {height}");
+                    assert!(height < ROOF + 0.01 && stage.time < 9.0, "is at {height}");
+                }
+            }
+        }
+    });
+}
+
+#[test]
 fn a_character_that_walks_or_backs_off_the_roof_goes_down_the_ladder() {
     each_setting(|setting| {
         for (kind, short) in KINDS.into_iter().flat_map(|kind| [(kind, 0.0), (kind, 0.4)]) {
             for (speed, stick) in [(1.0, 1.0), (3.0, 1.0), (1.0, -1.0), (3.0, -1.0), (5.0, 1.0)] {
                 let mut stage = house(setting, kind, 0.1, short);
-                println!("at {speed} m/s, with the stick at {stick}");
-                stage.lift_to([0.0, ROOF + 0.2, 0.0]);
-                stage.lift_to([3.0, ROOF + 0.2, 0.0]);
-                stage.until(1.0, |_, now| now.is_on_ground);
-                stage.set_forward_direction(Vector::NEG_X * stick);
-                stage.press(|input| input.with_joystick(0.0, stick * speed / 5.0).with_run(true));
+                leave_roof(&mut stage, speed, stick);
                 let first = stage.until(3.0, |_, now| !now.is_on_ground);
                 let held =
                     stage.until(6.0, |_, now| now.mode != Mode::Ladder || now.vertical_speed > 0.0);
