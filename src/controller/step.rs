@@ -8,6 +8,7 @@ use crate::backend::{
 };
 use crate::error::{Error, Named, non_negative, time_passes, vector};
 use crate::math::{Vec3A, reject};
+use crate::reaction::GroundLoad;
 use crate::tick::{self, Givens, Sleep, keep_to_plane};
 
 /// A knock-back of less than this, in capsule radii a second, does not throw the character.
@@ -135,12 +136,10 @@ impl CharacterController {
     /// Gives dynamic bodies their impulses, and the character its knock-back from them.
     fn apply_impulses(&mut self, world: &mut WorldMut) {
         let state = &mut self.state;
-        // Until a load has learnt how its ground answers, that ground may have lifted it for nothing.
-        let is_unwary =
-            state.ground_load.is_some_and(|load| !load.is_lifting || load.rebound == 0.0);
         let mut knock_back = self.report.requests.apply(&mut state.ground_load, world);
         let room = self.report.requests.room_below.take().unwrap_or(f32::INFINITY);
-        if let Some(load) = state.ground_load.filter(|load| is_unwary && load.is_lifting) {
+        // Light ground may have lifted the load for nothing, by a push that could not be foreseen.
+        if let Some(load) = state.ground_load.filter(GroundLoad::is_jolted) {
             let (dt, slack) = (world.view().params.dt, self.tuning.capsule.skin);
             let way_back = state.take_back_lift(load.velocity, dt, [slack, room]);
             shift_body(world, load.body, way_back);

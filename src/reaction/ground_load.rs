@@ -32,6 +32,9 @@ const TREMBLE: f32 = 1.5;
 const SETTLING_TIME: f32 = 1.25;
 /// A rebound of more than this many ticks of a fall comes from a blow, and not from the weight's ripple.
 const JOLT: f32 = 6.0;
+/// Jolts that are at most this many ticks apart come from one pull. A crate that is pulled hard hops on
+/// its floor, and jolts only in some ticks.
+const JOLT_MEMORY: u8 = 4;
 
 record! {
     /// The point mass that a character puts on dynamic ground.
@@ -57,6 +60,20 @@ record! {
         pub cargo_place @7: Option<Vector> = None,
         /// The level speed of spared ground in the last tick. It is unlimited until that is known.
         pub speed @8: f32 = FARTHEST => large,
+        /// For how many more ticks it is remembered that such ground has risen far faster than expected.
+        pub jolt_ticks @9: u8 = 0,
+    }
+}
+
+impl GroundLoad {
+    /// Notes whether the ground `is_jolted` in this tick, and says whether it has been shortly before.
+    pub(super) fn note_jolt(&mut self, is_jolted: bool) -> bool {
+        let left = if is_jolted { JOLT_MEMORY } else { self.jolt_ticks.saturating_sub(1) };
+        std::mem::replace(&mut self.jolt_ticks, left) > 0
+    }
+
+    pub fn is_jolted(&self) -> bool {
+        self.jolt_ticks == JOLT_MEMORY
     }
 }
 
@@ -189,10 +206,7 @@ impl LoadImpulse {
         if let Some(rise) = measured_rise {
             unrealised =
                 load.rebound.at_most(load.velocity.dot(up) - rise.at_least(0.0)).at_least(0.0);
-            // A pull that has been learnt is still there, and grows by whatever rise it still makes.
-            let pull = f32::from(load.is_lifting) * (load.rebound + rise.at_least(0.0));
-            let most = max_change.at_least(pull);
-            load.rebound = (load.rebound + rise - load.velocity.dot(up)).clamp(-max_change, most);
+            self.learn_rebound(ground, load, rise, max_change);
         }
         // The rebound of a bare plank would throw a heavy box that has just come down on it.
         if ground.is_laden {
@@ -226,6 +240,26 @@ impl LoadImpulse {
             load.rebound = 0.0;
         }
         -(carrier.transmission * impulse)
+    }
+
+    /// Corrects the rebound by the `rise` that the `ground` has really made, up to `max_change`.
+    fn learn_rebound(
+        &self,
+        ground: &ImpulsePoint,
+        load: &mut GroundLoad,
+        rise: f32,
+        max_change: f32,
+    ) {
+        let (surprise, forced) =
+            (rise - load.velocity.dot(self.up), ground.driven.dot(self.up).at_least(0.0));
+        // The game's own impulses may pull by any amount. Such a pull is as great as what has been learnt of
+        // it, and whatever rise it still makes that no force explains.
+        let pull = f32::from(load.is_lifting) * (load.rebound + (rise - forced).at_least(0.0));
+        let is_jolted = load.is_lifting && surprise - forced > JOLT * self.gravity_step.length();
+        // One jolt is a kick, and only a second one shows a pull.
+        if load.note_jolt(is_jolted) || !is_jolted {
+            load.rebound = (load.rebound + surprise).clamp(-max_change, max_change.at_least(pull));
+        }
     }
 
     /// Describes the `ground` under a load of this `mass`. The ground will have about the velocity

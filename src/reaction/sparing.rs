@@ -63,6 +63,7 @@ impl Sparing {
             let unearned = (load.velocity.dot(up) - base_rise).at_least(0.0);
             load.velocity -= up * (unearned * (1.0 - load.vertical_mass / self.mass));
             (load.is_lifting, load.vertical_mass, load.rebound) = (true, self.mass, driven);
+            load.note_jolt(true);
         }
     }
 

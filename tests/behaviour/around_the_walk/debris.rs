@@ -80,10 +80,16 @@ fn a_slab_that_is_kicked_up_lifts_its_rider_by_its_momentum_alone() {
             each_rig([0.0; 3], |rig| {
                 let mut rig = rig.tuned(|config| config.platform.launch = launch);
                 let slab = stand_on_box(&mut rig, mass, 0.1);
-                rig.world.bodies[slab].set_linvel(Vector::Y * speed, true);
-                let (shared, mut highest) = (speed * mass / (mass + 70.0), 0.0_f32);
-                rig.watch(1.5, |_, _, now| highest = highest.max(now.foot_position.y));
-                near(highest, shared * shared / (2.0 * G), 0.03 + shared * rig.dt);
+                let shared = speed * mass / (mass + 70.0);
+                let (height, margin) = (shared * shared / (2.0 * G), 0.03 + shared * rig.dt);
+                let [first, second] = [0; 2].map(|_| {
+                    rig.world.bodies[slab].set_linvel(Vector::Y * speed, true);
+                    let mut highest = 0.0_f32;
+                    rig.watch(1.5, |_, _, now| highest = highest.max(now.foot_position.y));
+                    highest
+                });
+                near(first, height, margin);
+                assert!(second < height + 0.1, "{second} the second time");
             });
         }
     }
