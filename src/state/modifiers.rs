@@ -120,7 +120,7 @@ impl Modifiers {
     pub fn hold_blow(&mut self, blow: Vec3A, state: &State) -> Vec3A {
         let hidden = match state.setup.locomotion {
             _ if !self.layers.replaces_motion() => Vec3A::ZERO,
-            Locomotion::Walk => reject(blow, state.posture.up),
+            Locomotion::Walk if self.layers.homing().is_none() => reject(blow, state.posture.up),
             _ => blow,
         };
         self.held_blow = (self.held_blow + hidden).clamp_length_max(LARGEST);

@@ -59,8 +59,9 @@ pub fn match_ground(givens: &Givens, state: &mut State, scratch: &mut Scratch) {
 /// starts. A game that steps after the world may have put the character over a deck's end pose, which
 /// counts too unless the `query` says that the deck has teleported there.
 fn find_deck(motor: &mut Motor, query: &QueryContext) -> Option<(SurfaceContact, Vec3A)> {
-    motor.near.gather_for_move(Vec3A::ZERO, Vec3A::ZERO);
     let Capsule { up, snap_distance, .. } = *motor.near.capsule();
+    // A deck that sinks may end the tick this far below.
+    motor.near.gather_for_move(Vec3A::ZERO, -up * query.max_mover_travel());
     let at_end = find_ground(motor, Vec3A::ZERO, snap_distance).and_then(|ground| {
         let carry = motor.near.start_from(ground.collider);
         // That pose is too low for now if the deck is sinking.

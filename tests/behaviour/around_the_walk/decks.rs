@@ -18,6 +18,21 @@ fn a_character_that_is_spawned_on_a_very_fast_deck_keeps_its_place() {
 }
 
 #[test]
+fn so_does_one_that_is_spawned_just_over_a_deck_that_sinks_fast() {
+    for velocity in [v(0.0, -5.0, 0.0), v(0.0, -25.0, 0.0), v(130.0, -8.0, 0.0)] {
+        for height in [0.1, 0.25] {
+            println!("{height} over a deck that moves at {velocity}");
+            crate::among_others::each_rig([0.0, height, 0.0], |mut rig| {
+                let deck = RigidBodyBuilder::kinematic_velocity_based().linvel(velocity);
+                let deck = rig.body(deck, [plate(6.0)]);
+                rig.run(1.0);
+                near_point(rig.on(deck), [0.0, REACH, 0.0], 0.01);
+            });
+        }
+    }
+}
+
+#[test]
 fn a_deck_that_is_teleported_under_a_new_character_does_not_throw_it() {
     for order in ORDERS {
         let mut rig = Rig::new([0.0; 3]).order(order);

@@ -72,6 +72,22 @@ fn an_impulse_during_a_replacing_move_is_not_lost() {
 }
 
 #[test]
+fn nor_is_one_that_is_upward() {
+    for layer in
+        [LayeredMove::replace([10.0, 0.0, 0.0], 0.5), LayeredMove::to([5.0, STANDING, 0.0], 0.5)]
+    {
+        let mut rig = Rig::on_floor();
+        rig.settle();
+        rig.add_move(layer).unwrap();
+        rig.run(0.2);
+        rig.apply_impulse(Vector::Y * 6.0 * 70.0).unwrap();
+        let mut highest = 0.0_f32;
+        rig.watch(2.0, |_, _, now| highest = highest.max(now.foot_position.y));
+        near(highest, 36.0 / (2.0 * G), 0.01);
+    }
+}
+
+#[test]
 fn a_body_that_keeps_striking_during_a_replacing_move_gives_its_speed_once() {
     for order in ORDERS {
         let mut rig = Rig::new([0.0; 3]).order(order);
