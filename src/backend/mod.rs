@@ -90,7 +90,7 @@ pub(crate) use shape_watch::ShapeWatch;
 pub(crate) use shared_body::Sandbox;
 pub(crate) use silhouette::{Silhouette, bare_floor};
 pub(crate) use split_step::{LastPoses, poses_to_remember};
-pub(crate) use terrain::find_terrain_over;
+pub(crate) use terrain::{find_terrain_over, is_over_nothing};
 #[cfg(feature = "recording")]
 pub(crate) use witness::{Witness, replayed_world};
 pub use world::StepOrder;

@@ -24,11 +24,16 @@ pub(crate) fn find_terrain_over(
         Some(mesh) => {
             let ray = Ray::new(point.into(), up.into());
             let hit = mesh.cast_ray_and_get_normal(&pose, &ray, range, true)?;
-            mesh.is_backface(hit.feature) && first_along(query, point, -up, range).is_none()
+            mesh.is_backface(hit.feature) && is_over_nothing(query, point, up, range)
         }
         None => over.depth_under_height_field(point, up).is_some(),
     };
     is_terrain.then(|| [over.project(&pose, point.into()), point + up * depth])
+}
+
+/// Says whether nothing solid is within `range` below `point`.
+pub(crate) fn is_over_nothing(query: &QueryContext, point: Vec3A, up: Vec3A, range: f32) -> bool {
+    first_along(query, point, -up, range).is_none()
 }
 
 /// Finds the first solid collider along a ray, with its distance and its pose.

@@ -68,7 +68,6 @@ impl Encounter {
             separation,
             away,
             gap,
-            core_distance: (separation.distance + piece.border).at_least(0.0),
             skin: collider.map_or(0.0, |collider| collider.contact_skin()).at_least(capsule.skin),
             approach: travel.dot(away),
             retreat,

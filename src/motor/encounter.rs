@@ -12,7 +12,6 @@ pub(super) struct Encounter {
     pub away: Vec3A,
     /// The room between the two beyond their skin. It is negative when they overlap.
     pub gap: f32,
-    pub core_distance: f32,
     /// The thicker of the two characters' skins.
     pub skin: f32,
     /// How far the other one came along `away` in the last tick, beyond what carries both.

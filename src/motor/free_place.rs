@@ -7,13 +7,12 @@
 use arrayvec::ArrayVec;
 
 use super::capsule::Capsule;
-use super::cast::has_drop_of;
 use super::constraints::{MAX_WEDGE_GAIN, Planes, add_axis_lock, solve};
-use super::nearby_collider::NearbyCollider;
+use super::nearby_collider::{ColliderKind, NearbyCollider};
 use super::surroundings::{Gathered, Surroundings};
-use crate::backend::find_terrain_over;
+use crate::backend::{find_terrain_over, is_over_nothing};
 use crate::geometry::{Piece, Plane, time_of_impact};
-use crate::math::{Bound, Vec3A};
+use crate::math::{Bound, Vec3A, reject};
 
 /// The most places that one search tries, which bounds its time deep inside a heap of pieces.
 const MAX_TRIALS: usize = 2048;
@@ -29,6 +28,9 @@ const MAX_DOUBLINGS: u32 = 10;
 /// A way up, or one that passes through nothing else, is taken unless it is this many times as long as the
 /// nearest way out. A capsule that is up to its chest in a floor would otherwise drop through it.
 const DETOUR: f32 = 2.0;
+/// How far a character that has been put inside another goes to get clear, in padded radii. It is enough
+/// to pass through one that is twice as wide.
+const FARTHEST_ASIDE: f32 = 6.0;
 
 /// Finds the nearest place to `base` that has room, for a capsule that is `depth` deep in a piece.
 /// Only if it `may_cross` is its core taken through any surface.
@@ -58,9 +60,18 @@ pub(crate) fn find_nearest_place(near: &mut Surroundings, within: f32) -> Option
     let (shortest, longest) = (2.0 * capsule.padded_girth(), within + 2.0 * capsule.tolerance);
     let next = |&range: &f32| (range < longest).then(|| (2.0 * range).at_most(longest));
     std::iter::successors(Some(shortest.at_most(longest)), next).find_map(|within| {
-        let search = Search { base, may_cross: true, anchor: None, is_thorough: true, within };
-        search.run(near, None, THOROUGH_TRIALS)
+        let search = Search { is_thorough: true, ..Search::new(base, within) };
+        search.run(near, &[], THOROUGH_TRIALS)
     })
+}
+
+/// Finds the shortest level move from `base` to a place that is clear of other characters too.
+pub(super) fn find_way_aside(near: &mut Surroundings, base: Vec3A) -> Option<Vec3A> {
+    let capsule @ Capsule { up, core, slop, .. } = *near.capsule();
+    let search = Search::new(base, FARTHEST_ASIDE * capsule.padded_girth());
+    let search = Search { anchor: Some(base + 0.5 * core), avoids_characters: true, ..search };
+    let level = [Plane::through(base, up), Plane::through(base + up * slop, -up)];
+    Some(reject(search.run(near, &level, MAX_TRIALS)? - base, up))
 }
 
 fn find(
@@ -72,7 +83,11 @@ fn find(
 ) -> Option<Vec3A> {
     let Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
     let search = |near: &mut Surroundings, within: f32, anchor, floor: Option<Plane>| {
-        Search { base, may_cross, anchor, is_thorough: false, within }.run(near, floor, MAX_TRIALS)
+        Search { may_cross, anchor, ..Search::new(base, within) }.run(
+            near,
+            floor.as_slice(),
+            MAX_TRIALS,
+        )
     };
     if !may_cross {
         // Any surface on a shorter way would be nearer to one of its ends than that end has room for.
@@ -91,12 +106,15 @@ fn find(
         return Some(nearest);
     }
     // With nothing to land on, the way down leads out of the world.
-    let mut within = DETOUR * nearest.distance(base);
-    if within < height && has_drop_of(near, nearest, padded_radius * (1 << MAX_DOUBLINGS) as f32) {
-        within = height;
-    }
+    let (point, range) =
+        (near.to_world(nearest).as_vec3a(), padded_radius * (1 << MAX_DOUBLINGS) as f32);
+    let is_lost = is_over_nothing(near.query(), point, up, range);
+    let within = (DETOUR * nearest.distance(base)).at_least(if is_lost { height } else { 0.0 });
     let crown = anchor.unwrap_or(middle + up * (0.5 * height));
-    search(near, within, Some(crown), Some(Plane::through(base, up))).or(Some(nearest))
+    let above = search(near, within, Some(crown), Some(Plane::through(base, up)));
+    // Otherwise only a floor is come up through, and no wall.
+    let is_on_top = |place: &Vec3A| near.capsule().is_walkable((place - base).normalize_or(up));
+    above.filter(|place| is_lost || is_on_top(place)).or(Some(nearest))
 }
 
 struct Search {
@@ -105,6 +123,8 @@ struct Search {
     anchor: Option<Vec3A>,
     /// Whether loose bodies, characters and the space under a terrain are avoided too.
     is_thorough: bool,
+    /// Whether characters are avoided, as they are by a thorough search.
+    avoids_characters: bool,
     /// The distance of the best place so far, or the range of the search.
     within: f32,
 }
@@ -116,15 +136,15 @@ struct Progress {
 }
 
 impl Search {
-    /// Tries at most this many places, all of which are in front of the `floor`.
-    fn run(
-        mut self,
-        near: &mut Surroundings,
-        floor: Option<Plane>,
-        trials: usize,
-    ) -> Option<Vec3A> {
+    fn new(base: Vec3A, within: f32) -> Self {
+        let (is_thorough, avoids_characters) = (false, false);
+        Self { base, may_cross: true, anchor: None, is_thorough, avoids_characters, within }
+    }
+
+    /// Tries at most this many places, all of which are in front of the `limits`.
+    fn run(mut self, near: &mut Surroundings, limits: &[Plane], trials: usize) -> Option<Vec3A> {
         let (mut planes, mut progress) =
-            (Planes::from_iter(floor), Progress { best: None, trials });
+            (Planes::from_iter(limits.iter().copied()), Progress { best: None, trials });
         add_axis_lock(&mut planes, near.capsule(), Vec3A::ZERO);
         self.leave_from(near, &mut planes, self.base, &mut progress);
         progress.best
@@ -220,7 +240,10 @@ impl Search {
             colliders[piece.owner].is_fixed_solid() && self.anchor.is_some_and(is_outside)
         };
         let least = capsule.padded_radius - capsule.tolerance;
-        let counts = |it: &NearbyCollider| it.is_hard() || (self.is_thorough && it.is_solid());
+        let counts = |it: &NearbyCollider| {
+            let is_avoided = self.avoids_characters && it.kind == ColliderKind::Character;
+            it.is_hard() || ((self.is_thorough || is_avoided) && it.is_solid())
+        };
         let hard = pieces.iter_mut().enumerate().filter(|(_, it)| counts(&colliders[it.owner]));
         let overlaps = hard
             .filter_map(|(at, it)| Some((it.separation_within(place, capsule.core, least)?, at)));

@@ -4,10 +4,10 @@
 //! its skin. The least depth is a shove, the next is a claim to the right of way, and anything
 //! deeper was forced, by a wall or a spawn.
 
-use super::capsule::Capsule;
 use super::character_contacts::{RIGHT_OF_WAY_PRESS, SHOVE_PRESS, tie_break};
 use super::context::{Motor, SlideResult};
 use super::encounter::Encounter;
+use super::free_place::find_way_aside;
 use super::nearby_collider::ColliderKind;
 use super::pushed_row::keep_ahead;
 use super::surroundings::{Gathered, Surroundings};
@@ -56,6 +56,10 @@ pub(crate) fn give_way(
     willingness: Willingness,
 ) -> Vec3A {
     let (yielded, forced) = make_room(near.gathered(), own_move, willingness);
+    // One that has just been put inside another leaves before that one can notice, and be displaced.
+    let is_intruder = forced.is_some() && near.viewpoint.is_unseen();
+    let way_clear = is_intruder.then(|| find_way_aside(near, near.viewpoint.carry)).flatten();
+    let forced = way_clear.or(forced).unwrap_or_default();
     let [whole, forced] = near.place_in_row().map_or([yielded + forced, forced], |place| {
         let kept = keep_ahead(&near.viewpoint, place, [yielded + forced, forced]);
         kept.map(|moved| near.capsule().apply_axis_lock(moved))
@@ -65,24 +69,24 @@ pub(crate) fn give_way(
     whole
 }
 
-/// Returns the move after stepping aside, and the further move that overlaps force.
-fn make_room(gathered: Gathered, own_move: Vec3A, willingness: Willingness) -> (Vec3A, Vec3A) {
+/// Returns the move after stepping aside, and the further move that overlaps force, if there are any.
+fn make_room(
+    gathered: Gathered,
+    own_move: Vec3A,
+    willingness: Willingness,
+) -> (Vec3A, Option<Vec3A>) {
     let Gathered { viewpoint, colliders, pieces } = gathered;
     let capsule = &viewpoint.capsule;
     let (mut yielded, mut longest) = (None, own_move.length());
     let (mut forced, mut pressure, mut overlaps) = (Vec3A::ZERO, 0.0, 0.0);
-    let mut way_clear = None;
+    let mut is_overlapped = false;
     for piece in pieces.iter_mut().filter(|at| colliders[at.owner].kind == ColliderKind::Character)
     {
         let other = Encounter::with(viewpoint, &colliders[piece.owner], piece);
         if other.gap < -FORCED_OVERLAP * other.skin {
             let pace = viewpoint.last_own_move().map_or(0.0, Vec3A::length);
             let distance = forced_distance(other, pace);
-            if viewpoint.is_unseen() {
-                let clear = way_clear.get_or_insert(Vec3A::ZERO);
-                *clear +=
-                    other.away * (way_out(other, capsule) - clear.dot(other.away)).at_least(0.0);
-            }
+            is_overlapped = true;
             (forced, pressure, overlaps) = (
                 forced + other.away * distance,
                 pressure + distance,
@@ -102,10 +106,8 @@ fn make_room(gathered: Gathered, own_move: Vec3A, willingness: Willingness) -> (
         move_towards(forced, Vec3A::ZERO, friction) / (CROWDING_DAMPING * overlaps).at_least(1.0);
     (
         capsule.apply_axis_lock(yielded.unwrap_or(own_move)).clamp_length_max(longest),
-        match way_clear {
-            Some(way) => capsule.apply_axis_lock(way),
-            None => capsule.apply_axis_lock(forced).clamp_length_max(capsule.padded_radius),
-        },
+        is_overlapped
+            .then(|| capsule.apply_axis_lock(forced).clamp_length_max(capsule.padded_radius)),
     )
 }
 
@@ -129,15 +131,6 @@ fn forced_distance(other: &Encounter, pace: f32) -> f32 {
     let half = (0.5 * overlap).at_most(excess) - other.approach.abs() - pace;
     let kept_up = (1.0 - CATCH_UP_RATE) * other.approach + CATCH_UP_RATE * excess;
     half.at_least(kept_up.at_most(MAX_KEEP_UP * overlap)).at_least(0.0)
-}
-
-/// Returns how far to move in order to be wholly clear of the `other` character. One that has just been
-/// put inside another does so before that one can notice, and so does not displace it.
-fn way_out(other: &Encounter, capsule: &Capsule) -> f32 {
-    let (between, wanted) = (other.core_distance, other.core_distance - other.gap);
-    let height = between * other.separation.normal.dot(capsule.up);
-    let level = |length: f32| (length * length - height * height).at_least(0.0).sqrt();
-    level(wanted) - level(between)
 }
 
 /// Returns how far to step back for the `other` character, and the limit on that, if it has asked

@@ -20,6 +20,8 @@ use room::Room;
 const CALL_INTERVAL: u8 = 12;
 /// The number of ticks that a state takes to reach the client.
 const DELAY: usize = 6;
+/// The largest correction that is only the last bit of a position, in metres.
+const ROUNDING: f32 = 1.0e-6;
 /// One episode in this many also tells its character the wrong step order now and then.
 const MISLED_EPISODES: u64 = 4;
 
@@ -136,7 +138,7 @@ pub fn run_as_client(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Opt
         let offset = prediction
             .reconcile(hero, world, ids, &state, replay)?
             .map_or(0.0, |it| it.offset.length());
-        ensure!(offset == 0.0, "the client is corrected by {offset:e} m");
+        ensure!(offset < ROUNDING, "the client is corrected by {offset:e} m");
         ensure!(server.holds_all(), "a character has left the room");
         Ok(())
     });

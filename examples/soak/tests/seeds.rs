@@ -37,7 +37,7 @@ fn walks() {
 
 #[test]
 fn calls() {
-    assert_pass(Cast::Calls, &[188, 1090, 1237, 1293, 2156, 3833]);
+    assert_pass(Cast::Calls, &[188, 1090, 1237, 1293, 2156, 3833, 31817]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn loose_bodies() {
 
 #[test]
 fn monkeys() {
-    assert_pass(Cast::Monkey, &[2, 20, 30, 43, 46, 71, 72, 81, 87, 92, 3353, 3367, 29813]);
+    assert_pass(Cast::Monkey, &[2, 20, 30, 43, 46, 71, 72, 81, 87, 92, 3353, 3367, 29813, 29872]);
 }
 
 #[test]

@@ -38,6 +38,26 @@ fn an_idle_character_stays_when_another_teleports_into_it() {
 }
 
 #[test]
+fn so_it_does_when_the_nearest_way_out_is_shut() {
+    each_pace(|pace| {
+        for has_wall in [true, false] {
+            let mut throng = Throng::on_floor(pace);
+            let places = [0.0, -8.0, if has_wall { 8.0 } else { 0.7 }];
+            places.into_iter().for_each(|x| _ = throng.add(build(0.3), Vector::X * x));
+            has_wall.then(|| throng.fixed(slab([0.5, 0.0, -9.0], [0.55, 3.0, 9.0])));
+            throng.run(0.2);
+            throng.people[1].teleport([0.15, STANDING, 0.0]).unwrap();
+            throng.watch(0.5, |throng, _| {
+                for at in [0, 2] {
+                    near_point(throng.feet(at), Vector::X * places[at], 1e-4);
+                }
+                assert!(throng.least_gap() > 0.0 && throng.feet(1).x < 0.5, "{}", throng.feet(1));
+            });
+        }
+    });
+}
+
+#[test]
 fn a_wall_pushes_a_row_of_characters_without_pressing_them_together() {
     each_pace(|pace| {
         for (count, spacing, aside) in

@@ -96,6 +96,18 @@ fn a_head_that_is_in_a_high_ceiling_comes_down() {
 }
 
 #[test]
+fn a_head_that_is_in_a_wall_stays_in_a_room_that_has_no_floor_for_its_gravity() {
+    let (points, triangles) = Cuboid::new(Vector::splat(4.0)).to_trimesh();
+    for x in [3.4, 3.6, 3.8] {
+        let mut rig = Rig::new([0.0; 3]);
+        rig.fixed(ColliderBuilder::trimesh(points.clone(), triangles.clone()).unwrap());
+        rig.set_gravity(Vector::splat(-6.0)).unwrap();
+        rig.teleport([x, 0.0, 0.0]).unwrap();
+        near(rig.tick().position.x, (4.0 - REACH - 0.6 / 3.0_f32.sqrt()).min(x), 0.01);
+    }
+}
+
+#[test]
 fn a_character_that_has_outgrown_its_room_is_crushed_where_it_is() {
     for (form, hertz) in Form::ALL.into_iter().flat_map(|f| RATES.map(|h| (f, h))) {
         for (thickness, scale, call) in [0.05, 1.0]
