@@ -10,6 +10,7 @@ use nalgebra::{Matrix3, Matrix6, Vector3, Vector6};
 
 use super::assembly_mass::has_impulse_joint;
 use super::body_dynamics::BodyDynamics;
+use super::cargo::follow_cargo;
 use super::couplings::{Coupling, CouplingKind, neighbours};
 use super::inverse_mass::{join, split, wrench};
 use super::sleep::let_sleep;
@@ -34,11 +35,6 @@ const TENSION_DAMPING: f32 = 8.0;
 /// The most slip that is taken from a resting body in one tick, as a multiple of the speed that it
 /// is lifted by. With less it rocks, and with more a body that slides across would stop dead.
 const MAX_GRIP: f64 = 2.0;
-/// How far cargo may be from its place, in falls of one tick, before it has slid to a new one. The
-/// trembling of its plank must stay within that.
-const STICKING_RANGE: f32 = 0.5;
-/// The fraction of that distance which it is brought back by in one tick. It would overshoot with all.
-const STICKING_RATE: f32 = 0.5;
 /// The most stops that hold at once. Three bear a board on a floor, and each costs two more solves.
 const MAX_STOPS: usize = 3;
 /// A stop is passed once a body would overshoot it by this fraction of gravity's gain in a tick. With
@@ -52,8 +48,7 @@ pub(crate) struct Weight {
     pub up: Vec3A,
     /// What gravity adds to its velocity in one tick.
     pub gravity_step: Vec3A,
-    /// Where the bodies that it holds up have stuck. It is the middle of those that rest flat on others,
-    /// each in the frame of the one that bears it.
+    /// Where the bodies that it holds up have stuck, as [`follow_cargo`] gave it.
     pub cargo_place: Option<Vector>,
 }
 
@@ -161,7 +156,7 @@ impl Assembly {
         (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        let (cargo_place, way_back) = self.follow_cargo(world, weight);
+        let (cargo_place, way_back) = follow_cargo(self.cargo(world), weight, world.params.dt);
         self.adapt_to_forces(world, weight, way_back)?;
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;
@@ -303,7 +298,7 @@ impl Assembly {
     }
 
     /// Fits each coupling to the force that the weight puts on it. Rapier's step never feels that
-    /// force, so whatever depends on it has to be done here.
+    /// force, so whatever depends on it has to be done here. Cargo is given the velocity `way_back`.
     fn adapt_to_forces(
         &mut self,
         world: &WorldView,
@@ -312,7 +307,6 @@ impl Assembly {
     ) -> Option<()> {
         let (up, fall, dt) = (weight.up, weight.gravity_step.length(), world.params.dt);
         let substeps = world.body(self.links[0].body.handle)?.substeps(&world.params);
-        let way_back = way_back * (STICKING_RATE / dt);
         // A falling body has this fraction of a step's gain in speed on average over the substeps. A
         // resting one is started up its slope by that much, or it would creep down.
         let mean_fall = 0.5 + 0.5 / substeps as f32;
@@ -354,21 +348,13 @@ impl Assembly {
         Some(())
     }
 
-    /// Returns the cargo's new place, and the way back to it. What a step of Rapier's lets it slip
-    /// cannot be foreseen exactly, and would add up to a creep.
-    fn follow_cargo(&self, world: &WorldView, weight: &Weight) -> (Option<Vector>, Vec3A) {
-        let cargo = self.links.iter().filter(|link| link.coupling.is_flat_rest());
-        let places = cargo.filter_map(|Link { body, parent, .. }| {
+    /// Lists the mass of each body that rests flat on another, and its place in that one's frame.
+    fn cargo(&self, world: &WorldView) -> impl Iterator<Item = (f32, Vec3A)> {
+        let flat = self.links.iter().filter(|link| link.coupling.is_flat_rest());
+        flat.filter_map(|Link { body, parent, .. }| {
             let frame = world.body(self.links[*parent].body.handle)?.pose();
-            Some((frame.rotation.inverse() * (body.center_of_mass - origin_of(&frame)), body.mass))
-        });
-        let (sum, mass) = places
-            .fold((Vec3A::ZERO, 0.0), |(sum, all), (place, mass)| (sum + place * mass, all + mass));
-        let now = (mass > 0.0).then(|| Vector::from(sum / mass));
-        let range = STICKING_RANGE * weight.gravity_step.length() * world.params.dt;
-        let way = now.zip(weight.cargo_place).map(|(now, old)| (old - now).clamp_length_max(range));
-        let way = way.unwrap_or_default();
-        (now.map(|now| now + way), way.into())
+            Some((body.mass, frame.rotation.inverse() * (body.center_of_mass - origin_of(&frame))))
+        })
     }
 }
 

@@ -13,6 +13,7 @@ mod body;
 mod body_dynamics;
 mod broad_phase;
 mod canonical_order;
+mod cargo;
 pub(crate) mod character_body;
 mod collider;
 mod couplings;

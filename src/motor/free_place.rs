@@ -83,11 +83,8 @@ fn find(
 ) -> Option<Vec3A> {
     let Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
     let search = |near: &mut Surroundings, within: f32, anchor, floor: Option<Plane>| {
-        Search { may_cross, anchor, ..Search::new(base, within) }.run(
-            near,
-            floor.as_slice(),
-            MAX_TRIALS,
-        )
+        let search = Search { may_cross, anchor, ..Search::new(base, within) };
+        search.run(near, floor.as_slice(), MAX_TRIALS)
     };
     if !may_cross {
         // Any surface on a shorter way would be nearer to one of its ends than that end has room for.

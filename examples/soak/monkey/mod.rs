@@ -45,7 +45,7 @@ fn print(tick: u64, Room { hero, origin, .. }: &Room) {
 pub fn run_alone(rng: &mut Rng, ticks: u64, watch: &mut Watch) -> Result<Option<Failure>> {
     let seed = rng.u64(..);
     let mut rooms = [Room::new(seed, true)?, Room::new(seed, true)?];
-    let is_misled = seed % MISLED_EPISODES == 0;
+    let is_misled = seed.is_multiple_of(MISLED_EPISODES);
     watch.begin(&mut rooms[0].hero)?;
     let failure = first_failure(ticks, |tick| {
         let (seed, count) =
