@@ -156,7 +156,12 @@ impl Assembly {
         (others.any(|other| is_plain(world, other)) || is_unheld()).then_some(())?;
         self.gather(world, root, weight);
         self.solve(world, weight, wrench, false)?;
-        let (cargo_place, way_back) = follow_cargo(self.cargo(world), weight, world.params.dt);
+        let (cargo_place, way_back) = follow_cargo(
+            self.cargo(world),
+            weight.cargo_place,
+            weight.gravity_step,
+            world.params.dt,
+        );
         self.adapt_to_forces(world, weight, way_back)?;
         while !self.held.is_full() && self.add_stop(world, weight, wrench).is_some() {}
         self.solve(world, weight, wrench, false)?;

@@ -3,11 +3,10 @@
 
 use super::broad_phase::all_colliders_near;
 use super::engines::{BodyCopy, ask};
-use super::manners::Role;
 use super::plain::StepParams;
 use super::port::EngineBodyCopy;
 use super::query::QueryContext;
-use super::world::WorldView;
+use super::world::{PastBody, WorldView};
 use crate::geometry::Bounds;
 use crate::handle::RigidBodyHandle;
 use crate::math::{Pose, Vec3A, origin_of};
@@ -22,14 +21,6 @@ pub(crate) struct PastWorld {
     gravity: Vec3A,
     params: StepParams,
     movers: Vec<PastBody>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct PastBody {
-    pub handle: RigidBodyHandle,
-    pub copy: BodyCopy,
-    /// The role of the character whose body it is.
-    pub role: Option<Role>,
 }
 
 impl PastWorld {

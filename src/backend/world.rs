@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::body::BodyRef;
 use super::collider::ColliderRef;
-use super::engines::{Sets, View, ask, pass_on};
+use super::engines::{BodyCopy, Sets, View, ask, pass_on};
 use super::index::Index;
+use super::manners::Role;
 use super::notes::Note;
-use super::past::PastBody;
 use super::plain::{Joint, SolidContact, StepParams};
 use super::port::{EngineWorld, EngineWorldMut, LinkDynamics};
 use crate::geometry::Bounds;
@@ -45,6 +45,15 @@ pub struct WorldView<'a> {
     /// Whether the tick is being recorded, so that what it reads must be noted.
     #[cfg(feature = "recording")]
     pub(super) is_watched: bool,
+}
+
+/// A body as it was in an earlier tick.
+#[derive(Clone, Debug)]
+pub(super) struct PastBody {
+    pub handle: RigidBodyHandle,
+    pub copy: BodyCopy,
+    /// The role of the character whose body it is.
+    pub role: Option<Role>,
 }
 
 impl<'a> WorldView<'a> {

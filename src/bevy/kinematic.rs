@@ -1,7 +1,8 @@
 //! Keeping the bodies that are moved by a `Transform` true through `bevy_rapier`'s step.
 
 use super::physics::prelude::{
-    RapierContextEntityLink, RapierRigidBodyHandle, RigidBody, TransformInterpolation,
+    RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet, RigidBody,
+    TransformInterpolation,
 };
 use bevy::prelude::*;
 
@@ -9,6 +10,7 @@ use super::character::Character;
 use super::clock::Clocks;
 use super::dim::hosted::{self, KinematicMove};
 use super::pose::pose_of;
+use super::timing::Timings;
 use super::world::ContextMut;
 
 /// Two quaternions are the same rotation, rounded differently, if their dot product is above this.
@@ -29,8 +31,9 @@ struct Move {
     is_late: bool,
 }
 
+type Handles<'a> = (Entity, &'a RigidBody, &'a RapierContextEntityLink, &'a RapierRigidBodyHandle);
 type Body<'a> = (
-    (Entity, &'a RigidBody, &'a RapierContextEntityLink, &'a RapierRigidBodyHandle),
+    Handles<'a>,
     (&'a Transform, &'a GlobalTransform),
     (Has<Character>, Has<TransformInterpolation>),
 );
@@ -77,6 +80,23 @@ pub(super) fn restore_velocities(
         {
             let dt = if *is_late { clock.previous_dt } else { clock.params.dt };
             pending.restore_velocity(context.bodies(), dt);
+        }
+    }
+}
+
+/// Shows each body's velocity to its timing.
+pub(super) fn time_bodies(
+    bodies: Query<Handles, Without<Character>>,
+    (sets, clocks): (Query<&RapierRigidBodySet>, Res<Clocks>),
+    mut timings: ResMut<Timings>,
+) {
+    timings.retain(|entity| bodies.contains(entity));
+    for (entity, kind, link, handle) in bodies {
+        if *kind == RigidBody::KinematicPositionBased
+            && let (Some(clock), Ok(set)) = (clocks.ticked(link.0), sets.get(link.0))
+            && let Some(seen) = hosted::velocities(&set.bodies, handle.0)
+        {
+            timings.judge(entity, seen, clock);
         }
     }
 }

@@ -13,7 +13,7 @@ use super::clock::{self, Clocks};
 use super::easing::{self, Easings};
 use super::event::CharacterEvent;
 use super::kinematic::{self, KinematicBodies};
-use super::timing::{self, Timings};
+use super::timing::Timings;
 use super::velocities::{self, Unpushed};
 use super::{
     body, components, controls, drawing, mending, moving_ground, placing, publish, state, step,
@@ -141,7 +141,7 @@ fn add_tick(schedule: &mut Schedule) {
         kinematic::record.after(Hook::BeforeWorld),
     );
     let step = (
-        (clock::read_clocks, kinematic::restore_velocities, timing::judge_bodies).chain(),
+        (clock::read_clocks, kinematic::restore_velocities, kinematic::time_bodies).chain(),
         (controls::apply_config, placing::take_edits, controls::latch_input).chain(),
         (attachment::apply_seats, attachment::apply_reference_bodies).chain(),
         (step::read_worlds, velocities::note, step::write_worlds, velocities::pass_on).chain(),

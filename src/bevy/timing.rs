@@ -3,15 +3,10 @@
 //! A game moves a `Transform` by Bevy's time, which is not always that of the physics: a long frame
 //! slows the physics down, and a fixed tick may span two frames or none.
 
-use super::physics::prelude::{
-    RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet, RigidBody,
-};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 
-use super::character::Character;
-use super::clock::{CLOCKS, Clock, Clocks};
-use super::dim::hosted;
+use super::clock::{CLOCKS, Clock};
 use crate::math::{Bound, Vec3A};
 
 /// How much of each clock's error is remembered from one tick to the next.
@@ -38,10 +33,20 @@ impl Timings {
     pub fn clock_of(&self, body: Entity, clock: &Clock) -> usize {
         self.0.get(&body).and_then(|timing| timing.clock).unwrap_or(clock.likeliest)
     }
+
+    /// Takes in the velocities that `body` has been `seen` to have in a tick.
+    pub fn judge(&mut self, body: Entity, seen: [Vec3A; 2], clock: &Clock) {
+        if seen != [Vec3A::ZERO; 2] || self.0.contains_key(&body) {
+            self.0.entry(body).or_default().judge(seen, clock);
+        }
+    }
+
+    pub fn retain(&mut self, is_present: impl Fn(Entity) -> bool) {
+        self.0.retain(|&body, _| is_present(body));
+    }
 }
 
 impl Timing {
-    /// Takes in the velocities that the body has been `seen` to have in a tick.
     fn judge(&mut self, seen: [Vec3A; 2], clock: &Clock) {
         let size = |[linear, angular]: [Vec3A; 2]| linear.length() + angular.length();
         for ((velocity, error), pace) in self.guesses.iter_mut().zip(clock.paces) {
@@ -57,24 +62,5 @@ impl Timing {
         let best = (0..CLOCKS).min_by(|&a, &b| error(a).total_cmp(&error(b)));
         let present = error(self.clock.unwrap_or(clock.likeliest));
         self.clock = best.filter(|&best| error(best) < BETTER * present).or(self.clock);
-    }
-}
-
-type Body<'a> = (Entity, &'a RigidBody, &'a RapierContextEntityLink, &'a RapierRigidBodyHandle);
-
-pub(super) fn judge_bodies(
-    bodies: Query<Body, Without<Character>>,
-    (contexts, clocks): (Query<&RapierRigidBodySet>, Res<Clocks>),
-    mut timings: ResMut<Timings>,
-) {
-    timings.0.retain(|&entity, _| bodies.contains(entity));
-    for (entity, kind, link, handle) in bodies {
-        if *kind == RigidBody::KinematicPositionBased
-            && let (Some(clock), Ok(context)) = (clocks.ticked(link.0), contexts.get(link.0))
-            && let Some(seen) = hosted::velocities(&context.bodies, handle.0)
-            && (seen != [Vec3A::ZERO; 2] || timings.0.contains_key(&entity))
-        {
-            timings.0.entry(entity).or_default().judge(seen, clock);
-        }
     }
 }

@@ -13,7 +13,6 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::second_bearing::SecondBearing;
-use super::sparing::Sparing;
 use crate::backend::{ImpulseBuffers, ImpulsePoint, Weight, WorldMut, WorldView};
 use crate::error::{FARTHEST, large, point};
 use crate::handle::RigidBodyHandle;
@@ -90,6 +89,17 @@ pub(crate) struct Slip {
     pub descent: f32,
 }
 
+/// What the fall-off curve spares light ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sparing {
+    /// The character's whole mass.
+    pub mass: f32,
+    /// The hidden mass that the ground takes along when it moves sideways.
+    pub planar_mass: f32,
+    /// How far the ground may lift the character without feeling it, as debris that rocks does.
+    pub free_lift: f32,
+}
+
 /// The request for one tick of standing on dynamic ground.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LoadImpulse {
@@ -126,14 +136,14 @@ struct Carrier {
 }
 
 impl LoadImpulse {
+    /// Gives the ground its impulse. Ground that only now `begins_to_lift` has not borne this load before.
     pub(super) fn apply(
         &self,
         load: &mut GroundLoad,
+        begins_to_lift: bool,
         world: &mut WorldMut,
         buffers: &mut ImpulseBuffers,
     ) {
-        let begins_to_lift =
-            self.sparing.and_then(|it| it.limit_work(self, load, world, buffers)).unwrap_or(false);
         let (up, mut falling) = (self.up, load.velocity + self.gravity_step);
         let (mass, gravity_step) = (load.vertical_mass, self.gravity_step);
         let weight = Weight { mass, up, gravity_step, cargo_place: load.cargo_place };

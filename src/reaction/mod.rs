@@ -10,8 +10,7 @@ mod second_bearing;
 mod sparing;
 
 pub(crate) use contact_impulse::{ContactImpulse, Push};
-pub(crate) use ground_load::{GroundLoad, LoadImpulse, Slip};
+pub(crate) use ground_load::{GroundLoad, LoadImpulse, Slip, Sparing};
 pub(crate) use jump_impulse::JumpImpulse;
 pub(crate) use requests::Requests;
 pub(crate) use second_bearing::SecondBearing;
-pub(crate) use sparing::Sparing;

@@ -64,7 +64,10 @@ impl Requests {
             jump.apply(world, &mut self.buffers);
         }
         if let (Some(impulse), Some(load)) = (self.load.take(), ground_load.as_mut()) {
-            impulse.apply(load, world, &mut self.buffers);
+            let lifts = impulse
+                .sparing
+                .and_then(|it| it.limit_work(&impulse, load, world, &mut self.buffers));
+            impulse.apply(load, lifts.unwrap_or(false), world, &mut self.buffers);
         }
         let mut knock_back = Vec3A::ZERO;
         for mut contact in self.contacts.drain(..) {

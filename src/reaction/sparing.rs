@@ -1,21 +1,10 @@
 //! Keeping light ground weak. The fall-off curve hides some of the character's mass from it, and it could
 //! otherwise lift that mass, or speed it up, for nothing.
 
-use super::ground_load::{GroundLoad, LoadImpulse};
+use super::ground_load::{GroundLoad, LoadImpulse, Sparing};
 use crate::backend::{ImpulseBuffers, ImpulsePoint, WorldMut, WorldView};
 use crate::error::FARTHEST;
 use crate::math::{Bound, Vec3A, reject};
-
-/// What the fall-off curve spares light ground.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sparing {
-    /// The character's whole mass.
-    pub mass: f32,
-    /// The hidden mass that the ground takes along when it moves sideways.
-    pub planar_mass: f32,
-    /// How far the ground may lift the character without feeling it, as debris that rocks does.
-    pub free_lift: f32,
-}
 
 impl Sparing {
     /// Lets the ground feel the hidden mass as far as it does work on it, and says whether it now bears
