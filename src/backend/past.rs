@@ -2,7 +2,7 @@
 //! foreseeing later ones.
 
 use super::broad_phase::all_colliders_near;
-use super::engines::{BodyCopy, ask};
+use super::engines::ask;
 use super::plain::StepParams;
 use super::port::EngineBodyCopy;
 use super::query::QueryContext;
