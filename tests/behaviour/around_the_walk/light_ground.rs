@@ -17,7 +17,12 @@ fn a_run_over_light_planks_keeps_its_speed() {
                 // A plank swings under the feet, so the speed is taken over the length of one.
                 let (start, time) = (rig.feet(), rig.time);
                 rig.until(1.0, |_, now| now.position.x > start.x + 0.5);
-                near(rig.feet().distance(start) / (rig.time - time) as f32, speed, 0.1 * speed);
+                let velocity = (rig.feet() - start) / (rig.time - time) as f32;
+                near(velocity.length(), speed, 0.1 * speed);
+                // The ends of a deeper sag are steep enough to take a tenth off the level speed.
+                if angle < 0.2 {
+                    near(velocity.x, speed, 0.1 * speed);
+                }
             }
         });
     }
@@ -61,10 +66,10 @@ fn a_loose_counterweight_stays_where_it_has_settled() {
     for masses in [[5.0, 60.0], [5.0, 80.0], [3.0, 100.0], [10.0, 50.0], [20.0, 40.0]] {
         println!("{masses:?}");
         each_rig([0.0; 3], |rig| {
-            // A plank that stays awake trembles, by a fraction of a tick's fall.
-            let trembling = 1e-4 + 0.2 * G * rig.dt * rig.dt;
+            // At 30 Hz the plank may stay awake, and trembles by a fraction of a tick's fall.
+            let trembling = if rig.dt > 0.02 { 0.2 * G * rig.dt * rig.dt } else { 0.0 };
             let [_, creep] = counterweight(rig, masses, 1.0, 4);
-            near(creep, 0.0, trembling);
+            near(creep, 0.0, 1e-4 + trembling);
         });
     }
 }
