@@ -14,38 +14,41 @@ pub fn pull_ropes(tick: &TickContext, state: &mut State, moved: Vec3A, requests:
     for tether in tethers.filter(|tether| tether.pulled.get() != Vec3A::ZERO) {
         let (outward, velocity) =
             ((moved - tether.center).normalize_or_zero(), &mut state.velocity);
+        let way = if is_in_air { Some(outward) } else { planar_direction(outward, tick.up) };
         if is_in_air {
             velocity.own += reject(tether.pulled.get(), outward) / tick.dt;
             if !tether.is_dynamic {
                 velocity.own -= outward * (velocity.in_world() - tether.velocity).dot(outward);
             }
-        } else if let Some(level) = planar_direction(outward, tick.up) {
+        } else if let Some(level) = way {
             let parting = (velocity.in_world() - tether.velocity).dot(level).at_least(0.0);
             let effort =
                 if tether.is_dynamic { velocity.own.dot(level).at_least(0.0) } else { parting };
             velocity.own -= level * parting.at_most(effort);
         }
         // A layered move renews its speed in every tick, so it must pull only by its effort.
-        if let Some(way) =
-            if is_in_air { Some(outward) } else { planar_direction(outward, tick.up) }
-        {
+        if let Some(way) = way {
             let parting = (velocity.in_world() - tether.velocity).dot(way);
             velocity.added -= way * parting.at_most(velocity.added.dot(way)).at_least(0.0);
         }
         if tether.is_dynamic && tick.config.push.enabled {
-            requests.add_contact(pull(tick, state, tether, outward));
+            requests.add_contact(pull(tick, state, tether, outward, way));
         }
     }
 }
 
-/// Returns the request that pulls the other end of `tether` along the direction `outward`.
-fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vec3A) -> ContactImpulse {
+/// Returns the request that pulls the other end of `tether` along the direction `outward`. The
+/// character's own effort goes along `way`.
+fn pull(
+    tick: &TickContext,
+    state: &State,
+    tether: &Tether,
+    outward: Vec3A,
+    way: Option<Vec3A>,
+) -> ContactImpulse {
     let (config, wish, is_in_air) = (tick.config, tick.intent.planar, state.mode.is_air());
     let wish = tick.overlay.map_or(wish, |overlay| overlay.velocity_with(wish));
-    let way = match is_in_air {
-        true => tick.overlay.filter(|overlay| overlay.has_layers).map(|_| outward),
-        false => planar_direction(outward, tick.up),
-    };
+    let can_strain = !is_in_air || tick.overlay.is_some_and(|overlay| overlay.has_layers);
     ContactImpulse {
         body: tether.rope.other,
         local_point: tether.rope.other_end,
@@ -56,7 +59,7 @@ fn pull(tick: &TickContext, state: &State, tether: &Tether, outward: Vec3A) -> C
         restitution: 0.0,
         depenetration_speed: 0.0,
         misplacement: Vec3A::ZERO,
-        push: way.filter(|way| wish.dot(*way) > 0.0).map(|direction| Push {
+        push: way.filter(|way| can_strain && wish.dot(*way) > 0.0).map(|direction| Push {
             direction,
             speed: (state.velocity.frame + wish).dot(direction),
             max_impulse: config.push.max_force * tick.dt,
