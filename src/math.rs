@@ -173,6 +173,9 @@ pub(crate) fn into_frame(pose: &DPose3, point: DVec3) -> DVec3 {
 /// Rotates `v` by the unit quaternion with the parts `axis` and `w`.
 #[inline(always)]
 fn rotate(axis: DVec3, w: f64, v: DVec3) -> DVec3 {
+    if axis == DVec3::ZERO {
+        return v;
+    }
     let twice_across = 2.0 * axis.cross(v);
     v + twice_across * w + axis.cross(twice_across)
 }
@@ -184,17 +187,26 @@ pub(crate) trait Bound {
     fn at_most(self, most: Self) -> Self;
 }
 
+/// Marks a branch as rare. Without the branch, a bound takes ten instructions in place of three.
+#[cold]
+#[inline(always)]
+fn rarely<T>(value: T) -> T {
+    std::hint::black_box(value)
+}
+
 macro_rules! impl_bound {
     ($($float:ty),*) => {$(
         impl Bound for $float {
             #[inline(always)]
             fn at_least(self, least: Self) -> Self {
-                if self > least || least.is_nan() { self } else { least }
+                let greater = if self > least { self } else { least };
+                if least.is_nan() { rarely(self) } else { greater }
             }
 
             #[inline(always)]
             fn at_most(self, most: Self) -> Self {
-                if self < most || most.is_nan() { self } else { most }
+                let lesser = if self < most { self } else { most };
+                if most.is_nan() { rarely(self) } else { lesser }
             }
         }
     )*};
