@@ -1,4 +1,4 @@
-//! Skipping the ticks of a character at rest.
+//! Skipping the ticks of a character that is at rest, or that a wall holds still.
 //!
 //! A tick is a function of the state, the time steps, gravity, and the colliders nearby with their
 //! rules. If one tick has left the state as it was, so will the next, until one of those changes.
@@ -18,7 +18,7 @@ use crate::surface::Surface;
 
 /// The most colliders that a sleeping character watches. Among more it stays awake, so that the
 /// list never allocates.
-const MAX_WATCHED: usize = 6;
+const MAX_WATCHED: usize = 8;
 
 /// A fixed collider, as it was when the character fell asleep.
 #[derive(Clone, Debug)]
@@ -128,10 +128,12 @@ impl Sleep {
 
     /// Says whether the coming tick is likely to change nothing. Only then is it worth copying the
     /// state in order to find out.
+    #[inline]
     pub fn may_begin(state: &State) -> bool {
-        state.velocity.own == Vec3A::ZERO
+        state.previous_posture == state.posture
             && state.mode.ground().is_some_and(|ground| ground.attachment.is_none())
-            && !state.is_moving()
+            // The search for a ladder reads colliders that a sleeper does not watch.
+            && !(state.controls.input.grab && state.is_moving())
     }
 
     /// Falls asleep after a tick that sent no event, if it has left `state` as it was `before` and
@@ -182,8 +184,7 @@ impl Sleep {
 
 impl IdleTick {
     /// Says whether a tick would still change nothing. If so, it takes in the camera's new
-    /// direction, which is all that the tick would have done unless the facing is locked to the
-    /// camera.
+    /// direction, which is all that the tick would have done unless the character steers or faces by it.
     fn repeats(
         &mut self,
         givens @ &Givens { tuning, query, .. }: &Givens,
@@ -191,7 +192,7 @@ impl IdleTick {
     ) -> bool {
         let mut controls = state.controls;
         controls.update_forward(state.posture.up);
-        if !tuning.config.movement.lock_facing {
+        if !tuning.config.movement.lock_facing && !state.is_moving() {
             (self.state.controls.look, self.state.controls.forward) =
                 (controls.look, controls.forward);
         }

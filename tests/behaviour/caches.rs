@@ -111,6 +111,42 @@ fn a_remembered_mesh_changes_nothing_as_it_is_moved_reshaped_and_replaced() {
 }
 
 #[test]
+fn one_that_a_wall_holds_still_notices_the_camera_the_wall_and_a_ladder() {
+    for change in ["camera", "wall", "ladder"] {
+        let walls =
+            [slab([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]), slab([-9.0, 0.0, -2.0], [9.0, 9.0, -1.0])];
+        let level = &mut (world_of(walls), SurfaceMap::new());
+        let mut config = CharacterConfig::default();
+        config.climb.ladders = true;
+        let mut kept = CharacterController::new(config, v(0.0, 0.92, 0.0)).unwrap();
+        kept.set_forward_direction(Vector::NEG_Z);
+        kept.set_movement(
+            MovementInput::default().with_forward(true).with_grab(change == "ladder"),
+        );
+        for tick in 0..240 {
+            let (world, rules) = level;
+            match change {
+                _ if tick != 120 => {}
+                "camera" => kept.set_forward_direction(Vector::X),
+                "wall" => world.colliders.iter_mut().last().unwrap().1.set_sensor(true),
+                _ => {
+                    let ladder = slab([-0.3, 0.0, -1.0], [0.3, 9.0, -0.9]).sensor(true);
+                    rules.insert(
+                        world.colliders.insert(ladder),
+                        Surface::default().with_climbable(true),
+                    );
+                }
+            }
+            world.step();
+            let fresh = step_afresh(&kept, level);
+            kept.step_with(&mut level.0, &level.1, DT).unwrap();
+            assert_eq!(record(&kept), record(&fresh), "the {change} in tick {tick}");
+        }
+        assert!(kept.position().distance(v(0.0, 0.92, -0.68)) > 1.0, "the {change} had no effect");
+    }
+}
+
+#[test]
 fn a_move_that_riders_share_changes_nothing_as_their_decks_turn_stop_and_teleport() {
     let bodies =
         [RigidBodyBuilder::kinematic_velocity_based, RigidBodyBuilder::kinematic_position_based];
