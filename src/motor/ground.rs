@@ -4,6 +4,7 @@
 use super::capsule::Capsule;
 use super::context::Motor;
 use super::down_cast::{HitKind, cast_down, floor_contact};
+use super::give_way::head_below;
 use super::net_contact::{net_contact, net_contact_within};
 use super::path::{Path, SlideConstraint, Start};
 use super::slide::slide;
@@ -80,6 +81,11 @@ fn ground_below_steep_slope(motor: &mut Motor, from: Vec3A, depth: f32) -> Optio
     // A capsule that a crusher has entered would be lifted out of it, and perhaps through a roof.
     let has_risen = (slid.position - from).dot(up) > slop;
     let is_near = aside.length() <= slop && slid.crush.is_none() && !has_risen;
-    let ground = is_near.then(|| net_contact(&mut motor.near, slid.position))??;
+    is_near.then_some(())?;
+    // A head does not turn that slide into the wall beside it, so the capsule must be there already.
+    if head_below(motor, &slid).is_some() {
+        return ground_in_crease(&mut motor.near, slid.position);
+    }
+    let ground = net_contact(&mut motor.near, slid.position)?;
     motor.near.capsule().is_walkable(ground.normal).then_some(ground)
 }

@@ -210,3 +210,19 @@ fn one_that_is_thrown_up_at_a_falling_one_does_not_enter_it() {
         }
     });
 }
+
+#[test]
+fn one_that_slips_off_a_head_into_a_wall_stays_grounded_wherever_its_last_tick_ends() {
+    each_pace(|pace| {
+        for width in (0..30).map(|step| 0.9 + 0.0013 * step as f32) {
+            let mut throng = Throng::on_floor(pace);
+            throng.cell(width);
+            throng.add(build(0.3), Vector::ZERO);
+            throng.add(build(0.3), v(0.0, 2.0, 0.0));
+            throng.run(1.0);
+            throng.watch(0.2, |throng, _| {
+                assert!(throng.people[1].snapshot().is_on_ground, "in a shaft of {width}");
+            });
+        }
+    });
+}
