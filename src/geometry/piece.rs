@@ -20,8 +20,8 @@ pub(crate) struct Piece {
     /// The caller's index for the shape that the piece is part of.
     pub owner: usize,
     pub part: PartIndex,
-    /// A flag for the caller, which marks a piece that its present search should pass over.
-    pub is_skipped: bool,
+    /// The caller's number for the last search that has finished with the piece, or 0.
+    pub spent_by: u32,
     /// Most queries are answered by this plane, without measuring the primitive.
     pub(super) cached_plane: SeparatingPlane,
     /// A box that holds the piece, which may be far larger than it.
@@ -36,7 +36,7 @@ impl Piece {
         let (cached_plane, bounds) =
             (SeparatingPlane::new(normal, extent + border), Bounds::EVERYWHERE);
         let part = PartIndex::WHOLE;
-        Self { primitive, border, owner, part, is_skipped: false, cached_plane, bounds }
+        Self { primitive, border, owner, part, spent_by: 0, cached_plane, bounds }
     }
 
     /// Adds triangles to `list`, each with a separating plane that faces the `core` at `base`.
@@ -60,7 +60,7 @@ impl Piece {
                     border: 0.0,
                     owner,
                     part: four.parts[lane],
-                    is_skipped: false,
+                    spent_by: 0,
                     cached_plane: planes[lane],
                     bounds: Bounds::of_triangle(vertices),
                 }
@@ -77,7 +77,7 @@ impl Piece {
             border,
             owner: 0,
             part: PartIndex::WHOLE,
-            is_skipped: false,
+            spent_by: 0,
             cached_plane,
             bounds,
         }

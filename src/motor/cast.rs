@@ -70,7 +70,8 @@ pub(crate) fn drop_with(
     let mut gathered = near.gathered_within(capsule.swept_bounds(base, base - capsule.up * depth));
     let (shape, colliders) = (capsule.cast_shape(capsule.padded_radius), gathered.colliders);
     let stays = |piece: &Piece| colliders[piece.owner].body != Some(body);
-    let below = cast_down_among(&mut gathered, (base, depth), shape, stays, |_, _| HitKind::Any);
+    let below =
+        cast_down_among(&mut gathered, (base, depth), shape, (None, stays), |_, _| HitKind::Any);
     below.obstacle.or(below.floor).map_or(depth, |hit| hit.depth)
 }
 

@@ -52,8 +52,6 @@ pub(super) enum HitKind {
     /// The hit is an obstacle even if it is walkable.
     Obstacle,
     Ignored,
-    /// The hit is ignored, and its piece is marked as skipped for the next cast along the same line.
-    Spent,
 }
 
 /// Casts `shape` down from `from` by at most `max_depth`.
@@ -65,16 +63,17 @@ pub(super) fn cast_down(
     shape: CastShape,
     classify: impl Fn(&Piece, &DownHit) -> HitKind,
 ) -> DownCast {
-    cast_down_among(gathered, (from, max_depth), shape, |_| true, classify)
+    cast_down_among(gathered, (from, max_depth), shape, (None, |_| true), classify)
 }
 
 /// Does the same with only those pieces that `may_count`, which spares measuring the others.
+/// The casts of one `search` go down the same line, and pass over what an earlier one has ignored.
 #[inline]
 pub(super) fn cast_down_among(
     gathered: &mut Gathered,
     (from, max_depth): (Vec3A, f32),
     shape: CastShape,
-    may_count: impl Fn(&Piece) -> bool,
+    (search, may_count): (Option<u32>, impl Fn(&Piece) -> bool),
     classify: impl Fn(&Piece, &DownHit) -> HitKind,
 ) -> DownCast {
     let (viewpoint, colliders, pieces) =
@@ -84,7 +83,7 @@ pub(super) fn cast_down_among(
     let (mut best_rank, mut blocked_at) = (f32::INFINITY, f32::INFINITY);
     let mut swept = shape.swept(from, from - capsule.up * limit);
     for (index, piece) in pieces.iter_mut().enumerate() {
-        if !(may_count(piece) && piece.may_touch(&swept)) {
+        if search == Some(piece.spent_by) || !(may_count(piece) && piece.may_touch(&swept)) {
             continue;
         }
         let Some(impact) = time_of_impact(piece, &swept) else { continue };
@@ -110,8 +109,7 @@ pub(super) fn cast_down_among(
                     swept = shape.swept(from, from - capsule.up * limit);
                 }
             }
-            HitKind::Spent => piece.is_skipped = true,
-            HitKind::Ignored | HitKind::Floor => {}
+            HitKind::Ignored | HitKind::Floor => piece.spent_by = search.unwrap_or(piece.spent_by),
             _ if hit.depth >= blocked_at => {}
             _ => {
                 if let Some(depth) = blocked_depth(piece, &hit, (&swept, limit), shape, capsule.up)

@@ -92,9 +92,9 @@ pub(super) fn find_footing(
 ) -> Footing {
     let (capsule, mut footing) = (*near.capsule(), Footing::default());
     let (up, level) = (capsule.up, place.dot(capsule.up));
-    let mut rejected = Rejected::new();
+    let (mut rejected, search) = (Rejected::new(), near.begin_search());
     footing.ground = loop {
-        let Some(hit) = next_hit(near, stride, place, &rejected) else { break None };
+        let Some(hit) = next_hit(near, stride, place, (search, &rejected)) else { break None };
         let (found, edge) = match hit {
             Hit::Seam(_) => (None, None),
             Hit::Floor(floor, tangent) => (Some((floor, tangent)), None),
@@ -122,9 +122,6 @@ pub(super) fn find_footing(
             break None;
         }
     };
-    if !rejected.is_empty() {
-        near.gathered().skip_none();
-    }
     match capsule.has_flat_foot {
         true => on_rim(near, place, &footing).unwrap_or(footing),
         false => footing,
@@ -157,7 +154,7 @@ fn next_hit(
     near: &mut Surroundings,
     stride: &Stride,
     place: Vec3A,
-    rejected: &Rejected,
+    (search, rejected): (u32, &Rejected),
 ) -> Option<Hit> {
     let capsule = *near.capsule();
     let Capsule { up, padded_radius, step_height, slop, .. } = capsule;
@@ -173,7 +170,7 @@ fn next_hit(
                 && (point.distance(old) < slop || capsule.walkable_top(piece, point).is_none())
         };
         if hit.depth == 0.0 || rejected.iter().any(is_part_of) {
-            return if rejected.is_empty() { HitKind::Ignored } else { HitKind::Spent };
+            return HitKind::Ignored;
         }
         match (stride.reaches(&capsule, top - up * hit.depth, point), rejected.is_full()) {
             (true, false) => HitKind::Any,
@@ -184,7 +181,8 @@ fn next_hit(
     };
     let sphere = capsule.sphere(padded_radius);
     let mut gathered = near.gathered_within(sphere.swept_bounds(top, top - up * depth));
-    let below = cast_down_among(&mut gathered, (top, depth), sphere, |it| !it.is_skipped, classify);
+    let below =
+        cast_down_among(&mut gathered, (top, depth), sphere, (Some(search), |_| true), classify);
     let hit @ DownHit { separation, .. } = below.obstacle.or(below.floor)?;
     Some(match below.obstacle {
         Some(_) if gathered.is_seam(separation.point, top - up * hit.depth, |_| true) => {

@@ -55,4 +55,6 @@ pub(super) struct Goal {
     pub is_at_carry: bool,
     /// How far from the path's end the solution may lie, apart from any push.
     pub max_deviation: f32,
+    /// The number that marks each piece which has a contact plane.
+    pub search: u32,
 }

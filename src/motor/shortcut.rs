@@ -1,6 +1,8 @@
 //! Telling when a stride may have skipped something that a shorter one would have met. Such a stride
 //! is halved, so that the walk has one answer at every speed.
 
+use arrayvec::ArrayVec;
+
 use super::capsule::Capsule;
 use super::down_cast::SHEER_COS;
 use super::footing::Stride;
@@ -19,6 +21,8 @@ const SURE_FOOTED_STRIDE: f32 = 0.2;
 /// Two surfaces whose normals are opposed by more than this cosine, that of 80°, may pinch the way
 /// between them. With less, each step beside a wall that is not quite plumb would be taken in halves.
 const PINCH_COS: f32 = 0.17;
+/// The most corners that are tested for a pinch together. It changes only the time that is taken.
+const CORNERS_AT_ONCE: usize = 64;
 
 /// Says whether a `stride` of this `length`, which has this `ending` among `walls`, should be made in halves.
 #[inline(always)]
@@ -100,11 +104,17 @@ fn skips_pinch(near: &mut Surroundings, from: Vec3A, to: Vec3A) -> bool {
         time_of_impact(piece, swept).map(|_| piece.separation(middle, capsule.core).normal)
     };
 
-    (0..count).any(|corner| {
-        normal_of(corner, &cutting).is_some_and(|cut| {
-            let others = (0..count).filter_map(|other| normal_of(other, &passing));
-            let lock = capsule.locked_axis.into_iter().flat_map(|axis| [axis, -axis]);
-            lock.chain(others).any(|facing| facing.dot(cut) < -PINCH_COS)
-        })
-    })
+    let mut corners = 0..count;
+    // Each other piece is measured once for a whole list of corners.
+    while !corners.is_empty() {
+        let cuts = corners.by_ref().filter_map(|corner| normal_of(corner, &cutting));
+        let cuts: ArrayVec<_, CORNERS_AT_ONCE> = cuts.take(CORNERS_AT_ONCE).collect();
+        let others = (0..count).filter_map(|other| normal_of(other, &passing));
+        let lock = capsule.locked_axis.into_iter().flat_map(|axis| [axis, -axis]);
+        let is_opposed = |facing: Vec3A| cuts.iter().any(|cut| facing.dot(*cut) < -PINCH_COS);
+        if !cuts.is_empty() && lock.chain(others).any(is_opposed) {
+            return true;
+        }
+    }
+    false
 }

@@ -42,7 +42,8 @@ fn slide_along(motor: &mut Motor, path: Path, is_freed: bool) -> SlideResult {
     let (unmoved, mut result) =
         (path.from.position(near.viewpoint.carry), contacts.begin_slide(path.to));
     let is_at_carry = unmoved == near.viewpoint.carry;
-    let goal = Goal { path, unmoved, is_at_carry, max_deviation: path.to.distance(unmoved) };
+    let (max_deviation, search) = (path.to.distance(unmoved), near.begin_search());
+    let goal = Goal { path, unmoved, is_at_carry, max_deviation, search };
     // The first pass ignores seams and grazes, so that they take no speed from the move. The second
     // pass then leaves them by the shortest way.
     let may_graze = match sweep_until_clear(motor, &mut result, &goal, slop, is_freed) {
@@ -56,7 +57,6 @@ fn slide_along(motor: &mut Motor, path: Path, is_freed: bool) -> SlideResult {
         sweep_until_clear(motor, &mut result, &Goal { path: in_place, ..goal }, tolerance, false);
     }
     if !motor.contacts.planes(&result).is_empty() {
-        motor.near.gathered().skip_none();
         let position = result.position;
         motor.contacts.retain_touching(&mut result, position, slop);
     }
@@ -80,6 +80,7 @@ fn sweep_until_clear(
             from,
             to: result.position,
             shape: capsule.cast_shape(radius),
+            search: goal.search,
             planes: contacts.planes(result),
             is_crushed: result.crush.is_some(),
         };
@@ -91,12 +92,11 @@ fn sweep_until_clear(
             contacts.has_overflowed = true;
             return Swept::Clear { may_graze: false };
         }
-        near.gathered().pieces[hit.piece].is_skipped = true;
+        near.gathered().pieces[hit.piece].spent_by = goal.search;
         if request.planes.is_empty()
             && !is_freed
             && let Some(place) = way_out(near, from, &hit)
         {
-            near.gathered().skip_none();
             return Swept::Freed(place);
         }
         contacts.add(result, hit.plane);

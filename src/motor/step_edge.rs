@@ -74,6 +74,7 @@ impl Edge {
         };
         let may_be_floor =
             |piece: &Piece| piece.only_face(up).is_none_or(|face| capsule.is_walkable(face));
+        let search = Some(near.begin_search());
         let mut gathered = near.gathered_within(sphere.swept_bounds(base, base - up * depth));
         let mut passed = f32::NEG_INFINITY;
         for _ in 0..MAX_SEAMS {
@@ -81,8 +82,13 @@ impl Edge {
                 let floor = floor_normal(piece, &hit.separation).filter(|_| hit.depth > passed);
                 floor.map_or(HitKind::Ignored, |_| HitKind::Floor)
             };
-            let below =
-                cast_down_among(&mut gathered, (base, depth), sphere, may_be_floor, classify);
+            let below = cast_down_among(
+                &mut gathered,
+                (base, depth),
+                sphere,
+                (search, may_be_floor),
+                classify,
+            );
             let hit = below.floor?;
             if !is_on_seam(&gathered, base, &hit) {
                 return Some((hit, floor_normal(&gathered.pieces[hit.piece], &hit.separation)?));

@@ -31,6 +31,8 @@ pub(crate) struct Surroundings<'a> {
     gathered_bounds: Option<Bounds>,
     /// All the space that has been searched in this tick, in the world.
     searched_bounds: Bounds,
+    /// How many searches that mark pieces have begun.
+    searches: u32,
 }
 
 /// The pieces that have been gathered so far. A function that is given this cannot gather more.
@@ -41,11 +43,6 @@ pub(super) struct Gathered<'a> {
 }
 
 impl Gathered<'_> {
-    /// Ends a search that has marked pieces as skipped.
-    pub fn skip_none(self) {
-        self.pieces.iter_mut().for_each(|piece| piece.is_skipped = false);
-    }
-
     /// Lists what `find` makes of each piece that reaches `point`. An edge of a mesh is shared by
     /// several triangles, and must be the same edge whichever of them is touched.
     #[inline(always)]
@@ -97,6 +94,7 @@ impl<'a> Surroundings<'a> {
             meshes: None,
             gathered_bounds: None,
             searched_bounds: Bounds::EMPTY,
+            searches: 0,
         }
     }
 
@@ -270,6 +268,13 @@ impl<'a> Surroundings<'a> {
         let found = search(self.gathered());
         self.buffers.pieces.truncate(count);
         found
+    }
+
+    /// Returns the number of a new search, which no piece has been spent by.
+    #[inline]
+    pub(super) fn begin_search(&mut self) -> u32 {
+        self.searches += 1;
+        self.searches
     }
 
     /// Lets the capsule pass through the collider with this `index` for the rest of the move.

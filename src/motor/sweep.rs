@@ -26,6 +26,8 @@ pub(super) struct SweepRequest<'a> {
     pub from: Start,
     pub to: Vec3A,
     pub shape: CastShape,
+    /// The number that marks each piece which has a contact plane.
+    pub search: u32,
     /// The contact planes that the slide has so far.
     pub planes: &'a [ContactPlane],
     /// Whether those planes leave the capsule no room.
@@ -84,7 +86,7 @@ pub(super) fn sweep(gathered: Gathered, request: &SweepRequest) -> SweepResult {
                 swept = culling.swept(start, start.lerp(to, safe_fraction));
             }
         }
-        if piece.is_skipped || !(is_character || piece.may_touch(&swept)) {
+        if piece.spent_by == request.search || !(is_character || piece.may_touch(&swept)) {
             continue;
         }
         let found = (&mut first, &mut safe_fraction);

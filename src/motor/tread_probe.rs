@@ -67,7 +67,9 @@ pub(super) fn probe_floor(
     let mut gathered = near.gathered_within(line);
     let is_on_line = |piece: &Piece| piece.may_overlap(&line);
     let DownCast { floor, obstacle } =
-        cast_down_among(&mut gathered, (from, depth), sphere, is_on_line, |_, _| HitKind::Any);
+        cast_down_among(&mut gathered, (from, depth), sphere, (None, is_on_line), |_, _| {
+            HitKind::Any
+        });
     let floor = floor.filter(|floor| obstacle.is_none() && floor.depth > 0.0)?;
     let contact = floor_contact(&gathered, from, &floor);
     // A top face that is buried in another collider is not a floor.
@@ -94,12 +96,17 @@ pub(super) fn first_possible_floor(
     let start = bottom + direction * least;
     let swept = rod.swept(start, bottom + direction * most);
     let pieces = near.gathered_within(swept.bounds).pieces.iter_mut();
-    let fractions = pieces.filter(|piece| piece.may_touch_thin(&swept)).filter_map(|piece| {
+    let mut fractions = pieces.filter(|piece| piece.may_touch_thin(&swept)).filter_map(|piece| {
         // A cast does not report a piece that it starts in and leaves.
         let at_start = piece.separation_within(start, core, rod.radius).map(|_| 0.0);
         at_start.or_else(|| Some(time_of_impact(piece, &swept)?.fraction))
     });
-    let first = fractions.reduce(Bound::at_most)?;
+    let mut first = fractions.next()?;
+    while first > 0.0
+        && let Some(next) = fractions.next()
+    {
+        first = first.at_most(next);
+    }
     Some(least + (most - least) * first)
 }
 

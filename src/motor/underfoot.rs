@@ -32,9 +32,14 @@ pub(crate) fn find_underfoot(
 ) -> Option<Underfoot> {
     let Gathered { viewpoint, colliders, pieces } = near.gathered();
     let capsule = &viewpoint.capsule;
+    let (mut owner, mut counts) = (usize::MAX, false);
     let found = pieces.iter_mut().filter_map(|piece| {
         let collider = &colliders[piece.owner];
-        (collider.kind != ColliderKind::Character && is_wanted(collider)).then_some(())?;
+        if owner != piece.owner {
+            (owner, counts) =
+                (piece.owner, collider.kind != ColliderKind::Character && is_wanted(collider));
+        }
+        counts.then_some(())?;
         let at = piece.separation_within(base, capsule.core, capsule.padded_radius + max_drop)?;
         let cos = at.normal.dot(capsule.up);
         (cos > UNDERFOOT_COS && collider.bears_weight(&at, capsule.padded_radius - capsule.slop))

@@ -120,6 +120,7 @@ fn leap(motor: &mut Motor, start: &GroundStart, along: Vec3A) -> Option<Walked> 
         from: start.from,
         to: ground.position,
         shape,
+        search: motor.near.begin_search(),
         planes: &[],
         is_crushed: false,
     };

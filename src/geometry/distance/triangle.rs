@@ -63,7 +63,7 @@ impl Triangle {
     #[inline]
     pub fn separation(&self, base: Vec3A, core: Vec3A) -> Separation {
         match self.separation_from_point(base) {
-            Some(found) if found.grows_along(core) => found,
+            Some(found) if core == Vec3A::ZERO || found.grows_along(core) => found,
             lower => self.separation_beyond_base(base, core, lower),
         }
     }
