@@ -1,5 +1,7 @@
 //! Finding the short move aside that takes the capsule past a corner, or into a gap.
 
+use arrayvec::ArrayVec;
+
 use super::capsule::Capsule;
 use super::context::{Motor, SlideResult};
 use super::path::{Path, Start};
@@ -30,7 +32,7 @@ pub(crate) fn find_detour(
     [from, travel, ahead]: [Vec3A; 3],
     reach: impl Fn(Vec3A, Vec3A) -> f32,
 ) -> Option<Detour> {
-    let capsule @ Capsule { up, padded_radius, slop, .. } = *near.capsule();
+    let capsule @ Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
     let swept = capsule.cast_shape(padded_radius - slop).swept(from, from + travel);
     let Gathered { colliders, pieces, .. } = near.gathered_within(swept.bounds);
     let hard = pieces.iter_mut().filter(|it| colliders[it.owner].is_hard() && it.may_touch(&swept));
@@ -46,10 +48,19 @@ pub(crate) fn find_detour(
     let upward = planar_direction(up, ahead).unwrap_or_else(|| ahead.any_orthonormal_vector());
     let sides = [upward, ahead.cross(upward)].into_iter().flat_map(|side| [side, -side]);
     let sides = sides.chain(planar_direction(normal, ahead));
-    let ways = sides.filter_map(|side| {
+    let inward = ahead * padded_radius;
+    // The piece is convex, so if it is in the way at both ends of a move aside, it is so all along.
+    let mut is_in_way = |beside: Vec3A| {
+        let found = piece.separation(beside, core);
+        (found.normal * found.distance + inward).length() < padded_radius - slop
+    };
+    let sides = sides.filter_map(|side| {
         let side = planar_direction(capsule.apply_axis_lock(side), ahead)?;
         let most = Some(reach(side, contact)).filter(|&most| most > 0.0)?;
-        Some((distance_to_room(near, contact + ahead * padded_radius, side, most)?, side))
+        (!(is_in_way(contact + side * (most + slop)) && is_in_way(contact))).then_some((side, most))
+    });
+    let ways = sides.collect::<ArrayVec<_, 5>>().into_iter().filter_map(|(side, most)| {
+        Some((distance_to_room(near, contact + inward, side, most)?, side))
     });
     let (distance, side) = ways.min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Detour { contact, ahead, aside: side * distance })
