@@ -34,16 +34,15 @@ pub(crate) struct ColliderSpec {
 }
 
 impl ColliderSpec {
-    /// Returns the collider of `body` if it differs from this spec, or if Rapier has missed one of the
-    /// colliders that the character has `touched`. Rapier processes every collider that has been
-    /// borrowed mutably, so no other should be.
-    pub fn stale_collider(
+    /// Says whether the character's `own` collider differs from this spec, or whether Rapier has missed one
+    /// of the colliders that it has `touched`. Rapier processes every collider that has been borrowed
+    /// mutably, so no other should be.
+    pub fn is_stale(
         &self,
         world: &WorldView,
-        body: RigidBodyHandle,
+        own: ColliderRef,
         mut touched: impl Iterator<Item = ColliderHandle>,
-    ) -> Option<ColliderHandle> {
-        let own = own_collider(world, body)?;
+    ) -> bool {
         let is_current = own.body_shape().is_none_or(|shape| shape == self.shape)
             && own.contact_skin() == self.skin
             && own.collision_groups() == self.groups
@@ -56,7 +55,7 @@ impl ColliderSpec {
                 || world.collider(other).is_some_and(|other| other.has_collision_events());
             is_heard && world.are_known_apart([own.handle, other])
         };
-        (!is_current || touched.any(is_missed)).then_some(own.handle)
+        !is_current || touched.any(is_missed)
     }
 
     /// Changes a collider to match this spec, which also makes Rapier find its contacts afresh.
@@ -76,10 +75,18 @@ impl ColliderSpec {
 }
 
 /// Returns the collider of a character's body. If the game has overwritten its mark, it is taken to
-/// be the first one.
-fn own_collider<'a>(world: &WorldView<'a>, body: RigidBodyHandle) -> Option<ColliderRef<'a>> {
-    let body = world.present_body(body)?;
-    world.own_collider_of(body).or_else(|| world.colliders_of(body).next())
+/// be the first one. Trying the `last` that was found spares two misses of the processor's cache.
+#[inline]
+pub(crate) fn own_collider<'a>(
+    world: &WorldView<'a>,
+    body: RigidBodyHandle,
+    last: Option<ColliderHandle>,
+) -> Option<ColliderRef<'a>> {
+    let last = last.and_then(|last| world.collider(last));
+    last.filter(|last| last.parent() == Some(body) && last.is_character()).or_else(|| {
+        let body = world.present_body(body)?;
+        world.own_collider_of(body).or_else(|| world.colliders_of(body).next())
+    })
 }
 
 pub(crate) fn insert(world: &mut WorldMut, pose: Pose, spec: &ColliderSpec) -> RigidBodyHandle {
@@ -139,7 +146,7 @@ fn advance_collider(world: &mut WorldMut, handle: RigidBodyHandle, pose: &Pose) 
     let prediction = view.params.prediction_distance;
     // Moving a collider wakes all that it touches, and a short lag loses no contact.
     (lag > HARMLESS_LAG * prediction).then_some(())?;
-    let own = own_collider(view, handle)?;
+    let own = own_collider(view, handle, None)?;
     // A soft body would take the body's coming move for a second one, and be pushed by it.
     if has_soft_bodies {
         let margins = Margins { movers: lag + prediction, characters: 0.0 };

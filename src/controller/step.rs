@@ -2,7 +2,7 @@
 
 use super::character::CharacterController;
 use crate::backend::Rules;
-use crate::backend::character_body::{self, Target};
+use crate::backend::character_body::{self, Target, own_collider};
 use crate::backend::{
     Read, World, WorldMut, WorldView, Write, poses_to_remember, ropes, shift_body,
 };
@@ -100,8 +100,11 @@ impl CharacterController {
         }
         // The tick has just had this collider in the cache, and a crowd's serial half would not.
         if let Some(body) = self.state.setup.body {
+            let own = own_collider(world, body, self.report.own_collider);
             let touched = self.report.contacts.iter().map(|contact| contact.collider);
-            self.report.stale_collider = self.collider_spec().stale_collider(world, body, touched);
+            self.report.is_collider_stale =
+                own.is_some_and(|own| self.collider_spec().is_stale(world, own, touched));
+            self.report.own_collider = own.map(|own| own.handle);
         }
         Ok(())
     }
@@ -128,7 +131,8 @@ impl CharacterController {
         if !character_body::set_target(world, body, target) {
             self.state.setup.body = None;
         }
-        if let Some(collider) = self.report.stale_collider.take() {
+        let is_stale = std::mem::take(&mut self.report.is_collider_stale);
+        if let Some(collider) = self.report.own_collider.filter(|_| is_stale) {
             self.collider_spec().apply(world, collider);
         }
     }

@@ -38,8 +38,9 @@ pub(crate) struct Report {
     pub events: Events,
     pub contacts: Contacts,
     pub requests: Requests,
-    /// The character's own collider, if it or its contacts are out of date.
-    pub stale_collider: Option<ColliderHandle>,
+    /// The character's own collider, and whether it or its contacts are out of date.
+    pub own_collider: Option<ColliderHandle>,
+    pub is_collider_stale: bool,
     /// What other characters must know of the tick.
     pub role: Role,
 }

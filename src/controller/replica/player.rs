@@ -1,6 +1,7 @@
 //! A character that a server or a client steps after its world, among bodies that are rewound with it.
 
 use super::moment::{BodyMemory, Moment};
+use crate::backend::character_body::own_collider;
 use crate::backend::{Rules, StepOrder, WorldMut, WorldView, mass_ratio};
 use crate::controller::character::CharacterController;
 use crate::controller::step::is_tick_due;
@@ -89,9 +90,11 @@ impl CharacterController {
         let before = Pose::from_parts(before.center(self.config()).as_vec3(), now.rotation);
         world.put_character(body, [before, now]);
         self.ownership.placed_at = Some(now.translation);
-        if let Some(own) = self.collider_spec().stale_collider(&world.view(), body, [].into_iter())
-        {
-            self.collider_spec().apply(world, own);
+        let (view, spec) = (&world.view(), self.collider_spec());
+        let stale =
+            own_collider(view, body, None).filter(|&own| spec.is_stale(view, own, [].into_iter()));
+        if let Some(own) = stale.map(|own| own.handle) {
+            spec.apply(world, own);
         }
     }
 
