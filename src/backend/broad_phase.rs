@@ -8,6 +8,7 @@ use super::notes::Note;
 use super::trees::all_leaves_within;
 use super::world::WorldView;
 use crate::geometry::Bounds;
+use crate::handle::ColliderHandle;
 use crate::math::{Bound, COORDINATE_ROUNDING, Vec3A, origin_of};
 
 /// How far outside a box a collider may be, and still enter the box during the tick.
@@ -26,17 +27,24 @@ pub(crate) fn all_colliders_near<'a>(
     world: &WorldView<'a>,
     bounds: &Bounds,
     margins: Margins,
+    test: impl FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    all_others_near(world, None, bounds, margins, test)
+}
+
+/// Does the same for all but one collider, which is `known`.
+#[inline(always)]
+pub(crate) fn all_others_near<'a>(
+    world: &WorldView<'a>,
+    known: Option<ColliderHandle>,
+    bounds: &Bounds,
+    margins: Margins,
     mut test: impl FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
-    if world.past.is_some() {
-        return all_colliders_in_past(world, bounds, margins.movers, &mut test);
-    }
     // The broad phase is empty until the world's first step.
-    if !world.has_broad_phase() {
-        return all_colliders_unlisted(world, bounds, margins, &mut test);
-    }
-    if let Some(shift) = world.unseen_shift {
-        return all_colliders_around_shift(world, bounds, margins.movers, shift, &mut test);
+    if world.past.is_some() || !world.has_broad_phase() || world.unseen_shift.is_some() {
+        let test = &mut |it: ColliderRef<'a>| Some(it.handle) == known || test(it);
+        return all_colliders_out_of_step(world, bounds, margins, test);
     }
     let is_in_margin = |collider, own: &Bounds| {
         world.parent_of(collider).is_some_and(|body| match moves_by_itself(world, collider) {
@@ -44,11 +52,37 @@ pub(crate) fn all_colliders_near<'a>(
             false => !body.is_fixed(),
         })
     };
-    world.all_within(&bounds.loosened(margins.movers), |index, own| {
-        let Some(collider) = world.collider_at(index) else { return true };
+    let mut passes = |collider, own: &Bounds| {
         let is_near = own.overlaps(bounds) || is_in_margin(collider, own);
         !is_near || test(found_in(world, collider, Some(own)))
-    })
+    };
+    world.all_colliders_within(
+        &bounds.loosened(margins.movers),
+        #[inline(always)]
+        |collider, own| match collider.parent() {
+            None if !own.overlaps(bounds) => true,
+            _ if Some(collider.handle) == known => {
+                found_in(world, collider, Some(own));
+                true
+            }
+            _ => passes(collider, own),
+        },
+    )
+}
+
+/// Makes that search in a world whose broad phase does not have the colliders where the tick sees them.
+#[cold]
+fn all_colliders_out_of_step<'a>(
+    world: &WorldView<'a>,
+    bounds: &Bounds,
+    margins: Margins,
+    test: &mut dyn FnMut(ColliderRef<'a>) -> bool,
+) -> bool {
+    match world.unseen_shift.filter(|_| world.has_broad_phase()) {
+        _ if world.past.is_some() => all_colliders_in_past(world, bounds, margins.movers, test),
+        Some(shift) => all_colliders_around_shift(world, bounds, margins.movers, shift, test),
+        None => all_colliders_unlisted(world, bounds, margins, test),
+    }
 }
 
 /// Notes that a search has found `collider`, perhaps by its `leaf` in the broad phase, and returns it.

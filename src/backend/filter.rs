@@ -81,7 +81,7 @@ pub(crate) use filter_setters;
 filter_setters!();
 
 impl Filter {
-    #[inline]
+    #[inline(always)]
     pub(super) fn notices(&self, collider: ColliderRef) -> bool {
         collider.is_enabled()
             && self.groups.test(collider.collision_groups())

@@ -64,7 +64,7 @@ pub(crate) use parry3d::shape::TriMesh;
 pub(crate) use assembly::Weight;
 pub(crate) use assembly_mass::{has_impulse_joint, mass_ratio};
 pub(crate) use body::{BodyRef, MAX_TURN_PER_STEP};
-pub(crate) use broad_phase::{Margins, all_colliders_near, is_really_near};
+pub(crate) use broad_phase::{Margins, all_colliders_near, all_others_near, is_really_near};
 pub(crate) use canonical_order::CanonicalOrder;
 pub(crate) use collider::ColliderRef;
 pub(crate) use decompose::{Wanted, add_floor, decompose, has_triangle_within, search_mesh_around};

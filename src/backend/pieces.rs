@@ -1,13 +1,12 @@
 //! What an engine makes of a shape: convex pieces, or one of the shapes that most ground has.
 
 use std::any::Any;
-use std::iter::once_with;
 use std::sync::Weak;
 
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
 
 use crate::geometry::{Bounds, FourTriangles, PartIndex, Piece, Primitive, ShapeFrame, Widening};
-use crate::math::Vec3A;
+use crate::math::{Vec2, Vec3A};
 
 /// Where the pieces of one collider go.
 pub(crate) struct PieceSink<'a> {
@@ -27,10 +26,13 @@ pub(crate) struct PieceSink<'a> {
 
 impl PieceSink<'_> {
     #[inline(always)]
-    pub(super) fn add(&mut self, primitive: Primitive, border: f32) {
+    pub(super) fn add(&mut self, primitive: impl Into<Primitive>, border: f32) {
         let Self { owner, target, .. } = *self;
-        // Making the piece after the room for it lets the compiler build it in place.
-        self.pieces.extend(once_with(|| Piece::new(primitive, border, owner, target)));
+        // Once the compiler knows that there is room, it builds the piece in place.
+        while self.pieces.len() == self.pieces.capacity() {
+            self.pieces.reserve(1);
+        }
+        self.pieces.push(Piece::new(primitive.into(), border, owner, target));
     }
 
     /// Adds a box, if it overlaps `local`, which is a box in its frame.
@@ -71,6 +73,11 @@ pub(crate) enum PlainShape<'a> {
     Box(Vec3A),
     Hull(&'a ConvexPolyhedron),
     Mesh(&'a TriMesh),
+    /// A convex polygon in the plane, with these corners.
+    #[cfg_attr(not(feature = "dim2"), allow(dead_code))]
+    Polygon(&'a [Vec2]),
+    /// The floor of a character that is seen from above, where it is over no platform.
+    BareFloor,
 }
 
 /// A weak reference to a shape. While it is held, Rapier can change the shape only by copying it, so an

@@ -5,6 +5,7 @@ use super::broad_phase::Margins;
 use super::collider::ColliderRef;
 use super::filter::Filter;
 use super::handover::Rules;
+use super::pieces::PlainShape;
 use super::silhouette::{Silhouette, bare_floor};
 use super::world::{StepOrder, WorldView};
 use crate::error::{LARGEST, non_negative, vector};
@@ -38,7 +39,7 @@ pub(crate) struct QueryContext<'a> {
 
 impl QueryContext<'_> {
     /// Says whether the character collides with `collider`.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, collider: ColliderRef) -> bool {
         !self.is_sensor(collider) && self.notices(collider)
     }
@@ -73,24 +74,38 @@ impl QueryContext<'_> {
         self.is_top_down() && self.is_floor_by(collider, &self.given_surface(collider))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn is_floor_by(&self, collider: ColliderRef, surface: &Surface) -> bool {
+        (collider.is_sensor() || !surface.solid)
+            && (collider.handle == bare_floor() || self.moves_or_slips(collider, surface))
+    }
+
+    /// Says whether a `collider` with this `surface` carries what is over it, or changes its grip.
+    #[inline(never)]
+    fn moves_or_slips(&self, collider: ColliderRef, surface: &Surface) -> bool {
         let carries = |body: BodyRef| {
             let is_vehicle = if body.is_dynamic() { !surface.solid } else { !body.is_fixed() };
             is_vehicle && surface.followed && self.world.own_collider_of(body).is_none()
         };
-        (collider.is_sensor() || !surface.solid)
-            && (collider.handle == bare_floor()
-                || (surface.velocity, surface.grip) != (Vector::ZERO, 1.0)
-                || self.world.parent_of(collider).is_some_and(carries))
+        (surface.velocity, surface.grip) != (Vector::ZERO, 1.0)
+            || self.world.parent_of(collider).is_some_and(carries)
+    }
+
+    /// Returns the shape of the `ground`, if it is a plain one. From above, only the bare floor has one.
+    #[inline(always)]
+    pub fn plain_ground<'c>(&self, ground: ColliderRef<'c>) -> Option<PlainShape<'c>> {
+        match self.is_top_down() {
+            true => (ground.handle == bare_floor()).then_some(PlainShape::BareFloor),
+            false => ground.plain_shape(),
+        }
     }
 
     /// Says whether the character would collide with `collider` if that were no sensor.
-    #[inline]
+    #[inline(always)]
     pub fn notices(&self, collider: ColliderRef) -> bool {
         (self.filter.notices(collider) || (self.is_top_down() && collider.handle == bare_floor()))
-            && self.own_body.is_none_or(|own| {
-                collider.parent() != Some(own) && !self.world.is_passenger(collider, own)
+            && self.own_body.zip(collider.parent()).is_none_or(|(own, parent)| {
+                parent != own && !self.world.is_passenger(collider, own)
             })
     }
 
@@ -114,7 +129,7 @@ impl QueryContext<'_> {
     }
 
     /// Returns the game's rules for `collider`, with every value in range.
-    #[inline]
+    #[inline(always)]
     pub fn surface(&self, collider: ColliderRef) -> Surface {
         let given = self.given_surface(collider);
         match self.is_top_down() && self.is_floor_by(collider, &given) {

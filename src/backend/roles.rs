@@ -5,7 +5,7 @@
 //! leaves the shape as it is, and which Rapier's step undoes.
 
 use super::collider::ColliderRef;
-use super::manners::Role;
+use super::manners::{Manners, Role};
 use super::world::{WorldMut, WorldView};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 
@@ -15,9 +15,18 @@ const MAX_STACKED_SEATS: usize = 8;
 
 impl WorldView<'_> {
     /// Returns the role of the character whose `collider` this is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn role_of(&self, collider: ColliderRef) -> Option<Role> {
         let manners = collider.manners()?;
+        match self.past.is_none() && manners.roles().is_none() {
+            true => Some(Role::Alone),
+            false => self.settled_role(collider, manners),
+        }
+    }
+
+    /// Does the same for a character whose role may have changed since the world's last step.
+    #[inline(never)]
+    fn settled_role(&self, collider: ColliderRef, manners: Manners) -> Option<Role> {
         let mut past = self.past.into_iter().flatten();
         if let Some(past) = past.find(|past| Some(past.handle) == collider.parent()) {
             return past.role;
@@ -28,8 +37,13 @@ impl WorldView<'_> {
     }
 
     /// Says whether `collider` is that of a character who is mounted on `body`, or on a passenger of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_passenger(&self, collider: ColliderRef, body: RigidBodyHandle) -> bool {
+        self.role_of(collider) == Some(Role::Seated) && self.is_seated_on(collider, body)
+    }
+
+    #[inline(never)]
+    fn is_seated_on(&self, collider: ColliderRef, body: RigidBodyHandle) -> bool {
         let seat_of = |collider: ColliderRef| {
             (self.role_of(collider)? == Role::Seated).then(|| collider.seat_index())
         };

@@ -31,6 +31,12 @@ record! {
 }
 
 impl Silhouette {
+    /// Says whether anything is added to the pieces. For a capsule that is seen from the side, nothing is.
+    #[inline(always)]
+    pub fn widens(&self) -> bool {
+        self.spread != Vec2::ZERO
+    }
+
     /// Returns what is added to the pieces around a character that has this `up` axis.
     #[inline]
     pub fn widening(&self, up: Vec3A) -> Widening {

@@ -14,6 +14,13 @@ pub(super) mod space {
     use crate::geometry::Bounds;
     use crate::math::{Vec3A, Vector};
 
+    /// Returns the test for whether a node overlaps `bounds`.
+    #[inline(always)]
+    pub fn overlap_test(bounds: &Bounds) -> impl Fn(&BvhNode) -> bool + use<> {
+        let wanted = *bounds;
+        move |node| bounds_of(node).overlaps(&wanted)
+    }
+
     #[inline(always)]
     pub fn bounds_of(node: &BvhNode) -> Bounds {
         // A zero in the fourth lane takes fewer instructions than the copy of z that `From` puts there.

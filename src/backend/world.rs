@@ -198,6 +198,23 @@ impl<'a> WorldView<'a> {
         })
     }
 
+    /// Says whether `test` passes for each collider whose box in the broad phase overlaps `bounds`.
+    #[inline(always)]
+    pub(super) fn all_colliders_within(
+        &self,
+        bounds: &Bounds,
+        mut test: impl FnMut(ColliderRef<'a>, &Bounds) -> bool,
+    ) -> bool {
+        ask!(View, self.engine, it => it.all_within(
+            bounds,
+            #[inline(always)]
+            move |place, own| match it.collider_at(place) {
+                Some((handle, inner)) => test(ColliderRef::new(handle, inner), own),
+                None => true,
+            },
+        ))
+    }
+
     pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderRef<'a>> {
         let handles = ask!(list View, self.engine, it => it.collider_handles());
         handles.filter_map(|handle| self.unnoted_collider(handle))

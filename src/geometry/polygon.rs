@@ -18,12 +18,6 @@ const NORMALS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
 const CORNERS: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
 
 impl Widening {
-    /// Says whether a box that has the world's axes is still a box when it is widened.
-    #[inline]
-    pub fn keeps_boxes(&self) -> bool {
-        self.across.y == 0.0 || self.half == Vec2::ZERO
-    }
-
     /// Returns the primitive and the border of a widened polygon with this `border`. Its `corners` go
     /// round it either way, and the first four count. It has none if they are not finite.
     #[inline(always)]

@@ -28,6 +28,13 @@ pub(crate) enum Primitive {
     Prism(Prism),
 }
 
+impl From<Cuboid> for Primitive {
+    #[inline(always)]
+    fn from(cuboid: Cuboid) -> Self {
+        Self::Cuboid(cuboid)
+    }
+}
+
 impl Primitive {
     /// Measures the separation from the segment between `base` and `base + core`.
     #[inline]

@@ -10,7 +10,7 @@ use super::distance::hull;
 use super::distance::triangle::Triangle;
 use super::primitive::Primitive;
 use crate::math::{
-    COORDINATE_ROUNDING, DPose3, DVec3, Mat3A, Pose, Vec3A, axis_part, into_frame, to_f64,
+    COORDINATE_ROUNDING, DPose3, DVec3, Mat3A, Pose, Vec2, Vec3A, axis_part, into_frame, to_f64,
 };
 
 /// A triangle's vertices in its shape's frame.
@@ -40,6 +40,11 @@ impl ShapeFrame {
         Self { axes: Mat3A::IDENTITY, is_rotated: false, query_origin }
     }
 
+    #[inline(always)]
+    pub fn is_rotated(&self) -> bool {
+        self.is_rotated
+    }
+
     /// Returns the frame that is at `pose` within this one.
     #[inline(always)]
     pub fn child(&self, pose: &Pose) -> Self {
@@ -55,18 +60,23 @@ impl ShapeFrame {
         }
     }
 
-    /// Returns the frame that has these `axes` in the world, for a query at `query_origin` within it.
+    /// Returns the frame that has these `axes`, or else the world's, for a query at `query_origin` within it.
     #[inline(always)]
-    pub fn turned(axes: Mat3A, query_origin: DVec3) -> Self {
-        Self { axes, is_rotated: true, query_origin }
+    pub fn turned(axes: Option<Mat3A>, query_origin: DVec3) -> Self {
+        Self { axes: axes.unwrap_or(Mat3A::IDENTITY), is_rotated: axes.is_some(), query_origin }
     }
 
     /// Returns the height of the query's origin over a face of a box with these half extents, and
     /// that face's normal. There is no such face if the origin is beyond an edge or inside the box.
+    /// The faces are first moved out by `margins`.
     #[inline(always)]
-    pub fn height_over_box_face(&self, half_extents: Vec3A) -> Option<(f32, Vec3A)> {
+    pub fn height_over_box_face(
+        &self,
+        half_extents: Vec3A,
+        margins: Vec3A,
+    ) -> Option<(f32, Vec3A)> {
         let origin = self.query_origin;
-        let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3a();
+        let outside = (origin.abs() - half_extents.as_dvec3()).as_vec3a() - margins;
         let (height, side, axis) = match outside.cmpgt(Vec3A::ZERO).bitmask() {
             0b001 => (outside.x, origin.x, self.axes.x_axis),
             0b010 => (outside.y, origin.y, self.axes.y_axis),
@@ -80,6 +90,35 @@ impl ShapeFrame {
     pub fn height_over_hull_face(&self, hull: &shape::ConvexPolyhedron) -> Option<(f32, Vec3A)> {
         let (height, normal) = hull::height_over_face(hull, self.query_origin.as_vec3a())?;
         Some((height, self.axes * normal))
+    }
+
+    /// Does the same for a convex polygon whose `corners` go anticlockwise, and a side that faces `up`.
+    #[inline(always)]
+    pub fn height_over_side(&self, corners: &[Vec2], up: Vec3A) -> Option<(f32, Vec3A)> {
+        let (origin, up) = (self.query_origin.truncate(), self.local_direction(up).truncate());
+        let mut before = *corners.last()?;
+        corners.iter().find_map(|&corner| {
+            let (start, end) = (std::mem::replace(&mut before, corner), corner);
+            let (along, offset) = (end - start, (origin - start.as_dvec2()).as_vec2());
+            let is_abreast = (0.0..along.length_squared()).contains(&offset.dot(along));
+            (along.perp_dot(up) < 0.0 && is_abreast).then_some(())?;
+            let normal = -along.perp().normalize();
+            Some((normal.dot(offset), self.axes * Vec3A::from(normal.extend(0.0))))
+        })
+    }
+
+    /// Returns the same frame for a query whose origin is at `offset` from this one's.
+    #[inline(always)]
+    pub fn seen_from(&self, offset: Vec3A) -> Self {
+        Self { query_origin: self.query_origin + self.local_direction(offset).as_dvec3(), ..*self }
+    }
+
+    /// Returns how far a shape reaches from the query's origin along `direction`. `local_extent` says how far
+    /// it reaches from its own origin along a direction in its own frame.
+    #[inline(always)]
+    pub fn extent(&self, direction: Vec3A, local_extent: impl FnOnce(Vec3A) -> f32) -> f32 {
+        let local = if self.is_rotated { self.local_direction(direction) } else { direction };
+        (f64::from(local_extent(local)) - self.query_origin.dot(local.as_dvec3())) as f32
     }
 
     /// Returns a box in the shape's frame that contains `bounds`, which is in the query's.
@@ -129,10 +168,10 @@ impl ShapeFrame {
     }
 
     #[inline]
-    pub fn cuboid(&self, center: Vec3A, half_extents: Vec3A) -> Primitive {
+    pub fn cuboid(&self, center: Vec3A, half_extents: Vec3A) -> Cuboid {
         let (low, high) =
             (self.offset_to(center - half_extents), self.offset_to(center + half_extents));
-        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
+        Cuboid { axes: self.axes, is_rotated: self.is_rotated, low, high }
     }
 
     pub fn convex(&self, solid: ConvexSolid) -> Primitive {
@@ -157,10 +196,6 @@ impl ShapeFrame {
 /// The shapes of a plane, which have no end along z.
 #[cfg(feature = "dim2")]
 impl ShapeFrame {
-    pub fn is_rotated(&self) -> bool {
-        self.is_rotated
-    }
-
     /// Takes a point from the shape's frame to the query's.
     #[inline]
     pub fn point(&self, local: Vec3A) -> Vec3A {
@@ -175,11 +210,11 @@ impl ShapeFrame {
 
     /// Returns a box whose faces are moved out by `margins`, without the rounding of its own frame.
     #[inline(always)]
-    pub fn wide_cuboid(&self, center: Vec3A, half_extents: Vec3A, margins: Vec3A) -> Primitive {
+    pub fn wide_cuboid(&self, center: Vec3A, half_extents: Vec3A, margins: Vec3A) -> Cuboid {
         let [low, high] =
             [center - half_extents, center + half_extents].map(|at| self.offset_to(at));
         let (low, high) = (low - margins, high + margins);
-        Primitive::Cuboid(Cuboid { axes: self.axes, low, high })
+        Cuboid { axes: self.axes, is_rotated: self.is_rotated, low, high }
     }
 }
 

@@ -24,6 +24,12 @@ pub(crate) struct Widening {
 }
 
 impl Widening {
+    /// Says whether a box that has the world's axes is still a box when it is widened.
+    #[inline]
+    pub fn keeps_boxes(&self) -> bool {
+        self.across.y == 0.0 || self.half == Vec2::ZERO
+    }
+
     /// Returns how much farther than a piece its widened one reaches along each of the world's axes.
     #[inline]
     pub fn reach(&self) -> Vec3A {

@@ -259,7 +259,7 @@ fn add_pieces(
         }
     }
     let (target, core) = (viewpoint.target, viewpoint.capsule.core);
-    let widening = &viewpoint.widening();
+    let widening = &viewpoint.widening().unwrap_or_default();
     let mut sink =
         PieceSink { pieces, owner, target, core, widening, has_unsupported_shape: false };
     if viewpoint.query.is_floor(collider) {

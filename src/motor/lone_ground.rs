@@ -1,4 +1,4 @@
-//! The test for a move over plain ground with no other collider near. Most moves on floors, decks
+//! The test for a move over plain ground with nothing else in the way. Most moves on floors, decks
 //! and terrain are of that kind, and they need no pieces, no sweep and no search for ground.
 
 use super::capsule::Capsule;
@@ -8,14 +8,15 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, WorldView, search_mesh_around};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
-use crate::math::{DVec3, Mat3A, Vec3A};
+use crate::math::{Bound, DVec3, Mat3A, Vec3A, reject};
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {
     pub collider: ColliderRef<'a>,
     pub shape: PlainShape<'a>,
-    /// The axes of the ground's body and the move's target in its frame, if that body can move.
-    pub on_body: Option<(&'a Mat3A, DVec3)>,
+    /// The axes of the ground's body, if it is turned, and the move's target in its frame. Only a body
+    /// that can move has them.
+    pub on_body: Option<(&'a Option<Mat3A>, DVec3)>,
     pub normal: Vec3A,
 }
 
@@ -40,70 +41,107 @@ pub(crate) fn rest_on_lone_ground<'a>(
 ) -> Option<(Rest, Bounds)> {
     (viewpoint.carry, viewpoint.target) = (carry, carry + displacement);
     let (Viewpoint { query, capsule, target, .. }, collider) = (&*viewpoint, ground.collider);
-    let reach = match ground.shape {
-        PlainShape::Mesh(_) => {
-            capsule.swept_bounds(carry, *target).grown(capsule.up.abs() * capsule.max_lift())
-        }
-        _ => capsule.swept_bounds(carry, *target),
-    };
-    let (own, world, level) = (collider.handle, query.world, Level::under(viewpoint, ground));
-    let is_known = move |other: ColliderRef| {
-        other.handle == own || level.is_some_and(|level| level.covers(world, other))
-    };
-    let searched = viewpoint.find_nothing_but(is_known, &reach)?;
-
+    let (world, base) = (query.world, viewpoint.to_world(*target));
     let frame = collider.shape_frame_within(match ground.on_body {
         Some((axes, target)) => ShapeFrame::turned(*axes, target),
         None => {
-            let pose =
-                query.world.parent_of(collider).map_or(collider.own_pose(), |body| body.pose());
+            let pose = world.parent_of(collider).map_or(collider.own_pose(), |body| body.pose());
             is_valid_pose(&pose).then_some(())?;
-            ShapeFrame::world(viewpoint.to_world(*target)).child(&pose)
+            ShapeFrame::world(base).child(&pose)
         }
     });
-    let (height, normal) = match ground.shape {
-        PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents)?,
-        PlainShape::Hull(hull) => { frame }.height_over_hull_face(hull)?,
-        PlainShape::Mesh(mesh) => {
-            let rest = rest_on_mesh(*capsule, (collider, mesh), frame, (meshes(), displacement))?;
-            let (position, point) = (*target + rest.position, *target + rest.point);
-            return Some((Rest { position, point, ..rest }, searched));
-        }
-    };
-    let mut distance = height - collider.contact_skin();
-    if query.silhouette().is_some() {
-        distance -= viewpoint.widening().extent(normal);
+    let (own, reach) = (Some(collider.handle), capsule.swept_bounds(carry, *target));
+    if let PlainShape::Mesh(mesh) = ground.shape {
+        let reach = reach.grown(capsule.up.abs() * capsule.max_lift());
+        let searched = viewpoint.find_nothing_but(own, |_| false, &reach)?;
+        let rest = rest_on_mesh(*capsule, (collider, mesh), frame, (meshes(), displacement))?;
+        let (position, point) = (*target + rest.position, *target + rest.point);
+        return Some((Rest { position, point, ..rest }, searched));
     }
+    let Face { height, normal, spread } = face_under(viewpoint, ground, frame)?;
+    let distance = height - collider.contact_skin();
     let is_resting = (distance - capsule.padded_radius).abs() < capsule.tolerance
         && (normal - ground.normal).dot(displacement).abs() < capsule.tolerance
         && capsule.is_walkable(normal);
-    let position = *target;
     is_resting.then_some(())?;
-    Some((Rest { position, point: position - normal * distance, normal, triangle: 0 }, searched))
+
+    let level = Level { base, normal, depth: spread + capsule.padded_radius - capsule.tolerance };
+    let has_level = ground.on_body.is_none() && !query.is_top_down();
+    let is_beneath = move |other: ColliderRef| has_level && level.covers(world, other);
+    let searched = viewpoint.find_nothing_but(own, is_beneath, &reach)?;
+    let (position, point) = (*target, *target - normal * distance);
+    Some((Rest { position, point, normal, triangle: 0 }, searched))
 }
 
-/// The plane of fixed ground in two dimensions, by a point in the world and its normal.
-#[derive(Clone, Copy)]
-struct Level(DVec3, Vec3A);
+/// A flat face of the ground, as the capsule meets it.
+struct Face {
+    /// How far the base is over the face.
+    height: f32,
+    normal: Vec3A,
+    /// How far the face has been moved out, if the capsule stands for a box.
+    spread: f32,
+}
+
+/// Returns the face of the `ground` that the origin of its `frame` is over, unless it is over an edge.
+#[inline(always)]
+fn face_under(viewpoint: &Viewpoint, ground: &LoneGround, frame: ShapeFrame) -> Option<Face> {
+    let (&LoneGround { shape, normal, .. }, capsule) = (ground, &viewpoint.capsule);
+    let ((height, normal), spread) = match (shape, viewpoint.widening()) {
+        (PlainShape::BareFloor, _) => {
+            let lift = viewpoint.to_world(viewpoint.target).as_vec3a().dot(capsule.up);
+            ((capsule.padded_radius + lift, capsule.up), 0.0)
+        }
+        (_, None) => (height_over(&frame, ground, Vec3A::ZERO)?, 0.0),
+        // A box stands on a level face with any part of its foot, and on a slope with one corner.
+        (PlainShape::Box(_), Some(added)) if !frame.is_rotated() && added.keeps_boxes() => {
+            (height_over(&frame, ground, added.reach())?, added.extent(normal))
+        }
+        (_, Some(added)) => {
+            let corner = frame.seen_from(-reject(added.shift_of(normal), normal));
+            let (height, normal) = height_over(&corner, ground, Vec3A::ZERO)?;
+            ((height - added.extent(normal), normal), added.extent(normal))
+        }
+    };
+    Some(Face { height, normal, spread })
+}
+
+/// Returns the height of the origin of `frame` over a face of the `ground`, and that face's normal. The
+/// faces of a box are moved out by `margins`.
+#[inline(always)]
+fn height_over(frame: &ShapeFrame, ground: &LoneGround, margins: Vec3A) -> Option<(f32, Vec3A)> {
+    match ground.shape {
+        PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents, margins),
+        PlainShape::Hull(hull) => { *frame }.height_over_hull_face(hull),
+        PlainShape::Polygon(corners) => frame.height_over_side(corners, ground.normal),
+        PlainShape::BareFloor | PlainShape::Mesh(_) => None,
+    }
+}
+
+/// The plane of fixed, flat ground, which has this `normal` and is `depth` under the `base`.
+struct Level {
+    base: DVec3,
+    normal: Vec3A,
+    depth: f32,
+}
 
 impl Level {
-    #[inline(always)]
-    fn under(viewpoint: &Viewpoint, ground: &LoneGround) -> Option<Self> {
-        let (Viewpoint { query, capsule, target, .. }, normal) = (viewpoint, ground.normal);
-        query.silhouette().filter(|_| ground.on_body.is_none())?;
-        let depth = viewpoint.widening().extent(normal) + capsule.padded_radius - capsule.tolerance;
-        Some(Self(viewpoint.to_world(*target - normal * depth), normal))
-    }
-
     /// Says whether `other` is fixed and nowhere above the plane, as are the tiles around the ground.
-    #[inline(never)]
-    fn covers(self, world: &WorldView, other: ColliderRef) -> bool {
-        let (Self(point, normal), body) = (self, world.parent_of(other));
-        body.is_none_or(|body| body.is_fixed()) && {
-            let Bounds { mins, maxs } = other.bounds(body.map(|body| body.pose()));
-            let top = Vec3A::select(normal.cmpgt(Vec3A::ZERO), maxs, mins);
-            (point - top.as_dvec3()).as_vec3a().dot(normal) > 0.0
-        }
+    #[inline(always)]
+    fn covers(&self, world: &WorldView, other: ColliderRef) -> bool {
+        let pose = match world.parent_of(other) {
+            None => other.own_pose(),
+            Some(body) if body.is_fixed() => body.pose(),
+            Some(_) => return false,
+        };
+        let frame = other.shape_frame(&pose, self.base);
+        let top = match other.plain_shape() {
+            Some(PlainShape::Box(half)) => frame.extent(self.normal, |way| way.abs().dot(half)),
+            Some(PlainShape::Polygon(corners)) => frame.extent(self.normal, |way| {
+                corners.iter().map(|it| it.dot(way.truncate())).fold(f32::MIN, Bound::at_least)
+            }),
+            _ => return false,
+        };
+        top + other.contact_skin() < -self.depth
     }
 }
 

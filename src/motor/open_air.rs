@@ -14,13 +14,15 @@ pub(crate) fn find_open_air(
     meshes: &mut MeshCache,
     [carry, target]: [Vec3A; 2],
 ) -> Option<Bounds> {
+    // The floor under a character that is seen from above is in no broad phase.
+    (!viewpoint.query.is_top_down()).then_some(())?;
     (viewpoint.carry, viewpoint.target) = (carry, target);
     let capsule = &viewpoint.capsule;
     // A flat foot lands on an edge that the round one is not yet near.
     let sole = target - capsule.up * capsule.padded_radius;
     let bounds = capsule.swept_bounds(carry, target).merged(&capsule.bounds_at(sole));
     let is_hollow = |collider: ColliderRef| is_hollow(viewpoint, meshes, collider, &bounds);
-    let searched = viewpoint.find_nothing_but(is_hollow, &bounds)?;
+    let searched = viewpoint.find_nothing_but(None, is_hollow, &bounds)?;
     meshes.drop_unused();
     Some(searched)
 }
@@ -38,8 +40,7 @@ fn is_hollow(
     let Some(PlainShape::Mesh(mesh)) = collider.plain_shape() else { return false };
     let body = query.world.parent_of(collider);
     let pose = body.map_or(collider.own_pose(), |body| body.pose());
-    if !(body.is_none_or(|body| body.is_fixed()) && query.admits(collider) && is_valid_pose(&pose))
-    {
+    if !(body.is_none_or(|body| body.is_fixed()) && is_valid_pose(&pose)) {
         return false;
     }
     let frame = collider.shape_frame(&pose, *origin);

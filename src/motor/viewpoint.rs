@@ -1,9 +1,7 @@
 //! The capsule's situation in one tick, from which everything near it is seen.
 
 use super::capsule::Capsule;
-use crate::backend::{
-    ColliderRef, Margins, QueryContext, Role, all_colliders_near, is_really_near,
-};
+use crate::backend::{ColliderRef, Margins, QueryContext, Role, all_others_near, is_really_near};
 use crate::geometry::{Bounds, Widening};
 use crate::handle::ColliderHandle;
 use crate::math::{COORDINATE_ROUNDING, DVec3, Vec3A, Vec3Swizzles, origin_of, reject};
@@ -86,7 +84,9 @@ impl<'a> Viewpoint<'a> {
         let change = (target - carry - coasting).abs();
         let aside = (1.0 - up * up) * (change + change.yzx() + change.zxy());
         let (low, high) = (below.min(above) - aside, below.max(above) + aside);
-        Bounds::new(carry.min(low), carry.max(high)).swept(core).loosened(padded_radius + slop)
+        // The search for a wall's foot ends just behind the capsule's back.
+        let margin = padded_radius + 2.0 * slop;
+        Bounds::new(carry.min(low), carry.max(high)).swept(core).loosened(margin)
     }
 
     /// Returns the box in the world in which to search for the pieces within `bounds`.
@@ -94,18 +94,14 @@ impl<'a> Viewpoint<'a> {
     pub(super) fn space_to_search(&self, bounds: &Bounds) -> Bounds {
         let (bounds, center) =
             (bounds.merged(&self.capsule.bounds_at(Vec3A::ZERO)), self.origin.as_vec3a());
-        let bounds = if self.query.silhouette().is_some() {
-            bounds.grown(self.widening().reach())
-        } else {
-            bounds
-        };
+        let bounds = self.widening().map_or(bounds, |widening| bounds.grown(widening.reach()));
         bounds.translated(center).grown(center.abs() * COORDINATE_ROUNDING)
     }
 
-    /// Returns what is added to each piece.
+    /// Returns what is added to each piece, if anything is.
     #[inline(always)]
-    pub(super) fn widening(&self) -> Widening {
-        self.query.silhouette().map(|it| it.widening(self.capsule.up)).unwrap_or_default()
+    pub(super) fn widening(&self) -> Option<Widening> {
+        self.query.silhouette().filter(|it| it.widens()).map(|it| it.widening(self.capsule.up))
     }
 
     /// Returns the margins for that search.
@@ -124,25 +120,24 @@ impl<'a> Viewpoint<'a> {
         Margins { movers: self.query.max_mover_travel(), characters }
     }
 
-    /// Searches `bounds`, and returns that box in the world if no collider is near but those that
-    /// are `known`.
+    /// Searches `bounds`, and returns that box in the world if no collider is near but the `ground` and
+    /// those that are `known`.
     #[inline(always)]
     pub(super) fn find_nothing_but(
         &self,
+        ground: Option<ColliderHandle>,
         mut known: impl FnMut(ColliderRef) -> bool,
         bounds: &Bounds,
     ) -> Option<Bounds> {
-        // The floor under a character that is seen from above is in no broad phase.
-        let query = Some(self.query).filter(|query| !query.is_top_down())?;
-        let searched = self.space_to_search(bounds);
+        let (query, searched) = (self.query, self.space_to_search(bounds));
         let margins = self.margins_for((self.target - self.carry).abs());
         // The answer decides the last bits of the move, so it must not depend on the broad phase's boxes.
-        let is_harmless = |other: ColliderRef| {
-            known(other)
-                || !query.admits(other)
+        let is_harmless = move |other: ColliderRef| {
+            !query.admits(other)
+                || known(other)
                 || !is_really_near(query.world, other, &searched, margins)
         };
-        all_colliders_near(query.world, &searched, margins, is_harmless).then_some(searched)
+        all_others_near(query.world, ground, &searched, margins, is_harmless).then_some(searched)
     }
 
     /// Returns how far the character's own body moved in the world's last step, beyond the carry.

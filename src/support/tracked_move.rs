@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use super::motion::Motion;
 use super::tracker::{MotionTracker, TeleportLimits, TrackedPose};
 use crate::backend::{BodyRef, StepOrder, StepParams};
-use crate::math::{DPose3, Mat3A, Rotation, Vec3A, Vec4, to_f64};
+use crate::math::{DPose3, Mat3A, Rotation, Vec3A, Vec4, axis_part, to_f64};
 
 /// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
 type Inputs = [[u32; 4]; 15];
@@ -17,14 +17,15 @@ type Inputs = [[u32; 4]; 15];
 #[derive(Clone, Copy)]
 pub(crate) struct EndFrame {
     pub pose: DPose3,
-    pub axes: Mat3A,
+    /// The body's axes, unless they are the world's.
+    pub axes: Option<Mat3A>,
 }
 
 impl EndFrame {
     /// Turns a `direction` from the world's axes to the body's.
     #[inline(always)]
-    pub fn to_local(self, direction: Vec3A) -> Vec3A {
-        let Mat3A { x_axis, y_axis, z_axis } = self.axes;
+    pub fn to_local(&self, direction: Vec3A) -> Vec3A {
+        let Some(Mat3A { x_axis, y_axis, z_axis }) = &self.axes else { return direction };
         Vec3A::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
     }
 }
@@ -112,7 +113,9 @@ impl TrackedMove {
         let (motion, teleported) = tracker.advance(body, order, params, limits);
         motion.is_valid().then_some(())?;
         let pose = to_f64(&motion.end);
-        let end = EndFrame { pose, axes: Mat3A::from_quat(pose.rotation.as_quat()) };
+        let is_turned = axis_part(motion.end.rotation) != Vec3A::ZERO;
+        let end =
+            EndFrame { pose, axes: is_turned.then(|| Mat3A::from_quat(pose.rotation.as_quat())) };
         Some(Self { tracker, motion, teleported, turn: motion.rotation_since(rotation), end })
     }
 }

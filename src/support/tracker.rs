@@ -65,6 +65,17 @@ record! {
 }
 
 impl MotionTracker {
+    /// Is `*self = *other`, without a call to copy the bytes.
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { pose, timing, velocity, teleport_velocity, span_travel, span_time } = self;
+        (*pose, *timing, *velocity) = (other.pose, other.timing, other.velocity);
+        (*span_travel, *span_time) = (other.span_travel, other.span_time);
+        if teleport_velocity.is_some() || other.teleport_velocity.is_some() {
+            *teleport_velocity = other.teleport_velocity;
+        }
+    }
+
     /// Checks that the velocities are ones that a rider could have.
     pub(super) fn check_speeds(&self) -> Check {
         self.velocity.check_ridden().named("velocity")?;

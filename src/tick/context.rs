@@ -22,6 +22,8 @@ pub(crate) struct Givens<'a> {
     /// The normal of the ground as a game that steers by itself last saw it. A tilting deck
     /// changes it before the intent is read.
     pub last_normal: Option<Vec3A>,
+    /// The velocity over the ground as the last tick began.
+    pub last_velocity: Vec3A,
 }
 
 impl<'a> Givens<'a> {
@@ -32,7 +34,8 @@ impl<'a> Givens<'a> {
             Locomotion::Manual => state.mode.ground().map(|ground| ground.normal),
             _ => None,
         };
-        Self { tuning, query, gravity: state.gravity(query.world), dt, last_normal }
+        let (gravity, last_velocity) = (state.gravity(query.world), state.last_tick.velocity);
+        Self { tuning, query, gravity, dt, last_normal, last_velocity }
     }
 }
 
@@ -97,7 +100,7 @@ impl SupportBody {
     }
 }
 
-/// A support that is one box, hull or mesh, which a short tick may cross.
+/// A support that has a plain shape, which a short tick may cross.
 #[derive(Clone, Copy)]
 pub(super) struct PlainGround<'a> {
     pub motion: &'a SupportMotion<'a>,
@@ -110,13 +113,14 @@ impl<'a> PlainGround<'a> {
     /// Calls `cross` if the support that makes `motion` is plain.
     #[inline(always)]
     pub fn with<T>(
+        query: &QueryContext,
         motion: &'a SupportMotion,
         state: &mut State,
         mut cross: impl FnMut(Self, &mut State) -> Option<T>,
     ) -> Option<T> {
         let is_idle = state.velocity.own == Vec3A::ZERO && !state.controls.is_moving();
         // Each arm gets its own copy of the code, without the work that only the others need.
-        match motion.collider.plain_shape()? {
+        match query.plain_ground(motion.collider)? {
             shape @ PlainShape::Box(_) if is_idle => {
                 cross(Self { motion, shape, is_idle: true }, state)
             }

@@ -133,6 +133,7 @@ fn over_plain_ground(
     cache: &mut Cache,
 ) -> Option<Bounds> {
     PlainGround::with(
+        givens.query,
         motion,
         state,
         #[inline(always)]
@@ -140,7 +141,8 @@ fn over_plain_ground(
             state.only_steers().then_some(())?;
             let tick = &decide::take_intent(givens, state, None);
             let last_walk = state.velocity.relative();
-            let (searched, arrival) = modes::cruise(tick, ground, state, cache)?;
+            let (searched, arrival) =
+                modes::cruise(tick, ground, state, givens.last_velocity, cache)?;
             if !ground.is_idle || tick.config.movement.lock_facing {
                 finish::face_steering(tick, &mut state.posture.facing, state.controls.forward);
             }

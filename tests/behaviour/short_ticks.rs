@@ -76,6 +76,31 @@ fn each_tick_of_a_run_and_a_jump_ends_where_the_motor_would_end_it() {
 }
 
 #[test]
+fn a_floor_of_blocks_is_flat_where_they_are_flush_and_lifts_a_runner_where_one_juts() {
+    for (jut, is_hull) in [(0.0, false), (0.002, false), (0.002, true), (0.1, false)] {
+        let mut rig = Rig::new([0.5, 0.0, 0.5]);
+        for x in (0..12).map(|index| index as f32) {
+            let block = slab([x, -1.0, 0.0], [x + 1.0, if x == 5.0 { jut } else { 0.0 }, 1.0]);
+            let corners = block.shape.compute_aabb(&block.position).vertices();
+            rig.fixed(if is_hull {
+                ColliderBuilder::convex_hull(&corners).unwrap()
+            } else {
+                block
+            });
+        }
+        rig.settle();
+        rig.set_movement(MovementInput::default().with_velocity([1.0, 0.0, 0.0]));
+        for _ in 0..600 {
+            let feet = rig.tick().foot_position;
+            // The foot is a ball of 0.32, which rolls over the block's edges.
+            let out = ((feet.x - 5.5).abs() - 0.5).clamp(0.0, 0.32);
+            near(feet.y, (jut - 0.32 + (0.32 * 0.32 - out * out).sqrt()).max(0.0), 1e-4);
+        }
+        assert!(rig.snapshot().foot_position.x > 10.0);
+    }
+}
+
+#[test]
 fn a_jump_inside_a_hollow_mesh_meets_its_walls_and_its_roof() {
     const SKIN: f32 = 0.15;
     // The room is 3.2 m high inside, so each jump reaches the roof's skin. It is placed by its body.

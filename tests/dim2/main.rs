@@ -14,6 +14,7 @@ mod rig;
 #[cfg(feature = "dim3")]
 mod same_as_in_space;
 mod shapes;
+mod short_ticks;
 mod tiles;
 mod top_down;
 mod walking;

@@ -2,7 +2,7 @@
 //! each node, and these are inlined.
 
 use super::parry::partitioning::{Bvh, TraversalAction};
-use super::space::bounds_of;
+use super::space::{bounds_of, overlap_test};
 use crate::geometry::Bounds;
 
 /// Calls `visit` with the index and the box of each leaf of `bvh` that overlaps `bounds`, until it
@@ -13,18 +13,22 @@ pub(in crate::backend) fn all_leaves_within(
     bounds: &Bounds,
     mut visit: impl FnMut(u32, &Bounds) -> bool,
 ) -> bool {
-    let (bounds, mut has_passed) = (*bounds, true);
+    let (overlaps, mut has_passed) = (overlap_test(bounds), true);
     let verdict = &mut has_passed;
     bvh.traverse_indexed(
         None,
         #[inline(always)]
-        move |node, _| match node.leaf_data() {
-            _ if !bounds_of(node).overlaps(&bounds) => TraversalAction::Prune,
-            None => TraversalAction::Continue,
-            Some(index) if visit(index, &bounds_of(node)) => TraversalAction::Prune,
-            Some(_) => {
-                *verdict = false;
-                TraversalAction::EarlyExit
+        move |node, _| {
+            if !overlaps(node) {
+                return TraversalAction::Prune;
+            }
+            match node.leaf_data() {
+                None => TraversalAction::Continue,
+                Some(index) if visit(index, &bounds_of(node)) => TraversalAction::Prune,
+                Some(_) => {
+                    *verdict = false;
+                    TraversalAction::EarlyExit
+                }
             }
         },
     );

@@ -75,7 +75,9 @@ impl<'a> EngineWorld<'a> for View<'a> {
 
     #[inline(always)]
     fn body(self, handle: RigidBodyHandle) -> Option<Body<'a>> {
-        self.bodies.get(lower(handle))
+        // Unlike `get`, this lookup is inlined.
+        let (body, found) = self.bodies.get_unknown_gen(handle.into_raw_parts().0)?;
+        (lift(found) == handle).then_some(body)
     }
 
     fn body_at(self, place: u32) -> Option<Body<'a>> {
@@ -84,7 +86,11 @@ impl<'a> EngineWorld<'a> for View<'a> {
 
     #[inline(always)]
     fn collider(self, handle: ColliderHandle) -> Option<Collider<'a>> {
-        self.colliders.get(lower(handle)).or_else(|| unlisted_collider(lower(handle)))
+        // Unlike `get`, this lookup is inlined.
+        match self.collider_at(handle.into_raw_parts().0) {
+            Some((found, collider)) if found == handle => Some(collider),
+            _ => unlisted_collider(lower(handle)),
+        }
     }
 
     #[inline(always)]

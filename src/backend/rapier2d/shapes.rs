@@ -35,8 +35,12 @@ pub(super) fn unlisted_collider(handle: ColliderHandle) -> Option<&'static Colli
 
 #[inline(always)]
 pub(super) fn plain_shape(shape: &dyn Shape) -> Option<PlainShape<'_>> {
-    let TypedShape::Cuboid(cuboid) = shape.as_typed_shape() else { return None };
-    Some(PlainShape::Box(cuboid.half_extents.extend(FARTHEST).into()))
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(it) => Some(PlainShape::Box(it.half_extents.extend(FARTHEST).into())),
+        TypedShape::ConvexPolygon(it) => Some(PlainShape::Polygon(it.points())),
+        TypedShape::Triangle(it) => Some(PlainShape::Polygon(it.vertices())),
+        _ => None,
+    }
 }
 
 #[inline(always)]

@@ -145,6 +145,14 @@ pub(super) fn lower_bounds(bounds: &Bounds) -> Aabb {
     Aabb::new(bounds.mins.truncate(), bounds.maxs.truncate())
 }
 
+/// Returns the test for whether a node overlaps `bounds`. It compares all four sides at once.
+#[inline(always)]
+pub(super) fn overlap_test(bounds: &Bounds) -> impl Fn(&BvhNode) -> bool + use<> {
+    const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+    let least = Vec4::from((bounds.maxs.truncate(), bounds.mins.truncate())) * OUTWARD;
+    move |node| (Vec4::from((node.mins(), node.maxs())) * OUTWARD).cmpge(least).all()
+}
+
 #[inline(always)]
 pub(super) fn bounds_of(node: &BvhNode) -> Bounds {
     lift_bounds(Aabb { mins: node.mins(), maxs: node.maxs() })

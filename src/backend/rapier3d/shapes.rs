@@ -143,9 +143,10 @@ fn convex_primitive(shape: &SharedShape, frame: &ShapeFrame) -> (Primitive, f32)
         TypedShape::Triangle(triangle) => (frame.triangle(triangle), 0.0),
         TypedShape::Cylinder(cylinder) => (frame.convex(ConvexSolid::Cylinder(*cylinder)), 0.0),
         TypedShape::Cone(cone) => (frame.convex(ConvexSolid::Cone(*cone)), 0.0),
-        TypedShape::RoundCuboid(round) => {
-            (frame.cuboid(Vec3A::ZERO, round.inner_shape.half_extents.into()), round.border_radius)
-        }
+        TypedShape::RoundCuboid(round) => (
+            frame.cuboid(Vec3A::ZERO, round.inner_shape.half_extents.into()).into(),
+            round.border_radius,
+        ),
         TypedShape::RoundTriangle(round) => {
             (frame.triangle(&round.inner_shape), round.border_radius)
         }

@@ -8,6 +8,8 @@ use crate::math::{Mat3A, Vec3A};
 #[derive(Clone, Copy)]
 pub(crate) struct Cuboid {
     pub axes: Mat3A,
+    /// This is false when the box has the world's axes, as a tile does.
+    pub is_rotated: bool,
     pub low: Vec3A,
     pub high: Vec3A,
 }
@@ -15,7 +17,12 @@ pub(crate) struct Cuboid {
 impl Cuboid {
     #[inline(always)]
     fn local(&self, v: Vec3A) -> Vec3A {
-        self.axes.transpose() * v
+        if self.is_rotated { self.axes.transpose() * v } else { v }
+    }
+
+    #[inline(always)]
+    fn outer(&self, local: Vec3A) -> Vec3A {
+        if self.is_rotated { self.axes * local } else { local }
     }
 
     #[inline(always)]
@@ -55,7 +62,7 @@ impl Cuboid {
         let target = self.local(target);
         let normal =
             way_between(target, self.nearest(target)).map_or(Vec3A::Y, |(normal, _)| normal);
-        (self.axes * normal, self.local_extent(normal))
+        (self.outer(normal), self.local_extent(normal))
     }
 
     #[inline]
@@ -75,7 +82,7 @@ impl Cuboid {
             let extent = |normal: Vec3A| self.local_extent(normal);
             let Separation { distance, normal, point } =
                 Separation::least_penetration(base, core, axes, extent);
-            Separation { distance, normal: self.axes * normal, point: self.axes * point }
+            Separation { distance, normal: self.outer(normal), point: self.outer(point) }
         })
     }
 
@@ -84,7 +91,7 @@ impl Cuboid {
     fn separation_from_point(&self, point: Vec3A) -> Option<Separation> {
         let nearest = self.nearest(point);
         let (normal, distance) = way_between(point, nearest)?;
-        Some(Separation { distance, normal: self.axes * normal, point: self.axes * nearest })
+        Some(Separation { distance, normal: self.outer(normal), point: self.outer(nearest) })
     }
 
     #[inline(always)]

@@ -132,7 +132,7 @@ proptest! {
     ) {
         let half = Vec3A::new(size, 0.5, size);
         let query_origin = half * side / side.abs().max_element() + offset;
-        let primitive = Primitive::Cuboid(Cuboid { axes, low: -half - query_origin, high: half - query_origin });
+        let primitive = Primitive::Cuboid(Cuboid { axes, is_rotated: true, low: -half - query_origin, high: half - query_origin });
         agrees(&primitive, Vec3A::ZERO, core, 2e-5, |point| to_box(in_frame(axes, query_origin, point), half))?;
     }
 

@@ -56,7 +56,7 @@ fn adapt(
     if query.is_top_down() {
         (intent.rise, intent.may_jump, intent.may_hold) = (0.0, false, false);
     }
-    if tuning.capsule.locked_axis.is_some() {
+    if tuning.capsule.locked_axis.is_some_and(|axis| intent.planar.dot(axis) != 0.0) {
         let (wish, within) = (intent.planar, tuning.capsule.apply_axis_lock(intent.planar));
         // A diagonal stick gives the full speed, and one that points along the axis still none.
         let gain = if intent.is_direct { 1.0 } else { wish.length() / within.length() };

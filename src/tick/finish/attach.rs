@@ -191,9 +191,10 @@ pub fn stay_on_ground(
     if let Some(body) = &motion.body {
         let (made, posture) = (&body.ridden.motion, &state.posture);
         frame = body.rule.velocity(made, posture.base, normal, posture.up);
+        frame = tick.tuning.capsule.apply_axis_lock(frame);
         velocity = made.velocity_at(touched);
     }
-    state.velocity.frame = tick.tuning.capsule.apply_axis_lock(frame) + motion.collider_velocity;
+    state.velocity.frame = frame + motion.collider_velocity;
     contacts.push(Contact::new((collider, body, part), touched, normal, velocity));
 }
 

@@ -111,6 +111,9 @@ pub fn end_short_tick(tick: &TickContext, state: &mut State, events: &mut Events
 #[inline(always)]
 pub fn send_changes(state: &mut State, events: &mut Events) {
     let now = Reported { mode: state.mode.kind(), platform: state.platform() };
+    if state.reported == now {
+        return;
+    }
     let old = std::mem::replace(&mut state.reported, now);
     if old.mode == Mode::Ground && now.mode != Mode::Ground {
         events.send(Event::LeftGround);

@@ -39,8 +39,14 @@ pub fn keep_to_plane(tuning: &Tuning, state: &mut State) {
         controls.forward = if controls.forward.z > 0.0 { Vec3A::Z } else { Vec3A::NEG_Z };
         let right = controls.forward.cross(posture.up);
         posture.facing = if posture.facing.dot(right) < 0.0 { -right } else { right };
-        (posture.base.z, controls.look) = (0.0, posture.up);
-        setup.gravity = setup.gravity.map(|gravity| gravity.with_z(0.0));
+        controls.look = posture.up;
+        // Writing one component of a vector would stall each reading of the whole.
+        if posture.base.z != 0.0 {
+            posture.base.z = 0.0;
+        }
+        if let Some(gravity) = setup.gravity.as_mut().filter(|gravity| gravity.z != 0.0) {
+            gravity.z = 0.0;
+        }
     }
 }
 

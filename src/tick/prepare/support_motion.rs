@@ -56,8 +56,10 @@ pub fn follow_support<'a, 'w>(
         state.mode = MovementMode::Air;
         return None;
     };
-    motion.carry = capsule.apply_axis_lock(motion.carry);
-    motion.velocity = capsule.apply_axis_lock(motion.velocity);
+    if motion.body.is_some() || query.surfaces.is_some() {
+        motion.carry = capsule.apply_axis_lock(motion.carry);
+        motion.velocity = capsule.apply_axis_lock(motion.velocity);
+    }
 
     let (up, world_dt) = (state.posture.up, query.world.params.dt);
     if motion.body.is_some() && (dt - world_dt).abs() > SAME_TIMESTEP * dt {
@@ -223,7 +225,11 @@ fn follow_body(
         CarryRule::Translation | CarryRule::Lift => None,
         _ if axis_part(rotation) == Vec3A::ZERO => Some(posture.facing),
         _ if !platform.turn_with_platform => None,
-        _ => turn_with_platform(posture, &mut state.carried_facing, end.axes * anchor.facing),
+        _ => turn_with_platform(
+            posture,
+            &mut state.carried_facing,
+            end.axes.map_or(anchor.facing, |it| it * anchor.facing),
+        ),
     };
     Some(())
 }
@@ -282,7 +288,7 @@ fn track<'a>(
     let known = (&attachment.tracker, attachment.pose.rotation);
     let moved = last.advance(known, body, query.order, &params, limits)?;
     let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
-    attachment.tracker = moved.tracker;
+    attachment.tracker.copy_from(&moved.tracker);
     attachment.previous_pose = std::mem::replace(&mut attachment.pose, moved.motion.end);
     Some((attachment.smooth(moved.motion, frame, time, params.dt), moved))
 }
