@@ -24,6 +24,9 @@ const MAX_WATCHED: usize = 8;
 #[derive(Clone, Debug)]
 struct WatchedCollider {
     handle: ColliderHandle,
+    body: Option<RigidBodyHandle>,
+    /// Whether it lies under a character that is seen from above, and so is no wall.
+    is_floor: bool,
     pose: Pose,
     shape: ShapeWatch,
     contact_skin: f32,
@@ -37,8 +40,8 @@ struct Conditions {
     world_dt: f32,
     gravity: Vec3A,
     has_rules: bool,
-    /// The friction and the body of the ground. Those of other colliders have no effect.
-    ground: Option<(f32, Option<RigidBodyHandle>)>,
+    /// The friction of the ground. That of other colliders has no effect.
+    friction: Option<f32>,
 }
 
 impl Conditions {
@@ -49,7 +52,7 @@ impl Conditions {
             dt,
             world_dt: query.world.params.dt,
             gravity: query.world.gravity,
-            ground: ground.map(|ground| (ground.friction(), ground.parent())),
+            friction: ground.map(ColliderRef::friction),
             has_rules: query.surfaces.is_some(),
         }
     }
@@ -157,7 +160,18 @@ impl Sleep {
         self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
             let (handle, shape) = (collider.handle, ShapeWatch::new(collider, &pose, &searched));
             let (contact_skin, surface) = (collider.contact_skin(), query.surface(collider));
-            watched.try_push(WatchedCollider { handle, pose, shape, contact_skin, surface }).is_ok()
+            let (body, is_floor) = (collider.parent(), query.is_floor(collider));
+            watched
+                .try_push(WatchedCollider {
+                    handle,
+                    body,
+                    is_floor,
+                    pose,
+                    shape,
+                    contact_skin,
+                    surface,
+                })
+                .is_ok()
         });
         if self.is_asleep {
             let conditions = Conditions::new(givens, state);
@@ -203,6 +217,7 @@ impl IdleTick {
             && all_fixed_near(query, &self.searched, |collider, pose| {
                 watched.next().is_some_and(|old| {
                     old.handle == collider.handle
+                        && (old.body, old.is_floor) == (collider.parent(), query.is_floor(collider))
                         && is_same_pose(&old.pose, &pose)
                         && old.contact_skin == collider.contact_skin()
                         && old.shape.is_unchanged(collider, &pose, &self.searched)

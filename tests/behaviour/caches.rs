@@ -126,6 +126,16 @@ fn one_that_a_wall_holds_still_notices_the_camera_the_wall_and_a_ladder() {
         for tick in 0..240 {
             let (world, rules) = level;
             match change {
+                _ if tick == 60 => {
+                    let (wall, pose) = world
+                        .colliders
+                        .iter()
+                        .map(|(it, wall)| (it, *wall.position()))
+                        .last()
+                        .unwrap();
+                    let body = world.bodies.insert(RigidBodyBuilder::fixed().pose(pose));
+                    world.colliders.set_parent(wall, Some(body), &mut world.bodies);
+                }
                 _ if tick != 120 => {}
                 "camera" => kept.set_forward_direction(Vector::X),
                 "wall" => world.colliders.iter_mut().last().unwrap().1.set_sensor(true),

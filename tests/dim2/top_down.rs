@@ -169,3 +169,17 @@ fn a_raft_is_in_the_way_of_no_query() {
         }
     }
 }
+
+#[test]
+fn a_door_with_a_grip_lets_through_one_that_has_stood_pressing_on_it() {
+    for style in styles() {
+        let mut rig = rig(style);
+        let door = rig.block([1.0, -2.0], [1.2, 2.0]);
+        rig.surfaces.insert(door, Surface::default().with_grip(0.5));
+        rig.hold(right(), 2.0);
+        assert_near(rig.center().x, 1.0 - rig.half_size().x, 2.0e-4);
+        rig.world.colliders[door].set_sensor(true);
+        rig.hold(right(), 1.0);
+        assert!(rig.center().x > 2.0);
+    }
+}
