@@ -50,9 +50,11 @@ pub(crate) fn find_detour(
     let sides = sides.chain(planar_direction(normal, ahead));
     let inward = ahead * padded_radius;
     // The piece is convex, so if it is in the way at both ends of a move aside, it is so all along.
+    // It is measured from just short of its face, since a measure from within is slow.
     let mut is_in_way = |beside: Vec3A| {
-        let found = piece.separation(beside, core);
-        (found.normal * found.distance + inward).length() < padded_radius - slop
+        let short = 2.0 * slop;
+        piece.separation(beside + inward - ahead * short, core).distance + short
+            < padded_radius - slop
     };
     let sides = sides.filter_map(|side| {
         let side = planar_direction(capsule.apply_axis_lock(side), ahead)?;
