@@ -94,16 +94,23 @@ impl ShapeFrame {
 
     /// Does the same for a convex polygon whose `corners` go anticlockwise, and a side that faces `up`.
     #[inline(always)]
-    pub fn height_over_side(&self, corners: &[Vec2], up: Vec3A) -> Option<(f32, Vec3A)> {
+    pub fn height_over_side(
+        &self,
+        corners: &[Vec2],
+        up: Vec3A,
+        margin: f32,
+    ) -> Option<(f32, Vec3A)> {
         let (origin, up) = (self.query_origin.truncate(), self.local_direction(up).truncate());
         let mut before = *corners.last()?;
         corners.iter().find_map(|&corner| {
             let (start, end) = (std::mem::replace(&mut before, corner), corner);
             let (along, offset) = (end - start, (origin - start.as_dvec2()).as_vec2());
-            let is_abreast = (0.0..along.length_squared()).contains(&offset.dot(along));
-            (along.perp_dot(up) < 0.0 && is_abreast).then_some(())?;
-            let normal = -along.perp().normalize();
-            Some((normal.dot(offset), self.axes * Vec3A::from(normal.extend(0.0))))
+            (along.perp_dot(up) < 0.0).then_some(())?;
+            let (way, length) = along.normalize_and_length();
+            let normal = -way.perp();
+            (-margin..length + margin)
+                .contains(&offset.dot(way))
+                .then(|| (normal.dot(offset) - margin, self.axes * Vec3A::from(normal.extend(0.0))))
         })
     }
 

@@ -96,23 +96,24 @@ fn face_under(viewpoint: &Viewpoint, ground: &LoneGround, frame: ShapeFrame) -> 
         (PlainShape::Box(_), Some(added)) if !frame.is_rotated() && added.keeps_boxes() => {
             (height_over(&frame, ground, added.reach())?, added.extent(normal))
         }
+        // That corner may be round, so it must be clear of the face's ends by its radius.
         (_, Some(added)) => {
             let corner = frame.seen_from(-reject(added.shift_of(normal), normal));
-            let (height, normal) = height_over(&corner, ground, Vec3A::ZERO)?;
-            ((height - added.extent(normal), normal), added.extent(normal))
+            let (height, normal) = height_over(&corner, ground, Vec3A::splat(-added.inset))?;
+            ((height - added.inset - added.extent(normal), normal), added.extent(normal))
         }
     };
     Some(Face { height, normal, spread })
 }
 
 /// Returns the height of the origin of `frame` over a face of the `ground`, and that face's normal. The
-/// faces of a box are moved out by `margins`.
+/// faces of a box or a polygon are moved out by `margins`.
 #[inline(always)]
 fn height_over(frame: &ShapeFrame, ground: &LoneGround, margins: Vec3A) -> Option<(f32, Vec3A)> {
     match ground.shape {
         PlainShape::Box(half_extents) => frame.height_over_box_face(half_extents, margins),
         PlainShape::Hull(hull) => { *frame }.height_over_hull_face(hull),
-        PlainShape::Polygon(corners) => frame.height_over_side(corners, ground.normal),
+        PlainShape::Polygon(corners) => frame.height_over_side(corners, ground.normal, margins.x),
         PlainShape::BareFloor | PlainShape::Mesh(_) => None,
     }
 }

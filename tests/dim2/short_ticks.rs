@@ -80,3 +80,18 @@ fn a_room_that_is_seen_from_above_is_crossed_as_the_motor_crosses_it() {
         assert_same_as_motor(&mut rig, 4.0, |time| Vector::from_angle(2.0 * time));
     }
 }
+
+#[test]
+fn the_low_end_of_nearly_level_ground_is_left_as_the_motor_leaves_it() {
+    for (style, stops) in styles().flat_map(|it| [(it, false), (it, true)]) {
+        for angle in [-0.0005, -0.009, -0.03] {
+            let mut config = CharacterConfig::default();
+            config.movement.stop_at_ledges = stops;
+            let mut rig = Rig::tuned(style, config);
+            rig.add(style.cuboid([0.5, 0.1]).position(style.pose([0.0, -0.12], angle)));
+            rig.settle();
+            assert_same_as_motor(&mut rig, 3.0, |_| Vector::X * 0.2);
+            assert_eq!(rig.snapshot().is_on_ground, stops);
+        }
+    }
+}
