@@ -22,10 +22,16 @@ pub(crate) struct EndFrame {
 }
 
 impl EndFrame {
+    /// Turns a `direction` from the body's axes to the world's.
+    #[inline(always)]
+    pub fn to_world(self, direction: Vec3A) -> Vec3A {
+        self.axes.map_or(direction, |axes| axes * direction)
+    }
+
     /// Turns a `direction` from the world's axes to the body's.
     #[inline(always)]
-    pub fn to_local(&self, direction: Vec3A) -> Vec3A {
-        let Some(Mat3A { x_axis, y_axis, z_axis }) = &self.axes else { return direction };
+    pub fn to_local(self, direction: Vec3A) -> Vec3A {
+        let Some(Mat3A { x_axis, y_axis, z_axis }) = self.axes else { return direction };
         Vec3A::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
     }
 }

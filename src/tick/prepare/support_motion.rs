@@ -225,11 +225,7 @@ fn follow_body(
         CarryRule::Translation | CarryRule::Lift => None,
         _ if axis_part(rotation) == Vec3A::ZERO => Some(posture.facing),
         _ if !platform.turn_with_platform => None,
-        _ => turn_with_platform(
-            posture,
-            &mut state.carried_facing,
-            end.axes.map_or(anchor.facing, |it| it * anchor.facing),
-        ),
+        _ => turn_with_platform(posture, &mut state.carried_facing, end.to_world(anchor.facing)),
     };
     Some(())
 }
