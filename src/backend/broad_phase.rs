@@ -156,7 +156,6 @@ pub(super) fn all_colliders_now<'a>(
     bounds: &Bounds,
     mut test: impl FnMut(ColliderRef<'a>) -> bool,
 ) -> bool {
-    let test_leaf = |place, _: &Bounds| world.collider_at(place).is_none_or(&mut test);
     let leaf = |collider: ColliderRef| {
         let body = collider.parent().and_then(|body| world.present_body(body));
         (collider.handle.into_raw_parts().0, collider.bounds(body.map(|body| body.pose())))
@@ -164,10 +163,11 @@ pub(super) fn all_colliders_now<'a>(
     match world.index {
         Index::None => world.colliders().all(test),
         Index::Shared(index) => {
+            let test_leaf = |place, _: &Bounds| world.collider_at(place).is_none_or(&mut test);
             all_leaves_within(index.tree(world.colliders().map(leaf)), bounds, test_leaf)
         }
         #[cfg(feature = "hosted")]
-        Index::BroadPhase => world.all_within(bounds, test_leaf),
+        Index::BroadPhase => world.all_colliders_within(bounds, |collider, _| test(collider)),
     }
 }
 
@@ -184,11 +184,9 @@ fn all_colliders_around_shift<'a>(
 ) -> bool {
     let margin = margin + COORDINATE_ROUNDING * shift.abs().max_element();
     let [new, old] = [Vec3A::ZERO, shift].map(|back| bounds.translated(-back).loosened(margin));
-    let mut test_at = |place, own: &Bounds| {
-        world.collider_at(place).is_none_or(|it| test(found_in(world, it, Some(own))))
-    };
-    world.all_within(&new, &mut test_at)
-        && world.all_within(&old, |place, own| own.overlaps(&new) || test_at(place, own))
+    let mut test_at = |collider, own: &Bounds| test(found_in(world, collider, Some(own)));
+    world.all_colliders_within(&new, &mut test_at)
+        && world.all_colliders_within(&old, |it, own| own.overlaps(&new) || test_at(it, own))
 }
 
 /// Tests the fixed colliders that may touch `bounds`, and those of the recorded bodies that were

@@ -107,7 +107,6 @@ impl<'a> WorldView<'a> {
     pass_on! { EngineWorld for View, engine;
         pub(super) fn collider_count() -> usize;
         pub(super) fn has_broad_phase() -> bool;
-        pub(super) fn all_within(bounds: &Bounds, test: impl FnMut(u32, &Bounds) -> bool) -> bool;
         pub(super) fn are_known_apart(pair: [ColliderHandle; 2]) -> bool;
         pub(super) fn is_link(body: RigidBodyHandle) -> bool;
         pub(super) fn link_dynamics(link: RigidBodyHandle, buffer: &mut Vec<f32>)
