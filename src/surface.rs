@@ -11,25 +11,36 @@ record! {
     pub struct Surface: Default {
         /// Makes the collider solid from one side only: this is the solid face's normal, in the
         /// collider's frame. It does not change with gravity.
-        pub one_way @0: Option<Vector> = None,
+        pub one_way @0: Option<Vector> = Self::PLAIN.one_way,
         /// A conveyor's velocity, in the collider's frame. It is turned to lie along the surface.
-        pub velocity @1: Vector = Vector::ZERO,
+        pub velocity @1: Vector = Self::PLAIN.velocity,
         /// The collider's present scale on its own axes. Rapier has no scale, so report it here in
         /// the tick in which you resize the shape, and the rider keeps its place.
-        pub scale @2: Vector = Vector::ONE,
+        pub scale @2: Vector = Self::PLAIN.scale,
         /// Whether the collider is a ladder, for a character with
         /// [`ladders`](super::ClimbConfig::ladders) on. It may be a sensor, or not solid.
-        pub climbable @3: bool = false,
+        pub climbable @3: bool = Self::PLAIN.climbable,
         /// Multiplies both grip factors and the acceleration here. Below 1 is ice.
-        pub grip @4: f32 = 1.0,
+        pub grip @4: f32 = Self::PLAIN.grip,
         /// Whether the collider's motion carries the character. If not, it still supports and pushes.
-        pub followed @5: bool = true,
+        pub followed @5: bool = Self::PLAIN.followed,
         /// Whether the character meets the collider at all. If not, it passes through.
-        pub solid @6: bool = true,
+        pub solid @6: bool = Self::PLAIN.solid,
     }
 }
 
 impl Surface {
+    /// The default rules. A tick copies a constant faster than a value that it has just put together.
+    pub(crate) const PLAIN: Self = Self {
+        one_way: None,
+        velocity: Vector::ZERO,
+        scale: Vector::ONE,
+        climbable: false,
+        grip: 1.0,
+        followed: true,
+        solid: true,
+    };
+
     /// Sets [`one_way`](Self::one_way). A deck that is solid from above takes the direction of up.
     #[must_use]
     pub fn with_one_way(self, solid_face: impl Into<Vector>) -> Self {

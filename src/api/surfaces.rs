@@ -68,7 +68,7 @@ pub(crate) struct Lent<'a, S>(pub &'a S);
 impl<S: Surfaces> Rules for Lent<'_, S> {
     #[inline]
     fn surface(&self, collider: ColliderRef) -> Option<crate::surface::Surface> {
-        let rules = self.0.surface(lower(collider.handle), collider.native()?);
+        let rules = self.0.surface(lower(collider.handle()), collider.native()?);
         (rules != Surface::default()).then(|| lift(rules))
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn all_others_near<'a>(
 ) -> bool {
     // The broad phase is empty until the world's first step.
     if world.past.is_some() || !world.has_broad_phase() || world.unseen_shift.is_some() {
-        let test = &mut |it: ColliderRef<'a>| Some(it.handle) == known || test(it);
+        let test = &mut |it: ColliderRef<'a>| Some(it.handle()) == known || test(it);
         return all_colliders_out_of_step(world, bounds, margins, test);
     }
     let is_in_margin = |collider, own: &Bounds| {
@@ -61,7 +61,7 @@ pub(crate) fn all_others_near<'a>(
         #[inline(always)]
         |collider, own| match collider.parent() {
             None if !own.overlaps(bounds) => true,
-            _ if Some(collider.handle) == known => {
+            _ if Some(collider.handle()) == known => {
                 found_in(world, collider, Some(own));
                 true
             }
@@ -92,7 +92,7 @@ fn found_in<'a>(
     collider: ColliderRef<'a>,
     leaf: Option<&Bounds>,
 ) -> ColliderRef<'a> {
-    world.note(|| Note::Shape(collider.handle, leaf.copied()));
+    world.note(|| Note::Shape(collider.handle(), leaf.copied()));
     collider
 }
 
@@ -158,7 +158,7 @@ pub(super) fn all_colliders_now<'a>(
 ) -> bool {
     let leaf = |collider: ColliderRef| {
         let body = collider.parent().and_then(|body| world.present_body(body));
-        (collider.handle.into_raw_parts().0, collider.bounds(body.map(|body| body.pose())))
+        (collider.handle().into_raw_parts().0, collider.bounds(body.map(|body| body.pose())))
     };
     match world.index {
         Index::None => world.colliders().all(test),

@@ -31,7 +31,7 @@ impl CanonicalOrder {
         // A replay must order the colliders by where they were then.
         let then = collider.parent().and_then(|body| world.past_body(body)).map(|body| body.pose());
         let key = u64::from(within) << 32 | u64::from(rank(collider.pose(then).translation));
-        self.0.push((key, collider.handle));
+        self.0.push((key, collider.handle()));
     }
 
     pub fn retain(&mut self, keeps: impl Fn(ColliderHandle) -> bool) {

@@ -53,7 +53,7 @@ impl ColliderSpec {
         let is_missed = |other: ColliderHandle| {
             let is_heard = own.has_collision_events()
                 || world.collider(other).is_some_and(|other| other.has_collision_events());
-            is_heard && world.are_known_apart([own.handle, other])
+            is_heard && world.are_known_apart([own.handle(), other])
         };
         !is_current || touched.any(is_missed)
     }
@@ -153,7 +153,7 @@ fn advance_collider(world: &mut WorldMut, handle: RigidBodyHandle, pose: &Pose) 
         all_colliders_near(view, &own.shape_bounds(pose), margins, |other| !other.is_soft())
             .then_some(())?;
     }
-    let own = own.handle;
+    let own = own.handle();
     world.edit().set_collider_pose(own, pose);
     Some(())
 }

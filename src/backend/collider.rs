@@ -22,14 +22,22 @@ const UPRIGHT_COS: f32 = 0.99;
 /// A collider, borrowed from its engine. It is `pub` only because a sealed trait names it.
 #[derive(Clone, Copy)]
 pub struct ColliderRef<'a> {
-    pub(crate) handle: ColliderHandle,
+    /// The handle as one number. Its two halves would be written apart and read together, which stalls
+    /// the processor.
+    handle_bits: u64,
     pub(super) inner: Collider<'a>,
 }
 
 impl<'a> ColliderRef<'a> {
     #[inline(always)]
     pub(super) fn new(handle: ColliderHandle, inner: impl Into<Collider<'a>>) -> Self {
-        Self { handle, inner: inner.into() }
+        let (index, generation) = handle.into_raw_parts();
+        Self { handle_bits: u64::from(generation) << 32 | u64::from(index), inner: inner.into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn handle(self) -> ColliderHandle {
+        ColliderHandle::from_raw_parts(self.handle_bits as u32, (self.handle_bits >> 32) as u32)
     }
 
     pass_on! { EngineCollider for Collider, inner;
@@ -159,13 +167,13 @@ impl<'a> ColliderRef<'a> {
         self.shape_frame_within(ShapeFrame::world(query_origin).child(pose))
     }
 
-    /// Does the same, given the `outer` frame that is at that pose.
+    /// Does the same, given the `frame` that is at that pose.
     #[inline(always)]
-    pub(crate) fn shape_frame_within(self, outer: ShapeFrame) -> ShapeFrame {
-        match self.pose_in_body() {
-            Some(within_body) => outer.child(&within_body),
-            None => outer,
+    pub(crate) fn shape_frame_within(self, mut frame: ShapeFrame) -> ShapeFrame {
+        if let Some(within_body) = self.pose_in_body() {
+            frame = frame.child(&within_body);
         }
+        frame
     }
 
     /// Returns the half height and the radius of a character's capsule, or of the one that is as wide

@@ -117,7 +117,7 @@ pub(crate) fn add_floor(
     [depth, rise]: [f32; 2],
     sink: &mut PieceSink,
 ) {
-    let (is_bare, target) = (collider.handle == bare_floor(), origin.as_vec3a() + sink.target);
+    let (is_bare, target) = (collider.handle() == bare_floor(), origin.as_vec3a() + sink.target);
     if is_bare || collider.distance_within(Some(pose), target, 0.0).is_some() {
         let height = if is_bare { -depth } else { rise - depth };
         sink.add(

@@ -72,7 +72,7 @@ impl RuleMap {
 
 impl Rules for RuleMap {
     fn surface(&self, collider: ColliderRef) -> Option<Surface> {
-        self.0.get(&collider.handle).copied()
+        self.0.get(&collider.handle()).copied()
     }
 
     fn as_map(&self) -> Option<&RuleMap> {

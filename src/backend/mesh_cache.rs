@@ -108,7 +108,8 @@ impl MeshCache {
         local: &Bounds,
         heading: impl FnOnce() -> Vec3A,
     ) -> Option<Range<usize>> {
-        if let Some(patch) = self.patches.iter_mut().find(|patch| patch.collider == collider.handle)
+        if let Some(patch) =
+            self.patches.iter_mut().find(|patch| patch.collider == collider.handle())
         {
             patch.is_used = true;
             let is_covered = patch.region.contains(local);
@@ -125,7 +126,7 @@ impl MeshCache {
                     *left -= 1;
                     return None;
                 }
-                _ => self.drop_listed(collider.handle),
+                _ => self.drop_listed(collider.handle()),
             }
         }
         self.add_patch((collider, mesh), local, heading())
@@ -168,7 +169,7 @@ impl MeshCache {
             // A patch of the least size may still fit.
             (!had_grown).then_some(Contents::TooDense)?
         };
-        self.patches.push(Patch { collider: collider.handle, region, contents, is_used: true });
+        self.patches.push(Patch { collider: collider.handle(), region, contents, is_used: true });
         fits.then_some(range)
     }
 

@@ -71,31 +71,30 @@ impl QueryContext<'_> {
     /// nothing, and is a kinematic platform, a raft that the rules say is not solid, a conveyor or ice.
     #[inline(always)]
     pub fn is_floor(&self, collider: ColliderRef) -> bool {
-        self.is_top_down() && self.is_floor_by(collider, &self.given_surface(collider))
+        self.is_top_down()
+            && (collider.handle() == bare_floor()
+                || ((collider.is_sensor() || self.surfaces.is_some())
+                    && self.is_floor_by(collider, &self.given_surface(collider))))
     }
 
-    #[inline(always)]
-    fn is_floor_by(&self, collider: ColliderRef, surface: &Surface) -> bool {
-        (collider.is_sensor() || !surface.solid)
-            && (collider.handle == bare_floor() || self.moves_or_slips(collider, surface))
-    }
-
-    /// Says whether a `collider` with this `surface` carries what is over it, or changes its grip.
+    /// Says whether a `collider` with this `surface` blocks nothing, and carries what is over it or
+    /// changes its grip.
     #[inline(never)]
-    fn moves_or_slips(&self, collider: ColliderRef, surface: &Surface) -> bool {
+    fn is_floor_by(&self, collider: ColliderRef, surface: &Surface) -> bool {
         let carries = |body: BodyRef| {
             let is_vehicle = if body.is_dynamic() { !surface.solid } else { !body.is_fixed() };
             is_vehicle && surface.followed && self.world.own_collider_of(body).is_none()
         };
-        (surface.velocity, surface.grip) != (Vector::ZERO, 1.0)
-            || self.world.parent_of(collider).is_some_and(carries)
+        (collider.is_sensor() || !surface.solid)
+            && ((surface.velocity, surface.grip) != (Vector::ZERO, 1.0)
+                || self.world.parent_of(collider).is_some_and(carries))
     }
 
     /// Returns the shape of the `ground`, if it is a plain one. From above, only the bare floor has one.
     #[inline(always)]
     pub fn plain_ground<'c>(&self, ground: ColliderRef<'c>) -> Option<PlainShape<'c>> {
         match self.is_top_down() {
-            true => (ground.handle == bare_floor()).then_some(PlainShape::BareFloor),
+            true => (ground.handle() == bare_floor()).then_some(PlainShape::BareFloor),
             false => ground.plain_shape(),
         }
     }
@@ -103,7 +102,7 @@ impl QueryContext<'_> {
     /// Says whether the character would collide with `collider` if that were no sensor.
     #[inline(always)]
     pub fn notices(&self, collider: ColliderRef) -> bool {
-        (self.filter.notices(collider) || (self.is_top_down() && collider.handle == bare_floor()))
+        (self.filter.notices(collider) || (self.is_top_down() && collider.handle() == bare_floor()))
             && self.own_body.zip(collider.parent()).is_none_or(|(own, parent)| {
                 parent != own && !self.world.is_passenger(collider, own)
             })
@@ -131,6 +130,9 @@ impl QueryContext<'_> {
     /// Returns the game's rules for `collider`, with every value in range.
     #[inline(always)]
     pub fn surface(&self, collider: ColliderRef) -> Surface {
+        if self.surfaces.is_none() || (self.is_top_down() && collider.handle() == bare_floor()) {
+            return Surface::PLAIN;
+        }
         let given = self.given_surface(collider);
         match self.is_top_down() && self.is_floor_by(collider, &given) {
             true => Surface { solid: true, one_way: None, ..given },
@@ -140,11 +142,8 @@ impl QueryContext<'_> {
 
     #[inline(always)]
     fn given_surface(&self, collider: ColliderRef) -> Surface {
-        let rules =
-            self.surfaces.filter(|_| !self.is_top_down() || collider.handle != bare_floor());
-        rules
-            .and_then(|rules| rules.surface(collider))
-            .map_or_else(Surface::default, Surface::sanitized)
+        let given = self.surfaces.and_then(|rules| rules.surface(collider));
+        given.map_or(Surface::PLAIN, Surface::sanitized)
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn find_replacement<'a>(
     likely.into_iter().find_map(replacement_at).or_else(|| {
         let mut first = u32::MAX;
         all_colliders_now(world, &Bounds::around(point).loosened(reach), |collider| {
-            let index = collider.handle.into_raw_parts().0;
+            let index = collider.handle().into_raw_parts().0;
             if index < first && replacement_at(index).is_some() {
                 first = index;
             }

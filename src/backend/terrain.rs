@@ -54,7 +54,7 @@ fn first_along<'a>(
             // The handle settles a tie, which would otherwise follow the broad phase's order.
             if (query.admits(collider) && query.surface(collider).solid)
                 && let Some(at) = collider.cast_ray(&pose, from.into(), way.into(), range)
-                && first.is_none_or(|(old, it, _)| (at, collider.handle.0) < (old, it.handle.0))
+                && first.is_none_or(|(old, it, _)| (at, collider.handle().0) < (old, it.handle().0))
             {
                 first = Some((at, collider, pose));
             }

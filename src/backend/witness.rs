@@ -110,9 +110,9 @@ impl Witness {
             };
             let size = held.size();
             self.size += ENTRY_SIZE + size;
-            KeptShape { held, size, owner: collider.handle, last_seen: number }
+            KeptShape { held, size, owner: collider.handle(), last_seen: number }
         });
-        (kept.owner, kept.last_seen) = (collider.handle, number);
+        (kept.owner, kept.last_seen) = (collider.handle(), number);
     }
 
     /// Drops the shapes that no tick has seen from the page with this `number` on, and stops counting those
@@ -167,7 +167,7 @@ fn collider_facts(
     let body = collider.is_character().then(|| world.parent_of(collider)).flatten();
     let is_opposed = body.is_some_and(|body| collider.opposes(body.pose().rotation));
     asked! { ColliderFacts of collider
-        { handle: collider.handle, pose: collider.own_pose(), shape, leaf, surface, is_opposed, }
+        { handle: collider.handle(), pose: collider.own_pose(), shape, leaf, surface, is_opposed, }
         parent is_enabled is_sensor is_soft friction restitution contact_skin collision_groups solver_groups
         force_event_threshold pose_in_body
     }
@@ -190,6 +190,6 @@ pub(crate) fn replayed_world(scene: &Scene) -> WorldView<'_> {
 
 impl Rules for Scene {
     fn surface(&self, collider: ColliderRef) -> Option<Surface> {
-        self.rules_of(collider.handle)
+        self.rules_of(collider.handle())
     }
 }

@@ -155,7 +155,8 @@ impl<'a> WorldView<'a> {
     #[inline]
     pub(super) fn own_collider_of(&self, body: BodyRef<'a>) -> Option<ColliderRef<'a>> {
         let mut all = body.collider_handles().filter_map(|handle| self.unnoted_collider(handle));
-        all.find(|it| it.is_character()).inspect(|own| self.note(|| Note::Shape(own.handle, None)))
+        all.find(|it| it.is_character())
+            .inspect(|own| self.note(|| Note::Shape(own.handle(), None)))
     }
 
     #[inline]

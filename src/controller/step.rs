@@ -104,7 +104,7 @@ impl CharacterController {
             let touched = self.report.contacts.iter().map(|contact| contact.collider);
             self.report.is_collider_stale =
                 own.is_some_and(|own| self.collider_spec().is_stale(world, own, touched));
-            self.report.own_collider = own.map(|own| own.handle);
+            self.report.own_collider = own.map(|own| own.handle());
         }
         Ok(())
     }

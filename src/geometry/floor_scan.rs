@@ -25,15 +25,17 @@ pub(crate) struct FloorScan<'a> {
     glide: &'a Glide,
     /// The greatest lift that a floor in each lane has asked for.
     lifts: Vec4,
-    /// The bits of that floor's index.
+    /// The bits of that floor's index, and the normal of its face.
     floors: Vec4,
+    normals: VectorX4,
     is_blocked: bool,
 }
 
 impl<'a> FloorScan<'a> {
     #[inline(always)]
     pub fn new(glide: &'a Glide) -> Self {
-        Self { glide, lifts: Vec4::NEG_INFINITY, floors: Vec4::ZERO, is_blocked: false }
+        let (floors, normals) = (Vec4::ZERO, VectorX4::splat(Vec3A::ZERO));
+        Self { glide, lifts: Vec4::NEG_INFINITY, floors, normals, is_blocked: false }
     }
 
     #[inline(always)]
@@ -45,7 +47,9 @@ impl<'a> FloorScan<'a> {
             (cos.cmpge(Vec4::splat(min_cos)), (shape.radius + planes.offsets) / cos);
         let is_higher = is_floor & lifts.cmpgt(self.lifts);
         let bits = |lane: usize| f32::from_bits(four.parts[lane].0);
-        self.lifts = Vec4::select(is_higher, lifts, self.lifts);
+        let higher = Vec4::select(is_higher, lifts, self.lifts);
+        self.normals = VectorX4::if_less(self.lifts, higher, four.lanes.normals, self.normals);
+        self.lifts = higher;
         self.floors =
             Vec4::select(is_higher, Vec4::new(bits(0), bits(1), bits(2), bits(3)), self.floors);
         let over_floor = is_floor & planes.clearances(from).cmpge(Vec4::splat(floor_clearance));
@@ -66,11 +70,11 @@ impl<'a> FloorScan<'a> {
         at_base + (cos * shape.core.dot(up)).min(Vec4::ZERO) - (shape.radius - shape.tolerance)
     }
 
-    /// Returns the highest floor and its lift, unless any other triangle may be in the way.
+    /// Returns the highest floor, its normal and its lift, unless any other triangle may be in the way.
     #[inline(always)]
-    pub fn highest_floor(&self) -> Option<(u32, f32)> {
+    pub fn highest_floor(&self) -> Option<(u32, Vec3A, f32)> {
         let lane = min_lane(-self.lifts);
         let (floor, lift) = (self.floors[lane].to_bits(), self.lifts[lane]);
-        (lift.is_finite() && !self.is_blocked).then_some((floor, lift))
+        (lift.is_finite() && !self.is_blocked).then_some((floor, self.normals.lane(lane), lift))
     }
 }

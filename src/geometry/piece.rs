@@ -92,19 +92,20 @@ impl Piece {
 
     /// Measures the exact separation from the core at `base`, and caches its plane.
     pub fn separation(&mut self, base: Vec3A, core: Vec3A) -> Separation {
-        let mut found = self.primitive.separation(base, core);
-        found.distance -= self.border;
-        found.point += found.normal * self.border;
+        let found = self.measure(base, core);
         self.cached_plane = SeparatingPlane::new(found.normal, found.normal.dot(found.point));
         found
     }
 
     /// Measures the separation from `point`, and leaves the cached plane as it is.
     pub fn separation_from(&self, point: Vec3A) -> Separation {
-        let found = self.primitive.separation(point, Vec3A::ZERO);
-        let (distance, point) =
-            (found.distance - self.border, found.point + found.normal * self.border);
-        Separation { distance, point, ..found }
+        self.measure(point, Vec3A::ZERO)
+    }
+
+    #[inline(always)]
+    fn measure(&self, base: Vec3A, core: Vec3A) -> Separation {
+        let Separation { distance, normal, point } = self.primitive.separation(base, core);
+        Separation { distance: distance - self.border, normal, point: point + normal * self.border }
     }
 
     /// Returns the separation from the core at `base`, if the distance is under `limit`.

@@ -60,6 +60,7 @@ impl Primitive {
         match self {
             Self::Cuboid(cuboid) => cuboid.plane_facing(target),
             Self::Convex(convex) => convex.plane_facing(target),
+            &Self::HalfSpace { normal, extent } => (normal, extent),
             _ => {
                 let Separation { normal, .. } = self.separation(target, Vec3A::ZERO);
                 (normal, self.extent(normal))

@@ -9,6 +9,7 @@ use super::distance::cuboid::Cuboid;
 use super::distance::hull;
 use super::distance::triangle::Triangle;
 use super::primitive::Primitive;
+use super::vector_x4::VectorX4;
 use crate::math::{
     COORDINATE_ROUNDING, DPose3, DVec3, Mat3A, Pose, Vec2, Vec3A, axis_part, into_frame, to_f64,
 };
@@ -60,10 +61,10 @@ impl ShapeFrame {
         }
     }
 
-    /// Returns the frame that has these `axes`, or else the world's, for a query at `query_origin` within it.
+    /// Returns the frame that has these `axes`, for a query at `query_origin` within it.
     #[inline(always)]
-    pub fn turned(axes: Option<Mat3A>, query_origin: DVec3) -> Self {
-        Self { axes: axes.unwrap_or(Mat3A::IDENTITY), is_rotated: axes.is_some(), query_origin }
+    pub fn turned(axes: Mat3A, is_rotated: bool, query_origin: DVec3) -> Self {
+        Self { axes, is_rotated, query_origin }
     }
 
     /// Returns the height of the query's origin over a face of a box with these half extents, and
@@ -102,16 +103,18 @@ impl ShapeFrame {
     ) -> Option<(f32, Vec3A)> {
         let (origin, up) = (self.query_origin.truncate(), self.local_direction(up).truncate());
         let mut before = *corners.last()?;
-        corners.iter().find_map(|&corner| {
-            let (start, end) = (std::mem::replace(&mut before, corner), corner);
-            let (along, offset) = (end - start, (origin - start.as_dvec2()).as_vec2());
-            (along.perp_dot(up) < 0.0).then_some(())?;
-            let (way, length) = along.normalize_and_length();
-            let normal = -way.perp();
-            (-margin..length + margin)
-                .contains(&offset.dot(way))
-                .then(|| (normal.dot(offset) - margin, self.axes * Vec3A::from(normal.extend(0.0))))
-        })
+        for &end in corners {
+            let start = std::mem::replace(&mut before, end);
+            if (end - start).perp_dot(up) < 0.0 {
+                let (way, length) = (end - start).normalize_and_length();
+                let (normal, offset) = (-way.perp(), (origin - start.as_dvec2()).as_vec2());
+                if (-margin..length + margin).contains(&offset.dot(way)) {
+                    let outer = self.axes * Vec3A::from(normal.extend(0.0));
+                    return Some((normal.dot(offset) - margin, outer));
+                }
+            }
+        }
+        None
     }
 
     /// Returns the same frame for a query whose origin is at `offset` from this one's.
@@ -160,6 +163,13 @@ impl ShapeFrame {
     pub fn triangle(&self, triangle: &shape::Triangle) -> Primitive {
         let vertices = self.triangle_placer().place(&vertices_of(triangle));
         Primitive::Triangle(Triangle::new(&vertices))
+    }
+
+    /// Does the same for a triangle whose `normal` in the query's frame is known.
+    #[inline(always)]
+    pub fn known_triangle(&self, triangle: &shape::Triangle, normal: Vec3A) -> Primitive {
+        let [a, b, c] = self.triangle_placer().place(&vertices_of(triangle));
+        Primitive::Triangle(Triangle { vertices: VectorX4::new([a, b, c, a]), normal })
     }
 
     pub fn ball(&self, radius: f32) -> Primitive {

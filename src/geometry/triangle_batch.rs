@@ -10,7 +10,7 @@ use crate::math::Vec3A;
 pub(crate) struct FourTriangles<'a> {
     pub(super) lanes: TriangleX4,
     pub(super) vertices: &'a [Vertices; 4],
-    pub(super) parts: [PartIndex; 4],
+    pub(super) parts: &'a [PartIndex; 4],
     pub(super) count: usize,
 }
 
@@ -50,7 +50,7 @@ impl<F: FnMut(&FourTriangles)> TriangleBatch<F> {
 
     #[inline(never)]
     fn flush(&mut self) {
-        let (vertices @ [p, q, r, s], parts) = (&self.waiting, self.parts);
+        let (vertices @ [p, q, r, s], parts) = (&self.waiting, &self.parts);
         let corner = |at: usize| VectorX4::new([p[at], q[at], r[at], s[at]]);
         let lanes = TriangleX4::new([corner(0), corner(1), corner(2)]);
         (self.take)(&FourTriangles {

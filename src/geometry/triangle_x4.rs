@@ -33,7 +33,7 @@ pub(super) struct TriangleX4 {
     /// The first, second and third vertex of each triangle.
     vertices: [VectorX4; 3],
     /// Each triangle's unit normal, which comes out as zero if the triangle has no area.
-    normals: VectorX4,
+    pub normals: VectorX4,
 }
 
 impl TriangleX4 {

@@ -77,6 +77,7 @@ impl Controls {
     }
 
     /// Takes the forward direction from a `look` that is new.
+    #[inline]
     pub fn update_forward(&mut self, up: Vec3A) {
         if std::mem::take(&mut self.look_is_new) {
             self.forward = planar_direction(self.look, up).unwrap_or(self.forward);

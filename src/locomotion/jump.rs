@@ -41,9 +41,10 @@ impl JumpState {
     #[inline(always)]
     pub fn advance(&mut self, is_pressed: bool, config: &JumpConfig, dt: f32) -> bool {
         let Self { coyote_timer, buffer_timer, jumped_timer, landed_timer, .. } = self;
-        let timers = [coyote_timer, buffer_timer, jumped_timer, landed_timer];
-        for timer in timers.into_iter().filter(|timer| **timer > 0.0) {
-            *timer = (*timer - dt).at_least(0.0);
+        for timer in [coyote_timer, buffer_timer, jumped_timer, landed_timer] {
+            if *timer > 0.0 {
+                *timer = (*timer - dt).at_least(0.0);
+            }
         }
         if is_pressed {
             self.buffer_timer = config.buffer_time;

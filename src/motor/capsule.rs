@@ -228,7 +228,11 @@ impl Capsule {
     /// Removes the part of `v` that lies along the locked axis, if there is one.
     #[inline]
     pub fn apply_axis_lock(&self, v: Vec3A) -> Vec3A {
-        self.locked_axis.map_or(v, |axis| reject(v, axis))
+        // Most vectors have no such part, and a branch spares them the wait for the product.
+        match self.locked_axis {
+            Some(axis) if v.dot(axis) != 0.0 => reject(v, axis),
+            _ => v,
+        }
     }
 
     /// Returns the normal of the piece's top face, if that face is walkable and `point` is on it.

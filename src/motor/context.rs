@@ -11,6 +11,7 @@ use super::surroundings::Surroundings;
 use super::viewpoint::Viewpoint;
 use crate::backend::CanonicalOrder;
 use crate::math::Vec3A;
+use crate::support::LastMove;
 
 /// How many pieces and contact planes the buffers start with room for. It suits a
 /// cluttered level, so that the first busy corner does not allocate in the middle of a game.
@@ -18,8 +19,10 @@ const INITIAL_PIECES: usize = 512;
 /// How many colliders the buffers start with room for, for the same reason.
 const INITIAL_COLLIDERS: usize = 64;
 
-/// The buffers that a motor fills. They carry nothing from one motor to the next.
+/// A thread's working memory. The buffers that a motor fills carry nothing from one motor to the next.
 pub(crate) struct Scratch {
+    /// The move of the body that the last rider has followed.
+    pub last_move: LastMove,
     gather: GatherBuffers,
     planes: Vec<ContactPlane>,
 }
@@ -51,7 +54,8 @@ impl Scratch {
             place_in_row: None,
             entered: EnteredPieces::new(),
         };
-        Box::new(Self { gather, planes: Vec::with_capacity(INITIAL_PIECES) })
+        let (last_move, planes) = (LastMove::default(), Vec::with_capacity(INITIAL_PIECES));
+        Box::new(Self { last_move, gather, planes })
     }
 }
 
@@ -65,7 +69,7 @@ pub(crate) struct Motor<'a> {
 impl<'a> Motor<'a> {
     #[inline]
     pub fn new(viewpoint: Viewpoint<'a>, scratch: &'a mut Scratch) -> Self {
-        let Scratch { gather, planes } = scratch;
+        let Scratch { gather, planes, .. } = scratch;
         Self {
             near: Surroundings::new(viewpoint, gather),
             contacts: ContactLog { planes, has_overflowed: false },

@@ -7,7 +7,7 @@ use super::context::{Motor, SlideResult};
 use super::path::{Path, Start};
 use super::slide::slide;
 use super::surroundings::{Gathered, Surroundings};
-use crate::geometry::{Piece, time_of_impact};
+use crate::geometry::{Impact, Piece, time_of_impact};
 use crate::math::{Bound, Vec3A, planar_direction};
 
 /// A move meets a face head on if it is within this cosine, that of 25°, of its normal. Any other move
@@ -35,19 +35,26 @@ pub(crate) fn find_detour(
     let capsule @ Capsule { up, core, padded_radius, slop, .. } = *near.capsule();
     let swept = capsule.cast_shape(padded_radius - slop).swept(from, from + travel);
     let Gathered { colliders, pieces, .. } = near.gathered_within(swept.bounds);
-    let hard = pieces.iter_mut().filter(|it| colliders[it.owner].is_hard() && it.may_touch(&swept));
-    let hits = hard.filter_map(|piece| Some((time_of_impact(piece, &swept)?, piece)));
-    let (impact, piece) = hits
-        .filter(|(impact, _)| impact.separation.normal.dot(ahead) < 0.0)
-        .min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))?;
-    let (normal, point) = (impact.separation.normal, impact.separation.point);
+    let mut first = None::<(f32, [Vec3A; 2], usize)>;
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        if colliders[piece.owner].is_hard()
+            && piece.may_touch(&swept)
+            && let Some(Impact { fraction, separation: at }) = time_of_impact(piece, &swept)
+            && at.normal.dot(ahead) < 0.0
+            && first.is_none_or(|(earliest, ..)| fraction < earliest)
+        {
+            first = Some((fraction, [at.normal, at.point], index));
+        }
+    }
+    let (fraction, [normal, point], index) = first?;
+    let piece = &mut pieces[index];
     let face = piece.face_normal_at(point, -ahead, slop).map_or(ahead, |face| -face);
     let ahead = Some(capsule.apply_axis_lock(face)).filter(|it| it.dot(ahead) > HEAD_ON_COS)?;
-    let (ahead, contact) = (ahead.normalize(), from + travel * impact.fraction + normal * slop);
+    let (ahead, contact) = (ahead.normalize(), from + travel * fraction + normal * slop);
 
     let upward = planar_direction(up, ahead).unwrap_or_else(|| ahead.any_orthonormal_vector());
-    let sides = [upward, ahead.cross(upward)].into_iter().flat_map(|side| [side, -side]);
-    let sides = sides.chain(planar_direction(normal, ahead));
+    let (across, round) =
+        (ahead.cross(upward), planar_direction(normal, ahead).unwrap_or_default());
     let inward = ahead * padded_radius;
     // The piece is convex, so if it is in the way at both ends of a move aside, it is so all along.
     // It is measured from just short of its face, since a measure from within is slow.
@@ -56,12 +63,17 @@ pub(crate) fn find_detour(
         piece.separation(beside + inward - ahead * short, core).distance + short
             < padded_radius - slop
     };
-    let sides = sides.filter_map(|side| {
-        let side = planar_direction(capsule.apply_axis_lock(side), ahead)?;
-        let most = Some(reach(side, contact)).filter(|&most| most > 0.0)?;
-        (!(is_in_way(contact + side * (most + slop)) && is_in_way(contact))).then_some((side, most))
-    });
-    let ways = sides.collect::<ArrayVec<_, 5>>().into_iter().filter_map(|(side, most)| {
+    let mut sides = ArrayVec::<_, 5>::new();
+    for side in [upward, -upward, across, -across, round] {
+        if let Some(side) = planar_direction(capsule.apply_axis_lock(side), ahead)
+            && let most = reach(side, contact)
+            && most > 0.0
+            && !(is_in_way(contact + side * (most + slop)) && is_in_way(contact))
+        {
+            sides.push((side, most));
+        }
+    }
+    let ways = sides.iter().filter_map(|&(side, most)| {
         Some((distance_to_room(near, contact + inward, side, most)?, side))
     });
     let (distance, side) = ways.min_by(|a, b| a.0.total_cmp(&b.0))?;

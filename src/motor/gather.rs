@@ -112,7 +112,7 @@ pub(super) fn gather_passable(
         };
         let colliders = &mut buffers.colliders;
         let index =
-            colliders.iter().position(|known| known.handle == collider.handle).or_else(|| {
+            colliders.iter().position(|known| known.handle == collider.handle()).or_else(|| {
                 NearbyCollider::read(viewpoint, collider, colliders).map(|()| colliders.len() - 1)
             });
         if let Some(index) = index {
@@ -147,13 +147,13 @@ fn find_colliders(
     let is_near = |collider: ColliderRef| {
         let body = query.world.parent_of(collider);
         body.is_none_or(|body| body.is_fixed())
-            || viewpoint.ground == Some(collider.handle)
+            || viewpoint.ground == Some(collider.handle())
             || is_really_near(query.world, collider, searched, margins)
     };
-    let is_other = |it: ColliderRef| it.is_character() && viewpoint.ground != Some(it.handle);
+    let is_other = |it: ColliderRef| it.is_character() && viewpoint.ground != Some(it.handle());
     let mut pile = Pile::default();
     all_colliders_near(query.world, searched, margins, |collider| {
-        unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle);
+        unseen_ground = unseen_ground.filter(|&ground| ground != collider.handle());
         if viewpoint.samples_pile && is_other(collider) && collider.parent() != query.own_body {
             pile.add(viewpoint, collider);
             if pile.is_deep() {
@@ -189,7 +189,7 @@ fn add_collider(
     collider: ColliderRef,
     bounds: &Bounds,
 ) {
-    let earlier = buffers.earlier.binary_search_by_key(&collider.handle.0, |(handle, _)| *handle);
+    let earlier = buffers.earlier.binary_search_by_key(&collider.handle().0, |(handle, _)| *handle);
     let earlier = earlier.ok().map(|place| buffers.earlier[place].1);
     let index = earlier.unwrap_or(buffers.colliders.len());
     if earlier.is_none()
@@ -271,7 +271,7 @@ fn add_pieces(
     let wanted = Wanted { bounds, known: *gathered };
     decompose(collider, &frame, &wanted, skin, (meshes, heading), &mut sink);
     if sink.has_unsupported_shape {
-        *unsupported = Some(collider.handle);
+        *unsupported = Some(collider.handle());
     }
     bounds
 }

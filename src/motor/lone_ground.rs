@@ -8,15 +8,15 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, PlainShape, TriMesh, WorldView, search_mesh_around};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, FloorScan, Glide, Piece, ShapeFrame};
-use crate::math::{Bound, DVec3, Mat3A, Vec3A, reject};
+use crate::math::{Bound, DVec3, Pose, Vec3A, reject};
+use crate::support::EndFrame;
 
 /// The ground that a move sets out on.
 pub(crate) struct LoneGround<'a> {
     pub collider: ColliderRef<'a>,
     pub shape: PlainShape<'a>,
-    /// The axes of the ground's body, if it is turned, and the move's target in its frame. Only a body
-    /// that can move has them.
-    pub on_body: Option<(&'a Option<Mat3A>, DVec3)>,
+    /// The frame of the ground's body, and the move's target within it, if that body can move.
+    pub on_body: Option<(&'a EndFrame, DVec3)>,
     pub normal: Vec3A,
 }
 
@@ -43,14 +43,14 @@ pub(crate) fn rest_on_lone_ground<'a>(
     let (Viewpoint { query, capsule, target, .. }, collider) = (&*viewpoint, ground.collider);
     let (world, base) = (query.world, viewpoint.to_world(*target));
     let frame = collider.shape_frame_within(match ground.on_body {
-        Some((axes, target)) => ShapeFrame::turned(*axes, target),
+        Some((body, target)) => body.seen_from(target),
         None => {
-            let pose = world.parent_of(collider).map_or(collider.own_pose(), |body| body.pose());
+            let pose = fixed_pose(world, collider)?;
             is_valid_pose(&pose).then_some(())?;
             ShapeFrame::world(base).child(&pose)
         }
     });
-    let (own, reach) = (Some(collider.handle), capsule.swept_bounds(carry, *target));
+    let (own, reach) = (Some(collider.handle()), capsule.swept_bounds(carry, *target));
     if let PlainShape::Mesh(mesh) = ground.shape {
         let reach = reach.grown(capsule.up.abs() * capsule.max_lift());
         let searched = viewpoint.find_nothing_but(own, |_| false, &reach)?;
@@ -71,6 +71,15 @@ pub(crate) fn rest_on_lone_ground<'a>(
     let searched = viewpoint.find_nothing_but(own, is_beneath, &reach)?;
     let (position, point) = (*target, *target - normal * distance);
     Some((Rest { position, point, normal, triangle: 0 }, searched))
+}
+
+/// Returns the pose of a `collider`'s body if that is fixed, or its own pose if it has no body.
+#[inline(always)]
+fn fixed_pose(world: &WorldView, collider: ColliderRef) -> Option<Pose> {
+    match world.parent_of(collider) {
+        None => Some(collider.own_pose()),
+        Some(body) => body.is_fixed().then_some(body.pose()),
+    }
 }
 
 /// A flat face of the ground, as the capsule meets it.
@@ -129,11 +138,7 @@ impl Level {
     /// Says whether `other` is fixed and nowhere above the plane, as are the tiles around the ground.
     #[inline(always)]
     fn covers(&self, world: &WorldView, other: ColliderRef) -> bool {
-        let pose = match world.parent_of(other) {
-            None => other.own_pose(),
-            Some(body) if body.is_fixed() => body.pose(),
-            Some(_) => return false,
-        };
+        let Some(pose) = fixed_pose(world, other) else { return false };
         let frame = other.shape_frame(&pose, self.base);
         let top = match other.plain_shape() {
             Some(PlainShape::Box(half)) => frame.extent(self.normal, |way| way.abs().dot(half)),
@@ -177,9 +182,9 @@ fn rest_on_mesh(
         #[inline(always)]
         |four| scan.add(four),
     );
-    let (triangle, lift) = scan.highest_floor()?;
+    let (triangle, face, lift) = scan.highest_floor()?;
     let position = up * capsule.lift_without_slide(lift)?;
-    let floor = &mut Piece::unbounded(frame.triangle(&mesh.triangle(triangle)), skin);
+    let floor = &mut Piece::unbounded(frame.known_triangle(&mesh.triangle(triangle), face), skin);
     let SurfaceContact { point, normal, .. } = rest_on(&capsule, floor, position)?;
     meshes.drop_unused();
     Some(Rest { position, point, normal, triangle })

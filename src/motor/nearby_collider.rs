@@ -5,11 +5,13 @@ use std::cell::OnceCell;
 use super::contact_plane::{Firmness, Priority};
 use super::encounter::Encounter;
 use super::viewpoint::Viewpoint;
-use crate::backend::{BodyRef, ColliderRef, StepOrder, find_obstruction, has_impulse_joint};
+use crate::backend::{
+    BodyRef, ColliderRef, QueryContext, StepOrder, find_obstruction, has_impulse_joint,
+};
 use crate::error::is_valid_pose;
 use crate::geometry::{Bounds, Separation};
 use crate::handle::{ColliderHandle, RigidBodyHandle};
-use crate::math::{Bound, Vec3A, Vector, origin_of};
+use crate::math::{Bound, Pose, Vec3A, Vector, origin_of};
 use crate::support::{Motion, RiddenBody};
 use crate::surface::Surface;
 
@@ -63,6 +65,8 @@ impl ColliderKind {
 
 /// The sides from which a collider blocks the capsule.
 #[derive(Clone, Copy, Debug)]
+// A tag of one byte can be read straight after it is written. The usual, wide one stalls the processor.
+#[repr(u8)]
 pub(super) enum Solidity {
     Solid,
     /// Only the face with this normal, along the world's axes, is solid.
@@ -100,48 +104,79 @@ impl NearbyCollider {
         collider: ColliderRef,
         list: &mut Vec<Self>,
     ) -> Option<()> {
-        let parent = collider.parent();
+        let (query, parent) = (viewpoint.query, collider.parent());
         let ridden = viewpoint.ridden.filter(|ridden| parent == Some(ridden.handle));
-        let (kind, motion, start) = match (viewpoint.query.world.parent_of(collider), ridden) {
+        let seen = match (query.world.parent_of(collider), ridden) {
+            (None, _) => return Self::push_fixed(query, collider, collider.own_pose(), list),
             (Some(body), _) if !body.is_enabled() => return None,
             (Some(body), _) if body.is_character && !body.is_fixed() => {
                 read_character(viewpoint, collider, body, ridden)?
             }
             (Some(_), Some(ridden)) => (ColliderKind::Mover, ridden.motion, ridden.start),
-            (None, _) => (ColliderKind::Fixed, Motion::at_rest(collider.pose(None)), Vec3A::ZERO),
             (Some(body), _) if body.is_fixed() => {
-                (ColliderKind::Fixed, Motion::at_rest(body.pose()), Vec3A::ZERO)
+                return Self::push_fixed(query, collider, body.pose(), list);
             }
             (Some(body), _) => read_moving_body(viewpoint, collider, (parent?, body)),
         };
-        let surface = viewpoint.query.surface(collider);
-        let solidity = match surface.one_way {
-            _ if !surface.solid || viewpoint.query.is_sensor(collider) => Solidity::Passable,
-            Some(face) => {
-                Solidity::OneWay(motion.end.rotation * collider.direction_in_body(face.into()))
-            }
-            None => Solidity::Solid,
-        };
-        let is_valid = match kind {
-            // The ridden body was checked when its motion was sampled.
-            _ if ridden.is_some() => true,
-            ColliderKind::Fixed => is_valid_pose(&motion.end),
-            _ => motion.is_valid(),
-        };
-        let handle = collider.handle;
-        is_valid.then_some(())?;
+        // The ridden body was checked when its motion was sampled.
+        (ridden.is_some() || seen.1.is_valid()).then(|| Self::push(query, collider, seen, list))
+    }
+
+    /// Puts a collider that is fixed at `pose` on the end of `list`. With a call of its own, it is built
+    /// there and not copied.
+    #[inline(always)]
+    fn push_fixed(
+        query: &QueryContext,
+        collider: ColliderRef,
+        pose: Pose,
+        list: &mut Vec<Self>,
+    ) -> Option<()> {
+        is_valid_pose(&pose).then_some(())?;
+        Self::push(
+            query,
+            collider,
+            (ColliderKind::Fixed, Motion::at_rest(pose), Vec3A::ZERO),
+            list,
+        );
+        Some(())
+    }
+
+    /// Puts a collider on the end of `list`, with its kind, its motion and the start that is seen from it.
+    #[inline(always)]
+    fn push(
+        query: &QueryContext,
+        collider: ColliderRef,
+        (kind, motion, start): (ColliderKind, Motion, Vec3A),
+        list: &mut Vec<Self>,
+    ) {
         list.push(Self {
-            handle,
-            body: parent,
+            handle: collider.handle(),
+            body: collider.parent(),
             kind,
             motion,
-            surface,
+            surface: Surface::PLAIN,
             start,
-            solidity,
+            solidity: Solidity::Solid,
             gathered: None,
             encounter: OnceCell::new(),
         });
-        Some(())
+        if (query.surfaces.is_some() || query.is_sensor(collider))
+            && let Some(new) = list.last_mut()
+        {
+            new.take_rules(query, collider);
+        }
+    }
+
+    /// Takes in the game's rules for the `collider`, and whether it is a sensor.
+    fn take_rules(&mut self, query: &QueryContext, collider: ColliderRef) {
+        self.surface = query.surface(collider);
+        self.solidity = match self.surface.one_way {
+            _ if !self.surface.solid || query.is_sensor(collider) => Solidity::Passable,
+            Some(face) => {
+                Solidity::OneWay(self.motion.end.rotation * collider.direction_in_body(face.into()))
+            }
+            None => Solidity::Solid,
+        };
     }
 
     /// Returns how the collider's planes give way. A body is `driven` to some depth if it started that far

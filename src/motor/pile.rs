@@ -42,7 +42,7 @@ impl Pile {
         (overlaps && query.admits(other) && query.surface(other).solid).then_some(())?;
         self.sample.truncate(MAX_HEEDED);
         let place = self.sample.partition_point(|&(old, _)| old < key);
-        self.sample.try_insert(place, (key, other.handle)).ok()
+        self.sample.try_insert(place, (key, other.handle())).ok()
     }
 
     pub fn heeded(&self) -> impl Iterator<Item = ColliderHandle> {

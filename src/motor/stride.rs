@@ -86,7 +86,7 @@ fn search(
         let (tread, standing, count) = (trial.tread(stride), trial.standing(), walls.len());
         let have_moved =
             count > 0 && measure_again(near, walls, [from, trial.base], tread, standing.is_some());
-        if let Some(wall) = trial.wall
+        if let Some(wall) = &trial.wall
             && add_wall(walls, wall, tread, up).is_none()
             && tread.piece.is_some()
         {

@@ -41,55 +41,37 @@ impl Trial {
 
     #[inline(always)]
     pub fn at(near: &mut Surroundings, stride: &Stride, place: Vec3A, passed: &mut Passed) -> Self {
-        let Capsule { up, slop, tolerance, .. } = *near.capsule();
+        let up = near.capsule().up;
         let at_place = deepest_wall(near, stride.from, place);
         let has_room = at_place.is_none();
         // The search for a wall has measured the pieces whose old planes were too near.
-        if at_place.is_none_or(|met| near.capsule().is_walkable(met.normal()))
+        if at_place.as_ref().is_none_or(|met| near.capsule().is_walkable(met.normal()))
             && let Some(open) = Self::on_open_ground(near, place)
         {
             return Self { has_room, ..open };
         }
-        let is_walled = at_place.is_some_and(|wall| {
+        let is_walled = at_place.as_ref().is_some_and(|wall| {
             // A step may lift the capsule clear of a slope, or lower it clear of an overhang.
             let may_be_cleared = match wall.normal().dot(up) {
                 cos if cos > SHEER_COS => passed.has_step,
                 cos => cos < -SHEER_COS && stride.start.roll > 0.0,
             };
-            stride.start.is_under(near, &wall)
+            stride.start.is_under(near, wall)
                 || (!may_be_cleared
-                    && (is_tall(near, &wall) || is_bare_slope(near, stride, &wall, passed)))
+                    && (is_tall(near, wall) || is_bare_slope(near, stride, wall, passed)))
         });
-        let footing =
-            if is_walled { Footing::default() } else { find_footing(near, stride, place, passed) };
-        let met = footing.slope.map(|slope| slope.normal).or(at_place.map(|wall| wall.normal()));
-        passed.leaves_slope |= met
-            .is_some_and(|met| met.dot(up) > SHEER_COS && met.dot(reject(stride.along, up)) > 0.0);
-        let floor = footing.ground.map(|(ground, _)| ground.position);
-        // The far side of a crease shows a little way into the slope that was met.
-        let sunk = footing.slope.map(|slope| {
-            let depth = stride.along.length().at_least(slop);
-            place + up * ((slope.base - place).dot(up) - depth).at_most(0.0)
-        });
-        let sunk = sunk.filter(|sunk| floor.is_none_or(|floor| (sunk - floor).dot(up) > 0.0));
-        let (mut base, mut wall) = (place, at_place);
-        for next in sunk.into_iter().chain(floor) {
-            let is_at_place = next.distance_squared(place) < tolerance * tolerance;
-            (base, wall) =
-                (next, if is_at_place { at_place } else { deepest_wall(near, stride.from, next) });
-            // The capsule sinks clear of an overhang on its way down to the floor.
-            if wall.is_some_and(|wall| wall.normal().dot(up) > -SHEER_COS) {
-                break;
-            }
+        let leads_out =
+            |met: Vec3A| met.dot(up) > SHEER_COS && met.dot(reject(stride.along, up)) > 0.0;
+        let met = at_place.as_ref().map(ContactPlane::normal);
+        if is_walled {
+            passed.leaves_slope |= met.is_some_and(leads_out);
+            let footing = Footing::default();
+            return Self { place, footing, has_room, is_walled, wall: at_place, base: place };
         }
-        // A convex floor that bears the capsule cannot be in its way. GJK's error can make it seem so.
-        let bears = |wall: &ContactPlane| {
-            footing.ground.is_some_and(|(ground, _)| {
-                (ground.collider, ground.part, ground.position) == (wall.collider, wall.part, base)
-            })
-        };
-        let is_floor = |wall: &ContactPlane| near.capsule().is_walkable(wall.normal());
-        let wall = wall.filter(|it| !(bears(it) && is_floor(it) && it.clearance(base) > -slop));
+        let footing = find_footing(near, stride, place, passed);
+        passed.leaves_slope |=
+            footing.slope.map(|slope| slope.normal).or(met).is_some_and(leads_out);
+        let (base, wall) = wall_on_footing(near, stride, &footing, (place, &at_place));
         Self { place, footing, has_room, is_walled, wall, base }
     }
 
@@ -136,4 +118,40 @@ impl Trial {
             && deepest_wall(near, stride.from, slope.base).is_none();
         holds.then(|| slope.as_ground(up))
     }
+}
+
+/// Takes the base from a `place` towards its `footing`, and returns where it gets to and the wall that
+/// is in the way there. `at_place` is the wall at that place.
+#[inline(always)]
+fn wall_on_footing(
+    near: &mut Surroundings,
+    stride: &Stride,
+    footing: &Footing,
+    (place, at_place): (Vec3A, &Option<ContactPlane>),
+) -> (Vec3A, Option<ContactPlane>) {
+    let Capsule { up, slop, tolerance, .. } = *near.capsule();
+    let floor = footing.ground.map(|(ground, _)| ground.position);
+    // The far side of a crease shows a little way into the slope that was met.
+    let sunk = footing.slope.map(|slope| {
+        let depth = stride.along.length().at_least(slop);
+        place + up * ((slope.base - place).dot(up) - depth).at_most(0.0)
+    });
+    let sunk = sunk.filter(|sunk| floor.is_none_or(|floor| (sunk - floor).dot(up) > 0.0));
+    let (mut base, mut wall) = (place, *at_place);
+    for next in [sunk, floor].into_iter().flatten() {
+        let is_at_place = next.distance_squared(place) < tolerance * tolerance;
+        base = next;
+        wall = if is_at_place { *at_place } else { deepest_wall(near, stride.from, next) };
+        // The capsule sinks clear of an overhang on its way down to the floor.
+        if wall.as_ref().is_some_and(|wall| wall.normal().dot(up) > -SHEER_COS) {
+            break;
+        }
+    }
+    // A convex floor that bears the capsule cannot be in its way. GJK's error can make it seem so.
+    let is_floor = wall.as_ref().zip(footing.ground.as_ref()).is_some_and(|(wall, (ground, _))| {
+        (ground.collider, ground.part, ground.position) == (wall.collider, wall.part, base)
+            && near.capsule().is_walkable(wall.normal())
+            && wall.clearance(base) > -slop
+    });
+    (base, if is_floor { None } else { wall })
 }

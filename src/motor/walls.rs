@@ -171,13 +171,13 @@ pub(super) fn is_tall(near: &mut Surroundings, wall: &ContactPlane) -> bool {
 #[inline(always)]
 pub(super) fn add_wall(
     walls: &mut Walls,
-    contact: ContactPlane,
+    contact: &ContactPlane,
     tread: Tread,
     up: Vec3A,
 ) -> Option<()> {
     let line = tread.line_under(contact.plane, up)?;
-    walls.retain(|old| !(old.contact.is_on_piece_of(&contact) && old.is_replaced_on(&tread, up)));
-    walls.try_push(Wall { contact, line, tread }).ok()
+    walls.retain(|old| !(old.contact.is_on_piece_of(contact) && old.is_replaced_on(&tread, up)));
+    walls.try_push(Wall { contact: *contact, line, tread }).ok()
 }
 
 /// Measures the walls again from `base`, which is over this `tread`, since a plane only touches a

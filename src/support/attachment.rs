@@ -118,15 +118,16 @@ impl Attachment {
         }
     }
 
-    /// Returns the body's `motion` in a tick of length `dt`, with its velocity averaged over `time`
-    /// unless that is zero. A new average starts from the velocity that the rider `has`.
+    /// Averages the velocity of the body's `motion`, in a tick of length `dt`, over `time` unless that
+    /// is zero. A new average starts from the velocity that the rider `has`.
     #[inline(always)]
-    pub fn smooth(&mut self, motion: Motion, has: Vec3A, time: f32, dt: f32) -> Motion {
+    pub fn smooth(&mut self, motion: &mut Motion, has: Vec3A, time: f32, dt: f32) {
         if time == 0.0 {
             self.smoothed = None;
-            return motion;
+        } else {
+            let smoothed = self.smoothed.get_or_insert(SmoothedVelocity::starting_at(has));
+            *motion = smoothed.smooth(motion, time, dt);
         }
-        self.smoothed.get_or_insert(SmoothedVelocity::starting_at(has)).smooth(&motion, time, dt)
     }
 
     /// Returns where `body` has really ended the last tick, once the world and every character have

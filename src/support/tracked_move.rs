@@ -3,12 +3,11 @@
 //! The riders of one deck mostly remember the same about it, so each thread keeps its last result.
 //! That is reused only for the very same bits of input, and so never changes what a tick does.
 
-use std::cell::RefCell;
-
 use super::motion::Motion;
 use super::tracker::{MotionTracker, TeleportLimits, TrackedPose};
 use crate::backend::{BodyRef, StepOrder, StepParams};
-use crate::math::{DPose3, Mat3A, Rotation, Vec3A, Vec4, axis_part, to_f64};
+use crate::geometry::ShapeFrame;
+use crate::math::{DPose3, DVec3, Mat3A, Rotation, Vec3A, Vec4, axis_part, to_f64};
 
 /// The bits of every number that a [`TrackedMove`] depends on. Unlike `==`, they tell 0.0 from -0.0.
 type Inputs = [[u32; 4]; 15];
@@ -17,22 +16,32 @@ type Inputs = [[u32; 4]; 15];
 #[derive(Clone, Copy)]
 pub(crate) struct EndFrame {
     pub pose: DPose3,
-    /// The body's axes, unless they are the world's.
-    pub axes: Option<Mat3A>,
+    axes: Mat3A,
+    /// This is false if the axes are the world's.
+    is_turned: bool,
 }
 
 impl EndFrame {
     /// Turns a `direction` from the body's axes to the world's.
     #[inline(always)]
     pub fn to_world(self, direction: Vec3A) -> Vec3A {
-        self.axes.map_or(direction, |axes| axes * direction)
+        if self.is_turned { self.axes * direction } else { direction }
     }
 
     /// Turns a `direction` from the world's axes to the body's.
     #[inline(always)]
     pub fn to_local(self, direction: Vec3A) -> Vec3A {
-        let Some(Mat3A { x_axis, y_axis, z_axis }) = self.axes else { return direction };
-        Vec3A::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
+        let Mat3A { x_axis, y_axis, z_axis } = self.axes;
+        match self.is_turned {
+            true => Vec3A::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction)),
+            false => direction,
+        }
+    }
+
+    /// Returns the frame for a query whose origin is at `point` within the body.
+    #[inline(always)]
+    pub fn seen_from(&self, point: DVec3) -> ShapeFrame {
+        ShapeFrame::turned(self.axes, self.is_turned, point)
     }
 }
 
@@ -49,20 +58,13 @@ pub(crate) struct TrackedMove {
 }
 
 /// The last move that this thread has worked out, if another rider can use it.
+#[derive(Default)]
 pub(crate) struct LastMove {
     inputs: Option<Inputs>,
     moved: Option<TrackedMove>,
 }
 
 impl LastMove {
-    /// Lends this thread's last move. It is too large to be copied out in each tick.
-    #[inline(always)]
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        const NONE: LastMove = LastMove { inputs: None, moved: None };
-        thread_local!(static LAST: RefCell<LastMove> = const { RefCell::new(NONE) });
-        LAST.with_borrow_mut(work)
-    }
-
     /// Returns what `tracker` makes of this tick's move of `body`, whose last end pose had this
     /// `rotation`. Returns nothing if the move is not finite.
     #[inline(always)]
@@ -120,8 +122,7 @@ impl TrackedMove {
         motion.is_valid().then_some(())?;
         let pose = to_f64(&motion.end);
         let is_turned = axis_part(motion.end.rotation) != Vec3A::ZERO;
-        let end =
-            EndFrame { pose, axes: is_turned.then(|| Mat3A::from_quat(pose.rotation.as_quat())) };
+        let end = EndFrame { pose, axes: Mat3A::from_quat(pose.rotation.as_quat()), is_turned };
         Some(Self { tracker, motion, teleported, turn: motion.rotation_since(rotation), end })
     }
 }

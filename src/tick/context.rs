@@ -81,8 +81,8 @@ pub(super) struct SupportBody {
     pub rule: CarryRule,
     pub is_dynamic: bool,
     pub end: EndFrame,
-    /// Where the anchor's facing points in that frame, unless the anchor's facing must be renewed.
-    pub anchored_facing: Option<Vec3A>,
+    /// Where the anchor's facing points in that frame. It is zero if that facing must be renewed.
+    pub anchored_facing: Vec3A,
 }
 
 impl SupportBody {

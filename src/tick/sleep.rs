@@ -158,7 +158,7 @@ impl Sleep {
         }
         let (query, mut watched) = (givens.query, ArrayVec::new());
         self.is_asleep = all_fixed_near(query, &searched, |collider, pose| {
-            let (handle, shape) = (collider.handle, ShapeWatch::new(collider, &pose, &searched));
+            let (handle, shape) = (collider.handle(), ShapeWatch::new(collider, &pose, &searched));
             let (contact_skin, surface) = (collider.contact_skin(), query.surface(collider));
             let (body, is_floor) = (collider.parent(), query.is_floor(collider));
             watched
@@ -216,7 +216,7 @@ impl IdleTick {
             && is_untouched(&self.state, state)
             && all_fixed_near(query, &self.searched, |collider, pose| {
                 watched.next().is_some_and(|old| {
-                    old.handle == collider.handle
+                    old.handle == collider.handle()
                         && (old.body, old.is_floor) == (collider.parent(), query.is_floor(collider))
                         && is_same_pose(&old.pose, &pose)
                         && old.contact_skin == collider.contact_skin()

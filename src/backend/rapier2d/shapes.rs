@@ -26,7 +26,7 @@ const CUSTOM_CORNERS: usize = 256;
 pub(super) const STOUT: &[ShapeType] = &[ShapeType::Ball, ShapeType::Cuboid, ShapeType::Capsule];
 
 /// Answers for the [`bare_floor`].
-#[cold]
+#[inline(never)]
 pub(super) fn unlisted_collider(handle: ColliderHandle) -> Option<&'static Collider> {
     static FLOOR: LazyLock<Collider> =
         LazyLock::new(|| ColliderBuilder::ball(1.0).sensor(true).build());

@@ -148,9 +148,9 @@ pub(super) fn lower_bounds(bounds: &Bounds) -> Aabb {
 /// Returns the test for whether a node overlaps `bounds`. It compares all four sides at once.
 #[inline(always)]
 pub(super) fn overlap_test(bounds: &Bounds) -> impl Fn(&BvhNode) -> bool + use<> {
-    const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
-    let least = Vec4::from((bounds.maxs.truncate(), bounds.mins.truncate())) * OUTWARD;
-    move |node| (Vec4::from((node.mins(), node.maxs())) * OUTWARD).cmpge(least).all()
+    let padded = |corner: flat::Vector| Vec4::new(corner.x, corner.y, 0.0, 0.0);
+    let [mins, maxs] = [bounds.mins, bounds.maxs].map(|corner| padded(corner.truncate()));
+    move |node| (padded(node.mins()).cmple(maxs) & padded(node.maxs()).cmpge(mins)).all()
 }
 
 #[inline(always)]

@@ -92,9 +92,9 @@ impl Moment<'_> {
         let mut nearest = None;
         all_colliders_near(query.world, &bounds, query.widest_margins(), |collider| {
             if let Some(distance) = distance_to(collider)
-                && nearest.is_none_or(|(least, _)| (distance, collider.handle.0) < least)
+                && nearest.is_none_or(|(least, _)| (distance, collider.handle().0) < least)
             {
-                nearest = Some(((distance, collider.handle.0), collider));
+                nearest = Some(((distance, collider.handle().0), collider));
             }
             true
         });

@@ -93,7 +93,7 @@ impl CharacterController {
         let (view, spec) = (&world.view(), self.collider_spec());
         let stale =
             own_collider(view, body, None).filter(|&own| spec.is_stale(view, own, [].into_iter()));
-        if let Some(own) = stale.map(|own| own.handle) {
+        if let Some(own) = stale.map(|own| own.handle()) {
             spec.apply(world, own);
         }
     }

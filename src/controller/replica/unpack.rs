@@ -125,7 +125,7 @@ impl Unpacker<'_> {
             body.filter(|_| can_move).and_then(|on| moment.attach(query, on, base, facing));
         let is_followed = can_move && tuning.config.follows(&surface, packed.mode != Mode::Ground);
         Some(Support {
-            collider: collider.handle,
+            collider: collider.handle(),
             body,
             part: None,
             offset,

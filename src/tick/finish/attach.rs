@@ -211,7 +211,7 @@ fn stay_on_body(
     (support.offset, support.normal, support.scale) = (offset, normal, scale);
     let (Some(attachment), Some(body)) = (&mut support.attachment, &motion.body) else { return };
     attachment.anchor.point = body.anchor_after(attachment, motion.carry, moved);
-    if body.anchored_facing != Some(posture.facing) {
+    if body.anchored_facing != posture.facing {
         attachment.anchor.facing = body.end.to_local(posture.facing);
     }
 }

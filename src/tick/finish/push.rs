@@ -31,7 +31,8 @@ pub fn push_bodies(
         return;
     }
     for contact in motor.contacts.planes(&outcome.slide) {
-        if let Some(impulse) = contact_impulse(tick, &motor.near, state, outcome, contact)
+        if motor.near.collider(contact.collider).kind.is_loose_body()
+            && let Some(impulse) = contact_impulse(tick, &motor.near, state, outcome, contact)
             && state.ground_load.is_none_or(|load| load.body != impulse.body)
             && seam.is_none_or(|seam| {
                 motor.near.collider(seam.other.contact.collider).body != Some(impulse.body)
@@ -42,6 +43,7 @@ pub fn push_bodies(
     }
 }
 
+/// Describes what the character gives the loose body that it meets at `contact`.
 fn contact_impulse(
     tick: &TickContext,
     near: &Surroundings,
@@ -50,9 +52,6 @@ fn contact_impulse(
     contact: &ContactPlane,
 ) -> Option<ContactImpulse> {
     let (config, nearby, normal) = (tick.config, near.collider(contact.collider), contact.normal());
-    if !nearby.kind.is_loose_body() {
-        return None;
-    }
     let compliance = match state.mode {
         _ if outcome.slide.is_squeezed => 0.0,
         MovementMode::Air => 1.0,

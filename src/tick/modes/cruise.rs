@@ -49,7 +49,7 @@ pub fn cruise(
     let viewpoint = &mut Viewpoint::new(tick.query, capsule, state.posture.base);
     let mut on_body = None;
     if let (Some(body), Some(attachment)) = (&motion.body, &state.mode.ground()?.attachment) {
-        on_body = Some((&body.end.axes, body.anchor_after(attachment, carry, along)));
+        on_body = Some((&body.end, body.anchor_after(attachment, carry, along)));
     }
     let ground = LoneGround { collider: motion.collider, shape, on_body, normal };
     let (rest, searched) =

@@ -7,12 +7,14 @@ use crate::event::Event;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::locomotion::Grip;
 use crate::math::{Bound, Vec3A, Vector, axis_part, planar_direction, to_f64};
+use crate::motor::Scratch;
 use crate::snapshot::Mode;
 use crate::state::{BodyFrame, MovementMode, Posture, State};
 use crate::support::{
     Anchor, Attachment, CarryRule, LastMove, Motion, RiddenBody, Support, TeleportLimits,
     TrackedMove, conveyor_velocity,
 };
+use crate::surface::Surface;
 use crate::tick::context::{Givens, SupportBody, SupportMotion};
 use crate::tick::report::Events;
 use crate::tick::tuning::Tuning;
@@ -96,7 +98,7 @@ fn take_replacement<'a>(
     let point = (state.posture.base + ground.offset.as_dvec3()).as_vec3a();
     let moving = ground.body.zip(ground.attachment.as_ref().map(|attachment| &attachment.pose));
     let collider = find_replacement(query, ground.collider, moving, (point, reach))?;
-    (ground.collider, ground.body) = (collider.handle, collider.parent());
+    (ground.collider, ground.body) = (collider.handle(), collider.parent());
     if let Some(attachment) = &mut ground.attachment {
         attachment.collider_pose = None;
     }
@@ -116,8 +118,7 @@ fn read<'a, 'w>(
 ) -> Option<&'a mut SupportMotion<'w>> {
     let is_ladder = state.mode.kind() == Mode::Ladder;
     let support = state.mode.support_mut()?;
-    let (surface, body) = (query.surface(collider), query.world.parent_of(collider));
-    let grip = Grip { friction: collider.friction(), factor: surface.grip, is_platform: false };
+    let grip = Grip { friction: collider.friction(), factor: 1.0, is_platform: false };
     let [carry, velocity, collider_velocity] = [Vec3A::ZERO; 3];
     let motion = slot.insert(SupportMotion {
         collider,
@@ -125,23 +126,29 @@ fn read<'a, 'w>(
         velocity,
         collider_velocity,
         grip,
-        surface,
+        surface: Surface::PLAIN,
         body: None,
     });
+    if query.surfaces.is_some() {
+        motion.surface = query.surface(collider);
+        motion.grip.factor = motion.surface.grip;
+    }
+    let body = query.world.parent_of(collider);
     match support.body.zip(body) {
-        _ if !(surface.solid || is_ladder) => return None,
+        _ if !(motion.surface.solid || is_ladder) => return None,
         Some((_, body)) if !body.is_enabled() => return None,
         Some(moving) if !moving.1.is_fixed() => {
-            LastMove::with(|last| {
-                follow_body(state, config, query, (moving, last), motion, events)
-            })?;
+            Scratch::with(
+                #[inline(always)]
+                |it| follow_body(state, config, query, (moving, &mut it.last_move), motion, events),
+            )?;
             let (pose, dt) = (collider.pose_in_body()?, query.world.params.dt);
             shifted_collider::follow(state, config, &pose, motion, dt);
         }
         _ => (support.attachment, support.is_followed) = (None, false),
     }
     if query.surfaces.is_some()
-        && let Some(support) = state.mode.support_mut()
+        && let (Some(support), surface) = (state.mode.support_mut(), motion.surface)
         && (support.scale != surface.scale || surface.velocity != Vector::ZERO)
     {
         let body_pose = motion.ridden().map(|ridden| ridden.motion.end);
@@ -178,31 +185,38 @@ fn follow_body(
     let (is_holding, posture) = (state.mode.is_holding(), &mut state.posture);
     let support = state.mode.support_mut()?;
     support.is_followed = config.follows(&motion.surface, is_holding);
-    let attachment = support
-        .attachment
-        .get_or_insert_with(|| Attachment::before_move(query, body, posture.base, posture.facing));
-    let (body_motion, &TrackedMove { teleported, turn: rotation, end, .. }) =
-        track(attachment, (body, last), platform, query, state.velocity.frame)?;
-    if body.is_character {
-        stay_on_head(&mut state.velocity.frame, &body_motion, posture.up, config, params.dt)?;
-    }
+    let attachment = match &mut support.attachment {
+        Some(attachment) => attachment,
+        none => none.insert(Attachment::before_move(query, body, posture.base, posture.facing)),
+    };
+    let moved = track(attachment, (body, last), platform, query)?;
+    let (&TrackedMove { teleported, turn: rotation, .. }, end) = (moved, &moved.end);
     let (anchor, destination) = (attachment.anchor, attachment.anchor.world_point(&end.pose));
-    let displacement = (destination - posture.base).as_vec3a();
+    let (displacement, anchored_facing) = ((destination - posture.base).as_vec3a(), Vec3A::ZERO);
     let ridden =
-        RiddenBody { handle, motion: body_motion, displacement, start: displacement, teleported };
+        RiddenBody { handle, motion: moved.motion, displacement, start: displacement, teleported };
     let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), rider.is_some());
     let on =
-        motion.body.insert(SupportBody { ridden, rule, is_dynamic, end, anchored_facing: None });
+        motion.body.insert(SupportBody { ridden, rule, is_dynamic, end: *end, anchored_facing });
+    attachment.smooth(
+        &mut on.ridden.motion,
+        state.velocity.frame,
+        smoothing_time(body, platform),
+        params.dt,
+    );
+    if body.is_character {
+        stay_on_head(&mut state.velocity.frame, &on.ridden.motion, posture.up, config, params.dt)?;
+    }
     if teleported {
         report_teleport(query, support.collider, on, anchor, rotation * support.offset, events)?;
-        (on.ridden.motion.start, on.ridden.displacement) = (body_motion.end, Vec3A::ZERO);
+        (on.ridden.motion.start, on.ridden.displacement) = (moved.motion.end, Vec3A::ZERO);
         // A character that respawns does not take along one that stands on its head.
         if !(platform.follow_teleport && support.is_followed) || body.is_character {
             state.mode = MovementMode::Air;
             return Some(());
         }
         (posture.base, state.previous_posture.base) = (destination, destination);
-        attachment.previous_pose = body_motion.end;
+        attachment.previous_pose = moved.motion.end;
     }
 
     // A character that holds a ledge or is crushed may keep its contact, instead of finding it
@@ -222,9 +236,9 @@ fn follow_body(
     motion.velocity = rule.velocity(&on.ridden.motion, destination, normal, posture.up);
     motion.grip.is_platform = is_followed;
     on.anchored_facing = match rule {
-        CarryRule::Translation | CarryRule::Lift => None,
-        _ if axis_part(rotation) == Vec3A::ZERO => Some(posture.facing),
-        _ if !platform.turn_with_platform => None,
+        CarryRule::Translation | CarryRule::Lift => Vec3A::ZERO,
+        _ if axis_part(rotation) == Vec3A::ZERO => posture.facing,
+        _ if !platform.turn_with_platform => Vec3A::ZERO,
         _ => turn_with_platform(posture, &mut state.carried_facing, end.to_world(anchor.facing)),
     };
     Some(())
@@ -267,26 +281,29 @@ fn stay_on_head(
     Some(())
 }
 
-/// Moves the attachment on by the motion of `body`, unless that is not finite, and returns the
-/// motion with its velocity smoothed. `frame` is the velocity that the character has from its
-/// support so far.
+/// Moves the attachment on by the motion of `body`, unless that is not finite.
 #[inline(always)]
 fn track<'a>(
     attachment: &mut Attachment,
     (body, last): (BodyRef, &'a mut LastMove),
     platform: &PlatformConfig,
     query: &QueryContext,
-    frame: Vec3A,
-) -> Option<(Motion, &'a TrackedMove)> {
+) -> Option<&'a TrackedMove> {
     let params = query.world.params;
     let limits =
         TeleportLimits { distance: platform.teleport_distance, angle: platform.teleport_angle };
     let known = (&attachment.tracker, attachment.pose.rotation);
     let moved = last.advance(known, body, query.order, &params, limits)?;
-    let time = if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing };
     attachment.tracker.copy_from(&moved.tracker);
-    attachment.previous_pose = std::mem::replace(&mut attachment.pose, moved.motion.end);
-    Some((attachment.smooth(moved.motion, frame, time, params.dt), moved))
+    attachment.previous_pose = attachment.pose;
+    attachment.pose = moved.motion.end;
+    Some(moved)
+}
+
+/// Returns the time over which the velocity of `body` is averaged.
+#[inline(always)]
+fn smoothing_time(body: BodyRef, platform: &PlatformConfig) -> f32 {
+    if body.is_dynamic() { 0.0 } else { platform.velocity_smoothing }
 }
 
 /// Reads the motion of the body of a seat or a reference, and says whether it teleported. It fails
@@ -305,24 +322,25 @@ pub fn track_frame(
         frame.attachment = Some(motion.is_valid().then(attachment)?);
         return Some((motion, false));
     };
-    LastMove::with(|last| {
-        let (motion, moved) =
-            track(attachment, (body, last), &config.platform, query, state.velocity.frame)?;
-        Some((motion, moved.teleported))
-    })
+    let TrackedMove { mut motion, teleported, .. } = Scratch::with(|it| {
+        track(attachment, (body, &mut it.last_move), &config.platform, query).copied()
+    })?;
+    let time = smoothing_time(body, &config.platform);
+    attachment.smooth(&mut motion, state.velocity.frame, time, query.world.params.dt);
+    Some((motion, teleported))
 }
 
 /// Turns the character, which stays upright, to the facing that the anchor was `carried` to.
-/// Returns the new facing if the anchor is still good for it.
+/// Returns the new facing if the anchor is still good for it, and otherwise zero.
 #[inline(always)]
 fn turn_with_platform(
     posture: &mut Posture,
     carried_facing: &mut Option<Vec3A>,
     carried: Vec3A,
-) -> Option<Vec3A> {
+) -> Vec3A {
     let Posture { up, facing, .. } = *posture;
     let tip = carried.dot(up);
     let facing = if tip == 0.0 { carried } else { planar_direction(carried, up).unwrap_or(facing) };
     (posture.facing, *carried_facing) = (facing, Some(facing));
-    (tip.abs() < MAX_FACING_TIP).then_some(facing)
+    if tip.abs() < MAX_FACING_TIP { facing } else { Vec3A::ZERO }
 }
