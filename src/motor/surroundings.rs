@@ -8,16 +8,17 @@ use super::viewpoint::Viewpoint;
 use crate::backend::{ColliderRef, MeshCache, QueryContext, Role};
 use crate::geometry::{Bounds, PartIndex, Piece};
 use crate::handle::ColliderHandle;
-use crate::math::{Bound, DVec3, Vec3A, reject, to_f64};
+use crate::math::{DVec3, Vec3A, reject, to_f64};
 use crate::part::Part;
 
 /// The margin that a second gather adds around the space that was asked for, in padded radii.
-/// Without it, each probe of a step-up would gather again.
-const REGATHER_MARGIN: f32 = 0.6;
+/// With less, each probe of a step-up would gather again. With more, every later search would pass
+/// over more pieces.
+const REGATHER_MARGIN: f32 = 0.1;
 /// By how many sizes of the capsule a second gather may outgrow the space that was asked for, in
 /// order to keep the pieces of the first. Probes to either side would otherwise each discard what
 /// the other needs.
-const KEPT_SIZES: f32 = 2.0;
+const KEPT_SIZES: f32 = 2.5;
 /// How deep a neighbour must be in the skin to make a contact a seam, in slops. With less, rounding
 /// would make a seam of an edge that two triangles share.
 const SEAM_DEPTH: f32 = 0.1;
@@ -300,10 +301,7 @@ impl<'a> Surroundings<'a> {
 
     #[cold]
     fn regather(&mut self, bounds: Bounds) {
-        let Capsule { up, padded_radius, step_height, snap_distance, .. } = *self.capsule();
-        let margin = Vec3A::splat(REGATHER_MARGIN * padded_radius)
-            + up.abs() * step_height.at_least(snap_distance);
-        let wanted = bounds.grown(margin);
+        let wanted = bounds.loosened(REGATHER_MARGIN * self.capsule().padded_radius);
         // What has been gathered is kept, unless a long move has left it far behind.
         let largest = wanted.size() + KEPT_SIZES * self.capsule().bounds_at(Vec3A::ZERO).size();
         let both = self.gathered_bounds.map(|old| old.merged(&wanted));
