@@ -6,7 +6,7 @@ use crate::config::{CharacterConfig, PlatformConfig};
 use crate::event::Event;
 use crate::handle::{ColliderHandle, RigidBodyHandle};
 use crate::locomotion::Grip;
-use crate::math::{Bound, Vec3A, Vector, axis_part, planar_direction, to_f64};
+use crate::math::{Bound, Rotation, Vec3A, Vector, axis_part, planar_direction, to_f64};
 use crate::motor::Scratch;
 use crate::snapshot::Mode;
 use crate::state::{BodyFrame, MovementMode, Posture, State};
@@ -198,12 +198,8 @@ fn follow_body(
     let (rule, is_dynamic) = (CarryRule::of(body, support.is_followed, rider), rider.is_some());
     let on =
         motion.body.insert(SupportBody { ridden, rule, is_dynamic, end: *end, anchored_facing });
-    attachment.smooth(
-        &mut on.ridden.motion,
-        state.velocity.frame,
-        smoothing_time(body, platform),
-        params.dt,
-    );
+    let time = smoothing_time(body, platform);
+    attachment.smooth(&mut on.ridden.motion, state.velocity.frame, time, params.dt);
     if body.is_character {
         stay_on_head(&mut state.velocity.frame, &on.ridden.motion, posture.up, config, params.dt)?;
     }
@@ -219,14 +215,8 @@ fn follow_body(
         attachment.previous_pose = moved.motion.end;
     }
 
-    // A character that holds a ledge or is crushed may keep its contact, instead of finding it
-    // afresh.
-    match is_holding || state.is_crushed {
-        true => support.rotate_contact(rotation),
-        // Round ground that turns under a slipping character keeps its slope there.
-        false if config.platform_grip_factor * motion.surface.grip < 1.0 => {}
-        false => support.rotate_normal(rotation),
-    }
+    let grip = config.platform_grip_factor * motion.surface.grip;
+    turn_contact(support, rotation, is_holding || state.is_crushed, grip);
     let Support { normal, is_followed, .. } = *support;
     motion.carry = rule.displacement(&on.ridden, rotation, normal, posture.up, params.dt);
     on.ridden.start = match rule {
@@ -242,6 +232,18 @@ fn follow_body(
         _ => turn_with_platform(posture, &mut state.carried_facing, end.to_world(anchor.facing)),
     };
     Some(())
+}
+
+/// Turns the contact by its body's `rotation`. A character that holds a ledge or is crushed `may_keep`
+/// its contact, instead of finding it afresh.
+#[inline(always)]
+fn turn_contact(support: &mut Support, rotation: Rotation, may_keep: bool, grip: f32) {
+    match may_keep {
+        true => support.rotate_contact(rotation),
+        // Round ground that turns under a slipping character keeps its slope there.
+        false if grip < 1.0 => {}
+        false => support.rotate_normal(rotation),
+    }
 }
 
 /// Sends the event for a teleport of `body`, unless its `collider` has no surface at `offset` from
